@@ -1,0 +1,37 @@
+/** The settings in force, after flags, variables, files and inference. Durations are in milliseconds. */
+export interface Config {
+  /** `owner/name`. Missing where there is no GitHub remote. */
+  repo?: string;
+  upstream?: string;
+  base?: string;
+  requireLabel?: string;
+  setup?: string;
+  build?: string;
+  test?: string;
+  copy: string[];
+  /** A fallback chain, never empty. */
+  agent: string[];
+  model?: string;
+  reviewer: string[];
+  reviewerModel?: string;
+  review: "auto" | "comments" | "copilot";
+  merge: boolean;
+  protect: string[];
+  maxFixRounds: number;
+  parallel: number;
+  poll: number;
+  agentTimeout: number;
+  /** How long an agent that streams its progress may print nothing. */
+  silenceTimeout: number;
+  gateTimeout: number;
+  checksTimeout: number;
+  ignoreChecks: string[];
+  trusted: string[];
+  sandbox: "on" | "off" | "container";
+  image?: string;
+  /** Paths are absolute. */
+  sandboxAllow: { read: string[]; write: string[]; env: string[] };
+  notify: { command?: string; webhook?: string };
+  /** With `command`, a program of the user's. Without, settings for a built-in agent. */
+  agents: Record<string, { command?: string[]; args: string[]; model?: string }>;
+}

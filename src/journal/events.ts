@@ -1,0 +1,77 @@
+import { z } from "zod";
+
+/** What an agent used. A figure that its CLI does not report is missing, never zero. */
+export const Usage = z.object({
+  inputTokens: z.number().optional(),
+  outputTokens: z.number().optional(),
+  dollars: z.number().optional(),
+  premiumRequests: z.number().optional(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+/** Something that an agent said or did on its way to an answer. */
+export const Action = z.object({ kind: z.enum(["text", "tool"]), text: z.string() });
+export type Action = z.infer<typeof Action>;
+
+/** A task as every view shows it. */
+export const TaskView = z.object({
+  key: z.string(),
+  name: z.string(),
+  title: z.string(),
+  url: z.string().optional(),
+  changeUrl: z.string().optional(),
+  /** Keys of other tasks. */
+  dependencies: z.array(z.string()),
+  /** `waiting` is for CI, a bot or another runner; `blocked` is for a dependency. */
+  state: z.enum(["ready", "working", "waiting", "blocked", "needs-person", "done", "ignored"]),
+  why: z.string(),
+  /** What a person can do about it. */
+  next: z.string().optional(),
+});
+export type TaskView = z.infer<typeof TaskView>;
+
+export const RunOutcome = z.enum(["complete", "needs-person", "limit", "interrupted", "error"]);
+export type RunOutcome = z.infer<typeof RunOutcome>;
+
+export const LogLevel = z.enum(["debug", "info", "warn", "error"]);
+export type LogLevel = z.infer<typeof LogLevel>;
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
+
+/** A task's key. Work on a feature branch as a whole has a key of its own, and no `task-changed` event. */
+const task = z.string();
+/** Counts up from 1 in each run. */
+const call = z.number();
+
+export const Event = z.discriminatedUnion("type", [
+  event("run-started", { project: z.string(), scope: z.string(), target: z.string(), lanes: z.number() }),
+  /** Sent when a task is first seen, and whenever its view changes. */
+  event("task-changed", { task: TaskView }),
+  /** Lanes count from 1. A step outside the lanes has none. */
+  event("step-started", { task, step: z.string(), why: z.string(), lane: z.number().optional() }),
+  event("step-ended", { task, step: z.string() }),
+  event("call-started", { task, call, mode: z.string(), prompt: z.string() }),
+  event("agent-acted", { task, call, action: Action }),
+  event("agent-used", { task, call, agent: z.string(), usage: Usage }),
+  /** `message` is the agent's answer, or why there is none. */
+  event("call-ended", { task, call, answered: z.boolean(), message: z.string() }),
+  event("agent-paused", { agent: z.string(), until: z.number(), why: z.string() }),
+  event("gate-started", { task, tree: z.string() }),
+  event("gate-ended", { task, tree: z.string(), passed: z.boolean(), output: z.string() }),
+  event("committed", { task, commit: z.string(), subject: z.string() }),
+  event("reviewed", { task, commit: z.string(), approved: z.boolean(), text: z.string() }),
+  event("escalated", { task, why: z.string(), details: z.string() }),
+  event("landed", { task, commit: z.string(), target: z.string() }),
+  event("feature-proposed", { branch: z.string(), url: z.string() }),
+  event("notice", { level: LogLevel, text: z.string(), task: task.optional() }),
+  event("run-ended", { outcome: RunOutcome, why: z.string(), next: z.string().optional() }),
+]);
+export type Event = z.infer<typeof Event>;
+
+/** An event as it is stored and printed: with the format's version and the time in milliseconds. */
+export type Entry = Event & { version: 1; at: number };
+
+export type Emit = (event: Event) => void;

@@ -1,0 +1,204 @@
+/**
+ * All that the engine knows of the outside. Every write is safe to repeat, an expected refusal is a value, and a
+ * failed read throws.
+ */
+import type { Action, Usage } from "../journal/events.ts";
+import type { Attempt, Escalation, OwnNote, Progress } from "./progress.ts";
+import type { Brief, Check, Commit, Task, Tree } from "./task.ts";
+
+export interface Backlog {
+  /**
+   * Every task in scope that is open or still has something to tidy, most urgent first, each with its change. After the
+   * first call it reads only what changed, and the tasks in `recheck`, whose checks can move without a trace.
+   */
+  list(recheck: readonly string[]): Promise<Task[]>;
+  /** One task as it is now, open or closed. Undefined if it is gone or has left the scope. */
+  read(key: string): Promise<Task | undefined>;
+  brief(task: Task): Promise<Brief>;
+  /** Lifts a `blocked` hold, and the flag on the task's change. */
+  unblock(task: Task): Promise<void>;
+  /** Says why, as a note with the escalation's id if there is a change, and holds the task for a person. */
+  escalate(task: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void>;
+  close(task: Task): Promise<void>;
+}
+
+/** `moved`: what the write was decided on has changed since. */
+export type Pushed = { kind: "done" } | { kind: "moved" } | Refused;
+export type Merged = { kind: "merged"; commit: Commit } | { kind: "queued" } | { kind: "moved" } | Refused;
+export type Refused = { kind: "refused"; why: string; next: string };
+
+/** A gated merge: `head` into `target` gives `tree`. */
+export interface Landing {
+  head: Commit;
+  target: Commit;
+  tree: Tree;
+  history: readonly Attempt[];
+}
+
+export interface Forge {
+  /** Makes these commits readable in the repository. It costs nothing where they are. */
+  fetch(commits: readonly Commit[]): Promise<void>;
+  /** Moves the task's branch from `task.branch.head` to `commit`. */
+  push(task: Task, commit: Commit): Promise<Pushed>;
+  /** Opens a draft change from the task's branch, or adopts the one that is open. `summary` is the agent's text. */
+  open(task: Task, summary: string): Promise<void>;
+  /** Adds the note to the task's change, unless its id is there. */
+  post(task: Task, note: OwnNote): Promise<void>;
+  markReady(task: Task): Promise<void>;
+  /** The commit that it reports is the one that should hold `landing.tree`. */
+  merge(task: Task, landing: Landing): Promise<Merged>;
+  /** Deletes the task's branch, if it is still at `task.branch.head`. */
+  deleteBranch(task: Task): Promise<void>;
+}
+
+export interface Ci {
+  /** False where the token or the CI system does not allow it. */
+  rerun(failed: readonly Check[]): Promise<boolean>;
+  /** The part of a failed check's log and annotations that tells why. */
+  explain(failed: Check): Promise<string>;
+  checksOn(commit: Commit): Promise<Check[]>;
+}
+
+/** A reviewer that the forge provides. Its answer arrives as a note. */
+export interface ReviewBot {
+  ask(task: Task): Promise<{ kind: "asked" } | Refused>;
+}
+
+/** A branch that collects a feature's tasks. */
+export interface Feature {
+  label: string;
+  branch: string;
+  /** Freshly fetched. `head` is missing until the branch exists. */
+  read(): Promise<{ base: { name: string; head: Commit }; head?: Commit }>;
+  push(commit: Commit, expected: Commit | undefined): Promise<Pushed>;
+}
+
+/** The pull request that hands a finished feature to people. */
+export interface FeatureProposal {
+  /** The open pull request, or the merged or closed one that holds the branch as it is. */
+  find(): Promise<{ number: number; url: string; state: "draft" | "open" | "merged" | "closed" } | undefined>;
+  /** The feature's PRD, and its tasks. */
+  outline(): Promise<{ title: string; body: string; tasks: { name: string; title: string }[] }>;
+  /** Opens it or promotes the draft, and returns its address. `description` is the agent's text. */
+  open(description: string): Promise<string>;
+}
+
+export interface Lease {
+  /** Aborted with `LeaseLost` once another runner has the claim. */
+  readonly lost: AbortSignal;
+  /** Throws `LeaseLost` unless the claim is still this runner's. It is free while the lease is fresh. */
+  confirm(): Promise<void>;
+  /** Never throws: a claim that cannot be released expires. */
+  release(): Promise<void>;
+}
+
+export type Claimed = { kind: "held"; lease: Lease } | { kind: "taken"; by: string };
+
+export interface Claims {
+  /** A task's progress travels with its claim: read it again after this. */
+  task(key: string): Promise<Claimed>;
+  /** The right to merge into a branch. */
+  target(branch: string): Promise<Claimed>;
+}
+
+export interface ProgressStore {
+  /** `noProgress` where there is none. */
+  load(key: string): Promise<Progress>;
+  /** The keys that have any. */
+  keys(): Promise<string[]>;
+  /** Also points the local branch `ralph/<key>` at the work. */
+  save(key: string, progress: Progress): Promise<void>;
+  /** Keeps work that the task has no more use for on a branch of its own, and returns that branch's name. */
+  shelve(key: string, commit: Commit): Promise<string>;
+  /** Forgets a finished task, and deletes the local branch if nobody has added to it. */
+  remove(key: string): Promise<void>;
+}
+
+export interface Conflict {
+  path: string;
+  /** Git's index entries for the path's sides, so that the agent sees a real merge. */
+  stages: string[];
+}
+
+/** A commit that is yet to be made. With several parents, it is a merge. */
+export interface Draft {
+  tree: Tree;
+  parents: Commit[];
+}
+
+/** The repository's objects. Nothing here touches a working tree or a branch. */
+export interface Repository {
+  read(commit: Commit): Promise<Draft>;
+  contains(commit: Commit, ancestor: Commit): Promise<boolean>;
+  /** Where there are conflicts, the tree holds git's markers. */
+  merge(ours: Commit, theirs: Commit): Promise<{ tree: Tree; conflicts: Conflict[] }>;
+  /** Unsigned and without hooks, so that nothing can refuse it. */
+  commit(draft: Draft, message: string): Promise<Commit>;
+  /** Signed if the user's git is set to sign. Throws a `UserError` where signing fails. */
+  sign(draft: Draft, message: string): Promise<Commit>;
+  /** The same tree as one signed commit on the target's history, if `head` holds merges and only the user's commits. */
+  linearize(head: Commit, target: Commit, message: string): Promise<Commit>;
+  /** What `head` changes since it left `target`. A renamed file counts under both names. */
+  changedPaths(target: Commit, head: Commit): Promise<string[]>;
+  /** The same as a patch under a list of files, cut to `limit` characters in bounded memory. */
+  diff(target: Commit, head: Commit, limit: number): Promise<string>;
+  /** Those of `paths` in which conflict markers remain. */
+  unresolved(tree: Tree, paths: readonly string[]): Promise<string[]>;
+}
+
+export type Outcome = { passed: true } | { passed: false; output: string };
+
+export interface Worktree {
+  readonly path: string;
+  /** Makes the files exactly `draft.tree`, as uncommitted changes on its parents, and keeps build caches. */
+  checkout(draft: Draft, conflicts?: readonly Conflict[]): Promise<void>;
+  /** Runs `setup`, unless it has passed here with the same manifests and lockfiles. */
+  prepare(signal: AbortSignal): Promise<Outcome>;
+  /** Runs `build` and `test` on the files as they are. */
+  gate(signal: AbortSignal): Promise<Outcome>;
+  /** Runs the project's commit hooks, which may rewrite the files and the message. */
+  runHooks(message: string, signal: AbortSignal): Promise<Outcome & { message: string }>;
+  /** The tree that the files make up now, whatever the agent did with git. */
+  snapshot(): Promise<Tree>;
+  /** While a tag is set, the files are work that `Workspace.recover` must save after a crash. */
+  tag(tag: string | undefined): Promise<void>;
+}
+
+export interface Workspace {
+  /** Lends a worktree: an idle one that already holds `tree` if there is one, else any idle one, else a new one. */
+  use<T>(tree: Tree, work: (worktree: Worktree) => Promise<T>): Promise<T>;
+  /** Stops what dead runs left running, hands over the files of their tagged worktrees, and removes them. */
+  recover(save: (tag: string, tree: Tree) => Promise<void>): Promise<void>;
+  /** Why the draft and its message must not be pushed: they hold a known token, or a file from `copy`. */
+  findLeak(draft: Draft, message: string): Promise<string | undefined>;
+  /** Whether this tree has passed today's gate, in any run. */
+  hasPassed(tree: Tree): Promise<boolean>;
+  markPassed(tree: Tree): Promise<void>;
+}
+
+export interface AgentCall {
+  mode: string;
+  /** `RALPH_TASK`. */
+  task: string;
+  role: "author" | "reviewer";
+  readOnly: boolean;
+  prompt: string;
+  cwd: string;
+  /** What is left of `--max-cost`, for a CLI that can hold itself to it. */
+  maxDollars?: number;
+  signal: AbortSignal;
+  onAction(activity: Action): void;
+  /** What each process used, however it ended. One call may run several, along the fallback chain. */
+  onUsage(agent: string, usage: Usage): void;
+}
+
+export type Answer =
+  { kind: "answered"; message: string } | { kind: "failed"; cause: "crash" | "timeout"; why: string };
+
+export interface Agent {
+  /**
+   * Waits out rate limits and retries passing faults by itself. Throws a `UserError` for an agent that cannot work at
+   * all, and the signal's reason once it is aborted and every process has ended.
+   */
+  call(call: AgentCall): Promise<Answer>;
+}

@@ -1,0 +1,83 @@
+import { z } from "zod";
+
+/** Modes in which the agent edits files. */
+export const WritingMode = z.enum(["implement", "fix", "fix-bot", "merge"]);
+export type WritingMode = z.infer<typeof WritingMode>;
+
+/** What has a budget of attempts. */
+const Activity = z.enum([...WritingMode.options, "plan", "review", "land"]);
+export type Activity = z.infer<typeof Activity>;
+
+const Cause = z.enum(["crash", "timeout", "no-verdict", "no-change", "refused", "gate", "checks", "review", "blocked"]);
+/** The way in which something failed. */
+export type Cause = z.infer<typeof Cause>;
+
+/** Work that the forge does not have yet. */
+export const Work = z.object({
+  commit: z.string(),
+  mode: WritingMode,
+  /** The head of the task's branch that it was built on. */
+  onto: z.string().optional(),
+  /** It has passed the hooks and the search for secrets, and is signed. If not, the next commit replaces it. */
+  sealed: z.boolean(),
+  /** The agent was done with it. */
+  finished: z.boolean(),
+  /** The agent's last message. */
+  summary: z.string(),
+  /** Ids of the notes that it answers. */
+  answers: z.array(z.string()),
+  /** Paths in which a merge left conflict markers. */
+  conflicts: z.array(z.string()),
+});
+export type Work = z.infer<typeof Work>;
+
+const Attempt = z.object({
+  at: z.number(),
+  mode: Activity,
+  /** What the agent said. */
+  summary: z.string(),
+  failure: z.object({ cause: Cause, text: z.string() }).optional(),
+});
+export type Attempt = z.infer<typeof Attempt>;
+
+const written = { id: z.string(), text: z.string(), commit: z.string(), bot: z.boolean() };
+const OwnNote = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("verdict"), approved: z.boolean(), ...written }),
+  z.object({ kind: z.literal("response"), answers: z.array(z.string()), changed: z.boolean(), ...written }),
+]);
+export type OwnNote = z.infer<typeof OwnNote>;
+
+const Escalation = z.object({ id: z.string(), why: z.string(), details: z.string() });
+export type Escalation = z.infer<typeof Escalation>;
+
+/**
+ * What Ralph knows of a task that the forge does not. It is saved before each effect that depends on it, so that a
+ * crash neither loses an agent's answer nor resets a budget.
+ */
+export const Progress = z.object({
+  version: z.literal(1),
+  work: Work.optional(),
+  /** Counted before the call, so that a crash uses one. */
+  attempts: z.partialRecord(Activity, z.number()),
+  /** Implementing calls that made progress without finishing. */
+  rounds: z.number(),
+  /** The latest calls, oldest first. */
+  history: z.array(Attempt),
+  /** The planning call's answer, for the next round. */
+  plan: z.string().optional(),
+  /** Decided, and perhaps not yet posted. */
+  unsent: OwnNote.optional(),
+  escalation: Escalation.optional(),
+  /** The gate failed on the tree that this head would land. */
+  failedGate: z.object({ head: z.string(), output: z.string() }).optional(),
+  /** The failed runs on this head that Ralph asked CI to replace; none, if CI would not. */
+  rerun: z.object({ head: z.string(), replaced: z.array(z.string()), at: z.number() }).optional(),
+  botAsked: z.object({ head: z.string(), at: z.number() }).optional(),
+  /** Fix rounds up to this note were lost to a fault that was not the task's, and do not count. */
+  forgiven: z.string().optional(),
+  /** The tree that Ralph gated and asked the forge to merge. */
+  landing: z.string().optional(),
+});
+export type Progress = z.infer<typeof Progress>;
+
+export const noProgress: Progress = { version: 1, attempts: {}, rounds: 0, history: [] };

@@ -1,0 +1,28 @@
+export interface Command {
+  argv: readonly string[];
+  cwd: string;
+  /** The whole environment. Nothing is inherited. */
+  env: Record<string, string>;
+}
+
+export interface Supervision {
+  /** Standard input, which is closed after it. */
+  input?: string;
+  signal: AbortSignal;
+  timeoutMs: number;
+  /** How long the command may print nothing. */
+  silenceMs?: number;
+  /** Each line of standard output. A line of more than some megabytes is cut. */
+  onLine?(line: string): void;
+}
+
+export interface Ended {
+  /** Anything but `exited` means that it never ran, or that Ralph stopped it. */
+  how: "exited" | "not-started" | "timed-out" | "silent" | "aborted";
+  /** Missing if a signal ended it. */
+  exitCode?: number;
+  /** The bounded end of each stream, and of both in the order of arrival. */
+  stdout: string;
+  stderr: string;
+  output: string;
+}

@@ -1,0 +1,28 @@
+import type { Ended, Supervision } from "../process/command.ts";
+
+/** What a command may reach beyond its folder, the system's tools and the sandbox's own home. */
+export interface Grant {
+  /** Absolute paths, seen inside where they are outside. Those that do not exist are passed over. */
+  read: readonly string[];
+  write: readonly string[];
+  /** Names of the user's variables to pass in. A final `*` matches any ending. */
+  env: readonly string[];
+}
+
+export interface Job {
+  argv: readonly string[];
+  /** The folder that it runs in, and may write to unless `readOnly`. */
+  cwd: string;
+  readOnly?: boolean;
+  /** Variables to set on top of those that the sandbox passes in. */
+  env?: Record<string, string>;
+  grant?: Grant;
+}
+
+/** Where the agent and the project's commands run. With `sandbox = "off"`, it only withholds GitHub's tokens. */
+export interface Sandbox {
+  /** Resolves once nothing that the job started is left running. */
+  run(job: Job, supervision: Supervision): Promise<Ended>;
+  /** Runs the job on the user's terminal, and returns its exit code. */
+  attach(job: Job): Promise<number>;
+}

@@ -1,0 +1,17 @@
+const gap = (omitted: number): string => `[… ${omitted} characters left out …]`;
+const GAP_ROOM = gap(Number.MAX_SAFE_INTEGER).length + 2;
+
+/** At most `limit` characters, cut in the middle: the start says what a text is, and the end how it came out. */
+export function bound(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const kept = Math.max(0, limit - GAP_ROOM);
+  const start = Math.ceil(kept / 2);
+  const end = text.length - (kept - start);
+  return `${text.slice(0, start)}\n${gap(end - start)}\n${text.slice(end)}`.replace(/\p{Surrogate}/gu, "");
+}
+
+/** The text on one line of at most `limit` characters. */
+export function oneLine(text: string, limit: number): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  return line.length <= limit ? line : `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, "")}…`;
+}

@@ -1,0 +1,27 @@
+/** Anything shorter would match ordinary text. */
+const SHORTEST_SECRET = 12;
+const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY|ACCESS_KEY|PRIVATE_KEY)(_KEY)?$/i;
+const TOKEN_SHAPE = /\b(gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,}|sk-[\w-]{32,})/g;
+
+/** The secrets that Ralph knows, so that none reaches a log, a prompt, a comment or a commit. */
+export class Secrets {
+  readonly #values = new Set<string>();
+
+  constructor(env: NodeJS.ProcessEnv) {
+    for (const [name, value] of Object.entries(env)) if (value && SECRET_NAME.test(name)) this.add(value);
+  }
+
+  add(value: string): void {
+    if (value.length >= SHORTEST_SECRET) this.#values.add(value);
+  }
+
+  get values(): string[] {
+    return [...this.#values];
+  }
+
+  /** Without the known secrets, and without anything shaped like a token. */
+  redact(text: string): string {
+    const known = this.values.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text);
+    return known.replace(TOKEN_SHAPE, "[redacted]");
+  }
+}

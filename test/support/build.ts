@@ -1,0 +1,6 @@
+import { execa } from "execa";
+
+/** Whole flows run the built command. Types are checked by `npm run typecheck`. */
+export default async function build() {
+  await execa("tsc", ["--noCheck"], { preferLocal: true, stdio: "inherit" });
+}
