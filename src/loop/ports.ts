@@ -202,3 +202,23 @@ export interface Agent {
    */
   call(call: AgentCall): Promise<Answer>;
 }
+
+/** A backlog with the forge that its changes go to. */
+export interface Source {
+  /** What the run covers, in words: `issues labelled prd/widget in acme/app`. */
+  scope: string;
+  /** The branch that changes merge into. */
+  target: string;
+  backlog: Backlog;
+  forge: Forge;
+  /** Only a forge that can have CI has this. */
+  ci?: Ci;
+  bot?: ReviewBot;
+  /** Until its branch exists, tasks report its base as their target's head. */
+  feature?: Feature;
+  proposal?: FeatureProposal;
+  /** The forge can only rebase, so a branch must hold no merge commits. */
+  linear: boolean;
+  /** Task files that Ralph alone writes. An agent's edits to them are dropped, and Ralph's need no gate. */
+  reserved: string[];
+}
