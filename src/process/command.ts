@@ -3,6 +3,10 @@ export interface Command {
   cwd: string;
   /** The whole environment. Nothing is inherited. */
   env: Record<string, string>;
+  /** The program only confines the real one, and kills it when it ends itself. */
+  wrapper?: boolean;
+  /** What to run if Ralph is killed meanwhile, for a job that does not end with its processes here. */
+  ifOrphaned?: readonly string[];
 }
 
 export interface Supervision {

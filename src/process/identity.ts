@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import { readlinkSync } from "node:fs";
+import { hostname } from "node:os";
+import { z } from "zod";
+import { findProcess, onLinux, systemFile } from "./table.ts";
+
+/** Names one process for good, so that it can be stored and asked about later. */
+export const ProcessIdentity = z.object({
+  /** Where the pid means something. It is a digest, since claims are public. */
+  machine: z.string(),
+  pid: z.number().int().positive(),
+  started: z.string(),
+});
+export type ProcessIdentity = z.infer<typeof ProcessIdentity>;
+
+/** The kernel gives the first pid namespace this number on every machine. */
+const HOST_NAMESPACE = "pid:[4026531836]";
+
+export function thisProcess(): ProcessIdentity {
+  const started = startOf(process.pid);
+  if (started === undefined) throw new Error("This process is missing from the system's list of processes.");
+  return { machine: thisMachine(), pid: process.pid, started };
+}
+
+/** Undefined for a process on another machine or in another container, of which nothing can be seen from here. */
+export function isAlive({ machine, pid, started }: ProcessIdentity): boolean | undefined {
+  return machine === thisMachine() ? startOf(pid) === started : undefined;
+}
+
+const thisBoot = (): string => systemFile("/proc/sys/kernel/random/boot_id").trim();
+
+/** Linux counts from the boot, so the count alone could come round again after a restart. */
+function startOf(pid: number): string | undefined {
+  const running = findProcess(pid);
+  return running && (onLinux ? `${thisBoot()}+${running.started}` : running.started);
+}
+
+function thisMachine(): string {
+  const facts = [hostname(), ...(onLinux ? linuxFacts() : [])];
+  return createHash("sha256").update(facts.join("\n")).digest("hex").slice(0, 16);
+}
+
+/** Containers of one image share a machine id and often a name, even across hosts. Only the boot tells those apart. */
+function linuxFacts(): string[] {
+  const namespace = readlinkSync("/proc/self/ns/pid");
+  const machineId = namespace === HOST_NAMESPACE ? systemFile("/etc/machine-id").trim() : "";
+  return [namespace, machineId || thisBoot()];
+}

@@ -1,0 +1,95 @@
+import { once } from "node:events";
+import { constants } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+import type { Command, Ended, Supervision } from "./command.ts";
+import { Limits } from "./limits.ts";
+import { marked, newMark } from "./mark.ts";
+import { Lines, Tail } from "./output.ts";
+import { findProgram } from "./program.ts";
+import { stopFamily } from "./strays.ts";
+import { postWatchdog } from "./watchdog.ts";
+
+/** The pipes close with the last process of the job. This bounds the wait if one that Ralph may not stop holds them. */
+const DRAIN_MS = 1000;
+
+export const notStarted = (why: string): Ended => ({ how: "not-started", stdout: "", stderr: why, output: why });
+export const notFound = (program: string): Ended => notStarted(`${program}: command not found, or not executable`);
+
+/** Runs a command within limits, and resolves once nothing that it started is left running. */
+export async function supervise(command: Command, supervision: Supervision): Promise<Ended> {
+  if (supervision.signal.aborted) return { how: "aborted", stdout: "", stderr: "", output: "" };
+  const [program = ""] = command.argv;
+  if (!findProgram(program, command.env.PATH, command.cwd)) return notFound(program);
+
+  return guarded(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
+    const { input = "" } = supervision;
+    const child = execa(file, args, {
+      cwd,
+      env,
+      input,
+      extendEnv: false,
+      detached: true,
+      buffer: false,
+      reject: false,
+    });
+    if (child.pid === undefined) return notStarted((await child).shortMessage ?? `${program} could not start`);
+    const stopAll = started(child.pid);
+
+    const limits = new Limits(supervision);
+    const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
+    const lines = new Lines((line) => limits.attempt(() => supervision.onLine?.(line)));
+    for (const [stream, sinks] of [
+      [child.stdout, [stdout, output, lines]],
+      [child.stderr, [stderr, output]],
+    ] as const) {
+      stream.setEncoding("utf8").on("data", (piece: string) => {
+        limits.heard();
+        for (const sink of sinks) sink.add(piece);
+      });
+    }
+
+    // The exit, not execa's promise: that also waits for every background job that holds the pipes.
+    const how = await limits.race(once(child, "exit"));
+    await stopAll();
+    await Promise.race([child, sleep(DRAIN_MS, undefined, { ref: false })]);
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+    lines.end();
+    limits.rethrow();
+    return {
+      how,
+      exitCode: child.exitCode ?? undefined,
+      stdout: stdout.text,
+      stderr: stderr.text,
+      output: output.text,
+    };
+  });
+}
+
+/** Runs a command on the user's terminal, and returns its exit code as a shell would report it. */
+export function attach(command: Command): Promise<number> {
+  return guarded(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
+    const child = execa(file, args, { cwd, env, extendEnv: false, stdio: "inherit", reject: false });
+    const stopAll = child.pid === undefined ? undefined : started(child.pid);
+    const { exitCode, signal } = await child;
+    await stopAll?.();
+    return exitCode ?? (signal ? 128 + constants.signals[signal] : 127);
+  });
+}
+
+/** Lends the marked command under a watchdog. `started` takes its pid, and returns the way to stop all of the job. */
+async function guarded<T>(
+  command: Command,
+  run: (command: Command, started: (leader: number) => () => Promise<void>) => Promise<T>,
+): Promise<T> {
+  const mark = newMark(command.cwd);
+  const watchdog = postWatchdog(mark, command);
+  try {
+    return await run(marked(command, mark), (leader) => {
+      watchdog.follow(leader);
+      return () => stopFamily({ mark, leader, spareLeader: command.wrapper });
+    });
+  } finally {
+    watchdog.dismiss();
+  }
+}
