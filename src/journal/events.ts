@@ -74,4 +74,6 @@ export type Event = z.infer<typeof Event>;
 /** An event as it is stored and printed: with the format's version and the time in milliseconds. */
 export type Entry = Event & { version: 1; at: number };
 
+export type EntryOf<Type extends Event["type"]> = Extract<Entry, { type: Type }>;
+
 export type Emit = (event: Event) => void;

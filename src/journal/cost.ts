@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { Usage } from "./events.ts";
+
+/** What some agent calls used. `usage` adds up what was reported; the flags say that there was more. */
+export const Cost = z.object({
+  calls: z.number(),
+  usage: Usage,
+  /** Some agent reported neither dollars nor premium requests. */
+  unpriced: z.boolean(),
+  /** Some agent did not report its tokens. */
+  uncounted: z.boolean(),
+});
+export type Cost = z.infer<typeof Cost>;
+
+export const noCost: Cost = { calls: 0, usage: {}, unpriced: false, uncounted: false };
+export const oneCall: Cost = { ...noCost, calls: 1 };
+
+/** The cost of one agent process. It counts as no call, since a call may run several along the fallback chain. */
+export const costOf = (usage: Usage): Cost => ({
+  calls: 0,
+  usage,
+  unpriced: usage.dollars === undefined && usage.premiumRequests === undefined,
+  uncounted: usage.inputTokens === undefined || usage.outputTokens === undefined,
+});
+
+export function addCost(a: Cost, b: Cost): Cost {
+  const usage = { ...a.usage };
+  for (const figure of Usage.keyof().options) {
+    const amount = b.usage[figure];
+    if (amount !== undefined) usage[figure] = (usage[figure] ?? 0) + amount;
+  }
+  return { calls: a.calls + b.calls, usage, unpriced: a.unpriced || b.unpriced, uncounted: a.uncounted || b.uncounted };
+}

@@ -1,0 +1,23 @@
+import type { TaskView } from "./events.ts";
+import type { RunState, TaskState } from "./state.ts";
+
+/** This run's work, sorted by what has become of it. */
+export interface Progress {
+  tasks: Record<Exclude<TaskView["state"], "ignored">, TaskState[]>;
+  /** These two also count the tasks that a long run has forgotten. */
+  done: number;
+  total: number;
+}
+
+export function progressOf(state: RunState): Progress {
+  const tasks: Progress["tasks"] = { done: [], "needs-person": [], working: [], waiting: [], ready: [], blocked: [] };
+  for (const task of state.tasks.values()) {
+    if (task.view.state !== "ignored" && !task.doneBefore) tasks[task.view.state].push(task);
+  }
+  const { forgotten } = state.totals;
+  const total = Object.values(tasks).reduce((sum, group) => sum + group.length, forgotten);
+  return { tasks, done: tasks.done.length + forgotten, total };
+}
+
+/** Work on a feature branch as a whole has a key and no name. */
+export const nameOf = (state: RunState, key: string): string => state.tasks.get(key)?.view.name ?? key;

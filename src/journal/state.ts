@@ -1,0 +1,209 @@
+/** The fold from a run's entries to its state. It does no I/O and reads no clock, so all views agree. */
+import { z } from "zod";
+import { addCost, Cost, costOf, noCost, oneCall } from "./cost.ts";
+import { type Entry, type EntryOf, TaskView } from "./events.ts";
+
+/** A watching run lasts for weeks, so finished tasks and steps are forgotten past this many. */
+export const REMEMBERED = 5000;
+
+const TaskState = z.object({
+  view: TaskView,
+  cost: Cost,
+  /** Milliseconds spent in finished steps. */
+  busy: z.number(),
+  fixRounds: z.number(),
+  /** It has been done ever since the run first saw it, so it is not this run's work. */
+  doneBefore: z.boolean(),
+  landed: z.string().optional(),
+});
+export type TaskState = z.infer<typeof TaskState>;
+
+const Totals = z.object({
+  startedAt: z.number(),
+  about: z.object({ project: z.string(), scope: z.string(), target: z.string(), lanes: z.number() }).optional(),
+  cost: Cost,
+  commits: z.number(),
+  /** Tasks that this run finished and has since forgotten. */
+  forgotten: z.number(),
+  proposal: z.object({ branch: z.string(), url: z.string() }).optional(),
+});
+
+/** Opens each later part of a long journal, so that the earlier parts can be removed. */
+export const Checkpoint = z.object({
+  type: z.literal("checkpoint"),
+  totals: Totals,
+  tasks: z.array(TaskState),
+});
+export type Checkpoint = z.infer<typeof Checkpoint> & { version: 1; at: number };
+
+export interface Step {
+  task: string;
+  step: string;
+  why: string;
+  lane?: number;
+  from: number;
+  to?: number;
+  /** A gate failed, a review asked for changes, or an agent gave no answer. */
+  setback?: boolean;
+  /** The latest thing that happened in it. */
+  doing?: string;
+}
+
+export interface Call {
+  task: string;
+  mode: string;
+  from: number;
+  agents: string[];
+  cost: Cost;
+}
+
+export interface RunState {
+  totals: z.infer<typeof Totals>;
+  /** The time of the latest entry. */
+  at: number;
+  tasks: Map<string, TaskState>;
+  running: Step[];
+  finished: Step[];
+  /** Those that have not ended, by number. */
+  calls: Map<number, Call>;
+  pauses: Map<string, { until: number; why: string }>;
+  ended?: EntryOf<"run-ended">;
+}
+
+export const emptyState = (at: number): RunState => ({
+  totals: { startedAt: at, cost: noCost, commits: 0, forgotten: 0 },
+  at,
+  tasks: new Map(),
+  running: [],
+  finished: [],
+  calls: new Map(),
+  pauses: new Map(),
+});
+
+export const checkpointOf = ({ at, totals, tasks }: RunState): Checkpoint => ({
+  version: 1,
+  at,
+  type: "checkpoint",
+  totals,
+  tasks: [...tasks.values()],
+});
+
+/** Updates `state` in place: a copy for each entry would take quadratic time over a large backlog. */
+export function advance(state: RunState, entry: Entry | Checkpoint): void {
+  state.at = entry.at;
+  switch (entry.type) {
+    case "checkpoint":
+      state.totals = { ...entry.totals };
+      state.tasks = new Map(entry.tasks.map((task) => [task.view.key, { ...task }]));
+      return;
+    case "run-started": {
+      const { project, scope, target, lanes } = entry;
+      state.totals = { ...state.totals, startedAt: entry.at, about: { project, scope, target, lanes } };
+      return;
+    }
+    case "task-changed":
+      return seeTask(state, entry.task);
+    case "step-started":
+      state.running.push({ task: entry.task, step: entry.step, why: entry.why, lane: entry.lane, from: entry.at });
+      return;
+    case "step-ended":
+      return endStep(state, entry);
+    case "call-started":
+      state.calls.set(entry.call, { task: entry.task, mode: entry.mode, from: entry.at, agents: [], cost: oneCall });
+      note(state, entry.task, { doing: "Waiting for the agent" });
+      return charge(state, entry.task, oneCall);
+    case "agent-acted":
+      return note(state, entry.task, { doing: entry.action.text });
+    case "agent-used": {
+      const call = state.calls.get(entry.call);
+      const cost = costOf(entry.usage);
+      if (call) Object.assign(call, { agents: [...call.agents, entry.agent], cost: addCost(call.cost, cost) });
+      return charge(state, entry.task, cost);
+    }
+    case "call-ended":
+      note(state, entry.task, { doing: undefined, setback: !entry.answered });
+      return endCall(state, entry.call);
+    case "agent-paused":
+      state.pauses.set(entry.agent, { until: entry.until, why: entry.why });
+      return;
+    case "gate-started":
+      return note(state, entry.task, { doing: "Running the gate" });
+    case "gate-ended":
+      return note(state, entry.task, { doing: undefined, setback: !entry.passed });
+    case "reviewed":
+      return note(state, entry.task, { setback: !entry.approved });
+    case "committed":
+      state.totals.commits += 1;
+      return;
+    case "landed": {
+      const task = state.tasks.get(entry.task);
+      if (task) task.landed = entry.commit;
+      return;
+    }
+    case "feature-proposed":
+      state.totals.proposal = { branch: entry.branch, url: entry.url };
+      return;
+    case "run-ended":
+      state.ended = entry;
+      return cutOff(state);
+    case "escalated":
+    case "notice":
+      return;
+  }
+}
+
+/** Closes whatever is open, for a run that will say no more. */
+export function cutOff(state: RunState): void {
+  for (const step of state.running) endStep(state, step);
+  for (const call of state.calls.keys()) endCall(state, call);
+  for (const task of state.tasks.values()) {
+    if (task.view.state === "working") task.view = { ...task.view, state: "ready", why: "The run stopped first." };
+  }
+}
+
+/** A call that ends without a report has an unknown cost, not none. */
+export const finalCost = (call: Call): Cost => (call.agents.length > 0 ? call.cost : addCost(call.cost, costOf({})));
+
+function seeTask(state: RunState, view: TaskView): void {
+  const known = state.tasks.get(view.key) ?? { cost: noCost, busy: 0, fixRounds: 0, doneBefore: true };
+  state.tasks.set(view.key, { ...known, view, doneBefore: known.doneBefore && view.state === "done" });
+  if (view.state !== "done" || state.tasks.size <= REMEMBERED) return;
+  for (const [key, task] of state.tasks) {
+    if (task.view.state !== "done") continue;
+    state.tasks.delete(key);
+    if (!task.doneBefore) state.totals.forgotten += 1;
+    return;
+  }
+}
+
+function endStep(state: RunState, { task: key, step: name }: { task: string; step: string }): void {
+  const step = state.running.findLast((open) => open.task === key && open.step === name);
+  if (!step) return;
+  state.running = state.running.filter((open) => open !== step);
+  state.finished.push({ ...step, doing: undefined, to: state.at });
+  if (state.finished.length > REMEMBERED) state.finished.shift();
+  if (state.running.some((open) => open.task === key)) return;
+
+  for (const [number, call] of state.calls) if (call.task === key) endCall(state, number);
+  const task = state.tasks.get(key);
+  if (!task) return;
+  task.busy += state.at - step.from;
+  if (name === "fix" || name === "fix-bot") task.fixRounds += 1;
+}
+
+function endCall(state: RunState, number: number): void {
+  const call = state.calls.get(number);
+  if (call?.agents.length === 0) charge(state, call.task, costOf({}));
+  state.calls.delete(number);
+}
+
+function charge(state: RunState, key: string, cost: Cost): void {
+  state.totals.cost = addCost(state.totals.cost, cost);
+  const task = state.tasks.get(key);
+  if (task) task.cost = addCost(task.cost, cost);
+}
+
+function note(state: RunState, key: string, news: Pick<Step, "doing" | "setback">): void {
+  const step = state.running.findLast((open) => open.task === key);
+  if (step) Object.assign(step, news);
+}

@@ -1,0 +1,74 @@
+/** The wording that the terminal, the log, the page and notifications share. */
+import type { Cost } from "./cost.ts";
+import type { RunOutcome, TaskView } from "./events.ts";
+import type { Progress } from "./progress.ts";
+import { count } from "../text/units.ts";
+
+export type Standing = RunOutcome | "running" | "killed";
+
+export const STANDINGS: Record<Standing, string> = {
+  running: "Running",
+  complete: "Complete",
+  "needs-person": "Waiting for you",
+  limit: "Stopped at a limit",
+  interrupted: "Interrupted",
+  error: "Stopped by an error",
+  killed: "Killed",
+};
+
+export const TASK_STATES: Record<TaskView["state"], string> = {
+  done: "done",
+  "needs-person": "needs you",
+  working: "working",
+  waiting: "waiting",
+  ready: "ready",
+  blocked: "blocked",
+  ignored: "ignored",
+};
+
+const decimal = (amount: number, options: Intl.NumberFormatOptions): string => amount.toLocaleString("en-US", options);
+
+/** A price below one cent keeps its digits, so that it does not read as free. */
+export const dollars = (amount: number): string =>
+  amount > 0 && amount < 0.01 ? `$${decimal(amount, { maximumSignificantDigits: 2 })}` : `$${amount.toFixed(2)}`;
+
+/** `$1.20`, `at least 3 premium requests`. Undefined where no agent has reported a price. */
+export function price({ usage, unpriced }: Cost): string | undefined {
+  const parts = [
+    usage.dollars !== undefined && dollars(usage.dollars),
+    usage.premiumRequests !== undefined && count(Number(usage.premiumRequests.toFixed(2)), "premium request"),
+  ].filter(Boolean);
+  return parts.length === 0 ? undefined : `${unpriced ? "at least " : ""}${parts.join(" + ")}`;
+}
+
+export function tokens({ usage: { inputTokens, outputTokens }, uncounted }: Cost): string {
+  if (inputTokens === undefined && outputTokens === undefined) return "tokens unknown";
+  const amount = (figure?: number): string =>
+    figure === undefined ? "unknown" : decimal(figure, { notation: "compact" });
+  return `${uncounted ? "at least " : ""}${amount(inputTokens)} tokens in, ${amount(outputTokens)} out`;
+}
+
+export const spent = (cost: Cost): string => (cost.calls === 0 ? "no agent calls" : (price(cost) ?? "cost unknown"));
+
+/** `$1.20 · 34K tokens in, 2.1K out`. */
+export const spentInFull = (cost: Cost): string => (cost.calls === 0 ? spent(cost) : joined(spent(cost), tokens(cost)));
+
+/** `3 of 5 tasks done · 1 needs you`. */
+export function tally({ tasks, done, total }: Progress): string {
+  const needy = tasks["needs-person"].length;
+  return joined(
+    total === 0 ? "no tasks to do" : `${done} of ${count(total, "task")} done`,
+    needy > 0 && `${needy} ${needy === 1 ? "needs" : "need"} you`,
+  );
+}
+
+export const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
+
+/** Local time, as `23:41:07`. */
+export const timeOfDay = (at: number): string => new Date(at).toTimeString().slice(0, 8);
+
+/** Local time, as `2026-03-14 23:41`. */
+export function dateAndTime(at: number): string {
+  const local = new Date(at - new Date(at).getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 16).replace("T", " ");
+}

@@ -1,0 +1,64 @@
+import type { EntryOf, TaskView } from "../journal/events.ts";
+import { progressOf } from "../journal/progress.ts";
+import type { RunState } from "../journal/state.ts";
+import { oneLine } from "../text/bound.ts";
+import { inertText, printable } from "../text/inert.ts";
+import { formatDuration } from "../text/units.ts";
+import { joined, spent, STANDINGS, tally } from "../journal/words.ts";
+
+export interface Message {
+  /** What the command reads. */
+  json: { version: 1; event: "needs-person" | "run-ended"; project: string; text: string } & Record<string, unknown>;
+  /** What the webhook gets, in Slack's markup. */
+  slack: string;
+}
+
+type Phrase = string | { text: string; url: string | undefined };
+
+const TASKS_NAMED = 10;
+
+export const needsPerson = (task: TaskView, state: RunState): Message =>
+  message("needs-person", state, { task }, [
+    ["Needs you: ", link(task)],
+    [task.why],
+    ...(task.next ? [[`Next: ${task.next}`]] : []),
+  ]);
+
+export function runEnded({ outcome, why, next }: EntryOf<"run-ended">, state: RunState): Message {
+  const progress = progressOf(state);
+  const { done, total } = progress;
+  const needy = progress.tasks["needs-person"].map(({ view }) => view);
+  const { cost, startedAt, proposal } = state.totals;
+  return message("run-ended", state, { outcome, why, next, done, total, needsPerson: needy, cost }, [
+    [joined(STANDINGS[outcome], tally(progress), formatDuration(state.at - startedAt), spent(cost))],
+    [why],
+    ...(next ? [[`Next: ${next}`]] : []),
+    ...needy.slice(0, TASKS_NAMED).map((task) => ["• ", link(task), `: ${task.why}`]),
+    ...(proposal ? [["Ready for your review: ", { text: proposal.branch, url: proposal.url }]] : []),
+  ]);
+}
+
+const link = ({ name, title, changeUrl, url }: TaskView): Phrase => ({
+  text: `${name} ${title}`,
+  url: changeUrl ?? url,
+});
+
+function message(event: Message["json"]["event"], state: RunState, facts: object, lines: Phrase[][]): Message {
+  const project = state.totals.about?.project ?? "";
+  const render = (phrase: (part: Phrase) => string): string =>
+    phrase(project ? `Ralph in ${project}: ` : "Ralph: ") + lines.map((line) => line.map(phrase).join("")).join("\n");
+  return { json: { version: 1, event, project, text: render(plain), ...facts }, slack: render(slack) };
+}
+
+const short = (text: string): string => (text.length > 500 || text.includes("\n") ? oneLine(text, 500) : text);
+
+const plain = (part: Phrase): string =>
+  printable(typeof part === "string" ? short(part) : short(part.text) + (part.url ? ` (${part.url})` : ""));
+
+/** Slack reads `<…>` as a link or a call to the whole channel, and its lookalikes read `@channel` so. */
+const escape = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+function slack(part: Phrase): string {
+  const text = escape(inertText(short(typeof part === "string" ? part : part.text)));
+  return typeof part !== "string" && part.url ? `<${escape(part.url)}|${text}>` : text;
+}

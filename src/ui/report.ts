@@ -1,0 +1,79 @@
+import type { Io } from "../cli/command.ts";
+import type { Clock } from "../clock.ts";
+import type { Project } from "../config/project.ts";
+import { messageOf } from "../errors.ts";
+import { jsonLine, toEntry } from "../journal/entry.ts";
+import type { Emit } from "../journal/events.ts";
+import { newRunId, runFolder } from "../journal/layout.ts";
+import { prune } from "../journal/prune.ts";
+import { advance, emptyState } from "../journal/state.ts";
+import { JournalWriter } from "../journal/writer.ts";
+import { openDisplay } from "./terminal/display.ts";
+import { linesFor, type Verbosity } from "./terminal/lines.ts";
+import { paintFor } from "./terminal/style.ts";
+import { summary } from "./terminal/summary.ts";
+
+export interface ReportOptions extends Verbosity {
+  json: boolean;
+  clock: Clock;
+}
+
+export interface Report {
+  /** Never throws for a full disk, a closed pipe or a failed notification. */
+  emit: Emit;
+  /** After `run-ended`. Prints the summary, and waits a bounded time for notifications. */
+  close(): Promise<void>;
+}
+
+/** Hands each event of a run to the journal, the terminal and the user's notifications. */
+export async function openReport(project: Project, io: Io, options: ReportOptions): Promise<Report> {
+  const { stateDir, secrets, config } = project;
+  const { clock, json } = options;
+  if (config.notify.webhook) secrets.add(config.notify.webhook);
+  // Output may go to a file on a full disk, or to a reader that has left. The work matters more.
+  for (const stream of [io.stdout, io.stderr]) stream.on("error", () => undefined);
+
+  const state = emptyState(clock.now());
+  const journal = new JournalWriter(runFolder(stateDir, newRunId(clock.now())));
+  const paint = paintFor(io.stderr, io.env);
+  const display = await openDisplay(io, state, options, paint);
+
+  /** Trouble with reporting is told on the terminal alone. */
+  const warn = (text: string): void => {
+    const entry = toEntry({ type: "notice", level: "warn", text }, clock.now(), secrets);
+    display.print(linesFor(entry, state, options, paint));
+  };
+  let warned = false;
+  const record = (write: () => void): void => {
+    try {
+      write();
+    } catch (error) {
+      if (!warned) warn(`The run goes on, but its log will have gaps: ${messageOf(error)}`);
+      warned = true;
+    }
+  };
+  const pruned = prune(stateDir).catch((error: unknown) => warn(`Old logs were not removed: ${messageOf(error)}`));
+  const notifies = config.notify.command || config.notify.webhook;
+  const notifier = notifies ? new (await import("../notify/notifier.ts")).Notifier(project, clock, warn) : undefined;
+
+  return {
+    emit(event) {
+      const entry = toEntry(event, clock.now(), secrets);
+      record(() => journal.write(entry, state));
+      if (json) io.stdout.write(jsonLine(entry));
+      const lines = linesFor(entry, state, options, paint);
+      advance(state, entry);
+      display.print(lines);
+      notifier?.take(entry, state);
+    },
+    async close() {
+      display.close();
+      if (state.ended && !json) {
+        const lines = summary(state, state.ended.outcome, paintFor(io.stdout, io.env));
+        io.stdout.write(`${io.stdout.isTTY ? "\n" : ""}${lines.join("\n")}\n`);
+      }
+      await Promise.all([pruned, notifier?.close()]);
+      record(() => journal.close());
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import type { Io } from "../../cli/command.ts";
+import type { Clock } from "../../clock.ts";
+import type { LogLevel } from "../../journal/events.ts";
+import type { RunState } from "../../journal/state.ts";
+import type { Paint } from "./style.ts";
+
+export interface Display {
+  print(lines: readonly string[]): void;
+  close(): void;
+}
+
+const FRAME_MS = 120;
+
+/** Progress on standard error: plain lines, and on a terminal a live frame below them. */
+export async function openDisplay(
+  { stderr, env }: Io,
+  state: RunState,
+  { json, level, clock }: { json: boolean; level: LogLevel; clock: Clock },
+  paint: Paint,
+): Promise<Display> {
+  const print = (lines: readonly string[]): void => {
+    if (lines.length > 0) stderr.write(`${lines.join("\n")}\n`);
+  };
+  const inCi = Boolean(env.CI) && env.CI !== "false" && env.CI !== "0";
+  const quiet = level === "warn" || level === "error";
+  // JSON that reaches the same terminal, directly or through a filter, would tear the frame.
+  if (!stderr.isTTY || env.TERM === "dumb" || inCi || quiet || json) return { print, close() {} };
+
+  const [{ createLogUpdate }, { frame }] = await Promise.all([import("log-update"), import("./frame.ts")]);
+  // Hiding the cursor would install signal handlers, and leave it hidden after a kill.
+  const update = createLogUpdate(stderr, { showCursor: true });
+  const draw = (): void => {
+    // Until the run starts, Ralph may be asking a question on this terminal.
+    if (!state.totals.about || state.ended) return;
+    update(
+      frame(state, { columns: stderr.columns || 80, rows: stderr.rows || 24, now: clock.now(), paint }).join("\n"),
+    );
+  };
+  const timer = setInterval(draw, FRAME_MS).unref();
+  return {
+    print(lines) {
+      if (lines.length === 0) return;
+      update.clear();
+      print(lines);
+      draw();
+    },
+    close() {
+      clearInterval(timer);
+      update.clear();
+    },
+  };
+}

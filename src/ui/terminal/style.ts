@@ -1,0 +1,25 @@
+import { styleText } from "node:util";
+import { oneLine } from "../../text/bound.ts";
+import { printable } from "../../text/inert.ts";
+
+export type Format = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
+export type Paint = (format: Format, text: string) => string;
+
+export const noPaint: Paint = (_format, text) => text;
+
+/** Colours a terminal, unless `NO_COLOR` or `TERM` says otherwise. */
+export const paintFor = (stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Paint =>
+  stream.isTTY && stream.hasColors(env)
+    ? (format, text) => styleText(format, text, { validateStream: false })
+    : noPaint;
+
+/** Others' text as part of one line. Scripts look for the promise in Ralph's output, so no such text may spell it. */
+export const inline = (text: string, limit = 500): string =>
+  oneLine(printable(text), limit).replace(/<(\/?promise)>/gi, "‹$1›");
+
+/** Others' text as lines behind a margin, where none can pass for Ralph's own. */
+export const block = (text: string, margin: string): string[] =>
+  printable(text)
+    .trimEnd()
+    .split(/[\n\u2028\u2029]/)
+    .map((line) => `${margin}${line}`.trimEnd());

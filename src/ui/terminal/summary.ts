@@ -1,0 +1,64 @@
+import { progressOf } from "../../journal/progress.ts";
+import type { RunState, TaskState } from "../../journal/state.ts";
+import { count, formatDuration, shortCommit } from "../../text/units.ts";
+import { joined, spent, spentInFull, type Standing, STANDINGS, tally } from "../../journal/words.ts";
+import { block, type Format, inline, type Paint } from "./style.ts";
+
+const LISTED = 15;
+
+export const STANDING_FORMATS: Record<Standing, Format> = {
+  running: "cyan",
+  complete: "green",
+  "needs-person": "yellow",
+  limit: "yellow",
+  interrupted: "yellow",
+  error: "red",
+  killed: "red",
+};
+
+/** What needs the user, what landed, what is left, and what it cost. */
+export function summary(state: RunState, standing: Standing, paint: Paint): string[] {
+  const progress = progressOf(state);
+  const { done, working, waiting, ready, blocked, "needs-person": needy } = progress.tasks;
+  const left = [...working, ...waiting, ...ready, ...blocked];
+  const { cost, commits, startedAt, proposal } = state.totals;
+
+  const heading = ({ view }: TaskState): string => `  ${paint("cyan", inline(view.name))} ${inline(view.title, 100)}`;
+  const needs = (task: TaskState): string[] => {
+    const { why, next, changeUrl, url } = task.view;
+    const lines = [why, next && `Next: ${next}`, changeUrl ?? url].flatMap((text) => (text ? [inline(text)] : []));
+    return [heading(task), ...lines.map((line) => `    ${line}`)];
+  };
+  const noted = (task: TaskState, note: string): string => heading(task) + paint("dim", note && ` · ${inline(note)}`);
+  const section = (format: Format, title: string, size: number, lines: string[]): string[] =>
+    size === 0 ? [] : [paint("bold", paint(format, `${title} (${size})`)), ...lines, ""];
+  const some = (tasks: TaskState[], size: number, note: (task: TaskState) => string): string[] => [
+    ...tasks.slice(0, LISTED).map((task) => noted(task, note(task))),
+    ...(size > LISTED ? [paint("dim", `  and ${size - LISTED} more: see ralph ui`)] : []),
+  ];
+
+  const { why = "", next } = state.ended ?? {};
+  return [
+    ...section("yellow", "Needs you", needy.length, needy.flatMap(needs)),
+    ...section("green", "Done", progress.done, some(done, progress.done, receipt)),
+    ...section(
+      "dim",
+      "Left",
+      left.length,
+      some(left, left.length, ({ view }) => view.why),
+    ),
+    ...(proposal ? [`${inline(proposal.branch)} is ready for your review: ${inline(proposal.url)}`, ""] : []),
+    joined(paint("bold", paint(STANDING_FORMATS[standing], STANDINGS[standing])), tally(progress)),
+    ...[why, next && `Next: ${next}`].flatMap((text) => (text ? paragraph(text) : [])),
+    `  ${joined(count(cost.calls, "iteration"), formatDuration(state.at - startedAt), count(commits, "commit"), spentInFull(cost))}`,
+  ];
+}
+
+const paragraph = (text: string): string[] => block(text, "").map((line) => `  ${inline(line, 2000)}`);
+
+const receipt = ({ view, landed, fixRounds, cost }: TaskState): string =>
+  joined(
+    view.changeUrl ?? (landed && shortCommit(landed)),
+    fixRounds > 0 && count(fixRounds, "fix round"),
+    cost.calls > 0 && spent(cost),
+  );
