@@ -1,0 +1,18 @@
+const GITHUB_HOSTS = ["github.com", "www.github.com", "ssh.github.com"];
+/** `https://user@host:port/path`, `ssh://…`, `git://…` and `user@host:path`. */
+const REMOTE = /^(?:[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?\/|(?:[^/@]*@)?([^/:]+):(?!\/\/)\/?)(.+?)(?:\.git)?\/*$/i;
+
+function configuredHosts(env: NodeJS.ProcessEnv): string[] {
+  return [env.GITHUB_API_URL, env.GH_HOST].flatMap((address) => {
+    const host = address && URL.parse(address.includes("://") ? address : `https://${address}`)?.hostname;
+    return host ? [host, host.replace(/^api\./, "")] : [];
+  });
+}
+
+/** `owner/name`, if the remote is on GitHub. The same name on another host would be someone else's repository there. */
+export function repositoryOf(url: string, env: NodeJS.ProcessEnv): string | undefined {
+  const [, urlHost, scpHost, path = ""] = REMOTE.exec(url.trim()) ?? [];
+  const host = (urlHost ?? scpHost ?? "").toLowerCase();
+  const onGitHub = [...GITHUB_HOSTS, ...configuredHosts(env)].includes(host);
+  return onGitHub && /^[\w.-]+\/[\w.-]+$/.test(path) ? path : undefined;
+}

@@ -1,0 +1,82 @@
+import { resolve } from "node:path";
+import type { Config } from "./config.ts";
+import { DEFAULTS, type Layer, type Values } from "./settings.ts";
+
+/** Later layers win, key by key. */
+export const mergeLayers = (layers: Layer[]): Layer =>
+  layers.reduce(
+    (below, above) => ({
+      values: { ...below.values, ...above.values },
+      agents: new Map([
+        ...below.agents,
+        ...[...above.agents].map(([name, agent]) => [name, { ...below.agents.get(name), ...agent }] as const),
+      ]),
+    }),
+    { values: {}, agents: new Map() },
+  );
+
+const some = (value: string | false | undefined): string | undefined => value || undefined;
+
+function agentsOf({ agents }: Layer, expand: (path: string) => string): Config["agents"] {
+  return Object.fromEntries(
+    [...agents].map(([name, { command, args = [], model }]) => [
+      name,
+      { command: command?.map(expand), args: args.map(expand), model: some(model) },
+    ]),
+  );
+}
+
+/** The settings in force, from what was set, what was inferred where nothing was, and the flags. */
+export function resolveConfig(
+  layer: Layer,
+  inferred: Values,
+  flags: Partial<Config>,
+  { root, home }: { root: string; home: string },
+): Config {
+  const set = { ...DEFAULTS, ...inferred, ...layer.values };
+  const given: Partial<Config> = Object.fromEntries(
+    Object.entries(flags).filter(([, value]) => value !== undefined && value !== ""),
+  );
+  const expand = (path: string): string => path.replace(/^~(?=\/|$)/, () => home);
+  const absolute = (path: string): string => resolve(root, expand(path));
+  const lowerCase = (names?: string[]): string[] | undefined => names?.map((name) => name.toLowerCase());
+  const agent = lowerCase(given.agent) ?? set.agent;
+  const repo = some(set.repo);
+  const upstream = some(set.upstream);
+  return {
+    repo,
+    upstream: upstream?.toLowerCase() === repo?.toLowerCase() ? undefined : upstream,
+    base: some(set.base),
+    requireLabel: some(set.require_label),
+    setup: some(set.setup),
+    build: some(set.build),
+    test: some(set.test),
+    copy: set.copy,
+    model: some(set.model),
+    reviewerModel: some(set.reviewer_model),
+    review: set.review,
+    merge: set.merge,
+    protect: set.protect,
+    maxFixRounds: set.max_fix_rounds,
+    parallel: set.parallel,
+    poll: set.poll,
+    agentTimeout: set.agent_timeout,
+    silenceTimeout: set.silence_timeout,
+    gateTimeout: set.gate_timeout,
+    checksTimeout: set.checks_timeout,
+    ignoreChecks: set.ignore_checks,
+    trusted: set.trusted,
+    sandbox: set.sandbox,
+    image: some(set.image),
+    sandboxAllow: {
+      read: set["sandbox_allow.read"].map(absolute),
+      write: set["sandbox_allow.write"].map(absolute),
+      env: set["sandbox_allow.env"],
+    },
+    notify: { command: some(set["notify.command"]), webhook: some(set["notify.webhook"]) },
+    agents: agentsOf(layer, expand),
+    ...given,
+    agent,
+    reviewer: lowerCase(given.reviewer) ?? set.reviewer ?? agent,
+  };
+}

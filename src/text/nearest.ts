@@ -1,0 +1,11 @@
+import { distance } from "fastest-levenshtein";
+
+/** The known name that a mistyped one most likely meant. One that holds it, or that it holds, comes first. */
+export function nearest(typed: string, known: readonly string[]): string | undefined {
+  const word = typed.toLowerCase().slice(0, 100);
+  const cost = (name: string): number => {
+    const edits = distance(word, name);
+    return name.includes(word) || word.includes(name) ? Math.min(edits, 1 + edits / 100) : edits;
+  };
+  return known.toSorted((a, b) => cost(a) - cost(b))[0];
+}
