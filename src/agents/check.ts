@@ -1,0 +1,84 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Project } from "../config/project.ts";
+import { UserError } from "../errors.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { oneLine } from "../text/bound.ts";
+import { refusal } from "./chain.ts";
+import { withFolder } from "./folder.ts";
+import { findOnPath } from "./program.ts";
+import { ADAPTERS, type Member, membersOf, programOf } from "./roster.ts";
+import { type BuiltIn, cutShort, type Host, requestFor, runCli } from "./runner.ts";
+
+export type AgentCheck = { agent: string } & (
+  { ok: true; detail: string } | { ok: false; detail: string; fix: string }
+);
+
+const PROBE_TIMEOUT = 90_000;
+const patience = (): { input: string; signal: AbortSignal; timeoutMs: number } => ({
+  input: "",
+  signal: new AbortController().signal,
+  timeoutMs: PROBE_TIMEOUT,
+});
+
+/** The built-in agents whose programs are on the PATH, the default first. */
+export const installedAgents = (env: NodeJS.ProcessEnv): string[] =>
+  [...ADAPTERS].filter(([, { program }]) => findOnPath(program, env)).map(([name]) => name);
+
+/** Throws unless every agent of both chains is known and installed. It starts no process. */
+export function requireAgents(project: Project, { needsCost }: { needsCost: boolean }): void {
+  for (const member of membersOf(project.config)) {
+    if (needsCost && !member.adapter?.reportsDollars) {
+      const able = [...ADAPTERS].filter(([, adapter]) => adapter.reportsDollars).map(([name]) => name);
+      throw new UserError(
+        `--max-cost cannot be kept to: the agent "${member.name}" reports no cost in dollars.`,
+        `Bound the run with --max-iterations or --timeout, or use only ${able.join(" and ")}.`,
+      );
+    }
+    programOf(member, project);
+  }
+}
+
+async function probeLogin(host: Host, member: BuiltIn, folder: string): Promise<string> {
+  const { probe } = member.adapter;
+  const { project } = host;
+  const request = requestFor(host, member, folder);
+  const launch = probe.launch(request);
+  const cwd = join(folder, "empty");
+  await mkdir(cwd);
+  const job = { ...launch, folder, cwd, readOnly: false };
+  const ended = await runCli(host, member, job, patience());
+  const why = oneLine(project.secrets.redact(ended.stderr || ended.stdout), 300);
+  if (ended.how === "timed-out") throw refusal(member, { kind: "start", why: "it did not answer" });
+  const failure = cutShort(ended, project);
+  if (failure) throw refusal(member, failure);
+  if (!probe.loggedIn(ended, project.env)) throw refusal(member, { kind: "login", why });
+  return "installed, and has a login";
+}
+
+/** A program of the user's has no way to be asked, and running it could cost money. */
+async function probeCommand({ project, sandbox }: Host, member: Member, cwd: string): Promise<string> {
+  const { argv, read } = programOf(member, project);
+  const job = { argv: ["sh", "-c", 'test -x "$0"', ...argv.slice(0, 1)], cwd, grant: { read, write: [], env: [] } };
+  const ended = await sandbox.run(job, patience());
+  if (ended.exitCode !== 0) throw refusal(member, { kind: "start", why: `${argv[0]} is out of reach in the sandbox` });
+  return `${argv[0]} can be run`;
+}
+
+async function check(host: Host, member: Member): Promise<AgentCheck> {
+  const { name: agent, adapter } = member;
+  try {
+    const detail = await withFolder(host.project, (folder) =>
+      adapter ? probeLogin(host, { ...member, adapter }, folder) : probeCommand(host, member, folder),
+    );
+    return { agent, ok: true, detail };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { agent, ok: false, detail: error.message, fix: error.fix };
+  }
+}
+
+/** Whether each configured agent is installed and logged in, as seen from inside the sandbox. No model is called. */
+export async function checkAgents(project: Project, sandbox: Sandbox): Promise<AgentCheck[]> {
+  return Promise.all(membersOf(project.config).map((member) => check({ project, sandbox }, member)));
+}

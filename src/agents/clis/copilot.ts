@@ -1,0 +1,161 @@
+import { join } from "node:path";
+import { z } from "zod";
+import type { Usage } from "../../journal/events.ts";
+import type { Ended } from "../../process/command.ts";
+import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
+import { classify, type Failure, limit } from "../failure.ts";
+
+const USAGE_FILE = "usage.json";
+const COMMON = ["--no-auto-update", "--disable-builtin-mcps", "--no-remote-export", "--no-ask-user"];
+const MODEL_REFUSED = /Model ".*" .*is not available/;
+const NO_LOGIN = /No authentication information|Classic Personal Access Tokens|could not be validated/;
+
+/** A sub-agent's events have an `agentId`, and what it says is no answer. */
+const fromMainAgent = { agentId: z.undefined().optional() };
+const SessionError = z.object({ errorType: z.string(), message: z.string(), statusCode: z.number().optional() });
+const Event = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("assistant.message"), ...fromMainAgent, data: z.object({ content: z.string() }) }),
+  z.object({
+    type: z.literal("tool.execution_start"),
+    ...fromMainAgent,
+    data: z.object({ toolName: z.string(), arguments: z.looseObject({}).optional().catch(undefined) }),
+  }),
+  z.object({ type: z.literal("session.error"), ...fromMainAgent, data: SessionError }),
+  z.object({
+    type: z.literal("result"),
+    exitCode: z.number(),
+    usage: z.object({ premiumRequests: z.number().optional() }).optional(),
+  }),
+]);
+
+const Totals = z.object({
+  totalPremiumRequestCost: z.number().optional(),
+  modelMetrics: z.record(
+    z.string(),
+    z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) }),
+  ),
+});
+
+function failureOf({ errorType, message, statusCode }: z.infer<typeof SessionError>): Failure {
+  if (errorType === "rate_limit" || errorType === "quota") return limit(message);
+  if (errorType === "authentication" || errorType === "authorization") return { kind: "login", why: message };
+  return classify(message, statusCode);
+}
+
+function read(event: z.infer<typeof Event>): Report[] {
+  switch (event.type) {
+    case "assistant.message":
+      return [{ kind: "text", text: event.data.content }];
+    case "tool.execution_start":
+      return [toolUse(event.data.toolName, event.data.arguments)];
+    case "session.error":
+      // After a rate limit it waits for ever to be told whether to switch models.
+      return [{ kind: "failed", failure: failureOf(event.data), stop: event.data.errorType === "rate_limit" }];
+    case "result": {
+      const usage: Report = { kind: "usage", usage: event.usage ?? {}, total: true };
+      return event.exitCode === 0 ? [usage, { kind: "finished" }] : [usage];
+    }
+  }
+}
+
+function readTotals(json: unknown): Usage | undefined {
+  const totals = Totals.safeParse(json).data;
+  const models = Object.values(totals?.modelMetrics ?? {});
+  if (models.length === 0) return undefined;
+  return {
+    inputTokens: models.reduce((sum, { usage }) => sum + usage.inputTokens, 0),
+    outputTokens: models.reduce((sum, { usage }) => sum + usage.outputTokens, 0),
+    premiumRequests: totals?.totalPremiumRequestCost,
+  };
+}
+
+function permissions({ readOnly, confined }: Request): string[] {
+  // Denying the write tool is not enough, since the shell writes too.
+  if (readOnly) return ["--available-tools=view,grep,glob"];
+  const reach = confined ? ["--allow-all-paths", "--allow-all-urls"] : [];
+  return ["--deny-tool=shell(git push)", "--deny-tool=shell(gh:*)", ...reach];
+}
+
+function launch(request: Request): Launch {
+  const { folder, systemPrompt } = request;
+  return {
+    // With -p it would ignore standard input.
+    args: [
+      ...COMMON,
+      "--output-format=json",
+      "--stream=off",
+      "--allow-all-tools",
+      ...permissions(request),
+      ...option("--usage-output-file", join(folder, USAGE_FILE)),
+      ...option("--model", request.model),
+      ...request.args,
+    ],
+    env: {
+      // Otherwise it waits ten minutes for a server that the agent left running.
+      COPILOT_TASK_WAIT_TIMEOUT_SECONDS: "3",
+      // "true" would load the branch's hooks, plugins and MCP servers.
+      COPILOT_ALLOW_ALL: "false",
+      ...(systemPrompt && { COPILOT_CUSTOM_INSTRUCTIONS_DIRS: join(folder, "instructions") }),
+    },
+    files: systemPrompt && { "instructions/ralph.instructions.md": systemPrompt.text },
+  };
+}
+
+function diagnose({ stderr }: Ended): Failure | undefined {
+  const why = stderr.trim().split("\n\n")[0] ?? "";
+  if (MODEL_REFUSED.test(stderr)) return { kind: "model", why };
+  if (!NO_LOGIN.test(stderr)) return undefined;
+  // A token also "could not be validated" when GitHub is out of reach.
+  return { kind: classify(stderr).kind === "passing" ? "passing" : "login", why };
+}
+
+export const copilot: Adapter = {
+  program: "copilot",
+  package: "@github/copilot",
+  loginRemedy:
+    'Give Copilot a token of its own: create a fine-grained personal access token with only the "Copilot Requests" ' +
+    "permission, and export it as COPILOT_GITHUB_TOKEN. The sandbox hides GH_TOKEN, the login of `gh` and the system's keychain.",
+  reportsDollars: false,
+  replacesSystemPrompt: false,
+  variables: [
+    "COPILOT_GITHUB_TOKEN",
+    "COPILOT_GH_HOST",
+    "GH_HOST",
+    "COPILOT_MODEL",
+    "COPILOT_OFFLINE",
+    "COPILOT_PROVIDER_*",
+    "COPILOT_API_URL",
+  ],
+  profile: {
+    redirect: (folder) => ({ COPILOT_HOME: folder }),
+    files: (env, home) =>
+      ["config.json", "settings.json"].map((name) => ({
+        kind: "settings",
+        from: join(env.COPILOT_HOME || join(home, ".copilot"), name),
+        to: name,
+        omit: [
+          "trustedFolders",
+          "trusted_folders",
+          "hooks",
+          "installedPlugins",
+          "installed_plugins",
+          "enabledPlugins",
+          "sandbox",
+        ],
+      })),
+  },
+  launch,
+  read: reader(Event, read),
+  usageFile: { name: USAGE_FILE, read: readTotals },
+  diagnose,
+  // It has no status command, but checks the token before the model. With the user's own provider it needs no login.
+  probe: {
+    launch: ({ env }) => ({
+      args: [
+        ...COMMON,
+        ...(env.COPILOT_PROVIDER_BASE_URL ? ["--version"] : ["--model=no-such-model", "--prompt=Stop."]),
+      ],
+    }),
+    loggedIn: ({ exitCode, stderr }) => exitCode === 0 || MODEL_REFUSED.test(stderr),
+  },
+};

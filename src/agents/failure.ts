@@ -1,0 +1,42 @@
+import { parseDuration } from "../text/units.ts";
+
+export type Failure =
+  /** A rate limit or a spent quota. The reset is a time or a wait, where the CLI tells either. */
+  | { kind: "limit"; why: string; resetsAt?: number; resetsIn?: number }
+  /** The provider or the network is down. */
+  | { kind: "passing"; why: string }
+  /** Only the user can mend these. `start`: the program, or its arguments. */
+  | { kind: "login" | "model" | "start"; why: string }
+  /** These cost the task an attempt. */
+  | { kind: "crash" | "timeout"; why: string };
+
+const SPENT = /quota|usage limit|credit balance|out of credits|insufficient (?:balance|credits|funds)/i;
+const THROTTLED = /rate.?limit|too many requests|resource.exhausted/i;
+const NO_LOGIN =
+  /not logged in|unauthori[sz]ed|(?:invalid|incorrect|missing) api.?key|api.?key (?:is )?(?:not valid|missing)|(?:log|sign) ?in again/i;
+const NO_MODEL =
+  /model\b.{0,120}\b(?:not (?:found|available|supported|exist)|does not exist)|(?:unknown|invalid) model|model_not_found/i;
+const UNREACHABLE =
+  /ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|timed out|fetch failed|overloaded|high demand|stream disconnected|error sending request|connection (?:error|refused|reset|failed)|(?:unable to|cannot|could not) connect/i;
+const WAIT =
+  /\b(?:resets?|retry|try again) (?:in|after) ((?:\d+(?:\.\d+)? ?(?:days?|hours?|minutes?|seconds?|ms|[dhms])(?![a-z])(?:,? and |,? )?)+)/i;
+
+/** The wait that a limit's message names: "resets in 2 hours and 5 minutes". */
+const waitIn = (message: string): number | undefined =>
+  parseDuration(WAIT.exec(message)?.[1]?.replace(/,|\band\b/g, "") ?? "");
+
+export const limit = (why: string): Failure => ({ kind: "limit", why, resetsIn: waitIn(why) });
+
+/**
+ * Sorts a CLI's error event by its HTTP status, and by its wording where that is all there is. It must never be given
+ * what the model wrote.
+ */
+export function classify(why: string, status?: number): Failure {
+  if (status === 429 || status === 402) return limit(why);
+  if (status === 401) return { kind: "login", why };
+  if (status !== undefined && (status >= 500 || status === 408)) return { kind: "passing", why };
+  if (SPENT.test(why) || THROTTLED.test(why)) return limit(why);
+  if (status === 404 || NO_MODEL.test(why)) return { kind: "model", why };
+  if (status === 403 || NO_LOGIN.test(why)) return { kind: "login", why };
+  return { kind: UNREACHABLE.test(why) ? "passing" : "crash", why };
+}
