@@ -1,18 +1,58 @@
-import { Builtins, Cli } from "clipanion";
-import { UserError } from "../errors.ts";
+import { Cli, type Command } from "clipanion";
 import type { Context, Io } from "./command.ts";
 import { commands } from "./commands/index.ts";
+import { commandHelp, definitionOf, generalHelp } from "./help.ts";
+import { Interruption } from "./interruption.ts";
 
+const HELP_FLAGS = ["--help", "-h"];
+
+/** Runs one command line and returns the exit code. Errors are printed here and nowhere else. */
 export async function runCli(argv: string[], io: Io): Promise<number> {
-  const cli = Cli.from<Context>([...commands, Builtins.HelpCommand], { binaryName: "ralph" });
-  const context: Context = { ...io, colorDepth: 1, interruption: () => new AbortController().signal };
+  // A reader that has gone, or a terminal that was closed, must not stop a run half-way.
+  for (const stream of [io.stdout, io.stderr]) stream.on("error", () => {});
+  const interruption = new Interruption(io.stderr);
+  const context: Context = { ...io, colorDepth: 1, interruption: () => interruption.listen() };
+  let command: Command<Context> | undefined;
   try {
-    const command = cli.process(argv, context);
-    if (command.help) return await cli.run(command, context);
-    return (await command.validateAndExecute()) ?? 0;
+    const help = await helpFor(argv, io);
+    if (help !== undefined) {
+      io.stdout.write(help);
+      return 0;
+    }
+    command = await parse(argv[0] === "--version" ? argv.with(0, "version") : argv, context);
+    return await command.validateAndExecute();
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    io.stderr.write(`${error.message}\n${error.fix}\n`);
-    return 1;
+    const { reportFailure } = await import("./failure.ts");
+    return reportFailure(error, { io, command, interrupted: interruption.reason });
+  } finally {
+    interruption.close();
+  }
+}
+
+const named = (word?: string): typeof commands =>
+  commands.filter(({ paths }) => paths?.some(([first]) => first !== undefined && first === word));
+
+/** The arguments that can be flags: those before `--`. */
+const beforeOperands = (argv: string[]): string[] => (argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv);
+
+async function helpFor(argv: string[], { stdout, env }: Io): Promise<string | undefined> {
+  const asked = argv[0] === "help" || beforeOperands(argv).some((word) => HELP_FLAGS.includes(word));
+  if (!asked) return undefined;
+  const words = argv.filter((word) => word !== "help" && !HELP_FLAGS.includes(word));
+  const colour = stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb";
+  const [command] = words.flatMap(named);
+  if (command) return commandHelp(definitionOf(command), colour);
+  if (!words[0] || words[0].startsWith("-")) return generalHelp(commands, colour);
+  throw (await import("./mistakes.ts")).unknownCommand(words[0], commands);
+}
+
+async function parse(argv: string[], context: Context): Promise<Command<Context>> {
+  // Compiling the grammar of every command would take longer than the rest of start-up.
+  const candidates = named(argv[0]);
+  try {
+    return Cli.from(candidates.length > 0 ? candidates : commands, { binaryName: "ralph" }).process(argv, context);
+  } catch (error) {
+    const { explainMistake } = await import("./mistakes.ts");
+    throw explainMistake(error, beforeOperands(argv), commands);
   }
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type BaseContext, Command, Option } from "clipanion";
 import type { Config } from "../config/config.ts";
 import type { Project } from "../config/project.ts";
+import type { Secrets } from "../text/secrets.ts";
 
 export interface Io {
   stdin: NodeJS.ReadStream;
@@ -26,6 +27,9 @@ export type Context = BaseContext &
 export abstract class ProjectCommand extends Command<Context> {
   workingDir = Option.String("-C,--working-dir", { description: "Act as if started in this folder" });
 
+  /** Those of the open project, which an error's message must not show. */
+  secrets?: Secrets;
+
   get cwd(): string {
     return resolve(this.context.cwd, this.workingDir ?? ".");
   }
@@ -33,6 +37,8 @@ export abstract class ProjectCommand extends Command<Context> {
   /** `flags` beat every other source of settings; an undefined one is not set. */
   async project(flags: Partial<Config> = {}): Promise<Project> {
     const { openProject } = await import("../config/open.ts");
-    return openProject(this.cwd, this.context.env, flags);
+    const project = await openProject(this.cwd, this.context.env, flags);
+    this.secrets = project.secrets;
+    return project;
   }
 }

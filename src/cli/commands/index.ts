@@ -1,4 +1,9 @@
 import type { CommandClass } from "clipanion";
 import type { Context } from "../command.ts";
+import { VersionCommand } from "./version.ts";
 
-export const commands: CommandClass<Context>[] = [];
+/** In the order in which `ralph --help` lists them. */
+// prettier-ignore
+export const commands: CommandClass<Context>[] = [
+  VersionCommand,
+];

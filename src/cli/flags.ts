@@ -1,0 +1,47 @@
+/** Reads the values of flags. Each function gives undefined for a flag that was not given. */
+import { UserError } from "../errors.ts";
+import { oneLine } from "../text/bound.ts";
+import { parseDuration } from "../text/units.ts";
+
+/** Node's timers overflow a little beyond this. */
+const LONGEST_DURATION = 24 * 86_400_000;
+
+function read<T>(
+  flag: string,
+  text: string | undefined,
+  expects: string,
+  parse: (text: string) => T | undefined,
+): T | undefined {
+  if (text === undefined) return undefined;
+  const value = parse(text.trim());
+  if (value === undefined) throw new UserError(`${flag} cannot be "${oneLine(text, 60)}".`, `It must be ${expects}.`);
+  return value;
+}
+
+const within = (value: number | undefined, least: number, most: number): number | undefined =>
+  value !== undefined && value >= least && value <= most ? value : undefined;
+
+export function wholeNumber(flag: string, text: string | undefined, least: number, most?: number): number | undefined {
+  const range = most === undefined ? `, at least ${least}` : ` from ${least} to ${most}`;
+  return read(flag, text, `a whole number${range}`, (digits) =>
+    /^\d+$/.test(digits) ? within(Number(digits), least, most ?? Number.MAX_SAFE_INTEGER) : undefined,
+  );
+}
+
+/** In milliseconds. */
+export const duration = (flag: string, text: string | undefined): number | undefined =>
+  read(flag, text, "a length of time with its unit, such as 90s or 1h30m, above zero and at most 24d", (written) =>
+    within(parseDuration(written), 1, LONGEST_DURATION),
+  );
+
+export const oneOf = <const T extends string>(
+  flag: string,
+  text: string | undefined,
+  choices: readonly T[],
+): T | undefined =>
+  read(flag, text, `one of ${choices.join(", ")}`, (word) => choices.find((choice) => choice === word.toLowerCase()));
+
+export const dollars = (flag: string, text: string | undefined): number | undefined =>
+  read(flag, text, "an amount of dollars above zero, such as 5 or 0.50", (amount) =>
+    /^\$?(\d+|\d*\.\d+)$/.test(amount) ? Number(amount.replace("$", "")) || undefined : undefined,
+  );
