@@ -1,0 +1,118 @@
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { describeOperation, serveGraphql } from "./graphql/execute.ts";
+import { Repository, type RepositoryOptions } from "./model/repository.ts";
+import { Site } from "./model/site.ts";
+import type { Interceptor, Reply, Request } from "./request.ts";
+import { serveRest } from "./rest/serve.ts";
+import { gitPath, serveGit } from "./smart-http.ts";
+
+/** A GitHub on loopback that holds state: REST, GraphQL and git, under github.com's paths and Enterprise Server's. */
+export class GitHub extends Site {
+  readonly requests: Request[] = [];
+  /** Faults of the stand-in itself, and requests that GitHub's schema rejects. A test that meets one must fail. */
+  readonly problems: unknown[] = [];
+  readonly #interceptors: { matches: (request: Request) => boolean; intercept: Interceptor; left: number }[] = [];
+  readonly #server: Server;
+
+  static async start() {
+    const server = createServer({ keepAliveTimeout: 120_000 }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    return new GitHub(server);
+  }
+
+  private constructor(server: Server) {
+    super(`http://127.0.0.1:${(server.address() as AddressInfo).port}`, mkdtempSync(join(tmpdir(), "ralph-github-")));
+    this.#server = server.on("request", (incoming, outgoing) => {
+      // A client that is killed leaves its request unfinished.
+      this.#answer(incoming, outgoing).catch((error) => {
+        if (incoming.complete) this.problems.push(error);
+        outgoing.destroy();
+      });
+    });
+  }
+
+  createRepository(options: RepositoryOptions = {}) {
+    return new Repository(this, options);
+  }
+
+  get apiRequests() {
+    return this.requests.filter((request) => request.kind !== "git");
+  }
+
+  get writes() {
+    return this.requests.filter((request) => request.write);
+  }
+
+  /** Intercepts the next `times` requests that match; a pattern is tried on the name. The result ends it early. */
+  intercept(which: RegExp | ((request: Request) => boolean), intercept: Interceptor, times = 1) {
+    const matches = which instanceof RegExp ? (request: Request) => which.test(request.name) : which;
+    const entry = { matches, intercept, left: times };
+    this.#interceptors.push(entry);
+    return () => void (entry.left = 0);
+  }
+
+  async close() {
+    this.#server.close().closeAllConnections();
+    await once(this.#server, "close");
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  async #answer(incoming: IncomingMessage, outgoing: ServerResponse) {
+    const request = await this.#read(incoming);
+    this.requests.push(request);
+    const entry = this.#interceptors.find(({ matches, left }) => left > 0 && matches(request));
+    if (entry) entry.left--;
+    const reply = await (entry ? entry.intercept(request, () => this.#serve(request)) : this.#serve(request));
+    if (!reply) return void outgoing.destroy();
+    const { status, headers, body } = reply;
+    const isJson = typeof body === "object" && !Buffer.isBuffer(body);
+    request.status = status;
+    outgoing.writeHead(status, {
+      date: new Date(this.now()).toUTCString(),
+      "content-type": `${isJson ? "application/json" : "text/plain"}; charset=utf-8`,
+      ...headers,
+    });
+    outgoing.end(isJson ? JSON.stringify(body) : body);
+  }
+
+  async #read(incoming: IncomingMessage): Promise<Request> {
+    const { method = "GET", headers } = incoming;
+    const { pathname, searchParams: query } = new URL(incoming.url!, this.url);
+    const path = pathname.replace(/^\/api(\/v3)?(?=\/)/, "");
+    const kind = gitPath.test(path) ? "git" : path === "/graphql" ? "graphql" : "rest";
+    const raw = await buffer(incoming);
+    const json = kind !== "git" && raw.length > 0 ? JSON.parse(raw.toString()) : {};
+    const write = kind === "git" ? path.endsWith("/git-receive-pack") : method !== "GET";
+    const summary = kind === "graphql" ? describeOperation(json.query) : { name: `${method} ${path}`, write };
+    return {
+      kind,
+      method,
+      path,
+      query,
+      headers,
+      raw,
+      json,
+      login: this.authenticate(headers.authorization),
+      ...summary,
+    };
+  }
+
+  async #serve(request: Request): Promise<Reply> {
+    if (request.kind === "git") return serveGit(this, request);
+    if (!request.login && !request.path.startsWith("/logs/"))
+      return { status: 401, body: { message: "Bad credentials" } };
+    try {
+      const reply = request.kind === "graphql" ? serveGraphql(this, request) : serveRest(this, request);
+      return { ...reply, headers: { "x-oauth-scopes": "repo, workflow", ...reply.headers } };
+    } catch (error) {
+      this.problems.push(error);
+      return { status: 400, body: { message: String(error) } };
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import type { Comment, Event, Issue, Topic } from "../model/issue.ts";
+import type { Label } from "../model/repository.ts";
+import { actor, connection, nodeId, writingView } from "./basics.ts";
+import { repositoryView } from "./repository.ts";
+
+export const labelView = (label: Label) => ({ id: nodeId(label), name: label.name });
+
+export const commentView = (comment: Comment) => ({
+  ...writingView(comment),
+  __typename: "IssueComment",
+  url: `${comment.topic.url}#issuecomment-${comment.id}`,
+});
+
+const eventView = ({ type, actor: login, at, subject }: Event) => ({
+  __typename: `${type}Event`,
+  actor: actor(login),
+  createdAt: at,
+  label: { name: subject },
+  previousTitle: subject,
+  requestedReviewer: actor(subject),
+});
+
+const itemType = ({ type }: Event) => `${type.replace(/\B[A-Z]/g, "_$&").toUpperCase()}_EVENT`;
+
+export const topicView = (topic: Topic) => ({
+  ...writingView(topic),
+  number: topic.number,
+  title: topic.title,
+  url: topic.url,
+  state: topic.state.toUpperCase(),
+  closed: topic.state !== "open",
+  closedAt: topic.closedAt,
+  repository: () => repositoryView(topic.repo),
+  labels: (args: object) =>
+    connection(
+      topic.labels.map((name) => topic.repo.findLabel(name)!),
+      args,
+      labelView,
+    ),
+  comments: (args: object) => connection(topic.comments, args, commentView),
+  timelineItems: (args: { itemTypes: string[] }) =>
+    connection(
+      topic.events.filter((event) => args.itemTypes.includes(itemType(event))),
+      args,
+      eventView,
+    ),
+});
+
+const countOpen = (issues: Issue[]) => issues.filter((issue) => issue.state === "open").length;
+
+export const issueView = (issue: Issue): object => ({
+  ...topicView(issue),
+  __typename: "Issue",
+  stateReason: issue.stateReason,
+  parent: () => issue.parent && issueView(issue.parent),
+  blockedBy: (args: object) => connection(issue.blockedBy, args, issueView),
+  subIssues: (args: object) => connection(issue.subIssues, args, issueView),
+  issueDependenciesSummary: () => ({ blockedBy: countOpen(issue.blockedBy), totalBlockedBy: issue.blockedBy.length }),
+  subIssuesSummary: () => ({
+    total: issue.subIssues.length,
+    completed: issue.subIssues.length - countOpen(issue.subIssues),
+  }),
+});

@@ -1,0 +1,126 @@
+import type { Repository } from "./repository.ts";
+import { Refusal } from "./site.ts";
+
+export type Result = "success" | "pending" | "cancelled" | "skipped" | "action_required" | { failure: string };
+
+/** Decides a job's result for a commit. A failure carries the job's log. */
+export type Job = (run: { attempt: number; commit: string; read(path: string): string | undefined }) => Result;
+
+/** One attempt at a job. Its id is that of the Actions job and of the check run. */
+export class CheckRun {
+  readonly id: number;
+  readonly startedAt: string;
+
+  constructor(
+    readonly workflow: WorkflowRun,
+    readonly name: string,
+    public result: Result,
+  ) {
+    this.id = workflow.repo.site.register(this);
+    this.startedAt = workflow.repo.site.now();
+  }
+
+  get conclusion() {
+    if (this.result === "pending") return undefined;
+    return typeof this.result === "string" ? this.result : "failure";
+  }
+
+  get log() {
+    const text =
+      typeof this.result === "string" ? "" : `${this.result.failure}\n##[error]Process completed with exit code 1.`;
+    return `##[group]Run ${this.name}\n##[endgroup]\n${text}`.replace(
+      /^/gm,
+      `${this.startedAt.slice(0, -1)}.0000000Z `,
+    );
+  }
+
+  get url() {
+    return `${this.workflow.url}/job/${this.id}`;
+  }
+}
+
+export class WorkflowRun {
+  readonly id: number;
+  /** Earlier attempts stay listed. */
+  readonly runs: CheckRun[] = [];
+  attempt = 0;
+
+  constructor(
+    readonly repo: Repository,
+    readonly commit: string,
+  ) {
+    this.id = repo.site.register(this);
+    this.#run(Object.keys(repo.ci.jobs));
+  }
+
+  get url() {
+    return `${this.repo.url}/actions/runs/${this.id}`;
+  }
+
+  get latest() {
+    return [...new Map(this.runs.map((run) => [run.name, run])).values()];
+  }
+
+  get conclusion() {
+    const all = this.latest.map((run) => run.conclusion);
+    if (all.includes(undefined)) return undefined;
+    return all.find((conclusion) => conclusion !== "success" && conclusion !== "skipped") ?? "success";
+  }
+
+  rerun(runs = this.latest.filter((run) => run.conclusion !== "success")) {
+    if (!this.conclusion) throw new Refusal(403, "This workflow is already running");
+    this.#run(runs.map((run) => run.name));
+  }
+
+  #run(names: string[]) {
+    const { repo, commit } = this;
+    const run = { attempt: ++this.attempt, commit, read: (path: string) => repo.read(path, commit) };
+    for (const name of names) this.runs.push(new CheckRun(this, name, repo.ci.jobs[name]!(run)));
+  }
+}
+
+export type Status = { context: string; state: "SUCCESS" | "PENDING" | "FAILURE" | "ERROR"; description?: string };
+
+/** A repository's one workflow, and the commit statuses that other systems report. */
+export class Ci {
+  readonly workflows = new Map<string, WorkflowRun>();
+  readonly #statuses: (Status & { id: number; commit: string; at: string })[] = [];
+
+  constructor(
+    readonly repo: Repository,
+    readonly jobs: Record<string, Job>,
+  ) {}
+
+  get exists() {
+    return Object.keys(this.jobs).length > 0;
+  }
+
+  start(commit: string) {
+    if (this.exists && !this.workflows.has(commit)) this.workflows.set(commit, new WorkflowRun(this.repo, commit));
+  }
+
+  report(commit: string, status: Status) {
+    this.#statuses.push({ ...status, commit, id: this.repo.site.register(status), at: this.repo.site.now() });
+  }
+
+  /** A workflow that waits for approval has none. */
+  runsOn(commit: string) {
+    const workflow = this.workflows.get(commit);
+    return !workflow || workflow.conclusion === "action_required" ? [] : workflow.runs;
+  }
+
+  statusesOn(commit: string) {
+    const statuses = this.#statuses.filter((status) => status.commit === commit);
+    return [...new Map(statuses.map((status) => [status.context, status])).values()];
+  }
+
+  /** The latest state under each name, in both systems. */
+  statesOn(commit: string) {
+    const stateOf = ({ conclusion }: CheckRun) =>
+      !conclusion ? "PENDING" : ["success", "skipped"].includes(conclusion) ? "SUCCESS" : "FAILURE";
+    return new Map<string, Status["state"]>([
+      ...this.runsOn(commit).map((run) => [run.name, stateOf(run)] as const),
+      ...this.statusesOn(commit).map((status) => [status.context, status.state] as const),
+    ]);
+  }
+}

@@ -1,0 +1,48 @@
+import { CheckRun, WorkflowRun } from "../model/ci.ts";
+import { created, needWriter, ok, paged, type Routes, thingOf } from "./route.ts";
+
+const progress = ({ conclusion }: CheckRun | WorkflowRun) => ({
+  status: conclusion ? "completed" : "in_progress",
+  conclusion: conclusion ?? null,
+});
+
+const workflowShape = (run: WorkflowRun) => ({
+  id: run.id,
+  name: "CI",
+  workflow_id: 1,
+  event: "pull_request",
+  head_sha: run.commit,
+  run_attempt: run.attempt,
+  html_url: run.url,
+  ...progress(run),
+});
+
+const jobShape = (run: CheckRun) => ({
+  id: run.id,
+  run_id: run.workflow.id,
+  name: run.name,
+  html_url: run.url,
+  output: { title: null, summary: null, text: null },
+  ...progress(run),
+});
+
+export const checkRoutes: Routes = {
+  "GET /actions/runs"(context) {
+    const run = context.repo.ci.workflows.get(context.query.get("head_sha")!);
+    return paged(context, run ? [run] : [], workflowShape, "workflow_runs");
+  },
+  "GET /actions/runs/:id/jobs": (context, id) =>
+    paged(context, thingOf(context.repo.site, id, WorkflowRun).latest, jobShape, "jobs"),
+  "POST /actions/runs/:id/rerun-failed-jobs"(context, id) {
+    needWriter(context);
+    thingOf(context.repo.site, id, WorkflowRun).rerun();
+    return created({});
+  },
+  "GET /actions/jobs/:id": ({ repo }, id) => ok(jobShape(thingOf(repo.site, id, CheckRun))),
+  "GET /actions/jobs/:id/logs": ({ repo }, id) => ({
+    status: 302,
+    headers: { location: `${repo.site.url}/logs/${id}` },
+  }),
+  "GET /check-runs/:id": ({ repo }, id) => ok(jobShape(thingOf(repo.site, id, CheckRun))),
+  "GET /check-runs/:id/annotations": () => ok([]),
+};
