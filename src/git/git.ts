@@ -1,9 +1,17 @@
-import { execa } from "execa";
+import { execa, type Options } from "execa";
 
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
   cwd?: string;
+  /** Settings that beat the user's, in order. They go by environment, so no process list shows them. */
+  config?: readonly Setting[];
+  /** For input and output. `latin1` carries any file name unharmed. */
+  encoding?: "utf8" | "latin1";
+  /** How long git may print nothing before it is stopped. */
+  silenceMs?: number;
+  /** Stops git, which then counts as failed. */
+  signal?: AbortSignal;
 }
 
 export interface GitResult {
@@ -12,11 +20,27 @@ export interface GitResult {
   stderr: string;
 }
 
-/** Hooks and file monitors are programs, and an agent may have written them. */
-const GUARDS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
+export type Setting = readonly [key: string, value: string];
+
+/** Hooks and file monitors are programs, and an agent may have written them. Housekeeping can take minutes. */
+const GUARDS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=false"].flatMap(
+  (setting) => ["-c", setting],
+);
 
 /** Set when Ralph is started from a git hook or alias, where they would aim its commands at the wrong files. */
 const LOCATION = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_PREFIX: undefined };
+
+/** What `timeout` exits with. */
+const STOPPED = 124;
+
+/** The entries of output that was asked for with `-z`. */
+export const entries = (output: string): string[] => output.split("\0").filter(Boolean);
+
+/** The text before the first separator, and the text after it. */
+export function cut(text: string, separator: string): [string, string] {
+  const at = text.indexOf(separator);
+  return at < 0 ? [text, ""] : [text.slice(0, at), text.slice(at + separator.length)];
+}
 
 /** Runs git's plumbing in the user's repository, with hooks off and no questions asked. */
 export class Git {
@@ -36,17 +60,66 @@ export class Git {
   }
 
   /** For commands whose exit code is an answer. */
-  async attempt(args: readonly string[], { input = "", env, cwd = this.#root }: GitOptions = {}): Promise<GitResult> {
-    const result = await execa("git", [...GUARDS, ...args], {
-      cwd,
-      input,
-      env: { ...this.#env, ...env },
-      extendEnv: false,
+  async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+    const { input = "", encoding = "utf8", silenceMs, signal } = options;
+    const child = execa("git", [...GUARDS, ...args], {
+      ...this.#spawning(options),
+      input: Buffer.from(input, encoding),
+      encoding: "buffer",
       reject: false,
-      // Ctrl-C goes to the whole process group, and must not cut off the commands that save the work.
-      detached: true,
     });
+
+    let stopped = false;
+    const stop = (): void => {
+      stopped = true;
+      try {
+        // The whole group, since ssh or a remote helper would hold the pipes open.
+        if (child.pid) process.kill(-child.pid, "SIGTERM");
+      } catch {
+        // It has just ended by itself.
+      }
+    };
+    const watchdog = silenceMs === undefined ? undefined : setTimeout(stop, silenceMs);
+    if (watchdog) child.stderr.on("data", () => watchdog.refresh());
+    signal?.addEventListener("abort", stop);
+    const result = await child;
+    clearTimeout(watchdog);
+    signal?.removeEventListener("abort", stop);
+
+    const stdout = Buffer.from(result.stdout ?? []).toString(encoding);
+    const stderr = Buffer.from(result.stderr ?? []).toString();
+    if (stopped && result.failed) return { exitCode: STOPPED, stdout, stderr: `${stderr}\ngit timed out` };
     if (result.exitCode === undefined) throw new Error(`git could not run: ${result.shortMessage}`);
-    return { exitCode: result.exitCode, stdout: result.stdout, stderr: result.stderr };
+    return { exitCode: result.exitCode, stdout, stderr };
+  }
+
+  /** Standard output of any size, line by line with the line ends. Throws if git fails. */
+  lines(args: readonly string[], options: Pick<GitOptions, "config"> = {}): AsyncIterable<string> {
+    return execa("git", [...GUARDS, ...args], {
+      ...this.#spawning(options),
+      stdin: "ignore",
+      buffer: { stdout: false },
+    }).iterable({ preserveNewlines: true });
+  }
+
+  /** The user's settings whose keys match, in git's order: the last of a key is in force. */
+  async settings(keys: string): Promise<Setting[]> {
+    const { stdout } = await this.attempt(["config", "-z", "--get-regexp", keys]);
+    return entries(stdout).map((entry) => cut(entry, "\n"));
+  }
+
+  #spawning({
+    env,
+    cwd = this.#root,
+    config = [],
+  }: GitOptions): Pick<Options, "cwd" | "env" | "extendEnv" | "detached"> {
+    const first = Number(this.#env.GIT_CONFIG_COUNT ?? 0);
+    const settings: NodeJS.ProcessEnv = { GIT_CONFIG_COUNT: String(first + config.length) };
+    for (const [index, [key, value]] of config.entries()) {
+      settings[`GIT_CONFIG_KEY_${first + index}`] = key;
+      settings[`GIT_CONFIG_VALUE_${first + index}`] = value;
+    }
+    // Ctrl-C goes to the whole process group, and must not cut off the commands that save the work.
+    return { cwd, env: { ...this.#env, ...settings, ...env }, extendEnv: false, detached: true };
   }
 }

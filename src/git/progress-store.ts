@@ -1,0 +1,89 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { UserError } from "../errors.ts";
+import type { ProgressStore } from "../loop/ports.ts";
+import { noProgress, Progress } from "../loop/progress.ts";
+import type { Commit } from "../loop/task.ts";
+import type { Git } from "./git.ts";
+import { lazy } from "./memo.ts";
+import { forgetWork, keepWork, shelveWork } from "./work-branch.ts";
+
+/** Progress, with when it was made, so that two machines can tell whose is newer. */
+export const Saved = z.object({ version: z.literal(1), savedAt: z.number(), progress: Progress });
+export type Saved = z.infer<typeof Saved>;
+
+/** One JSON file for each task, in the git directory, where it stays with the commits that it names. */
+export class FileProgressStore implements ProgressStore {
+  readonly #git: Git;
+  readonly #folder: string;
+
+  /** Tells this clone from every other. */
+  readonly id = lazy(async () => {
+    const file = join(this.#folder, "clone-id");
+    if (!existsSync(file)) await this.#write(file, randomUUID());
+    return readFileSync(file, "utf8");
+  });
+
+  constructor(git: Git, gitDir: string) {
+    this.#git = git;
+    this.#folder = join(gitDir, "ralph", "progress");
+  }
+
+  async load(key: string): Promise<Progress> {
+    return this.saved(key)?.progress ?? noProgress;
+  }
+
+  async keys(): Promise<string[]> {
+    const names = existsSync(this.#folder) ? readdirSync(this.#folder) : [];
+    return names.filter((name) => name.endsWith(".json")).map((name) => name.slice(0, -".json".length));
+  }
+
+  async save(key: string, progress: Progress): Promise<void> {
+    // Always later than what it follows, though that may come from a machine whose clock is ahead.
+    const savedAt = Math.max(Date.now(), (this.saved(key)?.savedAt ?? 0) + 1);
+    await this.restore(key, { version: 1, savedAt, progress });
+  }
+
+  shelve(key: string, commit: Commit): Promise<string> {
+    return shelveWork(this.#git, key, commit);
+  }
+
+  async remove(key: string): Promise<void> {
+    await forgetWork(this.#git, key);
+    rmSync(this.#file(key), { force: true });
+  }
+
+  saved(key: string): Saved | undefined {
+    const file = this.#file(key);
+    if (!existsSync(file)) return undefined;
+    const text = readFileSync(file, "utf8");
+    try {
+      return Saved.parse(JSON.parse(text.trim()));
+    } catch (cause) {
+      throw new UserError(
+        `${file} is damaged, or was written by a newer Ralph.`,
+        `Upgrade Ralph, or delete the file. Any work that it names stays on the branch ralph/${key}.`,
+        { cause },
+      );
+    }
+  }
+
+  /** Saves progress under the date that it has. */
+  async restore(key: string, saved: Saved): Promise<void> {
+    const commit = saved.progress.work?.commit;
+    if (commit && commit !== this.saved(key)?.progress.work?.commit) await keepWork(this.#git, key, commit);
+    await this.#write(this.#file(key), `${JSON.stringify(saved, undefined, 2)}\n`);
+  }
+
+  #file(key: string): string {
+    return join(this.#folder, `${key}.json`);
+  }
+
+  async #write(file: string, text: string): Promise<void> {
+    mkdirSync(this.#folder, { recursive: true });
+    await writeFileAtomic(file, text);
+  }
+}

@@ -1,0 +1,122 @@
+import pRetry from "p-retry";
+import type { Clock } from "../clock.ts";
+import { Outage, UserError } from "../errors.ts";
+import type { Emit } from "../journal/events.ts";
+import { oneLine } from "../text/bound.ts";
+import { RemoteFault } from "./faults.ts";
+import type { Git, GitOptions, GitResult, Setting } from "./git.ts";
+import { lazy } from "./memo.ts";
+
+export interface RemoteOptions {
+  /** An address, or the name of one of the user's remotes. */
+  url: string;
+  /** Offered to an http(s) remote in place of the user's own credentials. */
+  token?: string;
+  clock: Clock;
+  signal: AbortSignal;
+  emit: Emit;
+}
+
+const OUTAGE_MS = 10 * 60_000;
+const LONGEST_PAUSE_MS = 30_000;
+/** Transfers report their progress, so a long one is not mistaken for a hung one. */
+const SILENCE_MS = 2 * 60_000;
+/** What a command still gets once the run is stopping. */
+const GRACE_MS = 5000;
+/** A fault that Ralph does not recognise may still be a passing one. */
+const UNKNOWN_TRIES = 3;
+
+const HELPER = `!f() { printf 'username=x-access-token\\npassword=%s\\n' "$RALPH_GIT_TOKEN"; }; f`;
+
+/** Runs git against one remote: with credentials, within time limits, and through passing faults. */
+export class Remote {
+  readonly url: string;
+  readonly #git: Git;
+  readonly #options: RemoteOptions;
+  readonly #login = lazy(() => this.#credentials());
+
+  constructor(git: Git, options: RemoteOptions) {
+    this.url = options.url;
+    this.#git = git;
+    this.#options = options;
+  }
+
+  async attempt(args: readonly string[]): Promise<GitResult> {
+    const { signal } = this.#options;
+    const login = await this.#login();
+    const overdue = new AbortController();
+    const hurry = (): void => void setTimeout(() => overdue.abort(), GRACE_MS).unref();
+    if (signal.aborted) hurry();
+    signal.addEventListener("abort", hurry);
+    try {
+      // Only version 2 lets a client ask for any commit by its id.
+      const command = ["-c", "protocol.version=2", ...args];
+      return await this.#git.attempt(command, { ...login, silenceMs: SILENCE_MS, signal: overdue.signal });
+    } finally {
+      signal.removeEventListener("abort", hurry);
+    }
+  }
+
+  /** Standard output. Throws a `RemoteFault` if git fails. */
+  async run(args: readonly string[]): Promise<string> {
+    const { exitCode, stdout, stderr } = await this.attempt(args);
+    if (exitCode !== 0) throw new RemoteFault(stderr);
+    return stdout;
+  }
+
+  /** Repeats `exchange` for as long as its `RemoteFault`s may pass. */
+  persist<T>(exchange: () => Promise<T>): Promise<T> {
+    const { clock, signal, emit } = this.#options;
+    const started = clock.now();
+    let unknown = 0;
+    return pRetry(exchange, {
+      retries: Infinity,
+      // The pause is taken below, by the run's clock.
+      minTimeout: 0,
+      onFailedAttempt: async ({ error, attemptNumber }) => {
+        if (!(error instanceof RemoteFault)) throw error;
+        signal.throwIfAborted();
+        if (error.kind === "credentials") {
+          throw new UserError(
+            `The remote did not accept git's credentials:\n${error.message}`,
+            "Check that the token or SSH key is valid and may push to the repository. `ralph doctor` tests it.",
+          );
+        }
+        if (error.kind === "unknown" && ++unknown === UNKNOWN_TRIES) {
+          throw new UserError(`Git failed on the remote:\n${error.message}`, "Check that `git fetch` works here.");
+        }
+        if (clock.now() - started >= OUTAGE_MS) {
+          throw new Outage(
+            `Git could not reach the remote for ten minutes:\n${error.message}`,
+            "Check the network, then run the same command again.",
+          );
+        }
+        const text = `Git will try the remote again: ${oneLine(error.message, 200)}`;
+        emit({ type: "notice", level: attemptNumber === 2 ? "warn" : "debug", text });
+        await clock.sleep(Math.min(250 * 2 ** attemptNumber, LONGEST_PAUSE_MS), signal);
+      },
+    });
+  }
+
+  /** A credential helper answers for one host. A header would follow a redirect to any other. */
+  async #credentials(): Promise<Pick<GitOptions, "config" | "env">> {
+    const { url, token } = this.#options;
+    if (!token) return {};
+    const [address, headers] = await Promise.all([
+      this.#git.run(["ls-remote", "--get-url", url]),
+      this.#git.settings("^http\\.(.*\\.)?extraheader$"),
+    ]);
+    if (!/^https?:\/\//i.test(address)) return {};
+    const { origin, pathname } = new URL(address);
+    // An empty value clears a list: the user's helpers would store the token, and the header that actions/checkout
+    // leaves would be used in its place.
+    const config: Setting[] = [
+      [`credential.${origin}.helper`, ""],
+      [`credential.${origin}.helper`, HELPER],
+    ];
+    if (headers.some(([, header]) => /^authorization:/i.test(header))) {
+      config.push([`http.${origin}${pathname}.extraheader`, ""]);
+    }
+    return { config, env: { RALPH_GIT_TOKEN: token } };
+  }
+}
