@@ -14,29 +14,18 @@ export function refuseOthers(others: object) {
   if (name) throw new Unsupported(`the argument "${name}"`);
 }
 
-/** One page of a list. A cursor names an item, so a list that changes between pages behaves as on GitHub. */
-export function connection<T>(items: readonly T[], args: any, view: (item: T) => object) {
-  const { first, last, after, before } = args;
+/** One page of a list. A cursor is a position in it. */
+export function connection<T>(items: readonly T[], { first, last, after }: any, view: (item: T) => object) {
   const size = first ?? last;
-  const cursor = (item?: T) => item && btoa(String((item as { id?: number }).id ?? `at ${items.indexOf(item)}`));
-  const position = (wanted: string) => items.findIndex((item) => cursor(item) === wanted);
-  let start = after ? position(after) + 1 : 0;
-  let end = before ? position(before) : items.length;
-  if (first) end = Math.min(end, start + first);
-  if (last) start = Math.max(start, end - last);
-  const page = () => {
-    if (!(size >= 1 && size <= 100)) throw new Error("A connection needs `first` or `last`, from 1 to 100.");
-    return items.slice(start, end);
-  };
+  const start = first ? Number(atob(after ?? "")) : Math.max(0, items.length - size);
+  const end = Math.min(start + size, items.length);
   return {
     totalCount: items.length,
-    nodes: () => page().map(view),
-    pageInfo: () => ({
-      hasNextPage: end < items.length,
-      hasPreviousPage: start > 0,
-      startCursor: cursor(page()[0]),
-      endCursor: cursor(page().at(-1)),
-    }),
+    nodes() {
+      if (!(size >= 1 && size <= 100)) throw new Error("A connection needs `first` or `last`, from 1 to 100.");
+      return items.slice(start, end).map(view);
+    },
+    pageInfo: { hasNextPage: end < items.length, hasPreviousPage: start > 0, endCursor: btoa(String(end)) },
   };
 }
 

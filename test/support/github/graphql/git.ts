@@ -1,9 +1,7 @@
-import type { CheckRun } from "../model/ci.ts";
+import type { CheckRun, Reported } from "../model/ci.ts";
 import type { Repository } from "../model/repository.ts";
 import { connection, nodeId } from "./basics.ts";
 import { pullsView } from "./repository.ts";
-
-const isRequired = (repo: Repository, name: string) => repo.rules.checks?.includes(name) ?? false;
 
 const checkRunView = (run: CheckRun) => ({
   __typename: "CheckRun",
@@ -17,7 +15,6 @@ const checkRunView = (run: CheckRun) => ({
   title: null,
   summary: null,
   text: null,
-  isRequired: isRequired(run.workflow.repo, run.name),
   annotations: (args: object) => connection([], args, () => ({})),
   checkSuite: {
     app: { slug: "github-actions" },
@@ -25,18 +22,17 @@ const checkRunView = (run: CheckRun) => ({
   },
 });
 
+export const statusView = (status: Reported) => ({
+  __typename: "StatusContext",
+  id: nodeId(status),
+  context: status.context,
+  state: status.state,
+  description: status.description,
+  targetUrl: null,
+});
+
 function rollupView(repo: Repository, commit: string) {
-  const statuses = repo.ci.statusesOn(commit).map(({ id, context, state, description, at }) => ({
-    __typename: "StatusContext",
-    id: nodeId({ id }),
-    context,
-    state,
-    description,
-    createdAt: at,
-    targetUrl: null,
-    isRequired: isRequired(repo, context),
-  }));
-  const contexts = [...repo.ci.runsOn(commit).map(checkRunView), ...statuses];
+  const contexts = [...repo.ci.runsOn(commit).map(checkRunView), ...repo.ci.statusesOn(commit).map(statusView)];
   if (contexts.length === 0) return null;
   const states = new Set<string>(repo.ci.statesOn(commit).values());
   return {
@@ -52,16 +48,21 @@ export const commitView = (repo: Repository, oid: string) => ({
   statusCheckRollup: () => rollupView(repo, oid),
 });
 
-/** `expression` is a commit or a branch, perhaps with `:path`. */
-export function objectView(repo: Repository, expression: string) {
+/** `expression` is an id or a branch, perhaps with `:path`. */
+export function objectView(repo: Repository, expression: string): object | null {
   const [revision = "", path] = expression.split(":");
   const branch = revision === "HEAD" ? repo.defaultBranch : revision.replace("refs/heads/", "");
-  const commit = repo.head(branch) ?? revision;
-  if (path === undefined) return repo.git.ask("cat-file", "-e", commit) === undefined ? null : commitView(repo, commit);
-  const names = repo.git.ask("ls-tree", "--name-only", `${commit}:${path}`)?.match(/.+/g);
-  if (names) return { __typename: "Tree", entries: names.map((name) => ({ name })) };
-  const text = repo.read(path, commit);
-  return text === undefined ? null : { __typename: "Blob", text };
+  const name = `${repo.head(branch) ?? revision}${path === undefined ? "" : `:${path}`}`;
+  const type = repo.git.ask("cat-file", "-t", name)?.trim();
+  if (type === "commit") return commitView(repo, name);
+  if (type === "blob") return { __typename: "Blob", text: () => repo.git.ask("cat-file", "blob", name) };
+  if (type !== "tree") return null;
+  const entries = [...repo.git.ask("ls-tree", name)!.matchAll(/(\w+)\t(.+)/g)];
+  return {
+    __typename: "Tree",
+    oid: () => repo.git.ask("rev-parse", name)!.trim(),
+    entries: entries.map(([, id, entry]) => ({ name: entry, object: () => objectView(repo, id!) })),
+  };
 }
 
 export function refView(repo: Repository, branch: string) {
@@ -77,6 +78,7 @@ export function refView(repo: Repository, branch: string) {
       requiresLinearHistory: linear,
       requiresConversationResolution: resolvedThreads,
       requiresCodeOwnerReviews: false,
+      requiresSignatures: false,
     },
     associatedPullRequests: (args: object) => pullsView(repo, { ...args, headRefName: branch }),
     compare({ headRef }: { headRef: string }) {

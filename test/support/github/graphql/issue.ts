@@ -1,7 +1,7 @@
 import type { Comment, Event, Issue, Topic } from "../model/issue.ts";
 import type { Label } from "../model/repository.ts";
 import { actor, connection, nodeId, writingView } from "./basics.ts";
-import { repositoryView } from "./repository.ts";
+import { nodeView, repositoryView } from "./repository.ts";
 
 export const labelView = (label: Label) => ({ id: nodeId(label), name: label.name });
 
@@ -11,12 +11,12 @@ export const commentView = (comment: Comment) => ({
   url: `${comment.topic.url}#issuecomment-${comment.id}`,
 });
 
-const eventView = ({ type, actor: login, at, subject }: Event) => ({
+const eventView = ({ type, actor: login, at, subject, source }: Event) => ({
   __typename: `${type}Event`,
   actor: actor(login),
   createdAt: at,
   label: { name: subject },
-  previousTitle: subject,
+  source: () => nodeView(source!),
   requestedReviewer: actor(subject),
 });
 

@@ -49,7 +49,7 @@ export function mutations(site: Site, by: string) {
     },
     markPullRequestReadyForReview({ pullRequestId }) {
       const pull = lookUp(site, pullRequestId, Pull);
-      (pull.author === by ? pull : writable(pullRequestId, Pull)).setDraft(false);
+      (pull.author === by ? pull : writable(pullRequestId, Pull)).markReady(by);
       return { pullRequest: pullView(pull) };
     },
     mergePullRequest: onPull(

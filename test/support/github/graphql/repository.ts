@@ -1,15 +1,16 @@
+import type { Reported } from "../model/ci.ts";
 import { Issue, type Topic } from "../model/issue.ts";
 import { Pull, Review, Thread } from "../model/pull.ts";
 import type { Repository } from "../model/repository.ts";
 import { found, type Site } from "../model/site.ts";
 import { actor, connection, lookUp, nodeId, refuseOthers } from "./basics.ts";
-import { objectView, refView } from "./git.ts";
+import { objectView, refView, statusView } from "./git.ts";
 import { issueView, labelView } from "./issue.ts";
 import { pullView, reviewView, threadView } from "./pull.ts";
 
 /** Several labels mean any of them. */
 function listed<T extends Topic>(topics: T[], args: any, view: (topic: T) => object) {
-  const { first, last, after, before, orderBy, filterBy, ...filters } = args;
+  const { first, last, after, orderBy, filterBy, ...filters } = args;
   const { states, labels, since, viewerSubscribed: _, ...others } = { ...filters, ...filterBy };
   refuseOthers(others);
   const hasLabel = (topic: T) =>
@@ -22,7 +23,7 @@ function listed<T extends Topic>(topics: T[], args: any, view: (topic: T) => obj
   );
   if (orderBy?.field === "UPDATED_AT") matching.sort((a, b) => Date.parse(a.updatedAt) - Date.parse(b.updatedAt));
   if (orderBy?.direction === "DESC") matching.reverse();
-  return connection(matching, { first, last, after, before }, view);
+  return connection(matching, { first, last, after }, view);
 }
 
 export function pullsView(repo: Repository, { headRefName, baseRefName, ...args }: any) {
@@ -31,10 +32,11 @@ export function pullsView(repo: Repository, { headRefName, baseRefName, ...args 
   return listed(repo.pulls.filter(matches), args, pullView);
 }
 
-function nodeView(thing: object) {
+export function nodeView(thing: object): object {
   if (thing instanceof Issue) return issueView(thing);
   if (thing instanceof Pull) return pullView(thing);
-  return thing instanceof Review ? reviewView(thing) : threadView(thing as Thread);
+  if (thing instanceof Review) return reviewView(thing);
+  return thing instanceof Thread ? threadView(thing) : statusView(thing as Reported);
 }
 
 function numbered(repo: Repository, kind: abstract new (...args: any[]) => object, words: string) {

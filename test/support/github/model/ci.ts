@@ -81,10 +81,12 @@ export class WorkflowRun {
 
 export type Status = { context: string; state: "SUCCESS" | "PENDING" | "FAILURE" | "ERROR"; description?: string };
 
+export type Reported = Status & { id: number; commit: string };
+
 /** A repository's one workflow, and the commit statuses that other systems report. */
 export class Ci {
   readonly workflows = new Map<string, WorkflowRun>();
-  readonly #statuses: (Status & { id: number; commit: string; at: string })[] = [];
+  readonly #statuses: Reported[] = [];
 
   constructor(
     readonly repo: Repository,
@@ -100,7 +102,9 @@ export class Ci {
   }
 
   report(commit: string, status: Status) {
-    this.#statuses.push({ ...status, commit, id: this.repo.site.register(status), at: this.repo.site.now() });
+    const reported = { ...status, commit, id: 0 };
+    reported.id = this.repo.site.register(reported);
+    this.#statuses.push(reported);
   }
 
   /** A workflow that waits for approval has none. */

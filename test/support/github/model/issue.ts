@@ -2,11 +2,21 @@ import type { Repository } from "./repository.ts";
 import { checkBody, invalid } from "./site.ts";
 
 export interface Event {
-  type: "Labeled" | "Unlabeled" | "Closed" | "Reopened" | "Merged" | "RenamedTitle" | "ReviewRequested";
+  type:
+    | "Labeled"
+    | "Unlabeled"
+    | "Closed"
+    | "Reopened"
+    | "RenamedTitle"
+    | "CrossReferenced"
+    | "ReadyForReview"
+    | "ReviewRequested";
   actor: string;
   at: string;
   /** The label, the reviewer or the previous title. */
   subject?: string;
+  /** Where the reference was made. */
+  source?: Topic;
 }
 
 /** Text that its author, or a maintainer, can edit later. */
@@ -71,11 +81,13 @@ export abstract class Topic extends Writing {
     if (!title.trim() || title.length > 256) throw invalid("Title must have 1 to 256 characters");
     super(repo, author, body);
     this.number = repo.topics.push(this);
+    this.#refer(body, author);
   }
 
   comment(body: string, by = "maintainer") {
     const comment = new Comment(this, by, body);
     this.comments.push(comment);
+    this.#refer(body, by);
     this.touch();
     return comment;
   }
@@ -117,6 +129,15 @@ export abstract class Topic extends Writing {
   record(type: Event["type"], actor: string, subject?: string) {
     this.touch();
     this.events.push({ type, actor, subject, at: this.updatedAt });
+  }
+
+  /** A reference shows in the other's timeline, and does not count as an update to it. */
+  #refer(text: string, actor: string) {
+    for (const [, number] of text.matchAll(/\B#(\d+)/g)) {
+      const { events } = this.repo.topics[Number(number) - 1] ?? {};
+      if (events?.some((event) => event.source === this)) continue;
+      events?.push({ type: "CrossReferenced", actor, source: this, at: this.repo.site.now() });
+    }
   }
 }
 

@@ -95,7 +95,6 @@ export function land(pull: Pull, { by = "maintainer", method = "merge", title, m
     method === "rebase" ? rebase(pull) : repo.git.commitTree(repo.git.mergedTree(base, head)!, parents, text);
   repo.git.run(["update-ref", `refs/heads/${pull.baseRef}`, commit, base]);
   Object.assign(pull, { state: "merged", mergeCommit: commit, queued: false, closedAt: repo.site.now() });
-  pull.record("Merged", by);
   pull.record("Closed", by);
   if (pull.baseRef === repo.defaultBranch) {
     const messages = repo.git.run(["log", "--format=%B", `${base}..${commit}`]);

@@ -103,9 +103,9 @@ export class Pull extends Topic {
     if (this.repo.ci.exists && this.repo.git.mergedTree(this.base, head)) this.repo.ci.start(head);
   }
 
-  setDraft(draft: boolean) {
-    this.draft = draft;
-    this.touch();
+  markReady(by = this.author) {
+    if (this.draft) this.record("ReadyForReview", by);
+    this.draft = false;
   }
 
   review(state: ReviewState, body = "", { by = "maintainer", comments = [] as InlineComment[] } = {}) {
