@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { aborted } from "node:util";
 import { execa } from "execa";
 import type { Command, Ended, Supervision } from "./command.ts";
 import { Limits } from "./limits.ts";
@@ -13,14 +14,13 @@ import { postWatchdog } from "./watchdog.ts";
 /** The pipes close with the last process of the job. This bounds the wait if one that Ralph may not stop holds them. */
 const DRAIN_MS = 1000;
 
-export const notStarted = (why: string): Ended => ({ how: "not-started", stdout: "", stderr: why, output: why });
-export const notFound = (program: string): Ended => notStarted(`${program}: command not found, or not executable`);
+const notStarted = (why: string): Ended => ({ how: "not-started", stdout: "", stderr: why, output: why });
 
 /** Runs a command within limits, and resolves once nothing that it started is left running. */
 export async function supervise(command: Command, supervision: Supervision): Promise<Ended> {
   if (supervision.signal.aborted) return { how: "aborted", stdout: "", stderr: "", output: "" };
   const [program = ""] = command.argv;
-  if (!findProgram(program, command.env.PATH, command.cwd)) return notFound(program);
+  if (!findProgram(program, command.env.PATH, command.cwd)) return notStarted(`${program}: command not found`);
 
   return guarded(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
     const { input = "" } = supervision;
@@ -67,12 +67,13 @@ export async function supervise(command: Command, supervision: Supervision): Pro
 }
 
 /** Runs a command on the user's terminal, and returns its exit code as a shell would report it. */
-export function attach(command: Command): Promise<number> {
+export function attach(command: Command, interruption?: AbortSignal): Promise<number> {
   return guarded(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
     const child = execa(file, args, { cwd, env, extendEnv: false, stdio: "inherit", reject: false });
     const stopAll = child.pid === undefined ? undefined : started(child.pid);
-    const { exitCode, signal } = await child;
+    await (interruption ? Promise.race([child, aborted(interruption, child)]) : child);
     await stopAll?.();
+    const { exitCode, signal } = await child;
     return exitCode ?? (signal ? 128 + constants.signals[signal] : 127);
   });
 }

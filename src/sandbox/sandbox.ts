@@ -16,6 +16,7 @@ export interface Job {
   readOnly?: boolean;
   /** Variables to set on top of those that the sandbox passes in. */
   env?: Record<string, string>;
+  /** Only an agent has one. It also gives the job the agents' home, which the project's commands never see. */
   grant?: Grant;
 }
 
@@ -24,5 +25,5 @@ export interface Sandbox {
   /** Resolves once nothing that the job started is left running. */
   run(job: Job, supervision: Supervision): Promise<Ended>;
   /** Runs the job on the user's terminal, and returns its exit code. */
-  attach(job: Job): Promise<number>;
+  attach(job: Job, signal?: AbortSignal): Promise<number>;
 }

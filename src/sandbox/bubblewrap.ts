@@ -1,0 +1,81 @@
+import { statSync } from "node:fs";
+import type { Project } from "../config/project.ts";
+import { UserError } from "../errors.ts";
+import { findProgram } from "../process/program.ts";
+import { type Confinement, machineViews, shellLine, TURN_OFF } from "./confinement.ts";
+import { confinedEnvironment } from "./environment.ts";
+import { makeMountPoints } from "./home.ts";
+import { homeInside } from "./layout.ts";
+import { real } from "./paths.ts";
+import type { Mount, View } from "./view.ts";
+
+const ISOLATION = [
+  ...["--unshare-pid", "--unshare-ipc", "--die-with-parent"],
+  // In the user's session, a job could type into the user's terminal.
+  "--new-session",
+  // Root would keep them, and could take the mounts off again.
+  ...["--cap-drop", "ALL"],
+];
+
+/** Parts of the system that some distributions keep under /run or /mnt: name resolution, and all of NixOS. */
+const SYSTEM = ["/etc/resolv.conf", "/etc/hosts", "/run/systemd/resolve", "/run/current-system"];
+
+const INSTALL =
+  "Install it: `sudo apt install bubblewrap`, `sudo dnf install bubblewrap` or `sudo pacman -S bubblewrap`.";
+const NAMESPACES = [
+  "bubblewrap needs user namespaces. Ubuntu 24.04 and later withhold them until AppArmor has a profile for it:",
+  "  echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | sudo tee /etc/apparmor.d/bwrap",
+  "  sudo apparmor_parser -r /etc/apparmor.d/bwrap",
+  "Most containers withhold them too; there, the container can be your sandbox.",
+].join("\n");
+
+export function bubblewrap(project: Project): Confinement {
+  const bwrap = findProgram("bwrap", project.env.PATH);
+  if (!bwrap) throw new UserError("The sandbox needs bubblewrap, which is not installed.", `${INSTALL}\n${TURN_OFF}`);
+  const viewOf = machineViews(project, SYSTEM);
+
+  return {
+    remedy: `${NAMESPACES}\n${TURN_OFF}`,
+    async confine(job, terminal) {
+      const view = viewOf(job);
+      makeMountPoints(view);
+      const start = ["--chdir", real(job.cwd) ?? job.cwd, "--", ...(terminal ? onOwnTerminal(job.argv) : job.argv)];
+      const env = { ...confinedEnvironment(project, job), HOME: homeInside(project.env) };
+      return {
+        command: { argv: [bwrap, ...ISOLATION, ...mountArguments(view), ...start], cwd: job.cwd, env, wrapper: true },
+        refused: ({ exitCode, output }) => exitCode === 1 && output.startsWith("bwrap: "),
+      };
+    },
+  };
+}
+
+function mountArguments({ mounts }: View): string[] {
+  return [
+    ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
+    ...mounts.flatMap(mountArgument),
+    // Last, since the mounts inside them need their mount points first.
+    ...mounts.flatMap(({ kind, path }) => (kind === "sealed" ? ["--remount-ro", path] : [])),
+  ];
+}
+
+function mountArgument(mount: Mount): string[] {
+  switch (mount.kind) {
+    case "read":
+      return ["--ro-bind-try", mount.source, mount.path];
+    case "write":
+    case "own":
+      return ["--bind", mount.source, mount.path];
+    case "hidden":
+    case "sealed": {
+      const found = statSync(mount.path, { throwIfNoEntry: false });
+      if (!found) return [];
+      return found.isDirectory() ? ["--tmpfs", mount.path] : ["--ro-bind", "/dev/null", mount.path];
+    }
+  }
+}
+
+/** A new session has no terminal, and so no Ctrl-C and no job control. `script` makes one inside. */
+function onOwnTerminal(argv: readonly string[]): readonly string[] {
+  const script = findProgram("script");
+  return script ? [script, "--quiet", "--return", "--command", `exec ${shellLine(argv)}`, "/dev/null"] : argv;
+}

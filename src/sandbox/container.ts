@@ -1,0 +1,111 @@
+import { randomUUID } from "node:crypto";
+import { execa } from "execa";
+import type { Project } from "../config/project.ts";
+import { UserError } from "../errors.ts";
+import { findProgram } from "../process/program.ts";
+import { oneLine } from "../text/bound.ts";
+import type { Confinement } from "./confinement.ts";
+import { portableEnvironment } from "./environment.ts";
+import { makeMountPoints } from "./home.ts";
+import { homeInside, layOut } from "./layout.ts";
+import { real } from "./paths.ts";
+import type { Job } from "./sandbox.ts";
+import { isShown, type Mount } from "./view.ts";
+
+const ENGINE_TIMEOUT_MS = 60_000;
+/** What the engine's own client needs of the user's environment. */
+const CLIENT_VARIABLE = /^(PATH|HOME|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|(DOCKER|CONTAINERS?|PODMAN|XDG)_\w+)$/;
+const ANOTHER_WAY = 'Or choose sandbox = "on", which needs no container.';
+
+export interface ContainerRun {
+  name: string;
+  image: string;
+  /** The flags under which files made inside belong to the user. */
+  user: string[];
+  mounts: Mount[];
+  home: string;
+  /** Names only: the client takes the values from its environment, where other users cannot read them. */
+  variables: string[];
+  terminal: boolean;
+}
+
+export async function container(project: Project): Promise<Confinement> {
+  const { image } = project.config;
+  if (!image) {
+    throw new UserError('sandbox = "container" needs an image.', "Set image to one that holds your agent and tools.");
+  }
+  const client = Object.fromEntries(
+    Object.entries(project.env).flatMap(([name, value]) =>
+      value && CLIENT_VARIABLE.test(name) ? [[name, value]] : [],
+    ),
+  );
+  const { engine, user } = await findEngine(client);
+
+  return {
+    remedy: `Check that \`${engine} run --rm ${image} sh -c true\` works. ${ANOTHER_WAY}`,
+    async confine(job, terminal) {
+      const view = layOut(project, job, []);
+      makeMountPoints(view);
+      const name = `ralph-${randomUUID()}`;
+      const env = portableEnvironment(project, job);
+      const variables = Object.keys(env).filter((variable) => variable !== "HOME");
+      const run = { name, image, user, mounts: view.mounts, home: homeInside(project.env), variables, terminal };
+      // A container outlives its client.
+      const removal = ["rm", "--force", "--volumes", name];
+      return {
+        command: {
+          argv: [engine, ...runArguments(job, run)],
+          cwd: job.cwd,
+          env: { ...env, ...client },
+          ifOrphaned: [engine, ...removal],
+        },
+        refused: ({ exitCode }) => exitCode === 125,
+        release: async () => void (await ask(engine, removal, client)),
+      };
+    },
+  };
+}
+
+export function runArguments(job: Job, run: ContainerRun): string[] {
+  const [program = "", ...args] = job.argv;
+  return [
+    ...["run", "--rm", "--interactive", "--init", "--name", run.name, ...(run.terminal ? ["--tty"] : []), ...run.user],
+    ...["--cap-drop", "ALL", "--security-opt", "no-new-privileges"],
+    // Under SELinux, the alternative is to relabel the user's files.
+    ...["--security-opt", "label=disable"],
+    ...run.mounts.filter(isShown).flatMap(({ kind, source, path }) => {
+      const fields = ["type=bind", `source=${source}`, `target=${path}`, ...(kind === "read" ? ["readonly"] : [])];
+      return ["--mount", fields.map(csvField).join(",")];
+    }),
+    ...[`HOME=${run.home}`, ...run.variables].flatMap((variable) => ["--env", variable]),
+    ...["--workdir", real(job.cwd) ?? job.cwd, "--entrypoint", program, "--", run.image, ...args],
+  ];
+}
+
+const csvField = (field: string): string => (/[",\n]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field);
+
+/** From what `info` prints. Rootless Docker maps the container's root to the user, and Podman has a flag for it. */
+export function userFlags(info: string, uid: number, gid: number): string[] {
+  if (/^\s*rootless: true$/m.test(info)) return ["--userns=keep-id"];
+  return /^\s*rootless$/m.test(info) ? ["--user", "0:0"] : ["--user", `${uid}:${gid}`];
+}
+
+async function findEngine(env: Record<string, string>): Promise<{ engine: string; user: string[] }> {
+  const refusals: string[] = [];
+  for (const engine of ["docker", "podman"].flatMap((name) => findProgram(name, env.PATH) ?? [])) {
+    const { failed, stdout, stderr } = await ask(engine, ["info"], env);
+    if (!failed) return { engine, user: userFlags(stdout, process.getuid?.() ?? 0, process.getgid?.() ?? 0) };
+    refusals.push(`${engine}: ${oneLine(stderr, 300) || "no answer"}`);
+  }
+  throw refusals.length > 0
+    ? new UserError(`No container engine is running. ${refusals.join("; ")}`, `Start it. ${ANOTHER_WAY}`)
+    : new UserError('sandbox = "container" needs Docker or Podman.', `Install one of them. ${ANOTHER_WAY}`);
+}
+
+const ask = (
+  engine: string,
+  args: string[],
+  env: Record<string, string>,
+): Promise<{ failed: boolean; stdout: string; stderr: string }> =>
+  // Detached, so that Ctrl-C does not cut off a removal.
+  execa(engine, args, { env, extendEnv: false, input: "", detached: true, reject: false, timeout: ENGINE_TIMEOUT_MS });

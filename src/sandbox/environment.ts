@@ -1,0 +1,77 @@
+/** Decides which of the user's variables a job gets. */
+import type { Project } from "../config/project.ts";
+import type { Job } from "./sandbox.ts";
+
+type Variables = Record<string, string>;
+type Settings = Pick<Project, "env" | "config">;
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+const GITHUB_TOKENS = words("GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN");
+
+/** Set when Ralph is started from a git hook or alias. They would aim a job's git at the user's checkout. */
+const GIT_LOCATION = words(`
+  GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE
+  GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_IMPLICIT_WORK_TREE GIT_GRAFT_FILE GIT_SHALLOW_FILE GIT_QUARANTINE_PATH`);
+
+const PROXIES = words("HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy");
+
+/** Each is named in full, since a prefix such as `CARGO_` or `PIP_` also covers tokens. */
+const SETTINGS = words(`
+  LANG LANGUAGE LC_* TZ TERM COLORTERM NO_COLOR CI
+  NODE_ENV NODE_OPTIONS NODE_USE_ENV_PROXY NODE_USE_SYSTEM_CA npm_config_registry NPM_CONFIG_REGISTRY
+  YARN_NPM_REGISTRY_SERVER COREPACK_NPM_REGISTRY COREPACK_INTEGRITY_KEYS COREPACK_ENABLE_*
+  RUSTFLAGS RUST_BACKTRACE RUSTUP_TOOLCHAIN RUSTUP_AUTO_INSTALL CARGO_BUILD_JOBS CARGO_INCREMENTAL
+  GOPROXY GOPRIVATE GONOPROXY GONOSUMDB GOSUMDB GOFLAGS GOTOOLCHAIN GOEXPERIMENT CGO_ENABLED
+  PYENV_VERSION PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONUTF8 RBENV_VERSION
+  PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_TRUSTED_HOST PIP_DEFAULT_TIMEOUT PIP_DISABLE_PIP_VERSION_CHECK
+  UV_INDEX_URL UV_DEFAULT_INDEX UV_NATIVE_TLS`);
+
+/** Variables that name certificates or a toolchain. What they name can be read inside. */
+export const TOOL_LOCATIONS = words(`
+  SSL_CERT_FILE SSL_CERT_DIR NIX_SSL_CERT_FILE NODE_EXTRA_CA_CERTS CURL_CA_BUNDLE REQUESTS_CA_BUNDLE AWS_CA_BUNDLE
+  GIT_SSL_CAINFO PIP_CERT CARGO_HTTP_CAINFO npm_config_cafile NPM_CONFIG_CAFILE
+  NVM_DIR FNM_DIR ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR PYENV_ROOT RBENV_ROOT RUSTUP_HOME SDKMAN_DIR PNPM_HOME
+  GOROOT JAVA_HOME DOTNET_ROOT ANDROID_HOME CONDA_PREFIX`);
+
+/** True of this machine, and so not of a container. */
+const MACHINE = words(`
+  PATH SHELL USER LOGNAME VOLTA_HOME CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH LD_LIBRARY_PATH
+  SDKROOT DEVELOPER_DIR LOCALE_ARCHIVE NIX_LD NIX_LD_LIBRARY_PATH`).concat(TOOL_LOCATIONS);
+
+export const holdsLogin = (text: string): boolean => /:\/\/[^/\s]*@/.test(text);
+
+const matches = (patterns: readonly string[], name: string): boolean =>
+  patterns.some((pattern) => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
+
+/** With the sandbox off: all but GitHub's tokens. */
+export const openEnvironment = (settings: Settings, job: Job): Variables => select(settings, job, () => true);
+
+/** In a container: only what is known to be harmless, and what was asked for. */
+export const portableEnvironment = (settings: Settings, job: Job): Variables => select(settings, job, isPortable);
+
+/** In a sandbox that uses this machine's tools: also where those are. */
+export const confinedEnvironment = (settings: Settings, job: Job): Variables =>
+  select(settings, job, (name, value) => MACHINE.includes(name) || isPortable(name, value));
+
+/** A proxy's password has to pass, or there is no network. A registry's does not. */
+const isPortable = (name: string, value: string): boolean =>
+  PROXIES.includes(name) || (matches(SETTINGS, name) && !holdsLogin(value));
+
+function select({ env, config }: Settings, job: Job, usual: (name: string, value: string) => boolean): Variables {
+  const asked = [...(job.grant?.env ?? []), ...config.sandboxAllow.env];
+  const tokens = GITHUB_TOKENS.flatMap((name) => env[name]?.trim() || []);
+  // A short stand-in for a token would be found in any text.
+  const holdsToken = (value: string): boolean =>
+    tokens.some((token) => (token.length < 12 ? value === token : value.includes(token)));
+
+  const passes = (name: string, value: string): boolean => {
+    if (GIT_LOCATION.includes(name)) return false;
+    if (GITHUB_TOKENS.includes(name)) return config.sandboxAllow.env.includes(name);
+    return matches(asked, name) || (usual(name, value) && !holdsToken(value));
+  };
+  const passed = Object.entries(env).flatMap(([name, value]): [string, string][] =>
+    value !== undefined && passes(name, value) ? [[name, value]] : [],
+  );
+  return { ...Object.fromEntries(passed), PWD: job.cwd, ...job.env };
+}

@@ -1,0 +1,71 @@
+/** The sandbox's own homes. Jobs write to them, so Ralph trusts nothing that it finds there. */
+import { chmodSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { Project } from "../config/project.ts";
+import type { Job } from "./sandbox.ts";
+import { isShown, type Mount, type View } from "./view.ts";
+
+/** What agents and the project's commands have in common: downloads, and what `setup` installs. */
+const CACHES = [".cache", ".npm", ".cargo/registry", ".cargo/git", "go/pkg", ".m2/repository", ".gradle/caches"];
+
+/** A container's system is another, so what was built for this machine is no use there. */
+const storeOf = ({ stateDir, config }: Project): string =>
+  join(stateDir, "sandbox", config.sandbox === "container" ? "container" : "host");
+
+/**
+ * Agents have one home and the project's commands another. So a gate sees no login that was made inside, and an agent
+ * leaves no settings that a gate would obey.
+ */
+export const ownHome = (project: Project, role: "agent" | "gate"): string => join(storeOf(project), role);
+
+export const homeFor = (project: Project, job: Job): string => ownHome(project, job.grant ? "agent" : "gate");
+
+/** The job's home and the caches in it, by their names in the home. No job can replace one of these sources. */
+export function ownFolders(project: Project, job: Job): { name: string; source: string }[] {
+  const caches = CACHES.map((name) => ({ name, source: join(storeOf(project), "caches", name) }));
+  return [{ name: "", source: homeFor(project, job) }, ...caches];
+}
+
+/** Makes the sandbox's folders, and returns each mount that lies in one with the real path of its place there. */
+export function placesInOwnFolders(view: View): { mount: Mount; place: string }[] {
+  return view.mounts.flatMap((mount) => {
+    if (mount.kind === "own") mkdirSync(mount.source, { recursive: true, mode: 0o700 });
+    const outer = view.over(dirname(mount.path));
+    return outer?.kind === "own" ? { mount, place: clearWay(outer.source, relative(outer.path, mount.path)) } : [];
+  });
+}
+
+/** Mounting follows links, so whatever an earlier job left in the way of a mount goes first. */
+export function makeMountPoints(view: View): void {
+  for (const { mount, place } of placesInOwnFolders(view)) {
+    if (statSync(isShown(mount) ? mount.source : mount.path).isDirectory()) ensureFolder(place);
+    else if (!lstatSync(place, { throwIfNoEntry: false })?.isFile()) replaceFile(place, "");
+  }
+}
+
+/** The path of `name` in `folder`, with nothing but real folders on the way to it. */
+export function clearWay(folder: string, name: string): string {
+  const outer = dirname(name);
+  ensureFolder(outer === "." ? folder : clearWay(folder, outer));
+  return join(folder, name);
+}
+
+export function replaceFile(path: string, text: string): void {
+  rmSync(path, { recursive: true, force: true });
+  try {
+    writeFileSync(path, text, { flag: "wx" });
+  } catch (error) {
+    // Another run of Ralph may have been quicker.
+    if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) throw error;
+  }
+}
+
+function ensureFolder(path: string): void {
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (found?.isDirectory()) {
+    if ((found.mode & 0o700) !== 0o700) chmodSync(path, 0o700);
+    return;
+  }
+  if (found) rmSync(path, { force: true });
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}

@@ -1,0 +1,64 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { isatty } from "node:tty";
+import type { Project } from "../config/project.ts";
+import { UserError } from "../errors.ts";
+import type { Command } from "../process/command.ts";
+import { attach, supervise } from "../process/supervise.ts";
+import { oneLine } from "../text/bound.ts";
+import { bubblewrap } from "./bubblewrap.ts";
+import { type Confinement, TURN_OFF } from "./confinement.ts";
+import { container } from "./container.ts";
+import { openEnvironment } from "./environment.ts";
+import type { Job, Sandbox } from "./sandbox.ts";
+import { seatbelt } from "./seatbelt.ts";
+import { writeSettings } from "./settings.ts";
+
+/** The first job in a container may have to fetch the image. */
+const FIRST_START_MS = 15 * 60_000;
+
+/** The sandbox that the settings ask for, once it has run a job. Throws a `UserError` if it cannot. */
+export async function openSandbox(project: Project, signal = new AbortController().signal): Promise<Sandbox> {
+  if (project.config.sandbox === "off") return unconfined(project);
+  const confinement = await confinementFor(project);
+  const sandbox = confined(confinement);
+
+  const cwd = join(project.stateDir, "sandbox", "empty");
+  mkdirSync(cwd, { recursive: true, mode: 0o700 });
+  writeSettings(project);
+  const job = { argv: ["/bin/sh", "-c", "true"], cwd, readOnly: true };
+  const { how, exitCode, output } = await sandbox.run(job, { signal, timeoutMs: FIRST_START_MS });
+  signal.throwIfAborted();
+  if (how === "exited" && exitCode === 0) return sandbox;
+  const why = oneLine(output.slice(-500), 500) || `a trial command ended with ${exitCode ?? how}`;
+  throw new UserError(`The sandbox cannot start: ${why}`, confinement.remedy);
+}
+
+async function confinementFor(project: Project): Promise<Confinement> {
+  if (project.config.sandbox === "container") return container(project);
+  if (process.platform === "linux") return bubblewrap(project);
+  if (process.platform === "darwin") return seatbelt(project);
+  throw new UserError(`Ralph has no sandbox for ${process.platform}.`, `On Windows, run it in WSL 2.\n${TURN_OFF}`);
+}
+
+function unconfined(project: Project): Sandbox {
+  const commandFor = (job: Job): Command => ({ argv: job.argv, cwd: job.cwd, env: openEnvironment(project, job) });
+  return {
+    run: (job, supervision) => supervise(commandFor(job), supervision),
+    attach: (job, signal) => attach(commandFor(job), signal),
+  };
+}
+
+function confined(confinement: Confinement): Sandbox {
+  return {
+    async run(job, supervision) {
+      const { command, refused, release } = await confinement.confine(job, false);
+      const ended = await supervise(command, supervision).finally(release);
+      return ended.how === "exited" && refused?.(ended) ? { ...ended, how: "not-started", exitCode: undefined } : ended;
+    },
+    async attach(job, signal) {
+      const { command, release } = await confinement.confine(job, isatty(0) && isatty(1));
+      return attach(command, signal).finally(release);
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import { realpathSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
+import { isAbsolute } from "node:path";
+
+/** Whether `path` is `folder` or lies in it. Both are absolute and normalized. */
+export const within = (folder: string, path: string): boolean =>
+  path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
+
+/** Undefined where there is nothing that Ralph can reach. */
+export function real(path: string | undefined): string | undefined {
+  try {
+    return path && isAbsolute(path) ? realpathSync.native(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The real paths of those that exist, each once. */
+export const existing = (paths: readonly (string | undefined)[]): string[] => [
+  ...new Set(paths.flatMap((path) => real(path) ?? [])),
+];
+
+/** `$HOME` first, then the account's own home if that is another. A service account's `/` is no home. */
+export const homesOf = (env: NodeJS.ProcessEnv): string[] =>
+  existing([env.HOME ?? homedir(), accountHome()]).filter((home) => home !== "/");
+
+function accountHome(): string | undefined {
+  try {
+    return userInfo().homedir;
+  } catch {
+    // A container may run under a user id that has no account.
+    return undefined;
+  }
+}

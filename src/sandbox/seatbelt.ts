@@ -1,0 +1,66 @@
+/** The sandbox on macOS. It can only allow and deny, so links in the sandbox's home take the place of mounts. */
+import { lstatSync, mkdtempSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { FilesystemConfig, SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
+import type { Project } from "../config/project.ts";
+import { type Confinement, machineViews, shellLine, TURN_OFF } from "./confinement.ts";
+import { confinedEnvironment } from "./environment.ts";
+import { homeFor, placesInOwnFolders } from "./home.ts";
+import { homesOf, real } from "./paths.ts";
+import { isShown, type View } from "./view.ts";
+
+export async function seatbelt(project: Project): Promise<Confinement> {
+  const { SandboxManager } = await import("@anthropic-ai/sandbox-runtime");
+  SandboxManager.updateConfig({
+    // With no list of domains the network is open and no proxy starts. The library's schema has no way to say so.
+    network: {} as SandboxRuntimeConfig["network"],
+    filesystem: { denyRead: [], allowWrite: [], denyWrite: [], allowGitConfig: true },
+    // Go checks certificates through a system service.
+    enableWeakerNetworkIsolation: true,
+    allowPty: true,
+  });
+  const viewOf = machineViews(project);
+
+  return {
+    remedy: `macOS cannot start one sandbox inside another: run Ralph from an ordinary terminal.\n${TURN_OFF}`,
+    async confine(job) {
+      // Short, since a socket's path may have only 104 bytes.
+      const temporary = mkdtempSync("/tmp/ralph-");
+      const view = viewOf(job);
+      view.show("write", [temporary]);
+      linkIntoHome(view);
+
+      const home = homeFor(project, job);
+      const line = `TMPDIR=${shellLine([temporary])} exec ${shellLine(job.argv)}`;
+      const filesystem = fileRules(view, homesOf(project.env));
+      const wrapped = await SandboxManager.wrapWithSandbox(line, "/bin/sh", { filesystem });
+      const env = { ...confinedEnvironment(project, job), HOME: home, XDG_CONFIG_HOME: join(home, ".config") };
+      return {
+        command: { argv: ["/bin/sh", "-c", `exec ${wrapped}`], cwd: job.cwd, env },
+        refused: ({ exitCode, output }) => exitCode !== 0 && output.startsWith("sandbox-exec: "),
+        release: () => rm(temporary, { recursive: true, force: true }).catch(() => {}),
+      };
+    },
+  };
+}
+
+export function fileRules({ mounts }: View, homes: readonly string[]): FilesystemConfig {
+  const shown = mounts.filter(isShown).map(({ kind, source }) => ({ kind, source: real(source) ?? source }));
+  return {
+    denyRead: [...homes, ...mounts.filter((mount) => !isShown(mount)).map(({ path }) => path)],
+    allowRead: shown.map(({ source }) => source),
+    allowWrite: shown.filter(({ kind }) => kind !== "read").map(({ source }) => source),
+    denyWrite: shown.filter(({ kind }) => kind === "read").map(({ source }) => source),
+  };
+}
+
+export function linkIntoHome(view: View): void {
+  for (const { mount, place } of placesInOwnFolders(view)) {
+    if (!isShown(mount)) continue;
+    const found = lstatSync(place, { throwIfNoEntry: false });
+    if (found?.isSymbolicLink() && readlinkSync(place) === mount.source) continue;
+    rmSync(place, { recursive: true, force: true });
+    symlinkSync(mount.source, place);
+  }
+}

@@ -1,0 +1,87 @@
+/** Finds where programs are installed, so that they work inside while the logins beside them stay hidden. */
+import { existsSync, readdirSync, readlinkSync } from "node:fs";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import type { Project } from "../config/project.ts";
+import { isProgram } from "../process/program.ts";
+import { TOOL_LOCATIONS } from "./environment.ts";
+import { homesOf, real, within } from "./paths.ts";
+
+/** Version managers, whose shims on the PATH are no use without these. */
+const MANAGERS = [
+  ...[".nvm", ".fnm", ".local/share/fnm", ".volta/tools", ".bun/install/global", ".local/share/pnpm"],
+  ...[".asdf", ".tool-versions", ".local/share/mise", ".sdkman", ".rbenv", ".rustup"],
+  ...[".pyenv", ".local/share/uv/python"],
+];
+
+/** Folders that many programs share, or that hold logins. None is shown whole for the sake of one tool. */
+const MIXED = [".local", ".local/share", ".local/state", ".config", ".cache", ".cargo", ".ssh", ".gnupg", "Library"];
+
+/** A folder that holds one of these is nothing but an installation: of Python, conda, Homebrew, Go or Java. */
+const SIGNS = ["pyvenv.cfg", "conda-meta", "Cellar", "pkg/tool", "lib/jvm.cfg"];
+/** Of any other folder with a `bin` in it, only these are shown. */
+const PARTS = ["bin", "lib", "lib64", "libexec", "include", "share"];
+
+/** The system's links lead only to the system, and there are many. */
+const SYSTEM = ["/usr/bin", "/usr/sbin", "/bin", "/sbin"];
+
+type Place = Pick<Project, "env" | "root">;
+
+/** All that the user's PATH and toolchain variables lead to. */
+export function installedTools(project: Place): string[] {
+  const { env } = project;
+  const folders = (env.PATH ?? "").split(delimiter).flatMap((entry) => (isAbsolute(entry) ? resolve(entry) : []));
+  const searched = [...new Set(folders)].filter((folder) => !SYSTEM.includes(folder));
+  return harmless(project, [
+    ...homesOf(env).flatMap((home) => MANAGERS.map((manager) => join(home, manager))),
+    ...TOOL_LOCATIONS.flatMap((name) => env[name] ?? []),
+    ...(env.VOLTA_HOME ? [join(env.VOLTA_HOME, "tools")] : []),
+    ...searched.flatMap((folder) => [folder, ...installationAround(folder)]),
+    ...searched.flatMap(linksIn).flatMap((link) => needsOf(link, project.root)),
+  ]);
+}
+
+/** What one program needs, wherever it lies. */
+export const installationOf = (project: Place, program: string): string[] =>
+  harmless(project, needsOf(program, project.root));
+
+function needsOf(program: string, checkout: string): string[] {
+  if (!isProgram(program)) return [];
+  const around = installationAround(dirname(program));
+  // An agent may have written the checkout's links, so they do not get to choose what is shown.
+  const target = within(checkout, program) ? undefined : targetOf(program);
+  return [...(around.length > 0 ? around : [program]), ...(target ? needsOf(target, checkout) : [])];
+}
+
+function installationAround(folder: string): string[] {
+  const packages = /^.*?\/node_modules(?=\/|$)/.exec(folder);
+  if (packages) return [packages[0]];
+  if (basename(folder) !== "bin") return [];
+  const prefix = dirname(folder);
+  const whole = SIGNS.some((sign) => existsSync(join(prefix, sign)));
+  return [...(whole ? [prefix] : []), ...PARTS.map((part) => join(prefix, part))];
+}
+
+function harmless({ env, root }: Place, paths: string[]): string[] {
+  const mixed = homesOf(env).flatMap((home) => [home, ...MIXED.map((folder) => real(join(home, folder)))]);
+  return [...new Set(paths)].filter((path) => {
+    const target = real(path);
+    return target && !mixed.includes(target) && (!within(root, path) || within(root, target));
+  });
+}
+
+function linksIn(folder: string): string[] {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    return entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+function targetOf(path: string): string | undefined {
+  try {
+    return resolve(real(dirname(path)) ?? dirname(path), readlinkSync(path));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,62 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { real, within } from "./paths.ts";
+
+/** `own` is a folder of the sandbox's, which jobs write to. `sealed` is hidden, and cannot be written to either. */
+export type Mount = Shown | { kind: "hidden" | "sealed"; path: string };
+export type Shown = { kind: "read" | "write" | "own"; path: string; source: string };
+
+/** The files as a job sees them: the read-only system, with mounts on top. Of two on one path, the later holds. */
+export class View {
+  readonly #mounts = new Map<string, Mount>();
+
+  /** Each comes after those that it lies in. */
+  get mounts(): Mount[] {
+    return [...this.#mounts.values()].sort((a, b) => a.path.length - b.path.length);
+  }
+
+  add(mount: Mount): void {
+    this.#mounts.set(mount.path, mount);
+  }
+
+  /** The mount that decides what is at this path. */
+  over(path: string): Mount | undefined {
+    return this.#mounts.get(path) ?? (path === "/" ? undefined : this.over(dirname(path)));
+  }
+
+  shows(path: string): boolean {
+    const kind = this.over(path)?.kind ?? "read";
+    return kind === "read" || kind === "write";
+  }
+
+  /** Hides those of the real paths that can still be seen. */
+  hide(paths: readonly string[]): void {
+    for (const path of outerFirst(paths)) if (this.shows(path)) this.add({ kind: "hidden", path });
+  }
+
+  /** Shows each path where it really is, and under its given name if that goes through a hidden link. */
+  show(kind: "read" | "write", paths: readonly string[]): void {
+    for (const given of outerFirst(paths)) {
+      const source = real(given);
+      if (!source) continue;
+      const enough = (path: string): boolean => (kind === "read" ? this.shows(path) : this.over(path)?.kind === kind);
+      if (!enough(source)) this.add({ kind, path: source, source });
+      const path = this.#follow(resolve(given));
+      if (!enough(path)) this.add({ kind, path, source });
+    }
+  }
+
+  /** Resolves the links that a job can see, and no others. */
+  #follow(path: string): string {
+    if (path === "/") return path;
+    const here = join(this.#follow(dirname(path)), basename(path));
+    const mountedHere = this.#mounts.has(here);
+    return !mountedHere && this.shows(here) ? (real(here) ?? here) : here;
+  }
+}
+
+const outerFirst = (paths: readonly string[]): string[] => paths.toSorted((a, b) => a.length - b.length);
+
+export const isShown = (mount: Mount): mount is Shown => "source" in mount;
+
+export const holdsAny = (folder: string, paths: readonly string[]): boolean =>
+  paths.some((path) => within(folder, path));
