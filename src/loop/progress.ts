@@ -37,8 +37,11 @@ const Attempt = z.object({
   /** What the agent said. */
   summary: z.string(),
   failure: z.object({ cause: Cause, text: z.string() }).optional(),
+  /** An escalation has told the backlog of it already. */
+  reported: z.boolean().optional(),
 });
 export type Attempt = z.infer<typeof Attempt>;
+export type Failure = NonNullable<Attempt["failure"]>;
 
 const written = { id: z.string(), text: z.string(), commit: z.string(), bot: z.boolean() };
 const OwnNote = z.discriminatedUnion("kind", [
@@ -81,3 +84,10 @@ export const Progress = z.object({
 export type Progress = z.infer<typeof Progress>;
 
 export const noProgress: Progress = { version: 1, attempts: {}, rounds: 0, history: [] };
+
+const HISTORY_LENGTH = 12;
+
+export const withAttempt = (history: readonly Attempt[], attempt: Attempt): Attempt[] =>
+  [...history, attempt].slice(-HISTORY_LENGTH);
+
+export const unreported = (history: readonly Attempt[]): Attempt[] => history.filter(({ reported }) => !reported);

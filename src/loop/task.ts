@@ -119,3 +119,11 @@ export interface Brief {
   /** Maintainers' comments on the task, oldest first. */
   comments: { author: string; text: string }[];
 }
+
+export const openChange = ({ change }: Task): Change | undefined => (change?.state === "open" ? change : undefined);
+
+/** The published commit that new work must build on. */
+export const publishedHead = ({ branch }: Task): Commit | undefined => (branch.spent ? undefined : branch.head);
+
+/** Whether the forge has made up its mind on a change that git finds up to date enough and free of conflicts. */
+export const isSettled = ({ mergeability }: Change): boolean => mergeability === "clear" || mergeability === "blocked";

@@ -1,0 +1,32 @@
+import type { Clock } from "../clock.ts";
+import type { Emit } from "../journal/events.ts";
+import type { Allowance } from "./allowance.ts";
+import type { Observer } from "./observer.ts";
+import type { Policy } from "./policy.ts";
+import type { Agent, Claims, ProgressStore, Repository, Source, Workspace } from "./ports.ts";
+import type { Prompts } from "./prompt.ts";
+import type { Train } from "./schedule/train.ts";
+import type { Streak } from "./streak.ts";
+
+/** What a run is given. */
+export interface Parts {
+  source: Source;
+  claims: Claims;
+  store: ProgressStore;
+  repository: Repository;
+  workspace: Workspace;
+  agent: Agent;
+  prompts: Prompts;
+  policy: Policy;
+  clock: Clock;
+  emit: Emit;
+}
+
+/** Those parts, with what the run's tasks share. */
+export interface Engine extends Parts {
+  observer: Observer;
+  allowance: Allowance;
+  train: Train;
+  streak: Streak;
+  watch: boolean;
+}

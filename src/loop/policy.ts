@@ -1,0 +1,31 @@
+/** The user's choices that routing depends on. Durations are in milliseconds. */
+export interface Policy {
+  review: "auto" | "comments" | "copilot" | "none";
+  merge: boolean;
+  protect: readonly string[];
+  /** The gate has no test command and the forge could have CI, so a change without checks is untested. */
+  needsChecks: boolean;
+  maxFixRounds: number;
+  checksTimeout: number;
+  poll: number;
+  lanes: number;
+  /** Set for a single prompt, whose work goes on until the agent gives this promise. */
+  promise?: string;
+  /** Set for planned rounds: each starts with a plan, and the last ends the work, promise or not. */
+  plannedRounds?: number;
+}
+
+const MINUTE = 60_000;
+
+export const MAX_ATTEMPTS = 3;
+/** Calls in which a backlog task may ask to continue. A prompt is bounded by its cap on iterations. */
+export const MAX_ROUNDS = 10;
+export const MAX_STALLED_ROUNDS = 2;
+/** Tasks in a row that may fail in one way before the fault is taken to lie elsewhere. */
+export const MAX_STREAK = 3;
+
+export const BOT_TIMEOUT = 10 * MINUTE;
+/** How long CI gets to register a run. After that, a path filter or the like has kept it from starting. */
+export const CHECKS_GRACE = 3 * MINUTE;
+/** A fast check can be green before the others exist, and marking a draft ready can start more. */
+export const CHECKS_SETTLE = 10_000;

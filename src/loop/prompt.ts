@@ -1,0 +1,28 @@
+import type { Attempt, WritingMode } from "./progress.ts";
+import type { Brief, Task } from "./task.ts";
+
+export type LoopMode = WritingMode | "plan" | "review" | "feature-pr";
+
+/** What one call is told. Rendering bounds each part. */
+export interface PromptFacts {
+  task: Task;
+  brief: Brief;
+  history?: readonly Attempt[];
+  plan?: string;
+  /** What the branch changes so far. */
+  diff?: string;
+  findings?: readonly string[];
+  conflicts?: readonly string[];
+  /** The tasks of a feature. */
+  tasks?: readonly { name: string; title: string }[];
+}
+
+export interface Prompts {
+  render(mode: LoopMode, facts: PromptFacts): Promise<string>;
+}
+
+/** With the other parts, this keeps a prompt within the 64,000 tokens of the smaller models. */
+export const DIFF_LIMIT = 60_000;
+
+/** Where agents write down what they learned. A change to nothing else does not do a task. */
+export const LEARNINGS = "ralph/learnings";

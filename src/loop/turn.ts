@@ -1,0 +1,62 @@
+import type { Engine } from "./engine.ts";
+import type { Lease } from "./ports.ts";
+import type { Progress } from "./progress.ts";
+import type { Task } from "./task.ts";
+
+/** What a runner holds while it works on a task. */
+export interface Grip {
+  lease: Lease;
+  /** Aborted when the run stops or the lease is lost. */
+  signal: AbortSignal;
+  /** Lets another task have the lane, for a step that is about to wait. */
+  leaveLane(): void;
+}
+
+/** One step on one task. */
+export class Turn {
+  readonly engine: Engine;
+  readonly task: Task;
+  readonly grip: Grip;
+  #progress: Progress;
+
+  constructor(engine: Engine, { task, progress }: { task: Task; progress: Progress }, grip: Grip) {
+    this.engine = engine;
+    this.task = task;
+    this.grip = grip;
+    this.#progress = progress;
+  }
+
+  get progress(): Progress {
+    return this.#progress;
+  }
+
+  /** Saves the changes as one write. */
+  async update(changes: Partial<Progress>): Promise<void> {
+    this.#progress = { ...this.#progress, ...changes };
+    await this.engine.store.save(this.task.key, this.#progress);
+  }
+
+  /** Every write that others can see goes through here, so that a runner that lost its lease stops writing. */
+  async write<T>(effect: () => Promise<T>): Promise<T> {
+    this.grip.signal.throwIfAborted();
+    await this.grip.lease.confirm();
+    return effect();
+  }
+
+  /** An id for a note or an escalation. A task gets at most one of each kind at a time. */
+  newId(kind: string): string {
+    return `${kind}-${this.engine.clock.now().toString(36)}-${this.task.change?.notes.length ?? 0}`;
+  }
+
+  /** Drops saved work that the task has no use for, and keeps it on a branch for people. */
+  async shelveWork(): Promise<void> {
+    const { work } = this.#progress;
+    if (!work) return;
+    if (work.commit !== this.task.change?.head) {
+      const branch = await this.engine.store.shelve(this.task.key, work.commit);
+      const text = `Work on ${this.task.name} that was overtaken is kept on the branch ${branch}.`;
+      this.engine.emit({ type: "notice", level: "warn", task: this.task.key, text });
+    }
+    await this.update({ work: undefined });
+  }
+}
