@@ -1,0 +1,125 @@
+import { UserError } from "../../errors.ts";
+import type { Backlog } from "../../loop/ports.ts";
+import type { Attempt, Escalation } from "../../loop/progress.ts";
+import type { Brief, Commit, Task } from "../../loop/task.ts";
+import { oneLine } from "../../text/bound.ts";
+import { commentsOn, recordEscalation, tell } from "../forge/escalation.ts";
+import { settle } from "../forge/forge.ts";
+import { noRecord } from "../forge/records.ts";
+import type { Site } from "../forge/site.ts";
+import { standingOf, taskBranches } from "../forge/standing.ts";
+import { historyOf } from "../formats/history.ts";
+import type { Catalog, Entry } from "./catalog.ts";
+import { holdOn, wording } from "./holds.ts";
+import type { Scribe } from "./scribe.ts";
+import type { Selection } from "./selection.ts";
+import { readSpec } from "./spec-file.ts";
+
+export class FileBacklog implements Backlog {
+  readonly #site: Site;
+  readonly #catalogAt: (head: Commit) => Promise<Catalog>;
+  readonly #selection: Selection;
+  readonly #scribe: Scribe;
+
+  constructor(site: Site, catalogAt: (head: Commit) => Promise<Catalog>, selection: Selection, scribe: Scribe) {
+    this.#site = site;
+    this.#catalogAt = catalogAt;
+    this.#selection = selection;
+    this.#scribe = scribe;
+  }
+
+  async list(): Promise<Task[]> {
+    const tasks = await this.#tasks(() => true);
+    return tasks.filter(({ closed, change, branch }) => !closed || (change?.state === "merged" && branch.head));
+  }
+
+  async read(key: string): Promise<Task | undefined> {
+    return (await this.#tasks((entry) => entry.key === key))[0];
+  }
+
+  async brief(task: Task): Promise<Brief> {
+    const entry = await this.#entry(task);
+    if (!entry) throw new Error(`${task.name} is no longer in its file.`);
+    const { item, listed } = entry;
+    const spec = await readSpec(this.#site, entry);
+    const history = listed.file.format === "prd" ? historyOf(listed.file.text, item.id) : [];
+    return {
+      body: `${item.body}\n\n${typeof spec === "string" ? spec : spec.text}`.trim(),
+      parent: { title: listed.plan.title || listed.name, body: listed.plan.body },
+      comments:
+        history.length > 0
+          ? history.map((text) => ({ author: "Ralph", text }))
+          : commentsOn(await this.#site.records.load(task.key)),
+    };
+  }
+
+  unblock(task: Task): Promise<void> {
+    return this.#site.records.lift(task.key);
+  }
+
+  /** The file comes first: a hold in the record that a crash left beside it would outlast the user's `todo`. */
+  async escalate(task: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void> {
+    const { held } = await this.#scribe.record(task.key, { status: "blocked", text: tell(escalation), history });
+    const entry = held ? undefined : await this.#entry(task);
+    await recordEscalation(this.#site, task.key, escalation, entry && wording(entry));
+  }
+
+  async close(task: Task): Promise<void> {
+    const { records, progress } = this.#site;
+    const text = (await records.load(task.key)).change?.summary ?? "";
+    const { history } = await progress.load(task.key);
+    const outcome = await this.#scribe.record(task.key, { status: "done", text, history });
+    if (outcome.kind !== "done") {
+      const { why, next } = outcome.kind === "refused" ? outcome : { why: "The branch keeps moving.", next: "" };
+      throw new UserError(
+        `${task.name} is merged, and could not be marked as done. ${why}`,
+        `${next} Run Ralph again.`.trim(),
+      );
+    }
+    await settle(this.#site, task);
+  }
+
+  async #entries(head: Commit): Promise<Entry[]> {
+    const { plans } = await this.#catalogAt(head);
+    return plans.flatMap(({ entries }) => entries).filter((entry) => this.#selection.hasTask(entry));
+  }
+
+  async #entry({ key }: Task): Promise<Entry | undefined> {
+    return (await this.#entries(await this.#site.target.head())).find((entry) => entry.key === key);
+  }
+
+  async #tasks(wanted: (entry: Entry) => boolean): Promise<Task[]> {
+    const site = this.#site;
+    const recorded = await site.records.keys();
+    const [branches, head] = await Promise.all([taskBranches(site), site.target.head()]);
+    const tasks: Task[] = [];
+    for (const entry of (await this.#entries(head)).filter(wanted)) {
+      const { key, name, item, dependencies } = entry;
+      const closed = item.status === "done";
+      const record = recorded.has(key) ? await site.records.load(key) : noRecord;
+      const { branch, change, doneOn } = await standingOf(site, {
+        key,
+        closed,
+        record,
+        actual: branches.get(key),
+        target: head,
+      });
+      const isOver = closed || change?.state === "merged";
+      const hold = isOver ? undefined : holdOn(entry, { record, doneOn, featureBranch: site.target.feature?.branch });
+      const title = oneLine(item.title, 200);
+      tasks.push({
+        key,
+        id: item.id,
+        name,
+        title,
+        closed,
+        hold,
+        dependencies,
+        target: { name: site.target.name, head },
+        branch,
+        change,
+      });
+    }
+    return tasks;
+  }
+}

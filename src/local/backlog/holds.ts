@@ -1,0 +1,43 @@
+import type { Hold } from "../../loop/task.ts";
+import type { TaskRecord } from "../forge/records.ts";
+import { fingerprint } from "../keys.ts";
+import type { Entry } from "./catalog.ts";
+
+export interface Circumstances {
+  record: TaskRecord;
+  doneOn?: string;
+  /** The branch whose copy of the file counts, if that is a feature's. */
+  featureBranch?: string;
+}
+
+/** Rewording a task answers an escalation that its file could not record. */
+export const wording = ({ item }: Entry): string => fingerprint(item.title, item.body);
+
+export function holdOn(entry: Entry, { record, doneOn, featureBranch }: Circumstances): Hold | undefined {
+  const { item, listed } = entry;
+  const place = (line: number): string => `${listed.path}:${line}${featureBranch ? ` on ${featureBranch}` : ""}`;
+  const { status, line } = listed.plan;
+  if (status !== "active") {
+    const step = listed.file.format === "features" ? "Set feature_completed to false" : "Set `status: active`";
+    const why = `${listed.name} is ${status === "draft" ? "a draft" : `marked as ${status}`}.`;
+    return { kind: "ignored", why, next: `${step} in ${place(line)} to have it worked on.` };
+  }
+  if (item.status === "parked") {
+    const step = listed.file.format === "checklist" ? "Move it out of its optional section" : "Set its status to todo";
+    return { kind: "ignored", why: "It is parked.", next: `${step} in ${place(item.line)} to have it worked on.` };
+  }
+  if (item.status === "blocked") {
+    const why = record.escalation?.why ?? "It is marked as blocked.";
+    return { kind: "person", why, next: `Set its status back to todo in ${place(item.line)}, and run Ralph again.` };
+  }
+  if (doneOn) {
+    return {
+      kind: "person",
+      why: `It is done on ${doneOn}.`,
+      next: `Merge ${doneOn}, or delete it to have the task done again.`,
+    };
+  }
+  if (record.escalation?.holds !== wording(entry)) return undefined;
+  const next = `Reword the task in ${place(item.line)}, or run the same command with \`--task ${entry.key}\`.`;
+  return { kind: "person", why: record.escalation.why, next };
+}

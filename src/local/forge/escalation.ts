@@ -1,0 +1,20 @@
+import type { Escalation } from "../../loop/progress.ts";
+import type { Brief } from "../../loop/task.ts";
+import type { TaskRecord } from "./records.ts";
+import type { Site } from "./site.ts";
+
+export const tell = ({ why, details }: Escalation): string => `${why}\n\n${details}`.trim();
+
+export async function recordEscalation(
+  { records }: Site,
+  key: string,
+  escalation: Escalation,
+  holds?: string,
+): Promise<void> {
+  await records.update(key, () => ({ escalation: { ...escalation, holds } }));
+  await records.addNote(key, { kind: "escalation", id: escalation.id, text: tell(escalation) });
+}
+
+/** Tells the next agent why the last one was stopped. */
+export const commentsOn = ({ escalation }: TaskRecord): Brief["comments"] =>
+  escalation ? [{ author: "Ralph", text: `An earlier attempt was stopped. ${tell(escalation)}` }] : [];

@@ -1,0 +1,86 @@
+/** Reads a task's branch and change from its record and from git, which has the last word. */
+import type { Branch, Change, Commit } from "../../loop/task.ts";
+import { branchHead, isOn } from "./branches.ts";
+import type { StoredChange, TaskRecord } from "./records.ts";
+import type { Site } from "./site.ts";
+
+export interface Standing {
+  branch: Branch;
+  change?: Change;
+  /** Another branch on which the task is done, and which the target has not merged. */
+  doneOn?: string;
+}
+
+export const branchOf = (key: string): string => `ralph/${key}`;
+
+/** Where each task's branch is, by key. */
+export async function taskBranches({ git }: Site): Promise<Map<string, Commit>> {
+  const refs = await git.run(["for-each-ref", "--format=%(objectname) %(refname:lstrip=3)", "refs/heads/ralph/"]);
+  return new Map([...refs.matchAll(/^(\S+) (.+)$/gm)].map(([, commit = "", key = ""]) => [key, commit]));
+}
+
+/** The progress store points the branch at saved work too. That is not published, whereas a person's commit is. */
+export async function publishedHead(
+  { progress }: Site,
+  key: string,
+  { published }: TaskRecord,
+  actual: Commit | undefined,
+): Promise<Commit | undefined> {
+  if (actual === undefined || actual === published) return actual;
+  return actual === (await progress.load(key)).work?.commit ? published : actual;
+}
+
+export async function standingOf(
+  site: Site,
+  task: { key: string; closed: boolean; record: TaskRecord; actual?: Commit; target: Commit },
+): Promise<Standing> {
+  const { key, closed, record, target } = task;
+  const head = await publishedHead(site, key, record, task.actual);
+  const branch = { name: branchOf(key), head, spent: false };
+  const stored = record.change;
+  if (!stored || stored.state === "dropped") return { branch };
+
+  const landing = stored.state === "merged" ? stored.landing : await findLanding(site, stored, target, head);
+  // Deleting the branch is how a person throws a change away.
+  if (!landing) return head ? { branch, change: view({ ...stored, head }) } : { branch };
+
+  const spent = head === stored.head;
+  const reopened = !closed && (stored.state === "merged" || landing.closes);
+  if (reopened) return { branch: { ...branch, spent }, doneOn: await doneElsewhere(site, stored, target) };
+  return {
+    branch: { ...branch, head: spent && record.published ? head : undefined, spent },
+    change: view(stored, landing.commit),
+  };
+}
+
+/** Ralph's own landing, if it took place, or a person's merge of the branch. */
+async function findLanding(
+  { git }: Site,
+  change: StoredChange,
+  target: Commit,
+  head = change.head,
+): Promise<StoredChange["landing"]> {
+  if (change.landing && (await isOn(git, target, change.landing.commit))) return change.landing;
+  const merged = (await isOn(git, target, head)) && (await isOn(git, head, change.head));
+  return merged ? { commit: head, closes: false } : undefined;
+}
+
+async function doneElsewhere(site: Site, { base, landing }: StoredChange, target: Commit): Promise<string | undefined> {
+  if (base === site.target.name || !landing || (await isOn(site.git, target, landing.commit))) return undefined;
+  const head = await branchHead(site.git, base);
+  return head && (await isOn(site.git, head, landing.commit)) ? base : undefined;
+}
+
+const view = ({ number, head, base, notes }: StoredChange, landed?: Commit): Change => ({
+  number,
+  state: landed ? "merged" : "open",
+  head,
+  base,
+  landed,
+  notes,
+  draft: false,
+  flagged: false,
+  checks: [],
+  expectsChecks: false,
+  mergeability: "clear",
+});

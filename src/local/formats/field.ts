@@ -1,0 +1,124 @@
+/** YAML and JSON as one tree that knows where each value is written, so that one value can be read or replaced. */
+import type { Edit } from "jsonc-parser";
+import { type Link, Malformed } from "./plan.ts";
+
+export type Field = { line: number } & (
+  | { kind: "scalar"; text: string }
+  | { kind: "list"; items: Field[] }
+  | { kind: "map"; entries: [name: string, value: Field][]; set: Setter }
+  /** A YAML alias. Its value is written elsewhere, where a change would reach more than one task. */
+  | { kind: "alias" }
+);
+
+/** Replaces the value of the entry with exactly this name, or adds the entry. */
+export type Setter = (name: string, value: string | boolean) => Edit;
+
+/** `dependsOn`, `depends_on` and `Depends-On` are one name. */
+export const bare = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+
+/** Reads a map. Each method takes the names that a field goes by, and uses the first that is there. */
+export class Fields {
+  readonly #map: Field & { kind: "map" };
+
+  constructor(field: Field, what: string) {
+    if (field.kind !== "map") {
+      throw new Malformed(field.line, `${what} has no fields.`, "Write it with fields such as id and title.");
+    }
+    this.#map = field;
+  }
+
+  get line(): number {
+    return this.#map.line;
+  }
+
+  get(...names: string[]): Field | undefined {
+    return this.#entry(names)?.[1];
+  }
+
+  /** A single value, or "". */
+  text(...names: string[]): string {
+    const field = this.get(...names);
+    return field ? scalar(field, names.join(" or ")) : "";
+  }
+
+  required(what: string, ...names: string[]): string {
+    const text = this.text(...names);
+    if (!text) throw new Malformed(this.line, `${what} has no ${names[0]}.`, "Give it one.");
+    return text;
+  }
+
+  /** A lone value counts as a list of one. */
+  list(...names: string[]): Field[] {
+    const field = this.get(...names);
+    if (!field || (field.kind === "scalar" && !field.text)) return [];
+    return field.kind === "list" ? field.items : [field];
+  }
+
+  links(...names: string[]): Link[] {
+    return this.list(...names).flatMap((field) =>
+      scalar(field, "a dependency")
+        .split(",")
+        .map((id) => ({ id: id.trim(), line: field.line }))
+        .filter(({ id }) => id && id.toLowerCase() !== "none"),
+    );
+  }
+
+  /** The meaning of a field that holds one of a few words. Undefined if it is missing or empty. */
+  word<Meaning>(name: string, meanings: Record<string, Meaning>): Meaning | undefined {
+    const text = this.text(name);
+    if (!text) return undefined;
+    const found = Object.entries(meanings).find(([word]) => bare(word) === bare(text));
+    if (found) return found[1];
+    const fix = `Use one of: ${Object.keys(meanings).join(", ")}.`;
+    throw new Malformed(this.get(name)?.line ?? this.line, `"${text}" is no value for ${name}.`, fix);
+  }
+
+  /** Every field but these, as Markdown, so that nothing its author wrote is kept from the agent. */
+  describeExcept(...names: string[]): string {
+    const skipped = new Set(names.map(bare));
+    return this.#map.entries
+      .filter(([name]) => !skipped.has(bare(name)))
+      .map(([name, field]) => [name, describe(field)] as const)
+      .filter(([, text]) => text)
+      .map(([name, text]) => (bare(name) === "description" ? text : `${name}:\n${text}`))
+      .join("\n\n");
+  }
+
+  /** A word takes the letter case of the one that it replaces. */
+  set(name: string, value: string | boolean): Edit {
+    const written = typeof value === "string" ? inCaseOf(this.text(name), value) : value;
+    return this.#map.set(this.#entry([name])?.[0] ?? name, written);
+  }
+
+  #entry(names: string[]): [string, Field] | undefined {
+    const [first, second] =
+      names
+        .map((wanted) => this.#map.entries.filter(([name]) => bare(name) === bare(wanted)))
+        .find((found) => found.length > 0) ?? [];
+    if (second) throw new Malformed(second[1].line, `${second[0]} is given twice.`, "Remove one of them.");
+    return first;
+  }
+}
+
+export function scalar(field: Field, what: string): string {
+  if (field.kind === "scalar") return field.text.trim();
+  throw new Malformed(field.line, `Expected a single value for ${what}.`, "Write it out, in quotes if it is text.");
+}
+
+function describe(field: Field): string {
+  switch (field.kind) {
+    case "scalar":
+      return field.text.trim();
+    case "list":
+      return field.items.map((item) => `- ${describe(item).replaceAll("\n", "\n  ")}`).join("\n");
+    case "map":
+      return field.entries.map(([name, value]) => `${name}: ${describe(value)}`).join("\n");
+    case "alias":
+      return scalar(field, "an alias");
+  }
+}
+
+function inCaseOf(model: string, word: string): string {
+  if (/^[^a-z]*[A-Z][^a-z]*$/.test(model)) return word.toUpperCase();
+  return /^[A-Z]/.test(model) ? word.charAt(0).toUpperCase() + word.slice(1) : word;
+}

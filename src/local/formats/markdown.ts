@@ -1,0 +1,67 @@
+import MarkdownIt from "markdown-it";
+
+/** Lines count from 1, and `end` is the first line after it. */
+export interface Heading {
+  level: number;
+  text: string;
+  line: number;
+  end: number;
+}
+
+export interface Box {
+  ticked: boolean;
+  /** Its first paragraph. */
+  text: string;
+  line: number;
+  end: number;
+  /** It is inside another box's list item. */
+  nested: boolean;
+}
+
+/** The headings and task boxes that a reader sees: none from code blocks, comments or quotations. */
+export function outline(text: string): { headings: Heading[]; boxes: Box[] } {
+  const tokens = new MarkdownIt({ html: true }).disable("inline").parse(text, {});
+  const headings: Heading[] = [];
+  const boxes: Box[] = [];
+  const unclosed: Heading[] = [];
+  let quoted = 0;
+  let outerEnd = 0;
+  for (const [index, { type, tag, map, level, nesting }] of tokens.entries()) {
+    if (tag === "blockquote") quoted += nesting;
+    if (!map || quoted > 0) continue;
+    const line = map[0] + 1;
+    if (type === "heading_open" && level === 0) {
+      const heading = { level: Number(tag.slice(1)), text: tokens[index + 1]?.content ?? "", line, end: Infinity };
+      for (const outer of unclosed.splice(0)) {
+        if (outer.level < heading.level) unclosed.push(outer);
+        else outer.end = line;
+      }
+      unclosed.push(heading);
+      headings.push(heading);
+    }
+    const paragraph = type === "list_item_open" && tokens[index + 1]?.type === "paragraph_open" && tokens[index + 2];
+    const box = paragraph && /^\[([ xX\u00a0]?)\](?![([:])\s*(\S[^]*)/.exec(paragraph.content);
+    if (!box) continue;
+    const [, mark = "", words = ""] = box;
+    const end = map[1] + 1;
+    boxes.push({
+      ticked: mark.trim() !== "",
+      text: words,
+      line: (paragraph.map?.[0] ?? 0) + 1,
+      end,
+      nested: line < outerEnd,
+    });
+    outerEnd = Math.max(outerEnd, end);
+  }
+  return { headings, boxes };
+}
+
+/**
+ * The front matter with its opening line, which YAML reads as the start of a document, and the text with the front
+ * matter blanked out. So lines and offsets in either are the file's own.
+ */
+export function splitFrontMatter(text: string): { yaml?: string; markdown: string } {
+  const match = /^(\s*?^---[ \t]*\r?\n[^]*?)^(?:---|\.\.\.)[ \t]*$/my.exec(text);
+  if (!match) return { markdown: text };
+  return { yaml: match[1], markdown: match[0].replace(/[^\r\n]/g, " ") + text.slice(match[0].length) };
+}

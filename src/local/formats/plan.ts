@@ -1,0 +1,60 @@
+/** The shape that every kind of task file is read into. */
+import type { Edit } from "jsonc-parser";
+
+export type Format = "prd" | "stories" | "features" | "checklist";
+export type ItemStatus = "todo" | "done" | "blocked" | "parked";
+export type PlanStatus = "draft" | "active" | "done" | "parked";
+
+/** The id of a plan or an item that something depends on. */
+export interface Link {
+  id: string;
+  line: number;
+}
+
+/** A task as its file has it. */
+export interface Item {
+  id: string;
+  /** What tells it from the plan's other items, however the file is rearranged. */
+  identity: string;
+  line: number;
+  title: string;
+  body: string;
+  status: ItemStatus;
+  /** Lower comes first. */
+  priority: number;
+  dependsOn: Link[];
+  specFile?: string;
+  /** The edits that give it this status. Undefined where the file has no way to say so. */
+  mark(status: "done" | "blocked"): Edit[] | undefined;
+}
+
+/** A PRD, a feature, or all of a file that has neither. */
+export interface Plan {
+  /** Missing where the file's path is all that names it. */
+  id?: string;
+  /** Where one file is reused for plan after plan, what tells them apart. */
+  edition?: string;
+  line: number;
+  title: string;
+  body: string;
+  status: PlanStatus;
+  /** Names besides its id that `--label` finds it by. */
+  labels: string[];
+  dependsOn: Link[];
+  items: Item[];
+}
+
+/** What is wrong with a file's text. Whoever read the file adds its path. */
+export class Malformed extends Error {
+  readonly line: number;
+  readonly fix: string;
+
+  constructor(line: number, problem: string, fix: string) {
+    super(problem);
+    this.line = line;
+    this.fix = fix;
+  }
+}
+
+/** Ids and labels are the same whatever their letter case, and however their accents are encoded. */
+export const fold = (name: string): string => name.trim().normalize("NFC").toLowerCase();

@@ -1,0 +1,49 @@
+/** Recognises a task file by its content, and changes it in place. */
+import { applyEdits, type Edit } from "jsonc-parser";
+import { readChecklist } from "./checklist.ts";
+import { readFeatures } from "./features.ts";
+import { Fields } from "./field.ts";
+import { appendHistory, type HistoryEntry } from "./history.ts";
+import { readJson } from "./json.ts";
+import type { Format, Item, Plan } from "./plan.ts";
+import { readPrd } from "./prd.ts";
+import { readStories } from "./stories.ts";
+
+export interface TaskFile {
+  format: Format;
+  /** Without its byte order mark. Edits count from the start of this. */
+  text: string;
+  plans: Plan[];
+  /** The whole file after the edits, which get its line endings. */
+  edited(edits: readonly Edit[]): string;
+}
+
+const LOOKS_LIKE_JSON = /^\s*(\{|\[\s*\{|\/[/*])/;
+
+/** Undefined if the text is no kind of task file. Throws `Malformed` if it is a broken one. */
+export function parseTaskFile(whole: string): TaskFile | undefined {
+  const text = whole.replace(/^\uFEFF/, "");
+  const edited = (edits: readonly Edit[]): string => {
+    const newline = /\r?\n/.exec(text)?.[0] ?? "\n";
+    const fitted = edits.map((edit) => ({ ...edit, content: edit.content.replaceAll("\n", newline) }));
+    return whole.slice(0, whole.length - text.length) + applyEdits(text, fitted);
+  };
+  const as = (format: Format, plans: Plan[] | undefined): TaskFile | undefined =>
+    plans && { format, text, plans, edited };
+  if (!LOOKS_LIKE_JSON.test(text)) return as("prd", readPrd(text)) ?? as("checklist", readChecklist(text));
+  const root = readJson(text);
+  if (root.kind !== "map") return undefined;
+  const fields = new Fields(root, "The file");
+  return as("features", readFeatures(fields)) ?? as("stories", readStories(fields));
+}
+
+/** The whole file with the item's new status and, in a PRD, its History. Undefined if it cannot hold that status. */
+export function marked(
+  file: TaskFile,
+  item: Item,
+  status: "done" | "blocked",
+  history: readonly HistoryEntry[],
+): string | undefined {
+  const edits = item.mark(status);
+  return edits && file.edited([...edits, ...(file.format === "prd" ? appendHistory(file.text, history) : [])]);
+}
