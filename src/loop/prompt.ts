@@ -21,7 +21,7 @@ export interface Prompts {
   render(mode: LoopMode, facts: PromptFacts): Promise<string>;
 }
 
-/** With the other parts, this keeps a prompt within the 64,000 tokens of the smaller models. */
+/** In characters. It leaves room for the rest of a prompt in the 64,000 tokens of the smaller models. */
 export const DIFF_LIMIT = 60_000;
 
 /** Where agents write down what they learned. A change to nothing else does not do a task. */

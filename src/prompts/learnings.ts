@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import type { Git } from "../git/git.ts";
+import { LEARNINGS } from "../loop/prompt.ts";
+import type { Commit } from "../loop/task.ts";
+import { bound } from "../text/bound.ts";
+import { markdownFiles, readText } from "./modes.ts";
+
+const NOTE_LIMIT = 1200;
+const TOTAL_LIMIT = 6000;
+
+/** The notes in the checkout and on the target, which may be ahead of it. */
+export async function readLearnings(root: string, git: Git, target: Commit): Promise<string[]> {
+  const notes = new Map<string, string>();
+  // With no match, git exits 1 and prints nothing.
+  const grep = ["grep", "-I", "-z", "--no-color", "--no-line-number", "--no-column", "-e", "", target, "--", LEARNINGS];
+  for (const line of (await git.attempt(grep)).stdout.split("\n")) {
+    const [name = "", text] = line.split("\0");
+    const path = name.slice(target.length + 1);
+    if (text !== undefined) notes.set(path, `${notes.get(path) ?? ""}${text}\n`);
+  }
+  for (const file of await markdownFiles(join(root, LEARNINGS))) {
+    const path = `${LEARNINGS}/${file}`;
+    if (!notes.has(path)) notes.set(path, await readText(join(root, path)));
+  }
+  return [...notes.values()];
+}
+
+const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]{4,}/gu));
+
+/** As many notes as fit, those that share the most words with the task first. */
+export function selectLearnings(notes: readonly string[], task: string): string {
+  const wanted = wordsOf(task);
+  const ranked = notes
+    .map((note) => bound(note.trim(), NOTE_LIMIT))
+    .map((note) => ({ note, score: [...wordsOf(note)].filter((word) => wanted.has(word)).length }))
+    .sort((a, b) => b.score - a.score);
+  let room = TOTAL_LIMIT;
+  return ranked.flatMap(({ note }) => (note && (room -= note.length) >= 0 ? [note] : [])).join("\n\n");
+}

@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Project } from "../config/project.ts";
+import type { Git } from "../git/git.ts";
+import { COMPLETE } from "../loop/answer.ts";
+import type { Source } from "../loop/ports.ts";
+import { LEARNINGS, type LoopMode, type PromptFacts, type Prompts } from "../loop/prompt.ts";
+import { constitutionOf } from "./constitution.ts";
+import { readLearnings, selectLearnings } from "./learnings.ts";
+import type { Modes } from "./modes.ts";
+import { projectValues, quote, taskValues, type Values } from "./variables.ts";
+
+interface Options {
+  project: Project;
+  git: Git;
+  modes: Modes;
+  source: Source;
+  promise?: string;
+}
+
+/** The prompts of the loop. */
+export async function openPrompts({ project, git, modes, source, promise = COMPLETE }: Options): Promise<Prompts> {
+  const { root, config, secrets } = project;
+  const fixed: Values = {
+    ...projectValues(config),
+    FEATURE_BRANCH: source.feature?.branch,
+    FEATURE_LABEL: source.feature && `prd/${source.feature.label}`,
+    PROMISE: promise,
+    CONSTITUTION: await constitutionOf(root),
+  };
+
+  async function learnings({ task, brief }: PromptFacts): Promise<Values> {
+    if (!existsSync(join(root, LEARNINGS))) return {};
+    const notes = selectLearnings(await readLearnings(root, git, task.target.head), `${task.title} ${brief.body}`);
+    return { LEARNINGS: quote(notes, Infinity, "markdown"), LEARNINGS_FILE: `${LEARNINGS}/${task.key}.md` };
+  }
+
+  /** Only the mode that describes a feature runs when there can be a pull request for it. */
+  const featurePull = async (mode: LoopMode): Promise<Values> =>
+    mode === "feature-pr" ? { FEATURE_PR_NUMBER: (await source.proposal?.find())?.number } : {};
+
+  return {
+    async render(mode, facts) {
+      const REVIEW_BACKEND = mode === "fix-bot" || config.review === "copilot" ? "copilot" : "comments";
+      const values = {
+        ...fixed,
+        REVIEW_BACKEND,
+        ...taskValues(facts),
+        ...(await learnings(facts)),
+        ...(await featurePull(mode)),
+      };
+      return secrets.redact(modes.render(mode, values));
+    },
+  };
+}

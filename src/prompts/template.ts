@@ -1,0 +1,56 @@
+import Handlebars from "handlebars";
+import { messageOf, UserError } from "../errors.ts";
+
+const BLOCKS = ["if", "unless", "each"];
+const SHELL_RALPH = /\b(gh\s+pr|git\s+push)\b/;
+const FORBIDDING = /\b(never|not|no|don['’]t|avoid|without)\b/i;
+
+export interface Template {
+  /** Each name that it uses, with the line of its first use. */
+  names: Map<string, number>;
+  render(values: object): string;
+}
+
+class NameFinder extends Handlebars.Visitor {
+  readonly names = new Map<string, number>();
+
+  override PathExpression({ parts, data, loc }: hbs.AST.PathExpression): void {
+    const [name] = parts;
+    if (name !== undefined && !data && !BLOCKS.includes(name) && !this.names.has(name))
+      this.names.set(name, loc.start.line);
+  }
+
+  override PartialStatement({ loc }: hbs.AST.PartialStatement): void {
+    throw new Error(`Line ${loc.start.line} uses a partial, and modes have none.`);
+  }
+}
+
+export function parseTemplate(file: string, text: string): Template {
+  try {
+    const program = Handlebars.parseWithoutProcessing(text);
+    const finder = new NameFinder();
+    finder.accept(program);
+    return { names: finder.names, render: Handlebars.compile(text, { noEscape: true }) };
+  } catch (error) {
+    throw new UserError(
+      `${file} is not a valid template. ${messageOf(error)}`,
+      "Mend it. To keep {{ as text, write \\{{.",
+    );
+  }
+}
+
+/** Refuses a mode that has the agent do what Ralph does, as the shell-script Ralph's modes did. */
+export function refuseShellMode(file: string, text: string): void {
+  const lines = text.split("\n");
+  const index = lines.findIndex((line, at) => {
+    const command = SHELL_RALPH.exec(line);
+    // The sentence may have begun on the line before.
+    const lead = `${lines[at - 1] ?? ""} ${line.slice(0, command?.index)}`.split(/[.!?]\s/).at(-1) ?? "";
+    return command !== null && !FORBIDDING.test(lead);
+  });
+  if (index === -1) return;
+  throw new UserError(
+    `${file}:${index + 1} tells the agent to run "${SHELL_RALPH.exec(lines[index] ?? "")?.[0]}", as the shell-script Ralph's modes did.`,
+    "Ralph now commits, pushes and opens pull requests itself. Move the file away, run `ralph init --modes`, and carry your own instructions over to the new copy.",
+  );
+}

@@ -1,0 +1,97 @@
+import type { Config } from "../config/config.ts";
+import type { Attempt } from "../loop/progress.ts";
+import type { PromptFacts } from "../loop/prompt.ts";
+import type { Note } from "../loop/task.ts";
+import { bound, oneLine } from "../text/bound.ts";
+import { fenced, printable } from "../text/inert.ts";
+
+/** The names that any mode may use. docs/modes.md describes them. */
+// prettier-ignore
+export const VARIABLES = [
+  "REPO", "UPSTREAM_REPO", "FORK_OWNER", "BUILD_CMD", "TEST_CMD", "REVIEW_BACKEND", "CONSTITUTION",
+  "FEATURE_BRANCH", "FEATURE_LABEL", "FEATURE_PR_NUMBER", "PROMISE", "LEARNINGS", "LEARNINGS_FILE",
+  "ISSUE_NUMBER", "PR_NUMBER", "PR_BRANCH", "TARGET_BRANCH", "TASK_NAME", "TASK_TITLE", "TASK", "COMMENTS", "PRD",
+  "HISTORY", "PLAN", "DIFF", "DISCUSSION", "FINDINGS", "CONFLICTS", "TASKS",
+] as const;
+
+export type Values = Partial<Record<(typeof VARIABLES)[number], string | number>>;
+
+/** Someone else's text as a bounded block, which cannot pass for the prompt's own words. */
+export const quote = (text: string | undefined, limit: number, language?: string): string =>
+  text?.trim() ? fenced(printable(bound(text, limit)), language) : "";
+
+/** Blocks that share a limit. Each gets an equal part of what the shorter ones leave. */
+function quoteEach(texts: readonly string[], limit: number): string {
+  let [room, share] = [limit, limit];
+  for (const [index, length] of texts
+    .map((text) => text.length)
+    .sort((a, b) => a - b)
+    .entries()) {
+    share = Math.floor(room / (texts.length - index));
+    if (length > share) break;
+    room -= length;
+  }
+  return texts.map((text) => quote(text, share)).join("\n\n");
+}
+
+export function projectValues({ repo, upstream = repo, build, test }: Config): Values {
+  const FORK_OWNER = repo?.split("/")[0];
+  return { REPO: repo, UPSTREAM_REPO: upstream, FORK_OWNER, BUILD_CMD: build, TEST_CMD: test };
+}
+
+/** Each part has a limit in characters. The task's own holds the longest issue that GitHub allows. */
+export function taskValues({
+  task,
+  brief,
+  history = [],
+  plan,
+  diff,
+  findings = [],
+  conflicts,
+  tasks,
+}: PromptFacts): Values {
+  const { change } = task;
+  const notes = (change?.notes ?? []).filter(({ kind, text }) => kind !== "undecided" && text.trim());
+  return {
+    ISSUE_NUMBER: task.id,
+    PR_NUMBER: change?.state === "open" ? change.number : undefined,
+    PR_BRANCH: task.branch.name,
+    TARGET_BRANCH: task.target.name,
+    TASK_NAME: task.name,
+    TASK_TITLE: oneLine(printable(task.title), 256),
+    TASK: quote(brief.body, 66_000, "markdown"),
+    COMMENTS: quoteEach(
+      brief.comments.slice(-30).map(({ author, text }) => `${author}:\n${text}`),
+      12_000,
+    ),
+    PRD: quote(brief.parent && `# ${brief.parent.title}\n\n${brief.parent.body}`, 20_000, "markdown"),
+    HISTORY: quoteEach(history.map(describeAttempt), 16_000),
+    PLAN: quote(plan, 12_000, "markdown"),
+    DIFF: quote(diff, Infinity, "diff"),
+    DISCUSSION: quoteEach(notes.slice(-20).map(describeNote), 14_000),
+    FINDINGS: quoteEach(findings, 24_000),
+    CONFLICTS: quote(conflicts?.join("\n"), 4000),
+    TASKS: quote(tasks?.map(({ name, title }) => `${name} ${title}`).join("\n"), 12_000),
+  };
+}
+
+/** Only the last failure matters in full. Earlier ones show what has been tried. */
+function describeAttempt({ mode, summary, failure }: Attempt, index: number, all: readonly Attempt[]): string {
+  const limit = index === all.length - 1 ? Infinity : 1500;
+  const outcome = failure ? `\n\nIt failed: ${bound(failure.text, limit)}` : "";
+  return `A call to ${mode}${summary ? ` said:\n${bound(summary, limit)}` : "."}${outcome}`;
+}
+
+function describeNote(note: Note): string {
+  switch (note.kind) {
+    case "verdict":
+      return `${note.bot ? "Copilot's" : "A"} review ${note.approved ? "approved" : "asked for changes"}:\n${note.text}`;
+    case "response":
+      return `The author answered${note.changed ? "" : ", and changed nothing"}:\n${note.text}`;
+    case "request":
+    case "remark":
+      return `The maintainer ${note.author} wrote:\n${note.text}`;
+    default:
+      return `Ralph wrote:\n${note.text}`;
+  }
+}
