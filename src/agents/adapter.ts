@@ -41,6 +41,8 @@ export type Report =
   | { kind: "usage"; usage: Usage; total?: boolean }
   /** Without a message of its own, the text since the last tool is the final message. */
   | { kind: "finished"; message?: string }
+  /** When the limit that it has met ends, in milliseconds. */
+  | { kind: "resets"; at: number }
   /** With `stop`, the CLI would wait or retry for minutes, so Ralph ends it. */
   | { kind: "failed"; failure: Failure; stop?: boolean };
 

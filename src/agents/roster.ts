@@ -4,10 +4,16 @@ import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import type { AgentCall } from "../loop/ports.ts";
 import type { Adapter } from "./adapter.ts";
+import { claude } from "./clis/claude.ts";
+import { codex } from "./clis/codex.ts";
 import { copilot } from "./clis/copilot.ts";
+import { gemini } from "./clis/gemini.ts";
+import { opencode } from "./clis/opencode.ts";
 import { locate, type Program } from "./program.ts";
 
-export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map(Object.entries({ copilot }));
+export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map(
+  Object.entries({ copilot, claude, codex, opencode, gemini }),
+);
 
 /** One agent of a chain. */
 export interface Member {

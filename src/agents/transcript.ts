@@ -36,6 +36,7 @@ export class Transcript {
   #unshown = false;
   #finished = false;
   #failure?: Failure;
+  #resetsAt?: number;
 
   constructor(adapter: Adapter, onAction: (action: Action) => void) {
     this.#adapter = adapter;
@@ -51,7 +52,7 @@ export class Transcript {
     this.#show();
     if (this.#finished && ended.exitCode === 0) return { kind: "answered", message: this.#message };
     const failure = this.#failure ?? this.#adapter.diagnose?.(ended);
-    if (failure) return failure;
+    if (failure) return failure.kind === "limit" ? { ...failure, resetsAt: this.#resetsAt } : failure;
     if (ended.exitCode === 0) return { kind: "crash", why: "exited before it had finished" };
     const { why } = crash(ended);
     return { kind: !this.#started && BAD_ARGUMENTS.test(ended.stderr) ? "start" : "crash", why };
@@ -76,6 +77,9 @@ export class Transcript {
           const amount = report.usage[figure];
           if (amount !== undefined) this.usage[figure] = amount + (report.total ? 0 : (this.usage[figure] ?? 0));
         }
+        return;
+      case "resets":
+        this.#resetsAt = report.at;
         return;
       case "finished":
         this.#show();

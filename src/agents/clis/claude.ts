@@ -1,0 +1,155 @@
+import { join } from "node:path";
+import { z } from "zod";
+import {
+  type Adapter,
+  escapeMentions,
+  type Launch,
+  option,
+  reader,
+  type Report,
+  type Request,
+  toolUse,
+} from "../adapter.ts";
+import { classify } from "../failure.ts";
+
+const Block = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text: z.string() }),
+  z.object({ type: z.literal("tool_use"), name: z.string(), input: z.looseObject({}) }),
+]);
+const Tokens = z.object({
+  input_tokens: z.number(),
+  cache_read_input_tokens: z.number().nullish(),
+  cache_creation_input_tokens: z.number().nullish(),
+  output_tokens: z.number(),
+});
+const Result = z.object({
+  type: z.literal("result"),
+  // `subtype` says "success" after an API error too.
+  is_error: z.boolean(),
+  subtype: z.string(),
+  result: z.string().optional(),
+  errors: z.array(z.string()).optional(),
+  api_error_status: z.number().nullish(),
+  total_cost_usd: z.number().optional(),
+  usage: Tokens.optional(),
+});
+const Event = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("assistant"),
+    // A sub-agent's messages have a parent, and an API error is dressed as a message.
+    parent_tool_use_id: z.null().optional(),
+    error: z.undefined().optional(),
+    message: z.object({ content: z.array(Block.optional().catch(undefined)) }),
+  }),
+  z.object({
+    type: z.literal("rate_limit_event"),
+    rate_limit_info: z.object({ status: z.literal("rejected"), resetsAt: z.number() }),
+  }),
+  Result,
+]);
+
+function readResult(result: z.infer<typeof Result>): Report[] {
+  const tokens = result.usage;
+  const usage = {
+    inputTokens:
+      tokens && tokens.input_tokens + (tokens.cache_read_input_tokens ?? 0) + (tokens.cache_creation_input_tokens ?? 0),
+    outputTokens: tokens?.output_tokens,
+    dollars: result.total_cost_usd,
+  };
+  const why = result.result ?? result.errors?.join(" ") ?? result.subtype;
+  return [
+    { kind: "usage", usage, total: true },
+    result.is_error
+      ? { kind: "failed", failure: classify(why, result.api_error_status ?? undefined) }
+      : { kind: "finished", message: result.result },
+  ];
+}
+
+function read(event: z.infer<typeof Event>): Report[] {
+  switch (event.type) {
+    case "assistant":
+      return event.message.content
+        .filter((block) => block !== undefined)
+        .map((block) =>
+          block.type === "text" ? { kind: "text", text: block.text } : toolUse(block.name, block.input),
+        );
+    case "rate_limit_event":
+      return [{ kind: "resets", at: event.rate_limit_info.resetsAt * 1000 }];
+    case "result":
+      return readResult(event);
+  }
+}
+
+function permissions({ readOnly, confined }: Request): string[] {
+  if (readOnly) return ["--tools=Read,Grep,Glob", "--permission-mode=dontAsk"];
+  // Accepting edits refuses harmless commands too, such as any with `&`. The sandbox makes that caution needless.
+  const mode = confined
+    ? ["--permission-mode=bypassPermissions"]
+    : ["--permission-mode=acceptEdits", "--allowedTools=Bash"];
+  return [...mode, "--disallowedTools=Bash(git push *),Bash(gh *)"];
+}
+
+function launch(request: Request): Launch {
+  const { systemPrompt } = request;
+  const flag = systemPrompt?.mode === "replace" ? "--system-prompt-file" : "--append-system-prompt-file";
+  return {
+    args: [
+      "--print",
+      "--output-format=stream-json",
+      "--verbose",
+      "--permission-prompts=none",
+      "--no-session-persistence",
+      // These two keep out the branch's hooks, plugins and MCP servers.
+      "--strict-mcp-config",
+      "--setting-sources=user",
+      ...permissions(request),
+      ...option("--model", request.model),
+      ...option("--max-budget-usd", request.maxDollars),
+      ...option(flag, systemPrompt && join(request.folder, "system.md")),
+      ...request.args,
+    ],
+    env: {
+      // Its own ten retries take three minutes, even for a wrong key.
+      CLAUDE_CODE_MAX_RETRIES: "2",
+      DISABLE_AUTOUPDATER: "1",
+      ...(request.confined && { IS_SANDBOX: "1" }),
+    },
+    files: systemPrompt && { "system.md": systemPrompt.text },
+  };
+}
+
+export const claude: Adapter = {
+  program: "claude",
+  package: "@anthropic-ai/claude-code",
+  loginRemedy:
+    "Run `claude auth login`, or export ANTHROPIC_API_KEY. On macOS the sandbox hides the keychain: " +
+    "run `claude setup-token` and export the token as CLAUDE_CODE_OAUTH_TOKEN.",
+  reportsDollars: true,
+  replacesSystemPrompt: true,
+  variables: ["ANTHROPIC_*", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_*", "CLAUDE_CODE_DISABLE_*"],
+  profile: {
+    redirect: (folder) => ({ CLAUDE_CONFIG_DIR: folder }),
+    files(env, home) {
+      const own = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
+      return [
+        { kind: "login", from: join(own, ".credentials.json"), to: ".credentials.json", shared: true },
+        {
+          kind: "settings",
+          from: join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"),
+          to: ".claude.json",
+          omit: ["projects", "mcpServers"],
+        },
+        {
+          kind: "settings",
+          from: join(own, "settings.json"),
+          to: "settings.json",
+          omit: ["hooks", "enabledPlugins", "extraKnownMarketplaces", "statusLine", "sandbox"],
+        },
+      ];
+    },
+  },
+  launch,
+  input: escapeMentions,
+  read: reader(Event, read),
+  probe: { launch: () => ({ args: ["auth", "status"] }), loggedIn: ({ exitCode }) => exitCode === 0 },
+};

@@ -1,0 +1,115 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { type Adapter, type Launch, option, reader, type Report, type Request } from "../adapter.ts";
+import { classify, type Failure } from "../failure.ts";
+
+const Item = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("agent_message"), text: z.string() }),
+  z.object({ type: z.literal("file_change"), changes: z.array(z.object({ path: z.string() })) }),
+]);
+const Event = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("item.started"),
+    item: z.object({ type: z.literal("command_execution"), command: z.string() }),
+  }),
+  z.object({ type: z.literal("item.completed"), item: Item }),
+  z.object({
+    type: z.literal("turn.completed"),
+    usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
+  }),
+  z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
+  z.object({ type: z.literal("error"), message: z.string() }),
+]);
+
+/** It gives the HTTP status only as prose, if at all. */
+function failureOf(message: string): Failure {
+  const status = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
+  return classify(message, status === undefined ? undefined : Number(status));
+}
+
+function read(event: z.infer<typeof Event>): Report[] {
+  switch (event.type) {
+    case "item.started":
+      return [{ kind: "tool", text: `shell ${event.item.command}` }];
+    case "item.completed":
+      return event.item.type === "agent_message"
+        ? [{ kind: "text", text: event.item.text }]
+        : [{ kind: "tool", text: `edit ${event.item.changes.map(({ path }) => path).join(" ")}` }];
+    case "turn.completed":
+      return [
+        { kind: "usage", usage: { inputTokens: event.usage?.input_tokens, outputTokens: event.usage?.output_tokens } },
+        { kind: "finished" },
+      ];
+    case "turn.failed":
+      return [{ kind: "failed", failure: failureOf(event.error.message) }];
+    case "error": {
+      // Most of these are warnings. After a rate limit, though, it waits for as long as the server says.
+      const failure = failureOf(event.message);
+      return failure.kind === "limit" ? [{ kind: "failed", failure, stop: true }] : [];
+    }
+  }
+}
+
+/** A JSON string is a TOML string too. */
+const setting = (key: string, value: string | boolean): string[] => ["--config", `${key}=${JSON.stringify(value)}`];
+
+function permissions({ readOnly, confined }: Request): string[] {
+  if (readOnly) return ["--sandbox=read-only"];
+  if (confined) return ["--sandbox=danger-full-access"];
+  return ["--sandbox=workspace-write", ...setting("sandbox_workspace_write.network_access", true)];
+}
+
+function instructions({ systemPrompt, folder }: Request): string[] {
+  if (!systemPrompt) return [];
+  return systemPrompt.mode === "append"
+    ? setting("developer_instructions", systemPrompt.text)
+    : setting("model_instructions_file", join(folder, "system.md"));
+}
+
+const launch = (request: Request): Launch => ({
+  args: [
+    "exec",
+    "--json",
+    "--ephemeral",
+    "--skip-git-repo-check",
+    ...setting("approval_policy", "never"),
+    ...permissions(request),
+    ...instructions(request),
+    ...option("--model", request.model),
+    ...request.args,
+    "-",
+  ],
+  files: request.systemPrompt && { "system.md": request.systemPrompt.text },
+});
+
+export const codex: Adapter = {
+  program: "codex",
+  package: "@openai/codex",
+  loginRemedy:
+    'Run `codex login`, or export CODEX_API_KEY. The sandbox hides the keychain, so keep cli_auth_credentials_store = "file". ' +
+    "For a provider of your own, add its key's variable to sandbox_allow.env.",
+  reportsDollars: false,
+  replacesSystemPrompt: true,
+  variables: ["CODEX_API_KEY", "OPENAI_*"],
+  profile: {
+    redirect: (folder) => ({ CODEX_HOME: folder }),
+    files(env, home) {
+      const own = env.CODEX_HOME || join(home, ".codex");
+      return [
+        { kind: "login", from: join(own, "auth.json"), to: "auth.json", shared: true },
+        {
+          kind: "settings",
+          from: join(own, "config.toml"),
+          to: "config.toml",
+          omit: ["projects", "mcp_servers", "hooks", "notify", "plugins", "shell_environment_policy"],
+        },
+      ];
+    },
+  },
+  launch,
+  read: reader(Event, read),
+  probe: {
+    launch: () => ({ args: ["login", "status"] }),
+    loggedIn: ({ exitCode }, env) => exitCode === 0 || Boolean(env.CODEX_API_KEY),
+  },
+};

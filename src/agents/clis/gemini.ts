@@ -1,0 +1,106 @@
+import { join } from "node:path";
+import { z } from "zod";
+import type { Ended } from "../../process/command.ts";
+import {
+  type Adapter,
+  escapeMentions,
+  type Launch,
+  option,
+  reader,
+  type Report,
+  type Request,
+  toolUse,
+} from "../adapter.ts";
+import { classify, type Failure } from "../failure.ts";
+
+const NO_LOGIN = 41;
+
+const Event = z.discriminatedUnion("type", [
+  // The prompt comes back as a message of the user's.
+  z.object({ type: z.literal("message"), role: z.literal("assistant"), content: z.string() }),
+  z.object({ type: z.literal("tool_use"), tool_name: z.string(), parameters: z.looseObject({}).optional() }),
+  z.object({
+    type: z.literal("result"),
+    status: z.string(),
+    error: z.object({ message: z.string() }).optional(),
+    stats: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
+  }),
+]);
+
+function read(event: z.infer<typeof Event>): Report[] {
+  switch (event.type) {
+    case "message":
+      return [{ kind: "text", text: event.content, partial: true }];
+    case "tool_use":
+      return [toolUse(event.tool_name, event.parameters)];
+    case "result":
+      return [
+        {
+          kind: "usage",
+          usage: { inputTokens: event.stats?.input_tokens, outputTokens: event.stats?.output_tokens },
+          total: true,
+        },
+        event.status === "success"
+          ? { kind: "finished" }
+          : { kind: "failed", failure: classify(event.error?.message ?? event.status) },
+      ];
+  }
+}
+
+function launch({ readOnly, systemPrompt, folder, model, args }: Request): Launch {
+  const replacement = systemPrompt?.mode === "replace" ? systemPrompt.text : undefined;
+  return {
+    // "plan" is not read-only: the model can leave it.
+    args: [
+      "--output-format=stream-json",
+      `--approval-mode=${readOnly ? "default" : "yolo"}`,
+      "--skip-trust",
+      ...option("--model", model),
+      ...args,
+    ],
+    env: replacement === undefined ? {} : { GEMINI_SYSTEM_MD: join(folder, "system.md") },
+    files: replacement === undefined ? {} : { "system.md": replacement },
+  };
+}
+
+const diagnose = ({ exitCode, stderr }: Ended): Failure | undefined =>
+  exitCode === NO_LOGIN ? { kind: "login", why: stderr } : undefined;
+
+export const gemini: Adapter = {
+  program: "gemini",
+  package: "@google/gemini-cli",
+  loginRemedy: "Export GEMINI_API_KEY, or run `gemini` once and sign in with Google.",
+  reportsDollars: false,
+  replacesSystemPrompt: true,
+  variables: [
+    "GEMINI_API_KEY",
+    "GEMINI_MODEL",
+    "GOOGLE_API_KEY",
+    "GOOGLE_GEMINI_BASE_URL",
+    "GOOGLE_GENAI_USE_*",
+    "GOOGLE_CLOUD_PROJECT",
+    "GOOGLE_CLOUD_LOCATION",
+  ],
+  profile: {
+    redirect: (folder) => ({ GEMINI_CLI_HOME: folder }),
+    files(env, home) {
+      const own = join(env.GEMINI_CLI_HOME || home, ".gemini");
+      return [
+        { kind: "login", from: join(own, "oauth_creds.json"), to: ".gemini/oauth_creds.json", shared: true },
+        {
+          kind: "settings",
+          from: join(own, "settings.json"),
+          to: ".gemini/settings.json",
+          omit: ["mcpServers", "hooks", "tools", "security.folderTrust"],
+        },
+      ];
+    },
+  },
+  launch,
+  // It has no way to add to its system prompt, so the text heads the prompt.
+  input: (prompt, { systemPrompt }) =>
+    escapeMentions(systemPrompt?.mode === "append" ? `${systemPrompt.text}\n\n${prompt}` : prompt),
+  read: reader(Event, read),
+  diagnose,
+  probe: { launch: () => ({ args: ["--skip-trust", "--list-sessions"] }), loggedIn: ({ exitCode }) => exitCode === 0 },
+};

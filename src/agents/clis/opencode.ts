@@ -1,0 +1,134 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
+import { classify } from "../failure.ts";
+
+const AGENT = "ralph";
+
+const Step = z.object({
+  reason: z.string(),
+  cost: z.number(),
+  tokens: z.object({
+    input: z.number(),
+    output: z.number(),
+    reasoning: z.number(),
+    cache: z.object({ read: z.number(), write: z.number() }),
+  }),
+});
+const Event = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), part: z.object({ text: z.string() }) }),
+  z.object({
+    type: z.literal("tool_use"),
+    part: z.object({ tool: z.string(), state: z.object({ input: z.looseObject({}).optional() }) }),
+  }),
+  z.object({ type: z.literal("step_finish"), part: Step }),
+  z.object({
+    type: z.literal("error"),
+    error: z.object({
+      name: z.string(),
+      data: z.object({ message: z.string().optional(), statusCode: z.number().optional() }).optional(),
+    }),
+  }),
+]);
+
+function readStep({ reason, cost, tokens }: z.infer<typeof Step>): Report[] {
+  const usage = {
+    inputTokens: tokens.input + tokens.cache.read + tokens.cache.write,
+    outputTokens: tokens.output + tokens.reasoning,
+    // It says 0 for a model whose price it does not know.
+    dollars: cost || undefined,
+  };
+  return reason === "stop" ? [{ kind: "usage", usage }, { kind: "finished" }] : [{ kind: "usage", usage }];
+}
+
+function read(event: z.infer<typeof Event>): Report[] {
+  switch (event.type) {
+    case "text":
+      return [{ kind: "text", text: event.part.text }];
+    case "tool_use":
+      return [toolUse(event.part.tool, event.part.state.input)];
+    case "step_finish":
+      return readStep(event.part);
+    case "error": {
+      const { name, data } = event.error;
+      return [{ kind: "failed", failure: classify(data?.message ?? name, data?.statusCode) }];
+    }
+  }
+}
+
+function launch({ readOnly, systemPrompt, folder, model, args }: Request): Launch {
+  const system = join(folder, "system.md");
+  // Its own "plan" agent is no use here: that one's shell can write.
+  const permission = readOnly
+    ? { "*": "deny", read: "allow", grep: "allow", glob: "allow", list: "allow" }
+    : { bash: { "git push*": "deny", "gh *": "deny" } };
+  const config = {
+    agent: {
+      [AGENT]: {
+        mode: "primary",
+        permission,
+        prompt: systemPrompt?.mode === "replace" ? `{file:${system}}` : undefined,
+      },
+    },
+    instructions: systemPrompt?.mode === "append" ? [system] : [],
+    share: "disabled",
+    snapshot: false,
+  };
+  return {
+    args: [
+      "run",
+      "--format=json",
+      "--auto",
+      "--title=ralph",
+      `--agent=${AGENT}`,
+      "--print-logs",
+      "--log-level=ERROR",
+      ...option("--model", model),
+      ...args,
+    ],
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+      OPENCODE_DISABLE_PROJECT_CONFIG: "true",
+      OPENCODE_DISABLE_AUTOUPDATE: "true",
+    },
+    files: systemPrompt && { "system.md": systemPrompt.text },
+  };
+}
+
+export const opencode: Adapter = {
+  program: "opencode",
+  package: "opencode-ai",
+  loginRemedy: "Run `opencode auth login`, or add the variable that holds your provider's key to sandbox_allow.env.",
+  reportsDollars: true,
+  replacesSystemPrompt: true,
+  variables: [
+    "OPENCODE_API_KEY",
+    "OPENCODE_DISABLE_*",
+    "ANTHROPIC_API_KEY",
+    "OPENAI_API_KEY",
+    "OPENROUTER_API_KEY",
+    "GEMINI_API_KEY",
+    "GOOGLE_GENERATIVE_AI_API_KEY",
+  ],
+  profile: {
+    redirect: (folder) => ({ XDG_CONFIG_HOME: join(folder, "config"), XDG_DATA_HOME: join(folder, "data") }),
+    files: (env, home) => [
+      // Never shared: an entry in this file can name a server whose settings OpenCode then runs.
+      {
+        kind: "login",
+        from: join(env.XDG_DATA_HOME || join(home, ".local/share"), "opencode/auth.json"),
+        to: "data/opencode/auth.json",
+        shared: false,
+      },
+      ...["config.json", "opencode.json", "opencode.jsonc"].map((name) => ({
+        kind: "settings" as const,
+        from: join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode", name),
+        to: `config/opencode/${name}`,
+        omit: ["mcp", "plugin"],
+      })),
+    ],
+  },
+  launch,
+  read: reader(Event, read),
+  probe: { launch: () => ({ args: ["models"] }), loggedIn: ({ stdout }) => /^(?!opencode\/)\S+\//m.test(stdout) },
+};
