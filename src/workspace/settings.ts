@@ -1,0 +1,51 @@
+import { entries, type Git, type Setting } from "../git/git.ts";
+
+/** What worktrees take from the user's git settings. */
+export interface GitSettings {
+  /** For the git that Ralph runs on a worktree's files. */
+  overrides: Setting[];
+  /** For the git that the agent runs. */
+  name: string;
+  email: string;
+  objectFormat: string;
+  /** The user's `core.hooksPath`. */
+  hooksPath: string | undefined;
+}
+
+/** Every file is there, byte for byte as the tree has it, and every change to one is seen. */
+const EXACT = Object.entries({
+  "core.bare": "false",
+  "core.sparseCheckout": "false",
+  "core.splitIndex": "false",
+  "core.untrackedCache": "false",
+  "core.ignoreStat": "false",
+  "core.trustctime": "true",
+  "core.checkStat": "default",
+  "core.fileMode": "true",
+  "core.symlinks": "true",
+  "core.autocrlf": "false",
+  "core.safecrlf": "false",
+  "index.sparse": "false",
+  "submodule.recurse": "false",
+});
+
+/** A filter runs outside the sandbox, so a script that it names must be the user's copy and not the agent's. */
+const inCheckout = (command: string): string =>
+  command && `cd "$RALPH_CHECKOUT" && unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE && ${command}`;
+
+export async function readSettings(git: Git): Promise<GitSettings> {
+  const [settings, hooksPaths] = await Promise.all([
+    git.settings("^(user\\.(name|email)|extensions\\.objectformat|filter\\..*\\.(clean|smudge|process))$"),
+    git.run(["config", "-z", "--type=path", "--get-all", "core.hooksPath"]),
+  ]);
+  const values = new Map(settings);
+  const filters = [...values].filter(([key]) => key.startsWith("filter."));
+  return {
+    overrides: [...EXACT, ...filters.map(([key, command]): Setting => [key, inCheckout(command)])],
+    name: values.get("user.name") ?? "Ralph",
+    email: values.get("user.email") ?? "ralph@localhost",
+    objectFormat: values.get("extensions.objectformat") ?? "sha1",
+    // The last one is Ralph's own, which turns hooks off.
+    hooksPath: entries(hooksPaths).at(-2),
+  };
+}

@@ -1,0 +1,43 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { Git } from "../git/git.ts";
+import type { Commit } from "../loop/task.ts";
+import { inspect, makeWay, toText } from "./disk.ts";
+import { writeDotGit } from "./dot-git.ts";
+import { Files } from "./files.ts";
+import { outline } from "./outline.ts";
+import type { Site } from "./site.ts";
+
+/**
+ * Fills each submodule from the user's checkout of it, where that has the commit. Any other is left for `setup` to
+ * clone. Returns the object folders that they borrow from.
+ */
+export async function fillSubmodules(
+  site: Site,
+  parent: Files,
+  source: string,
+  submodules: ReadonlyMap<string, Commit>,
+): Promise<string[]> {
+  const borrowed: string[] = [];
+  for (const [path, commit] of submodules) {
+    const theirs = join(source, toText(path));
+    if (!existsSync(join(theirs, ".git"))) continue;
+    const found = await site.git.attempt(["rev-parse", "--absolute-git-dir", "--verify", `${commit}^{commit}`], {
+      cwd: theirs,
+    });
+    if (found.exitCode !== 0) continue;
+    const [gitDir = ""] = found.stdout.split("\n");
+
+    if (!inspect(parent.root, path)?.isDirectory()) mkdirSync(makeWay(parent.root, path));
+    const index = `${parent.index}-${createHash("sha256").update(path).digest("hex").slice(0, 12)}`;
+    const files = new Files(site, { root: join(parent.root, toText(path)), gitDir, index });
+    await files.reset(commit);
+    await files.remove((await files.survey()).untracked);
+    await writeDotGit(files, site.settings, { parents: [commit], index });
+
+    const inner = await outline(new Git({ root: theirs, env: site.project.env }), commit, { ...site, setup: "" });
+    borrowed.push(join(gitDir, "objects"), ...(await fillSubmodules(site, files, theirs, inner.submodules)));
+  }
+  return borrowed;
+}
