@@ -1,0 +1,638 @@
+/** Internal type. DO NOT USE DIRECTLY. */
+type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+/** Internal type. DO NOT USE DIRECTLY. */
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+/** The possible states for a check suite or run conclusion. */
+export type CheckConclusionState =
+  /** The check suite or run requires action. */
+  | 'ACTION_REQUIRED'
+  /** The check suite or run has been cancelled. */
+  | 'CANCELLED'
+  /** The check suite or run has failed. */
+  | 'FAILURE'
+  /** The check suite or run was neutral. */
+  | 'NEUTRAL'
+  /** The check suite or run was skipped. */
+  | 'SKIPPED'
+  /** The check suite or run was marked stale by GitHub. Only GitHub can use this conclusion. */
+  | 'STALE'
+  /** The check suite or run has failed at startup. */
+  | 'STARTUP_FAILURE'
+  /** The check suite or run has succeeded. */
+  | 'SUCCESS'
+  /** The check suite or run has timed out. */
+  | 'TIMED_OUT';
+
+/** The possible states for a check suite or run status. */
+export type CheckStatusState =
+  /** The check suite or run has been completed. */
+  | 'COMPLETED'
+  /** The check suite or run is in progress. */
+  | 'IN_PROGRESS'
+  /** The check suite or run is in pending state. */
+  | 'PENDING'
+  /** The check suite or run has been queued. */
+  | 'QUEUED'
+  /** The check suite or run has been requested. */
+  | 'REQUESTED'
+  /** The check suite or run is in waiting state. */
+  | 'WAITING';
+
+/** The stable reason a Copilot code review request was denied or conflicted with an existing request. */
+export type CopilotCodeReviewRequestReason =
+  /** The actor is not eligible to request Copilot code reviews. */
+  | 'ACTOR_INELIGIBLE'
+  /** The Copilot code review reviewer app is not installed. */
+  | 'APP_NOT_INSTALLED'
+  /** The organization providing the Copilot license is unavailable. */
+  | 'LICENSED_ORGANIZATION_UNAVAILABLE'
+  /** The actor has no Copilot code review quota remaining. */
+  | 'NO_QUOTA_REMAINING'
+  /** The repository is not eligible for Copilot code reviews. */
+  | 'REPOSITORY_INELIGIBLE'
+  /** A Copilot code review request is already pending for this pull request. */
+  | 'REQUEST_CONFLICT';
+
+/** The possible states of an issue. */
+export type IssueState =
+  /** An issue that has been closed */
+  | 'CLOSED'
+  /** An issue that is still open */
+  | 'OPEN';
+
+/** The possible state reasons of an issue. */
+export type IssueStateReason =
+  /** An issue that has been closed as completed */
+  | 'COMPLETED'
+  /** An issue that has been closed as a duplicate. */
+  | 'DUPLICATE'
+  /** An issue that has been closed as not planned */
+  | 'NOT_PLANNED'
+  /** An issue that has been reopened */
+  | 'REOPENED';
+
+/** Detailed status information about a pull request merge. */
+export type MergeStateStatus =
+  /** The head ref is out of date. */
+  | 'BEHIND'
+  /** The merge is blocked. */
+  | 'BLOCKED'
+  /** Mergeable and passing commit status. */
+  | 'CLEAN'
+  /** The merge commit cannot be cleanly created. */
+  | 'DIRTY'
+  /** The merge is blocked due to the pull request being a draft. */
+  | 'DRAFT'
+  /** Mergeable with passing commit status and pre-receive hooks. */
+  | 'HAS_HOOKS'
+  /** The state cannot currently be determined. */
+  | 'UNKNOWN'
+  /** Mergeable with non-passing commit status. */
+  | 'UNSTABLE';
+
+/** Whether or not a PullRequest can be merged. */
+export type MergeableState =
+  /** The pull request cannot be merged due to merge conflicts. */
+  | 'CONFLICTING'
+  /** The pull request can be merged. */
+  | 'MERGEABLE'
+  /** The mergeability of the pull request is still being calculated. */
+  | 'UNKNOWN';
+
+/** The possible states of a pull request review comment. */
+export type PullRequestReviewCommentState =
+  /** A comment that is part of a pending review */
+  | 'PENDING'
+  /** A comment that is part of a submitted review */
+  | 'SUBMITTED';
+
+/** The review status of a pull request. */
+export type PullRequestReviewDecision =
+  /** The pull request has received an approving review. */
+  | 'APPROVED'
+  /** Changes have been requested on the pull request. */
+  | 'CHANGES_REQUESTED'
+  /** A review is required before the pull request can be merged. */
+  | 'REVIEW_REQUIRED';
+
+/** The possible states of a pull request review. */
+export type PullRequestReviewState =
+  /** A review allowing the pull request to merge. */
+  | 'APPROVED'
+  /** A review blocking the pull request from merging. */
+  | 'CHANGES_REQUESTED'
+  /** An informational review. */
+  | 'COMMENTED'
+  /** A review that has been dismissed. */
+  | 'DISMISSED'
+  /** A review that has not yet been submitted. */
+  | 'PENDING';
+
+/** The access level to a repository */
+export type RepositoryPermission =
+  /** Can read, clone, and push to this repository. Can also manage issues, pull requests, and repository settings, including adding collaborators */
+  | 'ADMIN'
+  /** Can read, clone, and push to this repository. They can also manage issues, pull requests, and some repository settings */
+  | 'MAINTAIN'
+  /** Can read and clone this repository. Can also moderate and edit issues and manage pull requests without write access */
+  | 'MODERATE'
+  /** Can read and clone this repository. Can also open and comment on issues and pull requests */
+  | 'READ'
+  /** Can read and clone this repository. Can also manage issues and pull requests */
+  | 'TRIAGE'
+  /** Can read and clone this repository. Can also moderate and edit issues and manage pull requests without write access */
+  | 'TRIAGE_PLUS'
+  /** Can read, clone, and push to this repository. Can also manage issues and pull requests */
+  | 'WRITE';
+
+/** The possible commit status states. */
+export type StatusState =
+  /** Status is errored. */
+  | 'ERROR'
+  /** Status is expected. */
+  | 'EXPECTED'
+  /** Status is failing. */
+  | 'FAILURE'
+  /** Status is pending. */
+  | 'PENDING'
+  /** Status is successful. */
+  | 'SUCCESS';
+
+export type ActorFragment = (
+  { login: string }
+  & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+);
+
+export type CursorFragment = { hasNextPage: boolean, endCursor: string | null };
+
+export type LabelPageFragment = { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type CommentPageFragment = { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null, editor: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type LinkFragment = { number: number, repository: { nameWithOwner: string } };
+
+export type BlockerPageFragment = { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type BlockersFragment = { blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type FamilyFragment = { subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
+
+export type MentionFragment = { source:
+    | { __typename: 'Issue' }
+    | (
+      { number: number, headRefName: string, isCrossRepository: boolean }
+      & { __typename: 'PullRequest' }
+    )
+   };
+
+export type SummaryFragment = { id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, createdAt: string, closedAt: string | null, author: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
+
+export type IssueEventPageFragment = { nodes: Array<
+    | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
+    | { __typename: 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' }
+    | { __typename: 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+    | (
+      { source:
+        | { __typename: 'Issue' }
+        | (
+          { number: number, headRefName: string, isCrossRepository: boolean }
+          & { __typename: 'PullRequest' }
+        )
+       }
+      & { __typename: 'CrossReferencedEvent' }
+    )
+    | (
+      { createdAt: string, actor: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null, label: { name: string } }
+      & { __typename: 'LabeledEvent' }
+    )
+    | (
+      { createdAt: string, actor: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null }
+      & { __typename: 'RenamedTitleEvent' }
+    )
+    | (
+      { createdAt: string }
+      & { __typename: 'ReopenedEvent' }
+    )
+    | (
+      { createdAt: string, label: { name: string } }
+      & { __typename: 'UnlabeledEvent' }
+    )
+   | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type EditPageFragment = { nodes: Array<{ editedAt: string, editor: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type HistoryFragment = { lastEditedAt: string | null, editor: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, userContentEdits: { nodes: Array<{ editedAt: string, editor: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null, editor: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
+      | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
+      | { __typename: 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' }
+      | { __typename: 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+      | (
+        { source:
+          | { __typename: 'Issue' }
+          | (
+            { number: number, headRefName: string, isCrossRepository: boolean }
+            & { __typename: 'PullRequest' }
+          )
+         }
+        & { __typename: 'CrossReferencedEvent' }
+      )
+      | (
+        { createdAt: string, actor: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, label: { name: string } }
+        & { __typename: 'LabeledEvent' }
+      )
+      | (
+        { createdAt: string, actor: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null }
+        & { __typename: 'RenamedTitleEvent' }
+      )
+      | (
+        { createdAt: string }
+        & { __typename: 'ReopenedEvent' }
+      )
+      | (
+        { createdAt: string, label: { name: string } }
+        & { __typename: 'UnlabeledEvent' }
+      )
+     | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type MergeFragment = { merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null };
+
+export type MergePageFragment = { nodes: Array<{ merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+type Standing_Issue_Fragment = (
+  { closed: boolean, closedAt: string | null, stateReason: IssueStateReason | null }
+  & { __typename: 'Issue' }
+);
+
+type Standing_PullRequest_Fragment = (
+  { closed: boolean, closedAt: string | null, merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null }
+  & { __typename: 'PullRequest' }
+);
+
+export type StandingFragment =
+  | Standing_Issue_Fragment
+  | Standing_PullRequest_Fragment
+;
+
+export type ReviewPageFragment = { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewState, submittedAt: string | null, author: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null, editor: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null, commit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type ReplyPageFragment = { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewCommentState, author: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null, editor: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type ThreadPageFragment = { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewCommentState, author: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, editor: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type PullEventPageFragment = { nodes: Array<
+    | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
+    | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
+    | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReferencedEvent' | 'RemovedFromMergeQueueEvent' }
+    | { __typename: 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'ReviewRequestedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+    | (
+      { createdAt: string }
+      & { __typename: 'ReadyForReviewEvent' }
+    )
+    | (
+      { createdAt: string, label: { name: string } }
+      & { __typename: 'UnlabeledEvent' }
+    )
+   | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type PullFragment = { id: string, number: number, url: string, closed: boolean, isDraft: boolean, headRefOid: string, updatedAt: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null, editor: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewState, submittedAt: string | null, author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null, editor: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null, commit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewCommentState, author: (
+            { login: string }
+            & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+          ) | null, editor: (
+            { login: string }
+            & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+          ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
+      | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
+      | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
+      | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReferencedEvent' | 'RemovedFromMergeQueueEvent' }
+      | { __typename: 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'ReviewRequestedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+      | (
+        { createdAt: string }
+        & { __typename: 'ReadyForReviewEvent' }
+      )
+      | (
+        { createdAt: string, label: { name: string } }
+        & { __typename: 'UnlabeledEvent' }
+      )
+     | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, mergeCommit: { oid: string } | null };
+
+export type PullPageFragment = { nodes: Array<{ id: string, number: number, url: string, closed: boolean, isDraft: boolean, headRefOid: string, updatedAt: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, editor: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewState, submittedAt: string | null, author: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, editor: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, commit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewCommentState, author: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null, editor: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
+        | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
+        | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
+        | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReferencedEvent' | 'RemovedFromMergeQueueEvent' }
+        | { __typename: 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'ReviewRequestedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+        | (
+          { createdAt: string }
+          & { __typename: 'ReadyForReviewEvent' }
+        )
+        | (
+          { createdAt: string, label: { name: string } }
+          & { __typename: 'UnlabeledEvent' }
+        )
+       | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, mergeCommit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type ContextPageFragment = { nodes: Array<
+    | (
+      { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
+      & { __typename: 'CheckRun' }
+    )
+    | (
+      { id: string, context: string, state: StatusState, targetUrl: string | null }
+      & { __typename: 'StatusContext' }
+    )
+   | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type RollupFragment = { state: StatusState, contexts: { nodes: Array<
+      | (
+        { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
+        & { __typename: 'CheckRun' }
+      )
+      | (
+        { id: string, context: string, state: StatusState, targetUrl: string | null }
+        & { __typename: 'StatusContext' }
+      )
+     | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type ProtectionFragment = { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean };
+
+export type TipFragment = { target:
+    | (
+      { oid: string }
+      & { __typename: 'Blob' | 'Tag' | 'Tree' }
+    )
+    | (
+      { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+            | (
+              { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
+              & { __typename: 'CheckRun' }
+            )
+            | (
+              { id: string, context: string, state: StatusState, targetUrl: string | null }
+              & { __typename: 'StatusContext' }
+            )
+           | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
+      & { __typename: 'Commit' }
+    )
+   | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean } | null };
+
+export type FactsQueryVariables = Exact<{
+  owner: string;
+  repo: string;
+}>;
+
+
+export type FactsQuery = { viewer: { login: string }, issueType: { fields: Array<{ name: string }> | null } | null, repository: { id: string, nameWithOwner: string, url: string, isArchived: boolean, isFork: boolean, hasIssuesEnabled: boolean, viewerPermission: RepositoryPermission | null, squashMergeAllowed: boolean, mergeCommitAllowed: boolean, rebaseMergeAllowed: boolean, owner: { login: string }, defaultBranchRef: { name: string } | null } | null };
+
+export type IssuesQueryVariables = Exact<{
+  owner: string;
+  repo: string;
+  states?: Array<IssueState> | IssueState | null | undefined;
+  labels?: Array<string> | string | null | undefined;
+  size: number;
+  after?: string | null | undefined;
+}>;
+
+
+export type IssuesQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, createdAt: string, closedAt: string | null, mentions: { nodes: Array<
+            | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
+            | { __typename: 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'SubIssueAddedEvent' }
+            | { __typename: 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlabeledEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+            | (
+              { source:
+                | { __typename: 'Issue' }
+                | (
+                  { number: number, headRefName: string, isCrossRepository: boolean }
+                  & { __typename: 'PullRequest' }
+                )
+               }
+              & { __typename: 'CrossReferencedEvent' }
+            )
+           | null> | null, pageInfo: { hasPreviousPage: boolean } }, author: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type LabelsQueryVariables = Exact<{
+  owner: string;
+  repo: string;
+}>;
+
+
+export type LabelsQuery = { repository: { labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null } | null };
+
+export type ProtectionQueryVariables = Exact<{
+  owner: string;
+  repo: string;
+  ref: string;
+}>;
+
+
+export type ProtectionQuery = { repository: { ref: { refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean } | null } | null } | null };
+
+export type ChecksQueryVariables = Exact<{
+  owner: string;
+  repo: string;
+  commit: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type ChecksQuery = { repository: { object:
+      | { __typename: 'Blob' | 'Tag' | 'Tree' }
+      | (
+        { statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+              | (
+                { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
+                & { __typename: 'CheckRun' }
+              )
+              | (
+                { id: string, context: string, state: StatusState, targetUrl: string | null }
+                & { __typename: 'StatusContext' }
+              )
+             | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
+        & { __typename: 'Commit' }
+      )
+     | null } | null };
+
+export type WorkflowsQueryVariables = Exact<{
+  owner: string;
+  repo: string;
+  tree: string;
+}>;
+
+
+export type WorkflowsQuery = { repository: { object:
+      | { __typename: 'Blob' | 'Commit' | 'Tag' }
+      | (
+        { entries: Array<{ name: string, object:
+            | (
+              { text: string | null }
+              & { __typename: 'Blob' }
+            )
+            | { __typename: 'Commit' | 'Tag' | 'Tree' }
+           | null }> | null }
+        & { __typename: 'Tree' }
+      )
+     | null } | null };
+
+export type StatusTextQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type StatusTextQuery = { node:
+    | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'App' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'Blob' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' }
+    | { __typename: 'Bot' | 'BranchProtectionRule' | 'BypassForcePushAllowance' | 'BypassPullRequestAllowance' | 'CWE' | 'CheckRun' | 'CheckSuite' | 'ClosedEvent' | 'CodeOfConduct' | 'CommentDeletedEvent' | 'Commit' | 'CommitComment' | 'CommitCommentThread' | 'Comparison' | 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' }
+    | { __typename: 'DemilestonedEvent' | 'DependencyGraphManifest' | 'DeployKey' | 'DeployedEvent' | 'Deployment' | 'DeploymentEnvironmentChangedEvent' | 'DeploymentReview' | 'DeploymentStatus' | 'DisconnectedEvent' | 'Discussion' | 'DiscussionCategory' | 'DiscussionComment' | 'DiscussionPoll' | 'DiscussionPollOption' | 'DraftIssue' | 'Enterprise' | 'EnterpriseAdministratorInvitation' | 'EnterpriseIdentityProvider' | 'EnterpriseMemberInvitation' | 'EnterpriseRepositoryInfo' }
+    | { __typename: 'EnterpriseServerInstallation' | 'EnterpriseServerUserAccount' | 'EnterpriseServerUserAccountEmail' | 'EnterpriseServerUserAccountsUpload' | 'EnterpriseTeam' | 'EnterpriseUserAccount' | 'Environment' | 'ExternalIdentity' | 'Gist' | 'GistComment' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IpAllowListEntry' | 'Issue' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
+    | { __typename: 'IssueFieldDate' | 'IssueFieldDateValue' | 'IssueFieldMultiSelect' | 'IssueFieldMultiSelectValue' | 'IssueFieldNumber' | 'IssueFieldNumberValue' | 'IssueFieldRemovedEvent' | 'IssueFieldSingleSelect' | 'IssueFieldSingleSelectOption' | 'IssueFieldSingleSelectValue' | 'IssueFieldText' | 'IssueFieldTextValue' | 'IssueType' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'Label' | 'LabeledEvent' | 'Language' | 'License' }
+    | { __typename: 'LinkedBranch' | 'LockedEvent' | 'Mannequin' | 'MarkedAsDuplicateEvent' | 'MarketplaceCategory' | 'MarketplaceListing' | 'MemberFeatureRequestNotification' | 'MembersCanDeleteReposClearAuditEntry' | 'MembersCanDeleteReposDisableAuditEntry' | 'MembersCanDeleteReposEnableAuditEntry' | 'MentionedEvent' | 'MergeQueue' | 'MergeQueueEntry' | 'MergedEvent' | 'MigrationSource' | 'Milestone' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'OIDCProvider' | 'OauthApplicationCreateAuditEntry' }
+    | { __typename: 'OrgAddBillingManagerAuditEntry' | 'OrgAddMemberAuditEntry' | 'OrgBlockUserAuditEntry' | 'OrgConfigDisableCollaboratorsOnlyAuditEntry' | 'OrgConfigEnableCollaboratorsOnlyAuditEntry' | 'OrgCreateAuditEntry' | 'OrgDisableOauthAppRestrictionsAuditEntry' | 'OrgDisableSamlAuditEntry' | 'OrgDisableTwoFactorRequirementAuditEntry' | 'OrgEnableOauthAppRestrictionsAuditEntry' | 'OrgEnableSamlAuditEntry' | 'OrgEnableTwoFactorRequirementAuditEntry' | 'OrgInviteMemberAuditEntry' | 'OrgInviteToBusinessAuditEntry' | 'OrgOauthAppAccessApprovedAuditEntry' | 'OrgOauthAppAccessBlockedAuditEntry' | 'OrgOauthAppAccessDeniedAuditEntry' | 'OrgOauthAppAccessRequestedAuditEntry' | 'OrgOauthAppAccessUnblockedAuditEntry' | 'OrgRemoveBillingManagerAuditEntry' }
+    | { __typename: 'OrgRemoveMemberAuditEntry' | 'OrgRemoveOutsideCollaboratorAuditEntry' | 'OrgRestoreMemberAuditEntry' | 'OrgUnblockUserAuditEntry' | 'OrgUpdateDefaultRepositoryPermissionAuditEntry' | 'OrgUpdateMemberAuditEntry' | 'OrgUpdateMemberRepositoryCreationPermissionAuditEntry' | 'OrgUpdateMemberRepositoryInvitationPermissionAuditEntry' | 'Organization' | 'OrganizationIdentityProvider' | 'OrganizationInvitation' | 'OrganizationMigration' | 'Package' | 'PackageFile' | 'PackageTag' | 'PackageVersion' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PendingAssigneeSuggestion' | 'PendingCloseSuggestion' }
+    | { __typename: 'PendingFieldSuggestion' | 'PendingLabelSuggestion' | 'PendingTypeSuggestion' | 'PinnedDiscussion' | 'PinnedEnvironment' | 'PinnedEvent' | 'PinnedIssue' | 'PinnedIssueComment' | 'PlanningStatus' | 'PrivateRepositoryForkingDisableAuditEntry' | 'PrivateRepositoryForkingEnableAuditEntry' | 'Project' | 'ProjectCard' | 'ProjectColumn' | 'ProjectV2' | 'ProjectV2Field' | 'ProjectV2Item' | 'ProjectV2ItemFieldDateValue' | 'ProjectV2ItemFieldIterationValue' | 'ProjectV2ItemFieldMultiSelectValue' }
+    | { __typename: 'ProjectV2ItemFieldNumberValue' | 'ProjectV2ItemFieldSingleSelectValue' | 'ProjectV2ItemFieldTextValue' | 'ProjectV2ItemStatusChangedEvent' | 'ProjectV2IterationField' | 'ProjectV2MultiSelectField' | 'ProjectV2SingleSelectField' | 'ProjectV2StatusUpdate' | 'ProjectV2View' | 'ProjectV2Workflow' | 'PublicKey' | 'PullRequest' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewComment' | 'PullRequestReviewThread' | 'PullRequestStack' | 'PullRequestStackEntry' | 'PullRequestThread' }
+    | { __typename: 'Push' | 'PushAllowance' | 'Query' | 'Reaction' | 'ReadyForReviewEvent' | 'Ref' | 'ReferencedEvent' | 'Release' | 'ReleaseAsset' | 'RemovedFromMergeQueueEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'RepoAccessAuditEntry' | 'RepoAddMemberAuditEntry' | 'RepoAddTopicAuditEntry' | 'RepoArchivedAuditEntry' | 'RepoChangeMergeSettingAuditEntry' }
+    | { __typename: 'RepoConfigDisableAnonymousGitAccessAuditEntry' | 'RepoConfigDisableCollaboratorsOnlyAuditEntry' | 'RepoConfigDisableContributorsOnlyAuditEntry' | 'RepoConfigDisableSockpuppetDisallowedAuditEntry' | 'RepoConfigEnableAnonymousGitAccessAuditEntry' | 'RepoConfigEnableCollaboratorsOnlyAuditEntry' | 'RepoConfigEnableContributorsOnlyAuditEntry' | 'RepoConfigEnableSockpuppetDisallowedAuditEntry' | 'RepoConfigLockAnonymousGitAccessAuditEntry' | 'RepoConfigUnlockAnonymousGitAccessAuditEntry' | 'RepoCreateAuditEntry' | 'RepoDestroyAuditEntry' | 'RepoRemoveMemberAuditEntry' | 'RepoRemoveTopicAuditEntry' | 'Repository' | 'RepositoryCustomProperty' | 'RepositoryInvitation' | 'RepositoryMigration' | 'RepositoryRule' | 'RepositoryRuleset' }
+    | { __typename: 'RepositoryRulesetBypassActor' | 'RepositoryTopic' | 'RepositoryVisibilityChangeDisableAuditEntry' | 'RepositoryVisibilityChangeEnableAuditEntry' | 'RepositoryVulnerabilityAlert' | 'ReviewDismissalAllowance' | 'ReviewDismissedEvent' | 'ReviewRequest' | 'ReviewRequestRemovedEvent' | 'ReviewRequestedEvent' | 'SavedReply' | 'SecurityAdvisory' | 'SponsorsActivity' | 'SponsorsListing' | 'SponsorsListingFeaturedItem' | 'SponsorsTier' | 'Sponsorship' | 'SponsorshipNewsletter' | 'Status' | 'StatusCheckRollup' }
+    | { __typename: 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'Tag' | 'Team' | 'TeamAddMemberAuditEntry' | 'TeamAddRepositoryAuditEntry' | 'TeamChangeParentTeamAuditEntry' | 'TeamRemoveMemberAuditEntry' | 'TeamRemoveRepositoryAuditEntry' | 'Topic' | 'TransferredEvent' | 'Tree' | 'UnassignedEvent' | 'UnlabeledEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'User' }
+    | { __typename: 'UserBlockedEvent' | 'UserContentEdit' | 'UserList' | 'UserNamespaceRepository' | 'UserStatus' | 'VerifiableDomain' | 'Workflow' | 'WorkflowRun' | 'WorkflowRunFile' }
+    | (
+      { description: string | null }
+      & { __typename: 'StatusContext' }
+    )
+   | null };
+
+export type ReviewRequestsQueryVariables = Exact<{
+  owner: string;
+  repo: string;
+  number: number;
+}>;
+
+
+export type ReviewRequestsQuery = { repository: { pullRequest: { timelineItems: { nodes: Array<
+          | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
+          | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
+          | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReadyForReviewEvent' | 'ReferencedEvent' }
+          | { __typename: 'RemovedFromMergeQueueEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlabeledEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+          | (
+            { createdAt: string, requestedReviewer:
+              | (
+                { login: string }
+                & { __typename: 'Bot' }
+              )
+              | { __typename: 'EnterpriseTeam' | 'Mannequin' | 'Team' | 'User' }
+             | null }
+            & { __typename: 'ReviewRequestedEvent' }
+          )
+         | null> | null } } | null } | null };
+
+export type AskCopilotMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type AskCopilotMutation = { requestCopilotCodeReview: { success: boolean | null, failureReason: CopilotCodeReviewRequestReason | null } | null };
+
+export type MarkReadyMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type MarkReadyMutation = { markPullRequestReadyForReview: { clientMutationId: string | null } | null };
+
+export type EnqueueMutationVariables = Exact<{
+  id: string | number;
+  head: string;
+}>;
+
+
+export type EnqueueMutation = { enqueuePullRequest: { clientMutationId: string | null } | null };
+
+export type ResolveThreadMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type ResolveThreadMutation = { resolveReviewThread: { clientMutationId: string | null } | null };

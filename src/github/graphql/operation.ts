@@ -1,0 +1,27 @@
+import { FRAGMENTS } from "./fragments.ts";
+
+/** A GraphQL document with the types that `npm run codegen` derives from it. */
+export interface Operation<Result, Variables> {
+  text: string;
+  /** Never set: it carries the types. */
+  types?: (variables: Variables) => Result;
+}
+
+/**
+ * The document with every fragment that it spreads. One unknown field fails a whole query, so the fragments in
+ * `lacking`, which an older Enterprise Server does not have the fields for, select nothing.
+ */
+export function operation<Result, Variables>(
+  text: string,
+  lacking: readonly string[] = [],
+): Operation<Result, Variables> {
+  const used = new Set([text]);
+  for (const part of used) {
+    for (const [, name = ""] of part.matchAll(/\.\.\.(\w+)/g)) {
+      const fragment = FRAGMENTS.get(name);
+      if (!fragment) throw new Error(`No GraphQL fragment is called ${name}.`);
+      used.add(lacking.includes(name) ? fragment.replace(/\{.*/s, "{ __typename }") : fragment);
+    }
+  }
+  return { text: [...used].join(" ").replace(/\s+/g, " ").trim() };
+}
