@@ -1,8 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
-import { isDeepStrictEqual } from "node:util";
 import { messageOf, UserError } from "../errors.ts";
 import { readLayer } from "./layer.ts";
-import { type Layer, type Setting, SETTINGS, variableOf } from "./settings.ts";
+import type { Layer } from "./settings.ts";
 import { lineOf, parseToml } from "./toml.ts";
 
 export const PROJECT_FILE = "ralph.toml";
@@ -35,19 +34,3 @@ export const parseSettings = (text: string, name: string): SettingsFile => ({
 
 export const readSettings = async (path: string, name: string): Promise<SettingsFile> =>
   parseSettings(await readText(path, name), name);
-
-/** The first setting that only a file of the user's own may hold. */
-export function personalKey({ values }: Layer): string | undefined {
-  const set: Record<string, unknown> = values;
-  const reachesOut = ([key, setting]: [string, Setting]): boolean =>
-    setting.personal === true && Boolean(set[key]) && !isDeepStrictEqual(set[key], setting.default);
-  return Object.entries<Setting>(SETTINGS).find(reachesOut)?.[0];
-}
-
-export const refusePersonal = (file: SettingsFile, key: string, userFile: string): UserError =>
-  new UserError(
-    `${file.name}:${lineOf(file.text, key.split("."))}: ${key} cannot be set in a file that git tracks. ` +
-      "Such a file may be someone else's, and this setting changes the sandbox or acts outside it.",
-    `Move it to ${userFile} or to the variable ${variableOf(key)}. ` +
-      `Or make the file your own: git rm --cached ${file.name}, and ignore it.`,
-  );

@@ -2,7 +2,10 @@ import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 
-export const homeOf = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
+const homeOf = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
+
+export const expandHome = (path: string, env: NodeJS.ProcessEnv): string =>
+  path.replace(/^~(?=\/|$)/, () => homeOf(env));
 
 /** The XDG specification says to ignore a relative path. */
 const xdg = (env: NodeJS.ProcessEnv, variable: string, fallback: string): string => {

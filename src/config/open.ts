@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { Secrets } from "../text/secrets.ts";
 import { Checkout } from "./checkout.ts";
 import type { Config } from "./config.ts";
-import { personalKey, PROJECT_FILE, readSettings, refusePersonal } from "./file.ts";
-import { homeOf, stateDirOf, userFileOf } from "./folders.ts";
+import { PROJECT_FILE, readSettings, type SettingsFile } from "./file.ts";
+import { stateDirOf, userFileOf } from "./folders.ts";
+import { guardTracked } from "./guard.ts";
 import { detectToolchains } from "./infer.ts";
 import type { Project } from "./project.ts";
 import { mergeLayers, resolveConfig } from "./resolve.ts";
@@ -17,14 +18,20 @@ export async function openProject(cwd: string, env: NodeJS.ProcessEnv, flags: Pa
   return projectOf(checkout, await readLayers(checkout), flags);
 }
 
+export async function readFiles({ root, env }: Checkout): Promise<Record<"user" | "project", SettingsFile>> {
+  const userFile = userFileOf(env);
+  return {
+    user: await readSettings(userFile, userFile),
+    project: await readSettings(join(root, PROJECT_FILE), PROJECT_FILE),
+  };
+}
+
 /** The user's file, the project's file and the variables, weakest first. */
-export async function readLayers(checkout: Checkout): Promise<Layer[]> {
-  const userFile = userFileOf(checkout.env);
-  const user = await readSettings(userFile, userFile);
-  const project = await readSettings(join(checkout.root, PROJECT_FILE), PROJECT_FILE);
-  const personal = personalKey(project.layer);
-  if (personal && (await checkout.tracks(PROJECT_FILE))) throw refusePersonal(project, personal, userFile);
-  return [user.layer, project.layer, ...readVariables(checkout.env)];
+async function readLayers(checkout: Checkout): Promise<Layer[]> {
+  const { user, project } = await readFiles(checkout);
+  const layers = [user.layer, project.layer, ...readVariables(checkout.env)];
+  await guardTracked(project, checkout, mergeLayers(layers).values.sandbox !== "off");
+  return layers;
 }
 
 export async function projectOf(checkout: Checkout, layers: Layer[], flags: Partial<Config> = {}): Promise<Project> {
@@ -35,7 +42,7 @@ export async function projectOf(checkout: Checkout, layers: Layer[], flags: Part
     values.repo ?? checkout.repository("origin"),
     [values.setup, values.build, values.test].includes(undefined) ? detectToolchains(checkout) : [],
   ]);
-  const config = resolveConfig(layer, { repo, ...commandsOf(toolchains) }, flags, { root, home: homeOf(env) });
+  const config = resolveConfig(layer, { repo, ...commandsOf(toolchains) }, flags, checkout);
   const secrets = new Secrets(env);
   if (config.notify.webhook) secrets.add(config.notify.webhook);
   return { root, gitDir, stateDir: stateDirOf(root, env), config, env, secrets };

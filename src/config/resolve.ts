@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Config } from "./config.ts";
+import { expandHome } from "./folders.ts";
 import { DEFAULTS, type Layer, type Values } from "./settings.ts";
 
 /** Later layers win, key by key. */
@@ -31,13 +32,13 @@ export function resolveConfig(
   layer: Layer,
   inferred: Values,
   flags: Partial<Config>,
-  { root, home }: { root: string; home: string },
+  { root, env }: { root: string; env: NodeJS.ProcessEnv },
 ): Config {
   const set = { ...DEFAULTS, ...inferred, ...layer.values };
   const given: Partial<Config> = Object.fromEntries(
     Object.entries(flags).filter(([, value]) => value !== undefined && value !== ""),
   );
-  const expand = (path: string): string => path.replace(/^~(?=\/|$)/, () => home);
+  const expand = (path: string): string => expandHome(path, env);
   const absolute = (path: string): string => resolve(root, expand(path));
   const lowerCase = (names?: string[]): string[] | undefined => names?.map((name) => name.toLowerCase());
   const agent = lowerCase(given.agent) ?? set.agent;

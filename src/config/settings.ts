@@ -1,7 +1,17 @@
 /** Every setting, by its key in ralph.toml. The schema, the variables and the checks on the docs come from here. */
 import { z } from "zod";
-import { argumentList, duration, type Kind, list, oneOf, repository, shellCommand, text } from "./kinds.ts";
-import { wholeNumber, yesOrNo } from "./kinds.ts";
+import {
+  argumentList,
+  duration,
+  type Kind,
+  list,
+  oneOf,
+  repository,
+  shellCommand,
+  text,
+  wholeNumber,
+  yesOrNo,
+} from "./kinds.ts";
 
 export interface Setting<T = unknown> {
   kind: Kind<T>;
@@ -14,7 +24,11 @@ export interface Setting<T = unknown> {
 
 export const MOST_LANES = 64;
 
-const agentChain = list("an agent's name, or a list of them", z.string().toLowerCase(), 1);
+const agentChain = list(
+  "an agent's name or a list of them. An agent's own table is [agents.<name>]",
+  z.string().toLowerCase(),
+  1,
+);
 const modelName = text("a model's name in quotes");
 const paths = list("a list of paths");
 const insideCheckout = z.string().refine((path) => !/^[/~]|(^|\/)(\.\.|\.git)(\/|$)/i.test(path));

@@ -1,0 +1,40 @@
+import { Command, Option } from "clipanion";
+import { ProjectCommand } from "../command.ts";
+
+export class InitCommand extends ProjectCommand {
+  static override paths = [["init"]];
+  static override usage = Command.Usage({
+    description: "Set a project up",
+    details: `
+      Asks for each setting, offering what it detects, and writes ralph.toml. An existing file keeps its other settings
+      and its comments.
+
+      --modes, --actions and --devcontainer write only their own files and overwrite none. With --yes, ralph.toml is
+      written too.
+    `,
+    examples: [
+      ["Answer a few questions", "$0 init"],
+      ["Start an empty project", "$0 init --yes --language rust"],
+      ["Run Ralph on GitHub Actions", "$0 init --actions"],
+    ],
+  });
+
+  yes = Option.Boolean("-y,--yes", false, { description: "Ask nothing, and take what is detected" });
+  language = Option.String("--language", {
+    description: "Offer the usual commands for node, pnpm, yarn, bun, rust, go, python, java, gradle or make",
+  });
+  modes = Option.Boolean("--modes", false, { description: "Copy the prompts to ralph/modes for editing" });
+  actions = Option.Boolean("--actions", false, { description: "Write a GitHub Actions workflow that runs Ralph" });
+  devcontainer = Option.Boolean("--devcontainer", false, { description: "Write a devcontainer.json for the project" });
+
+  async execute(): Promise<void> {
+    const [{ init }, { terminalAsker }, { printable }] = await Promise.all([
+      import("../../init/init.ts"),
+      import("../../ui/ask.ts"),
+      import("../../text/inert.ts"),
+    ]);
+    const { cwd, yes, language, modes, actions, devcontainer, context } = this;
+    const options = { cwd, env: context.env, yes, language, modes, actions, devcontainer };
+    await init(options, terminalAsker(context), (line) => context.stdout.write(`${printable(line)}\n`));
+  }
+}
