@@ -43,8 +43,6 @@ export interface Step {
   lane?: number;
   from: number;
   to?: number;
-  /** A gate failed, a review asked for changes, or an agent gave no answer. */
-  setback?: boolean;
   /** The latest thing that happened in it. */
   doing?: string;
 }
@@ -90,7 +88,7 @@ export const checkpointOf = ({ at, totals, tasks }: RunState): Checkpoint => ({
 
 /** Updates `state` in place: a copy for each entry would take quadratic time over a large backlog. */
 export function advance(state: RunState, entry: Entry | Checkpoint): void {
-  state.at = entry.at;
+  state.at = Math.max(state.at, entry.at);
   switch (entry.type) {
     case "checkpoint":
       state.totals = { ...entry.totals };
@@ -110,10 +108,10 @@ export function advance(state: RunState, entry: Entry | Checkpoint): void {
       return endStep(state, entry);
     case "call-started":
       state.calls.set(entry.call, { task: entry.task, mode: entry.mode, from: entry.at, agents: [], cost: oneCall });
-      note(state, entry.task, { doing: "Waiting for the agent" });
+      note(state, entry.task, "Waiting for the agent");
       return charge(state, entry.task, oneCall);
     case "agent-acted":
-      return note(state, entry.task, { doing: entry.action.text });
+      return note(state, entry.task, entry.action.text);
     case "agent-used": {
       const call = state.calls.get(entry.call);
       const cost = costOf(entry.usage);
@@ -121,17 +119,15 @@ export function advance(state: RunState, entry: Entry | Checkpoint): void {
       return charge(state, entry.task, cost);
     }
     case "call-ended":
-      note(state, entry.task, { doing: undefined, setback: !entry.answered });
+      note(state, entry.task, undefined);
       return endCall(state, entry.call);
     case "agent-paused":
       state.pauses.set(entry.agent, { until: entry.until, why: entry.why });
       return;
     case "gate-started":
-      return note(state, entry.task, { doing: "Running the gate" });
+      return note(state, entry.task, "Running the gate");
     case "gate-ended":
-      return note(state, entry.task, { doing: undefined, setback: !entry.passed });
-    case "reviewed":
-      return note(state, entry.task, { setback: !entry.approved });
+      return note(state, entry.task, undefined);
     case "committed":
       state.totals.commits += 1;
       return;
@@ -146,6 +142,7 @@ export function advance(state: RunState, entry: Entry | Checkpoint): void {
     case "run-ended":
       state.ended = entry;
       return cutOff(state);
+    case "reviewed":
     case "escalated":
     case "notice":
       return;
@@ -203,7 +200,7 @@ function charge(state: RunState, key: string, cost: Cost): void {
   if (task) task.cost = addCost(task.cost, cost);
 }
 
-function note(state: RunState, key: string, news: Pick<Step, "doing" | "setback">): void {
+function note(state: RunState, key: string, doing: string | undefined): void {
   const step = state.running.findLast((open) => open.task === key);
-  if (step) Object.assign(step, news);
+  if (step) step.doing = doing;
 }

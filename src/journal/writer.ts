@@ -39,8 +39,12 @@ export class JournalWriter {
     if (this.#part.size > this.#limits.part) this.#startPart(before);
     if (entry.type !== "call-started") return this.#record(jsonLine(entry));
     const { prompt, ...rest } = entry;
-    this.#record(jsonLine(rest));
-    this.#keep(entry.call, promptFile(this.#folder, entry.call), prompt);
+    // The prompt comes first, for a reader that is following. The entry matters more, should the prompt not fit.
+    try {
+      this.#keep(entry.call, promptFile(this.#folder, entry.call), prompt);
+    } finally {
+      this.#record(jsonLine(rest));
+    }
   }
 
   close(): void {

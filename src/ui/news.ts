@@ -7,7 +7,6 @@ import { dateAndTime, joined, spentInFull, STANDINGS } from "../journal/words.ts
 export interface News {
   level: LogLevel;
   tone: "step" | "plain" | "good" | "attention" | "bad";
-  task?: string;
   headline: string;
   detail?: string;
   /** The full text behind it. */
@@ -17,8 +16,13 @@ export interface News {
 /** `before` is the state without this entry. Undefined where there is nothing to tell. */
 export function newsOf(entry: Entry, before: RunState): News | undefined {
   const news = wordsFor(entry, before);
-  const task = entry.type === "task-changed" ? entry.task.key : "task" in entry ? entry.task : undefined;
-  return news && { level: "info", tone: "plain", task, ...news };
+  return news && { level: "info", tone: "plain", ...news };
+}
+
+/** The key of the task that an entry is about. */
+export function taskOf(entry: Entry): string | undefined {
+  if (entry.type === "task-changed") return entry.task.key;
+  return "task" in entry ? entry.task : undefined;
 }
 
 type Words = Pick<News, "headline"> & Partial<News>;
@@ -33,8 +37,10 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
       return changeOf(entry.task, before.tasks.get(entry.task.key)?.view);
     case "step-started":
       return { tone: "step", headline: entry.step, detail: entry.why };
-    case "call-started":
-      return { level: "debug", headline: `Call ${entry.call} started`, detail: entry.mode };
+    case "call-started": {
+      const body = { label: "Prompt", text: entry.prompt };
+      return { level: "debug", headline: `Call ${entry.call} started`, detail: entry.mode, body };
+    }
     case "call-ended": {
       const call = before.calls.get(entry.call);
       const detail =

@@ -19,7 +19,7 @@ export interface ReportOptions extends Verbosity {
 }
 
 export interface Report {
-  /** Never throws for a full disk, a closed pipe or a failed notification. */
+  /** Never throws for a full disk or a failed notification. */
   emit: Emit;
   /** After `run-ended`. Prints the summary, and waits a bounded time for notifications. */
   close(): Promise<void>;
@@ -30,8 +30,6 @@ export async function openReport(project: Project, io: Io, options: ReportOption
   const { stateDir, secrets, config } = project;
   const { clock, json } = options;
   if (config.notify.webhook) secrets.add(config.notify.webhook);
-  // Output may go to a file on a full disk, or to a reader that has left. The work matters more.
-  for (const stream of [io.stdout, io.stderr]) stream.on("error", () => undefined);
 
   const state = emptyState(clock.now());
   const journal = new JournalWriter(runFolder(stateDir, newRunId(clock.now())));

@@ -2,5 +2,7 @@ import { execa } from "execa";
 
 /** Whole flows run the built command. Types are checked by `npm run typecheck`. */
 export default async function build() {
-  await execa("tsc", ["--noCheck"], { preferLocal: true, stdio: "inherit" });
+  for (const project of [".", "src/ui/browser"]) {
+    await execa("tsc", ["--noCheck", "--project", project], { preferLocal: true, stdio: "inherit" });
+  }
 }

@@ -1,9 +1,13 @@
 import type { CommandClass } from "clipanion";
 import type { Context } from "../command.ts";
+import { LogCommand } from "./log.ts";
+import { UiCommand } from "./ui.ts";
 import { VersionCommand } from "./version.ts";
 
 /** In the order in which `ralph --help` lists them. */
 // prettier-ignore
 export const commands: CommandClass<Context>[] = [
+  LogCommand,
+  UiCommand,
   VersionCommand,
 ];

@@ -1,8 +1,8 @@
-import { type Entry, type EntryOf, LogLevel } from "../../journal/events.ts";
+import { type Action, type Entry, LogLevel } from "../../journal/events.ts";
 import { nameOf } from "../../journal/progress.ts";
 import type { RunState } from "../../journal/state.ts";
 import { bound } from "../../text/bound.ts";
-import { type News, newsOf } from "../news.ts";
+import { type News, newsOf, taskOf } from "../news.ts";
 import { timeOfDay } from "../../journal/words.ts";
 import { block, type Format, inline, type Paint } from "./style.ts";
 
@@ -22,11 +22,12 @@ const TONES: Record<News["tone"], [mark: string, format: Format | undefined]> = 
 
 /** What a run prints for an entry. `before` is the state without it. */
 export function linesFor(entry: Entry, before: RunState, { level, stream }: Verbosity, paint: Paint): string[] {
-  if (entry.type === "agent-acted") return stream ? actionLines(entry, nameOf(before, entry.task), paint) : [];
+  if (entry.type === "agent-acted") return stream ? actionLines(entry.action, nameOf(before, entry.task), paint) : [];
   const news = newsOf(entry, before);
   if (!news || LogLevel.options.indexOf(news.level) < LogLevel.options.indexOf(level)) return [];
-  const name = entry.type === "task-changed" ? entry.task.name : news.task && nameOf(before, news.task);
-  const told = news.body?.text.trim() && (level === "debug" || news.level === "warn");
+  const task = taskOf(entry);
+  const name = entry.type === "task-changed" ? entry.task.name : task && nameOf(before, task);
+  const told = news.body?.text.trim() && news.level !== "debug" && (level === "debug" || news.level === "warn");
   const body = told && news.body ? block(bound(news.body.text, 2000), margin(paint)) : [];
   return [newsLine(entry.at, name, news, paint), ...body];
 }
@@ -41,7 +42,7 @@ export function newsLine(at: number, name: string | undefined, news: News, paint
 
 export const margin = (paint: Paint): string => `           ${paint("dim", "│")} `;
 
-function actionLines({ action }: EntryOf<"agent-acted">, name: string, paint: Paint): string[] {
+export function actionLines(action: Action, name: string, paint: Paint): string[] {
   const start = `           ${paint("dim", `${inline(name)} │`)} `;
   return action.kind === "tool" ? [start + paint("dim", `→ ${inline(action.text)}`)] : block(action.text, start);
 }

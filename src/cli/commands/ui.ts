@@ -1,0 +1,25 @@
+import { Command, Option } from "clipanion";
+import { ProjectCommand } from "../command.ts";
+
+export class UiCommand extends ProjectCommand {
+  static override paths = [["ui"]];
+  static override usage = Command.Usage({
+    description: "Show runs on a read-only web page",
+    details: "The page is served on loopback at a secret address, and follows a run that is going.",
+    examples: [
+      ["Serve the page", "$0 ui"],
+      ["Save the latest run as one file to share", "$0 ui --out night.html"],
+    ],
+  });
+
+  out = Option.String("--out", { description: "Write the page to this file instead of serving it" });
+  port = Option.String("--port", { description: "Listen on this port (default: any free one)" });
+  run = Option.String("--run", { description: "Show the run with this id (default: the latest)" });
+
+  async execute(): Promise<number> {
+    const [{ showPage }, { stateDir }] = await Promise.all([import("../../ui/page/show.ts"), this.project()]);
+    const { out, port, run, context, cwd } = this;
+    await showPage(stateDir, { ...context, cwd }, { out, port, run, signal: context.interruption() });
+    return 0;
+  }
+}

@@ -1,0 +1,87 @@
+import { readFile } from "node:fs/promises";
+import { UserError } from "../errors.ts";
+import type { Entry } from "./events.ts";
+import { ifMissing, partFile, partsIn, promptFile, runFolder, runIds, transcriptFile } from "./layout.ts";
+import { isLive } from "./owner.ts";
+import { advance, cutOff, emptyState, type RunState } from "./state.ts";
+import { Tail } from "./tail.ts";
+import type { Standing } from "./words.ts";
+
+/** Chooses the tasks whose prompts and transcripts are worth reading. */
+export type Wanted = (task: string, state: RunState) => boolean;
+
+/** A run as its journal tells it, whether it is over or still going. */
+export class Run {
+  readonly id: string;
+  readonly state = emptyState(0);
+  readonly #folder: string;
+  readonly #parts = new Map<number, Tail>();
+  readonly #transcripts = new Map<number, Tail>();
+  #live = false;
+
+  constructor(stateDir: string, id: string) {
+    this.id = id;
+    this.#folder = runFolder(stateDir, id);
+  }
+
+  get standing(): Standing {
+    return this.state.ended?.outcome ?? (this.#live ? "running" : "killed");
+  }
+
+  /** Catches up with the journal. While an entry is yielded, `state` is still without it. */
+  async *read(wanted: Wanted = () => false): AsyncGenerator<Entry> {
+    // Asked first: a run that ends in between has written its end by then.
+    this.#live = await isLive(this.#folder);
+    for (const part of await partsIn(this.#folder)) {
+      for (const line of await tailOf(this.#parts, part, partFile(this.#folder, part)).read()) {
+        if (this.state.at === 0) this.state.totals.startedAt = line.at;
+        if (line.type === "call-ended" || line.type === "step-ended") {
+          yield* this.#actions((task) => task === line.task && wanted(task, this.state));
+        }
+        if (line.type === "run-ended") yield* this.#actions((task) => wanted(task, this.state));
+        if (line.type === "call-started" && wanted(line.task, this.state)) {
+          line.prompt = (await readFile(promptFile(this.#folder, line.call), "utf8").catch(ifMissing)) ?? "";
+        }
+        if (line.type !== "checkpoint") yield line;
+        advance(this.state, line);
+      }
+    }
+    yield* this.#actions(() => true);
+    if (!this.#live) cutOff(this.state);
+  }
+
+  async refresh(): Promise<this> {
+    for await (const _ of this.read());
+    return this;
+  }
+
+  /** What the agents have done in calls that are still open. */
+  async *#actions(chosen: (task: string) => boolean): AsyncGenerator<Entry> {
+    for (const call of this.#transcripts.keys()) if (!this.state.calls.has(call)) this.#transcripts.delete(call);
+    for (const [call, { task }] of this.state.calls) {
+      if (!chosen(task)) continue;
+      for (const line of await tailOf(this.#transcripts, call, transcriptFile(this.#folder, call)).read()) {
+        if (line.type !== "agent-acted") continue;
+        yield line;
+        advance(this.state, line);
+      }
+    }
+  }
+}
+
+function tailOf(tails: Map<number, Tail>, key: number, path: string): Tail {
+  const tail = tails.get(key) ?? new Tail(path);
+  tails.set(key, tail);
+  return tail;
+}
+
+/** The run that the user named, else the newest one that is going, else the newest. */
+export async function chooseRun(stateDir: string, named?: string): Promise<string | undefined> {
+  const ids = await runIds(stateDir);
+  if (named !== undefined) {
+    if (ids.includes(named)) return named;
+    throw new UserError(`There is no run "${named}".`, "`ralph log` lists the runs whose logs are kept.");
+  }
+  const live = await Promise.all(ids.map((id) => isLive(runFolder(stateDir, id))));
+  return ids.findLast((_, index) => live[index]) ?? ids.at(-1);
+}

@@ -1,0 +1,34 @@
+import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { z } from "zod";
+import { type Entry, Event } from "./events.ts";
+import { ifMissing, parseJson } from "./layout.ts";
+import { Checkpoint } from "./state.ts";
+
+const Stamp = z.object({ version: z.literal(1), at: z.number() });
+const Content = z.discriminatedUnion("type", [...Event.options, Checkpoint]);
+
+/** Reads a JSON Lines file as it grows. It skips a line that was cut off, or that a later release wrote. */
+export class Tail {
+  readonly #path: string;
+  #offset = 0;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  /** What has been added since the last call. */
+  async read(): Promise<(Entry | Checkpoint)[]> {
+    const bytes = await buffer(createReadStream(this.#path, { start: this.#offset })).catch(ifMissing);
+    if (!bytes) return [];
+    const lines = new TextDecoder().decode(bytes).split("\n").map(parseJson);
+    // The last line may be half written, and is then read again.
+    this.#offset += lines.at(-1) === undefined ? bytes.lastIndexOf("\n") + 1 : bytes.length;
+    return lines.flatMap((line) => {
+      const stamp = Stamp.safeParse(line).data;
+      // A prompt has a file of its own.
+      const content = stamp && Content.safeParse(Object.assign({ prompt: "" }, line)).data;
+      return content ? [{ ...stamp, ...content }] : [];
+    });
+  }
+}

@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { VNode } from "preact";
+import type { Story } from "../story.ts";
+import { StoryView } from "./story.tsx";
+
+export interface Assets {
+  style: string;
+  library: string;
+  script: string;
+  icon: string;
+  /** A content security policy that admits these and nothing else. */
+  policy: string;
+}
+
+/** They are put inside the page, so that it works offline and as one file. */
+export function loadAssets(): Assets {
+  // A browser hashes the text after it has made all line ends alike.
+  const read = (path: string | URL): string => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+  const packaged = (path: string): string => read(new URL(`../../../${path}`, import.meta.url));
+  const allow = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+
+  const style = packaged("assets/page.css");
+  const library = read(createRequire(import.meta.url).resolve("morphdom/dist/morphdom-umd.min.js"));
+  const script = packaged("dist/ui/browser/main.js");
+  const policy = [
+    "default-src 'none'",
+    `style-src ${allow(style)}`,
+    `script-src ${allow(library)} ${allow(script)}`,
+    "img-src data:",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
+  return {
+    style,
+    library,
+    script,
+    policy,
+    icon: `data:image/svg+xml,${encodeURIComponent(packaged("assets/icon.svg"))}`,
+  };
+}
+
+interface Props {
+  assets: Assets;
+  title: string;
+  view: VNode;
+  /** For a saved page. A served one asks for each when it is opened. */
+  stories?: Map<string, Story>;
+}
+
+export const Document = ({ assets, title, view, stories }: Props): VNode => (
+  <html lang="en">
+    <head>
+      <meta charset="utf-8" />
+      <meta http-equiv="content-security-policy" content={assets.policy} />
+      <meta name="viewport" content="width=device-width, initial-scale=1" />
+      <title>{title}</title>
+      <link rel="icon" href={assets.icon} />
+      <style dangerouslySetInnerHTML={{ __html: assets.style }} />
+    </head>
+    <body data-served={stories ? undefined : ""}>
+      <p class="offline" role="status">
+        This page is no longer updated. Start <code>ralph ui</code> again, and open its new address.
+      </p>
+      <div id="view">{view}</div>
+      <dialog id="drawer" aria-labelledby="story-title">
+        <form method="dialog">
+          <button aria-label="Close">✕</button>
+        </form>
+        <div id="story" />
+      </dialog>
+      {[...(stories ?? [])].map(([key, story]) => (
+        <template data-task={key}>
+          <StoryView name={key} story={story} />
+        </template>
+      ))}
+      <script dangerouslySetInnerHTML={{ __html: assets.library }} />
+      <script type="module" dangerouslySetInnerHTML={{ __html: assets.script }} />
+    </body>
+  </html>
+);

@@ -1,0 +1,134 @@
+import type { VNode } from "preact";
+import type { Progress } from "../../journal/progress.ts";
+import type { Run } from "../../journal/run.ts";
+import {
+  dateAndTime,
+  joined,
+  price,
+  type Standing,
+  STANDINGS,
+  tally,
+  TASK_STATES,
+  tokens,
+} from "../../journal/words.ts";
+import { printable } from "../../text/inert.ts";
+import { count, formatDuration } from "../../text/units.ts";
+import { Next, Outside, percent, Prose } from "./parts.tsx";
+
+export interface RunLink {
+  id: string;
+  standing: Standing;
+  startedAt: number;
+  tally: string;
+}
+
+const KILLED = {
+  why: "The process ended without a word: it was killed, or the machine went down.",
+  next: "Run the same command again. It carries on where this run stopped.",
+};
+
+export const Bar = ({ run, runs = [] }: { run?: Run; runs?: RunLink[] }): VNode => (
+  <header class="bar">
+    <span class="brand">
+      <svg viewBox="0 0 32 32" aria-hidden="true">
+        <path d="M23.5 16a7.5 7.5 0 1 1-2.6-5.7M22 6v5h-5" />
+      </svg>
+      Ralph
+    </span>
+    <span class="project">{printable(run?.state.totals.about?.project ?? "")}</span>
+    {run && runs.length > 1 && (
+      <details id="runs">
+        <summary>Run of {dateAndTime(run.state.totals.startedAt)}</summary>
+        <nav aria-label="Runs">
+          {runs.map(({ id, standing, startedAt, tally }) => (
+            <a href={`?run=${id}`} aria-current={id === run.id ? "page" : undefined}>
+              <b>{dateAndTime(startedAt)}</b>
+              <span class={`badge ${standing}`}>{STANDINGS[standing]}</span>
+              <small>{tally}</small>
+            </a>
+          ))}
+        </nav>
+      </details>
+    )}
+    {run && runs.length <= 1 && <span class="when">Run of {dateAndTime(run.state.totals.startedAt)}</span>}
+  </header>
+);
+
+/** The morning's three questions: what landed, what needs me, and what did it cost. */
+export function Glance({ run, progress, now }: { run: Run; progress: Progress; now: number }): VNode {
+  const { standing, state } = run;
+  const { about, cost, commits, startedAt, proposal } = state.totals;
+  const needy = progress.tasks["needs-person"].length;
+  const fixRounds = [...state.tasks.values()].reduce((sum, task) => sum + task.fixRounds, 0);
+  const end = standing === "killed" ? KILLED : state.ended;
+  const spent = price(cost) ?? (cost.calls > 0 ? "unknown" : "none");
+  return (
+    <section class="glance" aria-label="At a glance">
+      <div class="lead">
+        <span class={`badge ${standing}`}>{STANDINGS[standing]}</span>
+        <h1>{tally(progress).replace(/^no/, "No")}</h1>
+        {about && (
+          <p>
+            <Prose text={about.scope} /> → <code>{printable(about.target)}</code>{" "}
+            <Outside url={proposal?.url}>Feature pull request</Outside>
+          </p>
+        )}
+      </div>
+      <dl>
+        <Figure label="Done" value={String(progress.done)} tone="done">
+          {joined(count(commits, "commit"), fixRounds > 0 && count(fixRounds, "fix round"))}
+        </Figure>
+        <Figure label="Needs you" value={String(needy)} tone={needy > 0 ? "needs-person" : ""}>
+          {`${progress.total - progress.done - needy} more to do`}
+        </Figure>
+        <Figure label="Cost" value={spent} tone={spent.length > 9 ? "long" : ""}>
+          {cost.calls > 0 ? tokens(cost) : "no agent calls"}
+        </Figure>
+        <Figure label="Time" value={formatDuration(now - startedAt)} tone="">
+          {count(cost.calls, "agent call")}
+        </Figure>
+      </dl>
+      <Segments progress={progress} />
+      {end && standing !== "complete" && standing !== "needs-person" && (
+        <div class={`ending ${standing}`}>
+          <p>
+            <Prose text={end.why} />
+          </p>
+          <Next text={end.next} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+const Figure = (props: { label: string; value: string; tone: string; children: string }): VNode => (
+  <div class={props.tone}>
+    <dt>{props.label}</dt>
+    <dd class="value">{props.value}</dd>
+    <dd>{props.children}</dd>
+  </div>
+);
+
+function Segments({ progress: { tasks, done, total } }: { progress: Progress }): VNode {
+  const states = ["done", "needs-person", "working", "waiting", "ready", "blocked"] as const;
+  const parts = states
+    .map((state) => ({ state, size: state === "done" ? done : tasks[state].length }))
+    .filter(({ size }) => size > 0);
+  const before = (index: number): number => parts.slice(0, index).reduce((sum, { size }) => sum + size, 0);
+  return (
+    <div class="segments">
+      <svg aria-hidden="true">
+        {parts.map(({ state, size }, index) => (
+          <rect class={state} x={percent(before(index) / total)} width={percent(size / total)} height="100%" />
+        ))}
+      </svg>
+      <ul class="legend">
+        {parts.map(({ state, size }) => (
+          <li class={state}>
+            {size} {TASK_STATES[state]}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

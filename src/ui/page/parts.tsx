@@ -1,0 +1,74 @@
+/** The small pieces that every section uses. Preact escapes all text, so a title that holds HTML stays text. */
+import type { ComponentChildren, VNode } from "preact";
+import type { TaskView } from "../../journal/events.ts";
+import { TASK_STATES } from "../../journal/words.ts";
+import { printable } from "../../text/inert.ts";
+
+export const storyLink = (key: string): string => `#task=${encodeURIComponent(key)}`;
+
+/** The policy allows no `style` attributes, so whatever has a size of its own is drawn in SVG with these. */
+export const percent = (share: number): string => `${(share * 100).toFixed(3)}%`;
+
+/** A sentence of Ralph's or an agent's, with what is in backticks set as code. */
+export const Prose = ({ text }: { text: string }): VNode => (
+  <>
+    {printable(text)
+      .split(/`([^`\n]+)`/)
+      .map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}
+  </>
+);
+
+export const Badge = ({ state }: { state: TaskView["state"] }): VNode => (
+  <span class={`badge ${state}`}>{TASK_STATES[state]}</span>
+);
+
+export const TaskName = ({ view }: { view: TaskView }): VNode => (
+  <>
+    <span class="name">{printable(view.name)}</span> {printable(view.title)}
+  </>
+);
+
+export const TaskLink = ({ view }: { view: TaskView }): VNode => (
+  <a class="task" href={storyLink(view.key)}>
+    <TaskName view={view} />
+  </a>
+);
+
+/** Nothing for an address that is not the web's, such as a `javascript:` one. */
+export const Outside = ({ url, children }: { url: string | undefined; children: string }): VNode | null =>
+  url && /^https?:\/\//i.test(url) ? (
+    <a class="outside" href={url} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  ) : null;
+
+export const Links = ({ view }: { view: TaskView }): VNode => (
+  <>
+    <Outside url={view.changeUrl}>Pull request</Outside>
+    <Outside url={view.url}>Issue</Outside>
+  </>
+);
+
+export const Next = ({ text }: { text: string | undefined }): VNode | null =>
+  text ? (
+    <p class="next">
+      <b>Next</b> <Prose text={text} />
+    </p>
+  ) : null;
+
+interface SectionProps {
+  id: string;
+  title: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export const Section = ({ id, title, aside, children }: SectionProps): VNode => (
+  <section id={id} aria-label={title}>
+    <header>
+      <h2>{title}</h2>
+      {aside}
+    </header>
+    {children}
+  </section>
+);

@@ -1,0 +1,64 @@
+import { randomBytes, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { messageOf, UserError } from "../../errors.ts";
+import type { Site } from "./site.tsx";
+
+/** With any port, so that a tunnel works. A page that rebinds its own name to loopback still sends that name. */
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+const HEADERS = {
+  "cache-control": "no-store",
+  "cross-origin-resource-policy": "same-origin",
+  // The address holds the token, and the page links to GitHub.
+  "referrer-policy": "no-referrer",
+  "x-content-type-options": "nosniff",
+};
+
+/** Every user of the machine can reach loopback, so the address holds a token. */
+export async function serve(site: Site, port: number): Promise<{ url: string; close(): void }> {
+  const token = randomBytes(24).toString("base64url");
+  const server = createServer((request, response) => {
+    void answer(site, token, request)
+      .catch((error: unknown) => [error instanceof UserError ? 404 : 500, messageOf(error)] as const)
+      .then(([status, body]) => {
+        response.writeHead(status, {
+          ...HEADERS,
+          "content-security-policy": `${site.policy}; frame-ancestors 'none'`,
+          "content-type": `text/${status === 200 ? "html" : "plain"}; charset=utf-8`,
+        });
+        response.end(body);
+      });
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((error: unknown) => {
+    throw new UserError(`Port ${port} cannot be used: ${messageOf(error)}`, "Choose another, or leave --port out.");
+  });
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+async function answer(site: Site, token: string, request: IncomingMessage): Promise<readonly [number, string]> {
+  if (!LOOPBACK_HOST.test(request.headers.host ?? "")) return [403, "This page is served to this machine only."];
+  const { pathname, searchParams } = new URL(`http://localhost${request.url}`);
+  const [, given = "", ...rest] = pathname.split("/");
+  const [actual, expected] = [Buffer.from(given), Buffer.from(token)];
+  if (actual.length !== expected.length || !timingSafeEqual(actual, expected) || rest.length !== 1) {
+    return [403, "Open the whole address that `ralph ui` printed."];
+  }
+  if (request.method !== "GET" && request.method !== "HEAD") return [405, "This page is read-only."];
+
+  const run = searchParams.get("run") ?? undefined;
+  switch (rest[0]) {
+    case "":
+      return [200, await site.page(run)];
+    case "view":
+      return [200, await site.view(run)];
+    case "story":
+      return [200, await site.story(searchParams.get("task") ?? "", run)];
+    default:
+      return [404, "There is no such page."];
+  }
+}

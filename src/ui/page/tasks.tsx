@@ -1,0 +1,76 @@
+import type { VNode } from "preact";
+import type { Cost } from "../../journal/cost.ts";
+import type { Usage } from "../../journal/events.ts";
+import type { Progress } from "../../journal/progress.ts";
+import type { RunState, TaskState } from "../../journal/state.ts";
+import { joined, price, tokens } from "../../journal/words.ts";
+import { count, formatDuration, shortCommit } from "../../text/units.ts";
+import { Badge, Outside, percent, Prose, Section, TaskLink } from "./parts.tsx";
+
+export function Tasks({ state, progress }: { state: RunState; progress: Progress }): VNode | null {
+  const { working, waiting, done, ready, blocked, "needs-person": needy } = progress.tasks;
+  const ignored = [...state.tasks.values()].filter(({ view }) => view.state === "ignored");
+  const tasks = [...needy, ...working, ...waiting, ...done, ...ready, ...blocked, ...ignored];
+  if (tasks.length === 0) return null;
+
+  // The bars compare tasks in the best unit that any agent reported.
+  const units: (keyof Usage)[] = ["dollars", "premiumRequests", "inputTokens"];
+  const unit = units.find((figure) => state.totals.cost.usage[figure]) ?? "dollars";
+  const most = Math.max(...tasks.map(({ cost }) => cost.usage[unit] ?? 0));
+  const shareOf = ({ usage }: Cost): number => (most > 0 ? (usage[unit] ?? 0) / most : 0);
+
+  const filter = <input id="filter" type="search" placeholder="Filter" aria-label="Filter the tasks" />;
+  return (
+    <Section id="tasks" title="Tasks" aside={filter}>
+      <table class="card">
+        <thead>
+          <tr>
+            <th class="state">State</th>
+            <th>Task</th>
+            <th class="number wide">Calls</th>
+            <th class="number wide">Time</th>
+            <th class="number cost">Cost</th>
+          </tr>
+        </thead>
+        <tbody>
+          {tasks.map((task) => (
+            <Row task={task} share={shareOf(task.cost)} />
+          ))}
+        </tbody>
+      </table>
+    </Section>
+  );
+}
+
+function Row({ task: { view, cost, busy, landed, fixRounds }, share }: { task: TaskState; share: number }): VNode {
+  const outcome = joined(
+    landed && view.state === "done" ? `Landed as \`${shortCommit(landed)}\`` : view.why,
+    fixRounds > 0 && count(fixRounds, "fix round"),
+  );
+  return (
+    <tr id={`task-${view.key}`}>
+      <td>
+        <Badge state={view.state} />
+      </td>
+      <td>
+        <TaskLink view={view} />
+        <small>
+          <Prose text={outcome} /> <Outside url={view.changeUrl}>Pull request</Outside>
+        </small>
+      </td>
+      <td class="number wide">{cost.calls > 0 && cost.calls}</td>
+      <td class="number wide">{busy > 0 && formatDuration(busy)}</td>
+      <td class="number cost">
+        {cost.calls > 0 && (
+          <>
+            {price(cost) ?? "unknown"}
+            <small class="wide">{tokens(cost)}</small>
+            <svg aria-hidden="true">
+              <rect x={percent(1 - share)} width={percent(share)} height="100%" rx="2" />
+            </svg>
+          </>
+        )}
+      </td>
+    </tr>
+  );
+}

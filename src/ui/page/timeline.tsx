@@ -1,0 +1,102 @@
+import type { VNode } from "preact";
+import { nameOf } from "../../journal/progress.ts";
+import type { RunState, Step } from "../../journal/state.ts";
+import { dateAndTime, joined, timeOfDay } from "../../journal/words.ts";
+import { printable } from "../../text/inert.ts";
+import { formatDuration } from "../../text/units.ts";
+import { percent, Section, storyLink } from "./parts.tsx";
+
+const KINDS = {
+  implement: ["implement", "plan"],
+  review: ["review", "ask-bot"],
+  fix: ["fix", "fix-bot", "merge"],
+  land: ["land"],
+  escalate: ["escalate"],
+};
+
+/** The colour of a step. */
+export const kindOf = (step: string): string =>
+  Object.entries(KINDS).find(([, steps]) => steps.includes(step))?.[0] ?? "other";
+
+const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
+const TICKS = [1 / 60, 1 / 30, 1 / 12, 1 / 6, 1 / 4, 1 / 2, 1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map(
+  (minutes) => Math.round(minutes * MINUTE),
+);
+const MOST_TICKS = 8;
+/** The share of the width that one letter of a label takes, where the timeline is narrowest. */
+const LETTER = 0.0085;
+
+export function Timeline({ state, now }: { state: RunState; now: number }): VNode | null {
+  const steps = [...state.finished, ...state.running];
+  if (steps.length === 0) return null;
+  const start = Math.min(...steps.map(({ from }) => from));
+  const length = Math.max(...steps.map(({ to = now }) => to), start + 1) - start;
+  const lanes = [...new Set(steps.map(({ lane }) => lane))].sort((a = Infinity, b = Infinity) => a - b);
+  const kinds = new Set(steps.map(({ step }) => kindOf(step)));
+  const ticks = ticksIn(start, length);
+
+  const bar = ({ task, step, why, from, to }: Step): VNode => {
+    const took = (to ?? now) - from;
+    const share = took / length;
+    const name = printable(nameOf(state, task));
+    const label = [`${name} ${step}`, name].find((text) => (text.length + 1) * LETTER < share);
+    const [x, width] = [(from - start) / length, Math.max(share, 0.003)];
+    return (
+      <a href={storyLink(task)} tabindex={-1} class={kindOf(step)}>
+        <title>{joined(`${name} ${step}`, formatDuration(took), printable(why))}</title>
+        <rect x={percent(x)} width={percent(width)} y="5" height="26" rx={share > LETTER ? 4 : undefined} />
+        {label && (
+          <text x={percent(x + share / 2)} y="22">
+            {label}
+          </text>
+        )}
+      </a>
+    );
+  };
+
+  const legend = (
+    <ul class="legend">
+      {[...Object.keys(KINDS), "other"].map((kind) => kinds.has(kind) && <li class={kind}>{kind}</li>)}
+    </ul>
+  );
+  return (
+    <Section id="timeline" title="Timeline" aside={legend}>
+      <div class="card scrolls" tabindex={0}>
+        <div class="lanes">
+          {lanes.map((lane) => (
+            <>
+              <span>{lane === undefined ? "Ralph" : `Lane ${lane}`}</span>
+              <svg class="lane">
+                {ticks.map(({ x }) => (
+                  <line x1={x} x2={x} y2="100%" />
+                ))}
+                {steps.filter((step) => step.lane === lane).map(bar)}
+              </svg>
+            </>
+          ))}
+          <span />
+          <svg class="axis" aria-hidden="true">
+            {ticks.map(({ x, label }) => (
+              <text x={x} y="16">
+                {label}
+              </text>
+            ))}
+          </svg>
+        </div>
+      </div>
+    </Section>
+  );
+}
+
+/** At round local times. */
+function ticksIn(start: number, length: number): { x: string; label: string }[] {
+  const gap = TICKS.find((tick) => length / tick <= MOST_TICKS) ?? Math.ceil(length / MOST_TICKS / DAY) * DAY;
+  const zone = new Date(start).getTimezoneOffset() * MINUTE;
+  const first = Math.ceil((start - zone) / gap) * gap + zone;
+  const label = (at: number): string =>
+    length > DAY ? dateAndTime(at).slice(5) : timeOfDay(at).slice(0, gap < MINUTE ? 8 : 5);
+  return Array.from({ length: Math.floor((start + length - first) / gap) + 1 }, (_, index) => first + index * gap).map(
+    (at) => ({ x: percent((at - start) / length), label: label(at) }),
+  );
+}

@@ -1,0 +1,116 @@
+import type { VNode } from "preact";
+import { type Progress, progressOf } from "../../journal/progress.ts";
+import type { Run } from "../../journal/run.ts";
+import type { RunState, TaskState } from "../../journal/state.ts";
+import { dateAndTime, joined, STANDINGS, tally } from "../../journal/words.ts";
+import { oneLine } from "../../text/bound.ts";
+import { printable } from "../../text/inert.ts";
+import { formatDuration } from "../../text/units.ts";
+import { Graph } from "./graph.tsx";
+import { Bar, Glance, type RunLink } from "./header.tsx";
+import type { Layouts } from "./layout.ts";
+import { Links, Next, Prose, Section, storyLink, TaskLink } from "./parts.tsx";
+import { Tasks } from "./tasks.tsx";
+import { kindOf, Timeline } from "./timeline.tsx";
+
+const WAITS_SHOWN = 8;
+
+export const titleOf = ({ state, standing }: Run): string =>
+  printable(joined(tally(progressOf(state)), STANDINGS[standing], state.totals.about?.project, "Ralph"));
+
+export function View({ run, runs, now, layouts }: { run: Run; runs: RunLink[]; now: number; layouts: Layouts }): VNode {
+  const { state } = run;
+  const progress = progressOf(state);
+  return (
+    <>
+      <Bar run={run} runs={runs} />
+      <main data-title={titleOf(run)}>
+        <Glance run={run} progress={progress} now={now} />
+        <Needs tasks={progress.tasks["needs-person"]} />
+        {run.standing === "running" && <Now state={state} progress={progress} now={now} />}
+        <Timeline state={state} now={now} />
+        <Graph state={state} layouts={layouts} />
+        <Tasks state={state} progress={progress} />
+      </main>
+      <footer>
+        <kbd>j</kbd> <kbd>k</kbd> move · <kbd>Enter</kbd> opens a task's story · <kbd>Esc</kbd> closes it · <kbd>/</kbd>{" "}
+        filters · times are in {Intl.DateTimeFormat().resolvedOptions().timeZone}
+      </footer>
+    </>
+  );
+}
+
+export const NoRuns = (): VNode => (
+  <>
+    <Bar />
+    <main class="empty">
+      <h1>No runs yet</h1>
+      <p>
+        Start one with <code>ralph run</code>, and it will appear here.
+      </p>
+    </main>
+  </>
+);
+
+const Needs = ({ tasks }: { tasks: TaskState[] }): VNode | null =>
+  tasks.length === 0 ? null : (
+    <Section id="needs" title="Needs you">
+      <div class="needs">
+        {tasks.map(({ view }) => (
+          <article class="need" id={`need-${view.key}`}>
+            <h3>
+              <TaskLink view={view} />
+            </h3>
+            <p>
+              <Prose text={view.why} />
+            </p>
+            <Next text={view.next} />
+            <p class="links">
+              <Links view={view} />
+              <a href={storyLink(view.key)}>What was tried</a>
+            </p>
+          </article>
+        ))}
+      </div>
+    </Section>
+  );
+
+function Now({ state, progress, now }: { state: RunState; progress: Progress; now: number }): VNode {
+  const waits = progress.tasks.waiting.slice(0, WAITS_SHOWN);
+  const pauses = [...state.pauses].filter(([, { until }]) => until > now);
+  const steps = state.running.toSorted((a, b) => (a.lane ?? Infinity) - (b.lane ?? Infinity));
+  return (
+    <Section id="now" title="Now">
+      <ul class="card now">
+        {steps.map(({ task, step, why, doing, from }) => {
+          const view = state.tasks.get(task)?.view;
+          return (
+            <li>
+              <span class={`badge running ${kindOf(step)}`}>{step}</span>
+              {view ? <TaskLink view={view} /> : <a href={storyLink(task)}>{task}</a>}
+              <span class="doing">{oneLine(printable(doing ?? why), 200)}</span>
+              <time>{formatDuration(now - from)}</time>
+            </li>
+          );
+        })}
+        {waits.map(({ view }) => (
+          <li>
+            <span class="badge waiting">waiting</span>
+            <TaskLink view={view} />
+            <span class="doing">{printable(view.why)}</span>
+          </li>
+        ))}
+        {pauses.map(([agent, { until, why }]) => (
+          <li>
+            <span class="badge limit">paused</span>
+            <span>
+              {agent}, until {dateAndTime(until)}
+            </span>
+            <span class="doing">{printable(why)}</span>
+          </li>
+        ))}
+        {steps.length + waits.length + pauses.length === 0 && <li class="idle">Looking for work.</li>}
+      </ul>
+    </Section>
+  );
+}
