@@ -1,13 +1,13 @@
 import { UserError } from "../../errors.ts";
 import type { Backlog } from "../../loop/ports.ts";
-import type { Attempt, Escalation } from "../../loop/progress.ts";
+import { type Attempt, type Escalation, unreported } from "../../loop/progress.ts";
 import type { Brief, Commit, Task } from "../../loop/task.ts";
 import { oneLine } from "../../text/bound.ts";
 import { commentsOn, recordEscalation, tell } from "../forge/escalation.ts";
 import { settle } from "../forge/forge.ts";
 import { noRecord } from "../forge/records.ts";
 import type { Site } from "../forge/site.ts";
-import { standingOf, taskBranches } from "../forge/standing.ts";
+import { readPointers, standingOf } from "../forge/standing.ts";
 import { historyOf } from "../formats/history.ts";
 import type { Catalog, Entry } from "./catalog.ts";
 import { holdOn, wording } from "./holds.ts";
@@ -67,7 +67,7 @@ export class FileBacklog implements Backlog {
   async close(task: Task): Promise<void> {
     const { records, progress } = this.#site;
     const text = (await records.load(task.key)).change?.summary ?? "";
-    const { history } = await progress.load(task.key);
+    const history = unreported((await progress.load(task.key)).history);
     const outcome = await this.#scribe.record(task.key, { status: "done", text, history });
     if (outcome.kind !== "done") {
       const { why, next } = outcome.kind === "refused" ? outcome : { why: "The branch keeps moving.", next: "" };
@@ -91,7 +91,7 @@ export class FileBacklog implements Backlog {
   async #tasks(wanted: (entry: Entry) => boolean): Promise<Task[]> {
     const site = this.#site;
     const recorded = await site.records.keys();
-    const [branches, head] = await Promise.all([taskBranches(site), site.target.head()]);
+    const [pointersOf, head] = await Promise.all([readPointers(site), site.target.head()]);
     const tasks: Task[] = [];
     for (const entry of (await this.#entries(head)).filter(wanted)) {
       const { key, name, item, dependencies } = entry;
@@ -101,7 +101,7 @@ export class FileBacklog implements Backlog {
         key,
         closed,
         record,
-        actual: branches.get(key),
+        pointers: pointersOf(key),
         target: head,
       });
       const isOver = closed || change?.state === "merged";

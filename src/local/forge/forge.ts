@@ -1,9 +1,9 @@
 import type { Forge, Landing, Merged, Pushed } from "../../loop/ports.ts";
 import type { OwnNote } from "../../loop/progress.ts";
 import type { Commit, Task } from "../../loop/task.ts";
-import { branchHead, isOn, moveBranch } from "./branches.ts";
+import { isOn, moveBranch } from "./branches.ts";
 import type { Site } from "./site.ts";
-import { publishedHead } from "./standing.ts";
+import { publishedHead, readPointers } from "./standing.ts";
 
 /**
  * Makes the commits that land a change: `commit` holds the gated tree, and the target moves to `tip`. A `tip` beyond
@@ -81,7 +81,7 @@ export class LocalForge implements Forge {
       return made.tip;
     });
     if (moved.kind === "refused") {
-      const next = `${moved.next} Then take the work with \`git merge ${task.branch.name}\` on ${target.name}.`;
+      const next = `${moved.next} Then run Ralph again, or take the work yourself: git merge ${task.branch.name}`;
       return { ...moved, next };
     }
     if (moved.kind === "moved") return moved;
@@ -94,12 +94,12 @@ export class LocalForge implements Forge {
     const { git, records } = this.#site;
     if (task.branch.head) await moveBranch(git, task.branch.name, undefined, task.branch.head);
     await settle(this.#site, task);
-    await records.update(task.key, () => ({ published: undefined }));
+    await records.update(task.key, () => ({ published: undefined, escalation: undefined }));
   }
 
-  async #branch({ key, branch }: Task): Promise<{ actual?: Commit; head?: Commit }> {
-    const actual = await branchHead(this.#site.git, branch.name);
-    return { actual, head: await publishedHead(this.#site, key, await this.#site.records.load(key), actual) };
+  async #branch({ key }: Task): Promise<{ actual?: Commit; head?: Commit }> {
+    const pointers = (await readPointers(this.#site))(key);
+    return { ...pointers, head: await publishedHead(this.#site, await this.#site.records.load(key), pointers) };
   }
 }
 

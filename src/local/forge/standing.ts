@@ -1,4 +1,5 @@
 /** Reads a task's branch and change from its record and from git, which has the last word. */
+import { parseRefs } from "../../git/local-refs.ts";
 import type { Branch, Change, Commit } from "../../loop/task.ts";
 import { branchHead, isOn } from "./branches.ts";
 import type { StoredChange, TaskRecord } from "./records.ts";
@@ -13,29 +14,35 @@ export interface Standing {
 
 export const branchOf = (key: string): string => `ralph/${key}`;
 
-/** Where each task's branch is, by key. */
-export async function taskBranches({ git }: Site): Promise<Map<string, Commit>> {
-  const refs = await git.run(["for-each-ref", "--format=%(objectname) %(refname:lstrip=3)", "refs/heads/ralph/"]);
-  return new Map([...refs.matchAll(/^(\S+) (.+)$/gm)].map(([, commit = "", key = ""]) => [key, commit]));
+/** A task's branch, and where the progress store last put it to show work that is only saved. */
+export interface Pointers {
+  actual?: Commit;
+  shown?: Commit;
 }
 
-/** The progress store points the branch at saved work too. That is not published, whereas a person's commit is. */
+/** Of every task, at one moment. */
+export async function readPointers({ git }: Site): Promise<(key: string) => Pointers> {
+  const format = "--format=%(objectname)%09%(refname)";
+  const refs = parseRefs(await git.run(["for-each-ref", format, "refs/heads/ralph/", "refs/ralph/shown/"]));
+  return (key) => ({ actual: refs.get(`refs/heads/${branchOf(key)}`), shown: refs.get(`refs/ralph/shown/${key}`) });
+}
+
+/** Saved work is not published, whereas a person's commit is. */
 export async function publishedHead(
-  { progress }: Site,
-  key: string,
+  { git }: Site,
   { published }: TaskRecord,
-  actual: Commit | undefined,
+  { actual, shown }: Pointers,
 ): Promise<Commit | undefined> {
-  if (actual === undefined || actual === published) return actual;
-  return actual === (await progress.load(key)).work?.commit ? published : actual;
+  if (actual === undefined || actual !== shown) return actual;
+  return published && (await isOn(git, actual, published)) ? published : undefined;
 }
 
 export async function standingOf(
   site: Site,
-  task: { key: string; closed: boolean; record: TaskRecord; actual?: Commit; target: Commit },
+  task: { closed: boolean; key: string; record: TaskRecord; pointers: Pointers; target: Commit },
 ): Promise<Standing> {
   const { key, closed, record, target } = task;
-  const head = await publishedHead(site, key, record, task.actual);
+  const head = await publishedHead(site, record, task.pointers);
   const branch = { name: branchOf(key), head, spent: false };
   const stored = record.change;
   if (!stored || stored.state === "dropped") return { branch };

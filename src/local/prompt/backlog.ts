@@ -1,12 +1,11 @@
 import type { Backlog } from "../../loop/ports.ts";
 import type { Escalation } from "../../loop/progress.ts";
 import type { Brief, Hold, Task } from "../../loop/task.ts";
-import { branchHead } from "../forge/branches.ts";
 import { commentsOn, recordEscalation } from "../forge/escalation.ts";
 import { settle } from "../forge/forge.ts";
 import type { TaskRecord } from "../forge/records.ts";
 import type { Site } from "../forge/site.ts";
-import { branchOf, standingOf } from "../forge/standing.ts";
+import { readPointers, standingOf } from "../forge/standing.ts";
 import type { Request } from "./request.ts";
 
 /** One task. Running the command again is how a person reopens or resumes it, so only what happens after `start` counts. */
@@ -54,15 +53,17 @@ export class PromptBacklog implements Backlog {
   }
 
   async #task(): Promise<Task> {
-    const { git, records, target } = this.#site;
+    const { records, target } = this.#site;
     const key = this.#key;
-    const [record, actual, head] = await Promise.all([
-      records.load(key),
-      branchHead(git, branchOf(key)),
-      target.head(),
-    ]);
+    const [record, pointersOf, head] = await Promise.all([records.load(key), readPointers(this.#site), target.head()]);
     const closed = (record.closings ?? 0) > (this.#start.closings ?? 0);
-    const { branch, change } = await standingOf(this.#site, { key, closed, record, actual, target: head });
+    const { branch, change } = await standingOf(this.#site, {
+      key,
+      closed,
+      record,
+      pointers: pointersOf(key),
+      target: head,
+    });
     const { title, path } = this.#request;
     const hold = change?.state === "merged" ? undefined : this.#hold(record);
     return {

@@ -34,7 +34,7 @@ export async function openPrompt(project: Project, options: PromptOptions): Prom
   return {
     scope: request.path ? `the prompt in ${request.path}` : "one prompt",
     target: target.name,
-    backlog: new PromptBacklog(site, key, request, asOfStart(await records.load(key), options.write)),
+    backlog: new PromptBacklog(site, key, request, await asOfStart(site, key, options.write)),
     forge: new LocalForge(site, keepingCommits(site)),
     feature: target.feature,
     linear: false,
@@ -43,9 +43,11 @@ export async function openPrompt(project: Project, options: PromptOptions): Prom
 }
 
 /** A run that was cut off between closing and tidying up is finished, not started anew. */
-function asOfStart(record: TaskRecord, lifted: boolean): TaskRecord {
+async function asOfStart({ git, records }: Site, key: string, lifted: boolean): Promise<TaskRecord> {
+  const record = await records.load(key);
   const { change, published, closings = 0, escalation } = record;
-  const untidy = change?.state === "merged" && published === change.head;
+  const untidy =
+    change?.state === "merged" && published === change.head && published === (await branchHead(git, branchOf(key)));
   return { ...record, closings: closings - Number(untidy), escalation: lifted ? undefined : escalation };
 }
 
