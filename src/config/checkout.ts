@@ -2,6 +2,7 @@ import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import { type SimpleGit, simpleGit } from "simple-git";
 import { messageOf, UserError } from "../errors.ts";
+import { INSTALL_GIT } from "./git-version.ts";
 import { repositoryOf } from "./remote.ts";
 
 /** Where git finds its settings and who the user is. The rest, such as a hook's GIT_DIR, would point it elsewhere. */
@@ -42,7 +43,7 @@ export class Checkout {
         throw notACheckout(cwd, messageOf(error));
       });
     // A git that does not know an option prints it back.
-    if (answer.startsWith("--")) throw new UserError("This git is too old.", "Install git 2.38 or later.");
+    if (answer.startsWith("--")) throw new UserError("This git is too old.", INSTALL_GIT);
     const [root = "", gitDir = ""] = answer.split("\n");
     return new Checkout(root, gitDir, env);
   }
@@ -78,7 +79,7 @@ export class Checkout {
 }
 
 function notACheckout(cwd: string, reason: string): UserError {
-  if (reason.includes("spawn git ENOENT")) return new UserError("git is not installed.", "Install git 2.38 or later.");
+  if (reason.includes("spawn git ENOENT")) return new UserError("git is not installed.", INSTALL_GIT);
   if (/not a git repository|must be run in a work tree/.test(reason)) {
     return new UserError(`${cwd} is not in a git checkout.`, "Go to your project's folder, or start one: git init");
   }

@@ -1,5 +1,6 @@
 import type { CommandClass } from "clipanion";
 import type { Context } from "../command.ts";
+import { InitCommand } from "./init.ts";
 import { LogCommand } from "./log.ts";
 import { UiCommand } from "./ui.ts";
 import { VersionCommand } from "./version.ts";
@@ -7,6 +8,7 @@ import { VersionCommand } from "./version.ts";
 /** In the order in which `ralph --help` lists them. */
 // prettier-ignore
 export const commands: CommandClass<Context>[] = [
+  InitCommand,
   LogCommand,
   UiCommand,
   VersionCommand,
