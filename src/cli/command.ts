@@ -2,17 +2,10 @@ import { resolve } from "node:path";
 import { type BaseContext, Command, Option } from "clipanion";
 import type { Config } from "../config/config.ts";
 import type { Project } from "../config/project.ts";
+import type { Io } from "../io.ts";
 import type { Secrets } from "../text/secrets.ts";
 
-export interface Io {
-  stdin: NodeJS.ReadStream;
-  /** Results. */
-  stdout: NodeJS.WriteStream;
-  /** Progress, questions and errors. */
-  stderr: NodeJS.WriteStream;
-  env: NodeJS.ProcessEnv;
-  cwd: string;
-}
+export type { Io };
 
 export type Context = BaseContext &
   Io & {

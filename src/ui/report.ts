@@ -1,4 +1,4 @@
-import type { Io } from "../cli/command.ts";
+import type { Io } from "../io.ts";
 import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
 import { messageOf } from "../errors.ts";

@@ -1,5 +1,5 @@
 import { PassThrough } from "node:stream";
-import type { Io } from "../../src/cli/command.ts";
+import type { Io } from "../../src/io.ts";
 import { systemClock } from "../../src/clock.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";

@@ -1,10 +1,9 @@
-import type { Point } from "@dagrejs/dagre";
 import type { VNode } from "preact";
 import type { RunState } from "../../journal/state.ts";
 import { TASK_STATES } from "../../journal/words.ts";
 import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
-import { type Drawing, type Layouts, NODE } from "./layout.ts";
+import { type Drawing, type Layouts, NODE, type Point } from "./layout.ts";
 import { Section, storyLink, TaskName } from "./parts.tsx";
 
 export function Graph({ state, layouts }: { state: RunState; layouts: Layouts }): VNode | null {

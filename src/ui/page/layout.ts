@@ -1,9 +1,13 @@
-import { Graph, graphlib, layout, type Point } from "@dagrejs/dagre";
+import { layout } from "@dagrejs/dagre";
+import { alg, Graph } from "@dagrejs/graphlib";
 import type { TaskView } from "../../journal/events.ts";
 
 export const NODE = { width: 208, height: 34 };
+const SPACING = { rankdir: "LR", nodesep: 10, edgesep: 8, ranksep: 56, marginx: 4, marginy: 4 };
 /** Layout takes more than linear time, and nobody reads a larger picture. */
-export const MOST_NODES = 600;
+const MOST_NODES = 600;
+
+export type Point = { x: number; y: number };
 
 /** One group of tasks that depend on each other. */
 export interface Drawing {
@@ -14,6 +18,9 @@ export interface Drawing {
 }
 
 type Edge = [dependency: string, task: string];
+
+/** Dagre reads the sizes and options, and writes the places over them. */
+type Sheet = Graph<typeof NODE & typeof SPACING, typeof NODE & Point, { points: Point[] }>;
 
 /** Remembers the last layout, since the states of tasks change far more often than their dependencies. */
 export class Layouts {
@@ -29,7 +36,7 @@ export class Layouts {
     const drawn = new Set([...new Set(byUrgency.flatMap(edgesOf).flat())].slice(0, MOST_NODES));
     const edges = tasks.flatMap(edgesOf).filter((edge) => edge.every((key) => drawn.has(key)));
 
-    const groups = graphlib.alg.components(graphOf(edges)).map((keys) => {
+    const groups = alg.components(graphOf(edges)).map((keys) => {
       const members = new Set(keys);
       const own = edges.filter(([from]) => members.has(from));
       const shape = JSON.stringify(own);
@@ -41,31 +48,25 @@ export class Layouts {
   }
 }
 
-function graphOf(edges: readonly Edge[]): Graph {
-  const graph = new Graph();
-  for (const key of new Set(edges.flat())) graph.setNode(key, { ...NODE });
-  for (const [from, to] of edges) graph.setEdge(from, to, {});
+function graphOf(edges: readonly Edge[]): Sheet {
+  const graph: Sheet = new Graph();
+  graph.setGraph({ ...SPACING, width: 0, height: 0 });
+  for (const key of new Set(edges.flat())) graph.setNode(key, { ...NODE, x: 0, y: 0 });
+  for (const [from, to] of edges) graph.setEdge(from, to, { points: [] });
   return graph;
 }
 
 function draw(edges: readonly Edge[]): Drawing {
-  const graph = graphOf(edges).setGraph({
-    rankdir: "LR",
-    nodesep: 10,
-    edgesep: 8,
-    ranksep: 56,
-    marginx: 4,
-    marginy: 4,
-  });
+  const graph = graphOf(edges);
   layout(graph);
-  const { width, height } = graph.graph() as Drawing;
+  const { width, height } = graph.graph();
   return {
     width,
     height,
-    nodes: graph.nodes().map((key) => ({ ...(graph.node(key) as Point), key })),
+    nodes: graph.nodes().map((key) => ({ ...graph.node(key), key })),
     edges: graph.edges().map((edge) => {
-      const [from, to] = [graph.node(edge.v) as Point, graph.node(edge.w) as Point];
-      const { points } = graph.edge(edge) as { points: Point[] };
+      const [from, to] = [graph.node(edge.v), graph.node(edge.w)];
+      const { points } = graph.edge(edge);
       // Dagre bends an edge once between ranks and once in each rank that it crosses. The latter steer it round nodes.
       const crossings = points.slice(1, -1).filter((_, index) => index % 2 === 1);
       const side = Math.sign(to.x - from.x) * (NODE.width / 2);

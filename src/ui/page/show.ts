@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { Io } from "../../cli/command.ts";
+import type { Io } from "../../io.ts";
 import { messageOf, UserError } from "../../errors.ts";
 import { chooseRun } from "../../journal/run.ts";
 import { serve } from "./server.ts";

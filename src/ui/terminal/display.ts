@@ -1,4 +1,4 @@
-import type { Io } from "../../cli/command.ts";
+import type { Io } from "../../io.ts";
 import type { Clock } from "../../clock.ts";
 import type { LogLevel } from "../../journal/events.ts";
 import type { RunState } from "../../journal/state.ts";
