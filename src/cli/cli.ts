@@ -1,4 +1,5 @@
 import { Cli, type Command } from "clipanion";
+import { paintFor } from "../ui/terminal/style.ts";
 import type { Context, Io } from "./command.ts";
 import { commands } from "./commands/index.ts";
 import { commandHelp, definitionOf, generalHelp } from "./help.ts";
@@ -39,10 +40,10 @@ async function helpFor(argv: string[], { stdout, env }: Io): Promise<string | un
   const asked = argv[0] === "help" || beforeOperands(argv).some((word) => HELP_FLAGS.includes(word));
   if (!asked) return undefined;
   const words = argv.filter((word) => word !== "help" && !HELP_FLAGS.includes(word));
-  const colour = stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb";
+  const paint = paintFor(stdout, env);
   const [command] = words.flatMap(named);
-  if (command) return commandHelp(definitionOf(command), colour);
-  if (!words[0] || words[0].startsWith("-")) return generalHelp(commands, colour);
+  if (command) return commandHelp(definitionOf(command), paint);
+  if (!words[0] || words[0].startsWith("-")) return generalHelp(commands, paint);
   throw (await import("./mistakes.ts")).unknownCommand(words[0], commands);
 }
 

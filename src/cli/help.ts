@@ -1,5 +1,5 @@
-import { styleText } from "node:util";
 import { Cli, type CommandClass, type Definition } from "clipanion";
+import type { Paint } from "../ui/terminal/style.ts";
 import type { Context } from "./command.ts";
 
 type Row = [string, string];
@@ -23,13 +23,12 @@ function table(rows: Row[]): string {
   return rows.map(([name, about]) => `  ${name}`.padEnd(indent) + wrapped(about)).join("\n");
 }
 
-function page(introduction: string, sections: Row[], colour: boolean): string {
-  const bold = (text: string): string => (colour ? styleText("bold", text) : text);
-  const shown = sections.filter(([, body]) => body).map(([title, body]) => `${bold(title)}\n${body}`);
+function page(introduction: string, sections: Row[], paint: Paint): string {
+  const shown = sections.filter(([, body]) => body).map(([title, body]) => `${paint("bold", title)}\n${body}`);
   return `${[introduction, ...shown].join("\n\n")}\n`;
 }
 
-export function generalHelp(commands: CommandClass<Context>[], colour: boolean): string {
+export function generalHelp(commands: CommandClass<Context>[], paint: Paint): string {
   const rows = commands.map((command): Row => [nameOf(command), command.usage?.description ?? ""]);
   const examples: Row[] = [
     ["ralph init", "Set this project up"],
@@ -44,11 +43,11 @@ export function generalHelp(commands: CommandClass<Context>[], colour: boolean):
       ["Commands", table(rows)],
       ["Examples", table(examples)],
     ],
-    colour,
+    paint,
   );
 }
 
-export function commandHelp(definition: Definition, colour: boolean): string {
+export function commandHelp(definition: Definition, paint: Paint): string {
   const { path, usage, description = "", details = "", options, examples = [] } = definition;
   const flags = options.map(({ nameSet, definition: written, description: about = "" }): Row => {
     const names = nameSet.toSorted((a, b) => a.length - b.length).join(", ");
@@ -64,6 +63,6 @@ export function commandHelp(definition: Definition, colour: boolean): string {
       ["Flags", table(flags)],
       ["Examples", examples.map(([about, line]) => `  # ${about.trim()}\n  ${line}`).join("\n\n")],
     ],
-    colour,
+    paint,
   );
 }

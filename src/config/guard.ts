@@ -1,12 +1,12 @@
 /** A ralph.toml that git tracks may be someone else's, so it cannot widen the sandbox or act outside it. */
 import { realpathSync, statSync } from "node:fs";
-import { resolve, sep } from "node:path";
+import { delimiter, dirname, resolve, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../errors.ts";
 import type { Checkout } from "./checkout.ts";
 import type { SettingsFile } from "./file.ts";
 import { expandHome, userFileOf } from "./folders.ts";
-import { type Layer, type Setting, SETTINGS, variableOf } from "./settings.ts";
+import { type Layer, type Setting, SETTINGS, type Values, variableOf } from "./settings.ts";
 import { lineOf } from "./toml.ts";
 
 /** The first setting that only a file of the user's own may hold. */
@@ -26,19 +26,30 @@ function isOutsideFile(word: string, { root, env }: Checkout): boolean {
   }
 }
 
-/** A script among an agent's arguments is made readable in the sandbox, as `sandbox_allow` would make it. */
+/** The programs on the PATH are the ones that the user has offered. */
+const isOutsideProgram = (word: string, checkout: Checkout): boolean =>
+  isOutsideFile(word, checkout) &&
+  !checkout.env.PATH?.split(delimiter).includes(dirname(expandHome(word, checkout.env)));
+
+/** An agent's program and scripts are made readable in the sandbox, as `sandbox_allow` would make them. */
 function outsideScript({ agents }: Layer, checkout: Checkout): string[] | undefined {
-  for (const [name, { command = [], args = [] }] of agents) {
-    if (command.slice(1).some((word) => isOutsideFile(word, checkout))) return ["agents", name, "command"];
-    if (args.some((word) => isOutsideFile(word, checkout))) return ["agents", name, "args"];
+  const isOutside = (word: string): boolean => isOutsideFile(word, checkout);
+  for (const [name, { command: [program = "", ...words] = [], args = [] }] of agents) {
+    if (isOutsideProgram(program, checkout) || words.some(isOutside)) return ["agents", name, "command"];
+    if (args.some(isOutside)) return ["agents", name, "args"];
   }
   return undefined;
 }
 
-/** With `confined` false the user has switched the sandbox off, and an agent's command has nothing left to widen. */
-export async function guardTracked(file: SettingsFile, checkout: Checkout, confined: boolean): Promise<void> {
-  const key = personalKey(file.layer);
-  const path = key?.split(".") ?? (confined ? outsideScript(file.layer, checkout) : undefined);
+/** `own` is the sandbox that the user's own file and variables ask for, and `inForce` the one that would apply. */
+export async function guardTracked(
+  file: SettingsFile,
+  checkout: Checkout,
+  { own, inForce }: Record<"own" | "inForce", Values["sandbox"]>,
+): Promise<void> {
+  const key = own === "container" && inForce !== own ? "sandbox" : personalKey(file.layer);
+  // With no sandbox, an agent's command has nothing left to widen.
+  const path = key?.split(".") ?? (inForce === "off" ? undefined : outsideScript(file.layer, checkout));
   if (!path || !(await checkout.tracks(file.name))) return;
   const what = key ? "be set" : "name a file outside the checkout";
   throw new UserError(

@@ -29,8 +29,12 @@ export async function readFiles({ root, env }: Checkout): Promise<Record<"user" 
 /** The user's file, the project's file and the variables, weakest first. */
 async function readLayers(checkout: Checkout): Promise<Layer[]> {
   const { user, project } = await readFiles(checkout);
-  const layers = [user.layer, project.layer, ...readVariables(checkout.env)];
-  await guardTracked(project, checkout, mergeLayers(layers).values.sandbox !== "off");
+  const variables = readVariables(checkout.env);
+  const layers = [user.layer, project.layer, ...variables];
+  await guardTracked(project, checkout, {
+    own: mergeLayers([user.layer, ...variables]).values.sandbox,
+    inForce: mergeLayers(layers).values.sandbox,
+  });
   return layers;
 }
 

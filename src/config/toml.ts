@@ -23,9 +23,12 @@ export function parseToml(text: string, name: string): Table {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const reason = error.message.replace(/^Invalid TOML document: /, "").split("\n")[0];
+    const pasted = /[^\S\t\r \uFEFF]|\u200b/.test(text.split("\n")[error.line - 1] ?? "");
     throw new UserError(
       `${name}:${error.line}: this is not valid TOML (${reason}).`,
-      'Write each setting once, as key = "text" in straight quotes, key = 3, key = true or key = ["a", "b"].',
+      pasted
+        ? "The line holds a no-break or invisible space, as pasted text often does. Type it again."
+        : 'Write each setting once, as key = "text" in straight quotes, key = 3, key = true or key = ["a", "b"].',
     );
   }
 }
@@ -62,9 +65,13 @@ export function statementsOf(lines: string[]): Statement[] {
 
 /** The number of the line that comes closest to setting the key at this path. */
 export function lineOf(text: string, path: string[]): number {
+  // A quoted "a.b" counts as the key b of the table a.
+  const steps = (keys: string[]): string[] => keys.flatMap((key) => key.toLowerCase().split("."));
+  const wanted = steps(path);
   const shared = (statement: Statement): number => {
-    const differs = path.findIndex((key, index) => key.toLowerCase() !== statement.path[index]);
-    return differs === -1 ? path.length : differs;
+    const written = steps(statement.path);
+    const differs = wanted.findIndex((key, index) => key !== written[index]);
+    return differs === -1 ? wanted.length : differs;
   };
   const [closest] = statementsOf(text.split(/\r?\n/)).toSorted((a, b) => shared(b) - shared(a));
   return (closest?.start ?? 0) + 1;

@@ -29,9 +29,9 @@ test("help lists every command, and each has examples", async () => {
 });
 
 test.each([
-  [{ isTTY: true }, true],
-  [{ isTTY: true, env: { NO_COLOR: "1" } }, false],
-  [{ isTTY: false }, false],
+  [{ isTTY: true, env: { TERM: "xterm" } }, true],
+  [{ isTTY: true, env: { TERM: "xterm", NO_COLOR: "1" } }, false],
+  [{ isTTY: false, env: { TERM: "xterm" } }, false],
 ])("help with %j has colour: %s", async (terminal, colour) => {
   expect((await ralph(["--help"], terminal)).stdout.includes("\x1b[")).toBe(colour);
 });

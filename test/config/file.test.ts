@@ -54,6 +54,7 @@ test.each([
   ['review = "never"', "review", '"auto", "comments", "copilot"'],
   ['test = "a"\nTest = "b"', "set twice", "Remove"],
   ['__proto__ = "a"', "no setting", "Did you mean"],
+  ['test =\u00a0"a"', "ralph.toml:1:", "no-break"],
   ["\ntest = npm test", "ralph.toml:2: this is not valid TOML", "quotes"],
 ])("refuses %j", (text, message, fix) => {
   expect(() => read(text)).toThrow(refusal(message, fix));

@@ -57,7 +57,12 @@ test("a tracked file cannot reach outside the sandbox", async () => {
   const { home, root, env, git, commit } = scratchCheckout({ "ralph.toml": 'sandbox = "on"\nnotify.command = false' });
   await expect(openProject(root, env)).resolves.toMatchObject({ config: { sandbox: "on" } });
 
-  writeFiles(home, { "private.py": "" });
+  writeFiles(home, { "container/ralph/config.toml": 'sandbox = "container"', "private.py": "" });
+  await expect(openProject(root, { ...env, XDG_CONFIG_HOME: join(home, "container") })).rejects.toThrow("git tracks");
+
+  writeFiles(root, { "ralph.toml": 'agents.a.command = ["/bin/sh", "agent.sh"]', "agent.sh": "" });
+  await expect(openProject(root, { ...env, PATH: `${env.PATH}:/bin` })).resolves.toMatchObject({ root });
+
   const script = 'agents.a.command = ["python3", "../private.py"]';
   for (const line of [
     'SANDBOX = "Off"',
@@ -67,6 +72,8 @@ test("a tracked file cannot reach outside the sandbox", async () => {
     '"sandbox_allow.env" = ["*"]',
     'notify.command = "a"',
     'notify.webhook = "https://hooks.example"',
+    'agents.a.command = ["~/private.py"]',
+    'agents.claude.args = ["~/private.py"]',
     script,
   ]) {
     writeFiles(root, { "ralph.toml": `test = "a"\n${line}` });

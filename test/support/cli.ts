@@ -1,4 +1,5 @@
 import { PassThrough } from "node:stream";
+import { WriteStream } from "node:tty";
 import { runCli } from "../../src/cli/cli.ts";
 import type { Io } from "../../src/cli/command.ts";
 
@@ -9,7 +10,11 @@ export async function ralph(
 ) {
   const printed = { stdout: "", stderr: "" };
   const stream = (name: keyof typeof printed) =>
-    Object.assign(new PassThrough(), { isTTY, write: (text: string) => Boolean((printed[name] += text)) });
+    Object.assign(new PassThrough(), {
+      isTTY,
+      hasColors: (env: object) => WriteStream.prototype.hasColors(env),
+      write: (text: string) => Boolean((printed[name] += text)),
+    });
   const io = { stdin: new PassThrough(), stdout: stream("stdout"), stderr: stream("stderr"), env, cwd: root };
   return { code: await runCli(args, io as unknown as Io), ...printed };
 }
