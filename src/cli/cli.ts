@@ -50,6 +50,10 @@ async function helpFor(argv: string[], { stdout, env }: Io): Promise<string | un
 async function parse(argv: string[], context: Context): Promise<Command<Context>> {
   // Compiling the grammar of every command would take longer than the rest of start-up.
   const candidates = named(argv[0]);
+  // The default command would take a mistyped one for its operand.
+  if (argv[0] && !argv[0].startsWith("-") && candidates.length === 0) {
+    throw (await import("./mistakes.ts")).unknownCommand(argv[0], commands);
+  }
   try {
     return Cli.from(candidates.length > 0 ? candidates : commands, { binaryName: "ralph" }).process(argv, context);
   } catch (error) {

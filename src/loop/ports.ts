@@ -99,6 +99,8 @@ export interface Claims {
   task(key: string): Promise<Claimed>;
   /** The right to merge into a branch. */
   target(branch: string): Promise<Claimed>;
+  /** Releases what dead runners left. */
+  sweep(): Promise<void>;
 }
 
 export interface ProgressStore {

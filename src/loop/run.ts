@@ -40,6 +40,8 @@ export async function runBacklog(parts: Parts, { limits, watch, signal }: RunOpt
   const board = new Board(parts.emit);
   try {
     await recoverWork(parts);
+    // After the recovery, so that a claim is let go of with all the work that was done under it.
+    await parts.claims.sweep();
     return await (watch ? keepWatch(engine, board, signal) : pass(engine, board, signal));
   } catch (error) {
     if (error instanceof LimitReached) return atLimit(error.message);

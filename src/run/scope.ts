@@ -1,0 +1,55 @@
+import { UserError } from "../errors.ts";
+
+/** What a command works on. */
+export type Scope = { label?: string } & (
+  | { kind: "issues"; issue?: number }
+  | { kind: "files"; file?: string; task?: string; pr: boolean }
+  | { kind: "prompt"; argument: string; fresh: boolean }
+);
+
+/** What the command line says of it. */
+export interface ScopeFlags {
+  argument?: string;
+  local: boolean;
+  label?: string;
+  issue?: number;
+  task?: string;
+  pr?: boolean;
+  fresh?: boolean;
+}
+
+/** Without a GitHub repository, the backlog is the task files. */
+export function chooseScope(flags: ScopeFlags, { repo }: { repo?: string }): Scope {
+  const { argument, local, issue, task, pr = false, fresh = false } = flags;
+  const label = readLabel(flags.label);
+  const isPrompt = argument !== undefined && !local;
+  if (issue !== undefined && (local || isPrompt || task !== undefined)) {
+    throw new UserError("--issue names a GitHub issue, and the rest names local work.", "Leave one of them out.");
+  }
+  if (isPrompt) {
+    if (task !== undefined || pr) {
+      throw new UserError(`${pr ? "--pr" : "--task"} is for task files, not for a prompt.`, "Add --local, or drop it.");
+    }
+    return { kind: "prompt", argument, label, fresh };
+  }
+  if (fresh) throw forPromptsOnly("--fresh");
+  if (pr && label === undefined) {
+    throw new UserError("--pr opens a feature's pull request, and no feature is named.", "Add --label NAME.");
+  }
+  if (local || task !== undefined || (repo === undefined && issue === undefined)) {
+    return { kind: "files", file: argument, label, task, pr };
+  }
+  if (pr) throw new UserError("--pr is for task files.", "Add --local. With issues, --label opens the pull request.");
+  return { kind: "issues", label, issue };
+}
+
+export const forPromptsOnly = (flag: string): UserError =>
+  new UserError(`${flag} is for a single prompt.`, `Drop it, or give a prompt: ralph run "Add a search box" ${flag} …`);
+
+/** People copy the name from the label or from the branch. */
+function readLabel(written: string | undefined): string | undefined {
+  const label = written?.trim().replace(/^(prd|feat)\//i, "");
+  // An unset variable in a script must not widen the run to the whole backlog.
+  if (label === "") throw new UserError("--label is empty.", "Name a feature, as in --label search, or drop the flag.");
+  return label;
+}
