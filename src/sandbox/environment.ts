@@ -41,7 +41,7 @@ const MACHINE = words(`
 
 export const holdsLogin = (text: string): boolean => /:\/\/[^/\s]*@/.test(text);
 
-const matches = (patterns: readonly string[], name: string): boolean =>
+export const matches = (patterns: readonly string[], name: string): boolean =>
   patterns.some((pattern) => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
 
 /** With the sandbox off: all but GitHub's tokens. */

@@ -1,4 +1,5 @@
 /** What no job may see unless it is granted. */
+import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { systemFile } from "../process/table.ts";
@@ -28,11 +29,26 @@ export const privatePlaces = (env: NodeJS.ProcessEnv): string[] =>
 export const projectPlaces = ({ root, gitDir, stateDir }: Project): string[] =>
   existing([root, gitDir, basename(gitDir) === ".git" ? dirname(gitDir) : undefined, stateDir]);
 
-/** What a worktree's own `.git` refers to: the objects, those that they in turn borrow, and the hooks. */
+/** What a worktree's own `.git` refers to: the objects, those that they borrow, the submodules', and the hooks. */
 export function sharedWithWorktrees(gitDir: string): string[] {
   const borrowed = systemFile(join(gitDir, "objects/info/alternates")).split("\n");
-  return [join(gitDir, "objects"), join(gitDir, "hooks"), ...borrowed];
+  const owners = [gitDir, ...foldersIn(join(gitDir, "worktrees"))];
+  const submodules = owners.flatMap((owner) => objectsUnder(join(owner, "modules")));
+  return [join(gitDir, "objects"), join(gitDir, "hooks"), ...borrowed, ...submodules];
 }
+
+const foldersIn = (folder: string): string[] =>
+  (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => join(folder, name));
+
+/** Only the objects: a submodule's settings may hold a login. Its name may have slashes, and it may have its own. */
+const objectsUnder = (modules: string): string[] =>
+  foldersIn(modules).flatMap((folder) =>
+    existsSync(join(folder, "HEAD"))
+      ? [join(folder, "objects"), ...objectsUnder(join(folder, "modules"))]
+      : objectsUnder(folder),
+  );
 
 /** A read-only mount does not keep anyone from talking to a socket on it. */
 export const listeningSockets = (): string[] =>

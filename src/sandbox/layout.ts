@@ -28,7 +28,7 @@ export function layOut(project: Project, job: Job, tools: readonly string[]): Vi
   view.show("read", [...tools.filter((tool) => fit(real(tool))), ...sharedWithWorktrees(gitDir)]);
   view.hide(listeningSockets().filter((socket) => view.over(socket) === undefined));
 
-  view.show("read", [...(job.grant?.read ?? []), ...config.sandboxAllow.read]);
+  view.show("read", [...(job.read ?? []), ...(job.grant?.read ?? []), ...config.sandboxAllow.read]);
   view.show("write", [...(job.grant?.write ?? []), ...config.sandboxAllow.write]);
 
   // The job's folder is a mount of its own, so that it is read-only even inside a folder that may be written to.

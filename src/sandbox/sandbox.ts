@@ -16,6 +16,8 @@ export interface Job {
   readOnly?: boolean;
   /** Variables to set on top of those that the sandbox passes in. */
   env?: Record<string, string>;
+  /** What one of the project's commands may read besides. */
+  read?: readonly string[];
   /** Only an agent has one. It also gives the job the agents' home, which the project's commands never see. */
   grant?: Grant;
 }

@@ -7,12 +7,12 @@ import { formatDuration } from "../text/units.ts";
 import type { Site } from "./site.ts";
 
 const OUTPUT_LIMIT = 20_000;
+/** Without it, test runners wait for changes and installers ask questions. */
+export const GATE_ENV = { CI: "true" };
 
-export interface ProjectCommand extends Pick<Job, "argv" | "cwd" | "env"> {
+export interface ProjectCommand extends Pick<Job, "argv" | "cwd" | "env" | "read"> {
   /** How a failure names it. */
   name: string;
-  /** What it may read outside its worktree. */
-  read: readonly string[];
 }
 
 export const shellCommand = (role: string, line: string): Pick<ProjectCommand, "name" | "argv"> => ({
@@ -23,15 +23,12 @@ export const shellCommand = (role: string, line: string): Pick<ProjectCommand, "
 /** Runs one of the project's own commands, which run the agent's code, in the sandbox. */
 export async function runCommand(
   { sandbox, project }: Site,
-  { name, read, env, ...job }: ProjectCommand,
+  { name, env, ...job }: ProjectCommand,
   signal: AbortSignal,
 ): Promise<Outcome> {
   signal.throwIfAborted();
   const timeoutMs = project.config.gateTimeout;
-  const { how, exitCode, output } = await sandbox.run(
-    { ...job, env: { CI: "true", ...env }, grant: { read, write: [], env: [] } },
-    { signal, timeoutMs },
-  );
+  const { how, exitCode, output } = await sandbox.run({ ...job, env: { ...GATE_ENV, ...env } }, { signal, timeoutMs });
   signal.throwIfAborted();
   if (how === "exited" && exitCode === 0) return { passed: true };
 

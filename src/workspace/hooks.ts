@@ -60,7 +60,7 @@ function reachOf({ project, settings }: Site, { folder, present }: Hooks): strin
 export async function runHooks(
   site: Site,
   hooks: Hooks,
-  { root, read, message, signal }: { root: string; read: readonly string[]; message: string; signal: AbortSignal },
+  { root, message, signal }: { root: string; message: string; signal: AbortSignal },
 ): Promise<Outcome & { message: string }> {
   writeFileSync(makeWay(root, MESSAGE), `${message.trimEnd()}\n`);
   for (const [name, args] of hooks.present) {
@@ -69,7 +69,7 @@ export async function runHooks(
       argv: ["git", "-c", `core.hooksPath=${hooks.folder}`, "hook", "run", name, "--", ...args],
       cwd: root,
       env: { GIT_INDEX_FILE: ".git/index", GIT_EDITOR: ":" },
-      read: [...read, ...reachOf(site, hooks)],
+      read: reachOf(site, hooks),
     };
     const outcome = await runCommand(site, command, signal);
     if (!outcome.passed) return { ...outcome, message };

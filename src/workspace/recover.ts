@@ -10,7 +10,7 @@ import { takeSnapshot } from "./snapshot.ts";
 import { isTagged, readTag, writeTag } from "./tag.ts";
 import { filesOf } from "./worktree.ts";
 
-const worktreesIn = (folder: string): string[] =>
+export const worktreesIn = (folder: string): string[] =>
   (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => /^\d+$/.test(name))
     .map((name) => join(folder, name));

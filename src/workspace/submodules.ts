@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Git } from "../git/git.ts";
 import type { Commit } from "../loop/task.ts";
+import { within } from "../sandbox/paths.ts";
 import { inspect, makeWay, toText } from "./disk.ts";
 import { writeDotGit } from "./dot-git.ts";
 import { Files } from "./files.ts";
@@ -11,15 +12,14 @@ import type { Site } from "./site.ts";
 
 /**
  * Fills each submodule from the user's checkout of it, where that has the commit. Any other is left for `setup` to
- * clone. Returns the object folders that they borrow from.
+ * clone.
  */
 export async function fillSubmodules(
   site: Site,
   parent: Files,
   source: string,
   submodules: ReadonlyMap<string, Commit>,
-): Promise<string[]> {
-  const borrowed: string[] = [];
+): Promise<void> {
   for (const [path, commit] of submodules) {
     const theirs = join(source, toText(path));
     if (!existsSync(join(theirs, ".git"))) continue;
@@ -34,10 +34,10 @@ export async function fillSubmodules(
     const files = new Files(site, { root: join(parent.root, toText(path)), gitDir, index });
     await files.reset(commit);
     await files.remove((await files.survey()).untracked);
-    await writeDotGit(files, site.settings, { parents: [commit], index });
+    // The sandbox shows no repository that lies among the user's files, and a `.git` without objects would break git.
+    if (within(site.project.gitDir, gitDir)) await writeDotGit(files, site.settings, { parents: [commit], index });
 
     const inner = await outline(new Git({ root: theirs, env: site.project.env }), commit, { ...site, setup: "" });
-    borrowed.push(join(gitDir, "objects"), ...(await fillSubmodules(site, files, theirs, inner.submodules)));
+    await fillSubmodules(site, files, theirs, inner.submodules);
   }
-  return borrowed;
 }

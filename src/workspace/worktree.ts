@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Conflict, Draft, Outcome, Worktree } from "../loop/ports.ts";
 import type { Tree } from "../loop/task.ts";
 import { runCommand, shellCommand } from "./commands.ts";
@@ -28,8 +27,6 @@ export class GitWorktree implements Worktree {
   #parents: Draft["parents"] = [];
   #conflicts: readonly Conflict[] = [];
   #copies: string[] = [];
-  /** The object folders that git in here borrows from. */
-  #borrowed: string[] = [];
   #tag: string | undefined;
   /** The manifests with which `setup` last passed. */
   #preparedFor: string | undefined;
@@ -58,8 +55,7 @@ export class GitWorktree implements Worktree {
       for (const path of this.#generated.keys()) if (!this.#leftovers.has(path)) this.#generated.delete(path);
       if (spoiled) this.#preparedFor = undefined;
       this.#copier.refresh(this.#copies);
-      const borrowed = await fillSubmodules(this.#site, this.#files, project.root, submodules);
-      this.#borrowed = [join(project.gitDir, "objects"), ...borrowed];
+      await fillSubmodules(this.#site, this.#files, project.root, submodules);
       await this.#writeDotGit();
     });
   }
@@ -88,7 +84,7 @@ export class GitWorktree implements Worktree {
     this.#conflicts = [];
     await this.#writeDotGit();
     try {
-      return await runHooks(this.#site, hooks, { root: this.path, read: this.#borrowed, message, signal });
+      return await runHooks(this.#site, hooks, { root: this.path, message, signal });
     } finally {
       await this.#discard(await unstaged(this.#files, (await this.#files.survey()).untracked));
     }
@@ -115,7 +111,7 @@ export class GitWorktree implements Worktree {
     return this.#settled(async () => {
       try {
         for (const [role, line] of commands) {
-          const command = { ...shellCommand(role, line), cwd: this.path, read: this.#borrowed };
+          const command = { ...shellCommand(role, line), cwd: this.path };
           const outcome = await runCommand(this.#site, command, signal);
           if (!outcome.passed) return outcome;
         }

@@ -1,5 +1,6 @@
 import type { CommandClass } from "clipanion";
 import type { Context } from "../command.ts";
+import { CleanCommand } from "./clean.ts";
 import { InitCommand } from "./init.ts";
 import { LogCommand } from "./log.ts";
 import { ShellCommand } from "./shell.ts";
@@ -16,6 +17,7 @@ export const commands: CommandClass<Context>[] = [
   InitCommand,
   LogCommand,
   UiCommand,
+  CleanCommand,
   ShellCommand,
   VersionCommand,
 ];
