@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import { UserError } from "../../errors.ts";
 import type { Git } from "../../git/git.ts";
 import type { Commit } from "../../loop/task.ts";
 import { Malformed } from "../formats/plan.ts";
@@ -49,6 +50,15 @@ export async function readBlobs(git: Git, blobs: readonly Blob[]): Promise<Map<B
       return [blob, Buffer.byteLength(text) === blob.size ? interpret(blob.path, text) : notText(blob.path)];
     }),
   );
+}
+
+/** Turns a fault in a file's text into an error that names the file and the line. */
+export function inFile<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Malformed ? new UserError(`${path}:${error.line}: ${error.message}`, error.fix) : error;
+  }
 }
 
 function interpret(path: string, text: string): Content {

@@ -14,6 +14,7 @@ import type { Shelf } from "./shelf.ts";
 
 const TRIES = 5;
 const SUMMARY_LIMIT = 4000;
+const HISTORY_ENTRY_LIMIT = 2000;
 
 /** How a task ended, for its file. */
 export interface Ending {
@@ -82,7 +83,7 @@ export class Scribe {
       at,
       subject: item.id,
       outcome,
-      text: this.#site.project.secrets.redact(texts.join("\n\n")),
+      text: bound(this.#site.project.secrets.redact(texts.join("\n\n")).trim(), HISTORY_ENTRY_LIMIT),
     });
     const failures = history.flatMap(({ at, mode, summary, failure }) =>
       failure

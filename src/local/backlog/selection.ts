@@ -27,7 +27,7 @@ export function select(plans: readonly Listed[], { label, task }: { label?: stri
   return { hasPlan, hasTask: ({ key, listed }) => (named ? key === named.key : hasPlan(listed)), named: named?.key };
 }
 
-function labelsOf({ path, file, plan }: Listed): string[] {
+export function labelsOf({ path, file, plan }: Listed): string[] {
   const stem = parse(path).name;
   const own = file.format === "features" ? [] : [stem.replace(/^prd-\d+-/i, ""), stem];
   return [...plan.labels, ...own, ...(plan.id ? [plan.id] : [])];

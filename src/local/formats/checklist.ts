@@ -6,7 +6,8 @@ import { fold, type Item, type Plan } from "./plan.ts";
 
 const TASK_HEADING =
   /^[^\p{L}\d]*(?:(?:task|story)\s+#?(\d+(?:\.\d+)*)|(?!prd-)([a-z]+-\d+))[*_\s]*[:.–—-][*_]*\s+(.+)/iu;
-const NOT_WORKED = /^[^\p{L}]*(optional|future|nice[\s-]to[\s-]haves?)\b|\((optional|future|nice[\s-]to[\s-]have)\)/iu;
+const NOT_WORKED =
+  /^[^\p{L}]*(optional|future(?![\s-]proof)|nice[\s-]to[\s-]haves?)\b|\((optional|future|nice[\s-]to[\s-]have)\)/iu;
 const PRIORITIES = ["critical", "high", "medium", "low"];
 const PRIORITY = /\b(critical|high|medium|low)[\s-]+priority\b|\bpriority\W+(critical|high|medium|low)\b/i;
 const TITLE_LIMIT = 200;

@@ -102,6 +102,7 @@ export class Fields {
 
 export function scalar(field: Field, what: string): string {
   if (field.kind === "scalar") return field.text.trim();
+  if (field.kind === "alias") throw new Malformed(field.line, "Ralph follows no YAML alias.", "Write its value out.");
   throw new Malformed(field.line, `Expected a single value for ${what}.`, "Write it out, in quotes if it is text.");
 }
 

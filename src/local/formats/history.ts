@@ -1,6 +1,6 @@
 /** The History section of a Markdown PRD. */
 import type { Edit } from "jsonc-parser";
-import { bound, oneLine } from "../../text/bound.ts";
+import { oneLine } from "../../text/bound.ts";
 import { inertMarkdown, fromInertMarkdown } from "../../text/inert.ts";
 import { Lines, withLineFeeds } from "./lines.ts";
 import { type Heading, outline, splitFrontMatter } from "./markdown.ts";
@@ -13,8 +13,6 @@ export interface HistoryEntry {
   outcome: string;
   text: string;
 }
-
-const ENTRY_LIMIT = 2000;
 
 function find(text: string): { section?: Heading; entries: Heading[]; slice(line: number, end: number): string } {
   const { markdown } = splitFrontMatter(text);
@@ -66,7 +64,8 @@ export function appendHistory(text: string, entries: readonly HistoryEntry[]): E
 function render({ at, subject, outcome, text }: HistoryEntry, level: number): string {
   const time = new Date(at).toISOString().slice(11, 19);
   const heading = `${"#".repeat(level)} ${dateOf(at)} — ${oneLine(inertMarkdown(subject), 100)} ${outcome} (${time} UTC)`;
-  const quoted = bound(inertMarkdown(text).trim(), ENTRY_LIMIT)
+  const quoted = inertMarkdown(text)
+    .trim()
     .replace(/^/gm, "> ")
     .replace(/[ \t]+$/gm, "");
   return text.trim() ? `${heading}\n\n${quoted}` : heading;

@@ -1,0 +1,23 @@
+/** A part of someone else's Markdown file that Ralph keeps up to date. */
+import { Lines } from "./lines.ts";
+import { Malformed } from "./plan.ts";
+
+const START = "<!-- ralph:prds:start -->";
+const END = "<!-- ralph:prds:end -->";
+const MARKER = /^\uFEFF?(<!-- ralph:prds:(?:start|end) -->)(?=[ \t]*$)/gm;
+
+/** The text with `content` between Ralph's markers, which are added at its end if it has none. */
+export function withSection(text: string, content: string): string {
+  const newline = /\r?\n/.exec(text)?.[0] ?? "\n";
+  const fit = (lines: string): string => lines.replaceAll("\n", newline);
+  const [start, end, surplus] = text.matchAll(MARKER);
+  if (!start) {
+    const gap = !text.trim() ? "" : text.endsWith("\n") ? "\n" : "\n\n";
+    return text + fit(`${gap}${START}\n\n${content}\n\n${END}\n`);
+  }
+  if (start[1] !== START || end?.[1] !== END || surplus) {
+    const fix = `Keep one ${START} with one ${END} below it, or remove them all.`;
+    throw new Malformed(new Lines(text).at((surplus ?? start).index), "Ralph's markers do not make one pair.", fix);
+  }
+  return text.slice(0, start.index + start[0].length) + fit(`\n\n${content}\n\n`) + text.slice(end.index);
+}
