@@ -22,7 +22,7 @@ export const shellCommand = (role: string, line: string): Pick<ProjectCommand, "
 
 /** Runs one of the project's own commands, which run the agent's code, in the sandbox. */
 export async function runCommand(
-  { sandbox, project }: Site,
+  { sandbox, project }: Pick<Site, "sandbox" | "project">,
   { name, env, ...job }: ProjectCommand,
   signal: AbortSignal,
 ): Promise<Outcome> {

@@ -1,6 +1,7 @@
 import type { CommandClass } from "clipanion";
 import type { Context } from "../command.ts";
 import { CleanCommand } from "./clean.ts";
+import { FinalizeCommand } from "./finalize.ts";
 import { InitCommand } from "./init.ts";
 import { LogCommand } from "./log.ts";
 import { ShellCommand } from "./shell.ts";
@@ -15,6 +16,7 @@ export const commands: CommandClass<Context>[] = [
   RunCommand,
   StatusCommand,
   InitCommand,
+  FinalizeCommand,
   LogCommand,
   UiCommand,
   CleanCommand,

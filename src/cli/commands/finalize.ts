@@ -1,0 +1,40 @@
+import { Command, Option } from "clipanion";
+import { ProjectCommand } from "../command.ts";
+
+export class FinalizeCommand extends ProjectCommand {
+  static override paths = [["finalize"]];
+  static override usage = Command.Usage({
+    description: "Close a PRD whose tasks are done",
+    details: `
+      Checks that every task is done or parked, shows each acceptance command, and runs those that you agree to in the
+      sandbox, on the last commit. If they pass, it adds a summary to the PRD's History, marks the PRD as done,
+      refreshes the index of PRDs and Ralph's section of AGENTS.md, and commits these files. No agent is called.
+    `,
+    examples: [
+      ["Close a PRD of ralph/prds", "$0 finalize PRD-0003"],
+      ["Close one that is kept elsewhere", "$0 finalize .mr/prds/PRD-0012-hotkeys.md"],
+    ],
+  });
+
+  prd = Option.String({ name: "ID" });
+  yes = Option.Boolean("-y,--yes", false, { description: "Run every acceptance command without asking" });
+  skip = Option.Boolean("--skip-acceptance", false, { description: "Run no acceptance command" });
+
+  async execute(): Promise<void> {
+    const { prd: name, yes, skip, cwd, context } = this;
+    const [{ finalize }, { terminalAsker }, { printable }] = await Promise.all([
+      import("../../finalize/finalize.ts"),
+      import("../../ui/ask.ts"),
+      import("../../text/inert.ts"),
+    ]);
+    const report = await finalize(await this.project(), {
+      name,
+      cwd,
+      consent: skip ? "none" : yes ? "all" : "ask",
+      asker: terminalAsker(context),
+      signal: context.interruption(),
+      tell: (line) => context.stderr.write(`${printable(line)}\n`),
+    });
+    context.stdout.write(`${printable(report).trimEnd()}\n`);
+  }
+}
