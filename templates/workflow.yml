@@ -88,10 +88,11 @@ jobs:
           ROUND: ${{ inputs.round }}
           BEFORE: ${{ inputs.before }}
         run: |
+          # A job for a waiting issue waits with it, and one for a claimed issue takes over if that runner has died.
           # A matrix holds at most 256 jobs. The rest get their turn in a later round.
           work=$(jq -c --arg feature "$LABEL" '
-            if $feature != "" and all(.tasks[]; .state == "done") then ["feature"]
-            else [.tasks | (.[] | select(.state == "ready")), (.[] | select(.state == "waiting")) | .id][:256] end
+            if $feature != "" and all(.tasks[]; .state | IN("done", "ignored")) then ["feature"]
+            else [.tasks | (.[] | select(.state == "ready")), (.[] | select(.state | IN("waiting", "working"))) | .id][:256] end
           ' "$RUNNER_TEMP/status.json")
           fingerprint=$(jq -c '[.tasks[] | [.id, .state, .step]] | sort' "$RUNNER_TEMP/status.json" | sha256sum | cut -c1-16)
 
@@ -123,7 +124,7 @@ jobs:
       - name: Install the sandbox
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -y -qq bubblewrap socat ripgrep
+          sudo apt-get install -y -qq bubblewrap
           # Ubuntu 24.04 denies ordinary users the namespaces that bubblewrap needs.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
 

@@ -1,5 +1,6 @@
 import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { intro, outro } from "@clack/prompts";
 import { membersOf } from "../agents/roster.ts";
 import { Checkout } from "../config/checkout.ts";
 import { userFileOf } from "../config/folders.ts";
@@ -8,16 +9,17 @@ import { openProject } from "../config/open.ts";
 import type { Project } from "../config/project.ts";
 import { commandsOf } from "../config/toolchains.ts";
 import { UserError } from "../errors.ts";
-import type { Asker } from "../ui/ask.ts";
+import type { Io } from "../io.ts";
+import { PRD_FOLDER } from "../local/backlog/catalog.ts";
+import { printable } from "../text/inert.ts";
+import { terminalAsker } from "../ui/ask.ts";
 import { insideDevcontainer } from "./devcontainer.ts";
 import { copyModes, writeDevcontainer, writeWorkflow } from "./extras.ts";
 import { agreeable } from "./interview.ts";
 import { toolchainFor } from "./languages.ts";
-import { writeSettings } from "./settings.ts";
+import { type Wishes, writeSettings } from "./settings.ts";
 
 export interface InitOptions {
-  cwd: string;
-  env: NodeJS.ProcessEnv;
   yes: boolean;
   language?: string;
   modes: boolean;
@@ -25,11 +27,9 @@ export interface InitOptions {
   devcontainer: boolean;
 }
 
-const TASK_FOLDER = "ralph/prds";
-
 async function openBacklog({ root, config }: Project): Promise<string[]> {
-  const created = !config.repo && (await mkdir(join(root, TASK_FOLDER), { recursive: true }));
-  return created ? [`Created ${TASK_FOLDER}/ for task files, since there is no GitHub repository.`] : [];
+  const created = !config.repo && (await mkdir(join(root, PRD_FOLDER), { recursive: true }));
+  return created ? [`Created ${PRD_FOLDER}/ for task files, since there is no GitHub repository.`] : [];
 }
 
 function advice({ config, env }: Project): string[] {
@@ -49,21 +49,34 @@ function advice({ config, env }: Project): string[] {
   ];
 }
 
-async function* steps(options: InitOptions, asker: Asker): AsyncGenerator<string[]> {
-  const { cwd, env, yes, language, modes, actions, devcontainer } = options;
-  const checkout = await Checkout.find(cwd, env);
+/** Returns what was done, a line each, or undefined if the user said no. */
+async function configure(checkout: Checkout, wishes: Wishes, yes: boolean, io: Io): Promise<string[] | undefined> {
+  if (yes) return writeSettings(checkout, agreeable, wishes);
+  const asker = terminalAsker(io);
+  if (!asker.interactive) {
+    throw new UserError("There is no terminal to ask on.", "To take what Ralph detects: ralph init --yes");
+  }
+  intro(`Setting Ralph up for ${printable(basename(checkout.root))}`, { output: io.stderr });
+  const done = await writeSettings(checkout, asker, wishes);
+  outro(done ? "Done" : "Nothing was written.", { output: io.stderr });
+  return done;
+}
+
+async function* steps(options: InitOptions, io: Io): AsyncGenerator<string[]> {
+  const { yes, language, modes, actions, devcontainer } = options;
+  const checkout = await Checkout.find(io.cwd, io.env);
   const detected = await detectToolchains(checkout);
   const chosen = language === undefined ? [] : [toolchainFor(language, detected)];
   // A flag that asks for a file of its own asks for no interview.
   const configures = yes || language !== undefined || !(modes || actions || devcontainer);
   if (configures) {
     const commands = commandsOf(chosen.length > 0 ? chosen : detected);
-    const done = await writeSettings(checkout, yes ? agreeable : asker, { commands, toCommit: actions });
-    yield done ?? ["Nothing was written."];
+    const done = await configure(checkout, { commands, toCommit: actions }, yes, io);
     if (!done) return;
+    yield done;
   }
 
-  const project = await openProject(cwd, env);
+  const project = await openProject(io.cwd, io.env);
   const tools = [...new Set([...chosen, ...detected].map(({ tool }) => tool))];
   // A mistyped agent must not end up in a file.
   if (actions || devcontainer) membersOf(project.config);
@@ -75,9 +88,11 @@ async function* steps(options: InitOptions, asker: Asker): AsyncGenerator<string
 }
 
 /** Sets a project up, and says each thing that it has done as it goes. */
-export async function init(options: InitOptions, asker: Asker, say: (line: string) => void): Promise<void> {
+export async function init(options: InitOptions, io: Io): Promise<void> {
   try {
-    for await (const lines of steps(options, asker)) lines.forEach((line) => say(line));
+    for await (const lines of steps(options, io)) {
+      for (const line of lines) io.stdout.write(`${printable(line)}\n`);
+    }
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw new UserError(`Cannot set the project up: ${error.message}`, "Mend that, and run ralph init again.");

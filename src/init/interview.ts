@@ -13,7 +13,7 @@ export interface Known {
 
 const QUESTIONS = {
   repo: ["GitHub repository that holds the issues", "owner/name, or empty to use task files"],
-  upstream: ["Upstream repository, if that is a fork", "none"],
+  upstream: ["If that is a fork, the repository that features go to", "none"],
   setup: ["Command that prepares a fresh checkout", "none"],
   build: ["Command that builds", "none"],
   test: ["Command that tests", "none"],

@@ -14,7 +14,14 @@ import { insideDevcontainer } from "./devcontainer.ts";
 import { setKeys } from "./edit.ts";
 import { interview } from "./interview.ts";
 
-const HEADER = "# Ralph's settings for this project. Ralph's project.example.toml explains every key.\n";
+export interface Wishes {
+  /** The ones to suggest. */
+  commands: Commands;
+  /** Something else, such as a workflow, will need the file in git. */
+  toCommit: boolean;
+}
+
+const HEADER = "# Settings for Ralph. Its project.example.toml explains every key.\n";
 
 /** The installed ones first, so that the first is the one to suggest. */
 function agentChoices(env: NodeJS.ProcessEnv): Choice<string>[] {
@@ -41,7 +48,7 @@ async function ignore(root: string): Promise<void> {
 export async function writeSettings(
   checkout: Checkout,
   asker: Asker,
-  { commands, toCommit }: { commands: Commands; toCommit: boolean },
+  { commands, toCommit }: Wishes,
 ): Promise<string[] | undefined> {
   const { root, env } = checkout;
   const [{ user, project }, repo, upstream, tracked, ignored] = await Promise.all([
@@ -61,7 +68,7 @@ export async function writeSettings(
     !tracked &&
     !ignored &&
     (await asker.confirm({
-      message: `Ignore ${PROJECT_FILE} in git? Otherwise you can commit it and share it.`,
+      message: `Keep ${PROJECT_FILE} to yourself, by adding it to .gitignore?`,
       flag: "--yes",
       initial: !toCommit || personalKey(project.layer) !== undefined,
     }));
@@ -80,12 +87,11 @@ export async function writeSettings(
     await writeFileAtomic(join(root, PROJECT_FILE), text);
   }
   if (toIgnore) await ignore(root);
+  // One who was asked has seen the preview.
+  const unseen = asker.interactive ? [] : setKeys("", changes).split("\n").filter(Boolean);
   return [
-    changed ? `Wrote ${PROJECT_FILE}${Object.keys(changes).length > 0 ? ":" : "."}` : `Kept ${PROJECT_FILE} as it is.`,
-    ...setKeys("", changes)
-      .split("\n")
-      .filter(Boolean)
-      .map((line) => `  ${line}`),
+    changed ? `Wrote ${PROJECT_FILE}${unseen.length > 0 ? ":" : "."}` : `Kept ${PROJECT_FILE} as it is.`,
+    ...unseen.map((line) => `  ${line}`),
     ...(toIgnore ? [`Added ${PROJECT_FILE} to .gitignore.`] : []),
   ];
 }

@@ -28,13 +28,8 @@ export class InitCommand extends ProjectCommand {
   devcontainer = Option.Boolean("--devcontainer", false, { description: "Write a devcontainer.json for the project" });
 
   async execute(): Promise<void> {
-    const [{ init }, { terminalAsker }, { printable }] = await Promise.all([
-      import("../../init/init.ts"),
-      import("../../ui/ask.ts"),
-      import("../../text/inert.ts"),
-    ]);
+    const { init } = await import("../../init/init.ts");
     const { cwd, yes, language, modes, actions, devcontainer, context } = this;
-    const options = { cwd, env: context.env, yes, language, modes, actions, devcontainer };
-    await init(options, terminalAsker(context), (line) => context.stdout.write(`${printable(line)}\n`));
+    await init({ yes, language, modes, actions, devcontainer }, { ...context, cwd });
   }
 }
