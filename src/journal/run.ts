@@ -82,6 +82,12 @@ export async function chooseRun(stateDir: string, named?: string): Promise<strin
     if (ids.includes(named)) return named;
     throw new UserError(`There is no run "${named}".`, "`ralph log` lists the runs whose logs are kept.");
   }
+  return (await liveRuns(stateDir)).at(-1) ?? ids.at(-1);
+}
+
+/** Oldest first. */
+export async function liveRuns(stateDir: string): Promise<string[]> {
+  const ids = await runIds(stateDir);
   const live = await Promise.all(ids.map((id) => isLive(runFolder(stateDir, id))));
-  return ids.findLast((_, index) => live[index]) ?? ids.at(-1);
+  return ids.filter((_, index) => live[index]);
 }

@@ -29,7 +29,6 @@ export interface Report {
 export async function openReport(project: Project, io: Io, options: ReportOptions): Promise<Report> {
   const { stateDir, secrets, config } = project;
   const { clock, json } = options;
-  if (config.notify.webhook) secrets.add(config.notify.webhook);
 
   const state = emptyState(clock.now());
   const journal = new JournalWriter(runFolder(stateDir, newRunId(clock.now())));

@@ -1,4 +1,5 @@
 import { PassThrough } from "node:stream";
+import { WriteStream } from "node:tty";
 import type { Io } from "../../src/io.ts";
 import { systemClock } from "../../src/clock.ts";
 import type { Config } from "../../src/config/config.ts";
@@ -81,7 +82,12 @@ export function fakeIo(cwd: string, env: NodeJS.ProcessEnv = {}, terminal?: { co
   const stream = (name: keyof typeof printed) =>
     Object.assign(new PassThrough(), {
       write: (text: string) => Boolean((printed[name] += text)),
-      ...(terminal && { ...terminal, rows: 24, isTTY: true, hasColors: () => !env.NO_COLOR }),
+      ...(terminal && {
+        ...terminal,
+        rows: 24,
+        isTTY: true,
+        hasColors: (env: object) => WriteStream.prototype.hasColors(env),
+      }),
     });
   const io = { stdin: new PassThrough(), stdout: stream("stdout"), stderr: stream("stderr"), env, cwd };
   return { io: io as unknown as Io, printed };

@@ -1,5 +1,6 @@
 import { Command, Option } from "clipanion";
 import { ProjectCommand } from "../command.ts";
+import { wholeNumber } from "../flags.ts";
 
 export class UiCommand extends ProjectCommand {
   static override paths = [["ui"]];
@@ -17,8 +18,9 @@ export class UiCommand extends ProjectCommand {
   run = Option.String("--run", { description: "Show the run with this id (default: the latest)" });
 
   async execute(): Promise<number> {
+    const port = wholeNumber("--port", this.port, 1, 65_535);
     const [{ showPage }, { stateDir }] = await Promise.all([import("../../ui/page/show.ts"), this.project()]);
-    const { out, port, run, context, cwd } = this;
+    const { out, run, context, cwd } = this;
     await showPage(stateDir, { ...context, cwd }, { out, port, run, signal: context.interruption() });
     return 0;
   }

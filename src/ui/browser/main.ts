@@ -2,7 +2,6 @@
 declare const morphdom: typeof import("morphdom").default;
 
 const REFRESH_MS = 1000;
-const STORY_HASH = "#task=";
 
 function find<T extends Element>(selector: string, type: new () => T): T {
   const element = document.querySelector(selector);
@@ -17,8 +16,7 @@ const served = document.body.hasAttribute("data-served");
 /** What each part was last given, so that an unchanged one is left alone. */
 const shown = new Map<HTMLElement, string>();
 
-const openTask = (): string | undefined =>
-  location.hash.startsWith(STORY_HASH) ? decodeURIComponent(location.hash.slice(STORY_HASH.length)) : undefined;
+const openTask = (): string | undefined => new URLSearchParams(location.hash.slice(1)).get("task") ?? undefined;
 
 /** Patches in place, which keeps focus, scrolling, selection and whatever the reader has unfolded or typed. */
 function show(part: HTMLElement, html: string): void {

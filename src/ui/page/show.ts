@@ -9,16 +9,13 @@ import { Site } from "./site.tsx";
 
 export interface PageOptions {
   out?: string;
-  port?: string;
+  port?: number;
   run?: string;
   signal: AbortSignal;
 }
 
 /** `ralph ui`: writes the page to a file, or serves it until the signal is aborted. */
-export async function showPage(stateDir: string, io: Io, { out, port = "0", run, signal }: PageOptions): Promise<void> {
-  if (!/^\d+$/.test(port) || Number(port) > 65_535) {
-    throw new UserError(`"${port}" is not a port.`, "Give --port a number up to 65535, or leave it out.");
-  }
+export async function showPage(stateDir: string, io: Io, { out, port = 0, run, signal }: PageOptions): Promise<void> {
   const chosen = await chooseRun(stateDir, run);
   const site = new Site(stateDir);
 
@@ -33,7 +30,7 @@ export async function showPage(stateDir: string, io: Io, { out, port = "0", run,
     return;
   }
 
-  const server = await serve(site, Number(port));
+  const server = await serve(site, port);
   io.stdout.write(`${server.url}${run === undefined ? "" : `?run=${run}`}\n`);
   io.stderr.write("Only those who know this address can read the page. Press Ctrl-C to stop.\n");
   if (!signal.aborted) await once(signal, "abort");

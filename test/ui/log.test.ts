@@ -1,0 +1,127 @@
+import { expect, test } from "vitest";
+import { stateDirOf } from "../../src/config/folders.ts";
+import { runIds } from "../../src/journal/layout.ts";
+import { showLog } from "../../src/ui/log.ts";
+import { ralph } from "../support/cli.ts";
+import { scratch, scratchCheckout } from "../support/scratch.ts";
+import { changed, fakeIo, night, reported, reporting, START, started, step, USAGE } from "./night.ts";
+
+const DAY = 86_400_000;
+const untimed = (text: string) => text.replace(/^\d\d:\d\d:\d\d |\d{4}-\d\d-\d\d \d\d:\d\d.*/gm, "");
+
+function checkout() {
+  const { root, env } = scratchCheckout();
+  return { stateDir: stateDirOf(root, env), log: (...args: string[]) => ralph(["log", ...args], { root, env }) };
+}
+
+test("it lists the runs, and sums up the latest", async () => {
+  const { stateDir, log } = checkout();
+  expect(await log()).toMatchObject({ code: 0, stdout: expect.stringContaining("No runs yet") });
+  await reported(stateDir, [started, changed(1)]);
+  await reported(stateDir, night(), { start: START + DAY });
+  const [first] = await runIds(stateDir);
+
+  const { stdout } = await log();
+
+  expect(stdout).toMatch(/Killed · 0 of 1 task done[^]*Waiting for you · 1 of 3 tasks done[^]*Needs you \(1\)/);
+  expect(stdout).toContain(first);
+  expect((await log("--run", first!)).stdout).toMatch(/Run started[^]*Killed/);
+});
+
+test("a task's story has its prompts, actions, answers, gate output and verdicts, and why each step was taken", async () => {
+  const { stateDir, log } = checkout();
+  await reported(stateDir, night());
+
+  expect(untimed((await log("1")).stdout)).toMatchInlineSnapshot(`
+    "#1 Task 1
+      done · Merged.
+      https://github.com/acme/app/issues/1 · https://github.com/acme/app/pull/7
+      3 calls · 18s · $0.75 · 36K tokens in, 2.4K out
+
+    Run of 
+    › implement · It is time to implement.
+      Call 1 started · implement
+               │ Prompt 1
+               │ in two lines
+               agent │ → Read file-1.ts
+      Call 1 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
+               │ Answer 1
+      Gate passed
+               │ 3 tests passed
+      Committed aaaaaaa · Do task 1
+    › review · It is time to review.
+      Call 2 started · review
+               │ Prompt 2
+               │ in two lines
+               agent │ → Read file-2.ts
+      Call 2 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
+               │ Answer 2
+    ! Changes requested on aaaaaaa
+               │ A test is missing.
+    › fix · It is time to fix.
+      Call 3 started · fix
+               │ Prompt 3
+               │ in two lines
+               agent │ → Read file-3.ts
+      Call 3 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
+               │ Answer 3
+    ✓ Landed on main as bbbbbbb
+    ✓ Done · Task 1
+    "
+  `);
+});
+
+test("a story goes on over several runs, and adds up what they cost", async () => {
+  const { stateDir, log } = checkout();
+  await reported(stateDir, night());
+  await reported(stateDir, [started, changed(1), ...step(1, "review", 1, USAGE)], { start: START + DAY });
+
+  const { stdout } = await log("#1");
+
+  expect(stdout.match(/^Run of/gm)).toHaveLength(2);
+  expect(stdout).toMatch(/4 calls .* \$1\.00/);
+});
+
+test("a task or run that is unknown or ambiguous is an error that says what to do", async () => {
+  const { stateDir, log } = checkout();
+  const prd = (id: string) => changed(1, { key: `${id}-T-001`, name: `${id}/T-001` });
+  await reported(stateDir, [started, prd("PRD-0001"), prd("PRD-0002")]);
+
+  expect(await log("t-001")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("PRD-0001-T-001, PRD-0002-T-001"),
+  });
+  expect(await log("prd-0002/t-001")).toMatchObject({ code: 0, stdout: expect.stringContaining("PRD-0002/T-001") });
+  expect(await log("9")).toMatchObject({ code: 1, stderr: expect.stringContaining('a task "9"') });
+  expect(await log("--run", "..")).toMatchObject({ code: 1, stderr: expect.stringContaining('There is no run ".."') });
+});
+
+test.each([
+  ["a run", undefined],
+  ["a task", "1"],
+])("--follow prints all of %s once, as it comes, and ends with it", async (_, task) => {
+  const stateDir = scratch();
+  const { emit, close } = await reporting(stateDir);
+  const events = night();
+  emit(...events.splice(0, 8));
+  const show = async (follow: boolean) => {
+    const { io, printed } = fakeIo(stateDir);
+    // The run moves on whenever the reader pauses.
+    const clock = { now: Date.now, sleep: async () => emit(...events.splice(0, 2)) };
+    await showLog(stateDir, io, {
+      task,
+      follow,
+      run: (await runIds(stateDir))[0],
+      clock,
+      signal: new AbortController().signal,
+    });
+    return printed.stdout.slice(printed.stdout.indexOf("Run "));
+  };
+
+  const followed = await show(true);
+
+  expect(followed).toContain("Landed on main");
+  expect(followed).toBe(await show(false));
+  expect(events.length > 0).toBe(task !== undefined);
+  await close();
+});
