@@ -1,0 +1,34 @@
+import { Command, Option } from "clipanion";
+import { systemClock } from "../../clock.ts";
+import { ProjectCommand } from "../command.ts";
+import { wholeNumber } from "../flags.ts";
+
+const KEEP_DAYS = 14;
+
+export class CleanCommand extends ProjectCommand {
+  static override paths = [["clean"]];
+  static override usage = Command.Usage({
+    description: "Tidy up old logs, leftover worktrees, merged branches, dead claims and finished PRDs",
+    details: "It lists what it would do, and asks. Unmerged work, and whatever a live run uses, always stays.",
+    examples: [
+      ["See the list, and decide", "$0 clean"],
+      ["Tidy up, with the logs of every past run", "$0 clean --yes --keep-days 0"],
+    ],
+  });
+
+  yes = Option.Boolean("-y,--yes", false, { description: "Do it without asking" });
+  dryRun = Option.Boolean("--dry-run", false, { description: "Only show the list" });
+  keepDays = Option.String("--keep-days", { description: `Keep logs for this many days (default: ${KEEP_DAYS})` });
+
+  async execute(): Promise<number> {
+    const keepDays = wholeNumber("--keep-days", this.keepDays, 0) ?? KEEP_DAYS;
+    const [{ clean }, { terminalAsker }, project] = await Promise.all([
+      import("../../clean/clean.ts"),
+      import("../../ui/ask.ts"),
+      this.project(),
+    ]);
+    const { yes, dryRun, context } = this;
+    const options = { project, keepDays, yes, dryRun, clock: systemClock, signal: context.interruption() };
+    return (await clean(context, { ...options, asker: terminalAsker(context) })) ? 0 : 1;
+  }
+}
