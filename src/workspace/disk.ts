@@ -18,7 +18,7 @@ export const foldersOf = (path: string): string[] => [...path.matchAll(/\//g)].m
 export const isWithin = (path: string, places: ReadonlySet<string>): boolean =>
   places.has(path) || foldersOf(path).some((folder) => places.has(folder));
 
-const look = (root: string, path: string): Stats | undefined =>
+export const look = (root: string, path: string): Stats | undefined =>
   lstatSync(locate(root, path), { throwIfNoEntry: false });
 
 /** What is at the path, unless a link leads there. */

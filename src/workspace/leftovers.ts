@@ -1,4 +1,4 @@
-import { foldersOf } from "./disk.ts";
+import { foldersOf, look } from "./disk.ts";
 
 /** Where package managers install. Up to the outermost such folder. */
 const DEPENDENCIES = /^(.*?\/)??(node_modules|\.?venv|vendor)(?=\/)/;
@@ -8,38 +8,65 @@ const CACHE = /(^|\/)(\.cache|\.tmp|\.vite[\w-]*|__pycache__)\//;
 /** The folder of installed packages that the path is in, if any. */
 export const dependencyFolder = (path: string): string | undefined => DEPENDENCIES.exec(path)?.[0];
 
-/** Knows which of a worktree's untracked files the project's own commands made. All others are strays. */
+/**
+ * Knows which of a worktree's untracked files are as the project's own commands left them. All others are strays: a
+ * gate that passed thanks to one would fail everywhere else.
+ */
 export class Leftovers {
+  readonly #root: string;
   #makers = new Map<string, "setup" | "gate">();
+  #learnedAt = 0;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
 
   /** Takes in what is there after a command. */
   learn(present: readonly string[], maker: "setup" | "gate"): void {
     const before = this.#makers;
     this.#makers = new Map(present.map((path) => [path, before.get(path) ?? maker]));
+    this.#learnedAt = Date.now();
   }
 
   has(path: string): boolean {
     return this.#makers.has(path);
   }
 
-  madeBySetup(path: string): boolean {
-    return this.#makers.get(path) === "setup";
-  }
-
   /** What must go before the next gate, and whether what `setup` made has been tampered with. */
   sort(present: readonly string[], copies: readonly string[]): { strays: string[]; spoiled: boolean } {
     const wanted = new Set(copies.flatMap((path) => [path, ...foldersOf(path).map((folder) => `${folder}/`)]));
-    const strays = present.filter((path) => !this.has(path) && !wanted.has(path));
-    const doomed = new Set(strays);
-    const staying = new Set(
-      present.filter((path) => !doomed.has(path) && !foldersOf(path).some((folder) => doomed.has(`${folder}/`))),
-    );
-    const lost = [...this.#makers.keys()].filter((path) => !staying.has(path));
+    const strays = present.filter((path) => !wanted.has(path) && (!this.has(path) || this.#isEdited(path)));
     const signs = [
-      ...lost.filter((path) => this.madeBySetup(path)),
-      ...strays.filter((path) => this.madeBySetup(`${dependencyFolder(path)}/`)),
-    ];
-    for (const path of lost) this.#makers.delete(path);
-    return { strays, spoiled: signs.some((path) => !CACHE.test(path)) };
+      ...this.#missing(present, strays).filter((path) => this.#madeBySetup(path)),
+      ...strays.filter((path) => this.#packagesAround(path)),
+    ].filter((path) => !CACHE.test(path));
+    // Few package managers notice that a file of an installed package has gone, so they get to start afresh.
+    const doomed = [...new Set([...signs.flatMap((path) => this.#packagesAround(path) ?? []), ...strays])];
+    for (const path of this.#missing(present, doomed)) this.#makers.delete(path);
+    return { strays: doomed, spoiled: signs.length > 0 };
+  }
+
+  #madeBySetup(path: string): boolean {
+    return this.#makers.get(path) === "setup";
+  }
+
+  #packagesAround(path: string): string | undefined {
+    const folder = `${dependencyFolder(path)}/`;
+    return this.#madeBySetup(folder) ? folder : undefined;
+  }
+
+  /** Both dates: an archive may set the one to the future, and a new hard link elsewhere moves the other. */
+  #isEdited(path: string): boolean {
+    const found = path.endsWith("/") ? undefined : look(this.#root, path);
+    return found !== undefined && Math.floor(Math.min(found.mtimeMs, found.ctimeMs)) > this.#learnedAt;
+  }
+
+  /** The known paths that are not there, or will not be once these are removed. */
+  #missing(present: readonly string[], removed: readonly string[]): string[] {
+    const doomed = new Set(removed);
+    const goes = (path: string): boolean =>
+      doomed.has(path) || foldersOf(path).some((folder) => doomed.has(`${folder}/`));
+    const staying = new Set(doomed.size > 0 ? present.filter((path) => !goes(path)) : present);
+    return [...this.#makers.keys()].filter((path) => !staying.has(path));
   }
 }

@@ -44,5 +44,9 @@ export async function takeSnapshot(site: Site, files: Files, baseline: Baseline)
   };
   const missing = paths.filter((path) => !isFile(path));
   const submodules = missing.length > 0 ? (await site.outline(baseline.tree)).submodules : undefined;
-  return files.record({ present: paths.filter(isFile), gone: missing.filter((path) => !submodules?.has(path)) });
+  const gone = missing.filter((path) => !submodules?.has(path));
+  const tree = await files.record({ present: paths.filter(isFile), gone });
+  // Git does not list a repository that has taken a file's place until the file has left the index.
+  const replaced = gone.some((path) => inspect(files.root, `${path}/.git`));
+  return replaced ? takeSnapshot(site, files, { ...baseline, tree }) : tree;
 }

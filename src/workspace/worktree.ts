@@ -23,7 +23,7 @@ export class GitWorktree implements Worktree {
   readonly #site: Site;
   readonly #files: Files;
   readonly #copier: Copier;
-  readonly #leftovers = new Leftovers();
+  readonly #leftovers: Leftovers;
   #parents: Draft["parents"] = [];
   #conflicts: readonly Conflict[] = [];
   #copies: string[] = [];
@@ -39,6 +39,7 @@ export class GitWorktree implements Worktree {
     this.path = path;
     this.#site = site;
     this.#files = filesOf(site, path);
+    this.#leftovers = new Leftovers(path);
     this.#copier = new Copier(site.project.root, path);
   }
 
