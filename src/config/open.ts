@@ -27,7 +27,7 @@ export async function readFiles({ root, env }: Checkout): Promise<Record<"user" 
 }
 
 /** The user's file, the project's file and the variables, weakest first. */
-async function readLayers(checkout: Checkout): Promise<Layer[]> {
+export async function readLayers(checkout: Checkout): Promise<Layer[]> {
   const { user, project } = await readFiles(checkout);
   const variables = readVariables(checkout.env);
   const layers = [user.layer, project.layer, ...variables];

@@ -1,4 +1,6 @@
 const GITHUB_HOSTS = ["github.com", "www.github.com", "ssh.github.com"];
+/** What people with two accounts call github.com in their SSH configuration: `github-work`, `github.com-work`. */
+const SSH_ALIAS = /^github(\.com)?([-_][^.]*)?$/;
 /** `https://user@host:port/path`, `ssh://…`, `git://…` and `user@host:path`. */
 const REMOTE = /^(?:[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?\/|(?:[^/@]*@)?([^/:]+):(?!\/\/)\/?)(.+?)(?:\.git)?\/*$/i;
 
@@ -13,6 +15,6 @@ function configuredHosts(env: NodeJS.ProcessEnv): string[] {
 export function repositoryOf(url: string, env: NodeJS.ProcessEnv): string | undefined {
   const [, urlHost, scpHost, path = ""] = REMOTE.exec(url.trim()) ?? [];
   const host = (urlHost ?? scpHost ?? "").toLowerCase();
-  const onGitHub = [...GITHUB_HOSTS, ...configuredHosts(env)].includes(host);
+  const onGitHub = [...GITHUB_HOSTS, ...configuredHosts(env)].includes(host) || SSH_ALIAS.test(scpHost ?? "");
   return onGitHub && /^[\w.-]+\/[\w.-]+$/.test(path) ? path : undefined;
 }

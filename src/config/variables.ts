@@ -12,9 +12,12 @@ function valueOf(text: string): unknown {
   return (/^[[{]/.test(written) ? tryToml(`value = ${written}`)?.value : undefined) ?? written;
 }
 
-/** One layer for each `RALPH_<KEY>` variable that is set, the more specific ones last. */
+/** The keys whose `RALPH_<KEY>` variable is set, the more specific ones last. */
+const keysSet = (env: NodeJS.ProcessEnv): string[] =>
+  [...TABLES, ...Object.keys(SETTINGS)].filter((key) => env[variableOf(key)]);
+
+export const variablesSet = (env: NodeJS.ProcessEnv): string[] => keysSet(env).map(variableOf);
+
+/** One layer for each variable that is set. */
 export const readVariables = (env: NodeJS.ProcessEnv): Layer[] =>
-  [...TABLES, ...Object.keys(SETTINGS)].flatMap((key) => {
-    const text = env[variableOf(key)];
-    return text ? [readLayer({ [key]: valueOf(text) }, () => variableOf(key))] : [];
-  });
+  keysSet(env).map((key) => readLayer({ [key]: valueOf(env[variableOf(key)] ?? "") }, () => variableOf(key)));

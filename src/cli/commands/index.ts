@@ -1,6 +1,7 @@
 import type { CommandClass } from "clipanion";
 import type { Context } from "../command.ts";
 import { CleanCommand } from "./clean.ts";
+import { DoctorCommand } from "./doctor.ts";
 import { FinalizeCommand } from "./finalize.ts";
 import { InitCommand } from "./init.ts";
 import { LogCommand } from "./log.ts";
@@ -16,6 +17,7 @@ export const commands: CommandClass<Context>[] = [
   RunCommand,
   StatusCommand,
   InitCommand,
+  DoctorCommand,
   FinalizeCommand,
   LogCommand,
   UiCommand,

@@ -1,0 +1,60 @@
+/** What `ralph doctor` asks of GitHub beyond connecting. Each probe is tried once, and changes nothing. */
+import { Remote } from "../git/remote.ts";
+import { findToken, parseRemotes, remoteFor } from "./address.ts";
+import type { Api } from "./client/client.ts";
+import { Refusal } from "./client/faults.ts";
+import type { Connection, Repository } from "./connect.ts";
+import { Protection } from "./graphql/operations.ts";
+
+export type Rights =
+  /** A classic or OAuth token. */
+  | { kind: "scopes"; scopes: string[]; isPrivate: boolean }
+  /** A fine-grained or App token, whose permissions GitHub does not list. These are the ones that a read was denied for. */
+  | { kind: "permissions"; denied: string[] };
+
+export async function readRights({ client, repository }: Connection): Promise<Rights> {
+  const { at, defaultBranch: ref = "HEAD" } = repository;
+  const { headers, data } = await client.read(({ rest }) => rest("GET /repos/{owner}/{repo}", at));
+  const scopes = headers["x-oauth-scopes"];
+  if (scopes !== undefined)
+    return { kind: "scopes", scopes: scopes.split(/,\s*/).filter(Boolean), isPrivate: data.private };
+
+  const first = { ...at, per_page: 1 };
+  const reads: Record<string, (api: Api) => Promise<unknown>> = {
+    Issues: ({ rest }) => rest("GET /repos/{owner}/{repo}/issues", first),
+    "Pull requests": ({ rest }) => rest("GET /repos/{owner}/{repo}/pulls", first),
+    Actions: ({ rest }) => rest("GET /repos/{owner}/{repo}/actions/runs", first),
+    "Commit statuses": ({ rest }) => rest("GET /repos/{owner}/{repo}/commits/{ref}/status", { ...first, ref }),
+  };
+  const denied = Object.entries(reads).map(([name, read]) =>
+    client.read(read).then(
+      () => [],
+      (error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        return error.status === 403 ? [name] : [];
+      },
+    ),
+  );
+  return { kind: "permissions", denied: (await Promise.all(denied)).flat() };
+}
+
+async function remoteOf(
+  { git, address, project, surroundings }: Connection,
+  { name, url }: Repository,
+): Promise<Remote> {
+  const [remotes, { token }] = await Promise.all([git.run(["remote", "--verbose"]), findToken(address, project.env)]);
+  const names = [name, project.config.repo ?? name];
+  return new Remote(git, { ...surroundings, token, url: remoteFor(parseRemotes(remotes), names, url) ?? `${url}.git` });
+}
+
+/** Throws a `RemoteFault` unless the remote lets git start a push. */
+export async function rehearsePush(connection: Connection): Promise<void> {
+  const remote = await remoteOf(connection, connection.repository);
+  // A deletion needs no commit, which a new checkout may lack.
+  await remote.run(["push", "--dry-run", "--no-verify", remote.url, ":refs/heads/ralph/doctor"]);
+}
+
+export async function hasBranch({ client }: Connection, { at }: Repository, branch: string): Promise<boolean> {
+  const { repository } = await client.query(Protection, { ...at, ref: `refs/heads/${branch}` });
+  return Boolean(repository?.ref);
+}
