@@ -20,7 +20,8 @@ export interface Box {
 
 /** The headings and task boxes that a reader sees: none from code blocks, comments or quotations. */
 export function outline(text: string): { headings: Heading[]; boxes: Box[] } {
-  const tokens = new MarkdownIt({ html: true }).disable("inline").parse(text, {});
+  // Text that is copied from a web page has no-break spaces where its writer sees plain ones.
+  const tokens = new MarkdownIt({ html: true }).disable("inline").parse(text.replaceAll("\u00a0", " "), {});
   const headings: Heading[] = [];
   const boxes: Box[] = [];
   const unclosed: Heading[] = [];
@@ -40,7 +41,7 @@ export function outline(text: string): { headings: Heading[]; boxes: Box[] } {
       headings.push(heading);
     }
     const paragraph = type === "list_item_open" && tokens[index + 1]?.type === "paragraph_open" && tokens[index + 2];
-    const box = paragraph && /^\[([ xX\u00a0]?)\](?![([:])\s*(\S[^]*)/.exec(paragraph.content);
+    const box = paragraph && /^\[([ xX]?)\](?![([:])\s*(\S[^]*)/.exec(paragraph.content);
     if (!box) continue;
     const [, mark = "", words = ""] = box;
     const end = map[1] + 1;
