@@ -1,4 +1,5 @@
 /** Puts a run together from its parts, and sees it through. */
+import { basename } from "node:path";
 import type { SystemPrompt } from "../agents/adapter.ts";
 import { createAgent } from "../agents/agent.ts";
 import { requireAgents } from "../agents/check.ts";
@@ -66,7 +67,7 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
       listener = report.emit;
       emit({
         type: "run-started",
-        project: project.root,
+        project: project.config.repo ?? basename(project.root),
         scope: source.scope,
         target: source.target,
         lanes: policy.lanes,
