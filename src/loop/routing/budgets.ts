@@ -19,7 +19,8 @@ const GOALS: Record<Activity, string> = {
 export function outOfAttempts(activity: Activity, { attempts, history }: Progress): Move | undefined {
   if ((attempts[activity] ?? 0) < MAX_ATTEMPTS) return undefined;
   const failure = history.findLast(({ mode }) => mode === activity)?.failure;
-  const why = `${count(MAX_ATTEMPTS, "attempt")} to ${GOALS[activity]} failed.`;
+  const last = failure?.cause === "no-change" ? " The last changed nothing." : "";
+  const why = `${count(MAX_ATTEMPTS, "attempt")} to ${GOALS[activity]} failed.${last}`;
   return { kind: "escalate", why, details: failure?.text ?? "", cause: failure?.cause };
 }
 

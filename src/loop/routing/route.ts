@@ -67,7 +67,7 @@ function closedByPerson({ task: { change } }: Situation): Step | undefined {
   return { kind: "escalate", id, why: "Its pull request was closed without being merged.", details };
 }
 
-function unpublished({ progress }: Situation, policy: Policy): Step {
+function unpublished({ task, progress }: Situation, policy: Policy): Step {
   const { work, rounds, plan } = progress;
   if (work?.finished) return { kind: "publish", work, why: "The agent has finished." };
   if (policy.promise === undefined && rounds >= MAX_ROUNDS) {
@@ -78,6 +78,6 @@ function unpublished({ progress }: Situation, policy: Policy): Step {
     return outOfAttempts("plan", progress) ?? { kind: "plan", why: `Round ${rounds + 1} starts with a plan.` };
   }
   const failure = progress.history.at(-1)?.failure;
-  const resumed = failure ? "The last attempt failed." : "There is unfinished work.";
+  const resumed = failure ? "The last attempt failed." : `There is unfinished work on ${task.branch.name}.`;
   return outOfAttempts("implement", progress) ?? { kind: "implement", why: work || failure ? resumed : "Not started." };
 }
