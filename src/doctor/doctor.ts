@@ -17,14 +17,16 @@ const MARKS: Record<Check["status"], [Format, string]> = {
 
 function render(check: Check, paint: Paint): string {
   const detail = block(check.status === "skipped" ? `not checked: ${check.detail}` : check.detail, MARGIN);
-  const fix = "fix" in check ? block(check.fix, MARGIN).map((line) => paint("cyan", line)) : [];
+  const fix =
+    "fix" in check ? block(`→ ${check.fix.replaceAll("\n", "\n  ")}`, MARGIN).map((line) => paint("cyan", line)) : [];
   const heading = `${paint(...MARKS[check.status])} ${inline(check.name).padEnd(NAME_WIDTH)}`;
   return `${heading} ${[...detail, ...fix].join("\n").trimStart()}\n`;
 }
 
 function verdict(checks: Check[]): string {
   const amount = (status: Check["status"]): number => checks.filter((check) => check.status === status).length;
-  if (amount("failed") > 0) return `${count(amount("failed"), "check")} failed. Mend that, and run ralph doctor again.`;
+  if (amount("failed") > 0)
+    return `${count(amount("failed"), "check")} failed. Follow the arrows, and run ralph doctor again.`;
   return `Ralph is ready${amount("warning") > 0 ? `, with ${count(amount("warning"), "warning")}` : ""}.`;
 }
 
