@@ -52,7 +52,7 @@ export function renderSnapshot(snapshot: Snapshot, paint: Paint): string[] {
       section(
         title,
         format,
-        tasks.filter((task) => task.state === state).map((task) => taskLines(task, paint)),
+        tasks.filter((task) => task.state === state).map((task, at, all) => taskLines(task, all[at + 1], paint)),
       ),
     ),
     ...(open.length === 0 && problems.length === 0 ? ["", "No task is open."] : []),
@@ -60,8 +60,11 @@ export function renderSnapshot(snapshot: Snapshot, paint: Paint): string[] {
   ];
 }
 
-function taskLines({ name, title, state, step, why, next, change }: TaskStatus, paint: Paint): string[] {
+function taskLines(task: TaskStatus, following: TaskStatus | undefined, paint: Paint): string[] {
+  const { name, title, state, step, why, next, change } = task;
   const heading = `  ${paint("cyan", inline(name))} ${inline(title, 100)}`;
+  // The tasks of a draft share their reason, which is told once.
+  if (state === "ignored" && next && following?.next === next && following.why === why) return [heading];
   const reason = inline(state === "ready" ? `${step}: ${why}` : why);
   if (!change && !next) return [`${heading}${paint("dim", ` · ${reason}`)}`];
   const details = [reason, next && `Next: ${inline(next)}`, change && paint("dim", inline(describeChange(change)))];
