@@ -2,7 +2,7 @@ import type { Conflict, Draft, Outcome, Worktree } from "../loop/ports.ts";
 import type { Tree } from "../loop/task.ts";
 import { runCommand, shellCommand } from "./commands.ts";
 import { Copier } from "./copies.ts";
-import { isWithin } from "./disk.ts";
+import { isWithin, toBytes } from "./disk.ts";
 import { writeDotGit, type InstalledHooks } from "./dot-git.ts";
 import { Files } from "./files.ts";
 import { findHooks, installedHooks, runHooks, unstaged } from "./hooks.ts";
@@ -154,7 +154,10 @@ export class GitWorktree implements Worktree {
   }
 
   #baseline(): Baseline {
-    const fixed = [...this.#site.reserved, ...this.#copies, ...this.#packages];
+    // A conflict in a reserved file can be resolved only by editing it.
+    const conflicted = new Set(this.#conflicts.map(({ path }) => toBytes(path)));
+    const reserved = [...this.#site.reserved].filter((path) => !conflicted.has(path));
+    const fixed = [...reserved, ...this.#copies, ...this.#packages];
     return { tree: this.tree, fixed, generated: [...this.#generated] };
   }
 
