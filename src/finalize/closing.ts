@@ -21,11 +21,10 @@ export function summaryOf({ entries, tests }: Prd, closing: Closing): string {
   const parked = tasks.filter(({ status }) => status === "parked").length;
   const outcome = (test: AcceptanceTest): string =>
     hasPassed(test, closing) ? "passed" : test.skipped ? "skipped" : "not run";
-  const passed = tests.filter((test) => hasPassed(test, closing)).length;
   return [
     `${count(tasks.length - parked, "task")} done${parked ? `, ${parked} parked` : ""}, as of ${shortCommit(closing.commit)}.`,
     tasks.map(({ id, title, status }) => `- ${oneLine(`${id} ${title}`, 120)}: ${status}`).join("\n"),
-    tests.length > 0 ? `${passed} of ${count(tests.length, "acceptance test")} passed.` : "It has no acceptance tests.",
+    tests.length > 0 ? "Acceptance tests:" : "It has no acceptance tests.",
     tests.map((test) => `- ${oneLine(test.name, 120)}: ${outcome(test)}`).join("\n"),
   ]
     .join("\n\n")

@@ -1,7 +1,8 @@
 import type { Hold } from "../../loop/task.ts";
+import { reasonFor } from "../forge/escalation.ts";
 import type { TaskRecord } from "../forge/records.ts";
 import { fingerprint } from "../keys.ts";
-import type { Entry } from "./catalog.ts";
+import { type Entry, placeOf } from "./catalog.ts";
 
 export interface Circumstances {
   record: TaskRecord;
@@ -15,20 +16,23 @@ export const wording = ({ item }: Entry): string => fingerprint(item.title, item
 
 export function holdOn(entry: Entry, { record, doneOn, featureBranch }: Circumstances): Hold | undefined {
   const { item, listed } = entry;
-  const place = (line: number): string => `${listed.path}:${line}${featureBranch ? ` on ${featureBranch}` : ""}`;
-  const { status, line } = listed.plan;
+  const place = (line?: number): string =>
+    placeOf({ path: listed.path, line }) + (featureBranch ? ` on ${featureBranch}` : "");
+  const retry = `run the same command with \`--task ${/^[\w./-]+$/.test(entry.name) ? entry.name : entry.key}\``;
+  const { status } = listed.plan;
   if (status !== "active") {
     const step = listed.file.format === "features" ? "Set feature_completed to false" : "Set `status: active`";
     const why = `${listed.name} is ${status === "draft" ? "a draft" : `marked as ${status}`}.`;
-    return { kind: "ignored", why, next: `${step} in ${place(line)} to have it worked on.` };
+    return { kind: "ignored", why, next: `${step} in ${place()} to have it worked on.` };
   }
   if (item.status === "parked") {
     const step = listed.file.format === "checklist" ? "Move it out of its optional section" : "Set its status to todo";
     return { kind: "ignored", why: "It is parked.", next: `${step} in ${place(item.line)} to have it worked on.` };
   }
   if (item.status === "blocked") {
-    const why = record.escalation?.why ?? "It is marked as blocked.";
-    return { kind: "person", why, next: `Set its status back to todo in ${place(item.line)}, and run Ralph again.` };
+    const step = `Set its status back to todo in ${place(item.line)}`;
+    if (!record.escalation) return { kind: "person", why: "It is marked as blocked.", next: `${step}.` };
+    return { kind: "person", why: reasonFor(record.escalation), next: `${step}, or ${retry}.` };
   }
   if (doneOn) {
     return {
@@ -38,6 +42,6 @@ export function holdOn(entry: Entry, { record, doneOn, featureBranch }: Circumst
     };
   }
   if (record.escalation?.holds !== wording(entry)) return undefined;
-  const next = `Reword the task in ${place(item.line)}, or run the same command with \`--task ${entry.key}\`.`;
-  return { kind: "person", why: record.escalation.why, next };
+  const next = `Reword the task in ${place(item.line)}, or ${retry}.`;
+  return { kind: "person", why: reasonFor(record.escalation), next };
 }

@@ -1,9 +1,11 @@
 /** Which files on disk a run's tasks come from. Paths are relative to the top of the checkout, or else absolute. */
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { distance } from "fastest-levenshtein";
 import { UserError } from "../../errors.ts";
 import type { Git } from "../../git/git.ts";
 import { nearest } from "../../text/nearest.ts";
+import { fold } from "../formats/plan.ts";
 import { ifMissing } from "../missing.ts";
 import { PRD_FOLDER } from "./catalog.ts";
 
@@ -74,17 +76,21 @@ export async function noSuchFile(root: string, typed: string, otherwise = ""): P
   const path = resolve(root, typed);
   const folders = [dirname(path), join(root, PRD_FOLDER)];
   const beside = await Promise.all(
-    folders.map(async (folder) => ((await readdir(folder).catch(() => [])) ?? []).map((name) => join(folder, name))),
+    folders.map(async (folder) => (await readdir(folder).catch(() => [])).map((name) => join(folder, name))),
   );
   const known = beside.flat().filter((candidate) => !basename(candidate).startsWith("."));
+  const names = known.map((candidate) => basename(candidate));
   const name = nearest(
     basename(path),
-    known.map((candidate) => basename(candidate)),
+    names.filter((other) => resembles(basename(path), other)),
   );
   const match = known.find((candidate) => basename(candidate) === name);
   const fix = `${match ? `Did you mean ${shorten(root, match)}?` : "Check the path."} ${otherwise}`;
   return new UserError(`There is no file called ${shorten(root, path)}.`, fix.trim());
 }
+
+const resembles = (typed: string, name: string): boolean =>
+  fold(name).startsWith(fold(typed)) || distance(fold(typed), fold(name)) <= typed.length / 3;
 
 /** What to do about a folder with no tasks in it. */
 export async function whereElse(root: string): Promise<string> {

@@ -31,7 +31,7 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
   const { write, emit } = options;
   const location = await locate(project.root, options.file);
   const site = await openSite(project, options);
-  const { git, target, records } = site;
+  const { git, target } = site;
   const paths = await filesOnDisk(project.root, location);
   const onDisk = await new Shelf(git, project.root, location, paths).catalog();
   if (onDisk.plans.length === 0 && !onDisk.problems.some(({ fatal }) => fatal)) {
@@ -47,6 +47,7 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
   const chosen = onDisk.plans.filter((listed) => selection.hasPlan(listed));
   const problems = [...onDisk.problems, ...(await specProblems(site, chosen))];
   const shelf = new Shelf(git, project.root, location, await keptOutOfGit(git, paths));
+  const scribe = new Scribe(site, shelf);
 
   if (write) {
     refuseFatal(problems);
@@ -54,7 +55,7 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
       emit({ type: "notice", level: "warn", text: `${placeOf(problem)}: ${problem.text}` });
     await commitTaskFiles(site, shelf, location, onDisk, emit);
     await requireOnTarget(site, shelf, chosen);
-    if (selection.named) await records.lift(selection.named);
+    if (selection.named) await scribe.resume(selection.named);
   }
 
   // A feature's progress is on its branch alone, so even a look reads it there.
@@ -70,12 +71,11 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
     throw new UserError(`The task files are no longer on ${target.name}.`, "Bring them back, and run Ralph again.");
   }
 
-  const scribe = new Scribe(site, shelf);
   return {
     scope: scopeOf(location, options),
     target: target.name,
     backlog: new FileBacklog(site, catalogAt, selection, scribe),
-    forge: new LocalForge(site, ({ key }, landing, summary) => scribe.compose(key, landing, summary)),
+    forge: new LocalForge(site, ({ key }, landing, change) => scribe.compose(key, landing, change)),
     feature: target.feature,
     linear: false,
     reserved: [...new Set(onDisk.plans.map(({ path }) => path))].filter((path) => !shelf.loose.has(path)),

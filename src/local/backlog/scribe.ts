@@ -1,24 +1,27 @@
 import { resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Compose } from "../forge/forge.ts";
+import { readSubject } from "../../loop/answer.ts";
 import type { Landing, Pushed } from "../../loop/ports.ts";
 import type { Attempt } from "../../loop/progress.ts";
 import type { Commit } from "../../loop/task.ts";
 import { bound, oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
+import type { Compose } from "../forge/forge.ts";
+import type { StoredChange } from "../forge/records.ts";
 import type { Site } from "../forge/site.ts";
-import type { HistoryEntry } from "../formats/history.ts";
+import { FAILED, type HistoryEntry } from "../formats/history.ts";
+import type { Mark } from "../formats/plan.ts";
 import { marked } from "../formats/task-file.ts";
 import type { Entry } from "./catalog.ts";
 import type { Shelf } from "./shelf.ts";
 
 const TRIES = 5;
-const SUMMARY_LIMIT = 4000;
 const HISTORY_ENTRY_LIMIT = 2000;
+const OUTCOMES: Record<Mark, string> = { done: "Completed", blocked: "Blocked", todo: "Resumed" };
 
 /** How a task ended, for its file. */
 export interface Ending {
-  status: "done" | "blocked";
+  status: Mark;
   text: string;
   history: readonly Attempt[];
 }
@@ -34,21 +37,30 @@ export class Scribe {
   }
 
   /** The work as one commit, and after it Ralph's own, which marks the task as done. */
-  async compose(key: string, { tree, target, history }: Landing, summary: string): ReturnType<Compose> {
+  async compose(
+    key: string,
+    { tree, target, history }: Landing,
+    { summary, message }: StoredChange,
+  ): ReturnType<Compose> {
     const entry = await this.#find(key, target);
     if (!entry) return undefined;
-    const subject = this.#inert(oneLine(entry.item.title, 200));
-    const parts = [
-      subject,
-      bound(this.#inert(summary).trim(), SUMMARY_LIMIT),
-      `Task: ${this.#inert(oneLine(entry.name, 200))}`,
-    ];
-    const commit = await this.#site.repository.sign(
+    const { git, repository } = this.#site;
+    const trailer = ["interpret-trailers", "--no-divider", `--trailer=Task: ${this.#inert(oneLine(entry.name, 200))}`];
+    const commit = await repository.sign(
       { tree, parents: [target] },
-      parts.filter((part) => part).join("\n\n"),
+      await git.run(trailer, { input: `${message}\n` }),
     );
     if (this.#shelf.loose.has(entry.listed.path)) return { commit, tip: commit };
     return { commit, tip: await this.#commit(entry, commit, { status: "done", text: summary, history }) };
+  }
+
+  /** Takes back Ralph's own escalation. A task that a person blocked stays blocked. */
+  async resume(key: string): Promise<void> {
+    const { records, target } = this.#site;
+    if (!(await records.load(key)).escalation) return;
+    await records.lift(key);
+    const entry = await this.#find(key, await target.head());
+    if (entry?.item.status === "blocked") await this.record(key, { status: "todo", text: "", history: [] });
   }
 
   /** Does nothing where the task has that status, or its file cannot hold it. `held`: the file now says so. */
@@ -85,12 +97,13 @@ export class Scribe {
       outcome,
       text: bound(this.#site.project.secrets.redact(texts.join("\n\n")).trim(), HISTORY_ENTRY_LIMIT),
     });
+    // The entry that blocks the task has the words of an agent that asked for a person.
     const failures = history.flatMap(({ at, mode, summary, failure }) =>
-      failure
-        ? [entry(at, `Failed: ${mode}, ${failure.cause}`, summary, failure.text === summary ? "" : failure.text)]
+      failure && failure.cause !== "blocked"
+        ? [entry(at, `${FAILED} ${mode}, ${failure.cause}`, readSubject(summary).body, failure.text)]
         : [],
     );
-    const last = entry(Date.now(), status === "done" ? "Completed" : "Blocked", text);
+    const last = entry(Date.now(), OUTCOMES[status], text);
     return marked(listed.file, item, status, [...failures, last]) ?? listed.file.edited([]);
   }
 

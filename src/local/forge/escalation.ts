@@ -1,9 +1,13 @@
 import type { Escalation } from "../../loop/progress.ts";
 import type { Brief } from "../../loop/task.ts";
+import { oneLine } from "../../text/bound.ts";
 import type { TaskRecord } from "./records.ts";
 import type { Site } from "./site.ts";
 
 export const tell = ({ why, details }: Escalation): string => `${why}\n\n${details}`.trim();
+
+/** With the start of the details, such as the agent's question, as there is no pull request to read them on. */
+export const reasonFor = ({ why, details }: Escalation): string => `${why} ${oneLine(details, 200)}`.trim();
 
 export async function recordEscalation(
   { records }: Site,

@@ -1,7 +1,9 @@
+import { readCommit } from "../../git/commits.ts";
 import type { Forge, Landing, Merged, Pushed } from "../../loop/ports.ts";
 import type { OwnNote } from "../../loop/progress.ts";
 import type { Commit, Task } from "../../loop/task.ts";
 import { isOn, moveBranch } from "./branches.ts";
+import type { StoredChange } from "./records.ts";
 import type { Site } from "./site.ts";
 import { publishedHead, readPointers } from "./standing.ts";
 
@@ -12,7 +14,7 @@ import { publishedHead, readPointers } from "./standing.ts";
 export type Compose = (
   task: Task,
   landing: Landing,
-  summary: string,
+  change: StoredChange,
 ) => Promise<{ commit: Commit; tip: Commit } | undefined>;
 
 /** A change is a branch and a record, and merging it is one fast-forward of the target. */
@@ -48,12 +50,13 @@ export class LocalForge implements Forge {
     const { head } = await this.#branch(task);
     if (!head) throw new Error(`${task.branch.name} has not been pushed.`);
     const base = this.#site.target.name;
+    const { message } = await readCommit(this.#site.git, head);
     await this.#site.records.update(task.key, ({ change }) =>
       change?.state === "open"
         ? {}
         : {
             published: head,
-            change: { number: (change?.number ?? 0) + 1, state: "open", base, head, summary, notes: [] },
+            change: { number: (change?.number ?? 0) + 1, state: "open", base, head, summary, message, notes: [] },
           },
     );
   }
@@ -73,7 +76,7 @@ export class LocalForge implements Forge {
       }
       if (change?.state !== "open" || head !== landing.target) return undefined;
       if ((await this.#branch(task)).head !== landing.head) return undefined;
-      const made = await this.#compose(task, landing, change.summary);
+      const made = await this.#compose(task, landing, change);
       if (!made) return undefined;
       landed = made.commit;
       const closes = made.tip !== made.commit;

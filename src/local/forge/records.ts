@@ -20,6 +20,8 @@ const StoredChange = z.object({
   head: z.string(),
   /** The agent's account of the work. */
   summary: z.string(),
+  /** Of the commit that it was opened with. It is in the project's style, and has passed its hooks. */
+  message: z.string(),
   notes: z.array(Note),
   /**
    * Written before the target moves, so that after a crash the target itself tells whether it did. `closes`: the same

@@ -14,6 +14,8 @@ export interface HistoryEntry {
   text: string;
 }
 
+export const FAILED = "Failed:";
+
 function find(text: string): { section?: Heading; entries: Heading[]; slice(line: number, end: number): string } {
   const { markdown } = splitFrontMatter(text);
   const { headings } = outline(markdown);
@@ -43,6 +45,12 @@ export function historyOf(text: string, id: string): string[] {
   return entries
     .filter((entry) => names(entry.text))
     .map(({ line, end }) => fromInertMarkdown(withLineFeeds(slice(line, end))).trim());
+}
+
+/** Whether Ralph wrote the entry about a failed attempt, and nobody has added to it. */
+export function isBareFailure(entry: string): boolean {
+  const [heading = "", ...lines] = entry.split("\n");
+  return heading.includes(` ${FAILED} `) && lines.every((line) => !line || line.startsWith(">"));
 }
 
 export const dateOf = (at: number): string => new Date(at).toISOString().slice(0, 10);

@@ -3,6 +3,8 @@ import type { Edit } from "jsonc-parser";
 
 export type Format = "prd" | "stories" | "features" | "checklist";
 export type ItemStatus = "todo" | "done" | "blocked" | "parked";
+/** The statuses that Ralph writes. */
+export type Mark = Exclude<ItemStatus, "parked">;
 export type PlanStatus = "draft" | "active" | "done" | "parked";
 
 /** The id of a plan or an item that something depends on. */
@@ -25,7 +27,7 @@ export interface Item {
   dependsOn: Link[];
   specFile?: string;
   /** The edits that give it this status. Undefined where the file has no way to say so. */
-  mark(status: "done" | "blocked"): Edit[] | undefined;
+  mark(status: Mark): Edit[] | undefined;
 }
 
 /** A PRD, a feature, or all of a file that has neither. */

@@ -5,7 +5,7 @@ import { readFeatures } from "./features.ts";
 import { Fields } from "./field.ts";
 import { appendHistory, type HistoryEntry } from "./history.ts";
 import { readJson } from "./json.ts";
-import type { Format, Item, Plan } from "./plan.ts";
+import type { Format, Item, Mark, Plan } from "./plan.ts";
 import { readPrd } from "./prd.ts";
 import { readStories } from "./stories.ts";
 
@@ -38,12 +38,7 @@ export function parseTaskFile(whole: string): TaskFile | undefined {
 }
 
 /** The whole file with the item's new status and, in a PRD, its History. Undefined if it cannot hold that status. */
-export function marked(
-  file: TaskFile,
-  item: Item,
-  status: "done" | "blocked",
-  history: readonly HistoryEntry[],
-): string | undefined {
+export function marked(file: TaskFile, item: Item, status: Mark, history: readonly HistoryEntry[]): string | undefined {
   const edits = item.mark(status);
   return edits && file.edited([...edits, ...(file.format === "prd" ? appendHistory(file.text, history) : [])]);
 }

@@ -1,7 +1,7 @@
 import type { Backlog } from "../../loop/ports.ts";
 import type { Escalation } from "../../loop/progress.ts";
-import type { Brief, Hold, Task } from "../../loop/task.ts";
-import { commentsOn, recordEscalation } from "../forge/escalation.ts";
+import type { Branch, Brief, Hold, Task } from "../../loop/task.ts";
+import { commentsOn, reasonFor, recordEscalation } from "../forge/escalation.ts";
 import { settle } from "../forge/forge.ts";
 import type { TaskRecord } from "../forge/records.ts";
 import type { Site } from "../forge/site.ts";
@@ -65,7 +65,7 @@ export class PromptBacklog implements Backlog {
       target: head,
     });
     const { title, path } = this.#request;
-    const hold = change?.state === "merged" ? undefined : this.#hold(record);
+    const hold = change?.state === "merged" ? undefined : this.#hold(record, branch);
     return {
       key,
       id: "prompt",
@@ -80,12 +80,12 @@ export class PromptBacklog implements Backlog {
     };
   }
 
-  #hold({ escalation }: TaskRecord): Hold | undefined {
+  #hold({ escalation }: TaskRecord, { name, head }: Branch): Hold | undefined {
     if (!escalation?.holds || escalation.id === this.#start.escalation?.id) return undefined;
     return {
       kind: "person",
-      why: escalation.why,
-      next: "Run the same command to go on, or add --fresh to start over.",
+      why: reasonFor(escalation),
+      next: `Run the same command to go on${head ? ` from ${name}` : ""}, or add --fresh to start over.`,
     };
   }
 }
