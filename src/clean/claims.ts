@@ -20,7 +20,7 @@ export async function localClaims(around: Surroundings): Promise<{ dead: Chore[]
 
 /** All else can be tidied without GitHub, so trouble with it is only reported. */
 export async function claimsOnGitHub(around: Surroundings): Promise<Finding[]> {
-  const { project, git, clock } = around;
+  const { project, clock } = around;
   const { repo } = project.config;
   if (repo === undefined) return [];
   const overdue = new AbortController();
@@ -28,7 +28,7 @@ export async function claimsOnGitHub(around: Surroundings): Promise<Finding[]> {
   try {
     const { connect } = await import("../github/connect.ts");
     const signal = AbortSignal.any([around.signal, overdue.signal]);
-    const claims = claimsOn((await connect(project, { git, clock, signal, emit() {} })).refs, around);
+    const claims = claimsOn((await connect(project, { clock, signal, emit() {} })).refs, around);
     return releases(claims, await claims.list(), ` in ${repo}`);
   } catch (error) {
     const what = `Any claims in ${repo}`;

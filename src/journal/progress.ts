@@ -1,5 +1,5 @@
 import type { TaskView } from "./events.ts";
-import type { RunState, TaskState } from "./state.ts";
+import type { RunState, Step, TaskState } from "./state.ts";
 
 /** This run's work, sorted by what has become of it. */
 export interface Progress {
@@ -18,6 +18,10 @@ export function progressOf(state: RunState): Progress {
   const total = Object.values(tasks).reduce((sum, group) => sum + group.length, forgotten);
   return { tasks, done: tasks.done.length + forgotten, total };
 }
+
+/** Steps outside the lanes come last. */
+export const byLane = (steps: readonly Step[]): Step[] =>
+  steps.toSorted((a, b) => (a.lane ?? Number.MAX_VALUE) - (b.lane ?? Number.MAX_VALUE));
 
 /** Work on a feature branch as a whole has a key and no name. */
 export const nameOf = (state: RunState, key: string): string => state.tasks.get(key)?.view.name ?? key;

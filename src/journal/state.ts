@@ -1,10 +1,12 @@
 /** The fold from a run's entries to its state. It does no I/O and reads no clock, so all views agree. */
 import { z } from "zod";
+import { bound, oneLine } from "../text/bound.ts";
 import { addCost, Cost, costOf, noCost, oneCall } from "./cost.ts";
 import { type Entry, type EntryOf, TaskView } from "./events.ts";
 
 /** A watching run lasts for weeks, so finished tasks and steps are forgotten past this many. */
-export const REMEMBERED = 5000;
+const REMEMBERED = 5000;
+const GIST = 400;
 
 const TaskState = z.object({
   view: TaskView,
@@ -15,6 +17,8 @@ const TaskState = z.object({
   /** It has been done ever since the run first saw it, so it is not this run's work. */
   doneBefore: z.boolean(),
   landed: z.string().optional(),
+  /** The gist of the escalation that it waits under, such as the agent's question. */
+  escalation: z.string().optional(),
 });
 export type TaskState = z.infer<typeof TaskState>;
 
@@ -103,7 +107,7 @@ export function advance(state: RunState, entry: Entry | Checkpoint): void {
       return seeTask(state, entry.task);
     case "step-started":
       state.running.push({ task: entry.task, step: entry.step, why: entry.why, lane: entry.lane, from: entry.at });
-      return;
+      return amend(state, entry.task, { escalation: undefined, landed: undefined });
     case "step-ended":
       return endStep(state, entry);
     case "call-started":
@@ -131,11 +135,10 @@ export function advance(state: RunState, entry: Entry | Checkpoint): void {
     case "committed":
       state.totals.commits += 1;
       return;
-    case "landed": {
-      const task = state.tasks.get(entry.task);
-      if (task) task.landed = entry.commit;
-      return;
-    }
+    case "landed":
+      return amend(state, entry.task, { landed: entry.commit });
+    case "escalated":
+      return amend(state, entry.task, { escalation: oneLine(bound(entry.details, GIST), GIST) });
     case "feature-proposed":
       state.totals.proposal = { branch: entry.branch, url: entry.url };
       return;
@@ -143,7 +146,6 @@ export function advance(state: RunState, entry: Entry | Checkpoint): void {
       state.ended = entry;
       return cutOff(state);
     case "reviewed":
-    case "escalated":
     case "notice":
       return;
   }
@@ -171,6 +173,11 @@ function seeTask(state: RunState, view: TaskView): void {
     if (!task.doneBefore) state.totals.forgotten += 1;
     return;
   }
+}
+
+function amend(state: RunState, key: string, facts: Partial<TaskState>): void {
+  const task = state.tasks.get(key);
+  if (task) Object.assign(task, facts);
 }
 
 function endStep(state: RunState, { task: key, step: name }: { task: string; step: string }): void {

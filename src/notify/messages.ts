@@ -17,12 +17,15 @@ type Phrase = string | { text: string; url: string | undefined };
 
 const TASKS_NAMED = 10;
 
-export const needsPerson = (task: TaskView, state: RunState): Message =>
-  message("needs-person", state, { task }, [
+export function needsPerson(task: TaskView, state: RunState): Message {
+  const details = state.tasks.get(task.key)?.escalation;
+  return message("needs-person", state, { task, details }, [
     ["Needs you: ", link(task)],
     [task.why],
+    ...(details ? [[details]] : []),
     ...(task.next ? [[`Next: ${task.next}`]] : []),
   ]);
+}
 
 export function runEnded({ outcome, why, next }: EntryOf<"run-ended">, state: RunState): Message {
   const progress = progressOf(state);

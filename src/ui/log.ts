@@ -124,7 +124,7 @@ function heading(key: string, { view, cost, busy }: Story, paint: Paint): string
 }
 
 function momentLines(moment: Moment, paint: Paint): string[] {
-  if ("action" in moment) return actionLines(moment.action, "agent", paint);
+  if ("action" in moment) return actionLines(moment.action, undefined, paint);
   const { body } = moment.news;
   return [newsLine(moment.at, undefined, moment.news, paint), ...(body?.text ? block(body.text, margin(paint)) : [])];
 }

@@ -1,5 +1,5 @@
 import type { Entry, LogLevel, TaskView } from "../journal/events.ts";
-import { finalCost, type RunState } from "../journal/state.ts";
+import { finalCost, type RunState, type TaskState } from "../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
 import { dateAndTime, joined, spentInFull, STANDINGS } from "../journal/words.ts";
 
@@ -34,9 +34,14 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
       return { tone: "step", headline: "Run started", detail };
     }
     case "task-changed":
-      return changeOf(entry.task, before.tasks.get(entry.task.key)?.view);
+      return changeOf(entry.task, before.tasks.get(entry.task.key));
     case "step-started":
-      return { tone: "step", headline: entry.step, detail: entry.why };
+      return {
+        level: ROUTINE.has(entry.step) ? "debug" : "info",
+        tone: "step",
+        headline: entry.step,
+        detail: entry.why,
+      };
     case "call-started": {
       const body = { label: "Prompt", text: entry.prompt };
       return { level: "debug", headline: `Call ${entry.call} started`, detail: entry.mode, body };
@@ -67,10 +72,14 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
       if (entry.approved) return { tone: "good", headline: `Approved ${commit}`, body };
       return { tone: "attention", headline: `Changes requested on ${commit}`, body };
     }
-    case "escalated":
-      return { tone: "bad", headline: "Escalated", detail: entry.why, body: { label: "Details", text: entry.details } };
-    case "landed":
-      return { tone: "good", headline: `Landed on ${entry.target} as ${shortCommit(entry.commit)}` };
+    case "escalated": {
+      const body = { label: "Details", text: entry.details };
+      return { level: "warn", tone: "attention", headline: "Needs you", detail: entry.why, body };
+    }
+    case "landed": {
+      const headline = `Landed on ${entry.target} as ${shortCommit(entry.commit)}`;
+      return { tone: "good", headline, detail: before.tasks.get(entry.task)?.view.title };
+    }
     case "feature-proposed":
       return { tone: "good", headline: `Proposed ${entry.branch}`, detail: entry.url };
     case "notice":
@@ -84,10 +93,16 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
   }
 }
 
+/** Steps whose start says less than the line that follows it. */
+const ROUTINE = new Set(["publish", "post", "land", "finish", "escalate"]);
+
 const NOTICE_TONES = { debug: "plain", info: "plain", warn: "attention", error: "bad" } as const;
 
-function changeOf(task: TaskView, before: TaskView | undefined): Words | undefined {
-  if (task.state === before?.state && task.why === before.why) return undefined;
+function changeOf(task: TaskView, before: TaskState | undefined): Words | undefined {
+  if (task.state === before?.view.state && task.why === before.view.why) return undefined;
+  // Its landing or its escalation has just been told.
+  const told = task.state === "done" ? before?.landed : task.state === "needs-person" ? before?.escalation : undefined;
+  if (told !== undefined) return undefined;
   // A backlog may hold thousands, so how each task stood at first is no news.
   const level = before ? "info" : "debug";
   switch (task.state) {

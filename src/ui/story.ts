@@ -22,7 +22,7 @@ export async function* momentsOf(run: Run, wanted: Wanted): AsyncGenerator<Momen
     if (task === undefined || !wanted(task, run.state)) continue;
     if (entry.type === "agent-acted") yield { at: entry.at, task, action: entry.action };
     const news = newsOf(entry, run.state);
-    if (news && (news.level !== "debug" || news.body)) yield { at: entry.at, task, news };
+    if (news && (news.level !== "debug" || news.tone === "step" || news.body)) yield { at: entry.at, task, news };
   }
 }
 

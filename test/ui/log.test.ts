@@ -36,14 +36,14 @@ test("a task's story has its prompts, actions, answers, gate output and verdicts
     "#1 Task 1
       done · Merged.
       https://github.com/acme/app/issues/1 · https://github.com/acme/app/pull/7
-      3 calls · 18s · $0.75 · 36K tokens in, 2.4K out
+      3 calls · 20s · $0.75 · 36K tokens in, 2.4K out
 
     Run of 
     › implement · It is time to implement.
       Call 1 started · implement
                │ Prompt 1
                │ in two lines
-               agent │ → Read file-1.ts
+               │ → Read file-1.ts
       Call 1 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
                │ Answer 1
       Gate passed
@@ -53,7 +53,7 @@ test("a task's story has its prompts, actions, answers, gate output and verdicts
       Call 2 started · review
                │ Prompt 2
                │ in two lines
-               agent │ → Read file-2.ts
+               │ → Read file-2.ts
       Call 2 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
                │ Answer 2
     ! Changes requested on aaaaaaa
@@ -62,11 +62,11 @@ test("a task's story has its prompts, actions, answers, gate output and verdicts
       Call 3 started · fix
                │ Prompt 3
                │ in two lines
-               agent │ → Read file-3.ts
+               │ → Read file-3.ts
       Call 3 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
                │ Answer 3
-    ✓ Landed on main as bbbbbbb
-    ✓ Done · Task 1
+    › finish · Merged into main.
+    ✓ Landed on main as bbbbbbb · Task 1
     "
   `);
 });

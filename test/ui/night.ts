@@ -69,9 +69,13 @@ export function night(title = "Task 2"): Event[] {
       { type: "reviewed", task: "issue-1", commit: "a".repeat(40), approved: false, text: "A test is missing." },
     ]),
     ...step(1, "fix", 3, USAGE),
+    { type: "step-started", task: "issue-1", step: "finish", why: "Merged into main." },
     { type: "landed", task: "issue-1", commit: "b".repeat(40), target: "main" },
+    { type: "step-ended", task: "issue-1", step: "finish" },
     changed(1, { state: "done", why: "Merged.", changeUrl }),
-    ...step(2, "implement", 4, undefined, [{ type: "escalated", task: "issue-2", why, details: title }]),
+    ...step(2, "implement", 4, undefined, [
+      { type: "escalated", task: "issue-2", why, details: `Which rate applies to ${title}?` },
+    ]),
     changed(2, { title, state: "needs-person", why, next: "Answer it, then remove `blocked`." }),
     ended,
   ];

@@ -42,14 +42,14 @@ describe("piped", () => {
       › #1 review · It is time to review.
         #1 Call 2 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
       ! #1 Changes requested on aaaaaaa
+                 │ A test is missing.
       › #1 fix · It is time to fix.
         #1 Call 3 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
-      ✓ #1 Landed on main as bbbbbbb
-      ✓ #1 Done · Task 1
+      ✓ #1 Landed on main as bbbbbbb · Task 1
       › #2 implement · It is time to implement.
         #2 Call 4 answered · 2s · cost unknown · tokens unknown
-      ✗ #2 Escalated · The agent is blocked.
       ! #2 Needs you · The agent is blocked.
+                 │ Which rate applies to Task 2?
       "
     `);
   });
@@ -60,6 +60,7 @@ describe("piped", () => {
       "Needs you (1)
         #2 Task 2
           The agent is blocked.
+          │ Which rate applies to Task 2?
           Next: Answer it, then remove \`blocked\`.
           https://github.com/acme/app/issues/2
 
@@ -71,7 +72,7 @@ describe("piped", () => {
 
       Waiting for you · 1 of 3 tasks done · 1 needs you
         All that is left waits for a person.
-        4 iterations · 36s · 1 commit · at least $0.75 · at least 36K tokens in, 2.4K out
+        4 iterations · 38s · 1 commit · at least $0.75 · at least 36K tokens in, 2.4K out
       "
     `);
   });
@@ -80,7 +81,7 @@ describe("piped", () => {
     const quiet = await reported(scratch(), night(), { level: "warn" });
     const streamed = await reported(scratch(), night(), { stream: true });
 
-    expect(untimed(quiet.stderr)).toBe("! #2 Needs you · The agent is blocked.\n");
+    expect(untimed(quiet.stderr)).toMatch(/^! #2 Needs you · The agent is blocked.\n +│ Which rate.*\n$/);
     expect(streamed.stderr).toContain("#1 │ → Read file-1.ts");
   });
 

@@ -2,6 +2,7 @@
 declare const morphdom: typeof import("morphdom").default;
 
 const REFRESH_MS = 1000;
+const LISTED = "tbody tr:not([hidden]) a.task";
 
 function find<T extends Element>(selector: string, type: new () => T): T {
   const element = document.querySelector(selector);
@@ -59,7 +60,7 @@ function filter(): void {
 }
 
 function moveFocus(by: number): void {
-  const links = [...view.querySelectorAll<HTMLElement>(".need h3 a, tbody tr:not([hidden]) a.task")];
+  const links = [...view.querySelectorAll<HTMLElement>(`.need h3 a, ${LISTED}`)];
   const current = links.findIndex((link) => link === document.activeElement);
   links[Math.max(0, current + by)]?.focus();
 }
@@ -69,6 +70,8 @@ const KEYS: Record<string, () => void> = {
   j: () => moveFocus(1),
   k: () => moveFocus(-1),
 };
+
+const FILTER_KEYS: typeof KEYS = { Enter: () => view.querySelector<HTMLElement>(LISTED)?.focus() };
 
 async function keepFresh(): Promise<void> {
   for (;;) {
@@ -84,9 +87,8 @@ async function keepFresh(): Promise<void> {
 
 addEventListener("hashchange", () => void showStory());
 addEventListener("keydown", (event) => {
-  const typing = event.target instanceof HTMLInputElement;
-  const act = KEYS[event.key];
-  if (!act || typing || drawer.open || event.ctrlKey || event.metaKey || event.altKey) return;
+  const act = (event.target instanceof HTMLInputElement ? FILTER_KEYS : KEYS)[event.key];
+  if (!act || drawer.open || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   act();
 });

@@ -59,6 +59,7 @@ export function Glance({ run, progress, now }: { run: Run; progress: Progress; n
   const { standing, state } = run;
   const { about, cost, commits, startedAt, proposal } = state.totals;
   const needy = progress.tasks["needs-person"].length;
+  const left = progress.total - progress.done - needy;
   const fixRounds = [...state.tasks.values()].reduce((sum, task) => sum + task.fixRounds, 0);
   const end = standing === "killed" ? KILLED : state.ended;
   const spent = price(cost) ?? (cost.calls > 0 ? "unknown" : "none");
@@ -78,13 +79,13 @@ export function Glance({ run, progress, now }: { run: Run; progress: Progress; n
         <Figure label="Done" value={String(progress.done)} tone="done">
           {joined(count(commits, "commit"), fixRounds > 0 && count(fixRounds, "fix round"))}
         </Figure>
-        <Figure label="Needs you" value={String(needy)} tone={needy > 0 ? "needs-person" : ""}>
-          {`${progress.total - progress.done - needy} more to do`}
+        <Figure label="Needs you" value={String(needy)} tone={needy > 0 ? "needs-person" : undefined}>
+          {left > 0 ? `${left} more to do` : needy > 0 ? "nothing else is left" : "nothing is left"}
         </Figure>
-        <Figure label="Cost" value={spent} tone={spent.length > 9 ? "long" : ""}>
+        <Figure label="Cost" value={spent}>
           {cost.calls > 0 ? tokens(cost) : "no agent calls"}
         </Figure>
-        <Figure label="Time" value={formatDuration(now - startedAt)} tone="">
+        <Figure label="Time" value={formatDuration(now - startedAt)}>
           {count(cost.calls, "agent call")}
         </Figure>
       </dl>
@@ -101,10 +102,15 @@ export function Glance({ run, progress, now }: { run: Run; progress: Progress; n
   );
 }
 
-const Figure = (props: { label: string; value: string; tone: string; children: string }): VNode => (
+/** The words in a value are set smaller than its numbers. */
+const Figure = (props: { label: string; value: string; tone?: string; children: string }): VNode => (
   <div class={props.tone}>
     <dt>{props.label}</dt>
-    <dd class="value">{props.value}</dd>
+    <dd class="value">
+      {props.value
+        .split(/(at least |\spremium requests?)/)
+        .map((part, index) => (index % 2 === 1 ? <small>{part}</small> : part))}
+    </dd>
     <dd>{props.children}</dd>
   </div>
 );

@@ -2,7 +2,7 @@ import { layout } from "@dagrejs/dagre";
 import { alg, Graph } from "@dagrejs/graphlib";
 import type { TaskView } from "../../journal/events.ts";
 
-export const NODE = { width: 208, height: 34 };
+export const NODE = { width: 224, height: 46 };
 const SPACING = { rankdir: "LR", nodesep: 10, edgesep: 8, ranksep: 56, marginx: 4, marginy: 4 };
 /** Layout takes more than linear time, and nobody reads a larger picture. */
 const MOST_NODES = 600;

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { nameOf } from "../../journal/progress.ts";
+import { byLane, nameOf } from "../../journal/progress.ts";
 import type { RunState, Step } from "../../journal/state.ts";
 import { dateAndTime, joined, timeOfDay } from "../../journal/words.ts";
 import { printable } from "../../text/inert.ts";
@@ -10,7 +10,8 @@ const KINDS = {
   implement: ["implement", "plan"],
   review: ["review", "ask-bot"],
   fix: ["fix", "fix-bot", "merge"],
-  land: ["land"],
+  publish: ["publish", "update"],
+  land: ["land", "finish"],
   escalate: ["escalate"],
 };
 
@@ -25,14 +26,14 @@ const TICKS = [1 / 60, 1 / 30, 1 / 12, 1 / 6, 1 / 4, 1 / 2, 1, 2, 5, 10, 15, 30,
 );
 const MOST_TICKS = 8;
 /** The share of the width that one letter of a label takes, where the timeline is narrowest. */
-const LETTER = 0.0085;
+const LETTER = 0.0075;
 
 export function Timeline({ state, now }: { state: RunState; now: number }): VNode | null {
   const steps = [...state.finished, ...state.running];
   if (steps.length === 0) return null;
   const start = Math.min(...steps.map(({ from }) => from));
   const length = Math.max(...steps.map(({ to = now }) => to), start + 1) - start;
-  const lanes = [...new Set(steps.map(({ lane }) => lane))].sort((a = Infinity, b = Infinity) => a - b);
+  const lanes = [...new Set(byLane(steps).map(({ lane }) => lane))];
   const kinds = new Set(steps.map(({ step }) => kindOf(step)));
   const ticks = ticksIn(start, length);
 
@@ -40,7 +41,8 @@ export function Timeline({ state, now }: { state: RunState; now: number }): VNod
     const took = (to ?? now) - from;
     const share = took / length;
     const name = printable(nameOf(state, task));
-    const label = [`${name} ${step}`, name].find((text) => (text.length + 1) * LETTER < share);
+    const short = name.slice(name.lastIndexOf("/") + 1);
+    const label = [`${name} ${step}`, `${short} ${step}`, short].find((text) => (text.length + 1) * LETTER < share);
     const [x, width] = [(from - start) / length, Math.max(share, 0.003)];
     return (
       <a href={storyLink(task)} tabindex={-1} class={kindOf(step)}>

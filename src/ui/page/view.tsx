@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type Progress, progressOf } from "../../journal/progress.ts";
+import { byLane, type Progress, progressOf } from "../../journal/progress.ts";
 import type { Run } from "../../journal/run.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { dateAndTime, joined, STANDINGS, tally } from "../../journal/words.ts";
@@ -56,7 +56,7 @@ const Needs = ({ tasks }: { tasks: TaskState[] }): VNode | null =>
   tasks.length === 0 ? null : (
     <Section id="needs" title="Needs you">
       <div class="needs">
-        {tasks.map(({ view }) => (
+        {tasks.map(({ view, escalation }) => (
           <article class="need" id={`need-${view.key}`}>
             <h3>
               <TaskLink view={view} />
@@ -64,6 +64,11 @@ const Needs = ({ tasks }: { tasks: TaskState[] }): VNode | null =>
             <p>
               <Prose text={view.why} />
             </p>
+            {escalation && (
+              <blockquote>
+                <Prose text={escalation} />
+              </blockquote>
+            )}
             <Next text={view.next} />
             <p class="links">
               <Links view={view} />
@@ -78,7 +83,7 @@ const Needs = ({ tasks }: { tasks: TaskState[] }): VNode | null =>
 function Now({ state, progress, now }: { state: RunState; progress: Progress; now: number }): VNode {
   const waits = progress.tasks.waiting.slice(0, WAITS_SHOWN);
   const pauses = [...state.pauses].filter(([, { until }]) => until > now);
-  const steps = state.running.toSorted((a, b) => (a.lane ?? Infinity) - (b.lane ?? Infinity));
+  const steps = byLane(state.running);
   return (
     <Section id="now" title="Now">
       <ul class="card now">

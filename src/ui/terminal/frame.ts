@@ -1,6 +1,6 @@
 import truncate from "cli-truncate";
 import stringWidth from "string-width";
-import { nameOf, type Progress, progressOf } from "../../journal/progress.ts";
+import { byLane, nameOf, type Progress, progressOf } from "../../journal/progress.ts";
 import type { RunState, Step } from "../../journal/state.ts";
 import { formatDuration } from "../../text/units.ts";
 import { dateAndTime, joined, price, tally } from "../../journal/words.ts";
@@ -22,7 +22,7 @@ export function frame(state: RunState, screen: Screen): string[] {
   const { columns, rows, now, paint } = screen;
   const progress = progressOf(state);
   const { waiting } = progress.tasks;
-  const steps = state.running.toSorted((a, b) => (a.lane ?? Infinity) - (b.lane ?? Infinity));
+  const steps = byLane(state.running);
   const shown = [...steps.map(({ task }) => task), ...waiting.slice(0, WAITS_SHOWN).map(({ view }) => view.key)];
   const width = Math.max(...shown.map((key) => stringWidth(inline(nameOf(state, key)))));
   const name = (key: string): string => paint("cyan", cell(nameOf(state, key), width));

@@ -27,9 +27,15 @@ export function linesFor(entry: Entry, before: RunState, { level, stream }: Verb
   if (!news || LogLevel.options.indexOf(news.level) < LogLevel.options.indexOf(level)) return [];
   const task = taskOf(entry);
   const name = entry.type === "task-changed" ? entry.task.name : task && nameOf(before, task);
-  const told = news.body?.text.trim() && news.level !== "debug" && (level === "debug" || news.level === "warn");
-  const body = told && news.body ? block(bound(news.body.text, 2000), margin(paint)) : [];
-  return [newsLine(entry.at, name, news, paint), ...body];
+  const excerpt = excerptOf(news, level);
+  return [newsLine(entry.at, name, news, paint), ...(excerpt ? block(excerpt, margin(paint)) : [])];
+}
+
+/** What went wrong is worth some lines at once. All of it, and every prompt, is in `ralph log`. */
+function excerptOf({ body, level, tone }: News, asked: LogLevel): string | undefined {
+  if (!body || level === "debug") return undefined;
+  if (asked === "debug") return bound(body.text.trim(), 2000);
+  return tone === "bad" || tone === "attention" ? bound(body.text.trim(), 600) : undefined;
 }
 
 export function newsLine(at: number, name: string | undefined, news: News, paint: Paint): string {
@@ -40,9 +46,11 @@ export function newsLine(at: number, name: string | undefined, news: News, paint
   return `${paint("dim", timeOfDay(at))} ${tinted(mark)} ${subject}${tinted(inline(news.headline, 2000))}${detail}`;
 }
 
-export const margin = (paint: Paint): string => `           ${paint("dim", "│")} `;
+/** Starts under the text of a line of news. */
+export const margin = (paint: Paint, name?: string): string =>
+  `           ${paint("dim", name ? `${inline(name)} │` : "│")} `;
 
-export function actionLines(action: Action, name: string, paint: Paint): string[] {
-  const start = `           ${paint("dim", `${inline(name)} │`)} `;
+export function actionLines(action: Action, name: string | undefined, paint: Paint): string[] {
+  const start = margin(paint, name);
   return action.kind === "tool" ? [start + paint("dim", `→ ${inline(action.text)}`)] : block(action.text, start);
 }

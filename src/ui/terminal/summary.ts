@@ -26,7 +26,9 @@ export function summary(state: RunState, standing: Standing, paint: Paint): stri
   const heading = ({ view }: TaskState): string => `  ${paint("cyan", inline(view.name))} ${inline(view.title, 100)}`;
   const needs = (task: TaskState): string[] => {
     const { why, next, changeUrl, url } = task.view;
-    const lines = [why, next && `Next: ${next}`, changeUrl ?? url].flatMap((text) => (text ? [inline(text)] : []));
+    const lines = [why, task.escalation && `│ ${task.escalation}`, next && `Next: ${next}`, changeUrl ?? url].flatMap(
+      (text) => (text ? [inline(text)] : []),
+    );
     return [heading(task), ...lines.map((line) => `    ${line}`)];
   };
   const noted = (task: TaskState, note: string): string => heading(task) + paint("dim", note && ` · ${inline(note)}`);
