@@ -6,6 +6,7 @@ import { commandHelp, definitionOf, generalHelp } from "./help.ts";
 import { Interruption } from "./interruption.ts";
 
 const HELP_FLAGS = ["--help", "-h"];
+const VERSION_FLAGS = ["--version", "-v", "-V"];
 
 /** Runs one command line and returns the exit code. Errors are printed here and nowhere else. */
 export async function runCli(argv: string[], io: Io): Promise<number> {
@@ -20,7 +21,7 @@ export async function runCli(argv: string[], io: Io): Promise<number> {
       io.stdout.write(help);
       return 0;
     }
-    command = await parse(argv[0] === "--version" ? argv.with(0, "version") : argv, context);
+    command = await parse(argv.length === 1 && VERSION_FLAGS.includes(argv[0] ?? "") ? ["version"] : argv, context);
     return await command.validateAndExecute();
   } catch (error) {
     const { reportFailure } = await import("./failure.ts");

@@ -13,14 +13,26 @@ export function definitionOf(command: CommandClass<Context>): Definition {
   const definition = Cli.from(command, { binaryName: "ralph" }).definition(command);
   if (!definition) throw new Error(`The command ${command.name} has no usage.`);
   const path = `ralph ${nameOf(command)}`;
-  return { ...definition, path, usage: definition.usage.replace(definition.path, path) };
+  // clipanion's own wrapping of the details breaks paragraphs apart.
+  const { details } = command.usage ?? {};
+  return { ...definition, path, details, usage: definition.usage.replace(definition.path, path) };
+}
+
+/** One paragraph, whose lines after the first are indented. */
+function wrap(text: string, indent = 0): string {
+  const line = new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S+`, "g");
+  return (
+    text
+      .replace(/\s+/g, " ")
+      .trim()
+      .match(line)
+      ?.join(`\n${" ".repeat(indent)}`) ?? ""
+  );
 }
 
 function table(rows: Row[]): string {
   const indent = Math.max(...rows.map(([name]) => name.length)) + 4;
-  const line = new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S+`, "g");
-  const wrapped = (text: string): string => text.match(line)?.join(`\n${" ".repeat(indent)}`) ?? "";
-  return rows.map(([name, about]) => `  ${name}`.padEnd(indent) + wrapped(about)).join("\n");
+  return rows.map(([name, about]) => `  ${name}`.padEnd(indent) + wrap(about, indent)).join("\n");
 }
 
 function page(introduction: string, sections: Row[], paint: Paint): string {
@@ -54,8 +66,8 @@ export function commandHelp(definition: Definition, paint: Paint): string {
     return [written.includes("#") ? `${names} <value>` : names, about];
   });
   return page(
-    [description, details]
-      .map((text) => text.trim())
+    [description, ...details.split(/\n\s*\n/)]
+      .map((paragraph) => wrap(paragraph))
       .filter(Boolean)
       .join("\n\n"),
     [

@@ -7,7 +7,7 @@ import { nameOf } from "../../src/cli/help.ts";
 import { Interrupted, UserError } from "../../src/errors.ts";
 import { ralph } from "../support/cli.ts";
 
-test.each([["version"], ["--version"]])("%s prints the version", async (word) => {
+test.each([["version"], ["--version"], ["-v"]])("%s prints the version", async (word) => {
   expect(await ralph([word])).toEqual({
     code: 0,
     stdout: expect.stringMatching(/^ralph \d+\.\d+\.\d+\n$/),
@@ -24,6 +24,7 @@ test("help lists every command, and each has examples", async () => {
     const { stdout } = await ralph([...name.split(" "), "--help"]);
     expect(stdout).toContain(`Usage\n  ralph ${name}`);
     expect(stdout).toContain("Examples\n");
+    expect(stdout).not.toMatch(/ \n/);
     expect((await ralph(["help", ...name.split(" ")])).stdout).toBe(stdout);
   }
 });
@@ -39,6 +40,12 @@ test.each([
 test.each([
   ["inti", 'Did you mean "ralph init"?'],
   ["help inti", 'Did you mean "ralph init"?'],
+  ["rnu", 'Did you mean "ralph run"?'],
+  ["xyzzy", '"xyzzy".\n"ralph --help"'],
+  ["run -x", '-x.\n"ralph run --help"'],
+  ["run -m5", "Did you mean -m 5?"],
+  ["run --max-iter 5", "Did you mean --max-iterations?"],
+  ["run add search", "several words goes in quotes"],
   ["PROMPT.md", "ralph run"],
   ["init --langauge=go", "Did you mean --language?"],
   ["-C . init -yes", "Did you mean --yes?"],

@@ -29,7 +29,7 @@ function project(files: Record<string, string> = NODE, remotes: Record<string, s
     init: (...flags: string[]) => ralph(["init", ...flags], checkout),
 
     /** Runs `ralph init` on a terminal, and types the keys once their question shows. */
-    async answer(dialogue: [question: string, keys: string][]) {
+    answer: async (dialogue: [question: string, keys: string][]) => {
       let screen = "";
       const stdin = Object.assign(new PassThrough(), { isTTY: true, setRawMode() {} });
       const output = Object.assign(new PassThrough(), { isTTY: true, columns: 200, hasColors: () => false });
