@@ -29,9 +29,12 @@ export interface Asker {
 }
 
 /** Asks on standard error, so that standard output holds only results. */
-export function terminalAsker({ stdin, stderr }: { stdin: NodeJS.ReadStream; stderr: NodeJS.WriteStream }): Asker {
+export function terminalAsker(
+  { stdin, stderr }: { stdin: NodeJS.ReadStream; stderr: NodeJS.WriteStream },
+  signal?: AbortSignal,
+): Asker {
   const interactive = Boolean(stdin.isTTY && stderr.isTTY);
-  const streams = { input: stdin, output: stderr };
+  const streams = { input: stdin, output: stderr, signal };
 
   async function ask<T>(question: Question<unknown>, prompt: (message: string) => Promise<T | symbol>): Promise<T> {
     if (!interactive) {
@@ -41,6 +44,7 @@ export function terminalAsker({ stdin, stderr }: { stdin: NodeJS.ReadStream; std
       );
     }
     const answer = await prompt(printable(question.message));
+    signal?.throwIfAborted();
     if (isCancel(answer)) throw new Interrupted("SIGINT");
     return answer as T;
   }

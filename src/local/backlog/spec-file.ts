@@ -11,7 +11,10 @@ const SIZE_LIMIT = 1024 * 1024;
  * The text of a task's `specFile`. A committed task file may be someone else's, so it cannot have Ralph read what the
  * user keeps out of the repository.
  */
-export async function readSpec({ git, project }: Site, { item, listed }: Entry): Promise<string | Problem> {
+export async function readSpec(
+  { git, project }: Pick<Site, "git" | "project">,
+  { item, listed }: Pick<Entry, "item"> & { listed: { path: string } },
+): Promise<string | Problem> {
   if (!item.specFile) return "";
   const problem = (text: string, fatal = true): Problem => ({
     path: listed.path,

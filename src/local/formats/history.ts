@@ -36,6 +36,12 @@ export function withoutHistory(text: string): string {
   return withLineFeeds(section ? slice(1, section.line) + slice(section.end, Infinity) : slice(1, Infinity)).trim();
 }
 
+/** The whole section with its heading, or "". */
+export function historySection(text: string): string {
+  const { section, slice } = find(text);
+  return section ? slice(section.line, section.end) : "";
+}
+
 /** The entries whose heading names the task, oldest first. */
 export function historyOf(text: string, id: string): string[] {
   const { entries, slice } = find(text);
