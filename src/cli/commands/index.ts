@@ -1,13 +1,19 @@
 import type { CommandClass } from "clipanion";
 import type { Context } from "../command.ts";
+import { BootstrapCommand } from "./bootstrap.ts";
 import { CleanCommand } from "./clean.ts";
 import { DoctorCommand } from "./doctor.ts";
+import { EditCommand } from "./edit.ts";
 import { FinalizeCommand } from "./finalize.ts";
 import { InitCommand } from "./init.ts";
 import { LogCommand } from "./log.ts";
+import { NewCommand } from "./new.ts";
+import { PlanCommand } from "./plan.ts";
+import { ReviewCommand } from "./review.ts";
 import { ShellCommand } from "./shell.ts";
 import { RunCommand } from "./run.ts";
 import { StatusCommand } from "./status.ts";
+import { SuggestCommand } from "./suggest.ts";
 import { UiCommand } from "./ui.ts";
 import { VersionCommand } from "./version.ts";
 
@@ -18,6 +24,12 @@ export const commands: CommandClass<Context>[] = [
   StatusCommand,
   InitCommand,
   DoctorCommand,
+  NewCommand,
+  PlanCommand,
+  SuggestCommand,
+  BootstrapCommand,
+  EditCommand,
+  ReviewCommand,
   FinalizeCommand,
   LogCommand,
   UiCommand,

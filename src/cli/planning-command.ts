@@ -1,0 +1,39 @@
+import { Option } from "clipanion";
+import { systemClock } from "../clock.ts";
+import type { Config } from "../config/config.ts";
+import type { Desk } from "../planning/desk.ts";
+import { ProjectCommand } from "./command.ts";
+
+/** A command that has the agent read the project, shows the result, and changes something only after a yes. */
+export abstract class AdvisedCommand extends ProjectCommand {
+  local = Option.Boolean("--local", false, { description: "Use ralph/prds and local branches, not GitHub" });
+  yes = Option.Boolean("-y,--yes", false, { description: "Ask nothing, and agree beforehand" });
+  dryRun = Option.Boolean("--dry-run", false, { description: "Show the result, and change nothing" });
+  agent = Option.String("--agent", { description: "The agent, or several with commas as a fallback chain" });
+  model = Option.String("--model", { description: "The agent's model" });
+
+  protected settings(): Partial<Config> {
+    return { agent: this.agent?.match(/[^\s,]+/g) ?? undefined, model: this.model };
+  }
+
+  protected async atDesk<T>(work: (desk: Desk) => Promise<T>, fresh = false): Promise<T> {
+    const [{ atDesk }, { terminalAsker }, project] = await Promise.all([
+      import("../planning/desk.ts"),
+      import("../ui/ask.ts"),
+      this.project(this.settings()),
+    ]);
+    const { local, yes, dryRun, cwd, context } = this;
+    const signal = context.interruption();
+    const surroundings = { io: { ...context, cwd }, asker: terminalAsker(context, signal), clock: systemClock, signal };
+    return atDesk(project, { ...surroundings, local, yes, dryRun, fresh }, work);
+  }
+}
+
+/** One whose answers and draft are kept until they are filed. */
+export abstract class DraftingCommand extends AdvisedCommand {
+  fresh = Option.Boolean("--fresh", false, { description: "Forget the answers and the draft from last time" });
+
+  protected override atDesk<T>(work: (desk: Desk) => Promise<T>): Promise<T> {
+    return super.atDesk(work, this.fresh);
+  }
+}

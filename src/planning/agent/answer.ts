@@ -1,0 +1,60 @@
+/** Asks for a structure, and finds it in an agent's final message. */
+import { z } from "zod";
+import { messageOf } from "../../errors.ts";
+import { bound } from "../../text/bound.ts";
+import { fenced } from "../../text/inert.ts";
+import { quote } from "../../prompts/variables.ts";
+
+/** Says what is wrong with an answer, in words that the agent can act on. */
+export class Unusable extends Error {
+  constructor(faults: readonly string[]) {
+    super(bound(faults.join("\n"), 4000));
+  }
+}
+
+export function refuse(faults: readonly string[]): void {
+  if (faults.length > 0) throw new Unusable(faults);
+}
+
+/** It follows the mode and is no part of it, so that no override can put it out of step with the code. */
+export function formatOf(shape: z.ZodType): string {
+  const { $schema: _, ...schema } = z.toJSONSchema(shape, { io: "input" });
+  return `## Your final message
+
+Answer with one JSON object that fits this JSON Schema, and with nothing else. A program reads it and does the writing.
+
+${fenced(JSON.stringify(schema), "json")}`;
+}
+
+export const correctionOf = (message: string, { message: faults }: Unusable): string => `## Your last answer was refused
+
+${quote(message, 60_000) || "It was empty."}
+
+This is what was wrong with it. Answer again, in full.
+
+${fenced(faults)}`;
+
+/** Agents put words or a code fence around it. Of several, the last is the answer. */
+function findJson(message: string, clean: (text: string) => string): unknown {
+  const end = message.lastIndexOf("}") + 1;
+  const starts = [message.indexOf("{"), ...[...message.matchAll(/^\{/gm)].slice(-10).map(({ index }) => index)];
+  // Models write null for a field that they leave out.
+  const revive = (_key: string, value: unknown): unknown =>
+    typeof value === "string" ? clean(value) : (value ?? undefined);
+  let fault = "It holds no JSON object.";
+  for (const start of starts.filter((index) => index >= 0)) {
+    try {
+      return JSON.parse(message.slice(start, end), revive);
+    } catch (error) {
+      fault = `It is not valid JSON: ${messageOf(error)}`;
+    }
+  }
+  throw new Unusable([fault]);
+}
+
+/** Every string in it goes through `clean`. Throws `Unusable`. */
+export function readAnswer<Answer>(message: string, shape: z.ZodType<Answer>, clean: (text: string) => string): Answer {
+  const { data, error } = shape.safeParse(findJson(message, clean));
+  if (error) throw new Unusable(error.issues.map(({ path, message: fault }) => `${z.core.toDotPath(path)}: ${fault}`));
+  return data;
+}

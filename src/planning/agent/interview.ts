@@ -1,0 +1,118 @@
+/** Rounds of questions that end in a draft. Each call starts afresh, so it is told all that went before. */
+import { z } from "zod";
+import { UserError } from "../../errors.ts";
+import { quote } from "../../prompts/variables.ts";
+import type { Desk } from "../desk.ts";
+import type { Notebook } from "../notebook.ts";
+import type { Proposal } from "../proposal.ts";
+import type { Inquiry } from "./advisor.ts";
+import { Unusable } from "./answer.ts";
+import { Question } from "./shapes.ts";
+
+const MOST_ROUNDS = 3;
+const UP_TO_YOU = "You decide.";
+
+export interface Interview<Draft> extends Inquiry {
+  shape: z.ZodType<Draft>;
+  /** Throws `Unusable`. */
+  use(draft: Draft): Proposal;
+  /** With nobody to ask, the agent assumes what it must. Where a wrong guess would do harm, it asks all the same. */
+  mustAsk?: boolean;
+}
+
+export async function interview<Draft>(desk: Desk, notebook: Notebook, plan: Interview<Draft>): Promise<Proposal> {
+  for (;;) {
+    if (desk.attended) await askPending(desk, notebook);
+    const { rounds, answers, findings, draft, feedback } = notebook.notes;
+    const mayAsk = (desk.attended || plan.mustAsk === true) && rounds < MOST_ROUNDS && draft === undefined;
+    const INTERVIEW = desk.advisor.render("interview", {
+      MAY_ASK: mayAsk,
+      ROUNDS_LEFT: MOST_ROUNDS - rounds,
+      NOTES: quote(findings, 8000),
+      ANSWERS: quote(answers.map(({ question, answer }) => `Q: ${question}\nA: ${answer}`).join("\n\n"), 30_000),
+      DRAFT: quote(draft, 120_000, "json"),
+      FEEDBACK: quote(feedback, 10_000),
+    });
+    const activity =
+      mayAsk && rounds > 0 ? "Thinking your answers over" : mayAsk ? "Reading the project" : plan.activity;
+    const inquiry = { ...plan, activity, values: { ...plan.values, INTERVIEW } };
+    const shape: z.ZodType<Turn<Draft>> = mayAsk ? turnOf(plan.shape) : z.object({ draft: plan.shape });
+
+    const turn = await desk.advisor.ask(inquiry, shape, (answer) => {
+      if (answer.questions?.length) return { ...answer, proposal: undefined };
+      if (answer.draft === undefined) throw new Unusable(["It has neither questions nor a draft."]);
+      return { ...answer, proposal: plan.use(answer.draft) };
+    });
+    if (turn.proposal) {
+      await notebook.write({ draft: JSON.stringify(turn.draft), questions: [] });
+      return turn.proposal;
+    }
+    const { questions = [], notes = findings } = turn;
+    if (!desk.attended) throw unclear(questions);
+    await notebook.write({ questions, findings: notes, rounds: rounds + 1 });
+  }
+}
+
+interface Turn<Draft> {
+  notes?: string;
+  questions?: Question[];
+  draft?: Draft;
+}
+
+const turnOf = <Draft>(draft: z.ZodType<Draft>): z.ZodType<Turn<Draft>> =>
+  z.object({
+    notes: z.string().optional().describe("With questions: what you have learned of the code, for your next call"),
+    questions: z.array(Question).max(6).optional().describe("Give either this or draft"),
+    draft: draft.optional(),
+  });
+
+const unclear = (questions: readonly Question[]): UserError =>
+  new UserError(
+    `The request is unclear, and there is nobody to ask:\n${questions.map(({ question }) => `- ${question}`).join("\n")}`,
+    "Put the answers into the request, or run this in a terminal without --yes.",
+  );
+
+/** Each answer is saved as it is given. */
+async function askPending(desk: Desk, notebook: Notebook): Promise<void> {
+  const { questions } = notebook.notes;
+  for (const [index, question] of questions.entries()) {
+    const answer = await answerTo(desk, question, questions.length > 1 ? ` (${index + 1}/${questions.length})` : "");
+    if (answer === undefined) return notebook.write({ questions: [], rounds: MOST_ROUNDS });
+    const answers = [...notebook.notes.answers, { question: question.question, answer }];
+    await notebook.write({ answers, questions: questions.slice(index + 1) });
+  }
+}
+
+/** Undefined if the user has had enough. */
+async function answerTo(
+  { asker }: Desk,
+  { question, why, options }: Question,
+  place: string,
+): Promise<string | undefined> {
+  const flag = "--yes";
+  const message = `${question}${place}${why ? `\n${why}` : ""}`;
+  const typed = async (prompt: string): Promise<string> =>
+    (await asker.text({ message: prompt, flag, placeholder: "Leave empty to let the agent decide" })) || UP_TO_YOU;
+  if (options.length === 0) return typed(message);
+
+  const choices = [
+    ...options.map((label, index) => ({ value: `${index}`, label, hint: index === 0 ? "recommended" : undefined })),
+    { value: "other", label: "Something else…" },
+    { value: "enough", label: "No more questions", hint: "the agent decides the rest" },
+  ];
+  const choice = await asker.select({ message, flag, choices });
+  if (choice === "enough") return undefined;
+  return options[Number(choice)] ?? typed("Your answer");
+}
+
+/** What the user wants, if the command line did not say. */
+export async function askForBrief(desk: Desk, notebook: Notebook, message: string): Promise<string> {
+  const { brief, rounds, draft } = notebook.notes;
+  // Nobody should type an answer only to learn that the agent is not installed.
+  await desk.workshop.open();
+  if (desk.attended && !brief && rounds === 0 && draft === undefined) {
+    const placeholder = "A sentence or two. The agent asks about the rest.";
+    await notebook.write({ brief: await desk.asker.text({ message, flag: "--context", placeholder }) });
+  }
+  return notebook.notes.brief;
+}

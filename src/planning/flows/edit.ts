@@ -1,0 +1,82 @@
+import { UserError } from "../../errors.ts";
+import { CONSTITUTION } from "../../prompts/constitution.ts";
+import { quote } from "../../prompts/variables.ts";
+import { refuse } from "../agent/answer.ts";
+import { interview } from "../agent/interview.ts";
+import { markdown, Revision } from "../agent/shapes.ts";
+import type { Desk } from "../desk.ts";
+import { readOwnDocument, VISION } from "../documents.ts";
+import { Notebook } from "../notebook.ts";
+import { revise } from "../prd/revise.ts";
+import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
+import type { Proposal } from "../proposal.ts";
+import { settle } from "../settle.ts";
+import { survey } from "../survey.ts";
+
+const DOCUMENTS = new Map([
+  ["constitution", { path: CONSTITUTION, start: "ralph bootstrap" }],
+  ["vision", { path: VISION, start: "ralph new --vision" }],
+]);
+
+/** Revises a PRD, a task, the constitution or the vision. */
+export async function edit(desk: Desk, name: string, request: string): Promise<void> {
+  if (!request.trim()) throw new UserError("The request is empty.", 'Say what to change: ralph edit ID "REQUEST"');
+  const REQUEST = whole("The request", request, "markdown");
+  const notebook = await Notebook.open(desk, ["edit", name, request]);
+  const document = DOCUMENTS.get(name.toLowerCase());
+  await settle(desk, notebook, {
+    propose: () =>
+      document ? editDocument(desk, notebook, document, REQUEST) : editPrd(desk, notebook, name, REQUEST),
+  });
+}
+
+async function editDocument(
+  desk: Desk,
+  notebook: Notebook,
+  { path, start }: { path: string; start: string },
+  REQUEST: string,
+): Promise<Proposal> {
+  const old = await readOwnDocument(desk.project.root, path);
+  if (old === undefined)
+    throw new UserError(`There is no ${path} to edit.`, `Write it yourself, or with \`${start}\`.`);
+  return interview(desk, notebook, {
+    mode: "edit-document",
+    activity: `Revising ${path}`,
+    subject: path,
+    mustAsk: true,
+    values: { REQUEST, PATH: path, DOCUMENT: whole(path, old, "markdown") },
+    shape: markdown(PROMPT_LIMIT).describe("The whole file after the change"),
+    use: (text) => ({ files: [{ path, old, text }], prds: [] }),
+  });
+}
+
+async function editPrd(desk: Desk, notebook: Notebook, name: string, REQUEST: string): Promise<Proposal> {
+  const { prd: old, task, comments } = await (await desk.tracker()).find(name);
+  const { values, accept } = await survey(desk);
+  const tasks = old.tasks.map((each) =>
+    each.state === "done" || each.state === "dropped" ? { ...each, body: undefined } : each,
+  );
+  return interview(desk, notebook, {
+    mode: "edit",
+    activity: `Revising ${task ?? old.id}`,
+    subject: name,
+    mustAsk: true,
+    values: {
+      ...values,
+      REQUEST,
+      TASK_NAME: task,
+      SLUG: old.slug,
+      PRD: whole(old.id, JSON.stringify({ ...old, tasks }, undefined, 1), "json"),
+      COMMENTS: quote(comments.join("\n\n"), 16_000),
+    },
+    shape: Revision,
+    use(revision) {
+      const { prd, faults } = revise(old, revision);
+      if (!prd.slug && prd.tasks.length + prd.after.length > 0)
+        faults.push("This issue can have only a title and a body.");
+      if (prd.done && revision.add.length > 0) faults.push("This PRD is finished, so no task can be added to it.");
+      refuse(faults);
+      return { files: [], prds: accept([{ old, prd }]) };
+    },
+  });
+}

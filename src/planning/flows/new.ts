@@ -1,0 +1,40 @@
+import { UserError } from "../../errors.ts";
+import { fold } from "../../local/formats/plan.ts";
+import { askForBrief, interview } from "../agent/interview.ts";
+import { NewPrd } from "../agent/shapes.ts";
+import type { Desk } from "../desk.ts";
+import { Notebook } from "../notebook.ts";
+import type { Prd } from "../ports.ts";
+import { prdFrom } from "../prd/revise.ts";
+import { whole } from "../prompt-limit.ts";
+import { settle } from "../settle.ts";
+import { survey } from "../survey.ts";
+
+export function refuseTaken(slug: string, planned: readonly Prd[]): void {
+  const taken = planned.find((prd) => fold(prd.slug) === slug);
+  if (!taken) return;
+  throw new UserError(
+    `"${slug}" is taken by ${taken.id} ${taken.title}.`,
+    `Choose another name, or change that one: ralph edit ${slug} "REQUEST"`,
+  );
+}
+
+/** From an idea to one PRD with its tasks. True once it is filed. */
+export async function newFeature(desk: Desk, slug: string, context: string | undefined): Promise<boolean> {
+  const notebook = await Notebook.open(desk, ["new", slug], context);
+  return settle(desk, notebook, {
+    async propose() {
+      const { planned, values, accept } = await survey(desk);
+      refuseTaken(slug, planned);
+      const idea = await askForBrief(desk, notebook, `What should ${slug} do?`);
+      return interview(desk, notebook, {
+        mode: "new",
+        activity: "Drafting the PRD and its tasks",
+        subject: slug,
+        values: { ...values, SLUG: slug, IDEA: whole("--context", idea, "markdown") },
+        shape: NewPrd.omit({ slug: true }),
+        use: (draft) => ({ files: [], prds: accept([{ prd: prdFrom({ ...draft, slug }) }]) }),
+      });
+    },
+  });
+}

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { UserError } from "../../errors.ts";
+import { slug as slugFrom } from "../../local/keys.ts";
+import { quote } from "../../prompts/variables.ts";
+import { interview } from "../agent/interview.ts";
+import { NewTask } from "../agent/shapes.ts";
+import type { Desk } from "../desk.ts";
+import { Notebook } from "../notebook.ts";
+import { taskFrom } from "../prd/revise.ts";
+import { taskHeading } from "../prd/text.ts";
+import { whole } from "../prompt-limit.ts";
+import { settle } from "../settle.ts";
+import { survey } from "../survey.ts";
+import { refuseTaken } from "./new.ts";
+
+/** Cuts an issue into tasks, and makes a PRD of it if it is none yet. */
+export async function planIssue(desk: Desk, number: number, label: string | undefined): Promise<void> {
+  if (desk.local) {
+    throw new UserError("--issue needs GitHub.", 'To add tasks to a local PRD: ralph edit ID "Cut this into tasks"');
+  }
+  const notebook = await Notebook.open(desk, ["plan-issue", `${number}`], label);
+  await settle(desk, notebook, {
+    async propose() {
+      const { prd: old, task, comments } = await (await desk.tracker()).find(`#${number}`);
+      if (task) throw new UserError(`${task} is a task of ${old.id}.`, `To split it: ralph edit ${number} "Split it"`);
+      if (old.done) throw new UserError(`${old.id} is closed.`, "Reopen it first.");
+      const slug = old.slug || notebook.notes.brief || slugFrom(old.title) || `issue-${number}`;
+      if (label && label !== slug) throw new UserError(`${old.id} is labelled prd/${slug}.`, "Drop --label.");
+      const { planned, values, accept } = await survey(desk);
+      if (!old.slug) refuseTaken(slug, planned);
+      return interview(desk, notebook, {
+        mode: "plan-issue",
+        activity: `Cutting ${old.id} into tasks`,
+        subject: `${number}`,
+        values: {
+          ...values,
+          ISSUE_NUMBER: number,
+          PRD: whole(old.id, `# ${old.title}\n\n${old.body}`, "markdown"),
+          COMMENTS: quote(comments.join("\n\n"), 16_000),
+          TASKS: quote(old.tasks.map(taskHeading).join("\n"), 12_000),
+        },
+        shape: z.object({ tasks: z.array(NewTask).max(30).describe("Just the new ones") }),
+        use: ({ tasks }) => {
+          const prd = tasks.length > 0 ? { ...old, slug, tasks: [...old.tasks, ...tasks.map(taskFrom)] } : old;
+          return { files: [], prds: accept([{ old, prd }]) };
+        },
+      });
+    },
+  });
+}

@@ -1,0 +1,50 @@
+import { dirname, join, resolve } from "node:path";
+import { UserError } from "../../errors.ts";
+import { PRD_FOLDER } from "../../local/backlog/catalog.ts";
+import { locate } from "../../local/backlog/location.ts";
+import { inFile } from "../../local/backlog/reading.ts";
+import { parseTaskFile } from "../../local/formats/task-file.ts";
+import type { Desk } from "../desk.ts";
+import { readDocument, readOwnDocument, VISION } from "../documents.ts";
+import { planDocument } from "./plan-areas.ts";
+import { fileTasks } from "./task-file.ts";
+
+const USUAL_ITERATIONS = 20;
+const STOPPED_AT_LIMIT = 2;
+
+export interface PlanRequest {
+  file?: string;
+  label?: string;
+  most?: number;
+  asDocument: boolean;
+}
+
+/** Files a task file as it is, and has any other document planned. Returns the exit code. */
+export async function planFile(desk: Desk, { file, label, most, asDocument }: PlanRequest): Promise<number> {
+  const { root } = desk.project;
+  if (file === undefined && (await readOwnDocument(root, VISION)) === undefined) {
+    throw new UserError(
+      `There is no ${VISION}.`,
+      "Write it with `ralph new --vision`, or name a file: ralph plan FILE",
+    );
+  }
+  const { folder, file: path } = await locate(root, file === undefined ? join(root, VISION) : resolve(desk.cwd, file));
+  if (!path) throw new UserError(`${folder} is a folder.`, "Name one file.");
+  const text = (await readDocument(root, path)) ?? "";
+  if (!text.trim()) throw new UserError(`${path} is empty.`, "Say in it what is to be built.");
+
+  // A vision may have boxes to tick, and is no list of tasks for that.
+  const plans = asDocument || path === VISION ? undefined : inFile(path, () => parseTaskFile(text))?.plans;
+  if (!plans?.some(({ items }) => items.length > 0)) {
+    if (label) throw new UserError(`${path} may become several PRDs, each with its own label.`, "Drop --label.");
+    return (await planDocument(desk, path, text, most ?? USUAL_ITERATIONS)) ? 0 : STOPPED_AT_LIMIT;
+  }
+  if (desk.local && dirname(path) === PRD_FOLDER) {
+    throw new UserError(`${path} is in the local backlog already.`, "Work through it with `ralph run --local`.");
+  }
+  desk.screen.notice(
+    `${path} is a task file, so its tasks are filed as they are. --as-document has it planned instead.`,
+  );
+  await fileTasks(desk, { folder, file: path }, label);
+  return 0;
+}

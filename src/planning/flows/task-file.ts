@@ -1,0 +1,87 @@
+/** Files the tasks of a task file as they are, with no agent. Filing it again adds only what is new in it. */
+import { UserError } from "../../errors.ts";
+import type { Location } from "../../local/backlog/location.ts";
+import { readSpec } from "../../local/backlog/spec-file.ts";
+import { refuseFatal } from "../../local/backlog/catalog.ts";
+import { fold } from "../../local/formats/plan.ts";
+import { oneLine } from "../../text/bound.ts";
+import { Unusable } from "../agent/answer.ts";
+import type { Desk } from "../desk.ts";
+import { prdOf, readPlans, type Stored } from "../local/plans.ts";
+import { Notebook } from "../notebook.ts";
+import type { PlannedTask, Prd, PrdChange } from "../ports.ts";
+import { settle } from "../settle.ts";
+import { survey } from "../survey.ts";
+
+const isWanted = ({ state }: PlannedTask): boolean => state === "open" || state === "held";
+
+export async function fileTasks(desk: Desk, location: Required<Location>, label: string | undefined): Promise<void> {
+  const path = location.file;
+  const all = await readPlans(desk.project.root, location);
+  const isOver = (prd: Prd): boolean => prd.done || !prd.tasks.some(isWanted);
+  const over = all.filter((stored) => isOver(prdOf(stored, all))).map(({ slug }) => slug);
+  const own = all.filter((stored) => stored.path === path && !isOver(prdOf(stored, all)));
+  if (label && own.length > 1) {
+    throw new UserError(`${path} holds several features, and each has a label of its own.`, "Drop --label.");
+  }
+  const drafts = await Promise.all(
+    own.map(async (stored): Promise<Prd> => {
+      const prd = await withSpecs(desk, stored, prdOf(stored, all));
+      const after = prd.after.filter((slug) => !over.includes(slug));
+      return { ...prd, id: "", slug: label ?? prd.slug, title: oneLine(prd.title, 200), after };
+    }),
+  );
+
+  await settle(desk, await Notebook.open(desk, ["task-file", path], JSON.stringify(drafts)), {
+    fixed: true,
+    async propose() {
+      const [{ planned, accept }, tracker] = [await survey(desk), await desk.tracker()];
+      const changes: PrdChange[] = [];
+      for (const draft of drafts) {
+        const filed = planned.find(({ slug, title }) => slug === draft.slug && title === draft.title);
+        changes.push(addedTo(filed && (await tracker.find(filed.id)).prd, draft));
+      }
+      try {
+        return { files: [], prds: accept(changes) };
+      } catch (error) {
+        if (!(error instanceof Unusable)) throw error;
+        throw new UserError(
+          `${path} cannot be filed:\n${error.message}`,
+          "Mend the file. --label gives it another slug.",
+        );
+      }
+    },
+  });
+}
+
+/** An issue cannot point to a file that only the task file knew of. */
+async function withSpecs({ project, git }: Desk, { path, plan }: Stored, prd: Prd): Promise<Prd> {
+  const tasks = prd.tasks.map(async (task) => {
+    const item = plan.items.find(({ id }) => id === task.id);
+    const spec = item && isWanted(task) ? await readSpec({ project, git }, { item, listed: { path } }) : "";
+    if (typeof spec !== "string") refuseFatal([{ ...spec, fatal: true }]);
+    return { ...task, title: oneLine(task.title, 200), body: [task.body, spec].join("\n\n").trim() };
+  });
+  return { ...prd, tasks: await Promise.all(tasks) };
+}
+
+/** A task that is done, or that the PRD has under the same title, is not filed. */
+function addedTo(old: Prd | undefined, draft: Prd): PrdChange {
+  const filed = [...(old?.tasks ?? [])];
+  const ids = new Map<string, string[]>();
+  const added = draft.tasks.filter((task) => {
+    const index = filed.findIndex(({ title }) => fold(title) === fold(task.title));
+    const same = index === -1 ? [] : filed.splice(index, 1);
+    if (same[0]) ids.set(task.id, [same[0].id]);
+    else if (task.state === "done") ids.set(task.id, []);
+    else if (old) ids.set(task.id, [`new ${task.id}`]);
+    return !same[0] && isWanted(task);
+  });
+  const idsFor = (id: string): string[] => ids.get(id) ?? [id];
+  const tasks = added.map((task) => ({
+    ...task,
+    id: idsFor(task.id).join(),
+    dependsOn: task.dependsOn.flatMap(idsFor),
+  }));
+  return { old, prd: { ...(old ?? draft), tasks: [...(old?.tasks ?? []), ...tasks] } };
+}

@@ -1,0 +1,75 @@
+import type { Project } from "../../config/project.ts";
+import { UserError } from "../../errors.ts";
+import { Git } from "../../git/git.ts";
+import { GitRepository } from "../../git/repository.ts";
+import { PRD_FOLDER } from "../../local/backlog/catalog.ts";
+import { labelsOf } from "../../local/backlog/selection.ts";
+import { Shelf } from "../../local/backlog/shelf.ts";
+import { branchHead, checkedOutBranch, isOn, moveBranch } from "../../local/forge/branches.ts";
+import { fold } from "../../local/formats/plan.ts";
+import type { Commit } from "../../loop/task.ts";
+import { inertText } from "../../text/inert.ts";
+import type { Candidate, Features } from "../ports.ts";
+import { STATES } from "./plans.ts";
+
+/** The `feat/*` branches of the checkout. */
+export class LocalFeatures implements Features {
+  readonly #project: Project;
+  readonly #git: Git;
+
+  constructor(project: Project) {
+    this.#project = project;
+    this.#git = new Git(project);
+  }
+
+  async waiting(): Promise<string[]> {
+    const { head } = await this.#base();
+    const listing = ["for-each-ref", "--format=%(refname:lstrip=3)", `--no-merged=${head}`, "refs/heads/feat/"];
+    return (await this.#git.run(listing)).split("\n").filter(Boolean);
+  }
+
+  async read(label: string): Promise<Candidate> {
+    const [git, name] = [this.#git, `feat/${label}`];
+    const [base, head] = await Promise.all([this.#base(), branchHead(git, name)]);
+    if (!head) throw new UserError(`There is no branch ${name}.`, `Build it first: ralph run --local --label ${label}`);
+    if (await isOn(git, base.head, head)) {
+      throw new UserError(`${base.name} holds all of ${name} already.`, "There is nothing to review.");
+    }
+    // The branch's own copy of the PRD says which tasks are done.
+    const { plans } = await new Shelf(git, this.#project.root, { folder: PRD_FOLDER }, []).catalog(head);
+    const own = plans.filter((listed) => labelsOf(listed).some((other) => fold(other) === fold(label)));
+    const title = own.map(({ plan }) => plan.title).join(", ") || label;
+    const items = own.flatMap(({ plan }) => plan.items);
+    return {
+      name,
+      title,
+      body: own.map(({ plan }) => plan.body).join("\n\n"),
+      tasks: items.map(({ id, title, body, status }) => ({ id, title, body, state: STATES[status] })),
+      head,
+      base,
+      checks: [],
+      async merge(tree) {
+        if ((await branchHead(git, name)) !== head) return { kind: "moved" };
+        const commit = (await isOn(git, head, base.head))
+          ? head
+          : await new GitRepository(git).sign(
+              { tree, parents: [base.head, head] },
+              inertText(`Merge ${name}: ${title}`),
+            );
+        const moved = await moveBranch(git, base.name, commit, base.head);
+        return moved.kind === "done" ? { kind: "merged", commit } : moved;
+      },
+    };
+  }
+
+  /** As for `ralph run --local --label`. */
+  async #base(): Promise<{ name: string; head: Commit }> {
+    const name = this.#project.config.base ?? (await checkedOutBranch(this.#git));
+    const head = name && !name.startsWith("feat/") && (await branchHead(this.#git, name));
+    if (name && head) return { name, head };
+    throw new UserError(
+      `A feature cannot be merged into ${name ?? "a detached HEAD"}.`,
+      "Switch to the branch that it is meant for, or name that as `base` in ralph.toml.",
+    );
+  }
+}

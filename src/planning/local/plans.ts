@@ -1,0 +1,67 @@
+/** Task files on disk, read as PRDs. */
+import { parse } from "node:path";
+import { refuseFatal } from "../../local/backlog/catalog.ts";
+import { filesOnDisk, type Location, roleOf } from "../../local/backlog/location.ts";
+import { readFromDisk } from "../../local/backlog/reading.ts";
+import { fold, type Item, type Plan } from "../../local/formats/plan.ts";
+import { frontMatter } from "../../local/formats/prd.ts";
+import type { TaskFile } from "../../local/formats/task-file.ts";
+import { slug } from "../../local/keys.ts";
+import type { PlannedTask, Prd } from "../ports.ts";
+
+export interface Stored {
+  path: string;
+  file: TaskFile;
+  plan: Plan;
+  slug: string;
+}
+
+export const STATES = { todo: "open", blocked: "held", done: "done", parked: "dropped" } as const;
+
+/** With the PRDs beside and below them that they may depend on. */
+export async function readPlans(root: string, location: Location): Promise<Stored[]> {
+  const stored: Stored[] = [];
+  for (const path of (await filesOnDisk(root, location)).sort()) {
+    const { file, problem } = await readFromDisk(root, path);
+    if (problem && roleOf(location, path) === "work") refuseFatal([problem]);
+    for (const plan of file?.plans ?? []) if (file) stored.push({ path, file, plan, slug: slugOf(path, file, plan) });
+  }
+  return stored;
+}
+
+/** One of the names that `ralph run --local --label` knows it by. */
+function slugOf(path: string, { format, text }: TaskFile, plan: Plan): string {
+  const stem = parse(path).name.replace(/^prd-\d+-/i, "");
+  const names = {
+    prd: [frontMatter(text)?.text("label"), stem, plan.id],
+    features: [plan.id],
+    stories: [plan.labels[0], stem],
+    checklist: [stem],
+  }[format];
+  return names.map((name) => slug(name ?? "")).find(Boolean) ?? "tasks";
+}
+
+export function prdOf({ path, plan, slug: own }: Stored, all: readonly Stored[]): Prd {
+  const slugFor = (id: string): string => all.find((other) => fold(other.plan.id ?? "") === fold(id))?.slug ?? id;
+  return {
+    id: plan.id ?? parse(path).base,
+    slug: own,
+    title: plan.title || parse(path).base,
+    body: plan.body,
+    after: plan.dependsOn.map(({ id }) => slugFor(id)),
+    done: plan.status === "done",
+    tasks: plan.items.toSorted((a, b) => a.priority - b.priority).map((item) => taskOf(item, plan.items)),
+  };
+}
+
+function taskOf({ id, title, body, status, priority, dependsOn }: Item, siblings: readonly Item[]): PlannedTask {
+  const asWritten = (name: string): string => siblings.find((other) => fold(other.id) === fold(name))?.id ?? name;
+  return {
+    id,
+    title,
+    body,
+    dependsOn: dependsOn.map((link) => asWritten(link.id)),
+    urgent: priority <= 1 && siblings.some((other) => other.priority > 1),
+    state: STATES[status],
+  };
+}

@@ -1,0 +1,79 @@
+/** What must hold before anything is filed, whether an agent or a person wrote it. */
+import { fold } from "../../local/formats/plan.ts";
+import { type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../ports.ts";
+import { inOrder } from "./order.ts";
+
+/** GitHub takes about 500 writes an hour, and each task costs at least two. */
+export const MOST_TASKS = 200;
+
+const orderTasks = (tasks: readonly PlannedTask[]): { ordered: PlannedTask[]; cycle?: string[] } =>
+  inOrder(
+    tasks,
+    ({ id }) => id,
+    ({ dependsOn, state }) => (state === "done" || state === "dropped" ? [] : dependsOn),
+  );
+
+const repeated = (names: readonly string[]): string[] => [
+  ...new Set(names.filter((name, index) => names.indexOf(name) < index)),
+];
+
+/** Why the changes cannot be filed beside what is `planned`. */
+export function faultsOf(changes: readonly PrdChange[], planned: readonly Prd[]): string[] {
+  const others = planned.filter(({ id, slug }) => slug && !changes.some(({ old }) => old?.id === id));
+  const all = [...others, ...changes.map(({ prd }) => prd)];
+  const { cycle } = inOrder(
+    all,
+    ({ slug }) => slug,
+    ({ after }) => after,
+  );
+  const faults = changes.flatMap((change) => {
+    const { old, prd } = change;
+    const isTaken = prd.slug !== old?.slug && all.some((other) => other !== prd && fold(other.slug) === fold(prd.slug));
+    const unknown = prd.after.filter((slug) => !old?.after.includes(slug) && !all.some((other) => other.slug === slug));
+    return [
+      ...(isTaken ? [`Another PRD has the slug "${prd.slug}".`] : []),
+      ...unknown.map((slug) => `"${prd.slug}" is to come after "${slug}", which is no PRD.`),
+      ...taskFaults(change).map((fault) => (changes.length > 1 ? `In "${prd.slug}": ${fault}` : fault)),
+    ];
+  });
+  const isNewCycle = cycle && changes.some(({ prd }) => cycle.includes(prd.slug));
+  return [...new Set(faults), ...(isNewCycle ? [`These PRDs wait for each other: ${cycle.join(" → ")}.`] : [])];
+}
+
+function taskFaults(change: PrdChange): string[] {
+  const { tasks } = change.prd;
+  if (tasks.length > MOST_TASKS) return [`A PRD can hold ${MOST_TASKS} tasks, and this has ${tasks.length}.`];
+  const touched = touchedTasks(change);
+  const has = (id: string): boolean => tasks.some((task) => task.id === id);
+  const dropped = touched.filter(({ task }) => task.state === "dropped").map(({ task }) => task.id);
+  const { cycle } = orderTasks(tasks);
+  return [
+    ...repeated(tasks.map(({ id }) => id)).map((id) => `Several tasks have the id ${id}.`),
+    // A filed task may already depend on something outside its PRD.
+    ...touched.flatMap(({ old, task }) =>
+      task.dependsOn
+        .filter((id) => !has(id) && !old?.dependsOn.includes(id))
+        .map((id) => `${task.id} depends on ${id}, which is no task of this PRD.`),
+    ),
+    ...tasks
+      .filter(({ state }) => state === "open" || state === "held")
+      .flatMap(({ id, dependsOn }) =>
+        dependsOn
+          .filter((other) => dropped.includes(other))
+          .map((other) => `${id} depends on ${other}, which is dropped.`),
+      ),
+    ...(cycle ? [`These tasks depend on each other in a cycle: ${cycle.join(" → ")}.`] : []),
+  ];
+}
+
+/** Faultless changes in the order of filing, in which all that something depends on exists before it. */
+export const inFilingOrder = (changes: readonly PrdChange[]): PrdChange[] =>
+  inOrder(
+    changes,
+    ({ prd }) => prd.slug,
+    ({ prd }) => prd.after,
+  ).ordered.map(({ old, prd }) => {
+    const isFiled = ({ id }: PlannedTask): boolean => old?.tasks.some((task) => task.id === id) ?? false;
+    const added = orderTasks(prd.tasks.filter((task) => !isFiled(task))).ordered;
+    return { old, prd: { ...prd, tasks: [...prd.tasks.filter(isFiled), ...added] } };
+  });

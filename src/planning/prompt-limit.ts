@@ -1,0 +1,14 @@
+import { UserError } from "../errors.ts";
+import { quote } from "../prompts/variables.ts";
+
+/** In characters. With the rest of a prompt, it fits the 64,000 tokens of the smaller models. */
+export const PROMPT_LIMIT = 120_000;
+
+/** A block for a prompt. What the agent must cover or rewrite cannot be cut short: the missing part would be lost. */
+export function whole(name: string, text: string | undefined, language: string): string {
+  if (text !== undefined && text.length > PROMPT_LIMIT) {
+    const [length, limit] = [text.length, PROMPT_LIMIT].map((amount) => amount.toLocaleString("en-US"));
+    throw new UserError(`${name} has ${length} characters, and the agent can take ${limit}.`, "Split it up.");
+  }
+  return quote(text, Infinity, language);
+}
