@@ -18,6 +18,8 @@ export interface Supervision {
   silenceMs?: number;
   /** Each line of standard output. A line of more than some megabytes is cut. */
   onLine?(line: string): void;
+  /** The same for standard error. */
+  onErrorLine?(line: string): void;
 }
 
 export interface Ended {

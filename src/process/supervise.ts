@@ -39,9 +39,10 @@ export async function supervise(command: Command, supervision: Supervision): Pro
     const limits = new Limits(supervision);
     const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
     const lines = new Lines((line) => limits.attempt(() => supervision.onLine?.(line)));
+    const errorLines = new Lines((line) => limits.attempt(() => supervision.onErrorLine?.(line)));
     for (const [stream, sinks] of [
       [child.stdout, [stdout, output, lines]],
-      [child.stderr, [stderr, output]],
+      [child.stderr, [stderr, output, errorLines]],
     ] as const) {
       stream.setEncoding("utf8").on("data", (piece: string) => {
         limits.heard();
@@ -55,6 +56,7 @@ export async function supervise(command: Command, supervision: Supervision): Pro
     await Promise.race([child, sleep(DRAIN_MS, undefined, { ref: false })]);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     lines.end();
+    errorLines.end();
     limits.rethrow();
     return {
       how,
