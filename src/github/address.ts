@@ -10,20 +10,37 @@ export interface Address {
   chosen: boolean;
 }
 
-export interface Remote {
+interface Remote {
   name: string;
   /** Missing for a path. */
   host?: string;
-  /** `owner/name`. */
+  /** `owner/name`, in lower case. */
   repo: string;
+  overHttp: boolean;
 }
 
 const REMOTE_URL =
-  /^(?:\w+:\/\/(?:[^/]*@)?([^/:]*)(?::\d+)?\/|(?:[^/@]+@)?([^/:]+):)?.*?([^/:]+\/[^/]+?)(?:\.git)?\/*$/;
+  /^(?:[\w+]+:\/\/(?:[^/]*@)?([^/:]*)(?::\d+)?\/|(?:[^/@]+@)?([^/:]+):)?.*?([^/:]+\/[^/]+?)(?:\.git)?\/*$/;
 
-export function parseRemote(name: string, url: string): Remote | undefined {
-  const [, urlHost, scpHost, repo] = REMOTE_URL.exec(url) ?? [];
-  return repo ? { name, host: (urlHost ?? scpHost)?.toLowerCase(), repo } : undefined;
+/** From `git remote --verbose`: each remote once for fetching and once for pushing, with `origin` first. */
+export function parseRemotes(listing: string): Remote[] {
+  const remotes = [...listing.matchAll(/^(\S+)\t(\S+)/gm)].map(([, name = "", url = ""]) => {
+    const [, urlHost, scpHost, repo = ""] = REMOTE_URL.exec(url.toLowerCase()) ?? [];
+    return { name, host: urlHost ?? scpHost, repo, overHttp: /^https?:/i.test(url) };
+  });
+  return remotes.sort((a, b) => Number(b.name === "origin") - Number(a.name === "origin"));
+}
+
+/**
+ * The user's remote for a repository, so that git reaches it in the way they have set up. A namesake on another host
+ * does not count: it would be sent the token.
+ */
+export function remoteFor(remotes: readonly Remote[], names: readonly string[], webUrl: string): string | undefined {
+  const { hostname } = new URL(webUrl);
+  const leadsThere = ({ host, repo, overHttp }: Remote): boolean =>
+    names.some((name) => name.toLowerCase() === repo) &&
+    (host === hostname || (hostname === "github.com" && !overHttp && host !== undefined && isAlias(host)));
+  return remotes.find(({ name }) => remotes.filter((other) => other.name === name).every(leadsThere))?.name;
 }
 
 const isCloud = (host: string): boolean => host === "github.com" || host.endsWith(".ghe.com");
@@ -59,7 +76,7 @@ const CLOUD_VARIABLES = ["GH_TOKEN", "GITHUB_TOKEN"];
 const SERVER_VARIABLES = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 
 /** A variable does not say which host its token is for, so none goes to a host that only a remote names. */
-export function tokenVariables({ host, chosen }: Address): string[] {
+function tokenVariables({ host, chosen }: Address): string[] {
   if (!chosen) return [];
   return isCloud(host) ? CLOUD_VARIABLES : [...SERVER_VARIABLES, ...CLOUD_VARIABLES];
 }
@@ -67,6 +84,9 @@ export function tokenVariables({ host, chosen }: Address): string[] {
 export async function findToken(address: Address, env: NodeJS.ProcessEnv): Promise<{ token: string; from: string }> {
   for (const from of tokenVariables(address)) {
     const token = env[from]?.trim();
+    if (token && /[^!-~]/.test(token)) {
+      throw new UserError(`${from} holds a space or a character that no token has.`, "Set it to the token alone.");
+    }
     if (token) return { token, from };
   }
   // Without the variables, `gh` answers with its stored login for this very host.

@@ -1,4 +1,14 @@
-import { FRAGMENTS } from "./fragments.ts";
+import { BRANCHES } from "./fragments/branches.ts";
+import { COMMON } from "./fragments/common.ts";
+import { ISSUES } from "./fragments/issues.ts";
+import { PULLS } from "./fragments/pulls.ts";
+
+/** What Ralph reads of GitHub. Each list has a fragment named `…Page`, with which `paging.ts` reads the rest of it. */
+const FRAGMENTS: ReadonlyMap<string, string> = new Map(
+  [COMMON, ISSUES, PULLS, BRANCHES]
+    .flatMap((group) => group.trim().split(/\s+(?=fragment )/))
+    .map((fragment) => [fragment.split(" ", 2)[1] ?? "", fragment]),
+);
 
 /** A GraphQL document with the types that `npm run codegen` derives from it. */
 export interface Operation<Result, Variables> {

@@ -14,6 +14,7 @@ export const Facts = operation<Types.FactsQuery, Types.FactsQueryVariables>(/* G
     }
     repository(owner: $owner, name: $repo) {
       id
+      name
       nameWithOwner
       url
       isArchived
@@ -33,33 +34,21 @@ export const Facts = operation<Types.FactsQuery, Types.FactsQueryVariables>(/* G
   }
 `);
 
-export const Issues = (lacking: readonly string[]): Operation<Types.IssuesQuery, Types.IssuesQueryVariables> =>
+export const Overview = (lacking: readonly string[]): Operation<Types.OverviewQuery, Types.OverviewQueryVariables> =>
   operation(
     /* GraphQL */ `
-      query Issues(
-        $owner: String!
-        $repo: String!
-        $states: [IssueState!]
-        $labels: [String!]
-        $size: Int!
-        $after: String
-      ) {
+      query Overview($owner: String!, $repo: String!, $target: String!, $workflows: String!, $labels: [String!]) {
         repository(owner: $owner, name: $repo) {
-          issues(first: $size, after: $after, states: $states, labels: $labels) {
+          ...Target
+          issues(first: 100, states: [OPEN], labels: $labels) {
+            ...IssuePage
+          }
+          refs(first: 100, refPrefix: "refs/heads/ralph/") {
+            ...BranchPage
+          }
+          ended: pullRequests(first: 100, states: [CLOSED, MERGED], orderBy: { field: UPDATED_AT, direction: DESC }) {
             nodes {
-              ...Summary
-              mentions: timelineItems(last: 20, itemTypes: [CROSS_REFERENCED_EVENT]) {
-                nodes {
-                  __typename
-                  ...Mention
-                }
-                pageInfo {
-                  hasPreviousPage
-                }
-              }
-            }
-            pageInfo {
-              ...Cursor
+              ...Head
             }
           }
         }
@@ -67,6 +56,30 @@ export const Issues = (lacking: readonly string[]): Operation<Types.IssuesQuery,
     `,
     lacking,
   );
+
+export const Issues = (lacking: readonly string[]): Operation<Types.IssuesQuery, Types.IssuesQueryVariables> =>
+  operation(
+    /* GraphQL */ `
+      query Issues($owner: String!, $repo: String!, $states: [IssueState!], $labels: [String!], $after: String) {
+        repository(owner: $owner, name: $repo) {
+          issues(first: 100, after: $after, states: $states, labels: $labels) {
+            ...IssuePage
+          }
+        }
+      }
+    `,
+    lacking,
+  );
+
+export const MergesFrom = operation<Types.MergesFromQuery, Types.MergesFromQueryVariables>(/* GraphQL */ `
+  query MergesFrom($owner: String!, $repo: String!, $branch: String!) {
+    repository(owner: $owner, name: $repo) {
+      pullRequests(last: 20, headRefName: $branch, states: [MERGED]) {
+        ...Merges
+      }
+    }
+  }
+`);
 
 export const Labels = operation<Types.LabelsQuery, Types.LabelsQueryVariables>(/* GraphQL */ `
   query Labels($owner: String!, $repo: String!) {
@@ -135,29 +148,6 @@ export const StatusText = operation<Types.StatusTextQuery, Types.StatusTextQuery
       __typename
       ... on StatusContext {
         description
-      }
-    }
-  }
-`);
-
-export const ReviewRequests = operation<Types.ReviewRequestsQuery, Types.ReviewRequestsQueryVariables>(/* GraphQL */ `
-  query ReviewRequests($owner: String!, $repo: String!, $number: Int!) {
-    repository(owner: $owner, name: $repo) {
-      pullRequest(number: $number) {
-        timelineItems(last: 20, itemTypes: [REVIEW_REQUESTED_EVENT]) {
-          nodes {
-            __typename
-            ... on ReviewRequestedEvent {
-              createdAt
-              requestedReviewer {
-                __typename
-                ... on Bot {
-                  login
-                }
-              }
-            }
-          }
-        }
       }
     }
   }

@@ -158,6 +158,72 @@ export type StatusState =
   /** Status is successful. */
   | 'SUCCESS';
 
+export type ContextPageFragment = { nodes: Array<
+    | (
+      { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
+      & { __typename: 'CheckRun' }
+    )
+    | (
+      { id: string, context: string, state: StatusState, targetUrl: string | null }
+      & { __typename: 'StatusContext' }
+    )
+   | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type RollupFragment = { state: StatusState, contexts: { nodes: Array<
+      | (
+        { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
+        & { __typename: 'CheckRun' }
+      )
+      | (
+        { id: string, context: string, state: StatusState, targetUrl: string | null }
+        & { __typename: 'StatusContext' }
+      )
+     | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type ProtectionFragment = { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean };
+
+export type TipFragment = { target:
+    | (
+      { oid: string }
+      & { __typename: 'Blob' | 'Tag' | 'Tree' }
+    )
+    | (
+      { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+            | (
+              { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
+              & { __typename: 'CheckRun' }
+            )
+            | (
+              { id: string, context: string, state: StatusState, targetUrl: string | null }
+              & { __typename: 'StatusContext' }
+            )
+           | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
+      & { __typename: 'Commit' }
+    )
+   | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null };
+
+export type BranchPageFragment = { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type TargetFragment = { target: { target:
+      | (
+        { oid: string }
+        & { __typename: 'Blob' | 'Tag' | 'Tree' }
+      )
+      | (
+        { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+              | (
+                { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
+                & { __typename: 'CheckRun' }
+              )
+              | (
+                { id: string, context: string, state: StatusState, targetUrl: string | null }
+                & { __typename: 'StatusContext' }
+              )
+             | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
+        & { __typename: 'Commit' }
+      )
+     | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null, workflows: { oid: string } | null };
+
 export type ActorFragment = (
   { login: string }
   & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
@@ -183,33 +249,20 @@ export type BlockersFragment = { blockedBy?: { nodes: Array<{ number: number, re
 
 export type FamilyFragment = { subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
 
-export type MentionFragment = { source:
-    | { __typename: 'Issue' }
-    | (
-      { number: number, headRefName: string, isCrossRepository: boolean }
-      & { __typename: 'PullRequest' }
-    )
-   };
-
-export type SummaryFragment = { id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, createdAt: string, closedAt: string | null, author: (
+export type SummaryFragment = { id: string, number: number, title: string, body: string, url: string, closed: boolean, author: (
     { login: string }
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
   ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
 
+export type IssuePageFragment = { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, author: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
 export type IssueEventPageFragment = { nodes: Array<
-    | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
-    | { __typename: 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' }
-    | { __typename: 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
-    | (
-      { source:
-        | { __typename: 'Issue' }
-        | (
-          { number: number, headRefName: string, isCrossRepository: boolean }
-          & { __typename: 'PullRequest' }
-        )
-       }
-      & { __typename: 'CrossReferencedEvent' }
-    )
+    | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' }
+    | { __typename: 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' }
+    | { __typename: 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
     | (
       { createdAt: string, actor: (
         { login: string }
@@ -252,19 +305,9 @@ export type HistoryFragment = { lastEditedAt: string | null, editor: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
-      | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
-      | { __typename: 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' }
-      | { __typename: 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
-      | (
-        { source:
-          | { __typename: 'Issue' }
-          | (
-            { number: number, headRefName: string, isCrossRepository: boolean }
-            & { __typename: 'PullRequest' }
-          )
-         }
-        & { __typename: 'CrossReferencedEvent' }
-      )
+      | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' }
+      | { __typename: 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' }
+      | { __typename: 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
       | (
         { createdAt: string, actor: (
           { login: string }
@@ -289,17 +332,19 @@ export type HistoryFragment = { lastEditedAt: string | null, editor: (
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
-export type MergeFragment = { merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null };
+export type HeadFragment = { headRefName: string, isCrossRepository: boolean };
 
-export type MergePageFragment = { nodes: Array<{ merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+export type MergeFragment = { closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null };
+
+export type MergesFragment = { nodes: Array<{ closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null } | null> | null };
 
 type Standing_Issue_Fragment = (
-  { closed: boolean, closedAt: string | null, stateReason: IssueStateReason | null }
+  { closed: boolean, stateReason: IssueStateReason | null }
   & { __typename: 'Issue' }
 );
 
 type Standing_PullRequest_Fragment = (
-  { closed: boolean, closedAt: string | null, merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null }
+  { closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null }
   & { __typename: 'PullRequest' }
 );
 
@@ -335,11 +380,17 @@ export type ThreadPageFragment = { nodes: Array<{ id: string, isResolved: boolea
 export type PullEventPageFragment = { nodes: Array<
     | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
     | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
-    | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReferencedEvent' | 'RemovedFromMergeQueueEvent' }
-    | { __typename: 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'ReviewRequestedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+    | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReadyForReviewEvent' | 'ReferencedEvent' }
+    | { __typename: 'RemovedFromMergeQueueEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
     | (
-      { createdAt: string }
-      & { __typename: 'ReadyForReviewEvent' }
+      { requestedReviewer:
+        | (
+          { login: string }
+          & { __typename: 'Bot' }
+        )
+        | { __typename: 'EnterpriseTeam' | 'Mannequin' | 'Team' | 'User' }
+       | null }
+      & { __typename: 'ReviewRequestedEvent' }
     )
     | (
       { createdAt: string, label: { name: string } }
@@ -347,7 +398,7 @@ export type PullEventPageFragment = { nodes: Array<
     )
    | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type PullFragment = { id: string, number: number, url: string, closed: boolean, isDraft: boolean, headRefOid: string, updatedAt: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+export type PullFragment = { id: string, number: number, url: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null, editor: (
@@ -368,11 +419,17 @@ export type PullFragment = { id: string, number: number, url: string, closed: bo
           ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
       | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
       | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
-      | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReferencedEvent' | 'RemovedFromMergeQueueEvent' }
-      | { __typename: 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'ReviewRequestedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+      | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReadyForReviewEvent' | 'ReferencedEvent' }
+      | { __typename: 'RemovedFromMergeQueueEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
       | (
-        { createdAt: string }
-        & { __typename: 'ReadyForReviewEvent' }
+        { requestedReviewer:
+          | (
+            { login: string }
+            & { __typename: 'Bot' }
+          )
+          | { __typename: 'EnterpriseTeam' | 'Mannequin' | 'Team' | 'User' }
+         | null }
+        & { __typename: 'ReviewRequestedEvent' }
       )
       | (
         { createdAt: string, label: { name: string } }
@@ -380,7 +437,7 @@ export type PullFragment = { id: string, number: number, url: string, closed: bo
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, mergeCommit: { oid: string } | null };
 
-export type PullPageFragment = { nodes: Array<{ id: string, number: number, url: string, closed: boolean, isDraft: boolean, headRefOid: string, updatedAt: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, merged: boolean, mergedAt: string | null, baseRefName: string, isCrossRepository: boolean, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+export type PullPageFragment = { nodes: Array<{ id: string, number: number, url: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, editor: (
@@ -401,11 +458,17 @@ export type PullPageFragment = { nodes: Array<{ id: string, number: number, url:
             ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
         | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
         | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
-        | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReferencedEvent' | 'RemovedFromMergeQueueEvent' }
-        | { __typename: 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'ReviewRequestedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+        | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReadyForReviewEvent' | 'ReferencedEvent' }
+        | { __typename: 'RemovedFromMergeQueueEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
         | (
-          { createdAt: string }
-          & { __typename: 'ReadyForReviewEvent' }
+          { requestedReviewer:
+            | (
+              { login: string }
+              & { __typename: 'Bot' }
+            )
+            | { __typename: 'EnterpriseTeam' | 'Mannequin' | 'Team' | 'User' }
+           | null }
+          & { __typename: 'ReviewRequestedEvent' }
         )
         | (
           { createdAt: string, label: { name: string } }
@@ -413,86 +476,68 @@ export type PullPageFragment = { nodes: Array<{ id: string, number: number, url:
         )
        | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, mergeCommit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ContextPageFragment = { nodes: Array<
-    | (
-      { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
-      & { __typename: 'CheckRun' }
-    )
-    | (
-      { id: string, context: string, state: StatusState, targetUrl: string | null }
-      & { __typename: 'StatusContext' }
-    )
-   | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
-
-export type RollupFragment = { state: StatusState, contexts: { nodes: Array<
-      | (
-        { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
-        & { __typename: 'CheckRun' }
-      )
-      | (
-        { id: string, context: string, state: StatusState, targetUrl: string | null }
-        & { __typename: 'StatusContext' }
-      )
-     | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
-
-export type ProtectionFragment = { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean };
-
-export type TipFragment = { target:
-    | (
-      { oid: string }
-      & { __typename: 'Blob' | 'Tag' | 'Tree' }
-    )
-    | (
-      { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
-            | (
-              { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
-              & { __typename: 'CheckRun' }
-            )
-            | (
-              { id: string, context: string, state: StatusState, targetUrl: string | null }
-              & { __typename: 'StatusContext' }
-            )
-           | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
-      & { __typename: 'Commit' }
-    )
-   | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean } | null };
-
 export type FactsQueryVariables = Exact<{
   owner: string;
   repo: string;
 }>;
 
 
-export type FactsQuery = { viewer: { login: string }, issueType: { fields: Array<{ name: string }> | null } | null, repository: { id: string, nameWithOwner: string, url: string, isArchived: boolean, isFork: boolean, hasIssuesEnabled: boolean, viewerPermission: RepositoryPermission | null, squashMergeAllowed: boolean, mergeCommitAllowed: boolean, rebaseMergeAllowed: boolean, owner: { login: string }, defaultBranchRef: { name: string } | null } | null };
+export type FactsQuery = { viewer: { login: string }, issueType: { fields: Array<{ name: string }> | null } | null, repository: { id: string, name: string, nameWithOwner: string, url: string, isArchived: boolean, isFork: boolean, hasIssuesEnabled: boolean, viewerPermission: RepositoryPermission | null, squashMergeAllowed: boolean, mergeCommitAllowed: boolean, rebaseMergeAllowed: boolean, owner: { login: string }, defaultBranchRef: { name: string } | null } | null };
+
+export type OverviewQueryVariables = Exact<{
+  owner: string;
+  repo: string;
+  target: string;
+  workflows: string;
+  labels?: Array<string> | string | null | undefined;
+}>;
+
+
+export type OverviewQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, author: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, refs: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, ended: { nodes: Array<{ headRefName: string, isCrossRepository: boolean } | null> | null }, target: { target:
+        | (
+          { oid: string }
+          & { __typename: 'Blob' | 'Tag' | 'Tree' }
+        )
+        | (
+          { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+                | (
+                  { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { workflowRun: { databaseId: number | null, event: string, workflow: { name: string } } | null } }
+                  & { __typename: 'CheckRun' }
+                )
+                | (
+                  { id: string, context: string, state: StatusState, targetUrl: string | null }
+                  & { __typename: 'StatusContext' }
+                )
+               | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
+          & { __typename: 'Commit' }
+        )
+       | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null, workflows: { oid: string } | null } | null };
 
 export type IssuesQueryVariables = Exact<{
   owner: string;
   repo: string;
   states?: Array<IssueState> | IssueState | null | undefined;
   labels?: Array<string> | string | null | undefined;
-  size: number;
   after?: string | null | undefined;
 }>;
 
 
-export type IssuesQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, createdAt: string, closedAt: string | null, mentions: { nodes: Array<
-            | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
-            | { __typename: 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'SubIssueAddedEvent' }
-            | { __typename: 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlabeledEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
-            | (
-              { source:
-                | { __typename: 'Issue' }
-                | (
-                  { number: number, headRefName: string, isCrossRepository: boolean }
-                  & { __typename: 'PullRequest' }
-                )
-               }
-              & { __typename: 'CrossReferencedEvent' }
-            )
-           | null> | null, pageInfo: { hasPreviousPage: boolean } }, author: (
+export type IssuesQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type MergesFromQueryVariables = Exact<{
+  owner: string;
+  repo: string;
+  branch: string;
+}>;
+
+
+export type MergesFromQuery = { repository: { pullRequests: { nodes: Array<{ closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null } | null> | null } } | null };
 
 export type LabelsQueryVariables = Exact<{
   owner: string;
@@ -509,7 +554,7 @@ export type ProtectionQueryVariables = Exact<{
 }>;
 
 
-export type ProtectionQuery = { repository: { ref: { refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean } | null } | null } | null };
+export type ProtectionQuery = { repository: { ref: { refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null } | null };
 
 export type ChecksQueryVariables = Exact<{
   owner: string;
@@ -583,30 +628,6 @@ export type StatusTextQuery = { node:
       & { __typename: 'StatusContext' }
     )
    | null };
-
-export type ReviewRequestsQueryVariables = Exact<{
-  owner: string;
-  repo: string;
-  number: number;
-}>;
-
-
-export type ReviewRequestsQuery = { repository: { pullRequest: { timelineItems: { nodes: Array<
-          | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
-          | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
-          | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReadyForReviewEvent' | 'ReferencedEvent' }
-          | { __typename: 'RemovedFromMergeQueueEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'RemovedFromStackEvent' | 'RenamedTitleEvent' | 'ReopenedEvent' | 'ReviewDismissedEvent' | 'ReviewRequestRemovedEvent' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' | 'UnassignedEvent' | 'UnlabeledEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
-          | (
-            { createdAt: string, requestedReviewer:
-              | (
-                { login: string }
-                & { __typename: 'Bot' }
-              )
-              | { __typename: 'EnterpriseTeam' | 'Mannequin' | 'Team' | 'User' }
-             | null }
-            & { __typename: 'ReviewRequestedEvent' }
-          )
-         | null> | null } } | null } | null };
 
 export type AskCopilotMutationVariables = Exact<{
   id: string | number;

@@ -1,0 +1,73 @@
+export const BRANCHES = /* GraphQL */ `
+  fragment ContextPage on StatusCheckRollupContextConnection {
+    nodes {
+      __typename
+      ... on CheckRun {
+        databaseId
+        name
+        status
+        conclusion
+        detailsUrl
+        checkSuite {
+          workflowRun {
+            databaseId
+            event
+            workflow {
+              name
+            }
+          }
+        }
+      }
+      ... on StatusContext {
+        id
+        context
+        state
+        targetUrl
+      }
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment Rollup on StatusCheckRollup {
+    state
+    contexts(first: 100) {
+      ...ContextPage
+    }
+  }
+  fragment Protection on RefUpdateRule {
+    requiredStatusCheckContexts
+    requiresConversationResolution
+    requiresLinearHistory
+  }
+  fragment Tip on Ref {
+    target {
+      __typename
+      oid
+      ... on Commit {
+        statusCheckRollup {
+          ...Rollup
+        }
+      }
+    }
+    refUpdateRule {
+      ...Protection
+    }
+  }
+  fragment BranchPage on RefConnection {
+    nodes {
+      name
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment Target on Repository {
+    target: ref(qualifiedName: $target) {
+      ...Tip
+    }
+    workflows: object(expression: $workflows) {
+      oid
+    }
+  }
+`;

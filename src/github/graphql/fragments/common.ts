@@ -1,0 +1,34 @@
+export const COMMON = /* GraphQL */ `
+  fragment Actor on Actor {
+    __typename
+    login
+  }
+  fragment Cursor on PageInfo {
+    hasNextPage
+    endCursor
+  }
+  fragment LabelPage on LabelConnection {
+    nodes {
+      name
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment CommentPage on IssueCommentConnection {
+    nodes {
+      id
+      body
+      createdAt
+      author {
+        ...Actor
+      }
+      editor {
+        ...Actor
+      }
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+`;

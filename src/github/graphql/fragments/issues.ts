@@ -1,0 +1,142 @@
+export const ISSUES = /* GraphQL */ `
+  fragment Link on Issue {
+    number
+    repository {
+      nameWithOwner
+    }
+  }
+  fragment BlockerPage on IssueConnection {
+    nodes {
+      ...Link
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment Blockers on Issue {
+    blockedBy(first: 10) @include(if: true) {
+      ...BlockerPage
+    }
+  }
+  fragment Family on Issue {
+    subIssuesSummary @include(if: true) {
+      total
+    }
+    parent @include(if: true) {
+      ...Link
+    }
+  }
+  fragment Summary on Issue {
+    id
+    number
+    title
+    body
+    url
+    closed
+    author {
+      ...Actor
+    }
+    labels(first: 20) {
+      ...LabelPage
+    }
+    discussion: comments {
+      totalCount
+    }
+    ...Blockers
+    ...Family
+  }
+  fragment IssuePage on IssueConnection {
+    nodes {
+      ...Summary
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment IssueEventPage on IssueTimelineItemsConnection {
+    nodes {
+      __typename
+      ... on LabeledEvent {
+        createdAt
+        actor {
+          ...Actor
+        }
+        label {
+          name
+        }
+      }
+      ... on UnlabeledEvent {
+        createdAt
+        label {
+          name
+        }
+      }
+      ... on RenamedTitleEvent {
+        createdAt
+        actor {
+          ...Actor
+        }
+      }
+      ... on ReopenedEvent {
+        createdAt
+      }
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment EditPage on UserContentEditConnection {
+    nodes {
+      editedAt
+      editor {
+        ...Actor
+      }
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment History on Issue {
+    lastEditedAt
+    editor {
+      ...Actor
+    }
+    userContentEdits(first: 20) {
+      ...EditPage
+    }
+    comments(first: 50) {
+      ...CommentPage
+    }
+    timelineItems(first: 50, itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT]) {
+      ...IssueEventPage
+    }
+  }
+  fragment Head on PullRequest {
+    headRefName
+    isCrossRepository
+  }
+  fragment Merge on PullRequest {
+    ...Head
+    closed
+    mergedAt
+    baseRefName
+    mergeCommit {
+      oid
+    }
+  }
+  fragment Merges on PullRequestConnection {
+    nodes {
+      ...Merge
+    }
+  }
+  fragment Standing on IssueOrPullRequest {
+    __typename
+    ... on Issue {
+      closed
+      stateReason
+    }
+    ... on PullRequest {
+      ...Merge
+    }
+  }
+`;

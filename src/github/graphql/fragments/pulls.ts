@@ -1,0 +1,116 @@
+export const PULLS = /* GraphQL */ `
+  fragment ReviewPage on PullRequestReviewConnection {
+    nodes {
+      id
+      body
+      createdAt
+      author {
+        ...Actor
+      }
+      editor {
+        ...Actor
+      }
+      state
+      submittedAt
+      commit {
+        oid
+      }
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment ReplyPage on PullRequestReviewCommentConnection {
+    nodes {
+      id
+      body
+      createdAt
+      author {
+        ...Actor
+      }
+      editor {
+        ...Actor
+      }
+      state
+      pullRequestReview {
+        id
+      }
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment ThreadPage on PullRequestReviewThreadConnection {
+    nodes {
+      id
+      isResolved
+      path
+      line
+      originalLine
+      comments(first: 20) {
+        ...ReplyPage
+      }
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment PullEventPage on PullRequestTimelineItemsConnection {
+    nodes {
+      __typename
+      ... on UnlabeledEvent {
+        createdAt
+        label {
+          name
+        }
+      }
+      ... on ReviewRequestedEvent {
+        requestedReviewer {
+          __typename
+          ... on Bot {
+            login
+          }
+        }
+      }
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment Pull on PullRequest {
+    id
+    number
+    url
+    isDraft
+    headRefOid
+    ...Merge
+    mergeable
+    mergeStateStatus
+    reviewDecision
+    isMergeQueueEnabled
+    isInMergeQueue
+    labels(first: 20) {
+      ...LabelPage
+    }
+    comments(first: 50) {
+      ...CommentPage
+    }
+    reviews(first: 50) {
+      ...ReviewPage
+    }
+    reviewThreads(first: 25) {
+      ...ThreadPage
+    }
+    timelineItems(first: 20, itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT]) {
+      ...PullEventPage
+    }
+  }
+  fragment PullPage on PullRequestConnection {
+    nodes {
+      ...Pull
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+`;
