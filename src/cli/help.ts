@@ -1,10 +1,7 @@
 import { Cli, type CommandClass, type Definition } from "clipanion";
 import type { Paint } from "../ui/terminal/style.ts";
 import type { Context } from "./command.ts";
-
-type Row = [string, string];
-
-const WIDTH = 100;
+import { page, type Row, table, wrap } from "./page.ts";
 
 export const nameOf = ({ paths = [] }: CommandClass<Context>): string =>
   paths.find((path) => path.length > 0)?.join(" ") ?? "";
@@ -16,47 +13,6 @@ export function definitionOf(command: CommandClass<Context>): Definition {
   // clipanion's own wrapping of the details breaks paragraphs apart.
   const { details } = command.usage ?? {};
   return { ...definition, path, details, usage: definition.usage.replace(definition.path, path) };
-}
-
-/** One paragraph, whose lines after the first are indented. */
-function wrap(text: string, indent = 0): string {
-  const line = new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S+`, "g");
-  return (
-    text
-      .replace(/\s+/g, " ")
-      .trim()
-      .match(line)
-      ?.join(`\n${" ".repeat(indent)}`) ?? ""
-  );
-}
-
-function table(rows: Row[]): string {
-  const indent = Math.max(...rows.map(([name]) => name.length)) + 4;
-  return rows.map(([name, about]) => `  ${name}`.padEnd(indent) + wrap(about, indent)).join("\n");
-}
-
-function page(introduction: string, sections: Row[], paint: Paint): string {
-  const shown = sections.filter(([, body]) => body).map(([title, body]) => `${paint("bold", title)}\n${body}`);
-  return `${[introduction, ...shown].join("\n\n")}\n`;
-}
-
-export function generalHelp(commands: CommandClass<Context>[], paint: Paint): string {
-  const rows = commands.map((command): Row => [nameOf(command), command.usage?.description ?? ""]);
-  const examples: Row[] = [
-    ["ralph init", "Set this project up"],
-    ["ralph", "See what is next"],
-    ["ralph run", "Work through the backlog"],
-    ["ralph help run", "Show a command's flags and examples"],
-  ];
-  return page(
-    "Ralph works through a backlog unattended: a coding agent implements each task, and Ralph tests,\nreviews and merges it.",
-    [
-      ["Usage", "  ralph <command> [flags]"],
-      ["Commands", table(rows)],
-      ["Examples", table(examples)],
-    ],
-    paint,
-  );
 }
 
 export function commandHelp(definition: Definition, paint: Paint): string {

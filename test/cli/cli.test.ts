@@ -19,8 +19,8 @@ test("help lists every command, and each has examples", async () => {
   const { stdout: general } = await ralph(["--help"]);
   expect((await ralph(["-h"])).stdout).toBe(general);
   expect((await ralph(["help"])).stdout).toBe(general);
+  expect(general.match(/(?<=^ {2})\w+(?= {2})/gm)?.sort()).toEqual([...commands.map(nameOf), "help"].sort());
   for (const name of commands.map(nameOf)) {
-    expect(general).toMatch(new RegExp(`^  ${name}  +\\w`, "m"));
     const { stdout } = await ralph([...name.split(" "), "--help"]);
     expect(stdout).toContain(`Usage\n  ralph ${name}`);
     expect(stdout).toContain("Examples\n");

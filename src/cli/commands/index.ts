@@ -17,7 +17,7 @@ import { SuggestCommand } from "./suggest.ts";
 import { UiCommand } from "./ui.ts";
 import { VersionCommand } from "./version.ts";
 
-/** In the order in which `ralph --help` lists them. */
+/** Each also has a line in ../overview.ts. */
 // prettier-ignore
 export const commands: CommandClass<Context>[] = [
   RunCommand,

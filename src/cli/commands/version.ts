@@ -1,6 +1,6 @@
-import { createRequire } from "node:module";
 import { Command } from "clipanion";
 import type { Context } from "../command.ts";
+import { versionLine } from "../overview.ts";
 
 export class VersionCommand extends Command<Context> {
   static override paths = [["version"]];
@@ -10,7 +10,6 @@ export class VersionCommand extends Command<Context> {
   });
 
   async execute(): Promise<void> {
-    const { version } = createRequire(import.meta.url)("../../../package.json") as { version: string };
-    this.context.stdout.write(`ralph ${version}\n`);
+    this.context.stdout.write(versionLine());
   }
 }
