@@ -1,7 +1,7 @@
 import type { Reported } from "../model/ci.ts";
 import { Issue, type Topic } from "../model/issue.ts";
 import { Pull, Review, Thread } from "../model/pull.ts";
-import type { Repository } from "../model/repository.ts";
+import { Repository } from "../model/repository.ts";
 import { found, type Site } from "../model/site.ts";
 import { actor, connection, lookUp, nodeId, refuseOthers } from "./basics.ts";
 import { objectView, refView, statusView } from "./git.ts";
@@ -33,6 +33,7 @@ export function pullsView(repo: Repository, { headRefName, baseRefName, ...args 
 }
 
 export function nodeView(thing: object): object {
+  if (thing instanceof Repository) return repositoryView(thing);
   if (thing instanceof Issue) return issueView(thing);
   if (thing instanceof Pull) return pullView(thing);
   if (thing instanceof Review) return reviewView(thing);
@@ -49,12 +50,13 @@ function numbered(repo: Repository, kind: abstract new (...args: any[]) => objec
 }
 
 export const repositoryView = (repo: Repository): object => ({
+  __typename: "Repository",
   id: nodeId(repo),
   name: repo.name.split("/")[1],
   nameWithOwner: repo.name,
   owner: actor(repo.owner),
   url: repo.url,
-  isArchived: false,
+  isArchived: repo.archived,
   isPrivate: true,
   isFork: repo.parent !== undefined,
   parent: () => repo.parent && repositoryView(repo.parent),

@@ -14,6 +14,7 @@ export interface RepositoryOptions {
   defaultBranch?: string;
   /** Everyone else may only read. */
   permissions?: Record<string, "admin" | "write">;
+  archived?: boolean;
   hasIssues?: boolean;
   drafts?: boolean;
   mergeMethods?: Method[];
@@ -48,6 +49,7 @@ export class Repository {
   readonly topics: Topic[] = [];
   readonly labels: Label[] = [];
   permissions: Record<string, "admin" | "write"> = { owner: "admin", maintainer: "write" };
+  archived = false;
   hasIssues = true;
   drafts = true;
   mergeMethods: Method[] = ["merge", "squash", "rebase"];

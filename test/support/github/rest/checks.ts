@@ -1,3 +1,4 @@
+import { nodeId } from "../graphql/basics.ts";
 import { CheckRun, WorkflowRun } from "../model/ci.ts";
 import { created, needWriter, ok, paged, type Routes, thingOf } from "./route.ts";
 
@@ -43,6 +44,18 @@ export const checkRoutes: Routes = {
     status: 302,
     headers: { location: `${repo.site.url}/logs/${id}` },
   }),
+  "GET /commits/:commit/status": (context, commit) =>
+    paged(
+      context,
+      context.repo.ci.statusesOn(commit),
+      (status) => ({
+        node_id: nodeId(status),
+        context: status.context,
+        state: status.state.toLowerCase(),
+        target_url: null,
+      }),
+      "statuses",
+    ),
   "GET /check-runs/:id": ({ repo }, id) => ok(jobShape(thingOf(repo.site, id, CheckRun))),
   "GET /check-runs/:id/annotations": () => ok([]),
 };

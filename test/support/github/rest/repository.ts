@@ -45,6 +45,17 @@ export const repositoryRoutes: Routes = {
     const permission = context.repo.permissionOf(login);
     return ok({ permission, role_name: permission, user: userShape(login) });
   },
+  "GET /collaborators"(context) {
+    needWriter(context);
+    const shape = (login: string) => ({ ...userShape(login), permissions: { pull: true, push: true } });
+    return paged(context, Object.keys(context.repo.permissions), shape);
+  },
+  "GET /git/matching-refs/*prefix": ({ repo }, prefix) =>
+    ok(
+      repo.branches
+        .filter((name) => `heads/${name}`.startsWith(prefix))
+        .map((name) => ({ ref: `refs/heads/${name}`, object: { sha: repo.head(name) } })),
+    ),
   "GET /rules/branches/*branch": (context, branch) =>
     paged(context, rulesetShape(context.repo.rulesFor(branch)), (rule) => rule),
   "GET /labels": (context) => paged(context, context.repo.labels, labelShape),

@@ -1,0 +1,90 @@
+/** Makes one list of checks from check runs, commit statuses and workflow runs. */
+import type { Check } from "../../loop/task.ts";
+import { sameName } from "../labels.ts";
+import type { Context } from "../read/shapes.ts";
+
+/** What a check's id is made of. `run` is the workflow run that can be started again. */
+export type Origin =
+  | { kind: "check"; id: number; run?: number }
+  | { kind: "run"; run: number; attempt: number }
+  | { kind: "status"; id: string }
+  | { kind: "required"; name: string };
+
+export const idOf = (origin: Origin): string => JSON.stringify(origin);
+export const originOf = ({ id }: Check): Origin => JSON.parse(id) as Origin;
+
+/** One attempt at a check. */
+export interface Report extends Omit<Check, "id"> {
+  origin: Origin;
+  workflow?: string;
+  event?: string;
+}
+
+export interface WorkflowRun {
+  id: number;
+  attempt: number;
+  name: string;
+  event: string;
+  conclusion: string | null;
+  url: string;
+}
+
+/** Copilot's review goes red when its quota is spent, which says nothing of the change. */
+const isCopilots = ({ name, workflow = "", event }: Report): boolean =>
+  name === "copilot-pull-request-reviewer" || (event === "dynamic" && /copilot/i.test(workflow));
+
+export function stateOf(outcome: string | null): Check["state"] {
+  const word = outcome?.toUpperCase() ?? "PENDING";
+  if (["SUCCESS", "SKIPPED", "NEUTRAL"].includes(word)) return "passed";
+  return ["PENDING", "EXPECTED", "STALE"].includes(word) ? "pending" : "failed";
+}
+
+export function reportOf(context: Context): Report {
+  if (context.__typename === "StatusContext") {
+    const { id, context: name, state, targetUrl } = context;
+    return { origin: { kind: "status", id }, name, state: stateOf(state), url: targetUrl ?? undefined };
+  }
+  const run = context.checkSuite.workflowRun;
+  return {
+    origin: { kind: "check", id: context.databaseId ?? 0, run: run?.databaseId ?? undefined },
+    name: context.name,
+    state: stateOf(context.status === "COMPLETED" ? context.conclusion : null),
+    url: context.detailsUrl ?? undefined,
+    workflow: run?.workflow.name,
+    event: run?.event,
+  };
+}
+
+const runOf = ({ origin }: Report): number | undefined => ("run" in origin ? origin.run : undefined);
+
+/** A re-run leaves the earlier attempts listed. Ids grow, so the highest is the newest. */
+export function newest(reports: readonly Report[]): Report[] {
+  const age = ({ origin }: Report): number => (origin.kind === "check" ? origin.id : 0);
+  const kind = ({ name, workflow, event, origin }: Report): string =>
+    JSON.stringify([origin.kind, name, workflow, event]);
+  return [...new Map(reports.toSorted((a, b) => age(a) - age(b)).map((report) => [kind(report), report])).values()];
+}
+
+/** Runs that their jobs do not speak for: awaiting approval, unable to start, or with a job yet to be created. */
+export function silentRuns(runs: readonly WorkflowRun[], reports: readonly Report[]): Report[] {
+  const latest = new Map(runs.toSorted((a, b) => a.id - b.id).map((run) => [`${run.event} ${run.name}`, run]));
+  return [...latest.values()].flatMap(({ id, attempt, name, event, conclusion, url }) => {
+    const state = conclusion === "action_required" ? "cannot-run" : stateOf(conclusion);
+    const told = state === "passed" || reports.some((report) => runOf(report) === id && report.state === state);
+    return told ? [] : { origin: { kind: "run", run: id, attempt }, name, state, url, workflow: name, event };
+  });
+}
+
+/** `ignored` names a check, all the jobs of a matrix, a workflow, or `workflow / job`. */
+export function checksOf(reports: readonly Report[], required: readonly string[], ignored: readonly string[]): Check[] {
+  const missing = required
+    .filter((name) => !reports.some((report) => report.name === name))
+    .map((name): Report => ({ origin: { kind: "required", name }, name, state: "pending" }));
+  const isIgnored = ({ name, workflow = "" }: Report): boolean =>
+    [name, name.replace(/ \(.*\)$/, ""), workflow, `${workflow} / ${name}`].some((each) =>
+      ignored.some((other) => sameName(each, other)),
+    );
+  return [...reports, ...missing]
+    .filter((report) => !isCopilots(report) && !isIgnored(report))
+    .map(({ origin, name, state, url }) => ({ id: idOf(origin), name, state, url }));
+}

@@ -1,0 +1,62 @@
+import type { Landing, Merged } from "../../loop/ports.ts";
+import type { Task } from "../../loop/task.ts";
+import type { Mirror } from "../backlog/mirror.ts";
+import type { Api } from "../client/client.ts";
+import { Refusal } from "../client/faults.ts";
+import type { Connection } from "../connect.ts";
+import { Enqueue } from "../graphql/operations.ts";
+import { Wording } from "../wording.ts";
+
+/** Only the message tells a race with a push, or a merge state that is being worked out again, from a rule. */
+const RACE = /(base|head) branch was modified|expected head|not mergeable|merge already in progress/i;
+
+/** Merges the task's pull request with its head as the guard, or puts it in the merge queue. */
+export async function merge(connection: Connection, mirror: Mirror, task: Task, landing: Landing): Promise<Merged> {
+  const { client, repository, project } = connection;
+  const [pull, { method }] = await Promise.all([mirror.pullOf(task), mirror.rules()]);
+  if (!method && !pull.isMergeQueueEnabled) {
+    const why = `The rules of ${task.target.name} leave none of the repository's merge methods.`;
+    return { kind: "refused", why, next: "Allow squash merging." };
+  }
+
+  async function send({ rest, graphql }: Api): Promise<Merged> {
+    if (pull.isMergeQueueEnabled) {
+      await graphql(Enqueue, { id: pull.id, head: landing.head });
+      return { kind: "queued" };
+    }
+    const { title, message } = new Wording(project.secrets).commit(task, pull.number, landing.history);
+    const { data } = await rest("PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge", {
+      ...repository.at,
+      pull_number: pull.number,
+      sha: landing.head,
+      merge_method: method,
+      commit_title: title,
+      commit_message: message,
+    });
+    return { kind: "merged", commit: data.sha };
+  }
+
+  /** After an outage or a wait, anything may have happened, so the engine decides again. */
+  async function settled(): Promise<Merged> {
+    const change = (await mirror.look(task))?.change;
+    if (change?.landed) return { kind: "merged", commit: change.landed };
+    return { kind: change?.mergeability === "queued" ? "queued" : "moved" };
+  }
+
+  try {
+    const merged = await client.write(send, settled);
+    if (merged.kind === "merged") {
+      mirror.wrote(task, (entry) => Boolean(entry.pull?.mergedAt) && mirror.target.tip?.commit !== landing.target);
+    }
+    if (merged.kind === "queued") mirror.wrote(task, ({ pull: now }) => !now || now.isInMergeQueue || now.closed);
+    return merged;
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.status === 401) throw error;
+    if (error.status === 409 || RACE.test(error.reason)) return { kind: "moved" };
+    return {
+      kind: "refused",
+      why: `GitHub refused the merge: ${error.reason}`,
+      next: `See the merge box of ${pull.url}`,
+    };
+  }
+}

@@ -1,0 +1,41 @@
+/** Asks for many numbered things in one query. */
+import type { GraphqlError } from "../client/client.ts";
+import type { Connection } from "../connect.ts";
+import { operation } from "../graphql/operation.ts";
+
+/** Fields that a token may be denied while it can read the rest. */
+const GUARDED: readonly unknown[] = ["statusCheckRollup", "refUpdateRule", "blockedBy", "parent"];
+
+export const isDenial = ({ type, path = [] }: GraphqlError): boolean =>
+  type === "FORBIDDEN" && path.some((step) => GUARDED.includes(step));
+
+/** Whether the checks under this field of the repository were denied. */
+export const checksDenied = (errors: readonly GraphqlError[], field: string): boolean =>
+  errors.some(({ path = [] }) => path[1] === field && path.includes("statusCheckRollup"));
+
+/** A number that names nothing. A repository that is gone is another matter. */
+const isMissing = ({ type, path = [] }: GraphqlError): boolean => type === "NOT_FOUND" && path.length === 2;
+
+export interface Batch {
+  name: string;
+  /** Of the repository. */
+  fields: string[];
+  variables: Record<string, string | number>;
+}
+
+export async function ask<Fields>(
+  { client, lacking }: Connection,
+  at: { owner: string; repo: string },
+  batch: Batch,
+): Promise<{ fields: Fields; errors: GraphqlError[] }> {
+  const variables = { ...at, ...batch.variables };
+  const types = Object.entries(variables).map(
+    ([name, value]) => `$${name}: ${typeof value === "number" ? "Int" : "String"}!`,
+  );
+  const query = operation<{ repository: Fields }, typeof variables>(
+    `query ${batch.name}(${types.join(", ")}) { repository(owner: $owner, name: $repo) { ${batch.fields.join(" ")} } }`,
+    lacking,
+  );
+  const { data, errors } = await client.queryInPart(query, variables, (error) => isMissing(error) || isDenial(error));
+  return { fields: data.repository, errors };
+}
