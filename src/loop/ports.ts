@@ -71,6 +71,8 @@ export interface Feature {
   /** Freshly fetched. `head` is missing until the branch exists. */
   read(): Promise<{ base: { name: string; head: Commit }; head?: Commit }>;
   push(commit: Commit, expected: Commit | undefined): Promise<Pushed>;
+  /** For a backlog that is kept in git: the base has edits to it that the branch lacks, and that may be new work. */
+  lacksBacklogEdits?(): Promise<boolean>;
 }
 
 /** The pull request that hands a finished feature to people. */

@@ -14,11 +14,11 @@ export interface Circumstances {
 /** Rewording a task answers an escalation that its file could not record. */
 export const wording = ({ item }: Entry): string => fingerprint(item.title, item.body);
 
-export function holdOn(entry: Entry, { record, doneOn, featureBranch }: Circumstances): Hold | undefined {
-  const { item, listed } = entry;
-  const place = (line?: number): string =>
-    placeOf({ path: listed.path, line }) + (featureBranch ? ` on ${featureBranch}` : "");
-  const retry = `run the same command with \`--task ${/^[\w./-]+$/.test(entry.name) ? entry.name : entry.key}\``;
+/** Why the task is no part of any run, if its file says so. */
+export function setAside(
+  { name, item, listed }: Entry,
+  place = (line?: number): string => placeOf({ path: listed.path, line }),
+): Required<Extract<Hold, { kind: "ignored" }>> | undefined {
   const { status } = listed.plan;
   if (status !== "active") {
     const step = listed.file.format === "features" ? "Set feature_completed to false" : "Set `status: active`";
@@ -27,8 +27,18 @@ export function holdOn(entry: Entry, { record, doneOn, featureBranch }: Circumst
   }
   if (item.status === "parked") {
     const step = listed.file.format === "checklist" ? "Move it out of its optional section" : "Set its status to todo";
-    return { kind: "ignored", why: "It is parked.", next: `${step} in ${place(item.line)} to have it worked on.` };
+    return { kind: "ignored", why: `${name} is parked.`, next: `${step} in ${place(item.line)} to have it worked on.` };
   }
+  return undefined;
+}
+
+export function holdOn(entry: Entry, { record, doneOn, featureBranch }: Circumstances): Hold | undefined {
+  const { item, listed } = entry;
+  const place = (line?: number): string =>
+    placeOf({ path: listed.path, line }) + (featureBranch ? ` on ${featureBranch}` : "");
+  const retry = `run the same command with \`--task ${/^[\w./-]+$/.test(entry.name) ? entry.name : entry.key}\``;
+  const aside = setAside(entry, place);
+  if (aside) return aside;
   if (item.status === "blocked") {
     const step = `Set its status back to todo in ${place(item.line)}`;
     if (!record.escalation) return { kind: "person", why: "It is marked as blocked.", next: `${step}.` };

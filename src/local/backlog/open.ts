@@ -3,11 +3,13 @@ import { UserError } from "../../errors.ts";
 import type { Emit } from "../../journal/events.ts";
 import type { Source } from "../../loop/ports.ts";
 import type { Commit } from "../../loop/task.ts";
+import { count } from "../../text/units.ts";
 import { checkedOutBranch, commitAlone, resolveCommit, uncommitted } from "../forge/branches.ts";
 import { LocalForge } from "../forge/forge.ts";
 import { openSite, type Site } from "../forge/site.ts";
 import { FileBacklog } from "./backlog.ts";
-import { type Catalog, type Listed, placeOf, type Problem, refuseFatal } from "./catalog.ts";
+import { type Catalog, type Entry, type Listed, placeOf, type Problem, refuseFatal } from "./catalog.ts";
+import { setAside } from "./holds.ts";
 import { filesOnDisk, keptOutOfGit, locate, type Location, roleOf, whereElse } from "./location.ts";
 import { type Overview, overviewOf } from "./overview.ts";
 import { Scribe } from "./scribe.ts";
@@ -51,6 +53,10 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
 
   if (write) {
     refuseFatal(problems);
+    requireWork(
+      chosen.flatMap(({ entries }) => entries).filter((entry) => selection.hasTask(entry)),
+      emit,
+    );
     for (const problem of problems)
       emit({ type: "notice", level: "warn", text: `${placeOf(problem)}: ${problem.text}` });
     await commitTaskFiles(site, shelf, location, onDisk, emit);
@@ -76,14 +82,17 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
     target: target.name,
     backlog: new FileBacklog(site, catalogAt, selection, scribe),
     forge: new LocalForge(site, ({ key }, landing, change) => scribe.compose(key, landing, change)),
-    feature: target.feature,
+    feature: target.feature && {
+      ...target.feature,
+      lacksBacklogEdits: async () => (await unmerged(site, chosen)).length > 0,
+    },
     linear: false,
     reserved: [...new Set(onDisk.plans.map(({ path }) => path))].filter((path) => !shelf.loose.has(path)),
     async overview() {
       const { plans } = await catalogAt(await target.head());
       return overviewOf(
         plans.filter((listed) => selection.hasPlan(listed)),
-        problems,
+        [...problems, ...(await unmerged(site, chosen))],
       );
     },
   };
@@ -92,6 +101,20 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
 const scopeOf = ({ file, folder }: Location, { label, task }: TaskFileOptions): string =>
   `${task ?? "tasks"}${label ? ` of ${label}` : ""} in ${file ?? `${folder}/`}`;
 
+/** A run over nothing but drafts would otherwise end by saying that everything is done. */
+function requireWork(entries: readonly Entry[], emit: Emit): void {
+  const aside = entries.flatMap((entry) => (entry.item.status === "done" ? [] : (setAside(entry) ?? [])));
+  const [first] = aside;
+  if (first && aside.length === entries.length)
+    throw new UserError(`There is nothing to work on: ${first.why}`, first.next);
+  if (first)
+    emit({
+      type: "notice",
+      level: "info",
+      text: `Leaving out ${count(aside.length, "task")}, as \`ralph status --local\` explains.`,
+    });
+}
+
 async function specProblems(site: Site, plans: readonly Listed[]): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const entry of plans.flatMap(({ plan, entries }) => (plan.status === "active" ? entries : []))) {
@@ -99,6 +122,17 @@ async function specProblems(site: Site, plans: readonly Listed[]): Promise<Probl
     if (typeof spec !== "string") problems.push(spec);
   }
   return problems;
+}
+
+/** The task files that were edited on a feature's base since its branch last took that in. */
+async function unmerged({ target, repository }: Site, plans: readonly Listed[]): Promise<Problem[]> {
+  const { base, head } = (await target.feature?.read()) ?? {};
+  if (!base || !head) return [];
+  const edited = (await repository.changedPaths(head, base.head)).filter((path) =>
+    plans.some((listed) => listed.path === path),
+  );
+  const text = `It has edits on ${base.name} that ${target.name} lacks.`;
+  return edited.map((path) => ({ path, text, fix: "The next run merges them in.", fatal: false }));
 }
 
 /** A task file that the user has deleted goes too, or its tasks would be worked on. */

@@ -62,7 +62,11 @@ test.each(["# Future of the shop", "## Future-proofing"])("the heading %j parks 
   expect(statuses(`${heading}\n\n- [ ] Open it\n`)).toEqual(["1 todo"]);
 });
 
-test.each(["Optional", "🌟 Nice-to-haves", "Nice\u00a0to have", "Future work", "Future enhancements", "Phase 3 (optional)"])(
-  "the section %j is not worked",
-  (heading) => expect(statuses(`## ${heading}\n- [ ] a\n`)).toEqual(["1 parked"]),
-);
+test.each([
+  "Optional",
+  "🌟 Nice-to-haves",
+  "Nice\u00a0to have",
+  "Future work",
+  "Future enhancements",
+  "Phase 3 (optional)",
+])("the section %j is not worked", (heading) => expect(statuses(`## ${heading}\n- [ ] a\n`)).toEqual(["1 parked"]));
