@@ -19,7 +19,8 @@ export interface Api {
   graphql: <Result, Variables>(operation: Operation<Result, Variables>, variables: Variables) => Promise<Result>;
 }
 
-export type GraphqlError = NonNullable<GraphqlResponseError<unknown>["errors"]>[number];
+/** An error that concerns the whole query has no path, whatever Octokit's types say. */
+export type GraphqlError = { type?: string; path?: (string | number)[] };
 
 /** Every request to GitHub goes through here. */
 export class Client {

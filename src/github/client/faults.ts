@@ -53,9 +53,10 @@ const STATUS_OF_TYPE: Record<string, number> = {
   SERVICE_UNAVAILABLE: 503,
 };
 
+const Detail = z.object({ message: z.string(), field: z.string(), code: z.string() }).partial();
 const ErrorBody = z.object({
   message: z.string(),
-  errors: z.array(z.union([z.string(), z.record(z.string(), z.unknown())])).default([]),
+  errors: z.array(z.union([z.string(), Detail])).default([]),
 });
 
 function reasonOf(error: RequestError): string {
