@@ -94,6 +94,27 @@ test("names all that is missing before it installs anything", async () => {
   expect(await step(name, all)).toMatchObject({ exitCode: 0, log: "" });
 });
 
+test("notices a ralph.toml that was left out of git", async () => {
+  const checkout = await written({ "ralph.toml": "" });
+  const { step } = runner(checkout);
+  expect(await step("Check that ralph.toml is committed")).toMatchObject({ exitCode: 0 });
+  checkout.git("rm", "ralph.toml");
+  expect(await step("Check that ralph.toml is committed")).toMatchObject({ exitCode: 1 });
+});
+
+test("gives git the token without storing it", async () => {
+  const checkout = await written();
+  const env = { ...checkout.env, GITHUB_SERVER_URL: "https://code.example", GH_TOKEN: "the-token" };
+  await runner(checkout).step("Set up git", {}, env);
+  const { stdout } = await execa("git", ["credential", "fill"], {
+    env,
+    extendEnv: false,
+    input: "url=https://code.example\n",
+  });
+  expect(stdout).toContain("password=the-token");
+  expect(readFileSync(join(checkout.home, ".gitconfig"), "utf8")).not.toContain("the-token");
+});
+
 test.for<[string[], Record<string, string>, string[]]>([
   [["waiting", "blocked", "ready", "needs-person", "working", "done"], {}, ["3", "1", "5"]],
   [[], {}, []],
