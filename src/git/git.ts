@@ -1,4 +1,6 @@
-import { execa, type Options } from "execa";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { execa } from "execa";
 
 export interface GitOptions {
   input?: string;
@@ -33,6 +35,11 @@ const LOCATION = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE:
 /** What `timeout` exits with. */
 const STOPPED = 124;
 
+const textOf = (pieces: Buffer[], encoding: BufferEncoding): string =>
+  Buffer.concat(pieces)
+    .toString(encoding)
+    .replace(/\r?\n$/, "");
+
 /** The entries of output that was asked for with `-z`. */
 export const entries = (output: string): string[] => output.split("\0").filter(Boolean);
 
@@ -62,12 +69,13 @@ export class Git {
   /** For commands whose exit code is an answer. */
   async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
     const { input = "", encoding = "utf8", silenceMs, signal } = options;
-    const child = execa("git", [...GUARDS, ...args], {
-      ...this.#spawning(options),
-      input: Buffer.from(input, encoding),
-      encoding: "buffer",
-      reject: false,
-    });
+    // A task takes dozens of these, and execa would spend longer on each than git does.
+    const child = spawn("git", [...GUARDS, ...args], this.#spawning(options));
+    const [out, err]: [Buffer[], Buffer[]] = [[], []];
+    child.stdout.on("data", (piece: Buffer) => out.push(piece));
+    child.stderr.on("data", (piece: Buffer) => err.push(piece));
+    // Git may end without reading its input. Its exit code tells why.
+    child.stdin.on("error", () => {}).end(input, encoding);
 
     let stopped = false;
     const stop = (): void => {
@@ -82,21 +90,23 @@ export class Git {
     const watchdog = silenceMs === undefined ? undefined : setTimeout(stop, silenceMs);
     if (watchdog) child.stderr.on("data", () => watchdog.refresh());
     signal?.addEventListener("abort", stop);
-    const result = await child;
-    clearTimeout(watchdog);
-    signal?.removeEventListener("abort", stop);
+    await once(child, "close").finally(() => {
+      clearTimeout(watchdog);
+      signal?.removeEventListener("abort", stop);
+    });
 
-    const stdout = Buffer.from(result.stdout ?? []).toString(encoding);
-    const stderr = Buffer.from(result.stderr ?? []).toString();
-    if (stopped && result.failed) return { exitCode: STOPPED, stdout, stderr: `${stderr}\ngit timed out` };
-    if (result.exitCode === undefined) throw new Error(`git could not run: ${result.shortMessage}`);
-    return { exitCode: result.exitCode, stdout, stderr };
+    const { exitCode, signalCode } = child;
+    const [stdout, stderr] = [textOf(out, encoding), textOf(err, "utf8")];
+    if (stopped && exitCode !== 0) return { exitCode: STOPPED, stdout, stderr: `${stderr}\ngit timed out` };
+    if (exitCode === null) throw new Error(`git ${args.join(" ")} was ended by ${signalCode}.`);
+    return { exitCode, stdout, stderr };
   }
 
   /** Standard output of any size, line by line with the line ends. Throws if git fails. */
   lines(args: readonly string[], options: Pick<GitOptions, "config"> = {}): AsyncIterable<string> {
     return execa("git", [...GUARDS, ...args], {
       ...this.#spawning(options),
+      extendEnv: false,
       stdin: "ignore",
       buffer: { stdout: false },
     }).iterable({ preserveNewlines: true });
@@ -108,11 +118,11 @@ export class Git {
     return entries(stdout).map((entry) => cut(entry, "\n"));
   }
 
-  #spawning({
-    env,
-    cwd = this.#root,
-    config = [],
-  }: GitOptions): Pick<Options, "cwd" | "env" | "extendEnv" | "detached"> {
+  #spawning({ env, cwd = this.#root, config = [] }: GitOptions): {
+    cwd: string;
+    env: NodeJS.ProcessEnv;
+    detached: true;
+  } {
     const first = Number(this.#env.GIT_CONFIG_COUNT ?? 0);
     const settings: NodeJS.ProcessEnv = { GIT_CONFIG_COUNT: String(first + config.length) };
     for (const [index, [key, value]] of config.entries()) {
@@ -120,6 +130,6 @@ export class Git {
       settings[`GIT_CONFIG_VALUE_${first + index}`] = value;
     }
     // Ctrl-C goes to the whole process group, and must not cut off the commands that save the work.
-    return { cwd, env: { ...this.#env, ...settings, ...env }, extendEnv: false, detached: true };
+    return { cwd, env: { ...this.#env, ...settings, ...env }, detached: true };
   }
 }
