@@ -1,8 +1,8 @@
 /** The wording that the terminal, the log, the page and notifications share. */
+import { count } from "../text/units.ts";
 import type { Cost } from "./cost.ts";
 import type { RunOutcome, TaskView } from "./events.ts";
 import type { Progress } from "./progress.ts";
-import { count } from "../text/units.ts";
 
 export type Standing = RunOutcome | "running" | "killed";
 
@@ -26,11 +26,12 @@ export const TASK_STATES: Record<TaskView["state"], string> = {
   ignored: "ignored",
 };
 
-const decimal = (amount: number, options: Intl.NumberFormatOptions): string => amount.toLocaleString("en-US", options);
+const tiny = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 2 });
+const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 /** A price below one cent keeps its digits, so that it does not read as free. */
-export const dollars = (amount: number): string =>
-  amount > 0 && amount < 0.01 ? `$${decimal(amount, { maximumSignificantDigits: 2 })}` : `$${amount.toFixed(2)}`;
+const dollars = (amount: number): string =>
+  amount > 0 && amount < 0.01 ? `$${tiny.format(amount)}` : `$${amount.toFixed(2)}`;
 
 /** `$1.20`, `at least 3 premium requests`. Undefined where no agent has reported a price. */
 export function price({ usage, unpriced }: Cost): string | undefined {
@@ -43,8 +44,7 @@ export function price({ usage, unpriced }: Cost): string | undefined {
 
 export function tokens({ usage: { inputTokens, outputTokens }, uncounted }: Cost): string {
   if (inputTokens === undefined && outputTokens === undefined) return "tokens unknown";
-  const amount = (figure?: number): string =>
-    figure === undefined ? "unknown" : decimal(figure, { notation: "compact" });
+  const amount = (figure?: number): string => (figure === undefined ? "unknown" : compact.format(figure));
   return `${uncounted ? "at least " : ""}${amount(inputTokens)} tokens in, ${amount(outputTokens)} out`;
 }
 

@@ -26,12 +26,12 @@ function checkout(files?: Record<string, string>) {
     stateDir: stateDirOf(root, env),
     clean: (...args: string[]) => ralph(["clean", ...args], { root, env }),
     branches: () => git("branch", "--format=%(refname:short)").split("\n"),
-    branch(name: string, ...commits: Record<string, string>[]) {
+    branch: (name: string, ...commits: Record<string, string>[]) => {
       git("switch", "--create", name);
       for (const changes of commits) commit(changes);
       git("switch", "main");
     },
-    claim(key: string, owner: object) {
+    claim: (key: string, owner: object) => {
       const message = JSON.stringify({ version: 1, id: key, owner, at: Date.now() });
       git("update-ref", `refs/ralph/claims/task/${key}`, git("commit-tree", "-m", message, "HEAD^{tree}"));
     },

@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync, truncateSync, utim
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { toEntry } from "../../src/journal/entry.ts";
-import type { Event } from "../../src/journal/events.ts";
+import { Event } from "../../src/journal/events.ts";
 import { runFolder, runIds } from "../../src/journal/layout.ts";
 import { progressOf } from "../../src/journal/progress.ts";
 import { prune } from "../../src/journal/prune.ts";
@@ -199,4 +199,14 @@ test("a journal that cannot be written costs one warning, and the run goes on", 
 
   expect(stderr.match(/its log will have gaps/g)).toHaveLength(1);
   expect(stdout).toContain("1 of 3 tasks done");
+});
+
+test("the manual names every field of every event", () => {
+  const manual = readFileSync(new URL("../../docs/watching.md", import.meta.url), "utf8").split("\n");
+  for (const {
+    shape: { type, ...fields },
+  } of Event.options) {
+    const row = manual.findLast((line) => line.startsWith(`| \`${type.value}\``));
+    for (const field of Object.keys(fields)) expect(row, type.value).toMatch(new RegExp(`\`${field}\\??\``));
+  }
 });

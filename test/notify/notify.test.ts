@@ -12,9 +12,11 @@ const env = { PATH: process.env.PATH };
 
 async function startWebhook(answer = (response: ServerResponse): unknown => response.end("ok")) {
   const texts: string[] = [];
-  const server = createServer(async (request, response) => {
-    texts.push(((await json(request)) as { text: string }).text);
-    answer(response);
+  const server = createServer((request, response) => {
+    void json(request).then((body) => {
+      texts.push((body as { text: string }).text);
+      answer(response);
+    });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
@@ -89,8 +91,8 @@ test.each<[string, (response: ServerResponse) => unknown]>([
 test("the end of a run does not wait for ever on channels that hang", async () => {
   const asked = new EventTarget();
   const { webhook } = await startWebhook(() => asked.dispatchEvent(new Event("asked")));
-  const graceOver = once(asked, "asked");
-  const clock = { now: Date.now, sleep: async () => void (await graceOver) };
+  const graceOver = once(asked, "asked").then(() => {});
+  const clock = { now: Date.now, sleep: () => graceOver };
 
   const { stderr } = await reported(scratch(), night(), { env, clock, notify: { webhook, command: "sleep 600" } });
 

@@ -27,7 +27,7 @@ afterAll(() => browser.close());
 
 async function visit(url: string) {
   [problems, requests] = [[], []];
-  onTestFinished(async () => void (await page.goto("about:blank")));
+  onTestFinished(() => page.goto("about:blank").then(() => {}));
   await page.goto(url);
 }
 
@@ -154,7 +154,7 @@ test("it leads to earlier runs", async () => {
   expect(await textOf("#needs h3")).toBe("#2 Task 2");
 });
 
-test("500 tasks are all listed and drawn, and a story is fetched only when it is opened", async () => {
+test("500 tasks are all listed, the graph keeps to a readable size, and a story is fetched only when it is opened", async () => {
   const stateDir = scratch();
   const numbers = Array.from({ length: 500 }, (_, index) => index + 1);
   const tasks = numbers.map((n) => changed(n, { dependencies: [`issue-${Math.floor(n / 3)}`] }));
@@ -162,7 +162,8 @@ test("500 tasks are all listed and drawn, and a story is fetched only when it is
   await openServed(stateDir);
 
   expect(await page.locator("tbody tr").count()).toBe(500);
-  expect(await page.locator("#graph .node").count()).toBe(500);
+  expect(await page.locator("#graph .node").count()).toBe(150);
+  expect(await textOf("#graph header")).toContain("350 more tasks not drawn");
   expect(await page.content()).not.toContain("Answer 1");
   await page.locator("#filter").fill("#500");
   await page.locator("tbody tr:visible a.task").click();

@@ -9,13 +9,16 @@ import { Section, storyLink, TaskName } from "./parts.tsx";
 export function Graph({ state, layouts }: { state: RunState; layouts: Layouts }): VNode | null {
   const { drawings, omitted } = layouts.of([...state.tasks.values()].map(({ view }) => view));
   if (drawings.length === 0) return null;
+  const isDone = ({ nodes }: Drawing): boolean => nodes.every(({ key }) => state.tasks.get(key)?.view.state === "done");
   const note = omitted > 0 ? `${count(omitted, "more task")} not drawn` : "A task waits for those that point to it";
   return (
     <Section id="graph" title="Dependencies" aside={<small>{note}</small>}>
       <div class="card scrolls groups" tabindex={0}>
-        {drawings.map((drawing) => (
-          <Group drawing={drawing} state={state} />
-        ))}
+        {drawings
+          .toSorted((a, b) => Number(isDone(a)) - Number(isDone(b)))
+          .map((drawing) => (
+            <Group drawing={drawing} state={state} />
+          ))}
       </div>
     </Section>
   );

@@ -131,7 +131,7 @@ function Segments({ progress: { tasks, done, total } }: { progress: Progress }):
       <ul class="legend">
         {parts.map(({ state, size }) => (
           <li class={state}>
-            {size} {TASK_STATES[state]}
+            {size} {size > 1 && state === "needs-person" ? "need you" : TASK_STATES[state]}
           </li>
         ))}
       </ul>

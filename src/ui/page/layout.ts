@@ -1,11 +1,10 @@
 import { layout } from "@dagrejs/dagre";
 import { alg, Graph } from "@dagrejs/graphlib";
 import type { TaskView } from "../../journal/events.ts";
+import { type Edge, edgesOf, worthDrawing } from "./edges.ts";
 
 export const NODE = { width: 224, height: 46 };
 const SPACING = { rankdir: "LR", nodesep: 10, edgesep: 8, ranksep: 56, marginx: 4, marginy: 4 };
-/** Layout takes more than linear time, and nobody reads a larger picture. */
-const MOST_NODES = 600;
 
 export type Point = { x: number; y: number };
 
@@ -17,35 +16,35 @@ export interface Drawing {
   edges: { from: string; points: Point[] }[];
 }
 
-type Edge = [dependency: string, task: string];
-
 /** Dagre reads the sizes and options, and writes the places over them. */
 type Sheet = Graph<typeof NODE & typeof SPACING, typeof NODE & Point, { points: Point[] }>;
 
-/** Remembers the last layout, since the states of tasks change far more often than their dependencies. */
+interface Picture {
+  /** Largest first. */
+  drawings: Drawing[];
+  /** Tasks that did not fit. */
+  omitted: number;
+}
+
+/** Remembers the last layout, since the page is rendered far more often than dependencies change. */
 export class Layouts {
-  #last = new Map<string, Drawing>();
+  #last?: { of: string; picture: Picture };
 
-  /** Largest first. Where there are too many tasks, open ones are drawn first. */
-  of(tasks: readonly TaskView[]): { drawings: Drawing[]; omitted: number } {
-    const known = new Set(tasks.map(({ key }) => key));
-    const edgesOf = ({ key, dependencies }: TaskView): Edge[] =>
-      dependencies.filter((other) => other !== key && known.has(other)).map((other) => [other, key]);
-    const linked = new Set(tasks.flatMap(edgesOf).flat());
-    const byUrgency = tasks.toSorted((a, b) => Number(a.state === "done") - Number(b.state === "done"));
-    const drawn = new Set([...new Set(byUrgency.flatMap(edgesOf).flat())].slice(0, MOST_NODES));
-    const edges = tasks.flatMap(edgesOf).filter((edge) => edge.every((key) => drawn.has(key)));
-
-    const groups = alg.components(graphOf(edges)).map((keys) => {
-      const members = new Set(keys);
-      const own = edges.filter(([from]) => members.has(from));
-      const shape = JSON.stringify(own);
-      return [shape, this.#last.get(shape) ?? draw(own)] as const;
-    });
-    this.#last = new Map(groups);
-    const drawings = [...this.#last.values()].sort((a, b) => b.nodes.length - a.nodes.length);
-    return { drawings, omitted: linked.size - new Set(edges.flat()).size };
+  of(tasks: readonly TaskView[]): Picture {
+    const edges = edgesOf(tasks);
+    const of = JSON.stringify(edges);
+    if (this.#last?.of !== of) this.#last = { of, picture: pictureOf(edges) };
+    return this.#last.picture;
   }
+}
+
+function pictureOf(all: readonly Edge[]): Picture {
+  const edges = worthDrawing(all);
+  const drawings = alg.components(graphOf(edges)).map((keys) => draw(edges.filter(([from]) => keys.includes(from))));
+  return {
+    drawings: drawings.sort((a, b) => b.nodes.length - a.nodes.length),
+    omitted: new Set(all.flat()).size - new Set(edges.flat()).size,
+  };
 }
 
 function graphOf(edges: readonly Edge[]): Sheet {

@@ -61,7 +61,7 @@ function Row({ task: { view, cost, busy, landed, fixRounds }, share }: { task: T
       <td class="number wide">{cost.calls > 0 && cost.calls}</td>
       <td class="number wide">{busy > 0 && formatDuration(busy)}</td>
       <td class="number cost">
-        {cost.calls > 0 && (
+        {(cost.unpriced || price(cost)) && (
           <>
             {price(cost) ?? "unknown"}
             <small class="wide">{tokens(cost)}</small>

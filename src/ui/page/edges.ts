@@ -1,0 +1,46 @@
+/** Chooses the dependencies to draw. Layout takes far more than linear time, and nobody reads a huge picture. */
+import type { TaskView } from "../../journal/events.ts";
+
+export type Edge = [dependency: string, task: string];
+
+const MOST_TASKS = 150;
+const MOST_EDGES = 250;
+
+/** Of open tasks first, so that what is left out is what is done. */
+export function edgesOf(tasks: readonly TaskView[]): Edge[] {
+  const known = new Set(tasks.map(({ key }) => key));
+  return tasks
+    .toSorted((a, b) => Number(a.state === "done") - Number(b.state === "done"))
+    .flatMap(({ key, dependencies }) =>
+      dependencies.filter((other) => other !== key && known.has(other)).map((other): Edge => [other, key]),
+    );
+}
+
+/** Those among the first tasks that they name, in an order that does not change with the tasks' states. */
+export function worthDrawing(edges: readonly Edge[]): Edge[] {
+  const first = new Set<string>();
+  for (const [dependency, task] of edges) {
+    for (const key of [task, dependency]) if (first.size < MOST_TASKS) first.add(key);
+  }
+  return withoutImplied(edges.filter((edge) => edge.every((key) => first.has(key))))
+    .slice(0, MOST_EDGES)
+    .sort((a, b) => byName.compare(a.join(), b.join()));
+}
+
+const byName = new Intl.Collator("en", { numeric: true });
+
+/** If C waits for B and B for A, then an arrow from A to C says nothing more. */
+function withoutImplied(edges: readonly Edge[]): Edge[] {
+  const needs = new Map(edges.map(([, task]) => [task, new Set<string>()]));
+  for (const [dependency, task] of edges) needs.get(task)?.add(dependency);
+  return edges.filter(([dependency, task]) => {
+    needs.get(task)?.delete(dependency);
+    const reached = new Set([task]);
+    for (const key of reached) {
+      if (needs.get(key)?.has(dependency)) return false;
+      for (const next of needs.get(key) ?? []) reached.add(next);
+    }
+    needs.get(task)?.add(dependency);
+    return true;
+  });
+}
