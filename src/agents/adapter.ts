@@ -19,6 +19,8 @@ export interface Request {
   args: readonly string[];
   systemPrompt?: SystemPrompt;
   maxDollars?: number;
+  /** The folder that it works in. */
+  cwd: string;
   /** A private folder that lasts for this process. */
   folder: string;
   /** The user's variables. */
@@ -43,8 +45,9 @@ export type Report =
   | { kind: "finished"; message?: string }
   /** When the limit that it has met ends, in milliseconds. */
   | { kind: "resets"; at: number }
-  /** With `stop`, the CLI would wait or retry for minutes, so Ralph ends it. */
-  | { kind: "failed"; failure: Failure; stop?: boolean };
+  /** It waits or retries, perhaps for hours. Ralph ends it unless it prints more within `patience` milliseconds. */
+  | { kind: "stalled"; failure: Failure; patience: number }
+  | { kind: "failed"; failure: Failure };
 
 /** The folder in which a CLI keeps its login and settings. In the sandbox, each process gets a new one. */
 export interface Profile {
@@ -76,12 +79,14 @@ export interface Adapter {
   input?(prompt: string, request: Request): string;
   /** Reads one line of standard output, already parsed as JSON. */
   read(event: unknown): Report[];
+  /** Reads one line of standard error, for a CLI that keeps some failures out of its events. */
+  readLog?(line: string): Report[];
   /** Reads a file in the private folder that holds the totals. */
   usageFile?: { name: string; read(json: unknown): Usage | undefined };
-  /** Why it ended, where its output held no event that says so. */
-  diagnose?(ended: Ended): Failure | undefined;
+  /** Why it ended, where that is missing from its events or clearer than what they `reported`. */
+  diagnose?(ended: Ended, reported: Failure | undefined): Failure | undefined;
   /** Finds out whether it has a login, without a call to a model. */
-  probe: { launch(request: Request): Launch; loggedIn(ended: Ended, env: NodeJS.ProcessEnv): boolean };
+  probe: { launch(request: Request): Launch; read(ended: Ended, request: Request): Failure | undefined };
 }
 
 /** A reader for the events that fit `schema`. CLIs add events with every release, so others are passed over. */
@@ -95,9 +100,6 @@ export function reader<Event>(schema: z.ZodType<Event>, read: (event: Event) => 
 /** The flag with its value, or nothing where there is no value. */
 export const option = (flag: string, value: string | number | undefined): string[] =>
   value === undefined ? [] : [flag, String(value)];
-
-/** Claude Code and Gemini paste in the file that `@path` names, even from inside a code block. */
-export const escapeMentions = (prompt: string): string => prompt.replace(/(?<![\w\\])@(?=\S)/g, "\\@");
 
 const SUBJECTS = ["command", "pattern", "path", "file_path", "filePath", "url", "query", "description"];
 

@@ -1,11 +1,12 @@
 /** Passes a call along a chain of agents until one of them answers it. */
 import type { Clock } from "../clock.ts";
-import { Outage, UserError } from "../errors.ts";
+import { Outage } from "../errors.ts";
 import type { Emit } from "../journal/events.ts";
 import type { AgentCall, Answer } from "../loop/ports.ts";
 import { oneLine } from "../text/bound.ts";
 import { formatDuration } from "../text/units.ts";
 import type { Failure } from "./failure.ts";
+import { refusal } from "./refusal.ts";
 import type { Member } from "./roster.ts";
 import type { Result } from "./transcript.ts";
 
@@ -32,22 +33,6 @@ function pauseAfter(failure: Failure & { kind: "limit" }, strikes: number, now: 
   const named = failure.resetsAt === undefined ? failure.resetsIn : failure.resetsAt - now;
   const least = (named === undefined ? MINUTE : SHORTEST_PAUSE) * 2 ** strikes;
   return Math.max(named ?? 0, Math.min(least, HOUR));
-}
-
-export function refusal({ name, adapter, model }: Member, { kind, why }: Failure): UserError {
-  if (kind === "login" && adapter) {
-    return new UserError(`The agent "${name}" is not logged in, or its login was refused: ${why}`, adapter.loginRemedy);
-  }
-  if (kind === "model") {
-    return new UserError(
-      `The agent "${name}" cannot use ${model ? `the model "${model}"` : "its default model"}: ${why}`,
-      "Name a model that your account has with --model or --reviewer-model, or in ralph.toml.",
-    );
-  }
-  return new UserError(
-    `The agent "${name}" cannot start: ${why}`,
-    `Check ${adapter ? "that it is up to date, and its `args`" : "`command`"} under [agents.${name}] in ralph.toml. If it needs files that the sandbox hides, list them in sandbox_allow.read; \`ralph shell\` shows what it sees.`,
-  );
 }
 
 /** One of these serves every lane and both roles, so that a limit met in one pauses the agent in all. */
@@ -83,7 +68,7 @@ export class Chains {
       }
       const why = oneLine(result.why, 2000);
       if (result.kind === "crash" || result.kind === "timeout") {
-        return { kind: "failed", cause: result.kind, why: `The agent "${name}" ${why}` };
+        return { kind: "failed", cause: result.kind, why: `The agent "${name}" failed: ${why}` };
       }
       if (result.kind !== "limit" && result.kind !== "passing") throw refusal(member, { ...result, why });
       if (maxDollars !== undefined && maxDollars <= 0) {

@@ -4,9 +4,9 @@ import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { oneLine } from "../text/bound.ts";
-import { refusal } from "./chain.ts";
 import { withFolder } from "./folder.ts";
 import { findOnPath } from "./program.ts";
+import { refusal } from "./refusal.ts";
 import { ADAPTERS, type Member, membersOf, programOf } from "./roster.ts";
 import { type BuiltIn, cutShort, type Host, requestFor, runCli } from "./runner.ts";
 
@@ -41,18 +41,13 @@ export function requireAgents(project: Project, { needsCost }: { needsCost: bool
 
 async function probeLogin(host: Host, member: BuiltIn, folder: string): Promise<string> {
   const { probe } = member.adapter;
-  const { project } = host;
-  const request = requestFor(host, member, folder);
-  const launch = probe.launch(request);
   const cwd = join(folder, "empty");
   await mkdir(cwd);
-  const job = { ...launch, folder, cwd, readOnly: false };
-  const ended = await runCli(host, member, job, patience());
-  const why = oneLine(project.secrets.redact(ended.stderr || ended.stdout), 300);
+  const request = requestFor(host, member, { folder, cwd, readOnly: false });
+  const ended = await runCli(host, member, request, probe.launch(request), patience());
   if (ended.how === "timed-out") throw refusal(member, { kind: "start", why: "it did not answer" });
-  const failure = cutShort(ended, project);
-  if (failure) throw refusal(member, failure);
-  if (!probe.loggedIn(ended, project.env)) throw refusal(member, { kind: "login", why });
+  const failure = cutShort(ended, host.project) ?? probe.read(ended, request);
+  if (failure) throw refusal(member, { ...failure, why: oneLine(host.project.secrets.redact(failure.why), 300) });
   return "installed, and has a login";
 }
 

@@ -1,3 +1,4 @@
+import type { Ended } from "../process/command.ts";
 import { parseDuration } from "../text/units.ts";
 
 export type Failure =
@@ -5,12 +6,15 @@ export type Failure =
   | { kind: "limit"; why: string; resetsAt?: number; resetsIn?: number }
   /** The provider or the network is down. */
   | { kind: "passing"; why: string }
-  /** Only the user can mend these. `start`: the program, or its arguments. */
-  | { kind: "login" | "model" | "start"; why: string }
+  /** Only the user can mend these. `start`: the program, or its arguments. `unpriced`: --max-cost cannot be kept to. */
+  | { kind: "login" | "model" | "start" | "unpriced"; why: string }
   /** These cost the task an attempt. */
   | { kind: "crash" | "timeout"; why: string };
 
-const SPENT = /quota|usage limit|credit balance|out of credits|insufficient (?:balance|credits|funds)/i;
+/** Long enough for a limit per minute to lift. */
+const PATIENCE = 2 * 60_000;
+
+const SPENT = /(?<!disk )quota|usage limit|credit balance|out of credits|insufficient (?:balance|credits|funds)/i;
 const THROTTLED = /rate.?limit|too many requests|resource.exhausted/i;
 const NO_LOGIN =
   /not logged in|unauthori[sz]ed|(?:invalid|incorrect|missing) api.?key|api.?key (?:is )?(?:not valid|missing)|(?:log|sign) ?in again/i;
@@ -26,6 +30,20 @@ const waitIn = (message: string): number | undefined =>
   parseDuration(WAIT.exec(message)?.[1]?.replace(/,|\band\b/g, "") ?? "");
 
 export const limit = (why: string): Failure => ({ kind: "limit", why, resetsIn: waitIn(why) });
+
+/** How long a CLI may go on retrying. Stopping it loses all that it has read, so it gets time where there is hope. */
+export function patienceWith(failure: Failure): number {
+  if (failure.kind !== "limit") return PATIENCE;
+  const lasts = failure.resetsIn === undefined ? SPENT.test(failure.why) : failure.resetsIn > PATIENCE;
+  return lasts ? 0 : PATIENCE;
+}
+
+export const noLogin: Failure = { kind: "login", why: "none was found" };
+
+export function crash(ended: Ended): Failure {
+  const how = ended.exitCode === undefined ? "was killed" : `exited with code ${ended.exitCode}`;
+  return { kind: "crash", why: [`it ${how}`, ended.stderr.trim().slice(-1500)].filter(Boolean).join(": ") };
+}
 
 /**
  * Sorts a CLI's error event by its HTTP status, and by its wording where that is all there is. It must never be given

@@ -1,6 +1,7 @@
 /** Finds an agent's program outside the sandbox, and says what of it must be readable inside. */
-import { accessSync, constants, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { isProgram } from "../process/program.ts";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|lua|jar|(?:ba|z)?sh)$/;
 const LONGEST_SCRIPT = 1_000_000;
@@ -10,28 +11,25 @@ export interface Program {
   read: string[];
 }
 
-function isFile(path: string, mode: number): boolean {
-  try {
-    accessSync(path, mode);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** Relative entries of PATH are passed over: they would name files of the branch being worked on. */
 export const findOnPath = (name: string, env: NodeJS.ProcessEnv): string | undefined =>
   (env.PATH ?? "")
     .split(delimiter)
     .filter((folder) => isAbsolute(folder))
     .map((folder) => join(folder, name))
-    .find((path) => isFile(path, constants.X_OK));
+    .find(isProgram);
 
 /** Judged by where a link leads, so that a setting cannot bring a key into the sandbox by calling it a script. */
 function isScript(path: string): boolean {
-  if (!isFile(path, constants.R_OK)) return false;
-  if (SCRIPT.test(realpathSync(path))) return true;
-  return statSync(path).size <= LONGEST_SCRIPT && readFileSync(path, "utf8").startsWith("#!");
+  try {
+    const found = statSync(path);
+    if (!found.isFile()) return false;
+    if (SCRIPT.test(realpathSync(path))) return true;
+    return found.size <= LONGEST_SCRIPT && readFileSync(path, "utf8").startsWith("#!");
+  } catch {
+    // Most arguments are no path at all.
+    return false;
+  }
 }
 
 /** The file, and for one from an npm package, the packages that it loads. */
@@ -44,7 +42,7 @@ function installation(path: string): string[] {
 export function locate(command: readonly string[], root: string, env: NodeJS.ProcessEnv): Program | undefined {
   const [name = "", ...args] = command;
   const program = name.includes("/") ? resolve(root, name) : findOnPath(name, env);
-  if (program === undefined || !isFile(program, constants.X_OK)) return undefined;
+  if (program === undefined || !isProgram(program)) return undefined;
   const scripts = new Set(args.filter((arg) => isScript(resolve(root, arg))));
   return {
     argv: [program, ...args.map((arg) => (scripts.has(arg) ? resolve(root, arg) : arg))],

@@ -1,15 +1,16 @@
-import type { Action, Usage } from "../journal/events.ts";
+import { type Action, Usage } from "../journal/events.ts";
+import type { AgentCall } from "../loop/ports.ts";
 import type { Ended } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
 import type { Adapter, Report } from "./adapter.ts";
-import type { Failure } from "./failure.ts";
+import { crash, type Failure } from "./failure.ts";
 
 export type Result = { kind: "answered"; message: string } | Failure;
 
 const LONGEST_MESSAGE = 1_000_000;
 const LONGEST_TOOL_USE = 500;
-const FIGURES = ["inputTokens", "outputTokens", "dollars", "premiumRequests"] as const;
-const BAD_ARGUMENTS = /unknown (?:option|argument)|unexpected argument|invalid values?\b/i;
+/** A complaint about its arguments, or the help that some print in place of one. */
+const BAD_ARGUMENTS = /^(.*(?:unknown (?:option|argument)|unexpected argument|invalid values?\b).*)|^Options:$/im;
 
 export function parseJson(text: string): unknown {
   try {
@@ -19,46 +20,54 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export function crash(ended: Ended): Failure {
-  const how = ended.exitCode === undefined ? "was killed" : `exited with code ${ended.exitCode}`;
-  return { kind: "crash", why: [how, ended.stderr.trim().slice(-2000)].filter(Boolean).join(": ") };
-}
-
 /** What one process of a CLI has said so far. It holds one message, however long the process runs. */
 export class Transcript {
   readonly usage: Usage = {};
-  /** Set once there is no use in letting the process go on. */
-  hopeless = false;
   readonly #adapter: Adapter;
-  readonly #onAction: (action: Action) => void;
+  readonly #call: Pick<AgentCall, "onAction" | "maxDollars">;
+  readonly #stop = new AbortController();
   #started = false;
+  #acted = false;
   #message = "";
   #unshown = false;
   #finished = false;
   #failure?: Failure;
+  #stall?: { failure: Failure; timer: NodeJS.Timeout };
   #resetsAt?: number;
 
-  constructor(adapter: Adapter, onAction: (action: Action) => void) {
+  constructor(adapter: Adapter, call: Pick<AgentCall, "onAction" | "maxDollars">) {
     this.#adapter = adapter;
-    this.#onAction = onAction;
+    this.#call = call;
+  }
+
+  /** Aborted once there is no use in letting the process go on. */
+  get signal(): AbortSignal {
+    return this.#stop.signal;
   }
 
   hear(line: string): void {
-    for (const report of this.#adapter.read(parseJson(line))) this.#take(report);
+    this.#endStall();
+    for (const report of this.#adapter.read(parseJson(line))) this.take(report);
+    this.#keepToBudget();
   }
 
-  /** An answer takes exit code 0 as well as the event that ends a turn: some CLIs exit with 0 when they are stopped. */
-  result(ended: Ended): Result {
+  hearLog(line: string): void {
+    for (const report of this.#adapter.readLog?.(line) ?? []) this.take(report);
+  }
+
+  /** `cutShort` is the failure of a process that did not end by itself. */
+  result(ended: Ended, cutShort: Failure | undefined): Result {
     this.#show();
-    if (this.#finished && ended.exitCode === 0) return { kind: "answered", message: this.#message };
-    const failure = this.#failure ?? this.#adapter.diagnose?.(ended);
-    if (failure) return failure.kind === "limit" ? { ...failure, resetsAt: this.#resetsAt } : failure;
-    if (ended.exitCode === 0) return { kind: "crash", why: "exited before it had finished" };
-    const { why } = crash(ended);
-    return { kind: !this.#started && BAD_ARGUMENTS.test(ended.stderr) ? "start" : "crash", why };
+    const stall = this.#endStall();
+    const result = (ended.how === "silent" ? stall : undefined) ?? cutShort ?? this.#outcome(ended);
+    const worked = this.#acted || Boolean(this.usage.outputTokens);
+    if (this.#call.maxDollars !== undefined && worked && this.usage.dollars === undefined && result.kind !== "login") {
+      return { kind: "unpriced", why: cutShort?.why ?? "it may not know the model's price" };
+    }
+    return result.kind === "limit" ? { ...result, resetsAt: this.#resetsAt } : result;
   }
 
-  #take(report: Report): void {
+  take(report: Report): void {
     this.#started = true;
     switch (report.kind) {
       case "text":
@@ -70,10 +79,10 @@ export class Transcript {
         this.#show();
         this.#message = "";
         // It has got over whatever went wrong before.
-        if (!this.hopeless) this.#failure = undefined;
-        return this.#onAction({ kind: "tool", text: oneLine(report.text, LONGEST_TOOL_USE) });
+        this.#failure = undefined;
+        return this.#act({ kind: "tool", text: oneLine(report.text, LONGEST_TOOL_USE) });
       case "usage":
-        for (const figure of FIGURES) {
+        for (const figure of Usage.keyof().options) {
           const amount = report.usage[figure];
           if (amount !== undefined) this.usage[figure] = amount + (report.total ? 0 : (this.usage[figure] ?? 0));
         }
@@ -84,19 +93,55 @@ export class Transcript {
       case "finished":
         this.#show();
         this.#message = report.message ?? this.#message;
-        this.#finished = !this.hopeless;
+        this.#finished = true;
         return;
+      case "stalled": {
+        const { failure, patience } = report;
+        this.#endStall();
+        if (patience === 0) return this.#stop.abort(failure);
+        this.#stall = { failure, timer: setTimeout(() => this.#stop.abort(failure), patience).unref() };
+        return;
+      }
       case "failed":
-        // Once Ralph stops a process, its further complaints are about being stopped.
-        if (this.hopeless) return;
         this.#failure = report.failure;
         this.#finished = false;
-        this.hopeless = report.stop ?? false;
     }
   }
 
+  /** An answer takes exit code 0 as well as the event that ends a turn: some CLIs exit with 0 when they are stopped. */
+  #outcome(ended: Ended): Result {
+    // Whatever it said after that was about being stopped.
+    if (this.signal.aborted) return this.signal.reason as Failure;
+    if (this.#finished && ended.exitCode === 0) return { kind: "answered", message: this.#message };
+    const failure = this.#adapter.diagnose?.(ended, this.#failure) ?? this.#failure;
+    if (failure) return failure;
+    if (ended.exitCode === 0) return { kind: "crash", why: "it exited before it had finished" };
+    const complaint = this.#started ? null : BAD_ARGUMENTS.exec(ended.stderr);
+    return complaint ? { kind: "start", why: complaint[1] ?? "it does not accept its arguments" } : crash(ended);
+  }
+
+  /** For a CLI that reports its cost as it goes, and has no limit of its own. */
+  #keepToBudget(): void {
+    const { maxDollars } = this.#call;
+    if (maxDollars === undefined || this.#finished || this.#failure || !this.usage.outputTokens) return;
+    if ((this.usage.dollars ?? Infinity) < maxDollars) return;
+    this.#stop.abort({ kind: "crash", why: "it has spent what was left of --max-cost" } satisfies Failure);
+  }
+
+  #endStall(): Failure | undefined {
+    const stall = this.#stall;
+    clearTimeout(stall?.timer);
+    this.#stall = undefined;
+    return stall?.failure;
+  }
+
   #show(): void {
-    if (this.#unshown && this.#message.trim()) this.#onAction({ kind: "text", text: this.#message });
+    if (this.#unshown && this.#message.trim()) this.#act({ kind: "text", text: this.#message });
     this.#unshown = false;
+  }
+
+  #act(action: Action): void {
+    this.#acted = true;
+    this.#call.onAction(action);
   }
 }

@@ -1,26 +1,17 @@
 import { join } from "node:path";
 import { z } from "zod";
-import {
-  type Adapter,
-  escapeMentions,
-  type Launch,
-  option,
-  reader,
-  type Report,
-  type Request,
-  toolUse,
-} from "../adapter.ts";
-import { classify } from "../failure.ts";
+import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
+import { classify, crash, noLogin } from "../failure.ts";
 
 const Block = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), text: z.string() }),
   z.object({ type: z.literal("tool_use"), name: z.string(), input: z.looseObject({}) }),
 ]);
 const Tokens = z.object({
-  input_tokens: z.number(),
-  cache_read_input_tokens: z.number().nullish(),
-  cache_creation_input_tokens: z.number().nullish(),
-  output_tokens: z.number(),
+  inputTokens: z.number(),
+  cacheReadInputTokens: z.number(),
+  cacheCreationInputTokens: z.number(),
+  outputTokens: z.number(),
 });
 const Result = z.object({
   type: z.literal("result"),
@@ -31,7 +22,8 @@ const Result = z.object({
   errors: z.array(z.string()).optional(),
   api_error_status: z.number().nullish(),
   total_cost_usd: z.number().optional(),
-  usage: Tokens.optional(),
+  // Unlike `usage`, this counts sub-agents too.
+  modelUsage: z.record(z.string(), Tokens).optional(),
 });
 const Event = z.discriminatedUnion("type", [
   z.object({
@@ -45,15 +37,24 @@ const Event = z.discriminatedUnion("type", [
     type: z.literal("rate_limit_event"),
     rate_limit_info: z.object({ status: z.literal("rejected"), resetsAt: z.number() }),
   }),
+  z.object({
+    type: z.literal("system"),
+    subtype: z.literal("api_retry"),
+    // The first retries may renew a token. The rest take three minutes, and change nothing.
+    attempt: z.number().min(3),
+    error_status: z.literal(401),
+  }),
   Result,
 ]);
 
 function readResult(result: z.infer<typeof Result>): Report[] {
-  const tokens = result.usage;
+  const models = result.modelUsage && Object.values(result.modelUsage);
   const usage = {
-    inputTokens:
-      tokens && tokens.input_tokens + (tokens.cache_read_input_tokens ?? 0) + (tokens.cache_creation_input_tokens ?? 0),
-    outputTokens: tokens?.output_tokens,
+    inputTokens: models?.reduce(
+      (sum, model) => sum + model.inputTokens + model.cacheReadInputTokens + model.cacheCreationInputTokens,
+      0,
+    ),
+    outputTokens: models?.reduce((sum, model) => sum + model.outputTokens, 0),
     dollars: result.total_cost_usd,
   };
   const why = result.result ?? result.errors?.join(" ") ?? result.subtype;
@@ -75,6 +76,8 @@ function read(event: z.infer<typeof Event>): Report[] {
         );
     case "rate_limit_event":
       return [{ kind: "resets", at: event.rate_limit_info.resetsAt * 1000 }];
+    case "system":
+      return [{ kind: "stalled", failure: { kind: "login", why: "the provider answered 401" }, patience: 0 }];
     case "result":
       return readResult(event);
   }
@@ -102,6 +105,8 @@ function launch(request: Request): Launch {
       // These two keep out the branch's hooks, plugins and MCP servers.
       "--strict-mcp-config",
       "--setting-sources=user",
+      // That would keep out its CLAUDE.md as well.
+      `--add-dir=${request.cwd}`,
       ...permissions(request),
       ...option("--model", request.model),
       ...option("--max-budget-usd", request.maxDollars),
@@ -109,8 +114,9 @@ function launch(request: Request): Launch {
       ...request.args,
     ],
     env: {
-      // Its own ten retries take three minutes, even for a wrong key.
-      CLAUDE_CODE_MAX_RETRIES: "2",
+      // Otherwise `@path` anywhere in a prompt pastes that file in.
+      CLAUDE_CODE_DISABLE_FILE_MENTIONS: "1",
+      CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1",
       DISABLE_AUTOUPDATER: "1",
       ...(request.confined && { IS_SANDBOX: "1" }),
     },
@@ -149,7 +155,12 @@ export const claude: Adapter = {
     },
   },
   launch,
-  input: escapeMentions,
   read: reader(Event, read),
-  probe: { launch: () => ({ args: ["auth", "status"] }), loggedIn: ({ exitCode }) => exitCode === 0 },
+  probe: {
+    launch: () => ({ args: ["auth", "status"] }),
+    read(ended) {
+      if (ended.exitCode === 0) return undefined;
+      return ended.stdout.includes('"loggedIn"') ? noLogin : crash(ended);
+    },
+  },
 };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { type Adapter, type Launch, option, reader, type Report, type Request } from "../adapter.ts";
-import { classify, type Failure } from "../failure.ts";
+import { classify, crash, type Failure, noLogin, patienceWith } from "../failure.ts";
 
 const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("agent_message"), text: z.string() }),
@@ -45,7 +45,7 @@ function read(event: z.infer<typeof Event>): Report[] {
     case "error": {
       // Most of these are warnings. After a rate limit, though, it waits for as long as the server says.
       const failure = failureOf(event.message);
-      return failure.kind === "limit" ? [{ kind: "failed", failure, stop: true }] : [];
+      return failure.kind === "limit" ? [{ kind: "stalled", failure, patience: patienceWith(failure) }] : [];
     }
   }
 }
@@ -54,8 +54,9 @@ function read(event: z.infer<typeof Event>): Report[] {
 const setting = (key: string, value: string | boolean): string[] => ["--config", `${key}=${JSON.stringify(value)}`];
 
 function permissions({ readOnly, confined }: Request): string[] {
-  if (readOnly) return ["--sandbox=read-only"];
+  // Its own sandbox cannot start inside Ralph's, which makes the folder read-only where it must be.
   if (confined) return ["--sandbox=danger-full-access"];
+  if (readOnly) return ["--sandbox=read-only"];
   return ["--sandbox=workspace-write", ...setting("sandbox_workspace_write.network_access", true)];
 }
 
@@ -110,6 +111,10 @@ export const codex: Adapter = {
   read: reader(Event, read),
   probe: {
     launch: () => ({ args: ["login", "status"] }),
-    loggedIn: ({ exitCode }, env) => exitCode === 0 || Boolean(env.CODEX_API_KEY),
+    read(ended, { env }) {
+      if (ended.exitCode === 0) return undefined;
+      if (!ended.stderr.includes("Not logged in")) return crash(ended);
+      return env.CODEX_API_KEY ? undefined : noLogin;
+    },
   },
 };

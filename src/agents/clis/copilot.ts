@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Usage } from "../../journal/events.ts";
 import type { Ended } from "../../process/command.ts";
 import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
-import { classify, type Failure, limit } from "../failure.ts";
+import { classify, crash, type Failure, limit } from "../failure.ts";
 
 const USAGE_FILE = "usage.json";
 const COMMON = ["--no-auto-update", "--disable-builtin-mcps", "--no-remote-export", "--no-ask-user"];
@@ -36,6 +36,9 @@ const Totals = z.object({
   ),
 });
 
+/** It says 0 also where something else is billed, such as a provider of the user's. */
+const priced = (premiumRequests?: number): number | undefined => premiumRequests || undefined;
+
 function failureOf({ errorType, message, statusCode }: z.infer<typeof SessionError>): Failure {
   if (errorType === "rate_limit" || errorType === "quota") return limit(message);
   if (errorType === "authentication" || errorType === "authorization") return { kind: "login", why: message };
@@ -48,11 +51,19 @@ function read(event: z.infer<typeof Event>): Report[] {
       return [{ kind: "text", text: event.data.content }];
     case "tool.execution_start":
       return [toolUse(event.data.toolName, event.data.arguments)];
-    case "session.error":
+    case "session.error": {
+      const failure = failureOf(event.data);
       // After a rate limit it waits for ever to be told whether to switch models.
-      return [{ kind: "failed", failure: failureOf(event.data), stop: event.data.errorType === "rate_limit" }];
+      return [
+        event.data.errorType === "rate_limit" ? { kind: "stalled", failure, patience: 0 } : { kind: "failed", failure },
+      ];
+    }
     case "result": {
-      const usage: Report = { kind: "usage", usage: event.usage ?? {}, total: true };
+      const usage: Report = {
+        kind: "usage",
+        usage: { premiumRequests: priced(event.usage?.premiumRequests) },
+        total: true,
+      };
       return event.exitCode === 0 ? [usage, { kind: "finished" }] : [usage];
     }
   }
@@ -65,7 +76,7 @@ function readTotals(json: unknown): Usage | undefined {
   return {
     inputTokens: models.reduce((sum, { usage }) => sum + usage.inputTokens, 0),
     outputTokens: models.reduce((sum, { usage }) => sum + usage.outputTokens, 0),
-    premiumRequests: totals?.totalPremiumRequestCost,
+    premiumRequests: priced(totals?.totalPremiumRequestCost),
   };
 }
 
@@ -156,6 +167,7 @@ export const copilot: Adapter = {
         ...(env.COPILOT_PROVIDER_BASE_URL ? ["--version"] : ["--model=no-such-model", "--prompt=Stop."]),
       ],
     }),
-    loggedIn: ({ exitCode, stderr }) => exitCode === 0 || MODEL_REFUSED.test(stderr),
+    read: (ended) =>
+      ended.exitCode === 0 || MODEL_REFUSED.test(ended.stderr) ? undefined : (diagnose(ended) ?? crash(ended)),
   },
 };

@@ -1,19 +1,13 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { Ended } from "../../process/command.ts";
-import {
-  type Adapter,
-  escapeMentions,
-  type Launch,
-  option,
-  reader,
-  type Report,
-  type Request,
-  toolUse,
-} from "../adapter.ts";
-import { classify, type Failure } from "../failure.ts";
+import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
+import { classify, crash, type Failure } from "../failure.ts";
 
 const NO_LOGIN = 41;
+/** Its exit code is the HTTP status modulo 256. */
+const STATUSES = [401, 402, 403, 404, 408, 429, 500, 502, 503, 504];
+const MENTION = /(?<!\\)@(?=\S)/g;
 
 const Event = z.discriminatedUnion("type", [
   // The prompt comes back as a message of the user's.
@@ -63,8 +57,19 @@ function launch({ readOnly, systemPrompt, folder, model, args }: Request): Launc
   };
 }
 
-const diagnose = ({ exitCode, stderr }: Ended): Failure | undefined =>
-  exitCode === NO_LOGIN ? { kind: "login", why: stderr } : undefined;
+function input(prompt: string, { systemPrompt }: Request): string {
+  // It has no way to add to its system prompt, so the text heads the prompt.
+  const text = systemPrompt?.mode === "append" ? `${systemPrompt.text}\n\n${prompt}` : prompt;
+  // It pastes in the file that `@word` names or resembles, even from a code block, and leaves the escape in.
+  const escaped = text.replace(MENTION, "\\@");
+  return escaped === text ? text : `Below, \\@ stands for a plain at sign: the backslash is in no file.\n\n${escaped}`;
+}
+
+function diagnose({ exitCode, stderr }: Ended, reported: Failure | undefined): Failure | undefined {
+  if (exitCode === NO_LOGIN) return { kind: "login", why: stderr.replace(/^(?:YOLO|Warning:) .*/gm, "").trim() };
+  const status = STATUSES.find((known) => known % 256 === exitCode);
+  return reported && classify(reported.why, status);
+}
 
 export const gemini: Adapter = {
   program: "gemini",
@@ -97,10 +102,11 @@ export const gemini: Adapter = {
     },
   },
   launch,
-  // It has no way to add to its system prompt, so the text heads the prompt.
-  input: (prompt, { systemPrompt }) =>
-    escapeMentions(systemPrompt?.mode === "append" ? `${systemPrompt.text}\n\n${prompt}` : prompt),
+  input,
   read: reader(Event, read),
   diagnose,
-  probe: { launch: () => ({ args: ["--skip-trust", "--list-sessions"] }), loggedIn: ({ exitCode }) => exitCode === 0 },
+  probe: {
+    launch: () => ({ args: ["--skip-trust", "--list-sessions"] }),
+    read: (ended) => (ended.exitCode === 0 ? undefined : (diagnose(ended, undefined) ?? crash(ended))),
+  },
 };

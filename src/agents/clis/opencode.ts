@@ -1,9 +1,12 @@
 import { join } from "node:path";
 import { z } from "zod";
+import type { Ended } from "../../process/command.ts";
 import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
-import { classify } from "../failure.ts";
+import { classify, crash, type Failure, limit, noLogin, patienceWith } from "../failure.ts";
 
 const AGENT = "ralph";
+const RETRYING = new RegExp(`^timestamp=.* message="stream error" .* small=false agent=${AGENT} .*error="(.*)"$`);
+const CAUSE = /^timestamp=.* message=failed .*? error="((?:[^"\\]|\\.)*)"/m;
 
 const Step = z.object({
   reason: z.string(),
@@ -56,7 +59,28 @@ function read(event: z.infer<typeof Event>): Report[] {
   }
 }
 
-function launch({ readOnly, systemPrompt, folder, model, args }: Request): Launch {
+/** While it retries it prints no event, and the line in its log has no status. Only a limit keeps it waiting long. */
+function readLog(line: string): Report[] {
+  const why = RETRYING.exec(line)?.[1];
+  if (why === undefined) return [];
+  const sorted = classify(why);
+  const failure = sorted.kind === "passing" ? sorted : limit(why);
+  return [{ kind: "stalled", failure, patience: patienceWith(failure) }];
+}
+
+/** For a failure of its own, the event says only "Unexpected server error". */
+function diagnose({ stderr }: Ended, reported: Failure | undefined): Failure | undefined {
+  const why = CAUSE.exec(stderr)?.[1];
+  if (why === undefined || reported?.kind !== "crash") return undefined;
+  return /no (?:providers|models)/i.test(why) ? noLogin : classify(why);
+}
+
+/** With no login it would send the project to the free models of its own service, which the user never chose. */
+const providers = ({ model, env }: Request): object =>
+  model?.startsWith("opencode/") || env.OPENCODE_API_KEY ? {} : { opencode: { whitelist: [] } };
+
+function launch(request: Request): Launch {
+  const { readOnly, systemPrompt, folder, cwd, model, args } = request;
   const system = join(folder, "system.md");
   // Its own "plan" agent is no use here: that one's shell can write.
   const permission = readOnly
@@ -70,7 +94,9 @@ function launch({ readOnly, systemPrompt, folder, model, args }: Request): Launc
         prompt: systemPrompt?.mode === "replace" ? `{file:${system}}` : undefined,
       },
     },
-    instructions: systemPrompt?.mode === "append" ? [system] : [],
+    // Keeping out the branch's plugins and MCP servers would keep out its AGENTS.md as well.
+    instructions: [join(cwd, "AGENTS.md"), ...(systemPrompt?.mode === "append" ? [system] : [])],
+    provider: providers(request),
     share: "disabled",
     snapshot: false,
   };
@@ -98,7 +124,9 @@ function launch({ readOnly, systemPrompt, folder, model, args }: Request): Launc
 export const opencode: Adapter = {
   program: "opencode",
   package: "opencode-ai",
-  loginRemedy: "Run `opencode auth login`, or add the variable that holds your provider's key to sandbox_allow.env.",
+  loginRemedy:
+    "Run `opencode auth login`, or add the variable that holds your provider's key to sandbox_allow.env. " +
+    "For OpenCode's own service, name the model: --model opencode/<name>.",
   reportsDollars: true,
   replacesSystemPrompt: true,
   variables: [
@@ -111,7 +139,11 @@ export const opencode: Adapter = {
     "GOOGLE_GENERATIVE_AI_API_KEY",
   ],
   profile: {
-    redirect: (folder) => ({ XDG_CONFIG_HOME: join(folder, "config"), XDG_DATA_HOME: join(folder, "data") }),
+    redirect: (folder) => ({
+      XDG_CONFIG_HOME: join(folder, "config"),
+      XDG_DATA_HOME: join(folder, "data"),
+      XDG_STATE_HOME: join(folder, "state"),
+    }),
     files: (env, home) => [
       // Never shared: an entry in this file can name a server whose settings OpenCode then runs.
       {
@@ -119,6 +151,13 @@ export const opencode: Adapter = {
         from: join(env.XDG_DATA_HOME || join(home, ".local/share"), "opencode/auth.json"),
         to: "data/opencode/auth.json",
         shared: false,
+      },
+      // The model that the user chose last.
+      {
+        kind: "settings",
+        from: join(env.XDG_STATE_HOME || join(home, ".local/state"), "opencode/model.json"),
+        to: "state/opencode/model.json",
+        omit: [],
       },
       ...["config.json", "opencode.json", "opencode.jsonc"].map((name) => ({
         kind: "settings" as const,
@@ -130,5 +169,13 @@ export const opencode: Adapter = {
   },
   launch,
   read: reader(Event, read),
-  probe: { launch: () => ({ args: ["models"] }), loggedIn: ({ stdout }) => /^(?!opencode\/)\S+\//m.test(stdout) },
+  readLog,
+  diagnose,
+  probe: {
+    launch: (request) => ({ ...launch(request), args: ["models"] }),
+    read(ended) {
+      if (ended.exitCode !== 0) return crash(ended);
+      return ended.stdout.trim() ? undefined : noLogin;
+    },
+  },
 };
