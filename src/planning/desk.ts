@@ -13,6 +13,7 @@ import { projectValues } from "../prompts/variables.ts";
 import { count } from "../text/units.ts";
 import type { Asker } from "../ui/ask.ts";
 import { Advisor } from "./agent/advisor.ts";
+import { deliberate } from "./deliberate.ts";
 import { LocalFeatures } from "./local/features.ts";
 import { LocalTracker } from "./local/tracker.ts";
 import type { Features, Tracker } from "./ports.ts";
@@ -35,8 +36,8 @@ export interface Desk extends Manner {
   /** Where the backlog is: `acme/app` or `ralph/prds`. */
   place: string;
   /** GitHub is reached only by a command that asks for one of these. */
-  tracker(): Promise<Tracker>;
-  features(): Promise<Features>;
+  tracker: () => Promise<Tracker>;
+  features: () => Promise<Features>;
   advisor: Advisor;
   workshop: Workshop;
   screen: Screen;
@@ -55,12 +56,12 @@ export interface Setting extends Manner {
 
 async function openBacklog(
   project: Project,
-  local: boolean,
+  { local, dryRun }: Pick<Manner, "local" | "dryRun">,
   surroundings: Surroundings,
 ): Promise<{ tracker: Tracker; features: Features }> {
   if (local) return { tracker: new LocalTracker(project, surroundings), features: new LocalFeatures(project) };
   const { openPlanning } = await import("../github/planning/open.ts");
-  return openPlanning(project, surroundings);
+  return openPlanning(project, surroundings, { write: !dryRun });
 }
 
 export async function atDesk<T>(project: Project, setting: Setting, work: (desk: Desk) => Promise<T>): Promise<T> {
@@ -70,7 +71,7 @@ export async function atDesk<T>(project: Project, setting: Setting, work: (desk:
   const git = new Git(project);
   const screen = new Screen(io, secrets, clock);
   const surroundings = { clock, signal, emit: screen.emit };
-  const backlog = lazy(() => openBacklog(project, !repo, surroundings));
+  const backlog = lazy(() => openBacklog(project, { local: !repo, dryRun }, surroundings));
   const workshop = new Workshop(project, git, surroundings);
   const values = { ...projectValues(config), CONSTITUTION: await constitutionOf(root) };
   const advisor = new Advisor({ project, modes: await openModes(root), values, workshop, screen, signal });
@@ -85,7 +86,7 @@ export async function atDesk<T>(project: Project, setting: Setting, work: (desk:
       advisor,
       workshop,
       screen,
-      asker,
+      asker: deliberate(asker, io.stdin),
       attended: asker.interactive && !yes,
       signal,
       local: !repo,

@@ -66,8 +66,9 @@ export interface Tracker {
 
 /** A feature's branch at one moment, with its commits readable in the repository. */
 export interface Candidate {
-  /** `feat/search`, with its pull request's address if it has one. */
+  /** `feat/search`. */
   name: string;
+  url?: string;
   title: string;
   /** The PRD. */
   body: string;
@@ -75,6 +76,8 @@ export interface Candidate {
   head: Commit;
   base: { name: string; head: Commit };
   checks: Check[];
+  /** What the forge has against a merge, as sentences. */
+  objections: string[];
   /** Merges `head` into `base.head`, which gives `tree`. `moved` if either branch is elsewhere by now. */
   merge(tree: Tree): Promise<Merged>;
 }

@@ -11,7 +11,7 @@ export interface Survey {
   planned: Prd[];
   values: { PLANNED: string; VISION: string; CUTTING: string };
   /** The changes, ready to be filed. Throws `Unusable`. */
-  accept(changes: readonly PrdChange[]): PrdChange[];
+  accept: (changes: readonly PrdChange[]) => PrdChange[];
 }
 
 export async function survey(desk: Desk): Promise<Survey> {

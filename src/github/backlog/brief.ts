@@ -2,6 +2,7 @@
 import { LRUCache } from "lru-cache";
 import { UserError } from "../../errors.ts";
 import type { Brief } from "../../loop/task.ts";
+import { fromInertMarkdown } from "../../text/inert.ts";
 import type { Connection } from "../connect.ts";
 import { featureLabel, featuresOf, hasLabel, PRD } from "../labels.ts";
 import { readMarker } from "../markers.ts";
@@ -11,9 +12,9 @@ import { admittingLabels, asShown, distrust, peopleIn } from "../trust/admission
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
 import type { Entry } from "./judge.ts";
 
-const FRESH_MS = 60_000;
+const FRESH_MS = 5 * 60_000;
 
-const asAdmitted = (issue: Issue, trust: Trust): Issue =>
+export const asAdmitted = (issue: Issue, trust: Trust): Issue =>
   trust.isMaintainer(issue.author) ? issue : { ...issue, body: asShown(issue.body) };
 
 export class Briefs {
@@ -40,15 +41,19 @@ export class Briefs {
       parent && !parent.repo ? await this.#once(`#${parent.number}`, () => this.#admitted([parent.number])) : [];
     const context = named ?? (feature ? prdAmong(await this.#once(feature, () => this.feature(feature))) : undefined);
     return {
-      body: asAdmitted(issue, trust).body,
-      parent: context && { title: context.title, body: context.body },
+      body: fromInertMarkdown(asAdmitted(issue, trust).body),
+      parent: context && { title: context.title, body: fromInertMarkdown(context.body) },
       comments,
     };
   }
 
   /** A feature's trusted issues, open and closed. */
-  async feature(slug: string): Promise<Issue[]> {
-    const issues = await readIssues(this.#connection, { states: null, labels: [featureLabel(slug)] });
+  feature(slug: string): Promise<Issue[]> {
+    return this.trusted({ states: null, labels: [featureLabel(slug)] });
+  }
+
+  async trusted(filter: Parameters<typeof readIssues>[1]): Promise<Issue[]> {
+    const issues = await readIssues(this.#connection, filter);
     const trust = await this.#maintainers.among(issues.map(({ author }) => author));
     const unclear = issues.filter((issue) => !trust.isMaintainer(issue.author) && admittingLabels(issue).length > 0);
     return [

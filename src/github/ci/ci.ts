@@ -6,6 +6,7 @@ import { Refusal, unless } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { Checks, StatusText } from "../graphql/operations.ts";
 import { isDenial } from "../read/batch.ts";
+import type { Tip } from "../read/shapes.ts";
 import { tipOf } from "../read/unfold.ts";
 import { originOf } from "./checks.ts";
 import { excerpt, tailOf } from "./log.ts";
@@ -15,6 +16,14 @@ const NEVER_STARTED = /^The job was not (started|acquired)/m;
 const PART_LIMIT = 4000;
 /** Logs expire, and some tokens may not read them. */
 const unlessUnreadable = unless(403, 404, 410);
+
+/** Undefined if GitHub does not have the commit. */
+export async function readTip(connection: Connection, commit: Commit): Promise<Tip | undefined> {
+  const { client, repository } = connection;
+  const { data, errors } = await client.queryInPart(Checks, { ...repository.at, commit }, isDenial);
+  const object = data.repository?.object;
+  return object?.__typename === "Commit" ? tipOf(connection, { ...object, oid: commit }, errors.length > 0) : undefined;
+}
 
 export class GitHubCi implements Ci {
   readonly #connection: Connection;
@@ -47,11 +56,8 @@ export class GitHubCi implements Ci {
   }
 
   async checksOn(commit: Commit): Promise<Check[]> {
-    const { client, repository } = this.#connection;
-    const { data, errors } = await client.queryInPart(Checks, { ...repository.at, commit }, isDenial);
-    const object = data.repository?.object;
-    if (object?.__typename !== "Commit") return [];
-    return this.#watch.checks(await tipOf(this.#connection, { ...object, oid: commit }, errors.length > 0));
+    const tip = await readTip(this.#connection, commit);
+    return tip ? this.#watch.checks(tip) : [];
   }
 
   async #rerun(run_id: number): Promise<boolean> {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Landing, Merged } from "../../loop/ports.ts";
 import type { Task } from "../../loop/task.ts";
 import type { Mirror } from "../backlog/mirror.ts";
@@ -36,11 +37,16 @@ export async function merge(connection: Connection, mirror: Mirror, task: Task, 
     return { kind: "merged", commit: data.sha };
   }
 
-  /** After an outage or a wait, anything may have happened, so the engine decides again. */
-  async function settled(): Promise<Merged> {
-    const change = (await mirror.look(task))?.change;
-    if (change?.landed) return { kind: "merged", commit: change.landed };
-    return { kind: change?.mergeability === "queued" ? "queued" : "moved" };
+  /** After an outage or a wait, the merge is sent only if all that it was decided on still holds. */
+  async function settled(): Promise<Merged | undefined> {
+    const now = await mirror.look(task);
+    if (now?.change?.landed) return { kind: "merged", commit: now.change.landed };
+    if (now?.change?.mergeability === "queued") return { kind: "queued" };
+    const same =
+      now?.issue.closed === false &&
+      mirror.target.tip?.commit === landing.target &&
+      isDeepStrictEqual([now.hold, now.change], [task.hold, task.change]);
+    return same ? undefined : { kind: "moved" };
   }
 
   try {
@@ -51,12 +57,17 @@ export async function merge(connection: Connection, mirror: Mirror, task: Task, 
     if (merged.kind === "queued") mirror.wrote(task, ({ pull: now }) => !now || now.isInMergeQueue || now.closed);
     return merged;
   } catch (error) {
-    if (!(error instanceof Refusal) || error.status === 401) throw error;
-    if (error.status === 409 || RACE.test(error.reason)) return { kind: "moved" };
-    return {
-      kind: "refused",
-      why: `GitHub refused the merge: ${error.reason}`,
-      next: `See the merge box of ${pull.url}`,
-    };
+    return refusalOfMerge(error, pull);
   }
+}
+
+/** Any other error is thrown again. */
+export function refusalOfMerge(error: unknown, pull: { url: string }): Merged {
+  if (!(error instanceof Refusal) || error.status === 401) throw error;
+  if (error.status === 409 || RACE.test(error.reason)) return { kind: "moved" };
+  return {
+    kind: "refused",
+    why: `GitHub refused the merge: ${error.reason}`,
+    next: `See the merge box of ${pull.url}`,
+  };
 }

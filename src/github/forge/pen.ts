@@ -5,33 +5,12 @@ import { unless } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { readMarker } from "../markers.ts";
 
-/** Comments and labels on a task's issue or pull request, each safe to repeat. */
-export class Pen {
+/** Labels on an issue or a pull request, safe to repeat. */
+export class Labeller {
   readonly #connection: Connection;
-  readonly #mirror: Mirror;
 
-  constructor(connection: Connection, mirror: Mirror) {
+  constructor(connection: Connection) {
     this.#connection = connection;
-    this.#mirror = mirror;
-  }
-
-  /** `body` opens with the marker of the note `id`. */
-  async comment(task: Task, issue_number: number, id: string, body: string): Promise<void> {
-    const { client, repository } = this.#connection;
-    const shows = ({ history, pull, trust }: Entry): boolean =>
-      [...(history?.comments ?? []), ...(pull?.comments ?? [])].some(
-        (comment) => trust.acceptsMarker(comment) && readMarker(comment)?.id === id,
-      );
-    if (shows(await this.#mirror.originOf(task))) return;
-    await client.write<unknown>(
-      ({ rest }) =>
-        rest("POST /repos/{owner}/{repo}/issues/{issue_number}/comments", { ...repository.at, issue_number, body }),
-      async () => {
-        const entry = await this.#mirror.look(task);
-        return !entry || shows(entry) ? true : undefined;
-      },
-    );
-    this.#mirror.wrote(task, shows);
   }
 
   /** GitHub creates a label that the repository lacks. */
@@ -57,5 +36,36 @@ export class Pen {
         }),
       )
       .catch(unless(404));
+  }
+}
+
+/** Comments and labels on a task's issue or pull request, each safe to repeat. */
+export class Pen extends Labeller {
+  readonly #connection: Connection;
+  readonly #mirror: Mirror;
+
+  constructor(connection: Connection, mirror: Mirror) {
+    super(connection);
+    this.#connection = connection;
+    this.#mirror = mirror;
+  }
+
+  /** `body` opens with the marker of the note `id`. */
+  async comment(task: Task, issue_number: number, id: string, body: string): Promise<void> {
+    const { client, repository } = this.#connection;
+    const shows = ({ history, pull, trust }: Entry): boolean =>
+      [...(history?.comments ?? []), ...(pull?.comments ?? [])].some(
+        (comment) => trust.acceptsMarker(comment) && readMarker(comment)?.id === id,
+      );
+    if (shows(await this.#mirror.originOf(task))) return;
+    await client.write<unknown>(
+      ({ rest }) =>
+        rest("POST /repos/{owner}/{repo}/issues/{issue_number}/comments", { ...repository.at, issue_number, body }),
+      async () => {
+        const entry = await this.#mirror.look(task);
+        return !entry || shows(entry) ? true : undefined;
+      },
+    );
+    this.#mirror.wrote(task, shows);
   }
 }

@@ -2,7 +2,7 @@
 import { UserError } from "../../errors.ts";
 import type { Location } from "../../local/backlog/location.ts";
 import { readSpec } from "../../local/backlog/spec-file.ts";
-import { refuseFatal } from "../../local/backlog/catalog.ts";
+import { placeOf } from "../../local/backlog/catalog.ts";
 import { fold } from "../../local/formats/plan.ts";
 import { oneLine } from "../../text/bound.ts";
 import { Unusable } from "../agent/answer.ts";
@@ -59,7 +59,7 @@ async function withSpecs({ project, git }: Desk, { path, plan }: Stored, prd: Pr
   const tasks = prd.tasks.map(async (task) => {
     const item = plan.items.find(({ id }) => id === task.id);
     const spec = item && isWanted(task) ? await readSpec({ project, git }, { item, listed: { path } }) : "";
-    if (typeof spec !== "string") refuseFatal([{ ...spec, fatal: true }]);
+    if (typeof spec !== "string") throw new UserError(`${placeOf(spec)}: ${spec.text}`, spec.fix);
     return { ...task, title: oneLine(task.title, 200), body: [task.body, spec].join("\n\n").trim() };
   });
   return { ...prd, tasks: await Promise.all(tasks) };

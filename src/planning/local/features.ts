@@ -48,6 +48,7 @@ export class LocalFeatures implements Features {
       head,
       base,
       checks: [],
+      objections: [],
       async merge(tree) {
         if ((await branchHead(git, name)) !== head) return { kind: "moved" };
         const commit = (await isOn(git, head, base.head))

@@ -20,13 +20,13 @@ export interface Opinion {
 
 const TASK_MARKS = { done: "done", open: "OPEN", held: "HELD", dropped: "dropped" };
 
-const section = (title: string, ...texts: string[]): Line[] => [
-  { text: "" },
+export const section = (title: string, ...texts: string[]): Line[] => [
   { text: title, format: "bold" },
   ...texts.map((text) => ({ text, margin: "  " })),
+  { text: "" },
 ];
 
-export function factsOf({ name, title, tasks, head, base, checks }: Candidate, { size, gate }: Evidence): Line[] {
+export function factsOf({ name, url, title, tasks, head, base, checks }: Candidate, { size, gate }: Evidence): Line[] {
   const taskLines = tasks.map((task) => `${TASK_MARKS[task.state].padEnd(8)}${task.id} ${oneLine(task.title, 200)}`);
   const gateLine = gate && `${(gate.passed ? "passed" : "FAILED").padEnd(8)}build and test, on the merged files`;
   const checkLines = [
@@ -36,6 +36,8 @@ export function factsOf({ name, title, tasks, head, base, checks }: Candidate, {
   return [
     { text: oneLine(title, 200), format: "bold" },
     { text: `${name} at ${shortCommit(head)}, into ${base.name} at ${shortCommit(base.head)}` },
+    ...(url ? [{ text: url }] : []),
+    { text: "" },
     ...section("Tasks", taskLines.join("\n") || "No PRD was found for it."),
     ...section("Change", size),
     ...section("Checks", checkLines.join("\n") || "None has run."),
@@ -46,14 +48,19 @@ export function factsOf({ name, title, tasks, head, base, checks }: Candidate, {
 export const opinionLines = ({ approved, text }: Opinion): Line[] =>
   section(`The agent's review: ${approved ? "approved" : "changes requested"}`, text);
 
-export function concernsOf({ tasks, checks }: Candidate, { gate }: Evidence, { approved }: Opinion): string[] {
+export function concernsOf(
+  { tasks, checks, objections }: Candidate,
+  { gate }: Evidence,
+  { approved }: Opinion,
+): string[] {
   const unfinished = tasks.filter(({ state }) => state === "open" || state === "held");
   const unpassed = checks.filter(({ state }) => state !== "passed");
   return [
-    unfinished.length > 0 && `${count(unfinished.length, "task")} not done`,
-    gate?.passed === false && "the gate fails",
-    unpassed.length > 0 && `${count(unpassed.length, "check")} not passed`,
-    !gate && checks.length === 0 && "no test has run",
-    !approved && "the review asks for changes",
+    unfinished.length > 0 && `It has ${count(unfinished.length, "unfinished task")}.`,
+    gate?.passed === false && "The build or the tests fail on the merged files.",
+    unpassed.length > 0 && `It has not passed ${count(unpassed.length, "check")}.`,
+    !gate && checks.length === 0 && "No test has run on it.",
+    !approved && "The review asks for changes.",
+    ...objections,
   ].filter((concern) => concern !== false);
 }

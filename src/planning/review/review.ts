@@ -9,7 +9,7 @@ import { shortCommit } from "../../text/units.ts";
 import { markdown } from "../agent/shapes.ts";
 import { type Desk, requireConsent } from "../desk.ts";
 import type { Candidate } from "../ports.ts";
-import { concernsOf, type Evidence, factsOf, type Opinion, opinionLines } from "./report.ts";
+import { concernsOf, type Evidence, factsOf, type Opinion, opinionLines, section } from "./report.ts";
 
 const WAITS_FOR_A_PERSON = 3;
 
@@ -30,24 +30,24 @@ export async function review(desk: Desk, typed: string | undefined, expected: st
   }
 
   const { evidence, tree, merged } = await examine(desk, feature);
-  screen.print(...factsOf(feature, evidence), "");
+  screen.print(...factsOf(feature, evidence));
   if (evidence.conflicts.length > 0) {
     const run = `ralph run ${desk.local ? "--local " : ""}--label ${label}`;
     screen.print(`It conflicts with ${base.name} in ${evidence.conflicts.join(", ")}. \`${run}\` resolves that.`);
     return WAITS_FOR_A_PERSON;
   }
   const opinion = await consult(desk, label, feature, merged);
-  const concerns = concernsOf(feature, evidence, opinion).join("; ");
-  screen.print(...opinionLines(opinion).slice(1), "");
-  if (concerns) screen.print({ text: `Against merging: ${concerns}.`, format: "yellow" }, "");
+  const concerns = concernsOf(feature, evidence, opinion);
+  const isDoubtful = concerns.length > 0;
+  screen.print(...opinionLines(opinion), ...(isDoubtful ? section("Against merging", ...concerns) : []));
 
-  if (desk.dryRun) return concerns ? WAITS_FOR_A_PERSON : 0;
+  if (desk.dryRun) return isDoubtful ? WAITS_FOR_A_PERSON : 0;
   // A yes that was given beforehand is no yes to these.
-  if (desk.yes && concerns) {
+  if (desk.yes && isDoubtful) {
     screen.print("Not merged. Run this in a terminal without --yes to merge it all the same.");
     return WAITS_FOR_A_PERSON;
   }
-  const message = `Merge ${shortCommit(head)} into ${base.name}${concerns ? " all the same" : ""}?`;
+  const message = `Merge ${shortCommit(head)} into ${base.name}${isDoubtful ? " all the same" : ""}?`;
   if (desk.yes || (await asker.confirm({ message, flag: "--yes", initial: false }))) await merge(desk, feature, tree);
   else screen.print("Not merged.");
   return 0;

@@ -55,4 +55,12 @@ export const issueRoutes: Routes = {
     issue.addBlocker(thingOf(context.repo.site, context.json.issue_id, Issue));
     return created(topicShape(issue));
   },
+  "DELETE /issues/:number/dependencies/blocked_by/:id"(context, number, id) {
+    needWriter(context);
+    const issue = topicOf(context, number, Issue);
+    const index = issue.blockedBy.indexOf(thingOf(context.repo.site, id, Issue));
+    if (index === -1) throw new Refusal(404, "Not Found");
+    issue.blockedBy.splice(index, 1);
+    return ok(topicShape(issue));
+  },
 };

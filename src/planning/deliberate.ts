@@ -1,0 +1,23 @@
+import { setTimeout } from "node:timers/promises";
+import type { Asker } from "../ui/ask.ts";
+
+/** Long enough for the terminal to hand over what it has kept. */
+const DRAIN_MS = 30;
+
+/** Drops what was typed before a question was shown. An impatient Enter during a long call must not agree to anything. */
+export function deliberate(asker: Asker, stdin: NodeJS.ReadStream): Asker {
+  if (!asker.interactive) return asker;
+  async function drained(): Promise<Asker> {
+    // Until it is raw, a terminal keeps an unfinished line to itself.
+    stdin.setRawMode(true).resume();
+    await setTimeout(DRAIN_MS);
+    stdin.pause().setRawMode(false);
+    return asker;
+  }
+  return {
+    ...asker,
+    text: async (question) => (await drained()).text(question),
+    confirm: async (question) => (await drained()).confirm(question),
+    select: async (question) => (await drained()).select(question),
+  };
+}
