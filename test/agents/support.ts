@@ -1,10 +1,14 @@
-import { createAgent } from "../../src/agents/agent.ts";
-import type { SystemPrompt } from "../../src/agents/adapter.ts";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
+import { chainOf } from "../../src/agents/roster.ts";
+import { type Host, runMember } from "../../src/agents/runner.ts";
 import type { Clock } from "../../src/clock.ts";
+import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
-import type { Action, Event, Usage } from "../../src/journal/events.ts";
+import type { Action, Usage } from "../../src/journal/events.ts";
 import type { AgentCall } from "../../src/loop/ports.ts";
-import type { Sandbox } from "../../src/sandbox/sandbox.ts";
+import { Secrets } from "../../src/text/secrets.ts";
+import { scratch, writeFiles } from "../support/scratch.ts";
 
 /** A clock that starts at 0 and jumps over every wait. */
 export function jumpingClock() {
@@ -38,9 +42,34 @@ export function observedCall(changes: Partial<AgentCall> = {}) {
   return { call, actions, used };
 }
 
-export function agentFor(project: Project, sandbox: Sandbox, systemPrompt?: SystemPrompt) {
-  const events: Event[] = [];
-  const clock = jumpingClock();
-  const agent = createAgent({ project, sandbox, systemPrompt, clock, emit: (event) => events.push(event) });
-  return { agent, events, clock };
+/** Runs one process of the project's first agent. */
+export async function runOnce(host: Host, changes: Partial<AgentCall> = {}) {
+  const { call, ...observed } = observedCall(changes);
+  return { result: await runMember(host, chainOf(host.project.config, "author")[0]!, call), ...observed };
+}
+
+/** A project without a sandbox, whose PATH starts with these shell scripts. */
+export function projectWith(config: Partial<Config>, programs: Record<string, string> = {}): Project {
+  const root = scratch();
+  for (const [name, script] of Object.entries(programs)) {
+    writeFiles(root, { [`bin/${name}`]: `#!/bin/sh\n${script}\n` });
+    chmodSync(join(root, "bin", name), 0o755);
+  }
+  const env = { HOME: root, PATH: `${root}/bin:/usr/bin:/bin` };
+  const usual = {
+    reviewer: config.agent,
+    agents: {},
+    agentTimeout: 100_000,
+    silenceTimeout: 100_000,
+    sandbox: "off",
+    sandboxAllow: { read: [], write: [], env: [] },
+  };
+  return {
+    root,
+    gitDir: join(root, ".git"),
+    stateDir: join(root, "state"),
+    config: { ...usual, ...config } as Config,
+    env,
+    secrets: new Secrets(env),
+  };
 }
