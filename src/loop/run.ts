@@ -92,7 +92,9 @@ async function pass(engine: Engine, board: Board, signal: AbortSignal): Promise<
 async function openFeature(engine: Engine, feature: Feature, signal: AbortSignal): Promise<Refused | undefined> {
   const readings = await engine.observer.survey();
   const busy = readings.some(({ step }) => isMove(step) || step.kind === "wait");
-  return busy || (await feature.lacksBacklogEdits?.()) ? syncFeature(engine, feature, signal) : undefined;
+  // A dependency that landed on the base arrives with it.
+  const awaitsBase = readings.some(({ task }) => task.dependencies.some(({ state }) => state === "elsewhere"));
+  return busy || awaitsBase || (await feature.lacksBacklogEdits?.()) ? syncFeature(engine, feature, signal) : undefined;
 }
 
 async function closeFeature(engine: Engine, feature: Feature, signal: AbortSignal): Promise<Ending | undefined> {
