@@ -1,9 +1,10 @@
 /** How a task's progress gets from one clone to another. */
 import { readCommit } from "../git/commits.ts";
 import type { Git } from "../git/git.ts";
-import type { FileProgressStore } from "../git/progress-store.ts";
+import type { FileProgressStore, Saved } from "../git/progress-store.ts";
 import type { Workspace } from "../loop/ports.ts";
 import type { Work } from "../loop/progress.ts";
+import type { Secrets } from "../text/secrets.ts";
 import type { Claim } from "./claim.ts";
 
 type Cargo = NonNullable<Claim["cargo"]>;
@@ -11,6 +12,7 @@ type Cargo = NonNullable<Claim["cargo"]>;
 export interface Hold {
   git: Git;
   store: FileProgressStore;
+  secrets: Secrets;
   /** Without it, only sealed work leaves this clone. */
   findLeak?: Workspace["findLeak"];
 }
@@ -20,11 +22,17 @@ export const withoutWork = ({ clone, saved }: Cargo): Cargo => ({
   saved: { ...saved, progress: { ...saved.progress, work: undefined } },
 });
 
+/** It holds what agents said, and all who can read the repository can read a claim. */
+const redacted = (saved: Saved, secrets: Secrets): Saved =>
+  JSON.parse(JSON.stringify(saved), (_key, value: unknown) =>
+    typeof value === "string" ? secrets.redact(value) : value,
+  ) as Saved;
+
 /** The task's progress as far as it may be published, if it has any. */
 export async function pack(hold: Hold, key: string): Promise<Cargo | undefined> {
   const saved = hold.store.saved(key);
   if (!saved) return undefined;
-  const cargo = { clone: await hold.store.id(), saved };
+  const cargo = { clone: await hold.store.id(), saved: redacted(saved, hold.secrets) };
   const { work } = saved.progress;
   return !work || (await mayLeave(hold, work)) ? cargo : withoutWork(cargo);
 }

@@ -9,7 +9,7 @@ import type { Chore, Finding, Surroundings } from "./chore.ts";
 const PATIENCE_MS = 20_000;
 
 const claimsOn = (refs: Refs, { project, git, clock }: Surroundings): RefClaims =>
-  new RefClaims({ refs, git, clock, store: new FileProgressStore(git, project.gitDir) });
+  new RefClaims({ refs, git, clock, secrets: project.secrets, store: new FileProgressStore(git, project.gitDir) });
 
 /** Those of runs over task files and prompts. `held`: a live run has one, perhaps in another of the user's worktrees. */
 export async function localClaims(around: Surroundings): Promise<{ dead: Chore[]; held: boolean }> {

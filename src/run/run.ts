@@ -109,7 +109,14 @@ async function assemble(
   const prompts = await openPrompts({ project, git, modes, source, promise: policy.promise });
   const store = new FileProgressStore(git, project.gitDir);
   const workspace = await openWorkspace({ project, git, sandbox, reserved: source.reserved });
-  const claims = new RefClaims({ refs, git, store, clock, findLeak: (...draft) => workspace.findLeak(...draft) });
+  const claims = new RefClaims({
+    refs,
+    git,
+    store,
+    clock,
+    secrets: project.secrets,
+    findLeak: (...draft) => workspace.findLeak(...draft),
+  });
   const repository = new GitRepository(git);
   return {
     parts: { source, claims, store, repository, workspace, agent, prompts, policy, clock, emit },

@@ -56,7 +56,7 @@ async function takeSnapshot(
   const store = new FileProgressStore(git, project.gitDir);
   const readings = await new Observer({ source, store, repository: new GitRepository(git), policy, clock }).survey();
 
-  const claims = await new RefClaims({ refs, git, store, clock }).list();
+  const claims = await new RefClaims({ refs, git, store, secrets: project.secrets, clock }).list();
   const held = claims.filter(({ kind, standing }) => kind === "task" && standing === "held");
   const holders = new Map(held.map(({ name, by }) => [name, by]));
   const { feature, proposal } = source;

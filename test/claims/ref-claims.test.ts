@@ -6,10 +6,14 @@ import { LeaseLost } from "../../src/errors.ts";
 import { LocalRefs } from "../../src/git/local-refs.ts";
 import { FileProgressStore } from "../../src/git/progress-store.ts";
 import type { Claimed } from "../../src/loop/ports.ts";
+import { noProgress } from "../../src/loop/progress.ts";
+import { Secrets } from "../../src/text/secrets.ts";
 import { manualClock, scratchRemote, withWork } from "../git/fixture.ts";
 import { startScript } from "../process/fixture.ts";
+import { TOKEN } from "../sandbox/fixture.ts";
 
 const KEY = "issue-1";
+const secrets = new Secrets({ GH_TOKEN: TOKEN });
 
 function backlog() {
   const site = scratchRemote();
@@ -21,6 +25,7 @@ function backlog() {
       git,
       store,
       clock,
+      secrets,
       refs: local ? new LocalRefs(git) : refs,
       findLeak: async () => leak,
     });
@@ -130,6 +135,15 @@ test.each(["holds a secret", "the remote refuses"])("work that %s stays here, an
   expect(await two.store.load(KEY)).toEqual({ ...withWork(commit), work: undefined });
   await held(one.claims.task(KEY));
   expect(await one.store.load(KEY)).toEqual(withWork(commit));
+});
+
+test("a secret in what an agent said does not travel", async () => {
+  const { runner, remote } = backlog();
+  const { claims, store } = runner();
+  const lease = await held(claims.task(KEY));
+  await store.save(KEY, { ...noProgress, plan: `Use ${TOKEN}.` });
+  await lease.release();
+  expect(remote("log", "--all")).toContain('"plan":"Use [redacted]."');
 });
 
 test("a remote that takes no claims is an error with a remedy", async () => {
