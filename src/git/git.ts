@@ -88,7 +88,7 @@ export class Git {
       }
     };
     const watchdog = silenceMs === undefined ? undefined : setTimeout(stop, silenceMs);
-    if (watchdog) child.stderr.on("data", () => watchdog.refresh());
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", () => watchdog?.refresh());
     signal?.addEventListener("abort", stop);
     await once(child, "close").finally(() => {
       clearTimeout(watchdog);

@@ -3,6 +3,7 @@ import { Outage } from "../errors.ts";
 import type { Pushed } from "../loop/ports.ts";
 import type { Commit } from "../loop/task.ts";
 import type { Git } from "./git.ts";
+import { lfsUploader } from "./lfs.ts";
 import { parseRefs } from "./local-refs.ts";
 import { lazy, Memo } from "./memo.ts";
 import { push, type Update } from "./push.ts";
@@ -18,6 +19,7 @@ const TIPS = 16;
 export class RemoteRefs implements Refs {
   readonly #git: Git;
   readonly #remote: Remote;
+  readonly #uploadLarge: ReturnType<typeof lfsUploader>;
   readonly #readable = new Memo<true>();
   readonly #fetching = pLimit(1);
   readonly #pushing = pLimit(1);
@@ -36,6 +38,7 @@ export class RemoteRefs implements Refs {
   constructor(git: Git, options: RemoteOptions) {
     this.#git = git;
     this.#remote = new Remote(git, options);
+    this.#uploadLarge = lfsUploader(git, this.#remote);
   }
 
   read(ref: string): Promise<Commit | undefined> {
@@ -70,6 +73,7 @@ export class RemoteRefs implements Refs {
     this.#pending = this.#pending.filter((update) => !batch.includes(update));
     if (batch.length === 0) return;
     try {
+      await this.#uploadLarge(batch.flatMap(({ to }) => to ?? []));
       await push(this.#remote, batch);
     } catch (error) {
       // Those that waited behind an outage have sat it out too.

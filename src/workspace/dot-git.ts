@@ -67,6 +67,7 @@ export async function writeDotGit(files: Files, settings: GitSettings, view: Vie
   for (const folder of ["refs", "hooks"]) mkdirSync(join(dotGit, folder), { recursive: true });
   write("HEAD", `ref: ${BRANCH}\n`);
   if (head) write(BRANCH, `${head}\n`);
+  if (settings.tags) write("packed-refs", `${settings.tags}\n`);
   if (merged.length > 0) {
     write("MERGE_HEAD", `${merged.join("\n")}\n`);
     write("MERGE_MSG", "Merge\n");

@@ -10,6 +10,8 @@ export interface GitSettings {
   objectFormat: string;
   /** The user's `core.hooksPath`. */
   hooksPath: string | undefined;
+  /** As `packed-refs` lists them. Builds take their version from `git describe`. */
+  tags: string;
 }
 
 /** Every file is there, byte for byte as the tree has it, and every change to one is seen. */
@@ -34,9 +36,10 @@ const inCheckout = (command: string): string =>
   command && `cd "$RALPH_CHECKOUT" && unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE && ${command}`;
 
 export async function readSettings(git: Git): Promise<GitSettings> {
-  const [settings, hooksPaths] = await Promise.all([
+  const [settings, hooksPaths, tags] = await Promise.all([
     git.settings("^(user\\.(name|email)|extensions\\.objectformat|filter\\..*\\.(clean|smudge|process))$"),
     git.run(["config", "-z", "--type=path", "--get-all", "core.hooksPath"]),
+    git.run(["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]),
   ]);
   const values = new Map(settings);
   const filters = [...values].filter(([key]) => key.startsWith("filter."));
@@ -47,5 +50,6 @@ export async function readSettings(git: Git): Promise<GitSettings> {
     objectFormat: values.get("extensions.objectformat") ?? "sha1",
     // The last one is Ralph's own, which turns hooks off.
     hooksPath: entries(hooksPaths).at(-2),
+    tags,
   };
 }

@@ -35,7 +35,8 @@ export async function fillSubmodules(
     await files.reset(commit);
     await files.remove((await files.survey()).untracked);
     // The sandbox shows no repository that lies among the user's files, and a `.git` without objects would break git.
-    if (within(site.project.gitDir, gitDir)) await writeDotGit(files, site.settings, { parents: [commit], index });
+    if (within(site.project.gitDir, gitDir))
+      await writeDotGit(files, { ...site.settings, tags: "" }, { parents: [commit], index });
 
     const inner = await outline(new Git({ root: theirs, env: site.project.env }), commit, { ...site, setup: "" });
     await fillSubmodules(site, files, theirs, inner.submodules);

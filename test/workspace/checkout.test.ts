@@ -7,12 +7,13 @@ import { sandboxIfPossible } from "../support/bubblewrap.ts";
 import { scratchCheckout, writeFiles } from "../support/scratch.ts";
 import { workspaceProject } from "./fixture.ts";
 
-test("saved work shows as uncommitted changes on the project's history", async () => {
-  const { open, commit, draftOf } = workspaceProject({ "a.txt": "a\n" }, { sandbox: sandboxIfPossible() });
+test("saved work shows as uncommitted changes on the project's history, with its tags", async () => {
+  const { open, commit, draftOf, git } = workspaceProject({ "a.txt": "a\n" }, { sandbox: sandboxIfPossible() });
+  git("tag", "--message=First", "v1");
   commit({ "a.txt": "b\n" });
   const { agent, checkout } = await open();
   const worktree = await checkout({ tree: draftOf().tree, parents: draftOf("HEAD~").parents });
-  expect(await agent(worktree, "git status --short; git log --format=%s")).toBe("M  a.txt\nStart");
+  expect(await agent(worktree, "git status --short; git describe")).toBe("M  a.txt\nv1");
 });
 
 test("a merge with conflicts looks like one that git began", async () => {
