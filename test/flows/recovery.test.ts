@@ -27,8 +27,8 @@ test.concurrent(
   async ({ world, github }) => {
     const { repo, user } = world.onGitHub();
     const issue = repo.openIssue();
-    github.intercept(/^Issues$/, badGateway);
-    github.intercept(/^Issues$/, primaryLimit(1));
+    github.intercept(/^Overview$/, badGateway);
+    github.intercept(/^Overview$/, primaryLimit(1));
     github.intercept(/^POST .*\/pulls$/, secondaryLimit(1));
 
     const { stderr } = await user.ralph("run").exits(0);

@@ -22,7 +22,7 @@ type Token = ReturnType<typeof markdown.parse>[number];
 
 const markdown = new MarkdownIt({ html: true });
 
-const REFERENCE = String.raw`(?<![\w/&])(?:([\w.-]+\/[\w.-]+)?#|GH-)(\d+)\b`;
+const REFERENCE = String.raw`(?<![\w/&])(?:([\w.-]{1,39}\/[\w.-]{1,100})?#|GH-)(\d+)\b`;
 /** `#8 (the schema), #9 and #10`. */
 const RUN = String.raw`(?:(?:issues?|PRs?) )?${REFERENCE}(?:(?: ?\([^()]*\))?(?:[\s,;&+/]|and\b|issue\b|PR\b)+${REFERENCE})*`;
 const WAITS = "blocked by|blocked on|depends on|depends upon|dependent on";

@@ -55,9 +55,20 @@ export class Sync {
       this.#dependencies.forget([...touched.map(({ number }) => number), ...stale]);
       for (const number of await this.#issuesOf(touched)) stale.add(number);
     }
+    await Promise.all(recheck.map((number) => this.#nudge(number)));
     const targetMoved = async (): Promise<boolean> =>
       (await this.#feed.head(this.#scope.target)) !== mirror.target.tip?.commit;
     if (stale.size > 0 || (!reload && (await targetMoved()))) await mirror.refresh(stale);
+  }
+
+  /** GitHub works out mergeability in a job that a REST request for the pull request starts. */
+  async #nudge(number: number): Promise<void> {
+    const { client, repository } = this.#connection;
+    const pull = this.#mirror.get(number)?.pull;
+    if (!pull || pull.closed || pull.mergeable !== "UNKNOWN") return;
+    await client.read(({ rest }) =>
+      rest("GET /repos/{owner}/{repo}/pulls/{pull_number}", { ...repository.at, pull_number: pull.number }),
+    );
   }
 
   #isNew(item: Touched): boolean {

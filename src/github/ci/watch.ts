@@ -8,6 +8,8 @@ import type { Pull, Target, Tip } from "../read/shapes.ts";
 import { checksOf, newest, type Report, reportOf, silentRuns, stateOf, type WorkflowRun } from "./checks.ts";
 import { readTriggers, startsFor, type Triggers } from "./workflows.ts";
 
+const UNREADABLE = "a check that this token cannot read";
+
 /** Finds out what CI says of a commit, and whether it has yet to speak. */
 export class CheckWatch {
   readonly #connection: Connection;
@@ -27,16 +29,23 @@ export class CheckWatch {
   ): Promise<Pick<Change, "checks" | "expectsChecks">> {
     const workflows = target.workflows ? await this.#workflowsIn(target.workflows) : [];
     const byWorkflow = workflows.some((triggers) => startsFor(triggers, pull.headRefName, pull.baseRefName));
-    const checks = await this.checks(tip, required, workflows.length > 0);
+    const reports = await this.#reports(tip, workflows.length > 0);
+    const { ignoreChecks } = this.#connection.project.config;
+    // Without the Checks API, other Apps' checks never show. GitHub's merge state tells that one has not passed.
+    const unseen = pull.mergeStateStatus === "UNSTABLE" && reports.every(({ state }) => state === "passed");
+    const checks = checksOf(reports, tip.contexts ? required : unseen ? [UNREADABLE] : [], ignoreChecks);
     // The target's own runs may come from workflows that no pull request starts.
     const onTarget = (target.tip?.contexts ?? [])
       .map(reportOf)
       .filter(({ event }) => !event || (event !== "dynamic" && workflows.length === 0));
-    const { ignoreChecks } = this.#connection.project.config;
     return { checks, expectsChecks: byWorkflow || checksOf(onTarget, required, ignoreChecks).length > 0 };
   }
 
-  async checks({ commit, contexts }: Tip, required: readonly string[] = [], hasWorkflows = false): Promise<Check[]> {
+  async checks(tip: Tip): Promise<Check[]> {
+    return checksOf(await this.#reports(tip, false), [], this.#connection.project.config.ignoreChecks);
+  }
+
+  async #reports({ commit, contexts }: Tip, hasWorkflows: boolean): Promise<Report[]> {
     const { ignoreChecks } = this.#connection.project.config;
     const reports = newest(contexts?.map(reportOf) ?? (await this.#withoutChecksApi(commit)));
     const known = checksOf(reports, [], ignoreChecks);
@@ -46,8 +55,7 @@ export class CheckWatch {
       if (silent.length === 0 && known.length > 0) this.#complete.set(key, true);
       reports.push(...silent);
     }
-    // Without the Checks API, another App's required check never shows. GitHub's merge state stands in for it.
-    return checksOf(reports, contexts ? required : [], ignoreChecks);
+    return reports;
   }
 
   #workflowsIn(tree: string): Promise<Triggers[]> {

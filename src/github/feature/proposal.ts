@@ -80,7 +80,7 @@ export function proposalOfIssues(connection: Connection, label: string, briefs: 
       title: prd?.title.replace(/^\W*PRD\W+/i, "") ?? label,
       body: prd?.body ?? "",
       tasks: issues
-        .filter((issue) => !hasLabel(issue, PRD))
+        .filter((issue) => !hasLabel(issue, PRD) && !issue.dropped)
         .map((issue) => ({ name: nameOf(issue), title: issue.title })),
       prd: prd?.number,
     };

@@ -29,6 +29,10 @@ function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeabil
 
 /** Classic protection lets an admin's token merge regardless, so Ralph applies the rules itself. */
 function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: Circumstances): string | undefined {
+  // Anyone can open a pull request from any branch, and merging it would act on the closing keywords in their text.
+  if (!trust.isMaintainer(pull.author) && !pull.author.endsWith("[bot]")) {
+    return `${pull.author}, who opened its pull request, is not a maintainer, so a person must merge it.`;
+  }
   const against = [...opinions(pull, trust).values()].filter(({ state }) => state === "CHANGES_REQUESTED");
   if (against.length > 0) return `${against.map(({ by }) => by).join(", ")} asked for changes, and must approve.`;
   if (pull.reviewDecision === "CHANGES_REQUESTED") return "A reviewer asked for changes, and must approve.";

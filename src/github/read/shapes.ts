@@ -9,6 +9,9 @@ export type Login = string;
 export const loginOf = (actor: Types.ActorFragment | null): Login =>
   actor === null ? "ghost" : actor.__typename === "Bot" ? `${actor.login}[bot]` : actor.login;
 
+export const isDropped = ({ stateReason }: { stateReason: Types.IssueStateReason | null }): boolean =>
+  stateReason === "NOT_PLANNED" || stateReason === "DUPLICATE";
+
 export interface Act {
   by: Login;
   at: number;
@@ -26,6 +29,8 @@ export interface Issue {
   body: string;
   url: string;
   closed: boolean;
+  /** Closed, and not as done. */
+  dropped: boolean;
   author: Login;
   labels: string[];
   commented: boolean;
@@ -60,7 +65,11 @@ export interface Thread {
   comments: Writing[];
 }
 
-export type Pull = Omit<Types.PullFragment, "labels" | "comments" | "reviews" | "reviewThreads" | "timelineItems"> & {
+export type Pull = Omit<
+  Types.PullFragment,
+  "author" | "labels" | "comments" | "reviews" | "reviewThreads" | "timelineItems"
+> & {
+  author: Login;
   labels: string[];
   unlabelled: History["unlabelled"];
   /** One entry for each time that a bot's review was requested. */

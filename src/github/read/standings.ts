@@ -6,7 +6,7 @@ import { MergesFrom } from "../graphql/operations.ts";
 import { inBatches, itemsOf } from "../graphql/paging.ts";
 import { branchOf, issueOfHead, type Link, nameOf } from "../names.ts";
 import { ask } from "./batch.ts";
-import type { Standing } from "./shapes.ts";
+import { isDropped, type Standing } from "./shapes.ts";
 
 const BATCH = 100;
 
@@ -21,7 +21,7 @@ function standingOf(item: Types.StandingFragment | null | undefined, merges: Typ
   if (!item.closed) return { state: "open" };
   if (item.__typename === "PullRequest")
     return item.mergedAt ? { state: "done", merge: mergeOf(item) } : { state: "dropped" };
-  if (item.stateReason === "NOT_PLANNED" || item.stateReason === "DUPLICATE") return { state: "dropped" };
+  if (isDropped(item)) return { state: "dropped" };
   const own = merges.findLast(({ isCrossRepository }) => !isCrossRepository);
   return { state: "done", merge: own && mergeOf(own) };
 }

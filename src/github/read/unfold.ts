@@ -4,7 +4,16 @@ import type * as Types from "../graphql/generated/types.ts";
 import { Checks } from "../graphql/operations.ts";
 import { allPages, type ItemOf, onward, type Page, whole } from "../graphql/paging.ts";
 import { type Link, linkTo } from "../names.ts";
-import { type History, type Issue, loginOf, type Pull, type Thread, type Tip, type Writing } from "./shapes.ts";
+import {
+  type History,
+  isDropped,
+  type Issue,
+  loginOf,
+  type Pull,
+  type Thread,
+  type Tip,
+  type Writing,
+} from "./shapes.ts";
 
 const ISSUE_EVENTS = "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT]";
 const PULL_EVENTS = "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT]";
@@ -34,6 +43,7 @@ export async function issueOf(connection: Connection, node: Types.SummaryFragmen
     body,
     url,
     closed,
+    dropped: isDropped(node),
     author: loginOf(node.author),
     labels: (await rest(node.labels, "labels", "LabelPage")).map(({ name }) => name),
     commented: node.discussion.totalCount > 0,
@@ -88,12 +98,13 @@ async function threadOf(connection: Connection, node: ItemOf<Types.ThreadPageFra
 }
 
 export async function pullOf(connection: Connection, node: Types.PullFragment): Promise<Pull> {
-  const { labels, comments, reviews, reviewThreads, timelineItems, ...facts } = node;
+  const { author, labels, comments, reviews, reviewThreads, timelineItems, ...facts } = node;
   const rest = listsOf(connection, "PullRequest", node.id);
   const events = await rest(timelineItems, "timelineItems", "PullEventPage", PULL_EVENTS);
   const threads = await rest(reviewThreads, "reviewThreads", "ThreadPage");
   return {
     ...facts,
+    author: loginOf(author),
     labels: (await rest(labels, "labels", "LabelPage")).map(({ name }) => name),
     unlabelled: events.flatMap((event) =>
       event.__typename === "UnlabeledEvent" ? { label: event.label.name, at: Date.parse(event.createdAt) } : [],

@@ -15,7 +15,12 @@ export function peopleIn({ issue, history, pull }: Dossier): Login[] {
   ];
   const admitters = history.labelled.filter(({ label }) => admittingLabels(issue).includes(label));
   const acts = admitters.length > 0 ? [...admitters, ...history.edits] : [];
-  return [issue.author, ...acts.map(({ by }) => by), ...writings.flatMap(({ by, editor = by }) => [by, editor])];
+  return [
+    issue.author,
+    pull?.author ?? issue.author,
+    ...acts.map(({ by }) => by),
+    ...writings.flatMap(({ by, editor = by }) => [by, editor]),
+  ];
 }
 
 /**

@@ -1,3 +1,4 @@
+/** `@include(if: true)` makes a field optional in the generated types, since an older server lacks it. */
 export const ISSUES = /* GraphQL */ `
   fragment Link on Issue {
     number
@@ -33,6 +34,7 @@ export const ISSUES = /* GraphQL */ `
     body
     url
     closed
+    stateReason
     author {
       ...Actor
     }

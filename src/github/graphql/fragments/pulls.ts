@@ -81,6 +81,9 @@ export const PULLS = /* GraphQL */ `
     id
     number
     url
+    author {
+      ...Actor
+    }
     isDraft
     headRefOid
     ...Merge

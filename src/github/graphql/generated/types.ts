@@ -249,12 +249,12 @@ export type BlockersFragment = { blockedBy?: { nodes: Array<{ number: number, re
 
 export type FamilyFragment = { subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
 
-export type SummaryFragment = { id: string, number: number, title: string, body: string, url: string, closed: boolean, author: (
+export type SummaryFragment = { id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, author: (
     { login: string }
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
   ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
 
-export type IssuePageFragment = { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, author: (
+export type IssuePageFragment = { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
@@ -398,7 +398,10 @@ export type PullEventPageFragment = { nodes: Array<
     )
    | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type PullFragment = { id: string, number: number, url: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+export type PullFragment = { id: string, number: number, url: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null, editor: (
@@ -437,7 +440,10 @@ export type PullFragment = { id: string, number: number, url: string, isDraft: b
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, mergeCommit: { oid: string } | null };
 
-export type PullPageFragment = { nodes: Array<{ id: string, number: number, url: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+export type PullPageFragment = { nodes: Array<{ id: string, number: number, url: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, editor: (
@@ -493,7 +499,7 @@ export type OverviewQueryVariables = Exact<{
 }>;
 
 
-export type OverviewQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, author: (
+export type OverviewQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, refs: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, ended: { nodes: Array<{ headRefName: string, isCrossRepository: boolean } | null> | null }, target: { target:
@@ -525,7 +531,7 @@ export type IssuesQueryVariables = Exact<{
 }>;
 
 
-export type IssuesQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, author: (
+export type IssuesQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
