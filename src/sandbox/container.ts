@@ -17,7 +17,7 @@ const ENGINE_TIMEOUT_MS = 60_000;
 const CLIENT_VARIABLE = /^(PATH|HOME|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|(DOCKER|CONTAINERS?|PODMAN|XDG)_\w+)$/;
 const ANOTHER_WAY = 'Or choose sandbox = "on", which needs no container.';
 
-export interface ContainerRun {
+interface ContainerRun {
   name: string;
   image: string;
   /** The flags under which files made inside belong to the user. */
@@ -45,6 +45,8 @@ export async function container(project: Project): Promise<Confinement> {
     remedy: `Check that \`${engine} run --rm ${image} sh -c true\` works. ${ANOTHER_WAY}`,
     async confine(job, terminal) {
       const view = layOut(project, job, []);
+      view.dropHidden();
+      // The engine would make them as root, and the user could not remove them.
       makeMountPoints(view);
       const name = `ralph-${randomUUID()}`;
       const env = portableEnvironment(project, job);
@@ -66,7 +68,7 @@ export async function container(project: Project): Promise<Confinement> {
   };
 }
 
-export function runArguments(job: Job, run: ContainerRun): string[] {
+function runArguments(job: Job, run: ContainerRun): string[] {
   const [program = "", ...args] = job.argv;
   return [
     ...["run", "--rm", "--interactive", "--init", "--name", run.name, ...(run.terminal ? ["--tty"] : []), ...run.user],

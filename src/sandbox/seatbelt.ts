@@ -45,17 +45,20 @@ export async function seatbelt(project: Project): Promise<Confinement> {
   };
 }
 
-export function fileRules({ mounts }: View, homes: readonly string[]): FilesystemConfig {
+function fileRules({ mounts }: View, homes: readonly string[]): FilesystemConfig {
   const shown = mounts.filter(isShown).map(({ kind, source }) => ({ kind, source: real(source) ?? source }));
+  const writable = shown.filter(({ kind }) => kind !== "read").map(({ source }) => source);
+  // The library pins all that leads to a denied path. Else a job could put a link in its folder's place for the next.
+  const anchors = writable.map((source) => join(source, ".ralph-anchor"));
   return {
     denyRead: [...homes, ...mounts.filter((mount) => !isShown(mount)).map(({ path }) => path)],
     allowRead: shown.map(({ source }) => source),
-    allowWrite: shown.filter(({ kind }) => kind !== "read").map(({ source }) => source),
-    denyWrite: shown.filter(({ kind }) => kind === "read").map(({ source }) => source),
+    allowWrite: writable,
+    denyWrite: [...shown.filter(({ kind }) => kind === "read").map(({ source }) => source), ...anchors],
   };
 }
 
-export function linkIntoHome(view: View): void {
+function linkIntoHome(view: View): void {
   for (const { mount, place } of placesInOwnFolders(view)) {
     if (!isShown(mount)) continue;
     const found = lstatSync(place, { throwIfNoEntry: false });

@@ -45,6 +45,11 @@ export class View {
     }
   }
 
+  /** For a container, where nothing of this machine is there to be hidden. */
+  dropHidden(): void {
+    for (const mount of this.mounts) if (!isShown(mount)) this.#mounts.delete(mount.path);
+  }
+
   /** Resolves the links that a job can see, and no others. */
   #follow(path: string): string {
     if (path === "/") return path;

@@ -1,5 +1,5 @@
 /** Against a stand-in for the engine's client, which records its arguments. */
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { userFlags } from "../../src/sandbox/container.ts";
@@ -34,6 +34,7 @@ test("a job gets its folder, git's objects and a home, and no secret in an argum
   const run = calls().at(-2)!;
   expect(run).toMatch(/--cap-drop ALL .*--env MODEL_KEY .*--entrypoint sh -- tools:1 -c env/);
   expect(run).not.toMatch(/dummy|--env PATH/);
+  expect(existsSync(cwd.replace(home, `${project.stateDir}/sandbox/container/agent`))).toBe(true);
   const mounts = [...run.matchAll(/source=(\S+)/g)].map(([, mount]) => mount!);
   expect(mounts).toContain(`${project.stateDir}/sandbox/container/agent,target=${home}`);
   expect(mounts.filter((mount) => !mount.startsWith(`${project.stateDir}/sandbox/`)).sort()).toEqual([

@@ -1,13 +1,21 @@
-import { expect, test } from "vitest";
-import { layOut } from "../../src/sandbox/layout.ts";
-import { fileRules } from "../../src/sandbox/seatbelt.ts";
-import { sandboxProject } from "./fixture.ts";
+/** Has the library write the profile for macOS, on any system. Only macOS could show that it is enforced. */
+import { expect, onTestFinished, test } from "vitest";
+import { seatbelt } from "../../src/sandbox/seatbelt.ts";
+import { sandboxProject, TOKEN } from "./fixture.ts";
 
-test.each([false, true])("the rules for macOS hide home and checkout (read-only: %s)", (readOnly) => {
+test.each([false, true])("the profile hides home and checkout (read-only: %s)", async (readOnly) => {
   const { project, cwd, home, root } = sandboxProject();
-  const rules = fileRules(layOut(project, { argv: [], cwd, readOnly }, []), [home]);
-  expect(rules.denyRead).toEqual(expect.arrayContaining([home, root]));
-  expect(rules.allowRead).toEqual(expect.arrayContaining([cwd, `${root}/.git/objects`]));
-  const outside = rules.allowWrite.filter((path) => !path.startsWith(`${project.stateDir}/sandbox/`));
-  expect(outside).toEqual(readOnly ? [] : [cwd]);
+  const { platform } = process;
+  Object.defineProperty(process, "platform", { value: "darwin" });
+  onTestFinished(() => void Object.defineProperty(process, "platform", { value: platform }));
+  const { command, release } = await (await seatbelt(project)).confine({ argv: ["true"], cwd, readOnly }, false);
+  await release?.();
+  const rules = command.argv.join(" ").split(/^(?=\()/m);
+  const paths = (rule: string) => rules.filter((text) => text.startsWith(`(${rule}`)).join("");
+  for (const hidden of [home, root]) expect(paths("deny file-read*")).toContain(`(subpath "${hidden}")`);
+  expect(paths("allow file-read*")).toContain(`(subpath "${cwd}")`);
+  expect(paths("allow file-write*").includes(`(subpath "${cwd}")`)).toBe(!readOnly);
+  expect(paths("allow file-write*")).not.toContain(root);
+  expect(paths("deny file-write-unlink")).toContain(`(${readOnly ? "subpath" : "literal"} "${cwd}")`);
+  expect(JSON.stringify(command)).not.toContain(TOKEN);
 });
