@@ -1,7 +1,8 @@
-import type { Engine } from "./engine.ts";
+import { LeaseLost } from "../errors.ts";
+import type { Engine, Parts } from "./engine.ts";
 import type { Lease } from "./ports.ts";
 import type { Progress } from "./progress.ts";
-import type { Task } from "./task.ts";
+import type { Commit, Task } from "./task.ts";
 
 /** What a runner holds while it works on a task. */
 export interface Grip {
@@ -31,9 +32,20 @@ export class Turn {
   }
 
   /** Saves the changes as one write. */
-  async update(changes: Partial<Progress>): Promise<void> {
-    this.#progress = { ...this.#progress, ...changes };
-    await this.engine.store.save(this.task.key, this.#progress);
+  update(changes: Partial<Progress>): Promise<void> {
+    return this.replace({ ...this.#progress, ...changes });
+  }
+
+  /** Runners on one machine share the store, so one that stalled and was overtaken must not save over the other's work. */
+  async replace(progress: Progress): Promise<void> {
+    const { engine, task } = this;
+    const [known, own] = [this.#progress.work?.commit, progress.work?.commit];
+    if ((await engine.store.load(task.key)).work?.commit !== known) {
+      if (own && own !== known) await shelve(engine, task, own);
+      throw new LeaseLost(`Another runner has taken over ${task.name}.`);
+    }
+    this.#progress = progress;
+    await engine.store.save(task.key, progress);
   }
 
   /** Every write that others can see goes through here, so that a runner that lost its lease stops writing. */
@@ -52,11 +64,16 @@ export class Turn {
   async shelveWork(): Promise<void> {
     const { work } = this.#progress;
     if (!work) return;
-    if (work.commit !== this.task.change?.head) {
-      const branch = await this.engine.store.shelve(this.task.key, work.commit);
-      const text = `Work on ${this.task.name} that was overtaken is kept on the branch ${branch}.`;
-      this.engine.emit({ type: "notice", level: "warn", task: this.task.key, text });
-    }
+    if (work.commit !== this.task.change?.head) await shelve(this.engine, this.task, work.commit);
     await this.update({ work: undefined });
   }
+}
+
+export async function shelve(
+  { store, emit }: Pick<Parts, "store" | "emit">,
+  { key, name }: Pick<Task, "key" | "name">,
+  commit: Commit,
+): Promise<void> {
+  const text = `Work on ${name} that was overtaken is kept on the branch ${await store.shelve(key, commit)}.`;
+  emit({ type: "notice", level: "warn", task: key, text });
 }

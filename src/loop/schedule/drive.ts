@@ -36,13 +36,13 @@ export async function drive(engine: Engine, board: Board, key: string, driver: D
       return { ...reading, step: { kind: "wait", why } };
     }
     board.set(reading, { working: true });
-    await act(new Turn(engine, reading, driver), step, driver.lane());
+    await act(new Turn(engine, reading, driver), step, driver.lane(), board);
     if (step.kind === "finish") return { ...reading, step: { kind: "done", why: step.why } };
     if (repeats > 0) await clock.sleep(PAUSE * repeats, driver.signal);
   }
 }
 
-async function act(turn: Turn, step: Move, lane: number | undefined): Promise<void> {
+async function act(turn: Turn, step: Move, lane: number | undefined, board: Board): Promise<void> {
   const { engine, task, grip } = turn;
   grip.signal.throwIfAborted();
   try {
@@ -50,10 +50,10 @@ async function act(turn: Turn, step: Move, lane: number | undefined): Promise<vo
   } catch (error) {
     if (error instanceof RedTarget && engine.watch) {
       engine.emit({ type: "notice", level: "warn", task: task.key, text: error.message });
-      engine.observer.park(task, {
-        why: error.summary,
-        next: `Mend ${task.target.name}. Ralph goes on when it moves.`,
-      });
+      // Every other task would spend its attempts in the same way. One that is filed from now on may be the cure.
+      const others = board.readings.filter((other) => callsAgent(other.step)).map((other) => other.task);
+      const reason = { why: error.summary, next: `Mend ${task.target.name}. Ralph goes on when it moves.` };
+      for (const victim of [...others, task]) engine.observer.park({ ...victim, target: task.target }, reason);
     } else if (!(error instanceof LimitReached) || grip.signal.aborted) {
       // Where another lane took the last iteration, the next reading finds that out.
       throw error;

@@ -1,6 +1,8 @@
+import pLimit from "p-limit";
 import { LeaseLost } from "../../errors.ts";
 import type { Engine } from "../engine.ts";
 import type { Reading } from "../observer.ts";
+import { recoverWork } from "../recover.ts";
 import { callsAgent, isMove, needsLane } from "../routing/step.ts";
 import { withSignals } from "../signals.ts";
 import { openChange } from "../task.ts";
@@ -23,6 +25,7 @@ export class Scheduler {
   #touched = new Set<string>();
   /** Who held the tasks that could not be claimed, and whether it is time to try again. */
   readonly #taken = new Map<string, { by: string; retry: boolean }>();
+  readonly #oneAtATime = pLimit(1);
   readonly #failed = new AbortController();
   #wake = new AbortController();
   #surveyedAt = -Infinity;
@@ -140,6 +143,8 @@ export class Scheduler {
       return this.#board.set(this.#unlessTaken(first));
     }
     this.#taken.delete(key);
+    // The claim may be that of a runner that has just died on this machine.
+    await this.#oneAtATime(() => recoverWork(this.#engine));
     const { lease } = claimed;
     const last = await withSignals([stop, lease.lost], (signal) =>
       drive(this.#engine, this.#board, key, { ...lane, lease, signal }),

@@ -13,7 +13,7 @@ export async function escalate(turn: Turn, step: EscalateStep): Promise<void> {
   await pushSavedWork(turn);
   const { work, history } = turn.progress;
   await turn.write(() => engine.source.backlog.escalate(task, escalation, unreported(history)));
-  await engine.store.save(task.key, {
+  await turn.replace({
     ...noProgress,
     work,
     history: history.map((call) => ({ ...call, reported: true })),

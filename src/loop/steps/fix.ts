@@ -9,8 +9,9 @@ export async function fix(turn: Turn, mode: "fix" | "fix-bot", { notes, checks, 
   for (const check of checks)
     findings.push(`The CI check "${check.name}" failed:\n${(await ci?.explain(check)) ?? ""}`);
   if (gate !== undefined) findings.push(`With ${turn.task.target.name} merged in, the gate failed:\n${gate}`);
-  // CI and the gate both saw the change together with the target, so the agent must too.
-  const withTarget = checks.length > 0 || gate !== undefined;
+  // CI and the gate saw the change together with the target, so the agent must too. And saved work that failed the gate
+  // may hold a target that has been mended since.
+  const withTarget = checks.length > 0 || gate !== undefined || turn.progress.history.at(-1)?.failure?.cause === "gate";
   const answers = notes.map(({ id }) => id);
   await write(turn, { mode, brief: await backlog.brief(turn.task), withTarget, findings, answers });
 }

@@ -1,4 +1,4 @@
-import { UserError } from "../../errors.ts";
+import { LeaseLost, UserError } from "../../errors.ts";
 import type { Worktree } from "../ports.ts";
 import type { Work, WritingMode } from "../progress.ts";
 import { DIFF_LIMIT, LEARNINGS } from "../prompt.ts";
@@ -6,7 +6,7 @@ import { tagFor } from "../recover.ts";
 import { type Brief, publishedHead } from "../task.ts";
 import type { Turn } from "../turn.ts";
 import { callAgent, charged } from "./call.ts";
-import { judge } from "./judge.ts";
+import { judge, type Result } from "./judge.ts";
 import { seal } from "./seal.ts";
 import { saveDraft, type StartingPoint, startingPoint } from "./starting-point.ts";
 
@@ -40,27 +40,20 @@ export async function write(
 
   await workspace.use(start.tree, async (worktree) => {
     await setUp(turn, worktree, start);
-    await worktree.tag(tagFor(task, start, unfinished));
+    await worktree.tag(tagFor({ ...task, start, basis: saved?.commit, work: unfinished }));
     const call = charged(turn, mode, () => callAgent(turn, { mode, facts, readOnly: false, cwd: worktree.path }));
     const [ending] = await Promise.allSettled([call]);
 
     const tree = await worktree.snapshot();
     const changed = tree !== start.tree;
     const work: Work = { ...unfinished, ...(await saveDraft(repository, { tree, parents: start.parents }, task.name)) };
-    if (ending.status === "fulfilled") {
-      const paths = await repository.changedPaths(target, work.commit);
-      const empty = paths.every((path) => path.startsWith(`${LEARNINGS}/`));
-      const result = {
-        answer: ending.value,
-        work,
-        changed,
-        empty,
-        at: engine.clock.now(),
-        id: turn.newId("escalation"),
-      };
-      await turn.update(judge(turn.progress, result, engine.policy));
-    } else if (changed) {
-      await turn.update({ work });
+    try {
+      if (ending.status === "fulfilled") await record(turn, { answer: ending.value, work, changed });
+      else if (changed) await turn.update({ work });
+    } catch (error) {
+      // A runner that was overtaken has shelved its work. After any other failure the tag stays, for the next run.
+      if (error instanceof LeaseLost) await worktree.tag(undefined);
+      throw error;
     }
     await worktree.tag(undefined);
     if (ending.status === "rejected") throw ending.reason;
@@ -69,6 +62,13 @@ export async function write(
   // A call that made progress gets a commit of its own. Finished work gets its commit on being published.
   const { work, history: calls } = turn.progress;
   if (mode === "implement" && work && !work.finished && !calls.at(-1)?.failure) await seal(turn, work);
+}
+
+async function record(turn: Turn, result: Pick<Result, "answer" | "work" | "changed">): Promise<void> {
+  const { repository, clock, policy } = turn.engine;
+  const paths = await repository.changedPaths(turn.task.target.head, result.work.commit);
+  const empty = paths.every((path) => path.startsWith(`${LEARNINGS}/`));
+  await turn.update(judge(turn.progress, { ...result, empty, at: clock.now(), id: turn.newId("escalation") }, policy));
 }
 
 async function setUp({ engine, task, grip }: Turn, worktree: Worktree, start: StartingPoint): Promise<void> {
