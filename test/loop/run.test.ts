@@ -1,0 +1,132 @@
+/** The engine in memory and in virtual time, where waits of hours cost nothing. */
+import { describe, expect, test } from "vitest";
+import { UserError } from "../../src/errors.ts";
+import type { History } from "../simulation/history.ts";
+import { Night } from "../simulation/night.ts";
+import { attend, meddle } from "../simulation/people.ts";
+
+const HOUR = 3_600_000;
+const rules = { ci: false, upToDate: false, closesOnMerge: false, bot: false };
+const calm: History = { tasks: [], lanes: 1, runners: [0], rules, authors: [], reviewers: [], mishaps: [], jitter: 1 };
+
+const nightOf = (tasks: number, history: Partial<History> = {}) =>
+  new Night({ ...calm, tasks: Array.from({ length: tasks }, () => undefined), ...history });
+const closed = ({ hub }: Night) => hub.issues.map((issue) => issue.closed);
+const eventsOf = <Type extends string>({ events }: Night, type: Type) =>
+  events.filter((event): event is Extract<(typeof events)[number], { type: Type }> => event.type === type);
+
+/** The most that were under way at once. */
+function peak({ events }: Night, what: "call" | "gate") {
+  let now = 0;
+  const change = (type: string) => Number(type === `${what}-started`) - Number(type === `${what}-ended`);
+  return Math.max(...events.map(({ type }) => (now += change(type))));
+}
+
+describe("lanes", () => {
+  test("a clean task costs two calls and one gate", async () => {
+    const night = nightOf(3);
+    expect(await night.until(night.runner().run())).toMatchObject({ outcome: "complete" });
+    expect([night.calls, eventsOf(night, "gate-started").length]).toEqual([6, 3]);
+  });
+
+  test("bound the calls, and no tree is gated twice", async () => {
+    const night = nightOf(9, { lanes: 3 });
+    await night.until(night.runner().run());
+    const trees = eventsOf(night, "gate-started").map(({ tree }) => tree);
+    expect([peak(night, "call"), trees.length - new Set(trees).size]).toEqual([3, 0]);
+  });
+
+  test("are free while CI runs", async () => {
+    const night = nightOf(2, { rules: { ...rules, ci: true } });
+    await night.until(night.runner().run());
+    const second = eventsOf(night, "call-started").find(({ task }) => task === "t1");
+    expect(second!.at).toBeLessThan(eventsOf(night, "landed")[0]!.at);
+  });
+
+  test("changes that are ready together are gated side by side", async () => {
+    const night = nightOf(4, { lanes: 4 });
+    await night.until(night.runner().run());
+    night.events.splice(
+      0,
+      night.events.findIndex((event) => event.type === "reviewed"),
+    );
+    expect(peak(night, "gate")).toBeGreaterThan(1);
+  });
+});
+
+describe("limits", () => {
+  test("the cap holds across lanes, and steps without an agent still run", async () => {
+    const night = nightOf(4, { lanes: 4 });
+    expect(await night.until(night.runner().run({ limits: { iterations: 3 } }))).toMatchObject({ outcome: "limit" });
+    expect([night.calls, night.hub.issues.flatMap(({ pulls }) => pulls).length]).toEqual([3, 3]);
+  });
+
+  test("one task is taken all the way", async () => {
+    const night = nightOf(2, { lanes: 2 });
+    expect(await night.until(night.runner().run({ limits: { tasks: 1 } }))).toMatchObject({ outcome: "limit" });
+    expect(closed(night)).toEqual([true, false]);
+  });
+});
+
+describe("a fault that is no task's", () => {
+  test("three tasks that fail alike stop the run, and spare the rest", async () => {
+    const night = nightOf(5, { authors: Array.from({ length: 15 }, () => "crashes") });
+    expect(await night.until(night.runner().run())).toBeInstanceOf(UserError);
+    expect(night.hub.issues.map(({ blocked }) => blocked)).toEqual([true, true, false, false, false]);
+  });
+
+  test("a red target stops the run, and blocks nothing", async () => {
+    const night = nightOf(2);
+    meddle(night.hub, "break-target", night.hub.issues[0]!);
+    expect(await night.until(night.runner().run())).toMatchObject({ message: expect.stringContaining("main itself") });
+    expect([night.calls, night.hub.issues.some(({ blocked }) => blocked)]).toEqual([3, false]);
+  });
+});
+
+describe("watching", () => {
+  /** Lets a person act after each hour. */
+  async function watch(night: Night, ...deeds: (() => void)[]) {
+    const runner = night.runner();
+    const running = runner.run({ watch: true });
+    for (const deed of [...deeds, () => runner.interrupt()]) {
+      await night.until(night.time.sleep(HOUR));
+      expect(runner.alive).toBe(true);
+      deed();
+    }
+    await night.until(running);
+  }
+
+  test("picks up new and resumed tasks", async () => {
+    const night = nightOf(1, { authors: ["blocked"] });
+    const added = { key: "new", closed: false, blocked: false, pulls: [], escalations: [] };
+    await watch(
+      night,
+      () => attend(night.hub),
+      () => night.hub.issues.push(added),
+    );
+    expect(closed(night)).toEqual([true, true]);
+  });
+
+  test("outlasts an outage", async () => {
+    const night = nightOf(2, { mishaps: [{ after: 20, what: "lost-reply", task: 0 }] });
+    await watch(night);
+    expect(closed(night)).toEqual([true, true]);
+  });
+
+  test("outlasts a red target, and spends little on it", async () => {
+    const night = nightOf(6);
+    meddle(night.hub, "break-target", night.hub.issues[0]!);
+    await watch(night, () => {
+      expect(night.calls).toBe(3);
+      attend(night.hub);
+    });
+    expect(closed(night)).not.toContain(false);
+  });
+
+  test("is silent while nothing happens", async () => {
+    const night = nightOf(1);
+    let before = 0;
+    await watch(night, () => (before = night.events.length));
+    expect(night.events.length).toBe(before);
+  });
+});

@@ -1,0 +1,49 @@
+import type { Agent, AgentCall, Answer } from "../../src/loop/ports.ts";
+import type { Folder } from "./machine.ts";
+import type { Night } from "./night.ts";
+import { BEYOND_AGENTS, mended } from "./people.ts";
+import type { Runner } from "./runner.ts";
+
+const CALL_TIME = 20_000;
+const CRASH: Answer = { kind: "failed", cause: "crash", why: "It crashed." };
+
+/** An agent that behaves as the history says. It edits first and answers later, so a kill finds work in the worktree. */
+export function scriptedAgent(night: Night, runner: Runner): Agent {
+  const { audit } = night;
+  const says = (ending: string): Answer => ({ kind: "answered", message: `Answer ${audit.serial()}\n${ending}` });
+
+  function write(folder: Folder) {
+    const mood = night.authors.shift() ?? "honest";
+    if (mood === "idle") return says("<promise>COMPLETE</promise>");
+    // Whatever it adds, it first mends what is wrong, save that a liar does not.
+    const { [BEYOND_AGENTS]: beyond, ...within } = folder.files;
+    if (mood !== "lies") folder.files = { ...mended(within), ...(beyond && { [BEYOND_AGENTS]: beyond }) };
+    folder.files[audit.work()] = { lies: "broken", untidy: "untidy" }[mood as string] ?? "sound";
+    if (mood === "shared") folder.files.shared = audit.serial();
+    if (mood === "left" || mood === "right") folder.files[mood] = "half";
+    if (mood === "crashes") return CRASH;
+    return says(`<promise>${{ blocked: "BLOCKED", continues: "CONTINUE" }[mood as string] ?? "COMPLETE"}</promise>`);
+  }
+
+  function review(folder: Folder) {
+    const mood = night.reviewers.shift() ?? "approves";
+    if (mood === "crashes") return CRASH;
+    if (mood === "rambles") return says("> <verdict>APPROVED</verdict>");
+    if (mood === "rejects") return says("<verdict>REQUEST_CHANGES</verdict>");
+    if (mood === "scribbles") folder.files.scribble = "broken";
+    audit.approved(folder.head!);
+    return says("<verdict>APPROVED</verdict>");
+  }
+
+  return runner.local({
+    async call({ mode, cwd, signal }: AgentCall) {
+      signal.throwIfAborted();
+      night.calls++;
+      audit.seen.add(`the mode ${mode}`);
+      const folder = runner.machine.folders.get(cwd)!;
+      const answer = mode === "review" ? review(folder) : write(folder);
+      await runner.clock.sleep(CALL_TIME, signal);
+      return answer;
+    },
+  });
+}

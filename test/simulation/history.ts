@@ -1,0 +1,54 @@
+/** Everything that differs from one simulated night to the next. */
+import fc from "fast-check";
+
+const often = <const T extends string>(usual: T, times: number) => Array.from({ length: times }, () => usual);
+
+export const FAULTS = ["kill-before", "kill-after", "lost-reply", "interrupt", "lose-lease"] as const;
+export type Fault = (typeof FAULTS)[number];
+
+const DEEDS = [
+  "push-to-target",
+  "push-conflict-to-target",
+  "push-half-to-target",
+  "break-target",
+  "push-to-branch",
+  "push-broken-to-branch",
+  "request-changes",
+  "close-change",
+  "merge-change",
+  "close-task",
+  "reopen-task",
+  "block",
+  "unblock",
+] as const;
+export type Deed = (typeof DEEDS)[number];
+
+const author = fc.constantFrom(
+  ...often("honest", 5),
+  ...(["lies", "untidy", "idle", "crashes", "blocked", "continues", "shared", "left", "right"] as const),
+);
+const reviewer = fc.constantFrom(...often("approves", 4), "rejects", "rejects", "rambles", "crashes", "scribbles");
+
+const mishap = fc.record({
+  /** Effects since the mishap before. */
+  after: fc.integer({ min: 0, max: 45 }),
+  what: fc.oneof(fc.constantFrom(...FAULTS), fc.constantFrom(...DEEDS)),
+  task: fc.nat(3),
+});
+
+export const histories = fc.record({
+  /** For each task, the earlier one that it depends on. */
+  tasks: fc.array(fc.option(fc.nat(2), { nil: undefined, freq: 2 }), { minLength: 1, maxLength: 4 }),
+  lanes: fc.integer({ min: 1, max: 3 }),
+  /** The machine of each runner. */
+  runners: fc.constantFrom([0], [0], [0, 0], [0, 1]),
+  rules: fc.record({ ci: fc.boolean(), upToDate: fc.boolean(), closesOnMerge: fc.boolean(), bot: fc.boolean() }),
+  /** How the agent behaves in each call. Once these run out, it does good work. */
+  authors: fc.array(author, { maxLength: 12, size: "max" }),
+  reviewers: fc.array(reviewer, { maxLength: 8, size: "max" }),
+  mishaps: fc.array(mishap, { maxLength: 10, size: "max" }),
+  /** Decides how long each effect takes, and so how they interleave. */
+  jitter: fc.nat(),
+});
+
+export type History = typeof histories extends fc.Arbitrary<infer T> ? T : never;

@@ -1,0 +1,190 @@
+/** A forge in memory. Like the real ones, it makes each write safe to repeat and guards nothing but the head. */
+import type { Source } from "../../src/loop/ports.ts";
+import type { Change, Check, Note, Task } from "../../src/loop/task.ts";
+import type { Audit } from "./audit.ts";
+import type { History } from "./history.ts";
+import { type Objects, passesCi } from "./objects.ts";
+import type { VirtualTime } from "./time.ts";
+
+export interface Pull extends Pick<Change, "number" | "state" | "head" | "draft" | "flagged" | "landed" | "notes"> {
+  /** Its issue was reopened after the merge. */
+  superseded?: boolean;
+}
+
+export interface Issue {
+  key: string;
+  closed: boolean;
+  blocked: boolean;
+  needs?: Issue;
+  branch?: string;
+  pulls: Pull[];
+  escalations: string[];
+}
+
+const CI_TIME = 40_000;
+const BOT_TIME = 30_000;
+
+export const openPull = ({ pulls }: Issue) => pulls.find(({ state }) => state === "open");
+
+export class Hub {
+  readonly issues: Issue[] = [];
+  target: string;
+  readonly #runs = new Map<string, { attempt: number; at: number }>();
+
+  constructor(
+    readonly objects: Objects,
+    readonly time: VirtualTime,
+    readonly audit: Audit,
+    readonly history: History,
+  ) {
+    this.target = objects.make({ tree: objects.tree({ shared: "start" }), parents: [] });
+    for (const [index, needs] of history.tasks.entries()) {
+      const dependency = needs === undefined ? undefined : this.issues[needs];
+      this.issues.push({
+        key: `t${index}`,
+        closed: false,
+        blocked: false,
+        needs: dependency,
+        pulls: [],
+        escalations: [],
+      });
+    }
+  }
+
+  moveBranch(issue: Issue, commit: string) {
+    issue.branch = commit;
+    const pull = openPull(issue);
+    if (pull) pull.head = commit;
+  }
+
+  /** False where it conflicts. */
+  squash(issue: Issue, pull: Pull) {
+    const { tree, conflicts } = this.objects.combine(this.target, pull.head);
+    if (conflicts.length > 0) return false;
+    this.target = this.objects.make({ tree, parents: [this.target] });
+    Object.assign(pull, { state: "merged", landed: this.target });
+    if (this.history.rules.closesOnMerge) Object.assign(issue, { closed: true, branch: undefined });
+    return true;
+  }
+
+  checks(commit: string): Check[] {
+    if (!this.history.rules.ci) return [];
+    const run = this.#runs.get(commit) ?? { attempt: 1, at: this.time.now() };
+    this.#runs.set(commit, run);
+    const result = passesCi(this.objects.files(commit)) ? "passed" : "failed";
+    return [
+      { id: `${commit}/${run.attempt}`, name: "ci", state: this.time.now() - run.at < CI_TIME ? "pending" : result },
+    ];
+  }
+
+  #task(issue: Issue): Task {
+    const { key, closed, blocked, needs, branch, pulls } = issue;
+    const pull = pulls.at(-1);
+    return {
+      key,
+      id: key,
+      name: key,
+      title: key,
+      closed,
+      hold: blocked ? { kind: "person", why: "It is blocked.", next: "Unblock it." } : undefined,
+      dependencies: needs ? [{ key: needs.key, name: needs.key, state: needs.closed ? "met" : "open" }] : [],
+      target: { name: "main", head: this.target },
+      branch: {
+        name: key,
+        head: branch,
+        spent: pull?.state !== "open" && pull?.head === branch && branch !== undefined,
+      },
+      change: pull && !pull.superseded ? this.#change(pull) : undefined,
+    };
+  }
+
+  #change(pull: Pull): Change {
+    const { ci, upToDate } = this.history.rules;
+    const mergeability = upToDate && !this.objects.has(pull.head, this.target) ? "behind" : "clear";
+    const checks = this.checks(pull.head);
+    return { ...pull, notes: [...pull.notes], base: "main", checks, expectsChecks: ci, mergeability };
+  }
+
+  #issue = ({ key }: { key: string }) => this.issues.find((issue) => issue.key === key)!;
+  #pull = (task: Task) => this.#issue(task).pulls.find(({ number }) => number === task.change?.number);
+
+  #note(pull: Pull | undefined, note: Note) {
+    if (pull && !pull.notes.some(({ id }) => id === note.id)) pull.notes.push(note);
+  }
+
+  backlog: Source["backlog"] = {
+    list: async () =>
+      this.issues
+        .filter(({ closed, branch, pulls }) => !closed || (branch && pulls.at(-1)?.state === "merged"))
+        .map((issue) => this.#task(issue)),
+    read: async (key) => this.#task(this.#issue({ key })),
+    brief: async () => ({ body: "", comments: [] }),
+    close: async (task) => void (this.#issue(task).closed = true),
+    unblock: async (task) => {
+      for (const pull of this.#issue(task).pulls) pull.flagged = false;
+    },
+    escalate: async (task, { id, why }) => {
+      const [issue, pull] = [this.#issue(task), this.#pull(task)];
+      if (!issue.escalations.includes(id)) issue.escalations.push(id);
+      issue.blocked = true;
+      if (pull) pull.flagged = true;
+      this.#note(pull, { kind: "escalation", id, text: why });
+    },
+  };
+
+  forge: Source["forge"] = {
+    fetch: async () => {},
+    push: async (task, commit) => {
+      const issue = this.#issue(task);
+      if (issue.branch !== task.branch.head && issue.branch !== commit) return { kind: "moved" };
+      this.moveBranch(issue, commit);
+      return { kind: "done" };
+    },
+    open: async (task) => {
+      const issue = this.#issue(task);
+      if (openPull(issue) || !issue.branch) return;
+      const number = issue.pulls.length + 1;
+      issue.pulls.push({ number, state: "open", head: issue.branch, draft: true, flagged: false, notes: [] });
+    },
+    post: async (task, note) => this.#note(this.#pull(task), note),
+    markReady: async (task) => void (this.#pull(task)!.draft = false),
+    merge: async (task, landing) => {
+      const [issue, pull] = [this.#issue(task), this.#pull(task)!];
+      const before = this.target;
+      const movable =
+        pull.state === "open" && pull.head === landing.head && this.#change(pull).mergeability === "clear";
+      if (!movable || !this.squash(issue, pull)) return { kind: "moved" };
+      this.audit.landed({ task, landing, pull, before, checks: this.checks(pull.head) });
+      return { kind: "merged", commit: this.target };
+    },
+    deleteBranch: async (task) => {
+      const issue = this.#issue(task);
+      if (issue.branch === task.branch.head) issue.branch = undefined;
+    },
+  };
+
+  ci: Source["ci"] = {
+    checksOn: async (commit) => this.checks(commit),
+    explain: async () => "Untidy.",
+    rerun: async (failed) => {
+      for (const [commit = "", attempt] of failed.map(({ id }) => id.split("/"))) {
+        this.#runs.set(commit, { attempt: Number(attempt) + 1, at: this.time.now() });
+      }
+      return true;
+    },
+  };
+
+  /** Of four commits, it is silent on one, has findings on one and approves two. */
+  bot: Source["bot"] = {
+    ask: async (task) => {
+      const [pull, commit] = [this.#pull(task)!, task.change!.head];
+      const mood = Number(commit.slice(1)) % 4;
+      if (mood === 0) return { kind: "asked" };
+      void this.time.sleep(BOT_TIME).then(() => {
+        if (mood > 1) this.audit.approved(commit);
+        this.#note(pull, { kind: "verdict", id: `bot-${commit}`, commit, approved: mood > 1, bot: true, text: commit });
+      });
+      return { kind: "asked" };
+    },
+  };
+}

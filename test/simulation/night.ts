@@ -1,0 +1,93 @@
+/** Plays one history on the real engine, and returns what the audit found. */
+import type { Emit, Event } from "../../src/journal/events.ts";
+import { Audit } from "./audit.ts";
+import { type Deed, type Fault, FAULTS, type History } from "./history.ts";
+import { Hub } from "./hub.ts";
+import { Machine } from "./machine.ts";
+import { Objects } from "./objects.ts";
+import { attend, meddle } from "./people.ts";
+import { Runner } from "./runner.ts";
+import { VirtualTime } from "./time.ts";
+
+/** In timers. */
+const PATIENCE = 10_000;
+const MORNINGS = 6;
+
+export class Night {
+  readonly time = new VirtualTime();
+  readonly objects = new Objects();
+  readonly audit = new Audit(this.objects);
+  readonly claims = new Map<string, Runner>();
+  readonly hub: Hub;
+  readonly authors;
+  readonly reviewers;
+  readonly events: (Event & { at: number })[] = [];
+  calls = 0;
+  readonly #machines = [0, 1].map(() => new Machine(this.objects, this.audit));
+  readonly #mishaps;
+  #effects = 0;
+  #jitter: number;
+
+  constructor(readonly history: History) {
+    this.hub = new Hub(this.objects, this.time, this.audit, history);
+    this.authors = [...history.authors];
+    this.reviewers = [...history.reviewers];
+    this.#mishaps = [...history.mishaps];
+    this.#jitter = history.jitter;
+  }
+
+  emit: Emit = (event) => {
+    this.events.push({ ...event, at: this.time.now() });
+    if (event.type === "step-started") this.audit.seen.add(`the step ${event.step}`);
+  };
+
+  latency(remote: boolean) {
+    this.#jitter = (this.#jitter * 48_271 + 1) % (2 ** 31 - 1);
+    return this.#jitter % (remote ? 900 : 20);
+  }
+
+  /** Lets people act where it is their time, and returns the fault that strikes this effect. */
+  nextEffect(remote: boolean): Fault | undefined {
+    const [due] = this.#mishaps;
+    if (!due || this.#effects++ < due.after || (due.what === "lost-reply" && !remote)) return undefined;
+    this.#mishaps.shift();
+    this.#effects = 0;
+    this.audit.seen.add(due.what);
+    if (FAULTS.includes(due.what as Fault)) return due.what as Fault;
+    meddle(this.hub, due.what as Deed, this.hub.issues[due.task % this.hub.issues.length]!);
+    return undefined;
+  }
+
+  runner(machine = 0) {
+    return new Runner(this, this.#machines[machine]!);
+  }
+
+  until<T>(work: Promise<T>) {
+    return this.time.until(work, PATIENCE);
+  }
+
+  /** Each runner is started again whenever it is cut off. */
+  #runAll() {
+    const runs = this.history.runners.map(async (index) => {
+      while (!(await this.runner(index).run())) await this.time.sleep(1000);
+    });
+    return this.until(Promise.all(runs));
+  }
+
+  async play() {
+    const { hub, audit } = this;
+    await this.#runAll();
+    for (const script of [this.#mishaps, this.authors, this.reviewers]) script.length = 0;
+    for (
+      let morning = 0;
+      morning === 0 || (morning < MORNINGS && hub.issues.some(({ closed }) => !closed));
+      morning++
+    ) {
+      attend(hub);
+      await this.#runAll();
+    }
+    const onHub = hub.issues.flatMap(({ branch, pulls }) => [branch ?? [], pulls.map(({ head }) => head)].flat());
+    audit.close(hub.issues, [hub.target, ...onHub, ...this.#machines.flatMap(({ kept }) => kept)]);
+    return audit;
+  }
+}

@@ -1,0 +1,91 @@
+import type { Draft, Repository } from "../../src/loop/ports.ts";
+
+export type Files = Record<string, string>;
+export const MARKER = "<<<<<<<";
+
+/** Git's objects in memory. A file conflicts as a whole. */
+export class Objects implements Repository {
+  readonly #trees = new Map<string, Files>();
+  readonly #treeIds = new Map<string, string>();
+  readonly #commits = new Map<string, Draft & { history: Set<string> }>();
+
+  tree(files: Files) {
+    const content = JSON.stringify(files, Object.keys(files).sort());
+    const id = this.#treeIds.get(content) ?? `tree-${this.#treeIds.size}`;
+    this.#treeIds.set(content, id);
+    this.#trees.set(id, { ...files });
+    return id;
+  }
+
+  make({ tree, parents }: Draft) {
+    const id = `c${this.#commits.size}`;
+    const history = new Set([id, ...parents.flatMap((parent) => [...this.#commits.get(parent)!.history])]);
+    this.#commits.set(id, { tree, parents, history });
+    return id;
+  }
+
+  /** A commit on top of `parent` with these files changed. */
+  edit(parent: string, changes: Files) {
+    return this.make({ tree: this.tree({ ...this.files(parent), ...changes }), parents: [parent] });
+  }
+
+  draft(commit: string): Draft {
+    const { tree, parents } = this.#commits.get(commit)!;
+    return { tree, parents };
+  }
+
+  /** Of a commit or a tree. */
+  files(id: string): Files {
+    return { ...this.#trees.get(this.#commits.get(id)?.tree ?? id) };
+  }
+
+  has(commit: string, ancestor: string) {
+    return this.#commits.get(commit)!.history.has(ancestor);
+  }
+
+  combine(ours: string, theirs: string) {
+    const [base, left, right] = [this.#base(ours, theirs), this.files(ours), this.files(theirs)];
+    const merged: Files = {};
+    const conflicts = [];
+    for (const path of Object.keys({ ...left, ...right })) {
+      const clean = left[path] === right[path] || base[path] === left[path] || base[path] === right[path];
+      if (!clean) conflicts.push({ path, stages: [] });
+      const side = base[path] === left[path] ? right[path] : left[path];
+      const content = clean ? side : `${MARKER} ${left[path]} ${right[path]}`;
+      if (content !== undefined) merged[path] = content;
+    }
+    return { tree: this.tree(merged), conflicts };
+  }
+
+  #base(ours: string, theirs: string): Files {
+    const common = [...this.#commits.get(ours)!.history].filter((commit) => this.has(theirs, commit));
+    const bases = common.filter((commit) => !common.some((other) => other !== commit && this.has(other, commit)));
+    // After criss-cross merges, git merges the bases first.
+    const merged = (a: string, b: string) => this.make({ tree: this.combine(a, b).tree, parents: [a, b] });
+    return this.files(bases.reduce(merged));
+  }
+
+  read = async (commit: string) => this.draft(commit);
+  contains = async (commit: string, ancestor: string) => this.has(commit, ancestor);
+  merge = async (ours: string, theirs: string) => this.combine(ours, theirs);
+  commit = async (draft: Draft) => this.make(draft);
+  sign = this.commit;
+  linearize = async (head: string, target: string) => this.make({ tree: this.draft(head).tree, parents: [target] });
+  diff = async (target: string, head: string) => (await this.changedPaths(target, head)).join("\n");
+
+  async changedPaths(target: string, head: string) {
+    const [base, files] = [this.#base(target, head), this.files(head)];
+    return Object.keys({ ...base, ...files }).filter((path) => base[path] !== files[path]);
+  }
+
+  async unresolved(tree: string, paths: readonly string[]) {
+    return paths.filter((path) => this.files(tree)[path]?.includes(MARKER));
+  }
+}
+
+/** The project's test suite. `left` and `right` each pass alone. */
+export const passesGate = (files: Files) =>
+  !(files.left && files.right) && Object.values(files).every((text) => text !== "broken" && !text.includes(MARKER));
+
+/** Its CI, which finds what the gate does not. */
+export const passesCi = (files: Files) => !Object.values(files).includes("untidy");

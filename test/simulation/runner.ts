@@ -1,0 +1,141 @@
+/** One process of Ralph. Each of its effects takes time, and is a moment at which anything can go wrong. */
+import type { Clock } from "../../src/clock.ts";
+import { Interrupted, LeaseLost, Outage, UserError } from "../../src/errors.ts";
+import type { Policy } from "../../src/loop/policy.ts";
+import type { Claimed } from "../../src/loop/ports.ts";
+import { type Ending, runBacklog, type RunOptions } from "../../src/loop/run.ts";
+import type { Task } from "../../src/loop/task.ts";
+import { scriptedAgent } from "./agent.ts";
+import type { Fault } from "./history.ts";
+import type { Machine } from "./machine.ts";
+import type { Night } from "./night.ts";
+
+const LEASE_TIME = 120_000;
+const READS = ["list", "read", "brief", "fetch", "checksOn", "explain", "rerun"];
+const never = () => new Promise<never>(() => {});
+
+export class Runner {
+  alive = true;
+  endedAt = Infinity;
+  readonly #interrupt = new AbortController();
+  #killed = () => {};
+
+  constructor(
+    readonly night: Night,
+    readonly machine: Machine,
+  ) {}
+
+  clock: Clock = {
+    now: () => this.night.time.now(),
+    sleep: async (ms, signal) => {
+      await this.night.time.sleep(ms, signal);
+      if (!this.alive) await never();
+    },
+  };
+
+  /** Undefined if it was cut off. */
+  async run({ limits = {}, watch = false }: Partial<RunOptions> = {}) {
+    const { night, machine, clock } = this;
+    const { hub, objects, history } = night;
+    const policy: Policy = {
+      review: "auto",
+      merge: true,
+      protect: [],
+      needsChecks: false,
+      maxFixRounds: 3,
+      checksTimeout: 3_600_000,
+      poll: 15_000,
+      lanes: history.lanes,
+    };
+    const [backlog, forge, ci] = [this.#remote(hub.backlog), this.#remote(hub.forge), this.#remote(hub.ci!)];
+    const bot = history.rules.bot ? this.#remote(hub.bot!) : undefined;
+    const parts = {
+      source: { scope: "", target: "main", backlog, forge, ci, bot, linear: false, reserved: [] },
+      claims: this.local({ task: this.#claim, target: this.#claim, sweep: async () => {} }),
+      store: this.local(machine.store),
+      repository: objects,
+      workspace: machine.workspace(this),
+      agent: scriptedAgent(night, this),
+      prompts: { render: async () => "" },
+      policy,
+      clock,
+      emit: night.emit,
+    };
+    const killed = new Promise<undefined>((resolve) => (this.#killed = () => resolve(undefined)));
+    const ended = runBacklog(parts, { limits, watch, signal: this.#interrupt.signal });
+    const ending = ended.catch((error): Ending | UserError | undefined => {
+      if (error instanceof Outage || error instanceof Interrupted) return undefined;
+      if (!(error instanceof UserError)) throw error;
+      night.audit.seen.add("a fault that is no task's");
+      return error;
+    });
+    return Promise.race([killed, ending]).finally(() => this.#end());
+  }
+
+  interrupt() {
+    this.#interrupt.abort(new Interrupted("SIGINT"));
+  }
+
+  #end() {
+    this.alive = false;
+    this.endedAt = this.clock.now();
+  }
+
+  #claim = async (name: string): Promise<Claimed> => {
+    const { claims } = this.night;
+    const holder = claims.get(name);
+    const expired = holder && this.clock.now() - holder.endedAt > (holder.machine === this.machine ? 0 : LEASE_TIME);
+    if (holder && !expired) return { kind: "taken", by: "another" };
+    claims.set(name, this);
+    const lost = new AbortController();
+    const confirm = async () => {
+      if (claims.get(name) !== this) lost.abort(new LeaseLost());
+      lost.signal.throwIfAborted();
+    };
+    const release = async () => void (claims.get(name) === this && claims.delete(name));
+    return { kind: "held", lease: { lost: lost.signal, confirm, ...this.local({ release }) } };
+  };
+
+  local<Port extends object>(port: Port) {
+    return this.#wrap(port, false);
+  }
+
+  #remote<Port extends object>(port: Port) {
+    return this.#wrap(port, true);
+  }
+
+  #wrap<Port extends object>(port: Port, remote: boolean) {
+    const wrapped = Object.entries(port).map(([name, effect]) => [
+      name,
+      async (...args: unknown[]) => {
+        if (remote && !READS.includes(name)) this.#requireClaims(name, args[0] as Task);
+        // The store compares and writes within one moment.
+        if (name !== "load" && name !== "save") await this.night.time.sleep(this.night.latency(remote));
+        if (!this.alive) return never();
+        const fault = this.night.nextEffect(remote);
+        await this.#suffer(fault === "kill-after" ? undefined : fault);
+        const result = await effect(...args);
+        if (fault === "kill-after") await this.#suffer("kill-before");
+        if (fault === "lost-reply") throw new Outage("No reply.", "");
+        return result;
+      },
+    ]);
+    return Object.fromEntries(wrapped) as Port;
+  }
+
+  #requireClaims(write: string, { key }: Task) {
+    const { claims, audit } = this.night;
+    const held = claims.get(key) === this && (write !== "merge" || claims.get("main") === this);
+    audit.require(held || !this.alive, `Unclaimed: ${write} on ${key} without the claim.`);
+  }
+
+  async #suffer(fault: Fault | undefined) {
+    const { claims } = this.night;
+    if (fault === "interrupt") this.interrupt();
+    if (fault === "lose-lease") for (const [name, holder] of claims) if (holder === this) claims.delete(name);
+    if (fault !== "kill-before") return;
+    this.#end();
+    this.#killed();
+    await never();
+  }
+}

@@ -1,0 +1,33 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { FAULTS, histories } from "./history.ts";
+import { Night } from "./night.ts";
+
+const seed = Number(process.env.SIMULATION_SEED ?? 1);
+const numRuns = Number(process.env.SIMULATION_RUNS ?? 2000);
+
+test("no history breaks a promise", async () => {
+  const seen = new Set();
+  const keepsPromises = fc.asyncProperty(histories, async (history) => {
+    const audit = await new Night(history).play();
+    for (const thing of audit.seen) seen.add(thing);
+    expect(audit.violations).toEqual([]);
+  });
+  await fc.assert(keepsPromises, { seed, numRuns });
+
+  const steps = ["implement", "publish", "review", "post", "fix", "fix-bot", "merge", "rerun", "update", "escalate"];
+  const rare = ["a recovered worktree", "a target that moved in the last second", "a fault that is no task's"];
+  const wanted = [...FAULTS, ...rare, ...steps.map((step) => `the step ${step}`)];
+  expect(wanted.filter((thing) => !seen.has(thing))).toEqual([]);
+});
+
+test("being cut off costs only the calls that were under way", async () => {
+  const wastesNothing = fc.asyncProperty(histories, async (history) => {
+    const mishaps = history.mishaps.filter(({ what }) => /kill|reply|interrupt/.test(what));
+    const rules = { ...history.rules, bot: false };
+    const night = new Night({ ...history, runners: [0], rules, authors: [], reviewers: [], mishaps });
+    await night.play();
+    expect(night.calls).toBeLessThanOrEqual(2 * history.tasks.length + mishaps.length * history.lanes);
+  });
+  await fc.assert(wastesNothing, { seed, numRuns: 200 });
+});
