@@ -10,12 +10,12 @@ import { real } from "./paths.ts";
 import type { Mount, View } from "./view.ts";
 
 const ISOLATION = [
-  ...["--unshare-pid", "--unshare-ipc", "--die-with-parent"],
+  ["--unshare-pid", "--unshare-ipc", "--die-with-parent"],
   // In the user's session, a job could type into the user's terminal.
   "--new-session",
   // Root would keep them, and could take the mounts off again.
-  ...["--cap-drop", "ALL"],
-];
+  ["--cap-drop", "ALL"],
+].flat();
 
 /** Parts of the system that some distributions keep under /run or /mnt: name resolution, and all of NixOS. */
 const SYSTEM = ["/etc/resolv.conf", "/etc/hosts", "/run/systemd/resolve", "/run/current-system"];
@@ -51,11 +51,11 @@ export function bubblewrap(project: Project): Confinement {
 
 function mountArguments({ mounts }: View): string[] {
   return [
-    ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
+    ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
     ...mounts.flatMap(mountArgument),
     // Last, since the mounts inside them need their mount points first.
     ...mounts.flatMap(({ kind, path }) => (kind === "sealed" ? ["--remount-ro", path] : [])),
-  ];
+  ].flat();
 }
 
 function mountArgument(mount: Mount): string[] {

@@ -11,7 +11,7 @@ import type { View } from "./view.ts";
 export interface Confined {
   command: Command;
   /** Undoes what outlasts the command's processes. */
-  release?: () => Promise<void>;
+  release?: () => Promise<unknown>;
   /** Whether it was the confinement that failed, so that the job never ran. */
   refused?: (ended: Ended) => boolean;
 }

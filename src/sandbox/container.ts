@@ -62,7 +62,7 @@ export async function container(project: Project): Promise<Confinement> {
           ifOrphaned: [engine, ...removal],
         },
         refused: ({ exitCode }) => exitCode === 125,
-        release: async () => void (await ask(engine, removal, client)),
+        release: () => ask(engine, removal, client),
       };
     },
   };
@@ -71,17 +71,17 @@ export async function container(project: Project): Promise<Confinement> {
 function runArguments(job: Job, run: ContainerRun): string[] {
   const [program = "", ...args] = job.argv;
   return [
-    ...["run", "--rm", "--interactive", "--init", "--name", run.name, ...(run.terminal ? ["--tty"] : []), ...run.user],
-    ...["--cap-drop", "ALL", "--security-opt", "no-new-privileges"],
+    ["run", "--rm", "--interactive", "--init", "--name", run.name, ...(run.terminal ? ["--tty"] : []), ...run.user],
+    ["--cap-drop", "ALL", "--security-opt", "no-new-privileges"],
     // Under SELinux, the alternative is to relabel the user's files.
-    ...["--security-opt", "label=disable"],
+    ["--security-opt", "label=disable"],
     ...run.mounts.filter(isShown).flatMap(({ kind, source, path }) => {
       const fields = ["type=bind", `source=${source}`, `target=${path}`, ...(kind === "read" ? ["readonly"] : [])];
       return ["--mount", fields.map(csvField).join(",")];
     }),
     ...[`HOME=${run.home}`, ...run.variables].flatMap((variable) => ["--env", variable]),
-    ...["--workdir", real(job.cwd) ?? job.cwd, "--entrypoint", program, "--", run.image, ...args],
-  ];
+    ["--workdir", real(job.cwd) ?? job.cwd, "--entrypoint", program, "--", run.image, ...args],
+  ].flat();
 }
 
 const csvField = (field: string): string => (/[",\n]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field);

@@ -7,9 +7,9 @@ import { isShown, type Mount, type View } from "./view.ts";
 
 /** What agents and the project's commands have in common: downloads, and what `setup` installs. */
 const CACHES = [
-  ...[".cache", "Library/Caches", ".npm", ".yarn/berry", ".cargo/registry", ".cargo/git", "go/pkg"],
-  ...[".local/share/virtualenvs", ".m2/repository", ".gradle/caches", ".gradle/wrapper", ".nuget/packages"],
-];
+  [".cache", "Library/Caches", ".npm", ".yarn/berry", ".cargo/registry", ".cargo/git", "go/pkg"],
+  [".local/share/virtualenvs", ".m2/repository", ".gradle/caches", ".gradle/wrapper", ".nuget/packages"],
+].flat();
 
 /** A container's system is another, so what was built for this machine is no use there. */
 const storeOf = ({ stateDir, config }: Project): string =>

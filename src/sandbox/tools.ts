@@ -8,10 +8,10 @@ import { homesOf, real, within } from "./paths.ts";
 
 /** Version managers, whose shims on the PATH are no use without these. */
 const MANAGERS = [
-  ...[".nvm", ".fnm", ".local/share/fnm", ".volta/tools", ".bun/install/global", ".local/share/pnpm"],
-  ...[".asdf", ".tool-versions", ".local/share/mise", ".sdkman", ".rbenv", ".rustup"],
-  ...[".pyenv", ".local/share/uv/python"],
-];
+  [".nvm", ".fnm", ".local/share/fnm", ".volta/tools", ".bun/install/global", ".local/share/pnpm"],
+  [".asdf", ".tool-versions", ".local/share/mise", ".sdkman", ".rbenv", ".rustup"],
+  [".pyenv", ".local/share/uv/python"],
+].flat();
 
 /** Folders that many programs share, or that hold logins. None is shown whole for the sake of one tool. */
 const MIXED = [".local", ".local/share", ".local/state", ".config", ".cache", ".cargo", ".ssh", ".gnupg", "Library"];

@@ -11,7 +11,7 @@ export interface Visit {
   /** A shell if it is empty. */
   argv: readonly string[];
   signal: AbortSignal;
-  say(text: string): void;
+  say: (text: string) => void;
 }
 
 /** A container's image need not have the user's shell. */

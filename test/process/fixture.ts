@@ -13,7 +13,10 @@ export function startScript(script: string) {
   const child = spawn(process.execPath, ["--input-type=module"], { stdio: ["pipe", "pipe", "inherit"] });
   child.stdin.end(source);
   const ended = once(child, "exit");
-  const kill = async () => void (child.kill("SIGKILL"), await ended);
+  const kill = async () => {
+    child.kill("SIGKILL");
+    await ended;
+  };
   onTestFinished(kill);
   const firstLine = Promise.race([
     once(createInterface(child.stdout), "line").then(([line]) => line as string),
