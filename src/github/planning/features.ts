@@ -69,7 +69,10 @@ export class FeaturePulls implements Features {
 
     const methods = METHODS.filter((method) => upstream.repository.mergeMethods.includes(method));
     const rules = rulesOf(ruleset, target.protection, methods);
-    const trust = await new Maintainers(upstream, { write: false }).among(pull.reviews.map(({ by }) => by));
+    const trust = await new Maintainers(upstream, { write: false }).among([
+      pull.author,
+      ...pull.reviews.map(({ by }) => by),
+    ]);
     const watched = await new CheckWatch(upstream).on(pull, tip, target, rules.requiredChecks);
     const { checks, expectsChecks, objection, draft } = changeOf(pull, { trust, head: tip.commit, rules, ...watched });
     const objections = [

@@ -34,22 +34,26 @@ This is what was wrong with it. Answer again, in full.
 
 ${fenced(faults)}`;
 
+/** How many places are tried as the start of the answer. */
+const GUESSES = 10;
+
 /** Agents put words or a code fence around it. Of several, the last is the answer. */
 function findJson(message: string, clean: (text: string) => string): unknown {
-  const end = message.lastIndexOf("}") + 1;
-  const starts = [message.indexOf("{"), ...[...message.matchAll(/^\{/gm)].slice(-10).map(({ index }) => index)];
+  const starts = [message.search(/\{\s*["}]/), ...[...message.matchAll(/^\{/gm)].map(({ index }) => index)];
+  // Only the last end is tried, so that no part of a broken answer can pass for the whole.
+  const end = ([...message.matchAll(/\}(?=[ `]*$)/gm)].at(-1)?.index ?? message.lastIndexOf("}")) + 1;
   // Models write null for a field that they leave out.
   const revive = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? clean(value) : (value ?? undefined);
-  let fault = "It holds no JSON object.";
-  for (const start of starts.filter((index) => index >= 0)) {
+  let fault: string | undefined;
+  for (const start of starts.filter((index) => index >= 0).slice(0, GUESSES)) {
     try {
       return JSON.parse(message.slice(start, end), revive);
     } catch (error) {
-      fault = `It is not valid JSON: ${messageOf(error)}`;
+      fault ??= `It is not valid JSON: ${messageOf(error)}`;
     }
   }
-  throw new Unusable([fault]);
+  throw new Unusable([fault ?? "It holds no JSON object."]);
 }
 
 /** Every string in it goes through `clean`. Throws `Unusable`. */

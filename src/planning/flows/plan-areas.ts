@@ -7,6 +7,7 @@ import { NewPrd, Revision } from "../agent/shapes.ts";
 import type { Desk } from "../desk.ts";
 import { Notebook } from "../notebook.ts";
 import type { Prd } from "../ports.ts";
+import { faultsOf } from "../prd/check.ts";
 import { prdFrom, revise } from "../prd/revise.ts";
 import { outlineOf, sizeOf } from "../prd/text.ts";
 import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
@@ -42,14 +43,20 @@ export async function planDocument(desk: Desk, path: string, text: string, most:
 
   const filed = await settle(desk, notebook, {
     async propose() {
-      const { values, accept } = await survey(desk);
+      const { planned, values, accept } = await survey(desk);
       const sitting = { desk, notebook, accept, subject: path, values: { ...values, DOCUMENT } };
+      const clashes = faultsOf(
+        notebook.notes.areas.map((prd) => ({ prd })),
+        planned,
+      ).join("\n");
+      if (clashes) await notebook.write(await tidy(sitting, `The drafts no longer fit what is filed:\n${clashes}`));
       while (goesOn()) {
         const iterations = notebook.notes.iterations + 1;
         const isTidying = iterations % TIDY_EVERY === 0;
         await notebook.write({ iterations, ...(await (isTidying ? tidy(sitting) : planArea(sitting))) });
       }
-      if (notebook.notes.feedback !== undefined) await notebook.write(await tidy(sitting));
+      const { feedback } = notebook.notes;
+      if (feedback) await notebook.write(await tidy(sitting, feedback));
       return { files: [], prds: accept(notebook.notes.areas.map((prd) => ({ prd }))) };
     },
   });
@@ -78,8 +85,8 @@ function planArea({ desk, notebook, accept, subject, values }: Sitting): Promise
   });
 }
 
-function tidy({ desk, notebook, accept, subject, values }: Sitting): Promise<{ areas: Prd[] }> {
-  const { areas, feedback } = notebook.notes;
+function tidy({ desk, notebook, accept, subject, values }: Sitting, feedback?: string): Promise<{ areas: Prd[] }> {
+  const { areas } = notebook.notes;
   const DRAFTS = quote(areas.map((prd) => JSON.stringify(prd)).join("\n"), PROMPT_LIMIT, "json");
   const activity = feedback ? "Changing the plan" : "Merging duplicates and reordering";
   const inquiry = {

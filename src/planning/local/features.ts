@@ -2,15 +2,11 @@ import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import { Git } from "../../git/git.ts";
 import { GitRepository } from "../../git/repository.ts";
-import { PRD_FOLDER } from "../../local/backlog/catalog.ts";
-import { labelsOf } from "../../local/backlog/selection.ts";
-import { Shelf } from "../../local/backlog/shelf.ts";
 import { branchHead, checkedOutBranch, isOn, moveBranch } from "../../local/forge/branches.ts";
-import { fold } from "../../local/formats/plan.ts";
 import type { Commit } from "../../loop/task.ts";
 import { inertText } from "../../text/inert.ts";
 import type { Candidate, Features } from "../ports.ts";
-import { STATES } from "./plans.ts";
+import { plansAt, STATES } from "./plans.ts";
 
 /** The `feat/*` branches of the checkout. */
 export class LocalFeatures implements Features {
@@ -35,15 +31,13 @@ export class LocalFeatures implements Features {
     if (await isOn(git, base.head, head)) {
       throw new UserError(`${base.name} holds all of ${name} already.`, "There is nothing to review.");
     }
-    // The branch's own copy of the PRD says which tasks are done.
-    const { plans } = await new Shelf(git, this.#project.root, { folder: PRD_FOLDER }, []).catalog(head);
-    const own = plans.filter((listed) => labelsOf(listed).some((other) => fold(other) === fold(label)));
-    const title = own.map(({ plan }) => plan.title).join(", ") || label;
-    const items = own.flatMap(({ plan }) => plan.items);
+    const plans = await plansAt(git, this.#project.root, head, label);
+    const title = plans.map((plan) => plan.title).join(", ") || label;
+    const items = plans.flatMap((plan) => plan.items);
     return {
       name,
       title,
-      body: own.map(({ plan }) => plan.body).join("\n\n"),
+      body: plans.map((plan) => plan.body).join("\n\n"),
       tasks: items.map(({ id, title, body, status }) => ({ id, title, body, state: STATES[status] })),
       head,
       base,

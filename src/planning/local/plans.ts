@@ -1,12 +1,16 @@
 /** Task files on disk, read as PRDs. */
 import { parse } from "node:path";
-import { refuseFatal } from "../../local/backlog/catalog.ts";
+import type { Git } from "../../git/git.ts";
+import { PRD_FOLDER, refuseFatal } from "../../local/backlog/catalog.ts";
 import { filesOnDisk, type Location, roleOf } from "../../local/backlog/location.ts";
 import { readFromDisk } from "../../local/backlog/reading.ts";
+import { labelsOf } from "../../local/backlog/selection.ts";
+import { Shelf } from "../../local/backlog/shelf.ts";
 import { fold, type Item, type Plan } from "../../local/formats/plan.ts";
 import { frontMatter } from "../../local/formats/prd.ts";
 import type { TaskFile } from "../../local/formats/task-file.ts";
 import { slug } from "../../local/keys.ts";
+import type { Commit } from "../../loop/task.ts";
 import type { PlannedTask, Prd } from "../ports.ts";
 
 export interface Stored {
@@ -39,6 +43,12 @@ function slugOf(path: string, { format, text }: TaskFile, plan: Plan): string {
     checklist: [stem],
   }[format];
   return names.map((name) => slug(name ?? "")).find(Boolean) ?? "tasks";
+}
+
+/** The PRDs that go by a label, as a commit has them. A feature's own branch alone says which of its tasks are done. */
+export async function plansAt(git: Git, root: string, commit: Commit, label: string): Promise<Plan[]> {
+  const { plans } = await new Shelf(git, root, { folder: PRD_FOLDER }, []).catalog(commit);
+  return plans.filter((listed) => labelsOf(listed).some((name) => fold(name) === fold(label))).map(({ plan }) => plan);
 }
 
 export function prdOf({ path, plan, slug: own }: Stored, all: readonly Stored[]): Prd {

@@ -1,6 +1,6 @@
 /** Writes a change into a Markdown PRD. Its other fields, its comments and its History stay. */
 import { isDeepStrictEqual } from "node:util";
-import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap, YAMLSeq } from "yaml";
+import { type Document, isMap, isScalar, isSeq, parseDocument, type Tags, type YAMLMap, YAMLSeq } from "yaml";
 import { bare, Fields } from "../../local/formats/field.ts";
 import { historySection, withoutHistory } from "../../local/formats/history.ts";
 import { splitFrontMatter } from "../../local/formats/markdown.ts";
@@ -10,6 +10,10 @@ import { type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../por
 const STATUS = { open: "todo", held: "blocked", done: "done", dropped: "parked" };
 const NOTES = ["notes", "description"];
 const SPELLINGS: Record<string, string[]> = { notes: NOTES, depends_on: ["depends_on", "dependencies"] };
+
+/** So that the ids `010` and `1.10` stay as they are written. */
+const withoutNumbers = (tags: Tags): Tags =>
+  tags.filter((tag) => typeof tag !== "object" || !/:(int|float)$/.test(tag.tag));
 
 export function blankPrd(id: string, slug: string, date: string): string {
   const fields = [`id: ${id}`, "title:", "status: active", `label: "${slug}"`, `created: ${date}`];
@@ -27,7 +31,7 @@ export function withOwnTexts(prd: Prd, text: string): Prd {
 export function withChange(text: string, change: PrdChange, idOf: (slug: string) => string): string {
   const { old, prd } = change;
   const { yaml = "" } = splitFrontMatter(text);
-  const document: Document = parseDocument(yaml);
+  const document: Document = parseDocument(yaml, { customTags: withoutNumbers });
   const root = document.contents as YAMLMap;
   if (prd.title !== old?.title) put(document, root, ["title"], prd.title);
   if (!isDeepStrictEqual(prd.after, old?.after ?? [])) put(document, root, ["depends_on"], prd.after.map(idOf));
@@ -57,7 +61,7 @@ function writeTasks(document: Document, root: YAMLMap, change: PrdChange): void 
   const fieldsOf = ({ id, title, urgent, state, dependsOn, body }: PlannedTask): Record<string, unknown> => ({
     id: idFor(id),
     title,
-    priority: urgent ? 1 : usual,
+    priority: String(urgent ? 1 : usual),
     status: STATUS[state],
     depends_on: dependsOn.map(idFor),
     notes: body,
@@ -73,11 +77,7 @@ function writeTasks(document: Document, root: YAMLMap, change: PrdChange): void 
   }
 }
 
-/** As it is written, since `010` is no number here. */
-function idIn(entry: YAMLMap): string {
-  const id = entry.get(keyOf(entry, ["id"]), true);
-  return isScalar(id) ? (id.source ?? "") : "";
-}
+const idIn = (entry: YAMLMap): string => String(entry.get(keyOf(entry, ["id"])));
 
 /** The spelling that the map has, or else the first. */
 function keyOf(map: YAMLMap, names: readonly string[]): unknown {

@@ -5,22 +5,25 @@ import { UserError } from "../../errors.ts";
 import { Git } from "../../git/git.ts";
 import { PRD_FOLDER } from "../../local/backlog/catalog.ts";
 import { indexOf, listedPrds } from "../../local/backlog/contents.ts";
+import { branchHead } from "../../local/forge/branches.ts";
 import { dateOf, withoutHistory } from "../../local/formats/history.ts";
 import { fold } from "../../local/formats/plan.ts";
 import { oneLine } from "../../text/bound.ts";
 import { nearest } from "../../text/nearest.ts";
 import { readOwnDocument, writeDocument } from "../documents.ts";
 import { type Found, type Prd, type PrdChange, touchedTasks, type Tracker } from "../ports.ts";
-import { prdOf, readPlans, type Stored } from "./plans.ts";
+import { plansAt, prdOf, readPlans, type Stored } from "./plans.ts";
 import { blankPrd, withChange, withOwnTexts } from "./prd-file.ts";
 
 /** The Markdown PRDs in the checkout. Each is written whole and at once, so no run can see a part of one. */
 export class LocalTracker implements Tracker {
   readonly #project: Project;
+  readonly #git: Git;
   readonly #clock: Clock;
 
   constructor(project: Project, { clock }: { clock: Clock }) {
     this.#project = project;
+    this.#git = new Git(project);
     this.#clock = clock;
   }
 
@@ -50,7 +53,7 @@ export class LocalTracker implements Tracker {
     if (stored.file.format !== "prd") {
       throw new UserError(`${stored.path} is no Markdown PRD, and Ralph edits only those.`, "Edit it by hand.");
     }
-    return { prd: withOwnTexts(prdOf(stored, all), stored.file.text), task, comments: [] };
+    return { prd: await this.#withProgress(withOwnTexts(prdOf(stored, all), stored.file.text)), task, comments: [] };
   }
 
   objections({ old, prd }: PrdChange): string[] {
@@ -70,9 +73,16 @@ export class LocalTracker implements Tracker {
       const idOf = (slug: string): string => all.find((other) => other.slug === slug)?.plan.id ?? slug;
       await writeDocument(root, path, withChange(text, change, idOf));
     }
-    const index = await indexOf(root, PRD_FOLDER, await listedPrds(new Git(this.#project), root, PRD_FOLDER));
+    const index = await indexOf(root, PRD_FOLDER, await listedPrds(this.#git, root, PRD_FOLDER));
     await writeDocument(root, index.path, index.text);
     return [`Wrote ${path}.`];
+  }
+
+  async #withProgress(prd: Prd): Promise<Prd> {
+    const head = await branchHead(this.#git, `feat/${prd.slug}`);
+    const plans = head ? await plansAt(this.#git, this.#project.root, head, prd.id) : [];
+    const done = plans.flatMap(({ items }) => items.filter(({ status }) => status === "done").map(({ id }) => id));
+    return { ...prd, tasks: prd.tasks.map((task) => (done.includes(task.id) ? { ...task, state: "done" } : task)) };
   }
 
   #read(): Promise<Stored[]> {
