@@ -56,7 +56,11 @@ export const confinedEnvironment = (settings: Settings, job: Job): Variables =>
 
 /** A proxy's password has to pass, or there is no network. A registry's does not. */
 const isPortable = (name: string, value: string): boolean =>
-  PROXIES.includes(name) || (matches(SETTINGS, name) && !holdsLogin(value));
+  PROXIES.includes(name) || (matches(SETTINGS, name) && !holdsLogin(value) && !preloads(name, value));
+
+/** An editor's debugger has Node load a file that is hidden inside, where no Node program could then start. */
+const preloads = (name: string, value: string): boolean =>
+  name === "NODE_OPTIONS" && /(^|\s)(-r|--require|--import|--(experimental-)?loader)\b/.test(value);
 
 function select({ env, config }: Settings, job: Job, usual: (name: string, value: string) => boolean): Variables {
   const asked = [...(job.grant?.env ?? []), ...config.sandboxAllow.env];
