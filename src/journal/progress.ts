@@ -19,6 +19,10 @@ export function progressOf(state: RunState): Progress {
   return { tasks, done: tasks.done.length + forgotten, total };
 }
 
+/** What its escalation adds to the reason that a task gives, which may quote it already. */
+export const detailsOf = ({ view, escalation }: TaskState): string | undefined =>
+  escalation && !view.why.includes(escalation.slice(0, 60)) ? escalation : undefined;
+
 /** Steps outside the lanes come last. */
 export const byLane = (steps: readonly Step[]): Step[] =>
   steps.toSorted((a, b) => (a.lane ?? Number.MAX_VALUE) - (b.lane ?? Number.MAX_VALUE));

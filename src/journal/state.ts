@@ -160,9 +160,6 @@ export function cutOff(state: RunState): void {
   }
 }
 
-/** A call that ends without a report has an unknown cost, not none. */
-export const finalCost = (call: Call): Cost => (call.agents.length > 0 ? call.cost : addCost(call.cost, costOf({})));
-
 function seeTask(state: RunState, view: TaskView): void {
   const known = state.tasks.get(view.key) ?? { cost: noCost, busy: 0, fixRounds: 0, doneBefore: true };
   state.tasks.set(view.key, { ...known, view, doneBefore: known.doneBefore && view.state === "done" });
@@ -197,6 +194,7 @@ function endStep(state: RunState, { task: key, step: name }: { task: string; ste
 
 function endCall(state: RunState, number: number): void {
   const call = state.calls.get(number);
+  // A call that ends without a report has an unknown cost, not none.
   if (call?.agents.length === 0) charge(state, call.task, costOf({}));
   state.calls.delete(number);
 }

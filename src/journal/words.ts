@@ -27,7 +27,7 @@ export const TASK_STATES: Record<TaskView["state"], string> = {
 };
 
 const tiny = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 2 });
-const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
+export const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 /** A price below one cent keeps its digits, so that it does not read as free. */
 const dollars = (amount: number): string =>

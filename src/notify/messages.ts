@@ -1,5 +1,5 @@
 import type { EntryOf, TaskView } from "../journal/events.ts";
-import { progressOf } from "../journal/progress.ts";
+import { detailsOf, progressOf } from "../journal/progress.ts";
 import type { RunState } from "../journal/state.ts";
 import { oneLine } from "../text/bound.ts";
 import { inertText, printable } from "../text/inert.ts";
@@ -18,8 +18,9 @@ type Phrase = string | { text: string; url: string | undefined };
 const TASKS_NAMED = 10;
 
 export function needsPerson(task: TaskView, state: RunState): Message {
-  const details = state.tasks.get(task.key)?.escalation;
-  return message("needs-person", state, { task, details }, [
+  const known = state.tasks.get(task.key);
+  const details = known && detailsOf(known);
+  return message("needs-person", state, { task, details: known?.escalation }, [
     ["Needs you: ", link(task)],
     [task.why],
     ...(details ? [[details]] : []),

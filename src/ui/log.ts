@@ -8,6 +8,7 @@ import { dateAndTime, joined, spent, spentInFull, STANDINGS, tally, TASK_STATES 
 import { count, formatDuration } from "../text/units.ts";
 import { isCalled, type Moment, momentsOf, storiesOf, type Story } from "./story.ts";
 import { actionLines, linesFor, margin, newsLine } from "./terminal/lines.ts";
+import { printLines } from "./terminal/output.ts";
 import { block, inline, type Paint, paintFor } from "./terminal/style.ts";
 import { STANDING_FORMATS, summary } from "./terminal/summary.ts";
 
@@ -32,7 +33,7 @@ const FOLLOW_MS = 300;
 export async function showLog(stateDir: string, io: Io, options: LogOptions): Promise<void> {
   const { task, follow, clock, signal } = options;
   const out: Output = {
-    print: (lines) => void io.stdout.write(lines.map((line) => `${line}\n`).join("")),
+    print: (lines) => printLines(io.stdout, lines),
     paint: paintFor(io.stdout, io.env),
     async more(runs) {
       if (!follow || !io.stdout.writable || runs.every((run) => run.standing !== "running")) return false;

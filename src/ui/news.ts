@@ -1,7 +1,8 @@
+import type { Cost } from "../journal/cost.ts";
 import type { Entry, LogLevel, TaskView } from "../journal/events.ts";
-import { finalCost, type RunState, type TaskState } from "../journal/state.ts";
+import { type RunState, type TaskState } from "../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
-import { dateAndTime, joined, spentInFull, STANDINGS } from "../journal/words.ts";
+import { dateAndTime, joined, price, STANDINGS, tokens } from "../journal/words.ts";
 
 /** An entry in words. Its text is as others wrote it: each view makes it safe for its own medium. */
 export interface News {
@@ -35,21 +36,17 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
     }
     case "task-changed":
       return changeOf(entry.task, before.tasks.get(entry.task.key));
-    case "step-started":
-      return {
-        level: ROUTINE.has(entry.step) ? "debug" : "info",
-        tone: "step",
-        headline: entry.step,
-        detail: entry.why,
-      };
+    case "step-started": {
+      const detail = joined(entry.step === "implement" && before.tasks.get(entry.task)?.view.title, entry.why);
+      return { level: ROUTINE.has(entry.step) ? "debug" : "info", tone: "step", headline: entry.step, detail };
+    }
     case "call-started": {
       const body = { label: "Prompt", text: entry.prompt };
       return { level: "debug", headline: `Call ${entry.call} started`, detail: entry.mode, body };
     }
     case "call-ended": {
       const call = before.calls.get(entry.call);
-      const detail =
-        call && joined(call.agents.join(", "), formatDuration(entry.at - call.from), spentInFull(finalCost(call)));
+      const detail = call && joined(call.agents.join(", "), formatDuration(entry.at - call.from), reported(call.cost));
       const body = { label: entry.answered ? "Answer" : "Failure", text: entry.message };
       if (entry.answered) return { headline: `Call ${entry.call} answered`, detail, body };
       return { level: "warn", tone: "bad", headline: `Call ${entry.call} failed`, detail, body };
@@ -93,8 +90,10 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
   }
 }
 
+const reported = (cost: Cost): string => joined(price(cost), cost.usage.inputTokens !== undefined && tokens(cost));
+
 /** Steps whose start says less than the line that follows it. */
-const ROUTINE = new Set(["publish", "post", "land", "finish", "escalate"]);
+const ROUTINE = new Set(["publish", "post", "ready", "land", "finish", "escalate"]);
 
 const NOTICE_TONES = { debug: "plain", info: "plain", warn: "attention", error: "bad" } as const;
 

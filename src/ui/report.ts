@@ -10,6 +10,7 @@ import { advance, emptyState } from "../journal/state.ts";
 import { JournalWriter } from "../journal/writer.ts";
 import { openDisplay } from "./terminal/display.ts";
 import { linesFor, type Verbosity } from "./terminal/lines.ts";
+import { printLines } from "./terminal/output.ts";
 import { paintFor } from "./terminal/style.ts";
 import { summary } from "./terminal/summary.ts";
 
@@ -67,7 +68,7 @@ export async function openReport(project: Project, io: Io, options: ReportOption
       display.close();
       if (state.ended && !json) {
         const lines = summary(state, state.ended.outcome, paintFor(io.stdout, io.env));
-        io.stdout.write(`${io.stdout.isTTY ? "\n" : ""}${lines.join("\n")}\n`);
+        printLines(io.stdout, io.stdout.isTTY ? ["", ...lines] : lines);
       }
       await Promise.all([pruned, notifier?.close()]);
       record(() => journal.close());

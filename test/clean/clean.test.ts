@@ -129,7 +129,15 @@ test("Ralph's merged and squashed branches go, and all others stay", async () =>
   branch("ralph/undone", { "README.md": "Two\n" }, { "README.md": "One\n" });
   for (const name of ["ralph/checked-out", "ralph/open", "feat/mine"]) branch(name);
   git("worktree", "add", join(home, "other"), "ralph/checked-out");
-  const change = { number: 1, state: "open", base: "main", head: git("rev-parse", "HEAD"), summary: "", notes: [] };
+  const change = {
+    number: 1,
+    state: "open",
+    base: "main",
+    head: git("rev-parse", "HEAD"),
+    summary: "",
+    message: "",
+    notes: [],
+  };
   writeFiles(root, { ".git/ralph/changes/open.json": JSON.stringify({ version: 1, change }) });
   git("merge", "ralph/merged");
   commit({ "b.txt": "B" }, "Squash");

@@ -10,7 +10,7 @@ test("a real run's question reaches the summary, the notify command and the log"
 
   const run = await user.ralph("run", "--local").exits(3);
 
-  expect(run.stdout).toMatch(/^Needs you \(1\)\n.*Charge tax\n.*\n.*Which rate applies\?/);
+  expect(run.stdout).toMatch(/^Needs you \(1\)\n.*Charge tax[^]*Which rate applies\?/);
   expect(user.read("../told")).toMatch(/"needs-person".*Which rate applies\?.*\n.*"run-ended"/);
   expect((await ralph(["log", "T-001"], user)).stdout).toMatch(/› implement[^]*Charge tax[^]*Which rate applies\?/);
 });

@@ -39,7 +39,7 @@ test("a task's story has its prompts, actions, answers, gate output and verdicts
       3 calls · 20s · $0.75 · 36K tokens in, 2.4K out
 
     Run of 
-    › implement · It is time to implement.
+    › implement · Task 1 · It is time to implement.
       Call 1 started · implement
                │ Prompt 1
                │ in two lines

@@ -35,7 +35,7 @@ describe("piped", () => {
     const { stderr } = await reported(scratch(), night());
     expect(untimed(stderr)).toMatchInlineSnapshot(`
       "› Run started · all issues · into main · 2 lanes
-      › #1 implement · It is time to implement.
+      › #1 implement · Task 1 · It is time to implement.
         #1 Call 1 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
         #1 Gate passed
         #1 Committed aaaaaaa · Do task 1
@@ -46,8 +46,8 @@ describe("piped", () => {
       › #1 fix · It is time to fix.
         #1 Call 3 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
       ✓ #1 Landed on main as bbbbbbb · Task 1
-      › #2 implement · It is time to implement.
-        #2 Call 4 answered · 2s · cost unknown · tokens unknown
+      › #2 implement · Task 2 · It is time to implement.
+        #2 Call 4 answered · 2s
       ! #2 Needs you · The agent is blocked.
                  │ Which rate applies to Task 2?
       "
@@ -133,6 +133,29 @@ describe("on a terminal", () => {
     await expect.poll(() => stripVTControlCharacters(printed.stderr), { timeout: 60_000 }).toContain("Read file-2.ts");
     expect(printed.stderr).toMatch(COLOUR);
     await close();
+  });
+
+  test("a long line breaks between words and hangs under its start, and a link stays whole", async () => {
+    const url = `https://github.com/acme/${"long-".repeat(12)}name/issues/1`;
+    const why = "The tests need a database, and the sandbox has none that they could reach.";
+    const events = [started, changed(1), changed(1, { state: "needs-person", why, url }), ended];
+
+    const { stdout, stderr } = await reported(scratch(), events, { terminal: { columns: 60 }, env: { TERM: "dumb" } });
+
+    expect(stdout).toContain(
+      `    The tests need a database, and the sandbox has none that\n    they could reach.\n    ${url}\n`,
+    );
+    expect(stderr).toMatch(/Needs you · The tests need a\n {11}database, and/);
+  });
+
+  test("a reason that quotes the agent's question does not have it twice", async () => {
+    const details = "Which rate applies?";
+    const escalated: Event = { type: "escalated", task: "issue-1", why: "Blocked.", details };
+    const held = changed(1, { state: "needs-person", why: `Blocked. ${details}` });
+
+    const { stdout } = await reported(scratch(), [started, changed(1), escalated, held, ended], { terminal });
+
+    expect(stdout.match(/Which rate/g)).toHaveLength(1);
   });
 
   test("NO_COLOR keeps the frame and drops the colours", async () => {

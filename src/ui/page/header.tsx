@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
+import type { Cost } from "../../journal/cost.ts";
 import type { Progress } from "../../journal/progress.ts";
 import type { Run } from "../../journal/run.ts";
 import {
+  compact,
   dateAndTime,
   joined,
   price,
@@ -62,7 +64,6 @@ export function Glance({ run, progress, now }: { run: Run; progress: Progress; n
   const left = progress.total - progress.done - needy;
   const fixRounds = [...state.tasks.values()].reduce((sum, task) => sum + task.fixRounds, 0);
   const end = standing === "killed" ? KILLED : state.ended;
-  const spent = price(cost) ?? (cost.calls > 0 ? "unknown" : "none");
   return (
     <section class="glance" aria-label="At a glance">
       <div class="lead">
@@ -76,18 +77,20 @@ export function Glance({ run, progress, now }: { run: Run; progress: Progress; n
         )}
       </div>
       <dl>
-        <Figure label="Done" value={String(progress.done)} tone="done">
-          {joined(count(commits, "commit"), fixRounds > 0 && count(fixRounds, "fix round"))}
-        </Figure>
-        <Figure label="Needs you" value={String(needy)} tone={needy > 0 ? "needs-person" : undefined}>
-          {left > 0 ? `${left} more to do` : needy > 0 ? "nothing else is left" : "nothing is left"}
-        </Figure>
-        <Figure label="Cost" value={spent}>
-          {cost.calls > 0 ? tokens(cost) : "no agent calls"}
-        </Figure>
-        <Figure label="Time" value={formatDuration(now - startedAt)}>
-          {count(cost.calls, "agent call")}
-        </Figure>
+        <Figure
+          label="Done"
+          value={String(progress.done)}
+          tone="done"
+          note={joined(count(commits, "commit"), fixRounds > 0 && count(fixRounds, "fix round"))}
+        />
+        <Figure
+          label="Needs you"
+          value={String(needy)}
+          tone={needy > 0 ? "needs-person" : undefined}
+          note={left > 0 ? `${left} more to do` : needy > 0 ? "nothing else is left" : "nothing is left"}
+        />
+        <Spent cost={cost} />
+        <Figure label="Time" value={formatDuration(now - startedAt)} note={count(cost.calls, "agent call")} />
       </dl>
       <Segments progress={progress} />
       {end && standing !== "complete" && standing !== "needs-person" && (
@@ -102,16 +105,26 @@ export function Glance({ run, progress, now }: { run: Run; progress: Progress; n
   );
 }
 
+/** The best measure that the agents gave. */
+function Spent({ cost }: { cost: Cost }): VNode {
+  const { inputTokens = 0, outputTokens = 0 } = cost.usage;
+  const [amount, counted] = [price(cost), inputTokens + outputTokens];
+  if (cost.calls === 0) return <Figure label="Cost" value="none" note="no agent calls" />;
+  if (amount) return <Figure label="Cost" value={amount} note={tokens(cost)} />;
+  const value = counted > 0 ? `${cost.uncounted ? "at least " : ""}${compact.format(counted)} tokens` : "unknown";
+  return <Figure label="Cost" value={value} note="no price was reported" />;
+}
+
 /** The words in a value are set smaller than its numbers. */
-const Figure = (props: { label: string; value: string; tone?: string; children: string }): VNode => (
+const Figure = (props: { label: string; value: string; tone?: string; note: string }): VNode => (
   <div class={props.tone}>
     <dt>{props.label}</dt>
     <dd class="value">
       {props.value
-        .split(/(at least |\spremium requests?)/)
+        .split(/(at least |\s(?:premium requests?|tokens))/)
         .map((part, index) => (index % 2 === 1 ? <small>{part}</small> : part))}
     </dd>
-    <dd>{props.children}</dd>
+    <dd>{props.note}</dd>
   </div>
 );
 

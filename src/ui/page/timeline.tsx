@@ -19,6 +19,10 @@ const KINDS = {
 export const kindOf = (step: string): string =>
   Object.entries(KINDS).find(([, steps]) => steps.includes(step))?.[0] ?? "other";
 
+/** A bar has a border in the colour of the card, which a sliver has no room for. */
+const BAR = { y: 5, height: 26, rx: 4 };
+const SLIVER = { y: 7, height: 22 };
+
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
 const TICKS = [1 / 60, 1 / 30, 1 / 12, 1 / 6, 1 / 4, 1 / 2, 1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map(
@@ -42,12 +46,14 @@ export function Timeline({ state, now }: { state: RunState; now: number }): VNod
     const share = took / length;
     const name = printable(nameOf(state, task));
     const short = name.slice(name.lastIndexOf("/") + 1);
-    const label = [`${name} ${step}`, `${short} ${step}`, short].find((text) => (text.length + 1) * LETTER < share);
+    const label = [`${name} ${step}`, `${short} ${step}`, short, step].find(
+      (text) => (text.length + 1) * LETTER < share,
+    );
     const [x, width] = [(from - start) / length, Math.max(share, 0.003)];
     return (
       <a href={storyLink(task)} tabindex={-1} class={kindOf(step)}>
         <title>{joined(`${name} ${step}`, formatDuration(took), printable(why))}</title>
-        <rect x={percent(x)} width={percent(width)} y="5" height="26" rx={share > LETTER ? 4 : undefined} />
+        <rect x={percent(x)} width={percent(width)} {...(share > LETTER ? BAR : SLIVER)} />
         {label && (
           <text x={percent(x + share / 2)} y="22">
             {label}

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { byLane, type Progress, progressOf } from "../../journal/progress.ts";
+import { byLane, detailsOf, type Progress, progressOf } from "../../journal/progress.ts";
 import type { Run } from "../../journal/run.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { dateAndTime, joined, STANDINGS, tally } from "../../journal/words.ts";
@@ -56,29 +56,33 @@ const Needs = ({ tasks }: { tasks: TaskState[] }): VNode | null =>
   tasks.length === 0 ? null : (
     <Section id="needs" title="Needs you">
       <div class="needs">
-        {tasks.map(({ view, escalation }) => (
-          <article class="need" id={`need-${view.key}`}>
-            <h3>
-              <TaskLink view={view} />
-            </h3>
-            <p>
-              <Prose text={view.why} />
-            </p>
-            {escalation && (
-              <blockquote>
-                <Prose text={escalation} />
-              </blockquote>
-            )}
-            <Next text={view.next} />
-            <p class="links">
-              <Links view={view} />
-              <a href={storyLink(view.key)}>What was tried</a>
-            </p>
-          </article>
+        {tasks.map((task) => (
+          <Need view={task.view} details={detailsOf(task)} />
         ))}
       </div>
     </Section>
   );
+
+const Need = ({ view, details }: { view: TaskState["view"]; details: string | undefined }): VNode => (
+  <article class="need" id={`need-${view.key}`}>
+    <h3>
+      <TaskLink view={view} />
+    </h3>
+    <p>
+      <Prose text={view.why} />
+    </p>
+    {details && (
+      <blockquote>
+        <Prose text={details} />
+      </blockquote>
+    )}
+    <Next text={view.next} />
+    <p class="links">
+      <Links view={view} />
+      <a href={storyLink(view.key)}>What was tried</a>
+    </p>
+  </article>
+);
 
 function Now({ state, progress, now }: { state: RunState; progress: Progress; now: number }): VNode {
   const waits = progress.tasks.waiting.slice(0, WAITS_SHOWN);

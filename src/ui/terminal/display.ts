@@ -2,6 +2,7 @@ import type { Io } from "../../io.ts";
 import type { Clock } from "../../clock.ts";
 import type { LogLevel } from "../../journal/events.ts";
 import type { RunState } from "../../journal/state.ts";
+import { printLines } from "./output.ts";
 import type { Paint } from "./style.ts";
 
 export interface Display {
@@ -18,9 +19,7 @@ export async function openDisplay(
   { json, level, clock }: { json: boolean; level: LogLevel; clock: Clock },
   paint: Paint,
 ): Promise<Display> {
-  const print = (lines: readonly string[]): void => {
-    if (lines.length > 0) stderr.write(`${lines.join("\n")}\n`);
-  };
+  const print = (lines: readonly string[]): void => printLines(stderr, lines);
   const inCi = Boolean(env.CI) && env.CI !== "false" && env.CI !== "0";
   const quiet = level === "warn" || level === "error";
   // JSON that reaches the same terminal, directly or through a filter, would tear the frame.

@@ -1,7 +1,7 @@
-import { progressOf } from "../../journal/progress.ts";
+import { detailsOf, progressOf } from "../../journal/progress.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
-import { joined, spent, spentInFull, type Standing, STANDINGS, tally } from "../../journal/words.ts";
+import { joined, price, spentInFull, type Standing, STANDINGS, tally } from "../../journal/words.ts";
 import { block, type Format, inline, type Paint } from "./style.ts";
 
 const LISTED = 15;
@@ -26,8 +26,9 @@ export function summary(state: RunState, standing: Standing, paint: Paint): stri
   const heading = ({ view }: TaskState): string => `  ${paint("cyan", inline(view.name))} ${inline(view.title, 100)}`;
   const needs = (task: TaskState): string[] => {
     const { why, next, changeUrl, url } = task.view;
-    const lines = [why, task.escalation && `│ ${task.escalation}`, next && `Next: ${next}`, changeUrl ?? url].flatMap(
-      (text) => (text ? [inline(text)] : []),
+    const details = detailsOf(task);
+    const lines = [why, details && `│ ${details}`, next && `Next: ${next}`, changeUrl ?? url].flatMap((text) =>
+      text ? [inline(text)] : [],
     );
     return [heading(task), ...lines.map((line) => `    ${line}`)];
   };
@@ -62,5 +63,5 @@ const receipt = ({ view, landed, fixRounds, cost }: TaskState): string =>
   joined(
     view.changeUrl ?? (landed && shortCommit(landed)),
     fixRounds > 0 && count(fixRounds, "fix round"),
-    cost.calls > 0 && spent(cost),
+    price(cost),
   );
