@@ -21,7 +21,9 @@ const Details = z.object({
 type Details = z.infer<typeof Details>;
 
 const lines = (marker: string, details: Omit<Details, "version">): string =>
-  `<!-- RALPH-${marker} -->\n<!-- ralph ${JSON.stringify({ version: 1, ...details }).replaceAll(">", "\\u003e")} -->`;
+  `<!-- RALPH-${marker} -->\n<!-- ralph ${JSON.stringify({ version: 1, ...details })
+    .replaceAll("<", "\\u003c")
+    .replaceAll(">", "\\u003e")} -->`;
 
 export function noteMarker(note: OwnNote): string {
   const { id, commit } = note;

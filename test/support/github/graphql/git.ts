@@ -1,5 +1,6 @@
 import type { CheckRun, Reported } from "../model/ci.ts";
 import type { Repository } from "../model/repository.ts";
+import { Refusal } from "../model/site.ts";
 import { connection, nodeId } from "./basics.ts";
 import { pullsView } from "./repository.ts";
 
@@ -37,7 +38,10 @@ function rollupView(repo: Repository, commit: string) {
   const states = new Set<string>(repo.ci.statesOn(commit).values());
   return {
     state: ["FAILURE", "ERROR", "PENDING"].find((state) => states.has(state)) ?? "SUCCESS",
-    contexts: (args: object) => connection(contexts, args, (view) => view),
+    contexts(args: object) {
+      if (!repo.checksReadable) throw new Refusal(403, "Resource not accessible by personal access token");
+      return connection(contexts, args, (view) => view);
+    },
   };
 }
 

@@ -60,7 +60,8 @@ export const repositoryView = (repo: Repository): object => ({
   isPrivate: true,
   isFork: repo.parent !== undefined,
   parent: () => repo.parent && repositoryView(repo.parent),
-  viewerPermission: (_: object, viewer: string) => repo.permissionOf(viewer).toUpperCase(),
+  viewerPermission: (_: object, viewer: string) =>
+    viewer.endsWith("[bot]") ? null : repo.permissionOf(viewer).toUpperCase(),
   hasIssuesEnabled: repo.hasIssues,
   planFeatures: { draftPullRequests: repo.drafts },
   mergeCommitAllowed: repo.mergeMethods.includes("merge"),
@@ -93,7 +94,7 @@ export const repositoryView = (repo: Repository): object => ({
 });
 
 export const queries = (site: Site, viewer: string) => ({
-  viewer: actor(viewer),
+  viewer: { login: viewer },
   node: ({ id }: any) => nodeView(lookUp(site, id, Object)),
   nodes: ({ ids }: any) => ids.map((id: string) => nodeView(lookUp(site, id, Object))),
   repository: ({ owner, name }: any) =>

@@ -15,6 +15,8 @@ export interface RepositoryOptions {
   /** Everyone else may only read. */
   permissions?: Record<string, "admin" | "write">;
   archived?: boolean;
+  /** False as for a fine-grained token in a private repository. */
+  checksReadable?: boolean;
   hasIssues?: boolean;
   drafts?: boolean;
   mergeMethods?: Method[];
@@ -50,6 +52,7 @@ export class Repository {
   readonly labels: Label[] = [];
   permissions: Record<string, "admin" | "write"> = { owner: "admin", maintainer: "write" };
   archived = false;
+  checksReadable = true;
   hasIssues = true;
   drafts = true;
   mergeMethods: Method[] = ["merge", "squash", "rebase"];

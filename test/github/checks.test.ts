@@ -1,0 +1,130 @@
+import { expect, test } from "vitest";
+import { checksOf, newest, type Report, silentRuns } from "../../src/github/ci/checks.ts";
+import { excerpt } from "../../src/github/ci/log.ts";
+import { readTriggers, startsFor } from "../../src/github/ci/workflows.ts";
+import type { Task } from "../../src/loop/task.ts";
+import { propose, setUp, taskOf } from "./support.ts";
+
+const job = (id: number, name: string, state: Report["state"], more = {}): Report => ({
+  origin: { kind: "check", id, run: 1 },
+  name,
+  state,
+  workflow: "CI",
+  event: "push",
+  ...more,
+});
+const shown = (checks: { name: string; state: string }[]) => checks.map(({ name, state }) => `${name} ${state}`);
+const checksOn = ({ change }: Task) => shown(change!.checks);
+
+test("the newest run counts for each name, workflow and event", () => {
+  const reports = [
+    job(3, "test", "passed"),
+    job(1, "test", "failed"),
+    job(2, "test", "failed", { event: "pull_request" }),
+  ];
+  expect(shown(newest(reports))).toEqual(["test passed", "test failed"]);
+});
+
+test("ignored checks and Copilot's own are left out, and a missing required one is pending", () => {
+  const names = ["test", "e2e (linux)", "Lint", "copilot-pull-request-reviewer"];
+  const reports = names.map((name, id) => job(id, name, "failed"));
+  expect(shown(checksOf(reports, ["test", "audit"], ["e2e", "CI / lint"]))).toEqual(["test failed", "audit pending"]);
+});
+
+test.for<[string | null, Report["state"] | undefined, string[]]>([
+  ["success", "passed", []],
+  ["failure", "failed", []],
+  [null, "pending", []],
+  [null, "passed", ["CI pending"]],
+  ["action_required", undefined, ["CI cannot-run"]],
+  ["startup_failure", undefined, ["CI failed"]],
+])("a workflow run that ends in %s, with a job that is %s, adds %j", ([conclusion, state, expected]) => {
+  const run = { id: 1, attempt: 1, name: "CI", event: "push", conclusion, url: "" };
+  expect(shown(silentRuns([run], state ? [job(1, "test", state)] : []))).toEqual(expected);
+});
+
+test.for<[string, boolean]>([
+  ["on: pull_request", true],
+  ["on: [workflow_dispatch, push]", true],
+  ["on:\n  pull_request:", true],
+  ["on:\n  pull_request:\n    branches: ['feat/**']", true],
+  ["on:\n  push:\n    branches: ['**']", true],
+  ["on:\n  pull_request:\n    branches: [main]", false],
+  ["on:\n  pull_request:\n    branches: ['**', '!feat/*']", false],
+  ["on:\n  pull_request:\n    types: [closed]", false],
+  ["on:\n  push:\n    branches-ignore: ralph/*", false],
+  ["on:\n  push:\n    tags: [v*]", false],
+  ["on:\n  schedule:\n    - cron: 0 0 * * *", false],
+  ["on: [", false],
+])("%j starts for a change into a feature: %s", ([text, expected]) => {
+  expect(startsFor(readTriggers(text), "ralph/issue-1", "feat/x")).toBe(expected);
+});
+
+test("a log is cut to what led up to its last error", () => {
+  const lines = [
+    ...Array<string>(5000).fill("noise"),
+    "\u001b[31mokapi\u001b[0m",
+    "##[error]Exit code 1",
+    "Cleaning up",
+  ];
+  const text = excerpt(lines.map((line) => `2026-01-01T00:00:00.0000000Z ${line}\r\n`).join(""));
+  expect(text).toMatch(/noise\nokapi\n##\[error\]Exit code 1$/);
+  expect(text.length).toBeLessThan(11_000);
+});
+
+test("a run that awaits approval is found, though the rollup is empty", async () => {
+  const { repo, open } = await setUp({ ci: { test: () => "action_required" } });
+  const issue = repo.openIssue();
+  propose(issue);
+  expect(checksOn(await taskOf(await open(), issue))).toEqual(["CI cannot-run"]);
+});
+
+test("checks are expected only where something shows that CI exists", async () => {
+  const { repo, open } = await setUp();
+  const issue = repo.openIssue();
+  const pull = propose(issue);
+  const source = await open();
+  expect((await taskOf(source, issue)).change?.expectsChecks).toBe(false);
+  repo.ci.report(repo.head()!, { context: "jenkins", state: "FAILURE" });
+  expect((await taskOf(source, issue)).change?.expectsChecks).toBe(true);
+  expect(shown(await source.ci!.checksOn(repo.head()!))).toEqual(["jenkins failed"]);
+
+  repo.ci.report(pull.head, { context: "jenkins", state: "ERROR", description: "Out of disk" });
+  const { checks } = (await taskOf(source, issue)).change!;
+  expect([await source.ci!.rerun(checks), await source.ci!.explain(checks[0]!)]).toEqual([false, "Out of disk"]);
+});
+
+test("a token that may not read checks still sees jobs, and never sees green where there is red", async () => {
+  const { repo, github, open } = await setUp({
+    checksReadable: false,
+    ci: { test: ({ attempt }) => (attempt > 1 ? "success" : { failure: "okapi" }) },
+  });
+  const issue = repo.openIssue();
+  const pull = propose(issue);
+  const source = await open();
+  const { checks } = (await taskOf(source, issue)).change!;
+  expect(shown(checks)).toEqual(["test failed"]);
+  expect(await source.ci!.explain(checks[0]!)).toContain("okapi");
+  expect(await source.ci!.rerun(checks)).toBe(true);
+  expect(checksOn(await taskOf(source, issue))).toEqual(["test passed"]);
+
+  repo.ci.report(pull.head, { context: "another App", state: "FAILURE" });
+  const hidden = () => ({ status: 200, body: { statuses: [] } });
+  github.intercept(/\/status$/, hidden);
+  expect(checksOn(await taskOf(source, issue))).toEqual(["test passed", "a check that this token cannot read pending"]);
+});
+
+test("a job that was never started stops the run instead of going to the agent", async () => {
+  const { repo, github, open } = await setUp({ ci: { test: () => ({ failure: "" }) } });
+  const issue = repo.openIssue();
+  propose(issue);
+  const message = "The job was not started because recent account payments have failed.";
+  github.intercept(/annotations$/, () => ({
+    status: 200,
+    body: [{ annotation_level: "failure", path: ".github", message }],
+  }));
+  const source = await open();
+  await expect(source.ci!.explain((await taskOf(source, issue)).change!.checks[0]!)).rejects.toThrow(
+    `CI cannot run: ${message}`,
+  );
+});
