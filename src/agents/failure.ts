@@ -29,6 +29,12 @@ const WAIT =
 const waitIn = (message: string): number | undefined =>
   parseDuration(WAIT.exec(message)?.[1]?.replace(/,|\band\b/g, "") ?? "");
 
+/** The HTTP status that a message names. */
+export function statusIn(message: string): number | undefined {
+  const status = /(?:\b(?:status:?|HTTP|Error:) |\()([45]\d\d)\b/.exec(message)?.[1];
+  return status === undefined ? undefined : Number(status);
+}
+
 export const limit = (why: string): Failure => ({ kind: "limit", why, resetsIn: waitIn(why) });
 
 /** How long a CLI may go on retrying. Stopping it loses all that it has read, so it gets time where there is hope. */

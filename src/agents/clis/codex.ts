@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { type Adapter, type Launch, option, reader, type Report, type Request } from "../adapter.ts";
-import { classify, crash, type Failure, noLogin, patienceWith } from "../failure.ts";
+import { classify, crash, type Failure, noLogin, patienceWith, statusIn } from "../failure.ts";
 
 const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("agent_message"), text: z.string() }),
@@ -22,10 +22,7 @@ const Event = z.discriminatedUnion("type", [
 ]);
 
 /** It gives the HTTP status only as prose, if at all. */
-function failureOf(message: string): Failure {
-  const status = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
-  return classify(message, status === undefined ? undefined : Number(status));
-}
+const failureOf = (message: string): Failure => classify(message, statusIn(message));
 
 function read(event: z.infer<typeof Event>): Report[] {
   switch (event.type) {

@@ -3,12 +3,13 @@ import { z } from "zod";
 import type { Usage } from "../../journal/events.ts";
 import type { Ended } from "../../process/command.ts";
 import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
-import { classify, crash, type Failure, limit } from "../failure.ts";
+import { classify, crash, type Failure, limit, statusIn } from "../failure.ts";
 
 const USAGE_FILE = "usage.json";
 const COMMON = ["--no-auto-update", "--disable-builtin-mcps", "--no-remote-export", "--no-ask-user"];
 const MODEL_REFUSED = /Model ".*" .*is not available/;
-const NO_LOGIN = /No authentication information|Classic Personal Access Tokens|could not be validated/;
+const NO_LOGIN =
+  /No authentication information|Classic Personal Access Tokens|could not be validated|Authentication failed|Failed to load models/;
 
 /** A sub-agent's events have an `agentId`, and what it says is no answer. */
 const fromMainAgent = { agentId: z.undefined().optional() };
@@ -112,12 +113,16 @@ function launch(request: Request): Launch {
   };
 }
 
-function diagnose({ stderr }: Ended): Failure | undefined {
-  const why = stderr.trim().split("\n\n")[0] ?? "";
+/** It reports on standard error alone what goes wrong before its first request to a model. */
+function diagnose({ stderr }: Ended, reported?: Failure): Failure | undefined {
+  if (reported) return undefined;
+  const errors = stderr.split("\n").filter((line) => line.startsWith("Error:"));
+  const why = errors.join(" ") || stderr.trim();
   if (MODEL_REFUSED.test(stderr)) return { kind: "model", why };
   if (!NO_LOGIN.test(stderr)) return undefined;
-  // A token also "could not be validated" when GitHub is out of reach.
-  return { kind: classify(stderr).kind === "passing" ? "passing" : "login", why };
+  // It blames the token also when GitHub is out of reach.
+  const failure = classify(stderr, statusIn(stderr));
+  return failure.kind === "passing" || failure.kind === "limit" ? { ...failure, why } : { kind: "login", why };
 }
 
 export const copilot: Adapter = {

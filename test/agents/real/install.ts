@@ -16,9 +16,17 @@ const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "ral
 export const installedBin = join(cache, "node_modules/.bin");
 
 export default async function install() {
-  // These two put their native program in place from an install script.
-  const allowScripts = { "@anthropic-ai/claude-code": true, "opencode-ai": true };
+  // The first two put their native program in place from an install script.
+  const allowScripts = {
+    "@anthropic-ai/claude-code": true,
+    "opencode-ai": true,
+    "@github/keytar": false,
+    "node-pty": false,
+  };
   mkdirSync(cache, { recursive: true });
   writeFileSync(join(cache, "package.json"), JSON.stringify({ private: true, dependencies: PINNED, allowScripts }));
-  await execa("npm", ["install", "--prefix", cache, "--no-audit", "--no-fund"], { cwd: cache, stdio: "inherit" });
+  await execa("npm", ["install", "--prefix", cache, "--prefer-offline", "--no-audit", "--no-fund"], {
+    cwd: cache,
+    stdio: "inherit",
+  });
 }

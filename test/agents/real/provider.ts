@@ -3,13 +3,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { delimiter } from "node:path";
-import { onTestFinished } from "vitest";
 import { type Model, type Script, startModel } from "../../support/model.ts";
 import { writeFiles } from "../../support/scratch.ts";
+import type { Cli } from "../scenarios.ts";
 import { installedBin } from "./install.ts";
-
-export const CLIS = ["copilot", "claude", "codex", "opencode", "gemini"] as const;
-export type Cli = (typeof CLIS)[number];
 
 const SETUPS: Record<Cli, (model: Model) => { env: Record<string, string>; home?: Record<string, string> }> = {
   copilot: ({ env }) => ({ env }),
@@ -61,21 +58,27 @@ wire_api = "responses"
 };
 
 /** Variables that send every request for another host to a proxy on loopback, which refuses it. */
-export async function loopbackOnly() {
+async function loopbackOnly() {
   const proxy = createServer((_request, response) => response.writeHead(403).end());
   proxy.on("connect", (_request, socket) => socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n"));
   await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void proxy.close());
   const url = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
   const PATH = [installedBin, process.env.PATH].join(delimiter);
-  return { PATH, HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: "127.0.0.1,localhost" };
+  return { proxy, env: { PATH, HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: "127.0.0.1,localhost" } };
 }
 
 /** Writes the CLI's settings into `home`, and returns the model with the variables that Ralph needs. */
 export async function provide(cli: Cli, home: string, script: Script) {
   const model = await startModel(script);
-  onTestFinished(() => model.stop());
+  const { proxy, env } = await loopbackOnly();
   const setup = SETUPS[cli](model);
   writeFiles(home, setup.home ?? {});
-  return { model, env: { ...setup.env, ...(await loopbackOnly()) } };
+  return {
+    model,
+    env: { ...setup.env, ...env },
+    async stop(this: void) {
+      proxy.close();
+      await model.stop();
+    },
+  };
 }

@@ -1,0 +1,116 @@
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { createServer, request as forward } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { checkAgents } from "../../../src/agents/check.ts";
+import { ADAPTERS } from "../../../src/agents/roster.ts";
+import type { Reply } from "../../support/model.ts";
+import { CLIS } from "../scenarios.ts";
+import { rig } from "./rig.ts";
+
+type Rig = Awaited<ReturnType<typeof rig>>;
+
+function logOut({ project, home }: Rig) {
+  for (const name of Object.keys(project.env)) if (/_API_KEY$|^COPILOT_/.test(name)) delete project.env[name];
+  for (const path of [".config/opencode", ".local/share/opencode"]) {
+    rmSync(join(home, path), { recursive: true, force: true });
+  }
+}
+
+test.each(CLIS)("%s: the check tells a login from none, and calls no model", async (agent) => {
+  const user = await rig(agent, { say: "Done." });
+  const { project, sandbox, requests } = user;
+  expect(await checkAgents(project, sandbox)).toMatchObject([{ agent, ok: true }]);
+
+  logOut(user);
+  expect(await checkAgents(project, sandbox)).toEqual([
+    { agent, ok: false, detail: expect.stringContaining("has no login"), fix: ADAPTERS.get(agent)?.loginRemedy },
+  ]);
+  expect(requests).toEqual([]);
+});
+
+test("OpenCode without a login does not turn to a free service", async () => {
+  const user = await rig("opencode", { say: "Done." });
+  logOut(user);
+  expect((await user.run()).result.kind).toBe("login");
+});
+
+describe("Copilot with a GitHub account", () => {
+  const TOKEN = "github_pat_dummy";
+  const MODEL = {
+    id: "scripted",
+    name: "Scripted",
+    model_picker_enabled: true,
+    policy: { state: "enabled" },
+    billing: { is_premium: true, multiplier: 1 },
+    supported_endpoints: ["/chat/completions"],
+    capabilities: {
+      family: "scripted",
+      type: "chat",
+      supports: { tool_calls: true, streaming: true },
+      limits: { max_prompt_tokens: 64_000, max_output_tokens: 16_000, max_context_window_tokens: 128_000 },
+    },
+  };
+
+  /** GitHub's endpoints for Copilot, in front of the scripted model. */
+  async function subscriber(reply: Reply, variables: Record<string, string> = { COPILOT_GITHUB_TOKEN: TOKEN }) {
+    const sandboxAllow = { read: [], write: [], env: ["COPILOT_DEBUG_GITHUB_API_URL"] };
+    const user = await rig("copilot", reply, { config: { sandboxAllow } });
+    const server = createServer((request, response) => {
+      const send = (status: number, body: object) =>
+        response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+      const { method, headers, url: path = "" } = request;
+      if (headers.authorization?.endsWith("outage")) return send(503, { message: "Try later" });
+      if (!headers.authorization?.endsWith(TOKEN)) return send(401, { message: "Bad credentials" });
+      if (path.startsWith("/copilot_internal/user")) return send(200, { login: "owner", endpoints: { api: url } });
+      if (path === "/models") return send(200, { data: [MODEL] });
+      if (path !== "/chat/completions") return send(404, { message: "Not Found" });
+      return request.pipe(
+        forward(`${user.model.url}/v1${path}`, { method, headers }, (answer) =>
+          answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+        ),
+      );
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close());
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    logOut(user);
+    const endpoints = { COPILOT_DEBUG_GITHUB_API_URL: url, COPILOT_API_URL: url, COPILOT_MODEL: MODEL.id };
+    Object.assign(user.project.env, endpoints, variables);
+    return { ...user, check: async () => (await checkAgents(user.project, user.sandbox))[0] };
+  }
+
+  test("its token passes the check, stays out of its shell, and is billed in premium requests", async () => {
+    const { check, requests, run, model } = await subscriber({ shell: ["env"], say: "Done." });
+    expect(await check()).toMatchObject({ ok: true });
+    expect(requests).toEqual([]);
+
+    const { used } = await run();
+
+    expect(used).toEqual([{ agent: "copilot", inputTokens: 200, outputTokens: 40, premiumRequests: 1 }]);
+    expect(model.results[0]).toContain("RALPH_TASK=7");
+    expect(model.results[0]).not.toContain(TOKEN);
+  });
+
+  test.each([
+    ["Ralph's own token alone", { GH_TOKEN: TOKEN }],
+    ["a revoked token", { COPILOT_GITHUB_TOKEN: "github_pat_revoked" }],
+    ["a classic token", { COPILOT_GITHUB_TOKEN: "ghp_dummy" }],
+  ])("a user with %s is told how to give it one of its own", async (_name, variables) => {
+    const { check, run } = await subscriber({ say: "Done." }, variables);
+    expect(await check()).toMatchObject({ ok: false, fix: expect.stringContaining('"Copilot Requests"') });
+    expect((await run()).result.kind).toBe("login");
+  });
+
+  test("an outage at its start is not taken for a bad login", async () => {
+    const { run } = await subscriber({ say: "Done." }, { COPILOT_GITHUB_TOKEN: "github_pat_outage" });
+    expect((await run()).result.kind).toBe("passing");
+  });
+
+  test("it is stopped at a rate limit, where it would wait for ever", async () => {
+    const { run } = await subscriber({ status: 429, message: "Slow down.", code: "rate_limited", retryAfter: 3600 });
+    expect((await run()).result).toMatchObject({ kind: "limit", resetsIn: 3_600_000 });
+  });
+});
