@@ -47,7 +47,7 @@ interface Trial {
   git: Git;
   commit: Commit;
   signal: AbortSignal;
-  tell(line: string): void;
+  tell: (line: string) => void;
 }
 
 /** Runs the commands in a sandboxed worktree of the commit, once it is set up and built. Throws if any fails. */

@@ -19,7 +19,7 @@ export interface FinalizeOptions {
   consent: Consent;
   asker: Asker;
   signal: AbortSignal;
-  tell(line: string): void;
+  tell: (line: string) => void;
 }
 
 /** Closes a PRD whose tasks are done, and returns what there is to say of it. Repeating it only refreshes the lists. */

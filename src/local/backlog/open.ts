@@ -103,7 +103,8 @@ const scopeOf = ({ file, folder }: Location, { label, task }: TaskFileOptions): 
 
 /** A run over nothing but drafts would otherwise end by saying that everything is done. */
 function requireWork(entries: readonly Entry[], emit: Emit): void {
-  const aside = entries.flatMap((entry) => (entry.item.status === "done" ? [] : (setAside(entry) ?? [])));
+  const open = entries.filter(({ item, listed }) => item.status !== "done" && listed.plan.status !== "done");
+  const aside = open.flatMap((entry) => setAside(entry) ?? []);
   const [first] = aside;
   if (first && aside.length === entries.length)
     throw new UserError(`There is nothing to work on: ${first.why}`, first.next);

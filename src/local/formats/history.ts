@@ -16,7 +16,7 @@ export interface HistoryEntry {
 
 export const FAILED = "Failed:";
 
-function find(text: string): { section?: Heading; entries: Heading[]; slice(line: number, end: number): string } {
+function find(text: string): { section?: Heading; entries: Heading[]; slice: (line: number, end: number) => string } {
   const { markdown } = splitFrontMatter(text);
   const { headings } = outline(markdown);
   const lines = new Lines(text);

@@ -24,7 +24,7 @@ describe.each(Object.entries(samples))("the sample of %s", (_name, sample) => {
   });
 
   test("is read or refused with a line, however it is damaged", () => {
-    const scrap = fc.string({ unit: fc.constantFrom(...'\n\t :-#"[]{},&*|x'), maxLength: 4 });
+    const scrap = fc.string({ unit: fc.constantFrom(...'\n\t :-#"[]{},&*|x'.split("")), maxLength: 4 });
     const property = fc.property(fc.nat(sample.length), fc.nat(30), scrap, (at, length, scrap) => {
       const text = sample.slice(0, at) + scrap + sample.slice(at + length);
       expect(parseInt(faultIn(text) ?? "1")).toBeLessThanOrEqual(text.split("\n").length);
