@@ -3,6 +3,8 @@ import { systemClock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
 import { RemoteFault } from "../git/faults.ts";
 import { connect, type Connection, requireIssues, requirePush } from "../github/connect.ts";
+import { readLabels } from "../github/feature/feature.ts";
+import { hasLabel } from "../github/labels.ts";
 import { hasBranch, readRights, rehearsePush } from "../github/probes.ts";
 import { type Check, check, failed, type Finding, obtain, ok, skipped, warning } from "./check.ts";
 
@@ -37,9 +39,14 @@ async function rights(connection: Connection): Promise<Finding> {
       );
 }
 
-function issues(connection: Connection): Finding {
+async function issues(connection: Connection): Promise<Finding> {
   requireIssues(connection);
-  return ok("turned on");
+  const { requireLabel } = connection.project.config;
+  if (!requireLabel || hasLabel({ labels: await readLabels(connection) }, requireLabel)) return ok("turned on");
+  return warning(
+    `There is no label "${requireLabel}", so no issue is in scope.`,
+    "Give an issue that label, or correct `require_label` in ralph.toml.",
+  );
 }
 
 async function push(connection: Connection): Promise<Finding> {
@@ -79,7 +86,7 @@ async function upstream(connection: Connection): Promise<Finding> {
   if (archived) return failed(`${name} is archived.`, "Correct `upstream` in ralph.toml.");
   const { repository } = connection;
   if (name !== repository.name && !repository.fork) {
-    return failed(
+    return warning(
       `${repository.name} is no fork, so it cannot propose a feature to ${name}.`,
       `Set \`repo\` to a fork of ${name}, or remove \`upstream\`.`,
     );

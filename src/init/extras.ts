@@ -2,7 +2,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { PROJECT_FILE } from "../config/file.ts";
+import { PROJECT_FILE, readSettings } from "../config/file.ts";
+import { userFileOf } from "../config/folders.ts";
+import { personalKey } from "../config/guard.ts";
 import type { Project } from "../config/project.ts";
 import type { Tool } from "../config/toolchains.ts";
 import { UserError } from "../errors.ts";
@@ -30,14 +32,16 @@ export async function copyModes({ root }: Project): Promise<string[]> {
   ];
 }
 
-export async function writeWorkflow({ root, config }: Project, tools: Tool[]): Promise<string[]> {
+export async function writeWorkflow({ root, config, env }: Project, tools: Tool[]): Promise<string[]> {
   if (!config.repo) {
     throw new UserError(
       "The workflow works on GitHub issues, and this checkout has no GitHub remote.",
       `Add one as origin, or set repo in ${PROJECT_FILE}.`,
     );
   }
-  const hasSettings = existsSync(join(root, PROJECT_FILE));
+  const { text, layer } = await readSettings(join(root, PROJECT_FILE), PROJECT_FILE);
+  const hasSettings = text !== "";
+  const personal = personalKey(layer);
   const needs = agentNeeds(config);
   const own = [...new Set([...config.agent, ...config.reviewer])].filter((name) => config.agents[name]?.command);
   const steps = [
@@ -45,6 +49,9 @@ export async function writeWorkflow({ root, config }: Project, tools: Tool[]): P
     "Set the secret RALPH_TOKEN to a personal access token that may write contents, issues and pull requests.",
     ...needs.map(({ name, keys }) => `Set the secret ${keys.join(" or ")}, for ${name}.`),
     ...own.map((name) => `Add a step to the workflow that installs your agent "${name}".`),
+    ...(personal
+      ? [`Move ${personal} from ${PROJECT_FILE} to ${userFileOf(env)}: a committed file cannot set it.`]
+      : []),
     `Commit the workflow${hasSettings ? ` and ${PROJECT_FILE}` : ""} to the default branch.`,
     "Start it: gh workflow run ralph.yml",
   ];

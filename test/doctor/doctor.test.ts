@@ -118,6 +118,15 @@ test("a fork needs its base only for work that stays in it", async ({ world, git
   expect(notOk(await examine(user))).toEqual(["target warning"]);
 });
 
+test("warns of settings that would come to nothing", async ({ world, github }) => {
+  const other = github.createRepository({ name: "acme/other" });
+  const { user } = world.onGitHub({ settings: { require_label: "rlaph", upstream: other.name } });
+  expect(await examine(user)).toMatchObject({
+    issues: saying('no label "rlaph"', "require_label"),
+    upstream: saying("no fork", "remove `upstream`"),
+  });
+});
+
 test("tries the signing key", async ({ world }) => {
   const user = world.local();
   const key = join(user.home, "key");

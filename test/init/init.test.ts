@@ -155,6 +155,14 @@ test("--modes copies prompts that Ralph accepts, and overwrites none", async () 
   expect(readdirSync(root).sort()).toEqual([".git", "ralph"]);
 });
 
+test("--actions says what must leave ralph.toml before it is committed", async () => {
+  const { init, root } = project();
+  writeFiles(root, { "ralph.toml": 'sandbox = "off"' });
+  expect((await init("--actions")).stdout).toMatch(
+    /Move sandbox from ralph\.toml.*\n.*Commit the workflow and ralph\.toml/,
+  );
+});
+
 test("--devcontainer fits the languages, tools and agents", async () => {
   const { init, read } = project({
     "go.mod": "",

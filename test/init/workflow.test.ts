@@ -95,7 +95,7 @@ test("names all that is missing before it installs anything", async () => {
 });
 
 test("notices a ralph.toml that was left out of git", async () => {
-  const checkout = await written({ "ralph.toml": "" });
+  const checkout = await written({ "ralph.toml": "merge = false" });
   const { step } = runner(checkout);
   expect(await step("Check that ralph.toml is committed")).toMatchObject({ exitCode: 0 });
   checkout.git("rm", "ralph.toml");
