@@ -33,6 +33,19 @@ test.concurrent(
   },
 );
 
+test.concurrent("a feature takes in its base for a task that depends on work there", async ({ world }) => {
+  const { repo, user } = world.onGitHub();
+  repo.commit({ "src/feature.txt": "Started\n" }, { branch: "feat/widget" });
+  const [groundwork, task] = [repo.openIssue(), repo.openIssue({ body: "Blocked by #1", labels: ["prd/widget"] })];
+  repo.commit({ "src/groundwork.txt": "Laid\n" }, { branch: "ralph/issue-1" });
+  land(repo.openPull({ head: "ralph/issue-1", body: `Closes #${groundwork.number}` }));
+
+  await user.ralph("run", "--label=widget").exits(0);
+
+  expectLanded(task, "feat/widget");
+  expect(repo.read("src/groundwork.txt", task.pull.head)).toBe("Laid\n");
+});
+
 test.concurrent("a stale fork starts its feature from upstream, and proposes it there", async ({ world, github }) => {
   const upstream = github.createRepository({
     name: "acme/app",

@@ -95,6 +95,34 @@ test.concurrent(
   },
 );
 
+test.concurrent(
+  "checks that never end are left for a person, and CI that cannot run stops the run",
+  async ({ world, agent }) => {
+    const { repo, user } = world.onGitHub({
+      ci: { test: ({ read }) => (read("src/task-3.txt") ? "action_required" : "pending") },
+      settings: { checks_timeout: "1s" },
+    });
+    const slow = repo.openIssue();
+    expect((await user.ralph("run").exits(3)).output).toContain("Gave up waiting for checks (test)");
+
+    const unapproved = repo.openIssue();
+    expect((await user.ralph("run").exits(1)).stderr).toContain("CI cannot run for #3");
+
+    expect(agent.story).toEqual(["implement 1", "review 1", "implement 3"]);
+    for (const issue of [slow, unapproved]) expectNotLanded(issue);
+    expect(unapproved.labels).toEqual([]);
+  },
+);
+
+test.concurrent("a check that fails on the target too stops the run, and the task is not blamed", async ({ world }) => {
+  const { repo, user } = world.onGitHub({ ci: { lint: () => ({ failure: "Red" }) }, settings: { max_fix_rounds: 0 } });
+  const issue = repo.openIssue();
+
+  expect((await user.ralph("run").exits(1)).stderr).toContain("Checks fail on main itself: lint.");
+
+  expect([issue.labels, issue.pull.comments]).toEqual([[], []]);
+});
+
 test.concurrent("a change to a protected path is left for a person", async ({ world, agent }) => {
   const { repo, user } = world.onGitHub();
   const issue = repo.openIssue();

@@ -51,6 +51,25 @@ test.concurrent(
 );
 
 test.concurrent(
+  "a commit pushed during the review is reviewed too, and with nothing to test it a person merges",
+  async ({ world, agent }) => {
+    const { repo, user } = world.onGitHub({ settings: { test: false } });
+    const issue = repo.openIssue();
+    agent.on(
+      "review",
+      () => (repo.commit({ "src/late.txt": "Late\n" }, { branch: "ralph/issue-1" }), approved()),
+      approved(),
+    );
+
+    expect((await user.ralph("run").exits(3)).output).toContain("no test command and no CI");
+
+    expect(agent.story).toEqual(["implement 1", "review 1", "review 1"]);
+    expect(agent.calls[2]?.prompt).toContain("src/late.txt");
+    expect(issue.pull).toMatchObject({ state: "open", draft: false });
+  },
+);
+
+test.concurrent(
   "Copilot's comments are fixed, and where its review fails Ralph's own decides",
   async ({ world, agent }) => {
     const { repo, user } = world.onGitHub({

@@ -3,6 +3,7 @@ import { checksOf, newest, type Report, silentRuns } from "../../src/github/ci/c
 import { excerpt } from "../../src/github/ci/log.ts";
 import { readTriggers, startsFor } from "../../src/github/ci/workflows.ts";
 import type { Task } from "../../src/loop/task.ts";
+import { lostReply } from "../support/github/faults.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 
 const job = (id: number, name: string, state: Report["state"], more = {}): Report => ({
@@ -112,6 +113,17 @@ test("a token that may not read checks still sees jobs, and never sees green whe
   const hidden = () => ({ status: 200, body: { statuses: [] } });
   github.intercept(/\/status$/, hidden);
   expect(checksOn(await taskOf(source, issue))).toEqual(["test passed", "a check that this token cannot read pending"]);
+});
+
+test("a log that cannot be downloaded does not stop the fix", async () => {
+  const { repo, github, open } = await setUp({ ci: { test: () => ({ failure: "okapi" }) } });
+  const issue = repo.openIssue();
+  propose(issue);
+  github.intercept(/^GET \/logs/, lostReply, Infinity);
+  const source = await open();
+  expect(await source.ci!.explain((await taskOf(source, issue)).change!.checks[0]!)).toContain(
+    "Its log cannot be read.",
+  );
 });
 
 test("a job that was never started stops the run instead of going to the agent", async () => {

@@ -105,6 +105,17 @@ test("a maintainer's objection stands until they approve", async () => {
   expect((await taskOf(source, issue)).change?.objection).toBeUndefined();
 });
 
+test("a pull request that a person made a draft again is not Ralph's to promote", async () => {
+  const { issue, pull, source } = await withPull();
+  pull.convertToDraft();
+  expect((await taskOf(source, issue)).change).toMatchObject({
+    draft: false,
+    objection: expect.stringContaining("draft again"),
+  });
+  pull.markReady();
+  expect((await taskOf(source, issue)).change?.objection).toBeUndefined();
+});
+
 test("where conversations must be resolved, Ralph resolves Copilot's that it has answered", async () => {
   const comments = [{ path: "a", line: 1, body: "Mind the gnu." }];
   const { issue, pull, source, task } = await withPull({

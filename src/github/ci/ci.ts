@@ -13,6 +13,7 @@ import { excerpt, tailOf } from "./log.ts";
 import type { CheckWatch } from "./watch.ts";
 
 const NEVER_STARTED = /^The job was not (started|acquired)/m;
+const LOG_TRIES = 3;
 const PART_LIMIT = 4000;
 /** Logs expire, and some tokens may not read them. */
 const unlessUnreadable = unless(403, 404, 410);
@@ -105,9 +106,12 @@ export class GitHubCi implements Ci {
 
   async #log(job_id: number): Promise<string> {
     const { client, repository } = this.#connection;
+    const job = { ...repository.at, job_id, request: { parseSuccessResponseBody: false } };
+    let tries = 0;
     const log = await client
       .read(async ({ rest }) => {
-        const job = { ...repository.at, job_id, request: { parseSuccessResponseBody: false } };
+        // Logs come from another host, which a firewall may block while GitHub itself answers.
+        if (++tries > LOG_TRIES) return undefined;
         const { data } = await rest("GET /repos/{owner}/{repo}/actions/jobs/{job_id}/logs", job);
         return tailOf(data as ReadableStream<Uint8Array<ArrayBuffer>>);
       })

@@ -33,6 +33,7 @@ function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: Circumstanc
   if (!trust.isMaintainer(pull.author) && !pull.author.endsWith("[bot]")) {
     return `${pull.author}, who opened its pull request, is not a maintainer, so a person must merge it.`;
   }
+  if (pull.withdrawn) return "A person has made its pull request a draft again.";
   const against = [...opinions(pull, trust).values()].filter(({ state }) => state === "CHANGES_REQUESTED");
   if (against.length > 0) return `${against.map(({ by }) => by).join(", ")} asked for changes, and must approve.`;
   if (pull.reviewDecision === "CHANGES_REQUESTED") return "A reviewer asked for changes, and must approve.";
@@ -55,7 +56,7 @@ export function changeOf(pull: Pull, circumstances: Circumstances): Change {
     head: pull.headRefOid,
     base: pull.baseRefName,
     landed: pull.mergedAt ? pull.mergeCommit?.oid : undefined,
-    draft: pull.isDraft,
+    draft: pull.isDraft && !pull.withdrawn,
     flagged,
     notes: notesOn(pull, trust),
     checks,

@@ -72,6 +72,8 @@ export type Pull = Omit<
   author: Login;
   labels: string[];
   unlabelled: History["unlabelled"];
+  /** It was ready, and someone has made it a draft again. Ralph never does. */
+  withdrawn: boolean;
   /** One entry for each time that a bot's review was requested. */
   botsAsked: Login[];
   comments: Writing[];

@@ -16,7 +16,7 @@ import {
 } from "./shapes.ts";
 
 const ISSUE_EVENTS = "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT]";
-const PULL_EVENTS = "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT]";
+const PULL_EVENTS = "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT]";
 
 /** Reads on in the lists of one node. */
 const listsOf =
@@ -109,6 +109,7 @@ export async function pullOf(connection: Connection, node: Types.PullFragment): 
     unlabelled: events.flatMap((event) =>
       event.__typename === "UnlabeledEvent" ? { label: event.label.name, at: Date.parse(event.createdAt) } : [],
     ),
+    withdrawn: node.isDraft && events.some(({ __typename }) => __typename === "ConvertToDraftEvent"),
     botsAsked: events.flatMap((event) =>
       event.__typename === "ReviewRequestedEvent" && event.requestedReviewer?.__typename === "Bot"
         ? loginOf(event.requestedReviewer)

@@ -104,7 +104,7 @@ export const PULLS = /* GraphQL */ `
     reviewThreads(first: 25) {
       ...ThreadPage
     }
-    timelineItems(first: 20, itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT]) {
+    timelineItems(first: 20, itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT]) {
       ...PullEventPage
     }
   }

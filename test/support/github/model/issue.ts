@@ -10,6 +10,7 @@ export interface Event {
     | "RenamedTitle"
     | "CrossReferenced"
     | "ReadyForReview"
+    | "ConvertToDraft"
     | "ReviewRequested";
   actor: string;
   at: string;

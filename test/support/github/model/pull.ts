@@ -108,6 +108,11 @@ export class Pull extends Topic {
     this.draft = false;
   }
 
+  convertToDraft(by = "maintainer") {
+    if (!this.draft) this.record("ConvertToDraft", by);
+    this.draft = true;
+  }
+
   review(state: ReviewState, body = "", { by = "maintainer", comments = [] as InlineComment[] } = {}) {
     if (by === this.author && state !== "COMMENTED") throw invalid("Can not approve your own pull request");
     const review = new Review(this, by, body, state);
