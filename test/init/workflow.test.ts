@@ -66,7 +66,7 @@ const CHOOSE = "Choose the issues for this round";
 
 test("actionlint accepts the workflow, with every agent and tool", async ({ skip }) => {
   skip(!findProgram("actionlint", process.env.PATH), "actionlint is not on the PATH");
-  const everything = {
+  const everything: Record<string, string> = {
     "ralph.toml": 'agent = ["copilot", "claude", "codex"]\nreviewer = ["gemini", "opencode"]',
     "package.json": "{}",
     "bun.lock": "",
@@ -74,7 +74,8 @@ test("actionlint accepts the workflow, with every agent and tool", async ({ skip
     "pyproject.toml": "",
     "uv.lock": "",
   };
-  for (const files of [{}, everything, { "ralph.toml": 'agent = "mine"\nagents.mine.command = ["a"]' }]) {
+  const ownAgent = { "ralph.toml": 'agent = "mine"\nagents.mine.command = ["a"]' };
+  for (const files of [{}, everything, ownAgent]) {
     const { root } = await written(files);
     expect(await execa("actionlint", [FILE], { cwd: root, reject: false })).toMatchObject({ stdout: "", exitCode: 0 });
   }
