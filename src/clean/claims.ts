@@ -6,7 +6,7 @@ import type { Refs } from "../git/refs.ts";
 import type { Chore, Finding, Surroundings } from "./chore.ts";
 
 /** A run sits out an outage, whereas here somebody is waiting. */
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 30_000;
 
 const claimsOn = (refs: Refs, { project, git, clock }: Surroundings): RefClaims =>
   new RefClaims({ refs, git, clock, secrets: project.secrets, store: new FileProgressStore(git, project.gitDir) });
@@ -23,10 +23,10 @@ export async function claimsOnGitHub(around: Surroundings): Promise<Finding[]> {
   const { project, clock } = around;
   const { repo } = project.config;
   if (repo === undefined) return [];
+  const { connect } = await import("../github/connect.ts");
   const overdue = new AbortController();
   const timer = setTimeout(() => overdue.abort(), PATIENCE_MS);
   try {
-    const { connect } = await import("../github/connect.ts");
     const signal = AbortSignal.any([around.signal, overdue.signal]);
     const claims = claimsOn((await connect(project, { clock, signal, emit() {} })).refs, around);
     return releases(claims, await claims.list(), ` in ${repo}`);

@@ -4,6 +4,7 @@ import type { Io } from "../io.ts";
 import { liveRuns } from "../journal/run.ts";
 import { count } from "../text/units.ts";
 import type { Asker } from "../ui/ask.ts";
+import { printLines } from "../ui/terminal/output.ts";
 import { inline, paintFor } from "../ui/terminal/style.ts";
 import { mergedBranches } from "./branches.ts";
 import { type Finding, isChore, type Surroundings } from "./chore.ts";
@@ -24,9 +25,9 @@ export async function clean(io: Io, { keepDays, yes, dryRun, asker, ...rest }: C
   const around = { ...rest, git: new Git(rest.project) };
   const paint = paintFor(io.stdout, io.env);
   const safe = (text: string): string => inline(around.project.secrets.redact(text), 2000);
-  const print = (line: string): void => void io.stdout.write(`${line}\n`);
+  const print = (...lines: string[]): void => printLines(io.stdout, lines);
   const section = (title: string, lines: string[]): void => {
-    if (lines.length > 0) print([paint("bold", title), ...lines.map((line) => `  ${line}`), ""].join("\n"));
+    if (lines.length > 0) print(paint("bold", title), ...lines.map((line) => `  ${line}`), "");
   };
 
   const findings = await survey(around, keepDays);

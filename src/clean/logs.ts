@@ -11,7 +11,7 @@ export async function oldLogs({ project: { stateDir }, clock }: Surroundings, ke
   const megabytes = old.reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20;
   return [
     {
-      what: `Remove the logs of ${count(old.length, "run")}, up to ${newest.id} (${megabytes.toFixed(1)} MB)`,
+      what: `Remove the logs of ${count(old.length, "run")}, up to ${newest.id} (${Math.max(megabytes, 0.1).toFixed(1)} MB)`,
       async act() {
         for (const { id } of old) await removeRun(stateDir, id);
       },

@@ -3,6 +3,7 @@ import { count } from "../text/units.ts";
 import type { Cost } from "./cost.ts";
 import type { RunOutcome, TaskView } from "./events.ts";
 import type { Progress } from "./progress.ts";
+import type { RunState } from "./state.ts";
 
 export type Standing = RunOutcome | "running" | "killed";
 
@@ -15,6 +16,15 @@ export const STANDINGS: Record<Standing, string> = {
   error: "Stopped by an error",
   killed: "Killed",
 };
+
+const KILLED = {
+  why: "The process ended without a word: it was killed, or the machine went down.",
+  next: "Run the same command again. It carries on where this run stopped.",
+};
+
+/** Why the run is over, and what to do next. */
+export const endingOf = (state: RunState, standing: Standing): { why: string; next?: string } | undefined =>
+  standing === "killed" ? KILLED : state.ended;
 
 export const TASK_STATES: Record<TaskView["state"], string> = {
   done: "done",

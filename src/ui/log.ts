@@ -21,7 +21,7 @@ export interface LogOptions {
 }
 
 interface Output {
-  print(lines: readonly string[]): void;
+  print: (lines: readonly string[]) => void;
   paint: Paint;
   /** Pauses, and says whether there is a point in reading on. */
   more(runs: readonly Run[]): Promise<boolean>;

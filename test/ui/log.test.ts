@@ -25,7 +25,7 @@ test("it lists the runs, and sums up the latest", async () => {
 
   expect(stdout).toMatch(/Killed · 0 of 1 task done[^]*Waiting for you · 1 of 3 tasks done[^]*Needs you \(1\)/);
   expect(stdout).toContain(first);
-  expect((await log("--run", first!)).stdout).toMatch(/Run started[^]*Killed/);
+  expect((await log("--run", first!)).stdout).toMatch(/Run started[^]*Killed[^]*Run the same command again/);
 });
 
 test("a task's story has its prompts, actions, answers, gate output and verdicts, and why each step was taken", async () => {

@@ -5,6 +5,7 @@ import type { Run } from "../../journal/run.ts";
 import {
   compact,
   dateAndTime,
+  endingOf,
   joined,
   price,
   type Standing,
@@ -23,11 +24,6 @@ export interface RunLink {
   startedAt: number;
   tally: string;
 }
-
-const KILLED = {
-  why: "The process ended without a word: it was killed, or the machine went down.",
-  next: "Run the same command again. It carries on where this run stopped.",
-};
 
 export const Bar = ({ run, runs = [] }: { run?: Run; runs?: RunLink[] }): VNode => (
   <header class="bar">
@@ -63,7 +59,7 @@ export function Glance({ run, progress, now }: { run: Run; progress: Progress; n
   const needy = progress.tasks["needs-person"].length;
   const left = progress.total - progress.done - needy;
   const fixRounds = [...state.tasks.values()].reduce((sum, task) => sum + task.fixRounds, 0);
-  const end = standing === "killed" ? KILLED : state.ended;
+  const end = endingOf(state, standing);
   return (
     <section class="glance" aria-label="At a glance">
       <div class="lead">

@@ -1,7 +1,7 @@
 import { detailsOf, progressOf } from "../../journal/progress.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
-import { joined, price, spentInFull, type Standing, STANDINGS, tally } from "../../journal/words.ts";
+import { endingOf, joined, price, spentInFull, type Standing, STANDINGS, tally } from "../../journal/words.ts";
 import { block, type Format, inline, type Paint } from "./style.ts";
 
 const LISTED = 15;
@@ -40,7 +40,7 @@ export function summary(state: RunState, standing: Standing, paint: Paint): stri
     ...(size > LISTED ? [paint("dim", `  and ${size - LISTED} more: see ralph ui`)] : []),
   ];
 
-  const { why = "", next } = state.ended ?? {};
+  const { why = "", next } = endingOf(state, standing) ?? {};
   return [
     ...section("yellow", "Needs you", needy.length, needy.flatMap(needs)),
     ...section("green", "Done", progress.done, some(done, progress.done, receipt)),
