@@ -54,6 +54,15 @@ describe("lanes", () => {
   });
 });
 
+test("a task that someone else closes counts as done", async () => {
+  const night = nightOf(2, {
+    mishaps: [{ after: 10, what: "close-task", task: 1 }],
+    authors: ["continues", "continues", "continues"],
+  });
+  await night.until(night.runner().run());
+  expect(eventsOf(night, "task-changed").findLast(({ task }) => task.key === "t1")?.task.state).toBe("done");
+});
+
 describe("limits", () => {
   test("the cap holds across lanes, and steps without an agent still run", async () => {
     const night = nightOf(4, { lanes: 4 });

@@ -15,6 +15,13 @@ export class Board {
     return [...this.#readings.values()];
   }
 
+  /** The open tasks on the board that a survey no longer lists. */
+  missingFrom(survey: readonly Reading[]): string[] {
+    const listed = new Set(survey.map(({ task }) => task.key));
+    const open = this.readings.filter(({ step }) => step.kind !== "done" && step.kind !== "ignored");
+    return open.map(({ task }) => task.key).filter((key) => !listed.has(key));
+  }
+
   /** Takes a survey, except for the tasks that a worker knows better. */
   replace(survey: readonly Reading[], busy: ReadonlySet<string>): void {
     const before = this.#readings;
@@ -40,7 +47,7 @@ export class Board {
   remove(key: string): void {
     const view = this.#views.get(key);
     if (view && view.state !== "done" && view.state !== "ignored") {
-      this.#show({ ...view, state: "done", why: "Closed, or no longer in scope.", next: undefined });
+      this.#show({ ...view, state: "ignored", why: "It is no longer in scope.", next: undefined });
     }
     this.#views.delete(key);
     this.#readings.delete(key);

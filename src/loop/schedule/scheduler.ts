@@ -86,6 +86,11 @@ export class Scheduler {
     this.#surveyedAt = clock.now();
     this.#pause *= 1.5;
     const survey = await observer.survey(this.#waiting());
+    // Another runner or a person may have finished them, or they may just have left the scope.
+    for (const key of this.#board.missingFrom(survey).filter((missing) => !this.#touched.has(missing))) {
+      const last = await observer.read(key);
+      if (last?.step.kind === "done") this.#board.set(last);
+    }
 
     const movable = new Set(survey.filter(({ step }) => isMove(step)).map(({ task }) => task.key));
     for (const [key, { by }] of this.#taken) {
