@@ -72,7 +72,7 @@ export interface Candidate {
   title: string;
   /** The PRD. */
   body: string;
-  tasks: Pick<PlannedTask, "id" | "title" | "body" | "state">[];
+  tasks: PlannedTask[];
   head: Commit;
   base: { name: string; head: Commit };
   checks: Check[];

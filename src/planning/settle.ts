@@ -1,6 +1,6 @@
 /** The end of every planning command: show the proposal, ask, and only then write. */
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "../errors.ts";
+import { Interrupted, UserError } from "../errors.ts";
 import type { Desk } from "./desk.ts";
 import { readOwnDocument, writeDocument } from "./documents.ts";
 import type { Notebook } from "./notebook.ts";
@@ -17,6 +17,16 @@ export interface Author {
 
 /** True once the proposal is written, or needs no writing. */
 export async function settle(desk: Desk, notebook: Notebook, author: Author): Promise<boolean> {
+  try {
+    return await conclude(desk, notebook, author);
+  } catch (error) {
+    if (error instanceof Interrupted)
+      desk.screen.notice("Your answers and drafts are kept: the same command carries on.");
+    throw error;
+  }
+}
+
+async function conclude(desk: Desk, notebook: Notebook, author: Author): Promise<boolean> {
   const proposal = (notebook.notes.agreed && notebook.notes.proposal) || (await negotiate(desk, notebook, author));
   if (!proposal) return false;
   if (desk.dryRun && !isEmpty(proposal)) {

@@ -10,7 +10,7 @@ const forbidden = () => ({ status: 403, body: { message: "Forbidden" } });
 
 /** What a run would start on now. */
 async function ready(user: User, ...scope: string[]) {
-  const { tasks } = JSON.parse((await ralph(user, ["status", "--json", ...scope])).stdout || '{"tasks":[]}');
+  const { tasks } = JSON.parse((await succeeds(user, ["status", "--json", ...scope])).stdout);
   return tasks.filter(({ state }: any) => state === "ready").map(({ name }: any) => name);
 }
 
@@ -137,7 +137,7 @@ test("a task file is filed as it is, and filing it again adds only what is new",
   const stories = [
     { id: "US-1", title: "Done before", passes: true },
     { id: "US-2", title: "Second", description: "Do it.", dependsOn: ["US-1", "us-3"], passes: false },
-    { id: "US-3", title: "First", passes: false },
+    { id: "US-3", title: "First, @owner", passes: false },
   ];
   const file = (userStories: object[]) => ({
     "prd.json": json({ project: "Shop", branchName: "ralph/shop", userStories }),
@@ -154,7 +154,7 @@ test("a task file is filed as it is, and filing it again adds only what is new",
   expect((await ralph(user, ["plan", "prd.json", "--yes"])).stderr).toContain("US-5 depends on US-9, which is no task");
   expect(links(repo)).toEqual([
     ["Shop", undefined],
-    ["First", 1],
+    ["First, @\u2060owner", 1],
     ["Second", 1, 2],
     ["Third", 1, 3],
   ]);

@@ -1,7 +1,7 @@
 import { describe, expect } from "vitest";
 import { test } from "../support/world.ts";
 import type { World } from "../support/world/world.ts";
-import { ENTER, json, ralph, succeeds } from "./support.ts";
+import { ENTER, json, PRD_FILE, ralph, succeeds } from "./support.ts";
 
 const approval = json({ approved: true, text: "Fine." });
 
@@ -100,6 +100,17 @@ describe("a feature's pull request", () => {
 
     expect([code, pull.state]).toEqual([3, "open"]);
     expect(stdout).toMatch(/pending +deploy[^]*1 unfinished task[^]*not passed 1 check[^]*a person's approval/);
+  });
+
+  test("that was built from task files is reviewed against those", async ({ world }) => {
+    const { repo, user } = world.onGitHub();
+    const prd = "---\nid: PRD-0001\nstatus: active\ntasks:\n  - { id: T-001, title: Draw them, status: done }\n---\n";
+    repo.commit({ [PRD_FILE]: prd }, { branch: "feat/widget" });
+    const pull = repo.openPull({ head: "feat/widget", title: "Widgets", by: "owner" });
+    world.agent.on("review-feature", approval);
+
+    expect((await succeeds(user, ["review", "--yes"])).stdout).toMatch(/done +T-001 Draw them/);
+    expect(pull.state).toBe("merged");
   });
 
   test("goes into the merge queue where there is one", async ({ world }) => {

@@ -19,6 +19,9 @@ export async function ralph(user: User, args: string[], replies?: Reply[]) {
   let screen = "";
   let isAsking = false;
 
+  // An impatient user has pressed Enter already, which must answer nothing.
+  if (isTTY) stdin.write(ENTER);
+
   function answer() {
     isAsking = false;
     const [seen, keys] = waiting.shift() ?? ["", CTRL_C];

@@ -5,7 +5,6 @@ import { readTip } from "../ci/ci.ts";
 import { CheckWatch } from "../ci/watch.ts";
 import type { Api } from "../client/client.ts";
 import type { Connection, MergeMethod } from "../connect.ts";
-import { findFeature } from "../feature/feature.ts";
 import { findProposal } from "../feature/proposal.ts";
 import { changeOf } from "../forge/change.ts";
 import { refusalOfMerge } from "../forge/merge.ts";
@@ -44,8 +43,7 @@ export class FeaturePulls implements Features {
     return own.flatMap(({ head }) => /^feat\/(.+)/.exec(head.ref)?.[1] ?? []);
   }
 
-  async read(typed: string): Promise<Candidate> {
-    const label = await findFeature(this.#connection, typed);
+  async read(label: string): Promise<Candidate> {
     const found = await findProposal(this.#connection, label);
     if (found && !isOpen(found)) throw new UserError(`${found.url} is ${found.state}.`, "There is nothing to review.");
     if (!found) {

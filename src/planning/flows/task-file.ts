@@ -5,6 +5,7 @@ import { readSpec } from "../../local/backlog/spec-file.ts";
 import { placeOf } from "../../local/backlog/catalog.ts";
 import { fold } from "../../local/formats/plan.ts";
 import { oneLine } from "../../text/bound.ts";
+import { inertText } from "../../text/inert.ts";
 import { Unusable } from "../agent/answer.ts";
 import type { Desk } from "../desk.ts";
 import { prdOf, readPlans, type Stored } from "../local/plans.ts";
@@ -14,6 +15,9 @@ import { settle } from "../settle.ts";
 import { survey } from "../survey.ts";
 
 const isWanted = ({ state }: PlannedTask): boolean => state === "open" || state === "held";
+
+/** Filing may have defused a mention or a closing keyword in one of them. */
+const sameTitle = (one: string, other: string): boolean => fold(inertText(one)) === fold(inertText(other));
 
 export async function fileTasks(desk: Desk, location: Required<Location>, label: string | undefined): Promise<void> {
   const path = location.file;
@@ -38,7 +42,7 @@ export async function fileTasks(desk: Desk, location: Required<Location>, label:
       const [{ planned, accept }, tracker] = [await survey(desk), await desk.tracker()];
       const changes: PrdChange[] = [];
       for (const draft of drafts) {
-        const filed = planned.find(({ slug, title }) => slug === draft.slug && title === draft.title);
+        const filed = planned.find(({ slug, title }) => slug === draft.slug && sameTitle(title, draft.title));
         changes.push(addedTo(filed && (await tracker.find(filed.id)).prd, draft));
       }
       try {
@@ -70,7 +74,7 @@ function addedTo(old: Prd | undefined, draft: Prd): PrdChange {
   const filed = [...(old?.tasks ?? [])];
   const ids = new Map<string, string[]>();
   const added = draft.tasks.filter((task) => {
-    const index = filed.findIndex(({ title }) => fold(title) === fold(task.title));
+    const index = filed.findIndex(({ title }) => sameTitle(title, task.title));
     const same = index === -1 ? [] : filed.splice(index, 1);
     if (same[0]) ids.set(task.id, [same[0].id]);
     else if (task.state === "done") ids.set(task.id, []);

@@ -6,7 +6,7 @@ import { branchHead, checkedOutBranch, isOn, moveBranch } from "../../local/forg
 import type { Commit } from "../../loop/task.ts";
 import { inertText } from "../../text/inert.ts";
 import type { Candidate, Features } from "../ports.ts";
-import { plansAt, STATES } from "./plans.ts";
+import { plannedAt } from "./plans.ts";
 
 /** The `feat/*` branches of the checkout. */
 export class LocalFeatures implements Features {
@@ -31,14 +31,10 @@ export class LocalFeatures implements Features {
     if (await isOn(git, base.head, head)) {
       throw new UserError(`${base.name} holds all of ${name} already.`, "There is nothing to review.");
     }
-    const plans = await plansAt(git, this.#project.root, head, label);
-    const title = plans.map((plan) => plan.title).join(", ") || label;
-    const items = plans.flatMap((plan) => plan.items);
+    const planned = await plannedAt(git, this.#project.root, head, label);
     return {
+      ...planned,
       name,
-      title,
-      body: plans.map((plan) => plan.body).join("\n\n"),
-      tasks: items.map(({ id, title, body, status }) => ({ id, title, body, state: STATES[status] })),
       head,
       base,
       checks: [],
@@ -49,7 +45,7 @@ export class LocalFeatures implements Features {
           ? head
           : await new GitRepository(git).sign(
               { tree, parents: [base.head, head] },
-              inertText(`Merge ${name}: ${title}`),
+              inertText(`Merge ${name}: ${planned.title}`),
             );
         const moved = await moveBranch(git, base.name, commit, base.head);
         return moved.kind === "done" ? { kind: "merged", commit } : moved;

@@ -20,7 +20,7 @@ export interface Stored {
   slug: string;
 }
 
-export const STATES = { todo: "open", blocked: "held", done: "done", parked: "dropped" } as const;
+const STATES = { todo: "open", blocked: "held", done: "done", parked: "dropped" } as const;
 
 /** With the PRDs beside and below them that they may depend on. */
 export async function readPlans(root: string, location: Location): Promise<Stored[]> {
@@ -45,10 +45,22 @@ function slugOf(path: string, { format, text }: TaskFile, plan: Plan): string {
   return names.map((name) => slug(name ?? "")).find(Boolean) ?? "tasks";
 }
 
-/** The PRDs that go by a label, as a commit has them. A feature's own branch alone says which of its tasks are done. */
-export async function plansAt(git: Git, root: string, commit: Commit, label: string): Promise<Plan[]> {
+/** What goes by a label, as a commit has it. A feature's own branch alone says which of its tasks are done. */
+export async function plannedAt(
+  git: Git,
+  root: string,
+  commit: Commit,
+  label: string,
+): Promise<Pick<Prd, "title" | "body" | "tasks">> {
   const { plans } = await new Shelf(git, root, { folder: PRD_FOLDER }, []).catalog(commit);
-  return plans.filter((listed) => labelsOf(listed).some((name) => fold(name) === fold(label))).map(({ plan }) => plan);
+  const own = plans
+    .filter((listed) => labelsOf(listed).some((name) => fold(name) === fold(label)))
+    .map(({ plan }) => plan);
+  return {
+    title: own.map(({ title }) => title).join(", ") || label,
+    body: own.map(({ body }) => body).join("\n\n"),
+    tasks: own.flatMap(({ items }) => items.map((item) => taskOf(item, items))),
+  };
 }
 
 export function prdOf({ path, plan, slug: own }: Stored, all: readonly Stored[]): Prd {

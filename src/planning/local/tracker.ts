@@ -12,7 +12,7 @@ import { oneLine } from "../../text/bound.ts";
 import { nearest } from "../../text/nearest.ts";
 import { readOwnDocument, writeDocument } from "../documents.ts";
 import { type Found, type Prd, type PrdChange, touchedTasks, type Tracker } from "../ports.ts";
-import { plansAt, prdOf, readPlans, type Stored } from "./plans.ts";
+import { plannedAt, prdOf, readPlans, type Stored } from "./plans.ts";
 import { blankPrd, withChange, withOwnTexts } from "./prd-file.ts";
 
 /** The Markdown PRDs in the checkout. Each is written whole and at once, so no run can see a part of one. */
@@ -80,8 +80,9 @@ export class LocalTracker implements Tracker {
 
   async #withProgress(prd: Prd): Promise<Prd> {
     const head = await branchHead(this.#git, `feat/${prd.slug}`);
-    const plans = head ? await plansAt(this.#git, this.#project.root, head, prd.id) : [];
-    const done = plans.flatMap(({ items }) => items.filter(({ status }) => status === "done").map(({ id }) => id));
+    if (!head) return prd;
+    const { tasks } = await plannedAt(this.#git, this.#project.root, head, prd.id);
+    const done = tasks.filter(({ state }) => state === "done").map(({ id }) => id);
     return { ...prd, tasks: prd.tasks.map((task) => (done.includes(task.id) ? { ...task, state: "done" } : task)) };
   }
 

@@ -8,6 +8,7 @@ import { quote } from "../../prompts/variables.ts";
 import { shortCommit } from "../../text/units.ts";
 import { markdown } from "../agent/shapes.ts";
 import { type Desk, requireConsent } from "../desk.ts";
+import { plannedAt } from "../local/plans.ts";
 import type { Candidate } from "../ports.ts";
 import { concernsOf, type Evidence, factsOf, type Opinion, opinionLines, section } from "./report.ts";
 
@@ -23,7 +24,7 @@ export async function review(desk: Desk, typed: string | undefined, expected: st
   requireConsent(desk);
   const { screen, asker } = desk;
   const label = typed ?? (await chooseFeature(desk));
-  const feature = await (await desk.features()).read(label);
+  const feature = await readFeature(desk, label);
   const { head, base } = feature;
   if (expected && !head.startsWith(expected)) {
     throw new UserError(`feat/${label} is at ${shortCommit(head)}, not ${expected}.`, "Review it again as it is now.");
@@ -51,6 +52,14 @@ export async function review(desk: Desk, typed: string | undefined, expected: st
   if (desk.yes || (await asker.confirm({ message, flag: "--yes", initial: false }))) await merge(desk, feature, tree);
   else screen.print("Not merged.");
   return 0;
+}
+
+/** A pull request that `ralph run --local --pr` opened has its tasks in files, and no issues. */
+async function readFeature({ features, git, project, local }: Desk, label: string): Promise<Candidate> {
+  const feature = await (await features()).read(label);
+  if (local || feature.tasks.length > 0) return feature;
+  const planned = await plannedAt(git, project.root, feature.head, label);
+  return planned.tasks.length > 0 ? { ...feature, ...planned } : feature;
 }
 
 async function chooseFeature(desk: Desk): Promise<string> {
