@@ -20,7 +20,7 @@ import type { Features, Tracker } from "./ports.ts";
 import { Screen } from "./screen.ts";
 import { type Surroundings, Workshop } from "./workshop.ts";
 
-export interface Manner {
+interface Manner {
   local: boolean;
   yes: boolean;
   dryRun: boolean;

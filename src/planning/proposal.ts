@@ -6,8 +6,7 @@ import { PrdChange, touchedTasks } from "./ports.ts";
 import { prdHeading, sizeOf, taskHeading } from "./prd/text.ts";
 import type { Line } from "./screen.ts";
 
-export const FileChange = z.object({ path: z.string(), old: z.string().optional(), text: z.string() });
-export type FileChange = z.infer<typeof FileChange>;
+const FileChange = z.object({ path: z.string(), old: z.string().optional(), text: z.string() });
 
 export const Proposal = z.object({ files: z.array(FileChange), prds: z.array(PrdChange) });
 export type Proposal = z.infer<typeof Proposal>;

@@ -9,7 +9,7 @@ import { faultsOf } from "./prd/check.ts";
 import { outlineOf } from "./prd/text.ts";
 import { isEmpty, linesOf, type Proposal, summaryOf } from "./proposal.ts";
 
-export interface Author {
+interface Author {
   propose(): Promise<Proposal>;
   /** It takes no feedback, as no agent is at work. */
   fixed?: boolean;

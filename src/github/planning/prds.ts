@@ -9,7 +9,7 @@ import { nameOf } from "../names.ts";
 import type { Issue } from "../read/shapes.ts";
 import { textOf } from "./task-body.ts";
 
-export interface Surrounding {
+interface Surrounding {
   repository: Repository;
   /** The slugs of the PRD issues, by their names. */
   slugs: ReadonlyMap<string, string>;

@@ -2,7 +2,7 @@
 import { inertMarkdown } from "../../text/inert.ts";
 import { UNLINKED } from "../markers.ts";
 
-export interface Header {
+interface Header {
   /** Tells an issue that is filed already from one that is yet to be. */
   mark: string;
   /** No run may take it yet. */

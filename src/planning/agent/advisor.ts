@@ -23,7 +23,7 @@ export interface Inquiry {
   role?: AgentCall["role"];
 }
 
-export interface AdvisorOptions {
+interface AdvisorOptions {
   project: Project;
   modes: Modes;
   /** The names that every mode has. */

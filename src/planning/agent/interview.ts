@@ -12,7 +12,7 @@ import { Question } from "./shapes.ts";
 const MOST_ROUNDS = 3;
 const UP_TO_YOU = "You decide.";
 
-export interface Interview<Draft> extends Inquiry {
+interface Interview<Draft> extends Inquiry {
   shape: z.ZodType<Draft>;
   /** Throws `Unusable`. */
   use(draft: Draft): Proposal;

@@ -11,7 +11,7 @@ export const line = (limit: number): z.ZodString =>
 
 export const markdown = (limit: number): z.ZodString => z.string().trim().min(1).max(limit);
 
-export const Slug = z.string().regex(SLUG).max(LONGEST_SLUG).describe("A short name for its label and its branch");
+const Slug = z.string().regex(SLUG).max(LONGEST_SLUG).describe("A short name for its label and its branch");
 const Title = line(200);
 const Body = markdown(50_000);
 const Ids = z.array(line(40));
@@ -37,7 +37,7 @@ export const NewTask = z.object({
 });
 export type NewTask = z.infer<typeof NewTask>;
 
-export const NewTasks = z.array(NewTask).min(1).max(30);
+const NewTasks = z.array(NewTask).min(1).max(30);
 
 export const NewPrd = z.object({
   slug: Slug,

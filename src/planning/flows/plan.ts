@@ -12,7 +12,7 @@ import { fileTasks } from "./task-file.ts";
 const USUAL_ITERATIONS = 20;
 const STOPPED_AT_LIMIT = 2;
 
-export interface PlanRequest {
+interface PlanRequest {
   file?: string;
   label?: string;
   most?: number;

@@ -5,7 +5,7 @@ import type { PlannedTask, Prd } from "../ports.ts";
 const STATES = { open: "", held: "for a person", done: "done", dropped: "dropped" };
 
 /** `after T1, T2; urgent`. */
-export const remarksOn = ({ dependsOn, urgent, state }: PlannedTask): string =>
+const remarksOn = ({ dependsOn, urgent, state }: PlannedTask): string =>
   [dependsOn.length > 0 && `after ${dependsOn.join(", ")}`, urgent && "urgent", STATES[state]]
     .filter(Boolean)
     .join("; ");
