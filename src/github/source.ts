@@ -41,7 +41,7 @@ export async function openGitHub(connection: Connection, { issue, write, ...opti
   const watch = new CheckWatch(connection);
   const mirror = new Mirror(connection, scope, new Judge({ connection, maintainers, watch }, scope));
   const briefs = new Briefs(connection, maintainers, target);
-  if (issue !== undefined && !(isIssueNumber(issue) && (await mirror.refresh([issue])).get(issue))) {
+  if (issue !== undefined && !(isIssueNumber(issue) && (await mirror.read(issue)))) {
     throw new UserError(`${repository.name} has no issue #${issue}.`, "`ralph status` lists the open issues.");
   }
   await checkRequiredLabel(connection);

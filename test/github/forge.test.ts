@@ -84,6 +84,17 @@ test("a read waits for Ralph's own write to show", async () => {
   expect((await taskOf(source, issue)).change?.notes).toMatchObject([{ id: "v" }]);
 });
 
+test("marking a draft ready does not hide from the landing what happened meanwhile", async () => {
+  const { repo, open } = await setUp();
+  const issue = repo.openIssue();
+  const pull = propose(issue, { draft: true });
+  const source = await open();
+  await source.forge.markReady(await taskOf(source, issue));
+  expect((await taskOf(source, issue)).change).toMatchObject({ draft: false, mergeability: "clear" });
+  pull.comment("/ralph Wait.");
+  expect((await taskOf(source, issue)).change?.notes).toMatchObject([{ kind: "request" }]);
+});
+
 test("an open pull request is adopted, and Actions' refusal to open one is explained", async () => {
   const { repo, github, source, task } = await withPull();
   await source.forge.open(task, "Again");

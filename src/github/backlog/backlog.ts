@@ -47,7 +47,7 @@ export class IssueBacklog implements Backlog {
 
   async read(key: string): Promise<Task | undefined> {
     const number = numberOfKey(key);
-    const entry = number && (await this.#parts.mirror.refresh([number])).get(number);
+    const entry = number && (await this.#parts.mirror.read(number));
     return entry ? (await this.#tasksOf([entry]))[0] : undefined;
   }
 

@@ -1,5 +1,6 @@
+import { LRUCache } from "lru-cache";
 import { UserError } from "../../errors.ts";
-import type { Task } from "../../loop/task.ts";
+import type { Change, Task } from "../../loop/task.ts";
 import type { Connection } from "../connect.ts";
 import type { Rules } from "../forge/rules.ts";
 import { BLOCKED, hasLabel } from "../labels.ts";
@@ -14,6 +15,7 @@ export type Effect = (entry: Entry) => boolean;
 
 /** The pauses between reads that do not yet show one of Ralph's own writes. */
 const LAG_PAUSES = [250, 500, 1000, 2000, 4000, 8000];
+const FORESEEN_MS = 1000;
 /** How many blocked issues are read in full only to show why they are. Each is read before anything is done to it. */
 const EXPLAINED = 50;
 
@@ -28,6 +30,7 @@ export class Mirror {
   #reads = 0;
   #reloaded = false;
   readonly #written = new Map<number, Effect[]>();
+  readonly #foreseen = new LRUCache<number, Entry>({ max: 100, ttl: FORESEEN_MS });
   readonly #spared = new Set<number>();
   /** What each task that was handed out was made from. */
   readonly #origins = new WeakMap<Task, Entry>();
@@ -90,7 +93,7 @@ export class Mirror {
   async refresh(numbers: Iterable<number>): Promise<Map<number, Entry | undefined>> {
     const { clock, signal } = this.#connection.surroundings;
     const awaited = new Map([...numbers].map((number) => [number, this.#written.get(number)]));
-    const entries = await this.#read([...awaited.keys()]);
+    const entries = await this.#load([...awaited.keys()]);
     const isLate = (number: number): boolean => {
       const entry = entries.get(number);
       return entry !== undefined && !(awaited.get(number) ?? []).every((shows) => shows(entry));
@@ -99,20 +102,31 @@ export class Mirror {
       const late = [...awaited.keys()].filter(isLate);
       if (late.length === 0) break;
       await clock.sleep(pause, signal);
-      for (const [number, entry] of await this.#read(late)) entries.set(number, entry);
+      for (const [number, entry] of await this.#load(late)) entries.set(number, entry);
     }
     for (const [number, effects] of awaited) if (this.#written.get(number) === effects) this.#written.delete(number);
     return entries;
   }
 
+  async read(number: number): Promise<Entry | undefined> {
+    const foreseen = this.#foreseen.get(number);
+    this.#foreseen.delete(number);
+    return foreseen ?? (await this.refresh([number])).get(number);
+  }
+
   /** The task's issue as GitHub shows it now, for a write that asks whether it has been made. */
   async look({ id }: Task): Promise<Entry | undefined> {
-    return (await this.#read([Number(id)])).get(Number(id));
+    return (await this.#load([Number(id)])).get(Number(id));
   }
 
   /** Taking a write that is slow to show for one that was not made would cost an agent call. */
   wrote({ id }: Task, shows: Effect = () => true): void {
     this.#written.set(Number(id), [...(this.#written.get(Number(id)) ?? []), shows]);
+  }
+
+  /** Spares the task's next read, where a write's reply has told how it leaves the change. */
+  async foresee(task: Task, change: Change): Promise<void> {
+    this.#foreseen.set(Number(task.id), { ...(await this.originOf(task)), change });
   }
 
   /** The task's branch may not be deleted, so it is no reason to list the task again. */
@@ -140,7 +154,7 @@ export class Mirror {
     return pull;
   }
 
-  async #read(numbers: number[]): Promise<Map<number, Entry | undefined>> {
+  async #load(numbers: number[]): Promise<Map<number, Entry | undefined>> {
     const read = ++this.#reads;
     const { target, dossiers } = await readDossiers(this.#connection, this.#scope.target, numbers);
     const covered = dossiers.filter(({ issue }) => covers(this.#scope, issue));

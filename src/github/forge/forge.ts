@@ -57,8 +57,12 @@ export class PullForge implements Forge {
   async markReady(task: Task): Promise<void> {
     const { id } = await this.#mirror.pullOf(task);
     const isReady = (entry: Entry | undefined): boolean => !entry?.pull?.isDraft || entry.pull.closed;
-    await promote(this.#connection, id, async () => isReady(await this.#mirror.look(task)));
+    const mergeable = await promote(this.#connection, id, async () => isReady(await this.#mirror.look(task)));
     this.#mirror.wrote(task, isReady);
+    // All that can follow is a wait or the landing, and each starts with a read of its own.
+    if (task.change && mergeable === task.change.head) {
+      await this.#mirror.foresee(task, { ...task.change, draft: false, mergeability: "clear" });
+    }
   }
 
   merge(task: Task, landing: Landing): Promise<Merged> {

@@ -2,6 +2,7 @@
 import { UserError } from "../../errors.ts";
 import { Refusal } from "../client/faults.ts";
 import type { Connection, Repository } from "../connect.ts";
+import type { MarkReadyMutation } from "../graphql/generated/types.ts";
 import { MarkReady } from "../graphql/operations.ts";
 import { sameName } from "../labels.ts";
 
@@ -92,9 +93,16 @@ function remedy({ reason, status }: Refusal, fromFork: boolean): string {
     : "Give the token write access to pull requests.";
 }
 
-export async function promote({ client }: Connection, id: string, isReady: () => Promise<boolean>): Promise<void> {
-  await client.write<unknown>(
+/** Marks a draft as ready. Returns its head, if the reply says that GitHub would merge that. */
+export async function promote(
+  { client }: Connection,
+  id: string,
+  isReady: () => Promise<boolean>,
+): Promise<string | undefined> {
+  const reply = await client.write<Partial<MarkReadyMutation>>(
     ({ graphql }) => graphql(MarkReady, { id }),
-    async () => (await isReady()) || undefined,
+    async () => ((await isReady()) ? {} : undefined),
   );
+  const pull = reply.markPullRequestReadyForReview?.pullRequest;
+  return pull?.mergeStateStatus === "CLEAN" ? pull.headRefOid : undefined;
 }

@@ -165,7 +165,10 @@ export const AskCopilot = operation<Types.AskCopilotMutation, Types.AskCopilotMu
 export const MarkReady = operation<Types.MarkReadyMutation, Types.MarkReadyMutationVariables>(/* GraphQL */ `
   mutation MarkReady($id: ID!) {
     markPullRequestReadyForReview(input: { pullRequestId: $id }) {
-      clientMutationId
+      pullRequest {
+        headRefOid
+        mergeStateStatus
+      }
     }
   }
 `);

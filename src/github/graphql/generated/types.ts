@@ -647,7 +647,7 @@ export type MarkReadyMutationVariables = Exact<{
 }>;
 
 
-export type MarkReadyMutation = { markPullRequestReadyForReview: { clientMutationId: string | null } | null };
+export type MarkReadyMutation = { markPullRequestReadyForReview: { pullRequest: { headRefOid: string, mergeStateStatus: MergeStateStatus } | null } | null };
 
 export type EnqueueMutationVariables = Exact<{
   id: string | number;
