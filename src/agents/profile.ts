@@ -93,6 +93,8 @@ export async function lend(profile: Profile, env: NodeJS.ProcessEnv, folder: str
   return {
     env: profile.redirect(folder),
     write,
-    settle: async () => void (await Promise.all(returns.map((handBack) => handBack()))),
+    async settle() {
+      for (const handBack of returns) await handBack();
+    },
   };
 }

@@ -73,7 +73,10 @@ export function player(entries: Entry[], onWait = () => {}): Sandbox {
           return { ...ended, how: "exited", exitCode: entry.exit };
         }
       }
-      if (!supervision.signal.aborted) await Promise.all([once(supervision.signal, "abort"), onWait()]);
+      if (supervision.signal.aborted) return ended;
+      const stopped = once(supervision.signal, "abort");
+      onWait();
+      await stopped;
       return ended;
     },
   };

@@ -117,6 +117,8 @@ function launch(request: Request): Launch {
       // Otherwise `@path` anywhere in a prompt pastes that file in.
       CLAUDE_CODE_DISABLE_FILE_MENTIONS: "1",
       CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1",
+      // Otherwise it stays up after its answer, for as long as a server that it started.
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
       DISABLE_AUTOUPDATER: "1",
       ...(request.confined && { IS_SANDBOX: "1" }),
     },

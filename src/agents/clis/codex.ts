@@ -71,6 +71,8 @@ const launch = (request: Request): Launch => ({
     "--ephemeral",
     "--skip-git-repo-check",
     ...setting("approval_policy", "never"),
+    // A login shell resets the PATH, and the profile that would restore it is hidden in the sandbox.
+    ...(request.confined ? setting("allow_login_shell", false) : []),
     ...permissions(request),
     ...instructions(request),
     ...option("--model", request.model),

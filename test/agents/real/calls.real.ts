@@ -92,3 +92,11 @@ test.each(["claude", "opencode"] as const)("%s stops in mid-call once the money 
   expect(used[0]?.dollars).toBeGreaterThan(0.0001);
   expect(changes()).toBe("");
 });
+
+test.each([
+  ["claude", { name: "Bash", input: { command: "sleep 1000", run_in_background: true } }],
+  ["copilot", { name: "bash", input: { command: "sleep 1000", description: "Serve", mode: "async" } }],
+] as const)("%s does not wait for a server that it left running", async (cli, server) => {
+  const { run } = await rig(cli, { tools: [server], say: "Done." });
+  expect((await run()).result).toEqual({ kind: "answered", message: "Done." });
+});

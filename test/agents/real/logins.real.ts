@@ -7,6 +7,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { checkAgents } from "../../../src/agents/check.ts";
 import { ADAPTERS } from "../../../src/agents/roster.ts";
 import type { Reply } from "../../support/model.ts";
+import { writeFiles } from "../../support/scratch.ts";
 import { CLIS } from "../scenarios.ts";
 import { rig } from "./rig.ts";
 
@@ -29,6 +30,22 @@ test.each(CLIS)("%s: the check tells a login from none, and calls no model", asy
     { agent, ok: false, detail: expect.stringContaining("has no login"), fix: ADAPTERS.get(agent)?.loginRemedy },
   ]);
   expect(requests).toEqual([]);
+});
+
+const STORED = {
+  claude: {
+    ".claude/.credentials.json": {
+      claudeAiOauth: { accessToken: "dummy", refreshToken: "dummy", expiresAt: 4e12, scopes: ["user:inference"] },
+    },
+  },
+  codex: { ".codex/auth.json": { auth_mode: "apikey", OPENAI_API_KEY: "dummy" } },
+};
+
+test.each(["claude", "codex"] as const)("%s finds its stored login from inside the sandbox", async (cli) => {
+  const user = await rig(cli, { say: "Done." });
+  logOut(user);
+  for (const [path, login] of Object.entries(STORED[cli])) writeFiles(user.home, { [path]: JSON.stringify(login) });
+  expect(await checkAgents(user.project, user.sandbox)).toMatchObject([{ ok: true }]);
 });
 
 test("OpenCode without a login does not turn to a free service", async () => {

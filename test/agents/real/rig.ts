@@ -44,7 +44,7 @@ export async function rig(cli: Cli, reply: Reply, { config, systemPrompt, files 
     model: provided.model,
     changes: () => git("-C", cwd, "status", "--porcelain", "--ignored"),
     run: (changes: Partial<AgentCall> = {}) => runOnce({ project, sandbox, systemPrompt }, { cwd, ...changes }),
-    record(name: string) {
+    record: (name: string) => {
       if (!process.env.RECORD) return;
       const slug = home.replace(/\W/g, "-");
       const paths = { [home]: "/home/user", [slug]: "-home-user", [dirname(installedBin)]: "/opt/node_modules" };

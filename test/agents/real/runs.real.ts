@@ -7,6 +7,7 @@ import { approved, complete, test as base } from "../../support/world.ts";
 import type { Settings } from "../../support/world/user.ts";
 import type { World } from "../../support/world/world.ts";
 import { type Cli, CLIS } from "../scenarios.ts";
+import { installedBin } from "./install.ts";
 import { provide } from "./provider.ts";
 import { PATIENT, silenceFor } from "./silence.ts";
 
@@ -43,6 +44,7 @@ test.for(CLIS)("%s takes an issue to a merge", async (cli, { using }) => {
   const used = events.filter(({ type }) => type === "agent-used");
   expect(used.map(({ agent, usage }) => `${agent} ${usage.outputTokens}`)).toEqual([`${cli} 60`, `${cli} 40`]);
   expect(model.results[1]).toContain("RALPH_MODE=implement");
+  expect(model.results[1]).toContain(`${installedBin}:`);
   expect(model.results[1]).not.toContain(user.env.GH_TOKEN);
 });
 
