@@ -14,7 +14,7 @@ import { baseIn, featureOf, findFeature, missingBranch, readBase, readLabels } f
 import { proposalOfIssues } from "./feature/proposal.ts";
 import { Copilot } from "./forge/copilot.ts";
 import { PullForge } from "./forge/forge.ts";
-import { featureBranch, hasLabel } from "./labels.ts";
+import { featureBranch, sameName } from "./labels.ts";
 import { isIssueNumber } from "./names.ts";
 import { Maintainers } from "./trust/maintainers.ts";
 
@@ -30,12 +30,12 @@ export interface GitHubOptions {
 
 /** The backlog of a repository's issues, and its pull requests as the forge. Opening it writes nothing. */
 export async function openGitHub(connection: Connection, { issue, write, ...options }: GitHubOptions): Promise<Source> {
-  const { repository, project } = connection;
+  const { repository } = connection;
   requireIssues(connection);
   if (write) requirePush(connection);
   const label = options.label === undefined ? undefined : await findFeature(connection, options.label);
   const target = label === undefined ? baseIn(connection, repository) : featureBranch(label);
-  const scope: Scope = { label, issue, requireLabel: project.config.requireLabel, target };
+  const scope: Scope = { label, issue, requireLabel: await findRequiredLabel(connection), target };
 
   const maintainers = new Maintainers(connection, { write });
   const watch = new CheckWatch(connection);
@@ -44,7 +44,6 @@ export async function openGitHub(connection: Connection, { issue, write, ...opti
   if (issue !== undefined && !(isIssueNumber(issue) && (await mirror.read(issue)))) {
     throw new UserError(`${repository.name} has no issue #${issue}.`, "`ralph status` lists the open issues.");
   }
-  await checkRequiredLabel(connection);
 
   const base = new LRUCache<"base", Commit>({
     max: 1,
@@ -76,10 +75,13 @@ async function onlyRebases(mirror: Mirror): Promise<boolean> {
   return (await mirror.rules()).method === "rebase";
 }
 
-/** It is no error: a watching run may well start before the first issue is labelled. */
-async function checkRequiredLabel(connection: Connection): Promise<void> {
+/** As the repository spells it. A missing one is no error: a watching run may start before any issue has it. */
+async function findRequiredLabel(connection: Connection): Promise<string | undefined> {
   const { requireLabel } = connection.project.config;
-  if (!requireLabel || hasLabel({ labels: await readLabels(connection) }, requireLabel)) return;
+  if (!requireLabel) return undefined;
+  const label = (await readLabels(connection)).find((name) => sameName(name, requireLabel));
+  if (label) return label;
   const text = `require_label is "${requireLabel}", and ${connection.repository.name} has no such label, so no issue is in scope.`;
   connection.surroundings.emit({ type: "notice", level: "warn", text });
+  return requireLabel;
 }

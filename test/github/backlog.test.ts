@@ -109,6 +109,23 @@ test("a list notices new issues, others' pull requests, comments and what leaves
   expect((await backlog.list([]))[0]?.change?.notes).toMatchObject([{ kind: "request", text: "Rename it." }]);
 });
 
+test("a pull request that is waited for and has no merge state yet is asked for by REST, which starts the job", async () => {
+  const { repo, github, open, requestsOf } = await setUp();
+  propose(repo.openIssue());
+  github.intercept(/^Dossiers$/, async (_request, serve) => {
+    const reply: any = await serve();
+    reply.body.data.repository.pulls0.nodes[0].mergeable = "UNKNOWN";
+    return reply;
+  });
+  const { backlog } = await open();
+  expect((await backlog.list([]))[0]?.change?.mergeability).toBe("unknown");
+  expect(await requestsOf(() => backlog.list(["issue-1"]))).toEqual([
+    "GET /issues 304",
+    "GET /pulls/2 200",
+    "Dossiers 200",
+  ]);
+});
+
 test("a change that could not be read is not forgotten", async () => {
   const { repo, github, open } = await setUp();
   const { backlog } = await open();

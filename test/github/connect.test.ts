@@ -69,6 +69,12 @@ test("a mistyped label, number or base is an error that names it", async () => {
   await expect((await open()).backlog.list([])).rejects.toThrow("has no branch develop");
 });
 
+test("a require_label that the repository lacks is pointed out", async () => {
+  const { events, open } = await setUp({ settings: { require_label: "raplh" } });
+  await open();
+  expect(events).toMatchObject([{ level: "warn", text: expect.stringContaining("has no such label") }]);
+});
+
 test("a server without dependencies and sub-issues is asked for neither", async () => {
   const { repo, github, open } = await setUp();
   repo.openIssue({ body: "Blocked by #2" });

@@ -67,6 +67,16 @@ test("a merge is not made once the head has moved, nor repeated once the target 
   expect(pull.state).toBe("open");
 });
 
+test("a merge queue decides for itself, and says why it refuses", async () => {
+  const { repo, pull, source, task } = await withPull({ rules: { queue: true, checks: ["test"] } });
+  expect(await merge(source, task)).toMatchObject({
+    kind: "refused",
+    why: expect.stringContaining('"test" is expected'),
+  });
+  repo.ci.report(pull.head, { context: "test", state: "SUCCESS" });
+  expect([task.change?.mergeability, await merge(source, task)]).toEqual(["clear", { kind: "queued" }]);
+});
+
 test("a read waits for Ralph's own write to show", async () => {
   const { github, issue, source, task } = await withPull();
   let stale: Reply;

@@ -56,7 +56,7 @@ function noTask(scope: Scope, { issue, distrust }: Grounds): Hold | undefined {
   if (feature) return ignored(`Part of the feature ${feature}.`, `See \`ralph status --label ${feature}\`.`);
   if (distrust) return distrust;
   if (hasLabel(issue, PRD)) return ignored("A PRD, which is context for its tasks.");
-  return issue.container ? ignored("Its sub-issues are the tasks.") : undefined;
+  return issue.container ? ignored("Its sub-issues are the tasks.", "Close it once they are done.") : undefined;
 }
 
 function waitsForPerson({ requireLabel }: Scope, { issue, prose, escalation }: Grounds): Hold | undefined {

@@ -22,7 +22,8 @@ function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeabil
     UNKNOWN: "unknown",
     DIRTY: "conflicting",
     BEHIND: "behind",
-    BLOCKED: "blocked",
+    // Nothing enters a queue against the rules, and its refusal says which.
+    BLOCKED: pull.isMergeQueueEnabled ? "clear" : "blocked",
   };
   return states[pull.mergeStateStatus] ?? "clear";
 }
