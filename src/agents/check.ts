@@ -54,7 +54,11 @@ async function probeLogin(host: Host, member: BuiltIn, folder: string): Promise<
 /** A program of the user's has no way to be asked, and running it could cost money. */
 async function probeCommand({ project, sandbox }: Host, member: Member, cwd: string): Promise<string> {
   const { argv, read } = programOf(member, project);
-  const job = { argv: ["sh", "-c", 'test -x "$0"', ...argv.slice(0, 1)], cwd, grant: { read, write: [], env: [] } };
+  const job = {
+    argv: ["sh", "-c", 'test -x "$(command -v "$0")"', ...argv.slice(0, 1)],
+    cwd,
+    grant: { read, write: [], env: [] },
+  };
   const ended = await sandbox.run(job, patience());
   if (ended.exitCode !== 0) throw refusal(member, { kind: "start", why: `${argv[0]} is out of reach in the sandbox` });
   return `${argv[0]} can be run`;

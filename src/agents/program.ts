@@ -1,6 +1,7 @@
 /** Finds an agent's program outside the sandbox, and says what of it must be readable inside. */
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
+import type { Project } from "../config/project.ts";
 import { isProgram } from "../process/program.ts";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|lua|jar|(?:ba|z)?sh)$/;
@@ -38,14 +39,15 @@ function installation(path: string): string[] {
   return [/^.*?\/node_modules(?=\/)/.exec(real)?.[0] ?? real, path];
 }
 
-/** The command with its program and scripts as absolute paths. Relative ones start from `root`, the user's checkout. */
-export function locate(command: readonly string[], root: string, env: NodeJS.ProcessEnv): Program | undefined {
-  const [name = "", ...args] = command;
+/** The command with its program and scripts as absolute paths. Relative ones start from the user's checkout. */
+export function locate([name = "", ...args]: readonly string[], { root, env, config }: Project): Program | undefined {
+  const scripts = new Set(args.filter((arg) => isScript(resolve(root, arg))));
+  const rest = args.map((arg) => (scripts.has(arg) ? resolve(root, arg) : arg));
+  const read = [...scripts].flatMap((path) => installation(resolve(root, path)));
+  // A container has programs of its own, and this machine's may not run there.
+  if (config.sandbox === "container" && (isAbsolute(name) || !name.includes("/")))
+    return { argv: [name, ...rest], read };
   const program = name.includes("/") ? resolve(root, name) : findOnPath(name, env);
   if (program === undefined || !isProgram(program)) return undefined;
-  const scripts = new Set(args.filter((arg) => isScript(resolve(root, arg))));
-  return {
-    argv: [program, ...args.map((arg) => (scripts.has(arg) ? resolve(root, arg) : arg))],
-    read: [...new Set([program, ...scripts].flatMap((path) => installation(resolve(root, path))))],
-  };
+  return { argv: [program, ...rest], read: [...installation(program), ...read] };
 }

@@ -52,8 +52,9 @@ export function membersOf(config: Config): Member[] {
 }
 
 /** Throws for an agent that is not installed, or must not be started as things are. */
-export function programOf({ name, adapter, command }: Member, { root, env, config }: Project): Program {
-  const program = locate(command, root, env);
+export function programOf({ name, adapter, command }: Member, project: Project): Program {
+  const { root, env, config } = project;
+  const program = locate(command, project);
   if (!program) {
     throw new UserError(
       `The agent "${name}" cannot start: "${command[0]}" was not found, or is not executable.`,

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import type { SystemPrompt } from "../../src/agents/adapter.ts";
 import { createAgent } from "../../src/agents/agent.ts";
 import { checkAgents, installedAgents, requireAgents } from "../../src/agents/check.ts";
+import { locate } from "../../src/agents/program.ts";
 import { chainOf } from "../../src/agents/roster.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
@@ -95,6 +96,15 @@ describe("before a run", () => {
     ["a cost limit for a reviewer without prices", { agent: ["claude"], reviewer: ["copilot"] }, true, "--max-cost"],
   ])("%s is refused", (_name, config, needsCost, problem) => {
     expect(() => requireAgents(project(config), { needsCost })).toThrow(problem);
+  });
+
+  test("a container runs the image's programs, and the checkout's scripts", () => {
+    const contained = projectWith({ sandbox: "container" }, { agent: "" });
+    const { root } = contained;
+    const found = (...command: string[]) => locate(command, contained);
+    expect(found("codex", "exec")).toEqual({ argv: ["codex", "exec"], read: [] });
+    expect(found("sh", "bin/agent")?.argv).toEqual(["sh", join(root, "bin/agent")]);
+    expect(found("bin/agent")?.read).toContain(join(root, "bin/agent"));
   });
 
   test("Ralph's own token is not handed to Copilot", () => {
