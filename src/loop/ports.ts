@@ -188,7 +188,7 @@ export interface AgentCall {
   readOnly: boolean;
   prompt: string;
   cwd: string;
-  /** What is left of `--max-cost`, for a CLI that can hold itself to it. */
+  /** This call's part of `--max-cost`, for a CLI that can hold itself to it. */
   maxDollars?: number;
   signal: AbortSignal;
   onAction(activity: Action): void;

@@ -51,12 +51,13 @@ export class Scheduler {
   }
 
   async #loop(signal: AbortSignal): Promise<void> {
-    const { clock } = this.#engine;
+    const { clock, allowance, policy } = this.#engine;
     while (!signal.aborted) {
       this.#wake = new AbortController();
       if (clock.now() >= this.#nextSurvey()) await this.#survey();
       if (this.#surveyedAt === -Infinity) continue;
       for (const reading of this.#board.readings) if (this.#canStart(reading)) this.#start(reading, signal);
+      allowance.width = Math.min(policy.lanes, this.#workers.size);
       if (this.#workers.size > 0 || this.#waiting().length > 0) {
         const pause = Math.max(0, this.#nextSurvey() - clock.now());
         await withSignals([signal, this.#wake.signal], (either) => clock.sleep(pause, either)).catch(() => {});

@@ -1,4 +1,5 @@
 import { messageOf } from "../../errors.ts";
+import { LimitReached } from "../allowance.ts";
 import type { Answer } from "../ports.ts";
 import { type Activity, type Failure, withAttempt } from "../progress.ts";
 import type { LoopMode, PromptFacts } from "../prompt.ts";
@@ -23,7 +24,8 @@ export async function callAgent(turn: Turn, { mode, facts, readOnly, cwd }: Ques
   const { key: task, id } = turn.task;
   const prompt = await prompts.render(mode, { ...facts, task: turn.task });
   turn.grip.signal.throwIfAborted();
-  const call = allowance.take(task);
+  const ration = allowance.take(task);
+  const { call } = ration;
   emit({ type: "call-started", task, call, mode, prompt });
   try {
     const answer = await withSignals([turn.grip.signal, allowance.signal], (signal) =>
@@ -34,24 +36,26 @@ export async function callAgent(turn: Turn, { mode, facts, readOnly, cwd }: Ques
         readOnly,
         prompt,
         cwd,
-        maxDollars: allowance.dollarsLeft,
+        maxDollars: ration.dollars,
         signal,
         onAction: (action) => emit({ type: "agent-acted", task, call, action }),
         onUsage(name, usage) {
-          allowance.spend(usage.dollars ?? 0);
+          ration.spend(usage.dollars ?? 0);
           emit({ type: "agent-used", task, call, agent: name, usage });
         },
       }),
     );
     allowance.enforce();
-    // A CLI that held itself to the budget has not failed at the task.
-    if (answer.kind === "failed") allowance.signal.throwIfAborted();
+    // A CLI that held itself to its part of the budget has not failed at the task.
+    if (answer.kind === "failed" && ration.isSpent()) throw new LimitReached("The call spent its part of --max-cost.");
     const answered = answer.kind === "answered";
     emit({ type: "call-ended", task, call, answered, message: answered ? answer.message : answer.why });
     return answer;
   } catch (error) {
     emit({ type: "call-ended", task, call, answered: false, message: messageOf(error) });
     throw error;
+  } finally {
+    ration.end();
   }
 }
 
