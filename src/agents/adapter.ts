@@ -1,6 +1,6 @@
 /** What Ralph must know about a coding agent's CLI. An adapter is data and pure functions: the runner does the rest. */
 import type { z } from "zod";
-import type { Usage } from "../journal/events.ts";
+import type { Usage } from "../events.ts";
 import type { Ended } from "../process/command.ts";
 import type { Failure } from "./failure.ts";
 

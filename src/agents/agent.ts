@@ -1,6 +1,6 @@
 import type { Clock } from "../clock.ts";
 import { UserError } from "../errors.ts";
-import type { Emit } from "../journal/events.ts";
+import type { Emit } from "../events.ts";
 import type { Agent } from "../loop/ports.ts";
 import { Chains } from "./chain.ts";
 import { chainOf, membersOf } from "./roster.ts";

@@ -1,7 +1,7 @@
 /** Passes a call along a chain of agents until one of them answers it. */
 import type { Clock } from "../clock.ts";
 import { Outage } from "../errors.ts";
-import type { Emit } from "../journal/events.ts";
+import type { Emit } from "../events.ts";
 import type { AgentCall, Answer } from "../loop/ports.ts";
 import { oneLine } from "../text/bound.ts";
 import { formatDuration } from "../text/units.ts";

@@ -1,4 +1,4 @@
-import { type Action, Usage } from "../journal/events.ts";
+import { type Action, Usage } from "../events.ts";
 import type { AgentCall } from "../loop/ports.ts";
 import type { Ended } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";

@@ -5,7 +5,6 @@ import type { Project } from "../config/project.ts";
 import type { Io } from "../io.ts";
 import type { Secrets } from "../text/secrets.ts";
 
-export type { Io };
 
 export type Context = BaseContext &
   Io & {

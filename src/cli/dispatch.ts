@@ -1,6 +1,7 @@
 import { Cli, type Command } from "clipanion";
 import { paintFor } from "../ui/terminal/style.ts";
-import type { Context, Io } from "./command.ts";
+import type { Io } from "../io.ts";
+import type { Context } from "./command.ts";
 import { commands } from "./commands/index.ts";
 import { commandHelp, definitionOf } from "./help.ts";
 import { Interruption } from "./interruption.ts";

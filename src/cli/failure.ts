@@ -1,9 +1,10 @@
 import { constants } from "node:os";
 import { inspect } from "node:util";
 import { Interrupted, UserError } from "../errors.ts";
+import type { Io } from "../io.ts";
 import { printable } from "../text/inert.ts";
 import { Secrets } from "../text/secrets.ts";
-import { type Io, ProjectCommand } from "./command.ts";
+import { ProjectCommand } from "./command.ts";
 
 interface Circumstances {
   io: Io;

@@ -1,7 +1,7 @@
 import pRetry from "p-retry";
 import type { Clock } from "../clock.ts";
 import { Outage, UserError } from "../errors.ts";
-import type { Emit } from "../journal/events.ts";
+import type { Emit } from "../events.ts";
 import { oneLine } from "../text/bound.ts";
 import { RemoteFault } from "./faults.ts";
 import type { Git, GitOptions, GitResult, Setting } from "./git.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Usage } from "./events.ts";
+import { Usage } from "../events.ts";
 
 /** What some agent calls used. `usage` adds up what was reported; the flags say that there was more. */
 export const Cost = z.object({

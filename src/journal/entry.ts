@@ -1,6 +1,6 @@
 import { bound } from "../text/bound.ts";
 import type { Secrets } from "../text/secrets.ts";
-import type { Entry, Event } from "./events.ts";
+import type { Entry, Event } from "../events.ts";
 
 const LONGEST_TEXT = 64_000;
 const LONGEST_PROMPT = 1_000_000;

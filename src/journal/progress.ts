@@ -1,4 +1,4 @@
-import type { TaskView } from "./events.ts";
+import type { TaskView } from "../events.ts";
 import type { RunState, Step, TaskState } from "./state.ts";
 
 /** This run's work, sorted by what has become of it. */

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { bound, oneLine } from "../text/bound.ts";
 import { addCost, Cost, costOf, noCost, oneCall } from "./cost.ts";
-import { type Entry, type EntryOf, TaskView } from "./events.ts";
+import { type Entry, type EntryOf, TaskView } from "../events.ts";
 
 /** A watching run lasts for weeks, so finished tasks and steps are forgotten past this many. */
 const REMEMBERED = 5000;

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
-import { type Entry, Event } from "./events.ts";
+import { type Entry, Event } from "../events.ts";
 import { ifMissing, parseJson } from "./layout.ts";
 import { Checkpoint } from "./state.ts";
 

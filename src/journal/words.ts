@@ -1,7 +1,7 @@
 /** The wording that the terminal, the log, the page and notifications share. */
 import { count } from "../text/units.ts";
 import type { Cost } from "./cost.ts";
-import type { RunOutcome, TaskView } from "./events.ts";
+import type { RunOutcome, TaskView } from "../events.ts";
 import type { Progress } from "./progress.ts";
 import type { RunState } from "./state.ts";
 

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { jsonLine } from "./entry.ts";
-import type { Entry } from "./events.ts";
+import type { Entry } from "../events.ts";
 import { partFile, promptFile, transcriptFile } from "./layout.ts";
 import { own } from "./owner.ts";
 import { checkpointOf, type RunState } from "./state.ts";

@@ -1,5 +1,5 @@
 import type { Clock } from "../clock.ts";
-import type { Emit } from "../journal/events.ts";
+import type { Emit } from "../events.ts";
 import type { Allowance } from "./allowance.ts";
 import type { Observer } from "./observer.ts";
 import type { Policy } from "./policy.ts";

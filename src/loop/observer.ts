@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import type { Clock } from "../clock.ts";
-import type { TaskView } from "../journal/events.ts";
+import type { TaskView } from "../events.ts";
 import { CHECKS_SETTLE, type Policy } from "./policy.ts";
 import type { ProgressStore, Repository, Source } from "./ports.ts";
 import { noProgress, type Progress } from "./progress.ts";

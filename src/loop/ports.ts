@@ -2,7 +2,7 @@
  * All that the engine knows of the outside. Every write is safe to repeat, an expected refusal is a value, and a
  * failed read throws.
  */
-import type { Action, Usage } from "../journal/events.ts";
+import type { Action, Usage } from "../events.ts";
 import type { Attempt, Escalation, OwnNote, Progress } from "./progress.ts";
 import type { Brief, Check, Commit, Task, Tree } from "./task.ts";
 

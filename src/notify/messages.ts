@@ -1,4 +1,4 @@
-import type { EntryOf, TaskView } from "../journal/events.ts";
+import type { EntryOf, TaskView } from "../events.ts";
 import { detailsOf, progressOf } from "../journal/progress.ts";
 import type { RunState } from "../journal/state.ts";
 import { oneLine } from "../text/bound.ts";

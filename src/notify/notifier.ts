@@ -1,7 +1,7 @@
 import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
 import { messageOf } from "../errors.ts";
-import type { Entry } from "../journal/events.ts";
+import type { Entry } from "../events.ts";
 import type { RunState } from "../journal/state.ts";
 import { type Channel, channelsOf } from "./channels.ts";
 import { type Message, needsPerson, runEnded } from "./messages.ts";

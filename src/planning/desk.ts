@@ -60,7 +60,7 @@ async function openBacklog(
   surroundings: Surroundings,
 ): Promise<{ tracker: Tracker; features: Features }> {
   if (local) return { tracker: new LocalTracker(project, surroundings), features: new LocalFeatures(project) };
-  const { openPlanning } = await import("../github/planning/open.ts");
+  const { openPlanning } = await import("./github/open.ts");
   return openPlanning(project, surroundings, { write: !dryRun });
 }
 

@@ -3,7 +3,7 @@ import { createLogUpdate } from "log-update";
 import wrapAnsi from "wrap-ansi";
 import type { Clock } from "../clock.ts";
 import type { Io } from "../io.ts";
-import type { Event } from "../journal/events.ts";
+import type { Event } from "../events.ts";
 import { printable } from "../text/inert.ts";
 import type { Secrets } from "../text/secrets.ts";
 import { formatDuration } from "../text/units.ts";

@@ -4,7 +4,7 @@ import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
 import type { Git } from "../git/git.ts";
 import { GitRepository } from "../git/repository.ts";
-import type { Emit } from "../journal/events.ts";
+import type { Emit } from "../events.ts";
 import { resolveCommit } from "../local/forge/branches.ts";
 import type { Agent, Draft, Outcome, Worktree } from "../loop/ports.ts";
 import type { Commit } from "../loop/task.ts";

@@ -1,4 +1,4 @@
-import type { Emit } from "../journal/events.ts";
+import type { Emit } from "../events.ts";
 import { printable } from "../text/inert.ts";
 import type { Secrets } from "../text/secrets.ts";
 

@@ -5,7 +5,7 @@ import type { Project } from "../config/project.ts";
 import type { Git } from "../git/git.ts";
 import { LocalRefs } from "../git/local-refs.ts";
 import type { Refs } from "../git/refs.ts";
-import type { Emit } from "../journal/events.ts";
+import type { Emit } from "../events.ts";
 import type { Overview } from "../local/backlog/overview.ts";
 import type { Source } from "../loop/ports.ts";
 import type { Scope } from "./scope.ts";

@@ -1,5 +1,5 @@
 /** What `ralph status` knows. Under `--json` it is printed as it is. */
-import type { TaskView } from "../journal/events.ts";
+import type { TaskView } from "../events.ts";
 import type { Overview } from "../local/backlog/overview.ts";
 import { type Reading, viewOf } from "../loop/observer.ts";
 import type { FeatureProposal } from "../loop/ports.ts";

@@ -1,5 +1,5 @@
 import { RefClaims } from "../claims/ref-claims.ts";
-import type { Io } from "../cli/command.ts";
+import type { Io } from "../io.ts";
 import { systemClock as clock } from "../clock.ts";
 import { requireGit } from "../config/git-version.ts";
 import type { Project } from "../config/project.ts";

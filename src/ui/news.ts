@@ -1,5 +1,5 @@
 import type { Cost } from "../journal/cost.ts";
-import type { Entry, LogLevel, TaskView } from "../journal/events.ts";
+import type { Entry, LogLevel, TaskView } from "../events.ts";
 import { type RunState, type TaskState } from "../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
 import { dateAndTime, joined, price, STANDINGS, tokens } from "../journal/words.ts";

@@ -3,7 +3,7 @@ import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
 import { messageOf } from "../errors.ts";
 import { jsonLine, toEntry } from "../journal/entry.ts";
-import type { Emit } from "../journal/events.ts";
+import type { Emit } from "../events.ts";
 import { newRunId, runFolder } from "../journal/layout.ts";
 import { prune } from "../journal/prune.ts";
 import { advance, emptyState } from "../journal/state.ts";

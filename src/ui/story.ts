@@ -1,5 +1,5 @@
 import { addCost, type Cost, noCost } from "../journal/cost.ts";
-import type { Action, TaskView } from "../journal/events.ts";
+import type { Action, TaskView } from "../events.ts";
 import type { Run, Wanted } from "../journal/run.ts";
 import { bound } from "../text/bound.ts";
 import { type News, newsOf, taskOf } from "./news.ts";

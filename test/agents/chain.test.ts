@@ -3,7 +3,7 @@ import { Chains } from "../../src/agents/chain.ts";
 import { ADAPTERS, type Member } from "../../src/agents/roster.ts";
 import type { Result } from "../../src/agents/transcript.ts";
 import { Outage, UserError } from "../../src/errors.ts";
-import type { Event } from "../../src/journal/events.ts";
+import type { Event } from "../../src/events.ts";
 import type { AgentCall } from "../../src/loop/ports.ts";
 import { jumpingClock, observedCall } from "./support.ts";
 

@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import type { Result } from "../../src/agents/transcript.ts";
 import type { Config } from "../../src/config/config.ts";
-import type { Action, Usage } from "../../src/journal/events.ts";
+import type { Action, Usage } from "../../src/events.ts";
 import type { Reply } from "../support/model.ts";
 
 export const CLIS = ["copilot", "claude", "codex", "opencode", "gemini"] as const;

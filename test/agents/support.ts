@@ -5,7 +5,7 @@ import { type Host, runMember } from "../../src/agents/runner.ts";
 import type { Clock } from "../../src/clock.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
-import type { Action, Usage } from "../../src/journal/events.ts";
+import type { Action, Usage } from "../../src/events.ts";
 import type { AgentCall } from "../../src/loop/ports.ts";
 import { Secrets } from "../../src/text/secrets.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";

@@ -3,7 +3,7 @@ import type { Clock } from "../../src/clock.ts";
 import { openProject } from "../../src/config/open.ts";
 import { connect } from "../../src/github/connect.ts";
 import { type GitHubOptions, openGitHub } from "../../src/github/source.ts";
-import type { Event } from "../../src/journal/events.ts";
+import type { Event } from "../../src/events.ts";
 import type { Source } from "../../src/loop/ports.ts";
 import { GitHub } from "../support/github/github.ts";
 import type { Issue } from "../support/github/model/issue.ts";

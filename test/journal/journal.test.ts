@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync, truncateSync, utim
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { toEntry } from "../../src/journal/entry.ts";
-import { Event } from "../../src/journal/events.ts";
+import { Event } from "../../src/events.ts";
 import { runFolder, runIds } from "../../src/journal/layout.ts";
 import { progressOf } from "../../src/journal/progress.ts";
 import { prune } from "../../src/journal/prune.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { markOf, released, textOf, withHeader } from "../../src/github/planning/task-body.ts";
+import { markOf, released, textOf, withHeader } from "../../src/planning/github/task-body.ts";
 import { parseTaskFile } from "../../src/local/formats/task-file.ts";
 import { readAnswer } from "../../src/planning/agent/answer.ts";
 import { NewPrd } from "../../src/planning/agent/shapes.ts";

@@ -1,5 +1,5 @@
 /** Plays one history on the real engine, and returns what the audit found. */
-import type { Emit, Event } from "../../src/journal/events.ts";
+import type { Emit, Event } from "../../src/events.ts";
 import { Audit } from "./audit.ts";
 import { type Deed, type Fault, FAULTS, type History } from "./history.ts";
 import { Hub } from "./hub.ts";

@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { WriteStream } from "node:tty";
 import { runCli } from "../../src/cli/cli.ts";
-import type { Io } from "../../src/cli/command.ts";
+import type { Io } from "../../src/io.ts";
 
 /** Runs a command line within the test's own process, which is much quicker than starting one. */
 export async function ralph(

@@ -4,7 +4,7 @@ import type { Io } from "../../src/io.ts";
 import { systemClock } from "../../src/clock.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
-import type { Event, TaskView, Usage } from "../../src/journal/events.ts";
+import type { Event, TaskView, Usage } from "../../src/events.ts";
 import { Secrets } from "../../src/text/secrets.ts";
 import { openReport, type ReportOptions } from "../../src/ui/report.ts";
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
-import type { Event } from "../../src/journal/events.ts";
+import type { Event } from "../../src/events.ts";
 import { advance, emptyState } from "../../src/journal/state.ts";
 import { frame } from "../../src/ui/terminal/frame.ts";
 import { noPaint } from "../../src/ui/terminal/style.ts";

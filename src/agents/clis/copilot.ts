@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
-import type { Usage } from "../../journal/events.ts";
+import type { Usage } from "../../events.ts";
 import type { Ended } from "../../process/command.ts";
 import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
 import { classify, crash, type Failure, limit, statusIn } from "../failure.ts";

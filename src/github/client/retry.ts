@@ -1,7 +1,7 @@
 import pRetry from "p-retry";
 import type { Clock } from "../../clock.ts";
 import { Outage } from "../../errors.ts";
-import type { Emit } from "../../journal/events.ts";
+import type { Emit } from "../../events.ts";
 import { formatDuration } from "../../text/units.ts";
 import { classify } from "./faults.ts";
 

@@ -1,6 +1,6 @@
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
-import type { Emit } from "../../journal/events.ts";
+import type { Emit } from "../../events.ts";
 import type { Source } from "../../loop/ports.ts";
 import type { Commit } from "../../loop/task.ts";
 import { count } from "../../text/units.ts";

@@ -1,6 +1,6 @@
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
-import type { Emit } from "../../journal/events.ts";
+import type { Emit } from "../../events.ts";
 import type { Source } from "../../loop/ports.ts";
 import { inertText } from "../../text/inert.ts";
 import { branchHead, isOn, moveBranch } from "../forge/branches.ts";

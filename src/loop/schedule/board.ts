@@ -1,4 +1,4 @@
-import type { Emit, TaskView } from "../../journal/events.ts";
+import type { Emit, TaskView } from "../../events.ts";
 import { type Reading, viewOf } from "../observer.ts";
 
 /** The latest reading of each task, in the order of work. It announces every change in how a task looks. */

@@ -1,5 +1,5 @@
 /** Chooses the dependencies to draw. Layout takes far more than linear time, and nobody reads a huge picture. */
-import type { TaskView } from "../../journal/events.ts";
+import type { TaskView } from "../../events.ts";
 
 export type Edge = [dependency: string, task: string];
 

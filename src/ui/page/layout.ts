@@ -1,6 +1,6 @@
 import { layout } from "@dagrejs/dagre";
 import { alg, Graph } from "@dagrejs/graphlib";
-import type { TaskView } from "../../journal/events.ts";
+import type { TaskView } from "../../events.ts";
 import { type Edge, edgesOf, worthDrawing } from "./edges.ts";
 
 export const NODE = { width: 224, height: 46 };

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Action } from "../../journal/events.ts";
+import type { Action } from "../../events.ts";
 import { dateAndTime, joined, spentInFull, timeOfDay } from "../../journal/words.ts";
 import { printable } from "../../text/inert.ts";
 import { count, formatDuration } from "../../text/units.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Cost } from "../../journal/cost.ts";
-import type { Usage } from "../../journal/events.ts";
+import type { Usage } from "../../events.ts";
 import type { Progress } from "../../journal/progress.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { joined, price, tokens } from "../../journal/words.ts";

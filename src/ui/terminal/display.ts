@@ -1,6 +1,6 @@
 import type { Io } from "../../io.ts";
 import type { Clock } from "../../clock.ts";
-import type { LogLevel } from "../../journal/events.ts";
+import type { LogLevel } from "../../events.ts";
 import type { RunState } from "../../journal/state.ts";
 import { printLines } from "./output.ts";
 import type { Paint } from "./style.ts";

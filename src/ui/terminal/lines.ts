@@ -1,4 +1,4 @@
-import { type Action, type Entry, LogLevel } from "../../journal/events.ts";
+import { type Action, type Entry, LogLevel } from "../../events.ts";
 import { nameOf } from "../../journal/progress.ts";
 import type { RunState } from "../../journal/state.ts";
 import { bound } from "../../text/bound.ts";

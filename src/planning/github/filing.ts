@@ -4,12 +4,12 @@
  */
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../../planning/ports.ts";
-import type { Connection } from "../connect.ts";
-import { Labeller } from "../forge/pen.ts";
-import { featureLabel, HIGH_PRIORITY, PRD } from "../labels.ts";
-import { nameOf } from "../names.ts";
-import { Wording } from "../wording.ts";
+import { type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../ports.ts";
+import type { Connection } from "../../github/connect.ts";
+import { Labeller } from "../../github/forge/pen.ts";
+import { featureLabel, HIGH_PRIORITY, PRD } from "../../github/labels.ts";
+import { nameOf } from "../../github/names.ts";
+import { Wording } from "../../github/wording.ts";
 import { type Filed, IssueWriter } from "./issue-writer.ts";
 import { inertBeside, markOf, released, textOf, withHeader } from "./task-body.ts";
 

@@ -1,6 +1,6 @@
 /** The lines that Ralph puts above the text of an issue that it files. Up there, no open code block can swallow them. */
 import { inertMarkdown } from "../../text/inert.ts";
-import { UNLINKED } from "../markers.ts";
+import { UNLINKED } from "../../github/markers.ts";
 
 interface Header {
   /** Tells an issue that is filed already from one that is yet to be. */

@@ -1,7 +1,7 @@
 import type { Project } from "../../config/project.ts";
-import type { Features, Tracker } from "../../planning/ports.ts";
-import type { Surroundings } from "../client/retry.ts";
-import { connect, requireIssues, requirePush } from "../connect.ts";
+import type { Features, Tracker } from "../ports.ts";
+import type { Surroundings } from "../../github/client/retry.ts";
+import { connect, requireIssues, requirePush } from "../../github/connect.ts";
 import { FeaturePulls } from "./features.ts";
 import { IssueTracker } from "./tracker.ts";
 

@@ -1,12 +1,12 @@
 /** Issues, read as PRDs with their tasks. */
-import type { PlannedTask, Prd } from "../../planning/ports.ts";
+import type { PlannedTask, Prd } from "../ports.ts";
 import { fromInertMarkdown } from "../../text/inert.ts";
-import { readRelations } from "../backlog/body.ts";
-import { prdAmong } from "../backlog/brief.ts";
-import type { Repository } from "../connect.ts";
-import { featureLabel, featuresOf, FOR_PEOPLE, hasLabel, isUrgent, PRD } from "../labels.ts";
-import { nameOf } from "../names.ts";
-import type { Issue } from "../read/shapes.ts";
+import { readRelations } from "../../github/backlog/body.ts";
+import { prdAmong } from "../../github/backlog/brief.ts";
+import type { Repository } from "../../github/connect.ts";
+import { featureLabel, featuresOf, FOR_PEOPLE, hasLabel, isUrgent, PRD } from "../../github/labels.ts";
+import { nameOf } from "../../github/names.ts";
+import type { Issue } from "../../github/read/shapes.ts";
 import { textOf } from "./task-body.ts";
 
 interface Surrounding {

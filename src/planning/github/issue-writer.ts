@@ -1,7 +1,7 @@
 /** The writes that planning makes on issues. Each is safe to repeat. */
-import { unless } from "../client/faults.ts";
-import type { Connection } from "../connect.ts";
-import { featureLabel } from "../labels.ts";
+import { unless } from "../../github/client/faults.ts";
+import type { Connection } from "../../github/connect.ts";
+import { featureLabel } from "../../github/labels.ts";
 import { markOf } from "./task-body.ts";
 
 export interface Filed {
