@@ -8,5 +8,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: "100%",
+    // No test mocks a module or keeps global state, so the files can share what is loaded.
+    isolate: false,
   },
 });

@@ -95,7 +95,7 @@ const status: Measure = async () => {
 /** The median of 21 starts. */
 async function startUp(...args: string[]): Promise<number> {
   const times: number[] = [];
-  while (times.length < 21) times.push((await execa(process.execPath, args, { extendEnv: false })).durationMs);
+  while (times.length < 21) times.push((await execa(process.execPath, args, { env: {}, extendEnv: false })).durationMs);
   return times.toSorted((a, b) => a - b)[10] ?? NaN;
 }
 

@@ -5,7 +5,6 @@ import type { Project } from "../config/project.ts";
 import type { Io } from "../io.ts";
 import type { Secrets } from "../text/secrets.ts";
 
-
 export type Context = BaseContext &
   Io & {
     /** Aborted with `Interrupted` on SIGINT, SIGTERM and SIGHUP. Asking for it makes the command handle them. */

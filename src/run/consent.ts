@@ -15,7 +15,7 @@ interface Request {
   project: Project;
   source: Source;
   asker: Asker;
-  survey(): Promise<Reading[]>;
+  survey: () => Promise<Reading[]>;
 }
 
 /** Someone who tries `ralph run` out may not expect it to merge every open issue, so the first such run asks. */

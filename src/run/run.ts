@@ -95,7 +95,7 @@ async function assemble(
   { scope, cwd, terms, limits, systemPrompt }: RunRequest,
   emit: Emit,
   signal: AbortSignal,
-): Promise<{ parts: Parts; close(): Promise<void> }> {
+): Promise<{ parts: Parts; close: () => Promise<void> }> {
   requireAgents(project, { needsCost: limits.dollars !== undefined });
   const [modes, sandbox] = await Promise.all([
     openModes(project.root),

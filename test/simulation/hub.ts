@@ -21,8 +21,8 @@ export interface Issue {
   escalations: string[];
 }
 
-const CI_TIME = 40_000;
-const BOT_TIME = 30_000;
+const CI_TIME = 25_000;
+const BOT_TIME = 4000;
 
 export const openPull = ({ pulls }: Issue) => pulls.find(({ state }) => state === "open");
 

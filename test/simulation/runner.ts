@@ -44,7 +44,7 @@ export class Runner {
       needsChecks: false,
       maxFixRounds: 3,
       checksTimeout: 3_600_000,
-      poll: 15_000,
+      poll: 180_000,
       lanes: history.lanes,
     };
     const [backlog, forge, ci] = [this.#remote(hub.backlog), this.#remote(hub.forge), this.#remote(hub.ci!)];
@@ -92,7 +92,9 @@ export class Runner {
       if (claims.get(name) !== this) lost.abort(new LeaseLost());
       lost.signal.throwIfAborted();
     };
-    const release = async () => void (claims.get(name) === this && claims.delete(name));
+    const release = async () => {
+      if (claims.get(name) === this) claims.delete(name);
+    };
     return { kind: "held", lease: { lost: lost.signal, confirm, ...this.local({ release }) } };
   };
 

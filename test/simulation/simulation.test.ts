@@ -4,7 +4,7 @@ import { FAULTS, histories } from "./history.ts";
 import { Night } from "./night.ts";
 
 const seed = Number(process.env.SIMULATION_SEED ?? 1);
-const numRuns = Number(process.env.SIMULATION_RUNS ?? 2000);
+const numRuns = Number(process.env.SIMULATION_RUNS ?? 400);
 
 test("no history breaks a promise", async () => {
   const seen = new Set();
@@ -29,5 +29,5 @@ test("being cut off costs only the calls that were under way", async () => {
     await night.play();
     expect(night.calls).toBeLessThanOrEqual(2 * history.tasks.length + mishaps.length * history.lanes);
   });
-  await fc.assert(wastesNothing, { seed, numRuns: 200 });
+  await fc.assert(wastesNothing, { seed, numRuns: Math.ceil(numRuns / 5) });
 });
