@@ -4,14 +4,12 @@ import { Outage } from "../errors.ts";
 import type { Emit } from "../events.ts";
 import type { AgentCall, Answer } from "../loop/ports.ts";
 import { oneLine } from "../text/bound.ts";
-import { formatDuration } from "../text/units.ts";
+import { formatDuration, HOUR, MINUTE } from "../text/units.ts";
 import type { Failure } from "./failure.ts";
 import { refusal } from "./refusal.ts";
 import type { Member } from "./roster.ts";
 import type { Result } from "./transcript.ts";
 
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
 /** The waits before a passing failure is tried again. */
 const RETRIES = [5000, 30_000, 2 * MINUTE];
 /** How long an agent is passed over once those retries are spent. */

@@ -3,10 +3,10 @@ import { constants } from "node:fs";
 import { mkdir, mkdtemp, open, readdir, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Project } from "../config/project.ts";
-import { parseJson } from "./transcript.ts";
+import { parseJson } from "../text/parse.ts";
+import { DAY } from "../text/units.ts";
 
 const LARGEST_FILE = 1_000_000;
-const DAY = 86_400_000;
 
 /** One that cannot be removed now is removed by a later call. */
 const remove = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true }).catch(() => {});

@@ -11,9 +11,9 @@ import { parse as parseJsonc } from "jsonc-parser";
 import * as toml from "smol-toml";
 import { z } from "zod";
 import { messageOf, UserError } from "../errors.ts";
+import { parseJson } from "../text/parse.ts";
 import type { Profile, ProfileFile } from "./adapter.ts";
 import { put, readBack } from "./folder.ts";
-import { parseJson } from "./transcript.ts";
 
 export interface Loan {
   env: Record<string, string>;

@@ -2,6 +2,7 @@ import { type Action, Usage } from "../events.ts";
 import type { AgentCall } from "../loop/ports.ts";
 import type { Ended } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
+import { parseJson } from "../text/parse.ts";
 import type { Adapter, Report } from "./adapter.ts";
 import { crash, type Failure } from "./failure.ts";
 
@@ -11,14 +12,6 @@ const LONGEST_MESSAGE = 1_000_000;
 const LONGEST_TOOL_USE = 500;
 /** A complaint about its arguments, or the help that some print in place of one. */
 const BAD_ARGUMENTS = /^(.*(?:unknown (?:option|argument)|unexpected argument|invalid values?\b).*)|^Options:$/im;
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** What one process of a CLI has said so far. It holds one message, however long the process runs. */
 export class Transcript {

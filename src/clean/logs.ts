@@ -1,8 +1,6 @@
 import { pastRuns, removeRun } from "../journal/prune.ts";
-import { count } from "../text/units.ts";
+import { count, DAY } from "../text/units.ts";
 import type { Finding, Surroundings } from "./chore.ts";
-
-const DAY = 86_400_000;
 
 export async function oldLogs({ project: { stateDir }, clock }: Surroundings, keepDays: number): Promise<Finding[]> {
   const old = (await pastRuns(stateDir)).filter(({ at }) => clock.now() - at >= keepDays * DAY);

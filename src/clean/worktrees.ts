@@ -1,6 +1,6 @@
 import { realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { ifMissing, namesIn } from "../journal/layout.ts";
+import { ifMissing, namesIn } from "../files.ts";
 import { stopProcessesIn } from "../process/strays.ts";
 import { isOrphan } from "../workspace/owners.ts";
 import { clear, worktreesIn } from "../workspace/recover.ts";

@@ -1,7 +1,7 @@
 /** Where a run's files are: `<stateDir>/runs/<id>/`. Ids sort by the time at which the run started. */
 import { randomBytes } from "node:crypto";
-import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { namesIn } from "../files.ts";
 
 const RUN_ID = /^\d{8}-\d{6}-\d{3}-[\da-f]{4}$/;
 const PART = /^journal(?:\.(\d+))?\.jsonl$/;
@@ -27,20 +27,3 @@ export const partsIn = async (folder: string): Promise<number[]> =>
     .map((name) => PART.exec(name))
     .flatMap((match) => (match ? [Number(match[1] ?? 1)] : []))
     .sort((a, b) => a - b);
-
-export const namesIn = async (folder: string): Promise<string[]> => (await readdir(folder).catch(ifMissing)) ?? [];
-
-/** For `catch`: another Ralph may prune any file at any time. */
-export function ifMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== "ENOENT") throw error;
-  return undefined;
-}
-
-/** Undefined for text that a crash or a full disk cut off. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

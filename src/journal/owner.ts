@@ -3,8 +3,9 @@ import { rmSync, writeFileSync } from "node:fs";
 import { readFile, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
+import { ifMissing } from "../files.ts";
 import { isAlive, ProcessIdentity, thisProcess } from "../process/identity.ts";
-import { ifMissing, parseJson } from "./layout.ts";
+import { parseJson } from "../text/parse.ts";
 
 const Owner = z.object({ process: ProcessIdentity });
 

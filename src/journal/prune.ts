@@ -1,6 +1,7 @@
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { ifMissing, namesIn, runFolder, runIds } from "./layout.ts";
+import { ifMissing, namesIn } from "../files.ts";
+import { runFolder, runIds } from "./layout.ts";
 import { isLive } from "./owner.ts";
 
 export interface StoredRun {

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { UserError } from "../errors.ts";
 import type { Entry } from "../events.ts";
-import { ifMissing, partFile, partsIn, promptFile, runFolder, runIds, transcriptFile } from "./layout.ts";
+import { ifMissing } from "../files.ts";
+import { partFile, partsIn, promptFile, runFolder, runIds, transcriptFile } from "./layout.ts";
 import { isLive } from "./owner.ts";
 import { advance, cutOff, emptyState, type RunState } from "./state.ts";
 import { Tail } from "./tail.ts";

@@ -2,7 +2,8 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { type Entry, Event } from "../events.ts";
-import { ifMissing, parseJson } from "./layout.ts";
+import { ifMissing } from "../files.ts";
+import { parseJson } from "../text/parse.ts";
 import { Checkpoint } from "./state.ts";
 
 const Stamp = z.object({ version: z.literal(1), at: z.number() });

@@ -1,3 +1,5 @@
+import { MINUTE } from "../text/units.ts";
+
 /** The user's choices that routing depends on. Durations are in milliseconds. */
 export interface Policy {
   review: "auto" | "comments" | "copilot" | "none";
@@ -14,8 +16,6 @@ export interface Policy {
   /** Set for planned rounds: each starts with a plan, and the last ends the work, promise or not. */
   plannedRounds?: number;
 }
-
-const MINUTE = 60_000;
 
 export const MAX_ATTEMPTS = 3;
 /** Calls in which a backlog task may ask to continue. A prompt is bounded by its cap on iterations. */

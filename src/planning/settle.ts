@@ -1,8 +1,9 @@
 /** The end of every planning command: show the proposal, ask, and only then write. */
 import { isDeepStrictEqual } from "node:util";
 import { Interrupted, UserError } from "../errors.ts";
+import { readOwnDocument } from "../files.ts";
 import type { Desk } from "./desk.ts";
-import { readOwnDocument, writeDocument } from "./documents.ts";
+import { writeDocument } from "./documents.ts";
 import type { Notebook } from "./notebook.ts";
 import { type PrdChange, touchedTasks } from "./ports.ts";
 import { faultsOf } from "./prd/check.ts";

@@ -1,8 +1,9 @@
 /** What is planned already: as the agent is told of it, and as what its answer has to fit. */
+import { readOwnDocument } from "../files.ts";
 import { quote } from "../prompts/variables.ts";
 import { refuse } from "./agent/answer.ts";
 import type { Desk } from "./desk.ts";
-import { readOwnDocument, VISION } from "./documents.ts";
+import { VISION } from "./documents.ts";
 import type { Prd, PrdChange } from "./ports.ts";
 import { faultsOf, inFilingOrder } from "./prd/check.ts";
 import { outlineOf } from "./prd/text.ts";

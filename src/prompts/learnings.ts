@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import { readOwnDocument } from "../files.ts";
 import type { Git } from "../git/git.ts";
 import { LEARNINGS } from "../loop/prompt.ts";
 import type { Commit } from "../loop/task.ts";
 import { bound } from "../text/bound.ts";
-import { markdownFiles, readText } from "./modes.ts";
+import { markdownFiles } from "./modes.ts";
 
 const NOTE_LIMIT = 1200;
 const TOTAL_LIMIT = 6000;
@@ -20,7 +21,8 @@ export async function readLearnings(root: string, git: Git, target: Commit): Pro
   }
   for (const file of await markdownFiles(join(root, LEARNINGS))) {
     const path = `${LEARNINGS}/${file}`;
-    if (!notes.has(path)) notes.set(path, await readText(join(root, path)));
+    // Agents write these, so one that cannot be read must not stop every later task.
+    if (!notes.has(path)) notes.set(path, (await readOwnDocument(root, path).catch(() => undefined)) ?? "");
   }
   return [...notes.values()];
 }

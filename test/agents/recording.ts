@@ -2,9 +2,9 @@
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseJson } from "../../src/agents/transcript.ts";
 import type { Ended } from "../../src/process/command.ts";
 import type { Job, Sandbox } from "../../src/sandbox/sandbox.ts";
+import { parseJson } from "../../src/text/parse.ts";
 import { writeFiles } from "../support/scratch.ts";
 
 /** A process without an `exit` ran until it was stopped. */

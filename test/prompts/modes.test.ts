@@ -1,9 +1,13 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { selectLearnings } from "../../src/prompts/learnings.ts";
+import { Git } from "../../src/git/git.ts";
+import { constitutionOf } from "../../src/prompts/constitution.ts";
+import { readLearnings, selectLearnings } from "../../src/prompts/learnings.ts";
 import { openModes } from "../../src/prompts/modes.ts";
 import { taskValues } from "../../src/prompts/variables.ts";
 import { task } from "../loop/situation.ts";
-import { scratch, writeFiles } from "../support/scratch.ts";
+import { scratch, scratchCheckout, writeFiles } from "../support/scratch.ts";
 
 function withOverride(name: string, text: string) {
   const root = scratch();
@@ -34,7 +38,7 @@ describe("an override", () => {
     ["review.md", "{{#if REPO}}", /not a valid template/, /Mend it/],
     ["review.md", " \n", /is empty/, /delete it/],
     ["fix.md", "Fix it.\nThen run `gh pr comment`.", /fix\.md:2 .*gh pr/, /ralph init --modes/],
-    ["fix.md", "x".repeat(100_001), /larger than 100 kB/, /Shorten/],
+    ["fix.md", "x".repeat(100_001), /limit of 100 kB/, /Shorten/],
   ])("%s is refused (%#)", async (name, text, message, fix) => {
     await expect(withOverride(name, text)).rejects.toMatchObject({
       message: expect.stringMatching(message),
@@ -62,6 +66,15 @@ describe.each(["implement", "plan", "review", "fix", "fix-bot", "merge"])("the m
       expect.stringContaining("A short finding."),
     ]);
   });
+});
+
+test("a link out of the project brings nothing into a prompt", async () => {
+  const { home, root, env, git } = scratchCheckout({ "ralph/learnings/a.md": "Use UTC." });
+  writeFiles(home, { key: "A dummy key" });
+  for (const link of ["constitution.md", "learnings/b.md"]) symlinkSync(join(home, "key"), join(root, "ralph", link));
+
+  await expect(constitutionOf(root)).rejects.toThrow("outside the project's files");
+  expect((await readLearnings(root, new Git({ root, env }), git("rev-parse", "HEAD"))).join("")).toBe("Use UTC.\n");
 });
 
 test("learnings that share words with the task come first, within a bound", () => {

@@ -1,4 +1,5 @@
-const HOUR = 3_600_000;
+import { HOUR } from "../../text/units.ts";
+
 /** GitHub's secondary limits on requests that create content. */
 const LIMITS = [
   { writes: 80, perMs: 60_000 },

@@ -2,7 +2,7 @@ import pRetry from "p-retry";
 import type { Clock } from "../../clock.ts";
 import { Outage } from "../../errors.ts";
 import type { Emit } from "../../events.ts";
-import { formatDuration } from "../../text/units.ts";
+import { formatDuration, MINUTE } from "../../text/units.ts";
 import { classify } from "./faults.ts";
 
 export interface Surroundings {
@@ -13,7 +13,6 @@ export interface Surroundings {
   patienceMs?: number;
 }
 
-const MINUTE = 60_000;
 const LONGEST_BACKOFF = 30_000;
 /** The primary limit resets within the hour, so a longer wait is for something else. */
 const LONGEST_LIMIT = 130 * MINUTE;

@@ -1,12 +1,12 @@
 /** Which files on disk a run's tasks come from. Paths are relative to the top of the checkout, or else absolute. */
 import { readdir, realpath, stat } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { UserError } from "../../errors.ts";
+import { ifMissing, shorten } from "../../files.ts";
 import type { Git } from "../../git/git.ts";
 import { nearest } from "../../text/nearest.ts";
 import { fold } from "../formats/plan.ts";
-import { ifMissing } from "../missing.ts";
 import { PRD_FOLDER } from "./catalog.ts";
 
 export const ARCHIVE = "archive";
@@ -35,11 +35,6 @@ export async function locate(root: string, typed: string | undefined): Promise<L
   if (!path) return { folder: PRD_FOLDER };
   const name = shorten(await realpath(root), path);
   return (await stat(path)).isDirectory() ? { folder: name } : { folder: dirname(name), file: name };
-}
-
-export function shorten(root: string, path: string): string {
-  const inside = relative(root, path);
-  return inside.split("/")[0] === ".." ? path : inside || ".";
 }
 
 /** `context`: a PRD that is not worked on, and that others may depend on. Undefined for a file of no interest. */

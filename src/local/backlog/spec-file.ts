@@ -1,9 +1,9 @@
 import { readFile, realpath, stat } from "node:fs/promises";
 import { isAbsolute, resolve } from "node:path";
+import { ifMissing, shorten } from "../../files.ts";
 import type { Site } from "../forge/site.ts";
-import { ifMissing } from "../missing.ts";
 import type { Entry, Problem } from "./catalog.ts";
-import { keptOutOfGit, shorten } from "./location.ts";
+import { keptOutOfGit } from "./location.ts";
 
 const SIZE_LIMIT = 1024 * 1024;
 

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
-import { ifMissing } from "../missing.ts";
+import { ifMissing } from "../../files.ts";
 
 const written = { id: z.string(), text: z.string() };
 const reviewed = { ...written, commit: z.string(), bot: z.boolean() };

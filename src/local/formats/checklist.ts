@@ -1,6 +1,7 @@
 import type { Edit } from "jsonc-parser";
 import { oneLine } from "../../text/bound.ts";
-import { Lines, withLineFeeds } from "./lines.ts";
+import { withLineFeeds } from "../../text/parse.ts";
+import { Lines } from "./lines.ts";
 import { type Box, type Heading, outline, splitFrontMatter } from "./markdown.ts";
 import { fold, type Item, type Plan } from "./plan.ts";
 

@@ -2,7 +2,8 @@
 import type { Edit } from "jsonc-parser";
 import { oneLine } from "../../text/bound.ts";
 import { inertMarkdown, fromInertMarkdown } from "../../text/inert.ts";
-import { Lines, withLineFeeds } from "./lines.ts";
+import { withLineFeeds } from "../../text/parse.ts";
+import { Lines } from "./lines.ts";
 import { type Heading, outline, splitFrontMatter } from "./markdown.ts";
 import { fold } from "./plan.ts";
 

@@ -1,6 +1,7 @@
 import { type Edit, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { withLineFeeds } from "../../text/parse.ts";
 import type { Field } from "./field.ts";
-import { Lines, withLineFeeds } from "./lines.ts";
+import { Lines } from "./lines.ts";
 import { Malformed } from "./plan.ts";
 
 /** Comments and trailing commas are allowed. A number is read as it is written, so that the id `1.10` is not `1.1`. */

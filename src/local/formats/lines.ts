@@ -20,5 +20,3 @@ export class Lines {
     return this.#counter.lineStarts[line - 1] ?? this.#length;
   }
 }
-
-export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");

@@ -1,7 +1,8 @@
 import type { Edit } from "jsonc-parser";
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLMap } from "yaml";
+import { withLineFeeds } from "../../text/parse.ts";
 import type { Field } from "./field.ts";
-import { Lines, withLineFeeds } from "./lines.ts";
+import { Lines } from "./lines.ts";
 import { Malformed } from "./plan.ts";
 
 /** Every scalar is read as text, so that the ids `010` and `1.10` stay as they are written. */

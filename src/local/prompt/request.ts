@@ -1,13 +1,13 @@
-import { isUtf8 } from "node:buffer";
-import { readFile, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { UserError } from "../../errors.ts";
+import { readDocument, shorten } from "../../files.ts";
 import { oneLine } from "../../text/bound.ts";
-import { noSuchFile, shorten } from "../backlog/location.ts";
-import { withLineFeeds } from "../formats/lines.ts";
+import { withLineFeeds } from "../../text/parse.ts";
+import { noSuchFile } from "../backlog/location.ts";
 import { splitFrontMatter } from "../formats/markdown.ts";
 
-const SIZE_LIMIT = 100_000;
+const KILOBYTES = 100;
 const TITLE_LIMIT = 72;
 /** Chinese, Japanese, Thai and their neighbours put no spaces between the words of a sentence. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
@@ -32,10 +32,7 @@ export async function readRequest(root: string, cwd: string, argument: string): 
   const path = shorten(root, absolute);
   if (!stats.isFile())
     throw new UserError(`${path} is not a file.`, `For a folder of task files: ralph run --local ${path}`);
-  if (stats.size > SIZE_LIMIT) throw tooLong(path);
-  const bytes = await readFile(absolute);
-  if (!isUtf8(bytes)) throw new UserError(`${path} is not UTF-8 text.`, "Save it as UTF-8.");
-  return { ...request(path, bytes.toString()), path };
+  return { ...request(path, (await readDocument(root, path, KILOBYTES)) ?? ""), path };
 }
 
 /** "Fix the typo in README.md" is a prompt. "my notes.md" and "docs/the big plan.md" are names of files. */
@@ -53,15 +50,12 @@ export function looksLikePath(argument: string): boolean {
 }
 
 function request(what: string, written: string): Request {
-  if (Buffer.byteLength(written) > SIZE_LIMIT) throw tooLong(what);
+  if (Buffer.byteLength(written) > KILOBYTES * 1000) {
+    const fix = "Commit the details as a file, and refer to it in a shorter prompt.";
+    throw new UserError(`${what} is longer than the limit of ${KILOBYTES} kB.`, fix);
+  }
   const text = withLineFeeds(written).trim();
   if (!text) throw new UserError(`${what} is empty.`, "Say what the agent is to do.");
   const [first = ""] = (splitFrontMatter(text).markdown.trim() || text).split("\n");
   return { title: oneLine(first.replace(/^#+\s+/, ""), TITLE_LIMIT), text };
 }
-
-const tooLong = (what: string): UserError =>
-  new UserError(
-    `${what} is longer than the limit of 100 kB.`,
-    "Commit the details as a file, and refer to it in a shorter prompt.",
-  );

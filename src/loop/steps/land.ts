@@ -84,7 +84,7 @@ async function gateAside(turn: Turn, commit: Commit): Promise<Trial> {
   return { tree, outcome: await train.gates(() => gate(turn, commit)) };
 }
 
-export function takeMergeRight({ engine, task, grip }: Turn): Promise<Lease> {
+function takeMergeRight({ engine, task, grip }: Turn): Promise<Lease> {
   return engine.train.right.take(grip.signal, (holder) => {
     grip.leaveLane();
     engine.emit({ type: "notice", level: "info", task: task.key, text: `Waiting for ${holder} to finish merging.` });

@@ -13,7 +13,7 @@ const BODY_LIMIT = 4000;
 
 export const mergeSubject = ({ target, branch }: Task): string => `Merge ${target.name} into ${branch.name}`;
 
-export function commitMessage(task: Task, { mode, summary }: Pick<Work, "mode" | "summary">): string {
+function commitMessage(task: Task, { mode, summary }: Pick<Work, "mode" | "summary">): string {
   const fix = `Address the findings on ${task.name}`;
   const fallback = { implement: task.title, fix, "fix-bot": fix, merge: mergeSubject(task) }[mode];
   const { subject = fallback, body } = readSubject(summary);

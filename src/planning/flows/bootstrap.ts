@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { readOwnDocument } from "../../files.ts";
 import { CONSTITUTION } from "../../prompts/constitution.ts";
 import { Unusable } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, NewPrd } from "../agent/shapes.ts";
 import type { Desk } from "../desk.ts";
-import { readOwnDocument } from "../documents.ts";
 import { Notebook } from "../notebook.ts";
 import { prdFrom } from "../prd/revise.ts";
 import { whole } from "../prompt-limit.ts";

@@ -1,11 +1,12 @@
 import { UserError } from "../../errors.ts";
+import { readOwnDocument } from "../../files.ts";
 import { CONSTITUTION } from "../../prompts/constitution.ts";
 import { quote } from "../../prompts/variables.ts";
 import { refuse } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, Revision } from "../agent/shapes.ts";
 import type { Desk } from "../desk.ts";
-import { readOwnDocument, VISION } from "../documents.ts";
+import { VISION } from "../documents.ts";
 import { Notebook } from "../notebook.ts";
 import { revise } from "../prd/revise.ts";
 import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";

@@ -1,7 +1,8 @@
+import { readOwnDocument } from "../../files.ts";
 import { askForBrief, interview } from "../agent/interview.ts";
 import { markdown } from "../agent/shapes.ts";
 import type { Desk } from "../desk.ts";
-import { readOwnDocument, VISION } from "../documents.ts";
+import { VISION } from "../documents.ts";
 import { Notebook } from "../notebook.ts";
 import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
 import { settle } from "../settle.ts";

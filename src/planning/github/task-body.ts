@@ -1,6 +1,7 @@
 /** The lines that Ralph puts above the text of an issue that it files. Up there, no open code block can swallow them. */
 import { inertMarkdown } from "../../text/inert.ts";
 import { UNLINKED } from "../../github/markers.ts";
+import { withLineFeeds } from "../../text/parse.ts";
 
 interface Header {
   /** Tells an issue that is filed already from one that is yet to be. */
@@ -17,8 +18,6 @@ const HEADER = new RegExp(
 );
 
 /** GitHub's editor saves line ends as CRLF. */
-const withLineFeeds = (body: string): string => body.replaceAll("\r\n", "\n");
-
 export const markOf = (body: string): string | undefined => HEADER.exec(`${withLineFeeds(body)}\n`)?.[1];
 export const textOf = (body: string): string => `${withLineFeeds(body)}\n`.replace(HEADER, "").trim();
 export const released = (body: string): string => withLineFeeds(body).replace(`\n${UNLINKED}`, "");

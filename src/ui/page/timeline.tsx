@@ -3,7 +3,7 @@ import { byLane, nameOf } from "../../journal/progress.ts";
 import type { RunState, Step } from "../../journal/state.ts";
 import { dateAndTime, joined, timeOfDay } from "../../journal/words.ts";
 import { printable } from "../../text/inert.ts";
-import { formatDuration } from "../../text/units.ts";
+import { DAY, formatDuration, MINUTE } from "../../text/units.ts";
 import { percent, Section, storyLink } from "./parts.tsx";
 
 const KINDS = {
@@ -23,8 +23,6 @@ export const kindOf = (step: string): string =>
 const BAR = { y: 5, height: 26, rx: 4 };
 const SLIVER = { y: 7, height: 22 };
 
-const MINUTE = 60_000;
-const DAY = 24 * 60 * MINUTE;
 const TICKS = [1 / 60, 1 / 30, 1 / 12, 1 / 6, 1 / 4, 1 / 2, 1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map(
   (minutes) => Math.round(minutes * MINUTE),
 );

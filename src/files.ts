@@ -1,0 +1,47 @@
+/** Reading the files that people write. */
+import { isUtf8 } from "node:buffer";
+import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { UserError } from "./errors.ts";
+import { withLineFeeds } from "./text/parse.ts";
+
+/** For a `catch`: a file that is not there is an answer, and any other failure is an error. */
+export function ifMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code === "ENOENT" || error.code === "ENOTDIR") return undefined;
+  throw error;
+}
+
+export const namesIn = async (folder: string): Promise<string[]> => (await readdir(folder).catch(ifMissing)) ?? [];
+
+/** From `root` if it is within it, and otherwise as it is. */
+export function shorten(root: string, path: string): string {
+  const inside = relative(root, path);
+  return inside.split("/")[0] === ".." ? path : inside || ".";
+}
+
+/** With plain line feeds and no byte order mark. Undefined if there is no such file. */
+export async function readDocument(root: string, path: string, kilobytes = 1000): Promise<string | undefined> {
+  const stats = await stat(resolve(root, path)).catch(ifMissing);
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new UserError(`${path} is not a file.`, "Name a text file.");
+  if (stats.size > kilobytes * 1000) {
+    throw new UserError(`${path} is larger than the limit of ${kilobytes} kB.`, "Shorten it, or split it up.");
+  }
+  const bytes = await readFile(resolve(root, path));
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new UserError(`${path} is not UTF-8 text.`, "Save it as UTF-8.");
+  return withLineFeeds(new TextDecoder().decode(bytes));
+}
+
+/** A file that the user did not name. A link that an agent or another person committed could lead to their keys. */
+export async function readOwnDocument(root: string, path: string, kilobytes?: number): Promise<string | undefined> {
+  await refuseLinkOut(root, path);
+  return readDocument(root, path, kilobytes);
+}
+
+export async function refuseLinkOut(root: string, path: string): Promise<void> {
+  const real = await realpath(resolve(root, path)).catch(ifMissing);
+  if (!real) return refuseLinkOut(root, dirname(path));
+  const inside = shorten(await realpath(root), real);
+  if (!isAbsolute(inside) && !inside.split("/").includes(".git")) return;
+  throw new UserError(`${path} is a link to ${real}, outside the project's files.`, "Replace the link with a copy.");
+}
