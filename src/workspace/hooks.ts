@@ -1,6 +1,7 @@
-import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Outcome } from "../loop/ports.ts";
+import { isProgram } from "../process/program.ts";
 import { runCommand } from "./commands.ts";
 import { makeWay, readPlain } from "./disk.ts";
 import type { InstalledHooks } from "./dot-git.ts";
@@ -42,8 +43,6 @@ export function findHooks(
     .map((folder) => ({ folder, present: Object.entries(HOOKS).filter(([name]) => isProgram(join(folder, name))) }))
     .find(({ present }) => present.length > 0);
 }
-
-const isProgram = (file: string): boolean => existsSync(file) && (statSync(file).mode & 0o100) !== 0;
 
 /** What the sandbox must show for the user's own hooks to run. A path that the agent could choose opens nothing. */
 function reachOf({ project, settings }: Site, { folder, present }: Hooks): string[] {

@@ -3,6 +3,7 @@ import { cpSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { signal, withBubblewrap } from "../sandbox/fixture.ts";
+import { writeFiles } from "../support/scratch.ts";
 import { workspaceProject } from "./fixture.ts";
 
 type User = ReturnType<typeof workspaceProject>;
@@ -55,6 +56,18 @@ withBubblewrap("hooks in the sandbox", () => {
     symlinkSync("../../check.sh", join(user.root, ".git/hooks/pre-commit"));
     expect(await commitAfter(user, "touch new")).toMatchObject({ output: expect.stringContaining("Ran.") });
     expect(existsSync(join(user.root, "ran"))).toBe(false);
+  });
+
+  test("a merged link that poses as a hook opens no folder", async () => {
+    const user = workspaceProject({ ".hooks/keep": "" }, { sandbox: "on" });
+    writeFiles(user.home, { "private/key": "dummy key" });
+    symlinkSync(join(user.home, "private"), join(user.root, ".hooks/commit-msg"));
+    install(join(user.root, ".hooks/pre-commit"), `cat ${user.home}/private/key; echo Ran.; exit 1`);
+    user.commit({});
+    user.git("config", "core.hooksPath", ".hooks");
+    const outcome = await commitAfter(user, "rm -r .hooks");
+    expect(outcome).toMatchObject({ output: expect.stringContaining("Ran.") });
+    expect(JSON.stringify(outcome)).not.toContain("dummy key");
   });
 
   test("husky, installed by setup", async () => {
