@@ -120,7 +120,7 @@ export interface ProgressStore {
 
 export interface Conflict {
   path: string;
-  /** Git's index entries for the path's sides, so that the agent sees a real merge. */
+  /** Git's index entries for the path's sides, so that the agent sees a real merge. None after the first call. */
   stages: string[];
 }
 
@@ -164,6 +164,8 @@ export interface Worktree {
   runHooks(message: string, signal: AbortSignal): Promise<Outcome & { message: string }>;
   /** The tree that the files make up now, whatever the agent did with git. */
   snapshot(): Promise<Tree>;
+  /** No commit can hold an edit inside a submodule. The result names those made from now on, and discards them. */
+  watchSubmodules(): Promise<() => Promise<string[]>>;
   /** While a tag is set, the files are work that `Workspace.recover` must save after a crash. */
   tag(tag: string | undefined): Promise<void>;
 }

@@ -52,4 +52,21 @@ export async function withAccess<T>(root: string, act: () => Promise<T>): Promis
   }
 }
 
+/** Opening a pipe frees whoever waits to read it. */
+const DRAIN = `for pipe; do exec 3<>"$pipe"; rm -f "$pipe"; done`;
+const STUCK_MS = 1000;
+
+/** Git would wait for ever on a pipe that is called `.gitignore`. To look for pipes takes time, so only a slow act does. */
+export async function despitePipes<T>(root: string, act: Promise<T>): Promise<T> {
+  let search: Promise<unknown> | undefined;
+  const args = [root, "-type", "p", "-exec", "sh", "-c", DRAIN, "sh", "{}", "+"];
+  const timer = setTimeout(() => (search = execa("find", args, { reject: false })), STUCK_MS);
+  try {
+    return await act;
+  } finally {
+    clearTimeout(timer);
+    await search;
+  }
+}
+
 export const remove = (path: string | Buffer): Promise<void> => rm(path, { recursive: true, force: true });

@@ -1,12 +1,15 @@
 import { copyFileSync, mkdirSync } from "node:fs";
+import { messageOf } from "../errors.ts";
 import { entries, type GitOptions } from "../git/git.ts";
 import type { Conflict } from "../loop/ports.ts";
 import type { Tree } from "../loop/task.ts";
-import { inspect, locate, remove, toBytes, withAccess } from "./disk.ts";
+import { despitePipes, inspect, locate, look, readPlain, remove, toBytes, withAccess } from "./disk.ts";
 import type { Site } from "./site.ts";
 
 /** Of a folder that it may not read or change, git only warns. */
 const SHUT_OUT = /(could not open directory|unable to unlink|cannot lstat) .*Permission denied/;
+/** A file is not in the `working-tree-encoding` that its attributes name. */
+const MISENCODED = /fatal: (BOM is |failed to encode |encoding .* is not the same)/;
 
 export interface Survey {
   /** Tracked, and changed or gone. */
@@ -65,20 +68,29 @@ export class Files {
 
   /** Takes these paths into the index as they are now, and returns its tree. */
   async record({ present, gone }: Record<"present" | "gone", string[]>): Promise<Tree> {
-    const update = (flags: string[], paths: string[]): Promise<string> =>
-      this.#git(["update-index", ...flags, "-z", "--stdin"], { input: `${paths.join("\0")}\0` });
-    if (gone.length > 0) await update(["--force-remove"], gone);
-    if (present.length > 0) await update(["--add", "--replace"], present);
+    await this.#update(["--force-remove"], gone);
+    await this.#add(present);
     return this.#git(["write-tree"]);
+  }
+
+  /** Makes a new index of all that is not ignored, and stores no file. Returns the repositories within. */
+  async memorize(): Promise<string[]> {
+    await remove(this.index);
+    const { untracked } = await this.survey();
+    const files = untracked.filter((path) => !path.endsWith("/"));
+    await this.#update(["--add", "--info-only"], files);
+    return untracked.filter((path) => path.endsWith("/"));
   }
 
   /** Returns the path of an index like this one, in which the conflicts are unresolved. */
   async withConflicts(conflicts: readonly Conflict[]): Promise<string> {
     const index = `${this.index}-merge`;
     const nothing = "0".repeat(this.#site.settings.objectFormat === "sha1" ? 40 : 64);
-    const orders = conflicts.flatMap(({ path, stages }) => [`0 ${nothing}\t${path}`, ...stages]);
+    const orders = conflicts.flatMap(({ path, stages }) =>
+      stages.length > 0 ? [`0 ${nothing}\t${path}`, ...stages] : [],
+    );
     copyFileSync(this.index, index);
-    const input = toBytes(`${orders.join("\0")}\0`);
+    const input = toBytes(orders.map((order) => `${order}\0`).join(""));
     await this.#git(["update-index", "-z", "--index-info"], { input, env: { GIT_INDEX_FILE: index } });
     return index;
   }
@@ -91,6 +103,32 @@ export class Files {
     });
   }
 
+  /** Git gives up on all for one file that it cannot convert. Halving finds that one, which is then taken as it is. */
+  async #add(paths: readonly string[]): Promise<void> {
+    try {
+      await this.#update(["--add", "--replace"], paths);
+    } catch (error) {
+      if (!MISENCODED.test(messageOf(error))) throw error;
+      const [path = "", ...others] = paths;
+      if (others.length === 0) return this.#addVerbatim(path);
+      await this.#add(paths.slice(0, paths.length / 2));
+      await this.#add(paths.slice(paths.length / 2));
+    }
+  }
+
+  async #addVerbatim(path: string): Promise<void> {
+    const blob = await this.#git(["hash-object", "-w", "--stdin"], {
+      input: readPlain(this.root, path)?.toString("latin1"),
+    });
+    const mode = (look(this.root, path)?.mode ?? 0) & 0o100 ? "100755" : "100644";
+    await this.#git(["update-index", "--replace", "-z", "--index-info"], { input: `${mode} ${blob}\t${path}\0` });
+  }
+
+  async #update(flags: readonly string[], paths: readonly string[]): Promise<void> {
+    if (paths.length === 0) return;
+    await this.#git(["update-index", ...flags, "-z", "--stdin"], { input: `${paths.join("\0")}\0` });
+  }
+
   #git(args: readonly string[], { input, env }: Pick<GitOptions, "input" | "env"> = {}): Promise<string> {
     const { git, settings, project } = this.#site;
     const place = { GIT_DIR: this.gitDir, GIT_WORK_TREE: this.root, GIT_INDEX_FILE: this.index };
@@ -101,7 +139,8 @@ export class Files {
       env: { ...place, RALPH_CHECKOUT: project.root, ...env },
     };
     return withAccess(this.root, async () => {
-      const { exitCode, stdout, stderr } = await git.attempt(args, { ...options, encoding: "latin1" });
+      const running = git.attempt(args, { ...options, encoding: "latin1" });
+      const { exitCode, stdout, stderr } = await despitePipes(this.root, running);
       if (exitCode !== 0 || SHUT_OUT.test(stderr)) throw new Error(`git ${args.join(" ")} failed: ${stderr}`);
       return stdout;
     });

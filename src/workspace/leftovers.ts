@@ -2,8 +2,9 @@ import { foldersOf, look } from "./disk.ts";
 
 /** Where package managers install. Up to the outermost such folder. */
 const DEPENDENCIES = /^(.*?\/)??(node_modules|\.?venv|vendor)(?=\/)/;
-/** What tools write there as they run, and can do without. */
-const CACHE = /(^|\/)(\.cache|\.tmp|\.vite[\w-]*|__pycache__)\//;
+
+/** Whether it is what tools write as they run, and can do without. */
+export const isCache = (path: string): boolean => /(^|\/)(\.cache|\.tmp|\.vite[\w-]*|__pycache__)\//.test(path);
 
 /** The folder of installed packages that the path is in, if any. */
 export const dependencyFolder = (path: string): string | undefined => DEPENDENCIES.exec(path)?.[0];
@@ -39,7 +40,7 @@ export class Leftovers {
     const signs = [
       ...this.#missing(present, strays).filter((path) => this.#madeBySetup(path)),
       ...strays.filter((path) => this.#packagesAround(path)),
-    ].filter((path) => !CACHE.test(path));
+    ].filter((path) => !isCache(path));
     // Few package managers notice that a file of an installed package has gone, so they get to start afresh.
     const doomed = [...new Set([...signs.flatMap((path) => this.#packagesAround(path) ?? []), ...strays])];
     for (const path of this.#missing(present, doomed)) this.#makers.delete(path);

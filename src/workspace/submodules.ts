@@ -7,8 +7,12 @@ import { within } from "../sandbox/paths.ts";
 import { inspect, makeWay, toText } from "./disk.ts";
 import { writeDotGit } from "./dot-git.ts";
 import { Files } from "./files.ts";
+import { isCache } from "./leftovers.ts";
 import { outline } from "./outline.ts";
 import type { Site } from "./site.ts";
+
+const indexBeside = ({ index }: Files, name: string): string =>
+  `${index}-${createHash("sha256").update(name).digest("hex").slice(0, 12)}`;
 
 /**
  * Fills each submodule from the user's checkout of it, where that has the commit. Any other is left for `setup` to
@@ -30,7 +34,7 @@ export async function fillSubmodules(
     const [gitDir = ""] = found.stdout.split("\n");
 
     if (!inspect(parent.root, path)?.isDirectory()) mkdirSync(makeWay(parent.root, path));
-    const index = `${parent.index}-${createHash("sha256").update(path).digest("hex").slice(0, 12)}`;
+    const index = indexBeside(parent, path);
     const files = new Files(site, { root: join(parent.root, toText(path)), gitDir, index });
     await files.reset(commit);
     await files.remove((await files.survey()).untracked);
@@ -41,4 +45,25 @@ export async function fillSubmodules(
     const inner = await outline(new Git({ root: theirs, env: site.project.env }), commit, { ...site, setup: "" });
     await fillSubmodules(site, files, theirs, inner.submodules);
   }
+}
+
+/**
+ * Notes a submodule's files as they are now, however they got there. The result lists those that have changed since,
+ * from the top of the parent.
+ */
+export async function watchSubmodule(site: Site, parent: Files, path: string): Promise<() => Promise<string[]>> {
+  const isThere = (): boolean => inspect(parent.root, path)?.isDirectory() === true;
+  if (!isThere()) return async () => [];
+  const root = join(parent.root, toText(path));
+  const files = new Files(site, { root, gitDir: parent.gitDir, index: indexBeside(parent, `${path}/`) });
+  const nested = await files.memorize();
+  const watches = await Promise.all(nested.map((folder) => watchSubmodule(site, files, folder.slice(0, -1))));
+
+  return async () => {
+    if (!isThere()) return [path];
+    const { changed, untracked } = await files.survey();
+    const deeper = await Promise.all(watches.map((edits) => edits()));
+    const edited = [...changed, ...untracked.filter((name) => !nested.includes(name)), ...deeper.flat()];
+    return edited.filter((name) => !isCache(name)).map((name) => `${path}/${name}`);
+  };
 }

@@ -2,14 +2,14 @@ import type { Conflict, Draft, Outcome, Worktree } from "../loop/ports.ts";
 import type { Tree } from "../loop/task.ts";
 import { runCommand, shellCommand } from "./commands.ts";
 import { Copier } from "./copies.ts";
-import { isWithin, toBytes } from "./disk.ts";
+import { foldersOf, isWithin, toBytes, toText } from "./disk.ts";
 import { writeDotGit, type InstalledHooks } from "./dot-git.ts";
 import { Files } from "./files.ts";
 import { findHooks, installedHooks, runHooks, unstaged } from "./hooks.ts";
 import { dependencyFolder, Leftovers } from "./leftovers.ts";
 import type { Site } from "./site.ts";
 import { digestOf, takeSnapshot, type Baseline } from "./snapshot.ts";
-import { fillSubmodules } from "./submodules.ts";
+import { fillSubmodules, watchSubmodule } from "./submodules.ts";
 import { writeTag } from "./tag.ts";
 
 export const filesOf = (site: Site, root: string): Files =>
@@ -96,6 +96,20 @@ export class GitWorktree implements Worktree {
     return this.tree;
   }
 
+  async watchSubmodules(): Promise<() => Promise<string[]>> {
+    const paths = [...(await this.#site.outline(this.tree)).submodules.keys()];
+    const watches = await Promise.all(paths.map((path) => watchSubmodule(this.#site, this.#files, path)));
+    return async () => {
+      const edits = (await Promise.all(watches.map((watch) => watch()))).flat();
+      if (edits.length > 0) {
+        // A checkout cannot restore one that `setup` cloned, and the gate would then pass thanks to the edits.
+        await this.#files.remove(paths);
+        this.#preparedFor = undefined;
+      }
+      return edits.map(toText);
+    };
+  }
+
   async tag(tag: string | undefined): Promise<void> {
     this.#tag = tag;
     await this.#record(false);
@@ -155,7 +169,9 @@ export class GitWorktree implements Worktree {
 
   #baseline(): Baseline {
     // A conflict in a reserved file can be resolved only by editing it.
-    const conflicted = new Set(this.#conflicts.map(({ path }) => toBytes(path)));
+    const conflicted = new Set(
+      this.#conflicts.map(({ path }) => toBytes(path)).flatMap((path) => [path, ...foldersOf(path)]),
+    );
     const reserved = [...this.#site.reserved].filter((path) => !conflicted.has(path));
     const fixed = [...reserved, ...this.#copies, ...this.#packages];
     return { tree: this.tree, fixed, generated: [...this.#generated] };

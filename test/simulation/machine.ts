@@ -84,6 +84,7 @@ export class Machine {
       ...folder.owner.local(effects),
       path,
       prepare: async () => ({ passed: true }),
+      watchSubmodules: async () => async () => [],
       runHooks: async (message) => ({ passed: true, message }),
     };
   }

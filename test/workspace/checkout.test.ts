@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Git } from "../../src/git/git.ts";
 import { GitRepository } from "../../src/git/repository.ts";
+import { signal } from "../sandbox/fixture.ts";
 import { sandboxIfPossible } from "../support/bubblewrap.ts";
 import { scratchCheckout, writeFiles } from "../support/scratch.ts";
 import { workspaceProject } from "./fixture.ts";
@@ -56,7 +57,7 @@ test("worktrees are lent one at a time, preferring one that holds the tree, and 
   expect(readdirSync(join(project.stateDir, "worktrees"))).toEqual([]);
 });
 
-test("a submodule is filled from the user's, works with git, and stays a link in the tree", async () => {
+test("a submodule is filled from the user's, works with git, and edits in it are named", async () => {
   const { open, git, commit, changes } = workspaceProject(undefined, { sandbox: sandboxIfPossible() });
   const library = scratchCheckout({ "lib.txt": "library\n" });
   git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "deps/lib");
@@ -64,9 +65,28 @@ test("a submodule is filled from the user's, works with git, and stays a link in
   const { agent, checkout } = await open();
   const worktree = await checkout();
   expect(await agent(worktree, "git status --short; git -C deps/lib log --format=%s")).toBe("Start");
+  const edits = await worktree.watchSubmodules();
+  await agent(worktree, "touch deps/lib/lib.txt; mkdir deps/lib/__pycache__; touch deps/lib/__pycache__/a");
+  expect(await edits()).toEqual([]);
   await agent(worktree, "echo x > deps/lib/lib.txt; echo x > deps/lib/new; echo x > own");
   expect(changes(await worktree.snapshot())).toEqual(["A own"]);
+  expect(await edits()).toEqual(["deps/lib/lib.txt", "deps/lib/new"]);
   expect(await agent(await checkout(), "ls deps/lib; cat deps/lib/lib.txt")).toBe("lib.txt\nlibrary");
+});
+
+test("an edit in a submodule that setup cloned is named, and does not reach the gate", async () => {
+  const setup = "[ -e lib/.git ] || { git init -q lib/inner; git init -q lib; echo good > lib/inner/a; }";
+  const { open, git } = workspaceProject(undefined, { setup, test: "grep good lib/inner/a" });
+  git("update-index", "--add", "--cacheinfo", `160000,${git("rev-parse", "HEAD")},lib`);
+  git("commit", "--message=Add a submodule");
+  const { agent, checkout } = await open();
+  const worktree = await checkout();
+  await worktree.prepare(signal);
+  const edits = await worktree.watchSubmodules();
+  await agent(worktree, "echo bad > lib/inner/a");
+  expect(await edits()).toEqual(["lib/inner/a"]);
+  await (await checkout()).prepare(signal);
+  expect(await worktree.gate(signal)).toEqual({ passed: true });
 });
 
 test("files from `copy` and .worktreeinclude are there, are restored, and are never work", async () => {

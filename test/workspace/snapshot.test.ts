@@ -25,6 +25,7 @@ test.each<[string, string, string[]]>([
   ["a repository in a tracked folder", "git init -q src; echo x > src/c.txt", ["A src/c.txt"]],
   ["a repository in place of a file", "rm a.txt; git init -q a.txt; echo x > a.txt/c", ["D a.txt", "A a.txt/c"]],
   ["a pipe", "mkfifo pipe; rm a.txt; mkfifo a.txt", ["D a.txt"]],
+  ["a pipe that git would wait on", "mkfifo src/.gitignore; echo x > new", ["A new"]],
   [
     "odd names",
     String.raw`touch -- -n ':(top)*' "$(printf 'caf\351')"`,
@@ -81,4 +82,14 @@ test("a checkout removes all that the last agent left, and follows none of its l
   expect(readdirSync(worktree.path).sort()).toEqual([".git", ".gitignore", "a.txt", "src"]);
   expect(await agent(worktree, "cat a.txt src/b.txt; git status --short")).toBe("a\nb");
   expect(readdirSync(join(home, "out"))).toEqual([]);
+});
+
+test("a file that is not in the encoding that its attributes name is saved all the same", async () => {
+  const { open, git, changes } = workspaceProject({ ".gitattributes": "*.ps1 working-tree-encoding=UTF-16\n" });
+  const { agent, checkout } = await open();
+  const worktree = await checkout();
+  await agent(worktree, String.raw`echo wrong > a.ps1; printf '\377\376r\0' > b.ps1`);
+  const tree = await worktree.snapshot();
+  expect(changes(tree)).toEqual(["A a.ps1", "A b.ps1"]);
+  expect([git("show", `${tree}:a.ps1`), git("show", `${tree}:b.ps1`)]).toEqual(["wrong", "r"]);
 });

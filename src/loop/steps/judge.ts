@@ -11,6 +11,8 @@ export interface Result {
   work: Work;
   /** This call changed the files. */
   changed: boolean;
+  /** The files inside submodules that it changed, in vain. */
+  dropped: string[];
   /** All the work so far amounts to nothing against the target. */
   empty: boolean;
   at: number;
@@ -18,9 +20,13 @@ export interface Result {
   id: string;
 }
 
+const droppedEdits = (paths: string[]): string =>
+  `Changes inside a submodule cannot be committed, so these were discarded: ${bound(paths.join(", "), 1000)}\n` +
+  "Leave the submodules as they are. If the task cannot be done without changing one, say that it is blocked, and why.";
+
 /** What a call in a writing mode means for the task's progress. */
 export function judge(progress: Progress, result: Result, policy: Policy): Partial<Progress> {
-  const { answer, work, changed, empty, at, id } = result;
+  const { answer, work, changed, dropped, empty, at, id } = result;
   const { mode } = work;
   const report: Report = answer.kind === "answered" ? readReport(answer.message, policy.promise) : { text: "" };
   const summary = bound(report.text, MESSAGE_LIMIT);
@@ -35,6 +41,7 @@ export function judge(progress: Progress, result: Result, policy: Policy): Parti
 
   if (answer.kind === "failed") return ended(false, { cause: answer.cause, text: bound(answer.why, MESSAGE_LIMIT) });
   if (report.signal === "blocked") return escalated("blocked", "The agent needs a person.");
+  if (dropped.length > 0) return ended(false, { cause: "refused", text: droppedEdits(dropped) });
   if (mode !== "implement") return ended(report.signal !== "continue");
 
   const round = { rounds: progress.rounds + 1, plan: undefined };

@@ -39,16 +39,22 @@ export async function write(
   const facts = { brief, history, plan, diff, findings, conflicts: await repository.unresolved(start.tree, conflicts) };
 
   await workspace.use(start.tree, async (worktree) => {
-    await setUp(turn, worktree, start);
+    const earlier = conflicts.filter((path) => !start.conflicts.some((conflict) => conflict.path === path));
+    await setUp(turn, worktree, {
+      ...start,
+      conflicts: [...start.conflicts, ...earlier.map((path) => ({ path, stages: [] }))],
+    });
+    const submoduleEdits = await worktree.watchSubmodules();
     await worktree.tag(tagFor({ ...task, start, basis: saved?.commit, work: unfinished }));
     const call = charged(turn, mode, () => callAgent(turn, { mode, facts, readOnly: false, cwd: worktree.path }));
     const [ending] = await Promise.allSettled([call]);
 
     const tree = await worktree.snapshot();
     const changed = tree !== start.tree;
+    const dropped = await submoduleEdits();
     const work: Work = { ...unfinished, ...(await saveDraft(repository, { tree, parents: start.parents }, task.name)) };
     try {
-      if (ending.status === "fulfilled") await record(turn, { answer: ending.value, work, changed });
+      if (ending.status === "fulfilled") await record(turn, { answer: ending.value, work, changed, dropped });
       else if (changed) await turn.update({ work });
     } catch (error) {
       // A runner that was overtaken has shelved its work. After any other failure the tag stays, for the next run.
@@ -64,7 +70,7 @@ export async function write(
   if (mode === "implement" && work && !work.finished && !calls.at(-1)?.failure) await seal(turn, work);
 }
 
-async function record(turn: Turn, result: Pick<Result, "answer" | "work" | "changed">): Promise<void> {
+async function record(turn: Turn, result: Pick<Result, "answer" | "work" | "changed" | "dropped">): Promise<void> {
   const { repository, clock, policy } = turn.engine;
   const paths = await repository.changedPaths(turn.task.target.head, result.work.commit);
   const empty = paths.every((path) => path.startsWith(`${LEARNINGS}/`));
