@@ -3,6 +3,7 @@ import { UserError } from "../errors.ts";
 import { Git } from "../git/git.ts";
 import { lazy } from "../git/memo.ts";
 import type { Refs } from "../git/refs.ts";
+import { Remote } from "../git/remote.ts";
 import { RemoteRefs } from "../git/remote-refs.ts";
 import { type Address, findAddress, findToken, parseRemotes, remoteFor } from "./address.ts";
 import { Client } from "./client/client.ts";
@@ -29,6 +30,8 @@ export interface Repository {
   canPush?: boolean;
   /** The one that Ralph likes best comes first. */
   mergeMethods: MergeMethod[];
+  /** How git reaches it. */
+  remote: Remote;
   refs: Refs;
 }
 
@@ -86,6 +89,7 @@ export async function connect(project: Project, surroundings: Surroundings): Pro
     }
     const fields = new Set(facts.issueType?.fields?.map((field) => field.name));
     const url = remoteFor(remotes, [name, found.nameWithOwner], found.url) ?? `${found.url}.git`;
+    const reach = { ...surroundings, url, token };
     const allowed = {
       squash: found.squashMergeAllowed,
       merge: found.mergeCommitAllowed,
@@ -105,7 +109,8 @@ export async function connect(project: Project, surroundings: Surroundings): Pro
         hasIssues: found.hasIssuesEnabled,
         canPush: found.viewerPermission ? ["ADMIN", "MAINTAIN", "WRITE"].includes(found.viewerPermission) : undefined,
         mergeMethods: (["squash", "merge", "rebase"] as const).filter((method) => allowed[method]),
-        refs: new RemoteRefs(git, { ...surroundings, url, token }),
+        remote: new Remote(git, reach),
+        refs: new RemoteRefs(git, reach),
       },
     };
   }

@@ -1,6 +1,4 @@
 /** What `ralph doctor` asks of GitHub beyond connecting. Each probe is tried once, and changes nothing. */
-import { Remote } from "../git/remote.ts";
-import { findToken, parseRemotes, remoteFor } from "./address.ts";
 import type { Api } from "./client/client.ts";
 import { Refusal } from "./client/faults.ts";
 import type { Connection, Repository } from "./connect.ts";
@@ -38,18 +36,8 @@ export async function readRights({ client, repository }: Connection): Promise<Ri
   return { kind: "permissions", denied: (await Promise.all(denied)).flat() };
 }
 
-async function remoteOf(
-  { git, address, project, surroundings }: Connection,
-  { name, url }: Repository,
-): Promise<Remote> {
-  const [remotes, { token }] = await Promise.all([git.run(["remote", "--verbose"]), findToken(address, project.env)]);
-  const names = [name, project.config.repo ?? name];
-  return new Remote(git, { ...surroundings, token, url: remoteFor(parseRemotes(remotes), names, url) ?? `${url}.git` });
-}
-
 /** Throws a `RemoteFault` unless the remote lets git start a push. */
-export async function rehearsePush(connection: Connection): Promise<void> {
-  const remote = await remoteOf(connection, connection.repository);
+export async function rehearsePush({ repository: { remote } }: Connection): Promise<void> {
   // A deletion needs no commit, which a new checkout may lack.
   await remote.run(["push", "--dry-run", "--no-verify", remote.url, ":refs/heads/ralph/doctor"]);
 }

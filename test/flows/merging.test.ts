@@ -18,7 +18,7 @@ test.concurrent("a flaky check is re-run, and one that fails again is fixed from
   expect(agent.callsIn("fix")).toHaveLength(1);
   expect(agent.callsIn("fix")[0]?.prompt).toContain("unused variable okapi");
   expect(agent.callsIn("fix")[0]?.prompt).not.toContain("ECONNRESET");
-  expect([...repo.ci.workflows.values()].filter((run) => run.attempt > 1)).toMatchObject([{ attempt: 2 }]);
+  expect(repo.ci.workflows.filter((run) => run.attempt > 1)).toMatchObject([{ attempt: 2 }]);
   expectLanded(issue);
   expect(repo.read("src/task-1.txt")).toBe("Task 1\nFixed\n");
 });

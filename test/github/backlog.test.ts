@@ -109,6 +109,44 @@ test("a list notices new issues, others' pull requests, comments and what leaves
   expect((await backlog.list([]))[0]?.change?.notes).toMatchObject([{ kind: "request", text: "Rename it." }]);
 });
 
+test("an approval shows at the next look, and finished checks and resolved threads within a minute", async () => {
+  const { repo, github, clock, open, requestsOf } = await setUp({ rules: { approvals: 1, resolvedThreads: true } });
+  const pull = propose(repo.openIssue());
+  pull.review("COMMENTED", "", { comments: [{ path: "task-1.txt", line: 1, body: "Why?" }] });
+  repo.ci.report(pull.head, { context: "jenkins", state: "PENDING" });
+  const { backlog } = await open();
+  const changeAfter = async (ms: number) => clock.sleep(ms).then(async () => (await backlog.list([]))[0]!.change!);
+  await changeAfter(0);
+
+  github.tick();
+  pull.review("APPROVED");
+  expect((await changeAfter(0)).objection).toContain("conversation");
+  await changeAfter(60_000);
+  repo.ci.report(pull.head, { context: "jenkins", state: "SUCCESS" });
+  expect((await changeAfter(60_000)).checks).toMatchObject([{ state: "passed" }]);
+  pull.threads[0]!.resolved = true;
+  expect((await changeAfter(60_000)).objection).toBeUndefined();
+  await changeAfter(0);
+  expect(await requestsOf(() => changeAfter(60_000))).toEqual(Array(2).fill(expect.stringMatching(/ 304$/)));
+});
+
+test("what the feed tells of before GraphQL shows it is read again within a minute", async () => {
+  const { repo, github, clock, open } = await setUp();
+  const issue = repo.openIssue({ labels: ["hitl"] });
+  const { backlog } = await open();
+  await backlog.list([]);
+  github.tick();
+  issue.unlabel("hitl");
+  github.intercept(/^Dossiers$/, async (_request, serve) => {
+    const reply: any = await serve();
+    reply.body.data.repository.issue0.labels.nodes = [{ name: "hitl" }];
+    return reply;
+  });
+  expect((await backlog.list([]))[0]?.hold).toBeDefined();
+  await clock.sleep(60_000);
+  expect((await backlog.list([]))[0]?.hold).toBeUndefined();
+});
+
 test("a pull request that is waited for and has no merge state yet is asked for by REST, which starts the job", async () => {
   const { repo, github, open, requestsOf } = await setUp();
   propose(repo.openIssue());

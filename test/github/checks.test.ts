@@ -4,6 +4,7 @@ import { excerpt } from "../../src/github/ci/log.ts";
 import { readTriggers, startsFor } from "../../src/github/ci/workflows.ts";
 import type { Task } from "../../src/loop/task.ts";
 import { lostReply } from "../support/github/faults.ts";
+import type { Result } from "../support/github/model/ci.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 
 const job = (id: number, name: string, state: Report["state"], more = {}): Report => ({
@@ -22,8 +23,9 @@ test("the newest run counts for each name, workflow and event", () => {
     job(3, "test", "passed"),
     job(1, "test", "failed"),
     job(2, "test", "failed", { event: "pull_request" }),
+    job(0, "test", "pending", { source: 2 }),
   ];
-  expect(shown(newest(reports))).toEqual(["test passed", "test failed"]);
+  expect(shown(newest(reports)).toSorted()).toEqual(["test failed", "test passed", "test pending"]);
 });
 
 test("ignored checks and Copilot's own are left out, and a missing required one is pending", () => {
@@ -40,7 +42,7 @@ test.for<[string | null, Report["state"] | undefined, string[]]>([
   ["action_required", undefined, ["CI cannot-run"]],
   ["startup_failure", undefined, ["CI failed"]],
 ])("a workflow run that ends in %s, with a job that is %s, adds %j", ([conclusion, state, expected]) => {
-  const run = { id: 1, attempt: 1, name: "CI", event: "push", conclusion, url: "" };
+  const run = { id: 1, attempt: 1, workflow: 1, name: "CI", event: "push", conclusion, url: "", at: 0, foreign: false };
   expect(shown(silentRuns([run], state ? [job(1, "test", state)] : []))).toEqual(expected);
 });
 
@@ -139,4 +141,64 @@ test("a job that was never started stops the run instead of going to the agent",
   await expect(source.ci!.explain((await taskOf(source, issue)).change!.checks[0]!)).rejects.toThrow(
     `CI cannot run: ${message}`,
   );
+});
+
+test("a later run that skips a job does not hide its failure, and a re-run that skips it does", async () => {
+  const { repo, open } = await setUp({ ci: { test: () => ({ failure: "okapi" }) } });
+  const issue = repo.openIssue();
+  const pull = propose(issue);
+  const source = await open();
+  repo.ci.jobs.test = () => "skipped";
+
+  repo.ci.startAgain(pull.head);
+  expect(checksOn(await taskOf(source, issue))).toEqual(["test failed"]);
+  repo.ci.workflowsOn(pull.head)[0]!.rerun();
+  expect(checksOn(await taskOf(source, issue))).toEqual(["test passed"]);
+});
+
+test("the jobs of a run that a later one cancelled are no failures", async () => {
+  const { repo, open } = await setUp({ ci: { "test (${{ matrix.os }})": () => "cancelled" } });
+  const issue = repo.openIssue();
+  const pull = propose(issue);
+  delete repo.ci.jobs["test (${{ matrix.os }})"];
+  repo.ci.jobs["test (linux)"] = () => "success";
+  repo.ci.startAgain(pull.head);
+  expect(checksOn(await taskOf(await open(), issue))).toEqual(["test (linux) passed"]);
+});
+
+test.for<[Result, Result, boolean, string]>([
+  ["success", "action_required", true, "test passed"],
+  [{ failure: "okapi" }, "success", true, "test failed"],
+  [{ failure: "okapi" }, "success", false, "test failed"],
+])(
+  "after %j, a stranger's fork with the same commit and %j changes nothing",
+  async ([ours, theirs, checksReadable, expected]) => {
+    const { repo, github, open } = await setUp({ checksReadable, ci: { test: () => ours } });
+    const issue = repo.openIssue();
+    const pull = propose(issue);
+    repo.ci.jobs.test = () => theirs;
+    repo.ci.startAgain(pull.head, github.createRepository({ name: "stranger/app", parent: repo }));
+    expect(checksOn(await taskOf(await open(), issue))).toEqual([expected]);
+  },
+);
+
+test("CI that sits out drafts is waited for once the pull request is ready, for a while", async () => {
+  const { repo, github, clock, open } = await setUp({
+    ci: { test: () => "skipped" },
+    files: { ".github/workflows/ci.yml": "on:\n  pull_request:\n    types: [opened, ready_for_review]\n" },
+  });
+  const [started, filtered] = [repo.openIssue(), repo.openIssue()];
+  const pulls = [started, filtered].map((issue) => propose(issue, { draft: true }));
+  const source = await open();
+  expect(checksOn(await taskOf(source, started))).toEqual(["test passed"]);
+
+  github.tick();
+  for (const pull of pulls) pull.markReady();
+  expect(checksOn(await taskOf(source, started))).toEqual(["test passed", "the run on ready_for_review pending"]);
+
+  repo.ci.jobs.test = () => ({ failure: "okapi" });
+  repo.ci.startAgain(started.pull.head);
+  expect(checksOn(await taskOf(source, started))).toEqual(["test failed"]);
+  await clock.sleep(10 * 60_000);
+  expect(checksOn(await taskOf(source, filtered))).toEqual(["test passed"]);
 });

@@ -80,6 +80,25 @@ test.for<[string, Interceptor, number]>([
   expect([github.writes.length, issue.comments.length]).toEqual([sent, 1]);
 });
 
+test("a write that shows only some seconds after its gateway failed is not sent again", async () => {
+  const { github, clock, issue, comment } = await setUp();
+  const late = clock.now() + 4000;
+  github.intercept(/./, badGateway);
+  const sleep = clock.sleep.bind(clock);
+  clock.sleep = async (ms) => {
+    await sleep(ms);
+    if (clock.now() >= late) issue.comment("Hello");
+  };
+  await comment();
+  expect([github.writes.length, issue.comments.length]).toEqual([1, 1]);
+});
+
+test("a reply that breaks off after a creation is a lost one", async () => {
+  const { github, comment } = await setUp();
+  github.intercept(/./, async (_request, serve) => ({ ...(await serve()), headers: json, body: '{"id":' }));
+  expect(await comment()).toBe(true);
+});
+
 test("writes wait only at 80 a minute and 500 an hour", async () => {
   const { client, clock } = await setUp();
   const start = clock.now();

@@ -214,3 +214,20 @@ test("a local feature is pushed with its pull request and kept up to date, and n
   user.commit({ "ours.txt": "" });
   await expect(proposal.find()).rejects.toThrow("has commits on GitHub that it lacks here");
 });
+
+test("a team that is asked to review, and that the token may not see, hides nothing else", async () => {
+  const { repo, open } = await setUp();
+  const issue = repo.openIssue();
+  const pull = propose(issue);
+  for (let n = 0; n < 21; n++) pull.record("ReviewRequested", "owner", "acme/reviewers");
+  expect((await taskOf(await open(), issue)).change).toMatchObject({ number: pull.number, mergeability: "clear" });
+});
+
+test("a queue's refusal is no outage, whatever the check that it names is called", async () => {
+  const { repo, open } = await setUp({ rules: { queue: true, checks: ["timeouts"] } });
+  const issue = repo.openIssue();
+  const { head } = propose(issue);
+  const source = await open();
+  const landing = { head, target: repo.head()!, tree: "", history: [] };
+  expect(await source.forge.merge(await taskOf(source, issue), landing)).toMatchObject({ kind: "refused" });
+});

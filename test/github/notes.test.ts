@@ -107,3 +107,8 @@ test("within one second, a finding comes before its answer and a new review afte
   ];
   expect(kinds({ reviews, comments: [by("owner", answer)] })).toEqual(["findings", "response", "approved"]);
 });
+
+test("a note that was posted twice counts once", () => {
+  const answer = by("owner", '<!-- RALPH-FIX: RESPONSE -->\n<!-- ralph {"version":1,"id":"r"} -->');
+  expect(kinds({ comments: [answer, { ...answer, id: "again" }] })).toEqual(["response"]);
+});

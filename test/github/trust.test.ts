@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { asShown } from "../../src/github/trust/admission.ts";
+import { asShown } from "../../src/github/trust/shown.ts";
 import type { Issue } from "../support/github/model/issue.ts";
+import { land } from "../support/github/model/merging.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 
 test("a stranger's issue is admitted only by a maintainer's label on the text as it is", async () => {
@@ -105,7 +106,12 @@ test("a brief holds the text that was admitted, and only maintainers' words", as
 });
 
 test.for([
-  ["a <!-- b\n\nc --> d <!-- e", "a  d "],
+  ["a <!-- b\nc --> d\n\n<!-- e\n\nf --> g\n\n<div><!-- h\n\ni", "a  d\n\n g\n\n<div>"],
+  ["a \\`<!-- b -->\\`", "a \\`\\`"],
+  ["<div>\n```\n<!-- a -->\n```", "<div>\n```\n\n```"],
+  ["a\r\n\r\n[//]: # (b)\r\n\r\n- [c]: <> 'd'\r\n- e", "a\n\n\n- e"],
+  ["[a][1]\n\n[1]: https://example.com/log", "[a][1]\n\n[1]: https://example.com/log"],
+  ["a\u{E0062}\u{E0063} `<!--` b", "a `<!--` b"],
   ["`<!-- a -->`\n```html\n<!-- b -->\n```\n<!-- c -->", "`<!-- a -->`\n```html\n<!-- b -->\n```\n"],
 ])("%j is shown as %j", ([body, shown]) => expect(asShown(body!)).toBe(shown));
 
@@ -123,4 +129,27 @@ test("a pull request that a stranger opened from Ralph's branch is a person's to
   const issue = repo.openIssue();
   propose(issue, { by: "stranger" });
   expect((await taskOf(await open(), issue)).change?.objection).toContain("stranger, who opened");
+});
+
+test("a second pull request from Ralph's branch, into another base, does not displace Ralph's", async () => {
+  const { repo, open } = await setUp();
+  repo.commit({ "old.txt": "Old\n" }, { branch: "release" });
+  const issue = repo.openIssue();
+  const own = propose(issue);
+  repo.openPull({ head: own.headRef, base: "release", by: "stranger" });
+  const source = await open();
+  expect((await taskOf(source, issue)).change).toMatchObject({ number: own.number, state: "open" });
+  land(own);
+  expect((await taskOf(source, issue)).change).toMatchObject({ number: own.number, state: "merged" });
+});
+
+test("a stranger's pull request from a feature's branch, closed or into another base, is not the feature's", async () => {
+  const { repo, open } = await setUp();
+  repo.openIssue({ labels: ["prd/x"] }).close();
+  for (const branch of ["release", "feat/x"]) repo.commit({ [`${branch}.txt`]: "" }, { branch });
+  const { proposal } = await open({ label: "x" });
+  repo.openPull({ head: "feat/x", by: "stranger" }).close();
+  expect(await proposal!.find()).toBeUndefined();
+  repo.openPull({ head: "feat/x", base: "release", by: "stranger" });
+  expect(await proposal!.find()).toBeUndefined();
 });

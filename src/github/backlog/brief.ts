@@ -8,8 +8,9 @@ import { featureLabel, featuresOf, hasLabel, PRD } from "../labels.ts";
 import { readMarker } from "../markers.ts";
 import { readDossiers, readIssues } from "../read/issues.ts";
 import type { Issue } from "../read/shapes.ts";
-import { admittingLabels, asShown, distrust, peopleIn } from "../trust/admission.ts";
+import { admittingLabels, distrust, peopleIn } from "../trust/admission.ts";
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
+import { asShown } from "../trust/shown.ts";
 import type { Entry } from "./judge.ts";
 
 const FRESH_MS = 5 * 60_000;

@@ -16,17 +16,25 @@ export const originOf = ({ id }: Check): Origin => JSON.parse(id) as Origin;
 /** One attempt at a check. */
 export interface Report extends Omit<Check, "id"> {
   origin: Origin;
+  /** The id of its workflow, or of its App's suite. Names are not unique. */
+  source?: number;
   workflow?: string;
   event?: string;
+  /** As GitHub words it, in either case. */
+  conclusion?: string | null;
 }
 
 export interface WorkflowRun {
   id: number;
   attempt: number;
+  workflow: number;
   name: string;
   event: string;
   conclusion: string | null;
   url: string;
+  at: number;
+  /** Anyone can start one for the same commit, with a pull request from their fork. */
+  foreign: boolean;
 }
 
 /** Copilot's review goes red when its quota is spent, which says nothing of the change. */
@@ -50,24 +58,42 @@ export function reportOf(context: Context): Report {
     name: context.name,
     state: stateOf(context.status === "COMPLETED" ? context.conclusion : null),
     url: context.detailsUrl ?? undefined,
+    source: (run?.workflow ?? context.checkSuite).databaseId ?? undefined,
+    conclusion: context.conclusion,
     workflow: run?.workflow.name,
     event: run?.event,
   };
 }
 
-const runOf = ({ origin }: Report): number | undefined => ("run" in origin ? origin.run : undefined);
+export const runOf = ({ origin }: Report): number | undefined => ("run" in origin ? origin.run : undefined);
 
-/** A re-run leaves the earlier attempts listed. Ids grow, so the highest is the newest. */
+const ended = ({ conclusion }: Report, word: string): boolean => conclusion?.toUpperCase() === word;
+const lastOfEach = (reports: readonly Report[], key: (report: Report) => unknown[]): Report[] => [
+  ...new Map(reports.map((report) => [JSON.stringify(key(report)), report])).values(),
+];
+
+/** Earlier attempts and earlier runs stay listed. Ids grow, so the highest is the newest. */
 export function newest(reports: readonly Report[]): Report[] {
   const age = ({ origin }: Report): number => (origin.kind === "check" ? origin.id : 0);
-  const kind = ({ name, workflow, event, origin }: Report): string =>
-    JSON.stringify([origin.kind, name, workflow, event]);
-  return [...new Map(reports.toSorted((a, b) => age(a) - age(b)).map((report) => [kind(report), report])).values()];
+  const job = ({ name, source, event, origin }: Report): unknown[] => [origin.kind, name, source, event];
+  const byAge = (a: Report, b: Report): number => age(a) - age(b);
+  const attempts = lastOfEach(reports.toSorted(byAge), (report) => [...job(report), runOf(report)]).sort(byAge);
+  const skipped = attempts.filter((report) => ended(report, "SKIPPED"));
+  const ran = attempts.filter((report) => !skipped.includes(report));
+  // The later run may have no job of that name: a matrix that is cancelled early is never spelled out.
+  const isReplaced = (report: Report): boolean =>
+    ended(report, "CANCELLED") &&
+    ran.some(
+      (later) =>
+        later.source === report.source && later.event === report.event && (runOf(later) ?? 0) > (runOf(report) ?? 0),
+    );
+  // A run for a label or an edit may skip a job, which does not undo what that job found.
+  return lastOfEach([...skipped, ...ran.filter((report) => !isReplaced(report))], job);
 }
 
 /** Runs that their jobs do not speak for: awaiting approval, unable to start, or with a job yet to be created. */
 export function silentRuns(runs: readonly WorkflowRun[], reports: readonly Report[]): Report[] {
-  const latest = new Map(runs.toSorted((a, b) => a.id - b.id).map((run) => [`${run.event} ${run.name}`, run]));
+  const latest = new Map(runs.toSorted((a, b) => a.id - b.id).map((run) => [`${run.event} ${run.workflow}`, run]));
   return [...latest.values()].flatMap(({ id, attempt, name, event, conclusion, url }) => {
     const state = conclusion === "action_required" ? "cannot-run" : stateOf(conclusion);
     const told = state === "passed" || reports.some((report) => runOf(report) === id && report.state === state);

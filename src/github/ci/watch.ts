@@ -1,24 +1,30 @@
 import { LRUCache } from "lru-cache";
 import { Memo } from "../../git/memo.ts";
+import { CHECKS_GRACE } from "../../loop/policy.ts";
 import type { Change, Check } from "../../loop/task.ts";
 import { unless } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { Workflows } from "../graphql/operations.ts";
 import type { Pull, Target, Tip } from "../read/shapes.ts";
-import { checksOf, newest, type Report, reportOf, silentRuns, stateOf, type WorkflowRun } from "./checks.ts";
-import { readTriggers, startsFor, type Triggers } from "./workflows.ts";
+import { checksOf, newest, type Report, reportOf, runOf, silentRuns } from "./checks.ts";
+import { readJobs, readRuns, readStatuses } from "./runs.ts";
+import { readTriggers, startsFor, startsWhenReady, type Triggers } from "./workflows.ts";
 
 const UNREADABLE = "a check that this token cannot read";
+const ON_READY = "the run on ready_for_review";
 
 /** Finds out what CI says of a commit, and whether it has yet to speak. */
 export class CheckWatch {
   readonly #connection: Connection;
+  readonly #home: string;
   readonly #triggers = new Memo<Triggers[]>(4);
   /** Sets of reports behind which every workflow run had passed. */
-  readonly #complete = new LRUCache<string, true>({ max: 200, ttl: 5000 });
+  readonly #complete = new LRUCache<string, Report[]>({ max: 200, ttl: 5000 });
 
-  constructor(connection: Connection) {
+  /** `home` is the repository that the pull requests come from. */
+  constructor(connection: Connection, home = connection.repository.name) {
     this.#connection = connection;
+    this.#home = home;
   }
 
   async on(
@@ -29,7 +35,12 @@ export class CheckWatch {
   ): Promise<Pick<Change, "checks" | "expectsChecks">> {
     const workflows = target.workflows ? await this.#workflowsIn(target.workflows) : [];
     const byWorkflow = workflows.some((triggers) => startsFor(triggers, pull.headRefName, pull.baseRefName));
-    const reports = await this.#reports(tip, workflows.length > 0);
+    // Such a workflow may have skipped its jobs while the pull request was a draft, which looks like passing.
+    const startsOnReady = workflows.some((triggers) => startsWhenReady(triggers, pull.baseRefName));
+    const isFresh = this.#connection.surroundings.clock.now() - (pull.readyAt ?? 0) < CHECKS_GRACE;
+    const awaited = startsOnReady && isFresh ? pull.readyAt : undefined;
+    const listed = await this.#listed(tip);
+    const reports = workflows.length > 0 ? await this.#withRuns(tip.commit, listed, awaited) : newest(listed);
     const { ignoreChecks } = this.#connection.project.config;
     // Without the Checks API, other Apps' checks never show. GitHub's merge state tells that one has not passed.
     const unseen = pull.mergeStateStatus === "UNSTABLE" && reports.every(({ state }) => state === "passed");
@@ -42,20 +53,30 @@ export class CheckWatch {
   }
 
   async checks(tip: Tip): Promise<Check[]> {
-    return checksOf(await this.#reports(tip, false), [], this.#connection.project.config.ignoreChecks);
+    return checksOf(newest(await this.#listed(tip)), [], this.#connection.project.config.ignoreChecks);
   }
 
-  async #reports({ commit, contexts }: Tip, hasWorkflows: boolean): Promise<Report[]> {
-    const { ignoreChecks } = this.#connection.project.config;
-    const reports = newest(contexts?.map(reportOf) ?? (await this.#withoutChecksApi(commit)));
-    const known = checksOf(reports, [], ignoreChecks);
-    const key = JSON.stringify([commit, known]);
-    if (hasWorkflows && known.every(({ state }) => state !== "pending") && !this.#complete.has(key)) {
-      const silent = silentRuns(await this.#runs(commit), reports);
-      if (silent.length === 0 && known.length > 0) this.#complete.set(key, true);
-      reports.push(...silent);
+  async #listed({ commit, contexts }: Tip): Promise<Report[]> {
+    return contexts?.map(reportOf) ?? this.#withoutChecksApi(commit);
+  }
+
+  /** Once no job is left to wait for, the runs tell what the jobs do not. `awaited` is when one more was set off. */
+  async #withRuns(commit: string, listed: Report[], awaited: number | undefined): Promise<Report[]> {
+    const known = checksOf(newest(listed), [], this.#connection.project.config.ignoreChecks);
+    const key = JSON.stringify([commit, known, awaited]);
+    if (known.some(({ state }) => state === "pending")) return newest(listed);
+    const complete = this.#complete.get(key);
+    if (complete) return complete;
+
+    const all = await readRuns(this.#connection, commit, this.#home).catch(unless(403, 404));
+    const runs = all?.filter(({ foreign }) => !foreign) ?? [];
+    const reports = newest(listed.filter((report) => !all?.some(({ id, foreign }) => foreign && id === runOf(report))));
+    const silent = silentRuns(runs, reports);
+    if (all && awaited !== undefined && !runs.some(({ at }) => at >= awaited)) {
+      silent.push({ origin: { kind: "required", name: ON_READY }, name: ON_READY, state: "pending" });
     }
-    return reports;
+    if (silent.length === 0 && known.length > 0) this.#complete.set(key, reports);
+    return [...reports, ...silent];
   }
 
   #workflowsIn(tree: string): Promise<Triggers[]> {
@@ -68,62 +89,11 @@ export class CheckWatch {
     });
   }
 
-  async #runs(commit: string): Promise<WorkflowRun[]> {
-    return (await this.#allRuns(commit).catch(unless(403, 404))) ?? [];
-  }
-
-  async #allRuns(head_sha: string): Promise<WorkflowRun[]> {
-    const { client, repository } = this.#connection;
-    const runs = await client.pages(
-      async (rest, page) =>
-        (await rest("GET /repos/{owner}/{repo}/actions/runs", { ...repository.at, ...page, head_sha })).data
-          .workflow_runs,
-    );
-    return runs.map(({ id, run_attempt: attempt = 1, name, event, status, conclusion, html_url: url }) => ({
-      id: Number(id),
-      attempt,
-      name: name ?? "Workflow",
-      event,
-      conclusion: status === "completed" ? conclusion : null,
-      url,
-    }));
-  }
-
   /** A fine-grained token may read jobs and statuses, but no check runs. A refusal here must not pass for "no CI". */
-  async #withoutChecksApi(ref: string): Promise<Report[]> {
-    const { client, repository } = this.#connection;
-    const statuses = await client.pages(
-      async (rest, page) =>
-        (await rest("GET /repos/{owner}/{repo}/commits/{ref}/status", { ...repository.at, ...page, ref })).data
-          .statuses,
-    );
-    const reports = statuses.map(({ node_id: id, context: name, state, target_url }): Report => ({
-      origin: { kind: "status", id },
-      name,
-      state: stateOf(state),
-      url: target_url ?? undefined,
-    }));
-    for (const { id: run, name: workflow, event } of await this.#allRuns(ref)) {
-      const jobs = await client.pages(
-        async (rest, page) =>
-          (
-            await rest("GET /repos/{owner}/{repo}/actions/runs/{run_id}/jobs", {
-              ...repository.at,
-              ...page,
-              run_id: run,
-            })
-          ).data.jobs,
-      );
-      for (const { id, name, conclusion, html_url } of jobs) {
-        reports.push({
-          origin: { kind: "check", id: Number(id), run },
-          name,
-          state: stateOf(conclusion),
-          url: html_url ?? undefined,
-          workflow,
-          event,
-        });
-      }
+  async #withoutChecksApi(commit: string): Promise<Report[]> {
+    const reports = await readStatuses(this.#connection, commit);
+    for (const run of await readRuns(this.#connection, commit, this.#home)) {
+      if (!run.foreign) reports.push(...(await readJobs(this.#connection, run)));
     }
     return reports;
   }

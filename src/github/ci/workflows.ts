@@ -45,3 +45,8 @@ export function startsFor({ push, pull_request, pull_request_target }: Triggers,
   const tagsOnly = push && !push.branches && !push["branches-ignore"] && (push.tags ?? push["tags-ignore"]);
   return onPull || (push !== undefined && !tagsOnly && admits(push, head));
 }
+
+export const startsWhenReady = ({ pull_request, pull_request_target }: Triggers, base: string): boolean =>
+  [pull_request, pull_request_target].some(
+    (filter) => filter?.types?.includes("ready_for_review") && admits(filter, base),
+  );

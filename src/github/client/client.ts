@@ -3,13 +3,15 @@ import { Octokit, RequestError } from "octokit";
 import pLimit from "p-limit";
 import { formatDuration } from "../../text/units.ts";
 import type { Operation } from "../graphql/operation.ts";
-import { BrokenReply } from "./faults.ts";
+import { BrokenReply, classify } from "./faults.ts";
 import { Pace } from "./pace.ts";
 import { Retry, type Surroundings } from "./retry.ts";
 
 const TIMEOUT_MS = 60_000;
 /** After a wait of this length, what a write was decided on is looked at again. */
 const STALE_MS = 5000;
+/** A gateway can give up on a write that is still under way, and reads trail writes. */
+const SHOWS_MS = 5000;
 /** Octokit sends no version, and a later one drops fields. */
 const API_VERSION = "2022-11-28";
 
@@ -98,7 +100,12 @@ export class Client {
   write<T>(send: (api: Api) => Promise<T>, settled?: () => Promise<T | undefined>): Promise<T> {
     const { clock, emit, signal } = this.#surroundings;
     const decided = clock.now();
-    let sent = false;
+    let showsBy: number | undefined;
+    const outcomeOf = async (ask: () => Promise<T | undefined>): Promise<T | undefined> => {
+      const leftMs = (showsBy ?? 0) - clock.now();
+      const outcome = await ask();
+      return outcome === undefined && leftMs > 0 ? clock.sleep(leftMs, signal).then(ask) : outcome;
+    };
     return this.#writes(() =>
       this.#retry.run(async () => {
         const waitMs = this.#pace.waitMs(clock.now());
@@ -107,11 +114,14 @@ export class Client {
           emit({ type: "notice", level: waitMs > STALE_MS ? "info" : "debug", text });
           await clock.sleep(waitMs, signal);
         }
-        const outcome = sent || clock.now() - decided > STALE_MS ? await settled?.() : undefined;
+        const inDoubt = showsBy !== undefined || clock.now() - decided > STALE_MS;
+        const outcome = settled && inDoubt ? await outcomeOf(settled) : undefined;
         if (outcome !== undefined) return outcome;
-        sent = true;
         try {
           return await this.#attempt(send);
+        } catch (error) {
+          showsBy = clock.now() + (classify(error, clock.now()).kind === "outage" ? SHOWS_MS : 0);
+          throw error;
         } finally {
           this.#pace.record(clock.now());
         }
@@ -148,6 +158,10 @@ export class Client {
 /** Octokit takes a JSON body that breaks off for an empty one. Read here, it is a network error like any other. */
 async function fetchWhole(url: string, init: RequestInit): Promise<Response> {
   const response = await fetch(url, init);
-  if (response.status === 200 && response.headers.get("content-type")?.includes("json")) await response.clone().json();
+  if (response.ok && response.headers.get("content-type")?.includes("json")) {
+    const text = await response.clone().text();
+    // Some writes are answered with no body.
+    if (text || response.status === 200) JSON.parse(text);
+  }
   return response;
 }

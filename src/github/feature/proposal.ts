@@ -6,6 +6,7 @@ import { type Connection, requirePush } from "../connect.ts";
 import { isOpen, openPull, promote, pullsFrom, type PullSummary } from "../forge/pulls.ts";
 import { featureBranch, hasLabel, PRD } from "../labels.ts";
 import { nameOf } from "../names.ts";
+import { Maintainers, mayPropose } from "../trust/maintainers.ts";
 import { BODY_LIMIT, Wording } from "../wording.ts";
 import { baseIn } from "./feature.ts";
 
@@ -21,10 +22,13 @@ export async function findProposal(
   head = () => connection.refs.read(`refs/heads/${featureBranch(label)}`),
 ): Promise<PullSummary | undefined> {
   const upstream = await connection.upstream();
-  const pulls = await pullsFrom(connection, upstream, featureBranch(label));
-  const open = pulls.filter(isOpen);
-  if (open.length > 0 || pulls.length === 0)
-    return open.find(({ base }) => base === baseIn(connection, upstream)) ?? open[0];
+  const all = await pullsFrom(connection, upstream, featureBranch(label));
+  const intoBase = all.find((pull) => isOpen(pull) && pull.base === baseIn(connection, upstream));
+  if (intoBase) return intoBase;
+  // Anyone can open a pull request from the branch into any other, and close it again.
+  const trust = await new Maintainers(connection, { write: false }).among(all.map(({ author }) => author));
+  const pulls = all.filter(({ state, author }) => state === "merged" || mayPropose(author, trust));
+  if (pulls.length === 0 || pulls.some(isOpen)) return pulls.find(isOpen);
   const commit = await head();
   return pulls.find((pull) => commit === undefined || pull.head === commit);
 }

@@ -2,7 +2,7 @@
 import type { Change } from "../../loop/task.ts";
 import { BLOCKED, hasLabel, NEEDS_REVIEW } from "../labels.ts";
 import type { Pull } from "../read/shapes.ts";
-import type { Trust } from "../trust/maintainers.ts";
+import { mayPropose, type Trust } from "../trust/maintainers.ts";
 import { notesOn, opinions, standingEscalation } from "./notes.ts";
 import type { Rules } from "./rules.ts";
 
@@ -31,7 +31,7 @@ function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeabil
 /** Classic protection lets an admin's token merge regardless, so Ralph applies the rules itself. */
 function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: Circumstances): string | undefined {
   // Anyone can open a pull request from any branch, and merging it would act on the closing keywords in their text.
-  if (!trust.isMaintainer(pull.author) && !pull.author.endsWith("[bot]")) {
+  if (!mayPropose(pull.author, trust)) {
     return `${pull.author}, who opened its pull request, is not a maintainer, so a person must merge it.`;
   }
   if (pull.withdrawn) return "A person has made its pull request a draft again.";

@@ -4,12 +4,35 @@ import type { Task } from "../../loop/task.ts";
 import type { Mirror } from "../backlog/mirror.ts";
 import type { Api } from "../client/client.ts";
 import { Refusal } from "../client/faults.ts";
-import type { Connection } from "../connect.ts";
+import type { Connection, MergeMethod, Repository } from "../connect.ts";
 import { Enqueue } from "../graphql/operations.ts";
+import type { Pull } from "../read/shapes.ts";
 import { Wording } from "../wording.ts";
 
 /** Only the message tells a race with a push, or a merge state that is being worked out again, from a rule. */
 const RACE = /(base|head) branch was modified|expected head|not mergeable|merge already in progress/i;
+
+interface Terms {
+  /** The head that was gated. */
+  sha: string;
+  merge_method?: MergeMethod;
+  commit_title?: string;
+  commit_message?: string;
+}
+
+export const mergeRequest =
+  ({ at }: Repository, pull: Pull, terms: Terms) =>
+  async ({ rest, graphql }: Api): Promise<Merged> => {
+    if (pull.isMergeQueueEnabled) {
+      await graphql(Enqueue, { id: pull.id, head: terms.sha });
+      return { kind: "queued" };
+    }
+    const request = { ...at, pull_number: pull.number, ...terms };
+    return {
+      kind: "merged",
+      commit: (await rest("PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge", request)).data.sha,
+    };
+  };
 
 /** Merges the task's pull request with its head as the guard, or puts it in the merge queue. */
 export async function merge(connection: Connection, mirror: Mirror, task: Task, landing: Landing): Promise<Merged> {
@@ -20,22 +43,13 @@ export async function merge(connection: Connection, mirror: Mirror, task: Task, 
     return { kind: "refused", why, next: "Allow squash merging." };
   }
 
-  async function send({ rest, graphql }: Api): Promise<Merged> {
-    if (pull.isMergeQueueEnabled) {
-      await graphql(Enqueue, { id: pull.id, head: landing.head });
-      return { kind: "queued" };
-    }
-    const { title, message } = new Wording(project.secrets).commit(task, pull.number, landing.history);
-    const { data } = await rest("PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge", {
-      ...repository.at,
-      pull_number: pull.number,
-      sha: landing.head,
-      merge_method: method,
-      commit_title: title,
-      commit_message: message,
-    });
-    return { kind: "merged", commit: data.sha };
-  }
+  const { title, message } = new Wording(project.secrets).commit(task, pull.number, landing.history);
+  const send = mergeRequest(repository, pull, {
+    sha: landing.head,
+    merge_method: method,
+    commit_title: title,
+    commit_message: message,
+  });
 
   /** After an outage or a wait, the merge is sent only if all that it was decided on still holds. */
   async function settled(): Promise<Merged | undefined> {

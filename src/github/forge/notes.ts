@@ -88,6 +88,8 @@ export function notesOn(pull: Pull, trust: Trust): Note[] {
   for (const comment of pull.comments) {
     const earlier = [...others.filter(({ at }) => at <= comment.at), ...comments].map(({ note }) => note);
     const note = trust.acceptsMarker(comment) ? readMarker(comment, earlier) : undefined;
+    // A comment whose reply was lost, and that was very slow to show, is there twice.
+    if (note && earlier.some(({ id }) => id === note.id)) continue;
     if (note) comments.push({ note, at: comment.at });
     else if (trust.accepts(comment)) comments.push(said(comment));
   }

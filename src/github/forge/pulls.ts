@@ -11,6 +11,7 @@ export interface PullSummary {
   number: number;
   url: string;
   state: "draft" | "open" | "merged" | "closed";
+  author: string;
   head: string;
   base: string;
   body: string;
@@ -28,11 +29,12 @@ export async function pullsFrom(
   );
   return pulls
     .filter(({ head }) => head.ref === branch && sameName(head.repo?.full_name ?? "", repository.name))
-    .map(({ node_id, number, html_url, state, draft, merged_at, head, base, body }) => ({
+    .map(({ node_id, number, html_url, state, draft, merged_at, user, head, base, body }) => ({
       id: node_id,
       number,
       url: html_url,
       state: merged_at ? "merged" : state === "closed" ? "closed" : draft ? "draft" : "open",
+      author: user?.login ?? "ghost",
       head: head.sha,
       base: base.ref,
       body: body ?? "",

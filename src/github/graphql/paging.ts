@@ -1,5 +1,6 @@
 import type { Client } from "../client/client.ts";
 import { UserError } from "../../errors.ts";
+import { isDenial } from "./denials.ts";
 import type { CursorFragment } from "./generated/types.ts";
 import { operation } from "./operation.ts";
 
@@ -42,7 +43,7 @@ export const whole = <Item>(
     const more = operation<{ node: { page: Page<Item> } | null }, { id: string; after: string | null }>(
       `query More($id: ID!, $after: String) { node(id: $id) { ... on ${owner} { page: ${field} { ...${fragment} } } } }`,
     );
-    return (await client.query(more, { id, after })).node?.page;
+    return (await client.queryInPart(more, { id, after }, isDenial)).data.node?.page;
   });
 
 /** A list's field, set to read on from a cursor. */

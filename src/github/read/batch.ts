@@ -1,17 +1,8 @@
 /** Asks for many numbered things in one query. */
 import type { GraphqlError } from "../client/client.ts";
 import type { Connection } from "../connect.ts";
+import { isDenial } from "../graphql/denials.ts";
 import { operation } from "../graphql/operation.ts";
-
-/** Fields that a token may be denied while it can read the rest. */
-const GUARDED: readonly unknown[] = ["statusCheckRollup", "refUpdateRule", "blockedBy", "parent"];
-
-export const isDenial = ({ type, path = [] }: GraphqlError): boolean =>
-  type === "FORBIDDEN" && path.some((step) => GUARDED.includes(step));
-
-/** Whether the checks under this field of the repository were denied. */
-export const checksDenied = (errors: readonly GraphqlError[], field: string): boolean =>
-  errors.some(({ path = [] }) => path[1] === field && path.includes("statusCheckRollup"));
 
 /** A number that names nothing. A repository that is gone is another matter. */
 const isMissing = ({ type, path = [] }: GraphqlError): boolean => type === "NOT_FOUND" && path.length === 2;

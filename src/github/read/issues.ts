@@ -2,11 +2,12 @@
 import { UserError } from "../../errors.ts";
 import type { GraphqlError } from "../client/client.ts";
 import type { Connection } from "../connect.ts";
+import { checksDenied, isDenial } from "../graphql/denials.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { Issues, Overview } from "../graphql/operations.ts";
 import { allPages, inBatches, itemsOf, onward, whole } from "../graphql/paging.ts";
 import { branchOf, issueOfHead, numberOfKey } from "../names.ts";
-import { ask, checksDenied, isDenial } from "./batch.ts";
+import { ask } from "./batch.ts";
 import type { Dossier, Issue, Pull, Target } from "./shapes.ts";
 import { historyOf, issueOf, pullOf, tipOf } from "./unfold.ts";
 
@@ -112,7 +113,7 @@ export async function readDossiers(
         issue: await issueOf(connection, node),
         history: await historyOf(connection, node),
         tip: head ? await tipOf(connection, head, checksDenied(errors, `tip${i}`)) : undefined,
-        pull: await ownPull(connection, number, fields[`pulls${i}`]),
+        pull: await ownPull(connection, number, branch, fields[`pulls${i}`]),
       });
     }
   }
@@ -123,11 +124,17 @@ export async function readDossiers(
 async function ownPull(
   connection: Connection,
   number: number,
+  target: string,
   first?: Types.PullPageFragment,
 ): Promise<Pull | undefined> {
   const field = onward("pullRequests", `headRefName: "${branchOf(number)}", ${NEWEST_FIRST}`, 10);
   const all = await whole(connection.client, connection.repository.id, ["Repository", field, "PullPage"], first);
-  const own = all.filter((pull) => issueOfHead(pull) === number);
+  const fromBranch = all.filter((pull) => issueOfHead(pull) === number);
+  // While the one into the target is open, anyone can open another from the same branch into some other base.
+  const isSecond = ({ baseRefName, createdAt }: Types.PullFragment): boolean =>
+    baseRefName !== target &&
+    fromBranch.some((first) => first.baseRefName === target && (!first.closed || (first.mergedAt ?? "") >= createdAt));
+  const own = fromBranch.filter((pull) => !isSecond(pull));
   const pull = own.find(({ closed }) => !closed) ?? own[0];
   return pull && pullOf(connection, pull);
 }

@@ -74,6 +74,8 @@ export type Pull = Omit<
   unlabelled: History["unlabelled"];
   /** It was ready, and someone has made it a draft again. Ralph never does. */
   withdrawn: boolean;
+  /** When it last left the state of a draft. */
+  readyAt?: number;
   /** One entry for each time that a bot's review was requested. */
   botsAsked: Login[];
   comments: Writing[];

@@ -4,6 +4,7 @@ import type * as Types from "../graphql/generated/types.ts";
 import { Checks } from "../graphql/operations.ts";
 import { allPages, type ItemOf, onward, type Page, whole } from "../graphql/paging.ts";
 import { type Link, linkTo } from "../names.ts";
+import { withoutTagCharacters } from "../trust/shown.ts";
 import {
   type History,
   isDropped,
@@ -16,7 +17,8 @@ import {
 } from "./shapes.ts";
 
 const ISSUE_EVENTS = "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT]";
-const PULL_EVENTS = "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT]";
+const PULL_EVENTS =
+  "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT]";
 
 /** Reads on in the lists of one node. */
 const listsOf =
@@ -36,10 +38,10 @@ export async function issueOf(connection: Connection, node: Types.SummaryFragmen
   const rest = listsOf(connection, "Issue", node.id);
   const link = ({ repository, number }: Types.LinkFragment): Link =>
     linkTo(repository.nameWithOwner, number, connection.repository.name);
-  const { number, title, body, url, closed } = node;
+  const { number, body, url, closed } = node;
   return {
     number,
-    title,
+    title: withoutTagCharacters(node.title),
     body,
     url,
     closed,
@@ -110,6 +112,9 @@ export async function pullOf(connection: Connection, node: Types.PullFragment): 
       event.__typename === "UnlabeledEvent" ? { label: event.label.name, at: Date.parse(event.createdAt) } : [],
     ),
     withdrawn: node.isDraft && events.some(({ __typename }) => __typename === "ConvertToDraftEvent"),
+    readyAt: events
+      .flatMap((event) => (event.__typename === "ReadyForReviewEvent" ? Date.parse(event.createdAt) : []))
+      .at(-1),
     botsAsked: events.flatMap((event) =>
       event.__typename === "ReviewRequestedEvent" && event.requestedReviewer?.__typename === "Bot"
         ? loginOf(event.requestedReviewer)

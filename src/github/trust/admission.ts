@@ -52,7 +52,3 @@ export function distrust(issue: Issue, history: History | undefined, trust: Trus
     next: `To admit it, ${label ? again : `read it and add the label \`${ADMITTED}\``}.`,
   };
 }
-
-/** A maintainer admits what GitHub shows, which leaves out HTML comments. In code they are shown, and stay. */
-export const asShown = (body: string): string =>
-  body.replace(/(^ {0,3}(`{3,}|~{3,})[^`\n]*\n[\s\S]*?^ {0,3}\2|`[^`\n]+`)|<!--[\s\S]*?(?:-->|$(?![\s\S]))/gm, "$1");

@@ -34,6 +34,10 @@ export function trustIn(isMaintainer: (login: Login) => boolean, viewer: Login, 
   };
 }
 
+/** Whose pull request from one of Ralph's branches counts. Only an App that was installed can open one. */
+export const mayPropose = (author: Login, trust: Trust): boolean =>
+  trust.isMaintainer(author) || author.endsWith("[bot]");
+
 /** Finds out who has write permission. `authorAssociation` does not say: it counts those who can only read. */
 export class Maintainers {
   readonly #connection: Connection;

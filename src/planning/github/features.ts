@@ -3,15 +3,13 @@ import type { Merged } from "../../loop/ports.ts";
 import type { Candidate, Features } from "../ports.ts";
 import { readTip } from "../../github/ci/ci.ts";
 import { CheckWatch } from "../../github/ci/watch.ts";
-import type { Api } from "../../github/client/client.ts";
 import type { Connection, MergeMethod } from "../../github/connect.ts";
 import { findProposal } from "../../github/feature/proposal.ts";
 import { changeOf } from "../../github/forge/change.ts";
-import { refusalOfMerge } from "../../github/forge/merge.ts";
+import { mergeRequest, refusalOfMerge } from "../../github/forge/merge.ts";
 import { isOpen } from "../../github/forge/pulls.ts";
 import { readRuleset, rulesOf } from "../../github/forge/rules.ts";
 import type * as Types from "../../github/graphql/generated/types.ts";
-import { Enqueue } from "../../github/graphql/operations.ts";
 import { featureBranch, sameName } from "../../github/labels.ts";
 import { ask } from "../../github/read/batch.ts";
 import { readDossiers } from "../../github/read/issues.ts";
@@ -71,10 +69,17 @@ export class FeaturePulls implements Features {
       pull.author,
       ...pull.reviews.map(({ by }) => by),
     ]);
-    const watched = await new CheckWatch(upstream).on(pull, tip, target, rules.requiredChecks);
+    const watched = await new CheckWatch(upstream, this.#connection.repository.name).on(
+      pull,
+      tip,
+      target,
+      rules.requiredChecks,
+    );
     const { checks, expectsChecks, objection, draft } = changeOf(pull, { trust, head: tip.commit, rules, ...watched });
     const objections = [
-      objection,
+      upstream.repository.canPush === false
+        ? `${upstream.viewer} may not merge into ${upstream.repository.name}.`
+        : objection,
       draft && "Its pull request is a draft.",
       expectsChecks && checks.length === 0 && "CI has not reported on it.",
     ];
@@ -113,16 +118,6 @@ async function merge(upstream: Connection, pull: Pull, base: Candidate["base"], 
       now.baseRefName === base.name && (await repository.refs.read(`refs/heads/${base.name}`)) === base.head;
     return isStill ? undefined : { kind: "moved" };
   }
-  async function send({ rest, graphql }: Api): Promise<Merged> {
-    if (pull.isMergeQueueEnabled) {
-      await graphql(Enqueue, { id: pull.id, head: pull.headRefOid });
-      return { kind: "queued" };
-    }
-    const request = { ...repository.at, pull_number: pull.number, sha: pull.headRefOid, merge_method: method };
-    return {
-      kind: "merged",
-      commit: (await rest("PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge", request)).data.sha,
-    };
-  }
+  const send = mergeRequest(repository, pull, { sha: pull.headRefOid, merge_method: method });
   return (await settled()) ?? client.write(send, settled).catch((error: unknown) => refusalOfMerge(error, pull));
 }

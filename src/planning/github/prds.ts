@@ -13,8 +13,6 @@ interface Surrounding {
   repository: Repository;
   /** The slugs of the PRD issues, by their names. */
   slugs: ReadonlyMap<string, string>;
-  /** The names of the issues that were closed as not planned. */
-  dropped?: ReadonlySet<string>;
 }
 
 export const slugsAmong = (issues: readonly Issue[]): Map<string, string> =>
@@ -37,7 +35,7 @@ export const loneIssue = (issue: Issue): Prd => ({
 });
 
 /** `issues` bear the feature's label. A feature may have no PRD issue, and then its label stands for one. */
-export function featureFrom(slug: string, issues: readonly Issue[], { repository, slugs, dropped }: Surrounding): Prd {
+export function featureFrom(slug: string, issues: readonly Issue[], { repository, slugs }: Surrounding): Prd {
   const prd = prdAmong(issues);
   const after = new Set<string>();
   const tasks = issues
@@ -52,7 +50,7 @@ export function featureFrom(slug: string, issues: readonly Issue[], { repository
         blockers.delete(name);
       }
       const open = FOR_PEOPLE.some((label) => hasLabel(issue, label)) ? "held" : "open";
-      const state = issue.closed ? (dropped?.has(id) ? "dropped" : "done") : open;
+      const state = issue.closed ? (issue.dropped ? "dropped" : "done") : open;
       return {
         id,
         title: issue.title,

@@ -9,7 +9,6 @@ import { featuresOf, hasLabel, PRD } from "../../github/labels.ts";
 import { isIssueNumber, nameOf } from "../../github/names.ts";
 import { readDossiers } from "../../github/read/issues.ts";
 import type { Issue } from "../../github/read/shapes.ts";
-import { readStandings } from "../../github/read/standings.ts";
 import { distrust, peopleIn } from "../../github/trust/admission.ts";
 import { Maintainers } from "../../github/trust/maintainers.ts";
 import { BODY_LIMIT } from "../../github/wording.ts";
@@ -63,10 +62,7 @@ export class IssueTracker implements Tracker {
       this.#briefs.feature(slug),
       this.#briefs.trusted({ states: null, labels: [PRD] }),
     ]);
-    const closed = issues.filter((issue) => issue.closed).map(({ number }) => ({ number }));
-    const standings = [...(await readStandings(this.#connection, closed))];
-    const dropped = new Set(standings.filter(([, { state }]) => state === "dropped").map(([id]) => id));
-    return featureFrom(slug, issues, { repository: this.#connection.repository, slugs: slugsAmong(prds), dropped });
+    return featureFrom(slug, issues, { repository: this.#connection.repository, slugs: slugsAmong(prds) });
   }
 
   objections(change: PrdChange): string[] {

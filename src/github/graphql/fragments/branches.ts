@@ -9,10 +9,12 @@ export const BRANCHES = /* GraphQL */ `
         conclusion
         detailsUrl
         checkSuite {
+          databaseId
           workflowRun {
             databaseId
             event
             workflow {
+              databaseId
               name
             }
           }

@@ -64,6 +64,9 @@ export const PULLS = /* GraphQL */ `
           name
         }
       }
+      ... on ReadyForReviewEvent {
+        createdAt
+      }
       ... on ReviewRequestedEvent {
         requestedReviewer {
           __typename
@@ -81,6 +84,7 @@ export const PULLS = /* GraphQL */ `
     id
     number
     url
+    createdAt
     author {
       ...Actor
     }
@@ -104,7 +108,10 @@ export const PULLS = /* GraphQL */ `
     reviewThreads(first: 25) {
       ...ThreadPage
     }
-    timelineItems(first: 20, itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT]) {
+    timelineItems(
+      first: 20
+      itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT]
+    ) {
       ...PullEventPage
     }
   }

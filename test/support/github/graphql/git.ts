@@ -18,8 +18,8 @@ const checkRunView = (run: CheckRun) => ({
   text: null,
   annotations: (args: object) => connection([], args, () => ({})),
   checkSuite: {
-    app: { slug: "github-actions" },
-    workflowRun: { databaseId: run.workflow.id, event: "pull_request", workflow: { name: "CI" } },
+    databaseId: run.workflow.id,
+    workflowRun: { databaseId: run.workflow.id, event: "pull_request", workflow: { databaseId: 1, name: "CI" } },
   },
 });
 

@@ -1,5 +1,6 @@
 import type { Comment, Event, Issue, Topic } from "../model/issue.ts";
 import type { Label } from "../model/repository.ts";
+import { Refusal } from "../model/site.ts";
 import { actor, connection, nodeId, writingView } from "./basics.ts";
 import { nodeView, repositoryView } from "./repository.ts";
 
@@ -17,7 +18,11 @@ const eventView = ({ type, actor: login, at, subject, source }: Event) => ({
   createdAt: at,
   label: { name: subject },
   source: () => nodeView(source!),
-  requestedReviewer: actor(subject),
+  // As for a token that may not read the organization's members.
+  requestedReviewer() {
+    if (subject?.includes("/")) throw new Refusal(403, "Resource not accessible by integration");
+    return actor(subject);
+  },
 });
 
 const itemType = ({ type }: Event) => `${type.replace(/\B[A-Z]/g, "_$&").toUpperCase()}_EVENT`;

@@ -43,13 +43,17 @@ export class WorkflowRun {
   readonly id: number;
   /** Earlier attempts stay listed. */
   readonly runs: CheckRun[] = [];
+  readonly createdAt: string;
   attempt = 0;
 
+  /** `from` is the fork whose pull request started it. */
   constructor(
     readonly repo: Repository,
     readonly commit: string,
+    readonly from = repo,
   ) {
     this.id = repo.site.register(this);
+    this.createdAt = repo.site.now();
     this.#run(Object.keys(repo.ci.jobs));
   }
 
@@ -85,7 +89,7 @@ export type Reported = Status & { id: number; commit: string };
 
 /** A repository's one workflow, and the commit statuses that other systems report. */
 export class Ci {
-  readonly workflows = new Map<string, WorkflowRun>();
+  readonly workflows: WorkflowRun[] = [];
   readonly #statuses: Reported[] = [];
 
   constructor(
@@ -98,7 +102,16 @@ export class Ci {
   }
 
   start(commit: string) {
-    if (this.exists && !this.workflows.has(commit)) this.workflows.set(commit, new WorkflowRun(this.repo, commit));
+    if (this.exists && this.workflowsOn(commit).length === 0) this.startAgain(commit);
+  }
+
+  /** As a further event does, or a fork's pull request with the same commit. */
+  startAgain(commit: string, from?: Repository) {
+    this.workflows.push(new WorkflowRun(this.repo, commit, from));
+  }
+
+  workflowsOn(commit: string) {
+    return this.workflows.filter((workflow) => workflow.commit === commit);
   }
 
   report(commit: string, status: Status) {
@@ -109,8 +122,7 @@ export class Ci {
 
   /** A workflow that waits for approval has none. */
   runsOn(commit: string) {
-    const workflow = this.workflows.get(commit);
-    return !workflow || workflow.conclusion === "action_required" ? [] : workflow.runs;
+    return this.workflowsOn(commit).flatMap(({ conclusion, runs }) => (conclusion === "action_required" ? [] : runs));
   }
 
   statusesOn(commit: string) {

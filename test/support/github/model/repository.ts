@@ -71,7 +71,7 @@ export class Repository {
     this.ci = new Ci(this, ci);
     const workflow: Files = this.ci.exists ? { ".github/workflows/ci.yml": "on: [push, pull_request]\n" } : {};
     if (this.parent) this.git.run(["fetch", "--quiet", this.parent.git.path, "refs/heads/*:refs/heads/*"]);
-    else this.commit({ ...files, ...workflow }, { message: "Start", by: "owner" });
+    else this.commit({ ...workflow, ...files }, { message: "Start", by: "owner" });
   }
 
   get owner() {

@@ -13,6 +13,8 @@ const workflowShape = (run: WorkflowRun) => ({
   workflow_id: 1,
   event: "pull_request",
   head_sha: run.commit,
+  head_repository: { full_name: run.from.name },
+  created_at: run.createdAt,
   run_attempt: run.attempt,
   html_url: run.url,
   ...progress(run),
@@ -29,8 +31,8 @@ const jobShape = (run: CheckRun) => ({
 
 export const checkRoutes: Routes = {
   "GET /actions/runs"(context) {
-    const run = context.repo.ci.workflows.get(context.query.get("head_sha")!);
-    return paged(context, run ? [run] : [], workflowShape, "workflow_runs");
+    const runs = context.repo.ci.workflowsOn(context.query.get("head_sha")!);
+    return paged(context, runs, workflowShape, "workflow_runs");
   },
   "GET /actions/runs/:id/jobs": (context, id) =>
     paged(context, thingOf(context.repo.site, id, WorkflowRun).latest, jobShape, "jobs"),
