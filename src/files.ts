@@ -42,6 +42,12 @@ export async function refuseLinkOut(root: string, path: string): Promise<void> {
   const real = await realpath(resolve(root, path)).catch(ifMissing);
   if (!real) return refuseLinkOut(root, dirname(path));
   const inside = shorten(await realpath(root), real);
-  if (!isAbsolute(inside) && !inside.split("/").includes(".git")) return;
-  throw new UserError(`${path} is a link to ${real}, outside the project's files.`, "Replace the link with a copy.");
+  const fix = "Replace the link with a copy.";
+  if (isAbsolute(inside) || inside.split("/").includes(".git")) {
+    throw new UserError(`${path} is a link to ${real}, outside the project's files.`, fix);
+  }
+  // The checkout holds secrets too, such as .env.
+  if (/\.md$/i.test(path) && !/\.md$/i.test(inside)) {
+    throw new UserError(`${path} is a link to ${inside}, which is no Markdown file.`, fix);
+  }
 }

@@ -1,9 +1,9 @@
-import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { dirname, isAbsolute, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Project } from "../config/project.ts";
 import { Git } from "../git/git.ts";
-import { guideTo, indexOf, listedPrds, type Rewrite } from "../local/backlog/contents.ts";
-import { commitAlone, uncommitted } from "../local/forge/branches.ts";
+import { guideTo, indexOf, listedPrds, type Rewrite, saveLists } from "../local/backlog/contents.ts";
+import { isPrdFolder } from "../local/backlog/location.ts";
 import { Target } from "../local/forge/target.ts";
 import { oneLine } from "../text/bound.ts";
 import { inertText } from "../text/inert.ts";
@@ -49,24 +49,15 @@ export async function finalize(project: Project, options: FinalizeOptions): Prom
 /** Only a folder that is set aside for PRDs gets them: elsewhere, README.md is about other things. */
 async function listsWith({ path }: Prd, root: string, git: Git): Promise<Rewrite[]> {
   const folder = dirname(path);
-  const onDisk = basename(folder) === "prds" ? await listedPrds(git, root, folder) : [];
+  const onDisk = isPrdFolder(folder) ? await listedPrds(git, root, folder) : [];
   if (!onDisk.some((prd) => prd.path === path)) return [];
   const prds = onDisk.map((prd) => (prd.path === path ? { ...prd, status: "done" as const } : prd));
   return [await indexOf(root, folder, prds), await guideTo(root, folder, prds)];
 }
 
-/** Writes the PRD and the lists, and commits them. A list in a file that the user is editing stays uncommitted. */
 async function save({ root }: Project, git: Git, prd: Prd, text: string): Promise<string> {
   const lists = await listsWith(prd, root, git);
-  const listPaths = lists.map(({ path }) => path);
-  const edited = (await uncommitted(git, listPaths)).map(({ path }) => path);
-  for (const file of [{ path: prd.path, text }, ...lists]) await writeFileAtomic(resolve(root, file.path), file.text);
-
-  const own = [prd.path, ...listPaths].filter((path) => !isAbsolute(path) && !edited.includes(path));
-  const changed = (await uncommitted(git, own)).map(({ path }) => path);
-  await commitAlone(git, changed, inertText(`Finalize ${oneLine(prd.name, 100)}`));
-  return [
-    ...(changed.length > 0 ? [`Committed ${changed.join(", ")}.`] : []),
-    ...edited.map((path) => `${path} is up to date, and left uncommitted because it holds edits of yours.`),
-  ].join("\n");
+  await writeFileAtomic(resolve(root, prd.path), text);
+  const message = inertText(`Finalize ${oneLine(prd.name, 100)}`);
+  return saveLists({ git, root }, lists, { message, beside: isAbsolute(prd.path) ? [] : [prd.path] });
 }

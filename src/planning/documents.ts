@@ -3,6 +3,7 @@ import { mkdir, readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { ifMissing, refuseLinkOut } from "../files.ts";
+import { newlineOf } from "../local/formats/lines.ts";
 
 export const VISION = "ralph/vision.md";
 
@@ -13,5 +14,5 @@ export async function writeDocument(root: string, path: string, text: string): P
   const old = (await readFile(file, "utf8").catch(ifMissing)) ?? "";
   const mark = old.startsWith("\uFEFF") ? "\uFEFF" : "";
   await mkdir(dirname(file), { recursive: true });
-  await writeFileAtomic(file, mark + `${text.trim()}\n`.replace(/\r?\n/g, /\r?\n/.exec(old)?.[0] ?? "\n"));
+  await writeFileAtomic(file, mark + `${text.trim()}\n`.replace(/\r?\n/g, newlineOf(old)));
 }

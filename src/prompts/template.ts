@@ -20,6 +20,13 @@ class NameFinder extends Handlebars.Visitor {
       this.names.set(name, loc.start.line);
   }
 
+  override BlockStatement(block: hbs.AST.BlockStatement): void {
+    // Handlebars would say so only once the block is rendered, which may be hours into a run.
+    if (BLOCKS.includes(block.path.original) && block.params.length !== 1)
+      throw new Error(`Line ${block.loc.start.line} needs exactly one name after #${block.path.original}.`);
+    super.BlockStatement(block);
+  }
+
   override PartialStatement({ loc }: hbs.AST.PartialStatement): void {
     throw new Error(`Line ${loc.start.line} uses a partial, and modes have none.`);
   }

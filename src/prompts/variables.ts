@@ -16,6 +16,9 @@ export const VARIABLES = [
 
 export type Values = Partial<Record<(typeof VARIABLES)[number], string | number>>;
 
+/** The limit of a prompt, and of a task's specFile. Either reaches the agent whole. */
+export const TASK_KILOBYTES = 100;
+
 /** Someone else's text as a bounded block, which cannot pass for the prompt's own words. */
 export const quote = (text: string | undefined, limit: number, language?: string): string =>
   text?.trim() ? fenced(printable(bound(text, limit)), language) : "";
@@ -39,7 +42,7 @@ export function projectValues({ repo, upstream = repo, build, test }: Config): V
   return { REPO: repo, UPSTREAM_REPO: upstream, FORK_OWNER, BUILD_CMD: build, TEST_CMD: test };
 }
 
-/** Each part has a limit in characters. The task's own holds the longest issue that GitHub allows. */
+/** Each part has a limit in characters. The task's own leaves room for text beside the longest specFile. */
 export function taskValues({
   task,
   brief,
@@ -59,7 +62,7 @@ export function taskValues({
     TARGET_BRANCH: task.target.name,
     TASK_NAME: task.name,
     TASK_TITLE: oneLine(printable(task.title), 256),
-    TASK: quote(brief.body, 66_000, "markdown"),
+    TASK: quote(brief.body, (TASK_KILOBYTES + 10) * 1000, "markdown"),
     COMMENTS: quoteEach(
       brief.comments.slice(-30).map(({ author, text }) => `${author}:\n${text}`),
       12_000,

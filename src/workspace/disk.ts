@@ -60,7 +60,9 @@ const STUCK_MS = 1000;
 export async function despitePipes<T>(root: string, act: Promise<T>): Promise<T> {
   let search: Promise<unknown> | undefined;
   const args = [root, "-type", "p", "-exec", "sh", "-c", DRAIN, "sh", "{}", "+"];
-  const timer = setTimeout(() => (search = execa("find", args, { reject: false })), STUCK_MS);
+  const timer = setTimeout(() => {
+    search = execa("find", args, { reject: false });
+  }, STUCK_MS);
   try {
     return await act;
   } finally {

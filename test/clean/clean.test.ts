@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, utimesSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { clean } from "../../src/clean/clean.ts";
@@ -197,6 +197,14 @@ describe("finished PRDs", () => {
   test.each<[string, (user: ReturnType<typeof checkout>) => unknown]>([
     ["uncommitted changes", ({ root }) => writeFiles(root, { "ralph/prds/done.md": `${done}A note.\n` })],
     ["There is another", ({ commit }) => commit({ "ralph/prds/archive/done.md": prd("PRD-0009", ["done"]) })],
+    ["is a link", ({ root, home }) => symlinkSync(home, join(root, "ralph/prds/archive"))],
+    [
+      "ralph finalize PRD-0001",
+      ({ commit }) =>
+        commit({
+          "ralph/prds/done.md": prd("PRD-0001", ["done"], { more: "acceptance_tests: [{ command: make }]\n" }),
+        }),
+    ],
     ["may not be merged", ({ git }) => git("switch", "--create", "feat/done")],
     ["would not commit", ({ git }) => git("config", "user.name", "")],
   ])("stay where they are: %s", async (why, prepare) => {

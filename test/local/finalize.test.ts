@@ -33,6 +33,11 @@ test("closes a PRD whose acceptance commands pass, and keeps the lists", async (
   expect(user.read("ralph/prds/README.md")).toContain("| [PRD-0002](next.md) | Widget | active |");
   expect(user.read("CLAUDE.md")).toMatch(/^# Rules\n\n<!-- ralph:prds:start[^]*- \[PRD-0001\]/);
   expect(subjects(user)).toEqual(["Finalize PRD-0001"]);
+
+  await exits(0, user, "clean", "--yes");
+
+  expect(user.read("ralph/prds/README.md")).toContain("[PRD-0001](archive/PRD-0001-widget.md)");
+  expect(user.read("CLAUDE.md")).toContain("[PRD-0001](ralph/prds/archive/PRD-0001-widget.md)");
   expect(user.git("status", "--porcelain")).toBe("?? AGENTS.md");
 });
 

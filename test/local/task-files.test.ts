@@ -109,10 +109,14 @@ test("a feature lands on its branch, and takes in edits to its PRD", async ({ wo
   expect(subjects(user)).toEqual([]);
 
   user.write({ [PRD]: prd(["", ""]) });
-  agent.on("merge", writes({ [PRD]: prd(["status: done", ""]) }));
+  agent.on(
+    "merge",
+    writes({ "src/aside.txt": "The markers are left.\n" }),
+    writes({ [PRD]: prd(["status: done", ""]) }),
+  );
   await exits(0, user, "run", "--local", "--label", "widget");
 
-  expect(agent.story).toEqual(["implement T-1", "review T-1", "merge widget", "implement T-2", "review T-2"]);
+  expect(agent.story.slice(2)).toEqual(["merge widget", "merge widget", "implement T-2", "review T-2"]);
   expect(user.git("show", `feat/widget:${PRD}`)).not.toContain("todo");
   expect(await exits(0, user, "status", "--local")).toContain("It is done on feat/widget.");
 });

@@ -36,6 +36,7 @@ describe("an override", () => {
     ["review.md", "\n{{TEST_COMMAND}}", /review\.md:2 .*TEST_COMMAND/, /TEST_CMD/],
     ["reveiw.md", "Look.", /overrides no mode/, /review\.md/],
     ["review.md", "{{#if REPO}}", /not a valid template/, /Mend it/],
+    ["review.md", "{{#if}}x{{/if}}", /not a valid template/, /Mend it/],
     ["review.md", " \n", /is empty/, /delete it/],
     ["fix.md", "Fix it.\nThen run `gh pr comment`.", /fix\.md:2 .*gh pr/, /ralph init --modes/],
     ["fix.md", "x".repeat(100_001), /limit of 100 kB/, /Shorten/],
@@ -60,7 +61,7 @@ describe.each(["implement", "plan", "review", "fix", "fix-bot", "merge"])("the m
     const huge = "x".repeat(200_000);
     const history = [{ at: 0, mode, summary: huge, failure: { cause: "gate", text: `${huge}THE END` } }];
     const values = facts(huge, { history, plan: huge, findings: [huge, "A short finding."] });
-    expect((await openModes(scratch())).render(mode, values).length).toBeLessThan(130_000);
+    expect((await openModes(scratch())).render(mode, values).length).toBeLessThan(170_000);
     expect([values.HISTORY, values.FINDINGS]).toEqual([
       expect.stringContaining("THE END"),
       expect.stringContaining("A short finding."),
@@ -75,6 +76,24 @@ test("a link out of the project brings nothing into a prompt", async () => {
 
   await expect(constitutionOf(root)).rejects.toThrow("outside the project's files");
   expect((await readLearnings(root, new Git({ root, env }), git("rev-parse", "HEAD"))).join("")).toBe("Use UTC.\n");
+});
+
+test("nor does a link to a file of the project that is no document", async () => {
+  const { root, env, git } = scratchCheckout({ "ralph/learnings/a.md": "Use UTC." });
+  writeFiles(root, { ".env": "A dummy key" });
+  for (const link of ["constitution.md", "learnings/b.md"]) symlinkSync(join(root, ".env"), join(root, "ralph", link));
+
+  await expect(constitutionOf(root)).rejects.toThrow("is a link to .env");
+  expect((await readLearnings(root, new Git({ root, env }), git("rev-parse", "HEAD"))).join("")).toBe("Use UTC.\n");
+});
+
+test("the longest prompt reaches the agent whole, and a constitution does or is refused", async () => {
+  expect(facts("x".repeat(100_000)).TASK).not.toContain("left out");
+  const root = scratch();
+  writeFiles(root, { "ralph/constitution.md": "x".repeat(30_000) });
+  expect(await constitutionOf(root)).not.toContain("left out");
+  writeFiles(root, { "ralph/constitution.md": "x".repeat(30_001) });
+  await expect(constitutionOf(root)).rejects.toThrow("limit of 30 kB");
 });
 
 test("learnings that share words with the task come first, within a bound", () => {

@@ -7,34 +7,45 @@ import { commentsOn, recordEscalation, tell } from "../forge/escalation.ts";
 import { settle } from "../forge/forge.ts";
 import { noRecord } from "../forge/records.ts";
 import type { Site } from "../forge/site.ts";
-import { readPointers, standingOf } from "../forge/standing.ts";
+import { branchOf, readPointers, standingOf } from "../forge/standing.ts";
 import { historyOf, isBareFailure } from "../formats/history.ts";
-import type { Catalog, Entry } from "./catalog.ts";
-import { holdOn, wording } from "./holds.ts";
+import { type Catalog, entriesOf, type Entry } from "./catalog.ts";
+import { holdOn, setAside, wording } from "./holds.ts";
 import type { Scribe } from "./scribe.ts";
 import type { Selection } from "./selection.ts";
 import { readSpec } from "./spec-file.ts";
 
+interface Files {
+  catalogAt(head: Commit): Promise<Catalog>;
+  /** The tasks of files that the user has edited since the run began. */
+  edited(): Promise<Entry[]>;
+}
+
 export class FileBacklog implements Backlog {
   readonly #site: Site;
-  readonly #catalogAt: (head: Commit) => Promise<Catalog>;
+  readonly #files: Files;
   readonly #selection: Selection;
   readonly #scribe: Scribe;
 
-  constructor(site: Site, catalogAt: (head: Commit) => Promise<Catalog>, selection: Selection, scribe: Scribe) {
+  constructor(site: Site, files: Files, selection: Selection, scribe: Scribe) {
     this.#site = site;
-    this.#catalogAt = catalogAt;
+    this.#files = files;
     this.#selection = selection;
     this.#scribe = scribe;
   }
 
   async list(): Promise<Task[]> {
     const tasks = await this.#tasks(() => true);
-    return tasks.filter(({ closed, change, branch }) => !closed || (change?.state === "merged" && branch.head));
+    const keys = new Set(tasks.map(({ key }) => key));
+    return [
+      ...tasks.filter(({ closed, change, branch }) => !closed || (change?.state === "merged" && branch.head)),
+      ...(await this.#uncommitted((entry) => !keys.has(entry.key))),
+    ];
   }
 
   async read(key: string): Promise<Task | undefined> {
-    return (await this.#tasks((entry) => entry.key === key))[0];
+    const wanted = (entry: Entry): boolean => entry.key === key;
+    return (await this.#tasks(wanted))[0] ?? (await this.#uncommitted(wanted))[0];
   }
 
   async brief(task: Task): Promise<Brief> {
@@ -86,12 +97,32 @@ export class FileBacklog implements Backlog {
   }
 
   async #entries(head: Commit): Promise<Entry[]> {
-    const { plans } = await this.#catalogAt(head);
-    return plans.flatMap(({ entries }) => entries).filter((entry) => this.#selection.hasTask(entry));
+    return entriesOf(await this.#files.catalogAt(head)).filter((entry) => this.#selection.hasTask(entry));
   }
 
   async #entry({ key }: Task): Promise<Entry | undefined> {
     return (await this.#entries(await this.#site.target.head())).find((entry) => entry.key === key);
+  }
+
+  /** An editor may have saved half of one, so they wait. Left out, they would let the run say that all is done. */
+  async #uncommitted(wanted: (entry: Entry) => boolean): Promise<Task[]> {
+    const entries = (await this.#files.edited()).filter(
+      (entry) => wanted(entry) && this.#selection.hasTask(entry) && entry.item.status !== "done" && !setAside(entry),
+    );
+    if (entries.length === 0) return [];
+    const target = { name: this.#site.target.name, head: await this.#site.target.head() };
+    return entries.map((entry) => ({
+      ...namesOf(entry),
+      closed: false,
+      hold: {
+        kind: "person",
+        why: "It is not committed yet.",
+        next: `Commit ${entry.listed.path}, or run Ralph again.`,
+      },
+      dependencies: [],
+      target,
+      branch: { name: branchOf(entry.key), spent: false },
+    }));
   }
 
   async #tasks(wanted: (entry: Entry) => boolean): Promise<Task[]> {
@@ -100,7 +131,7 @@ export class FileBacklog implements Backlog {
     const [pointersOf, head] = await Promise.all([readPointers(site), site.target.head()]);
     const tasks: Task[] = [];
     for (const entry of (await this.#entries(head)).filter(wanted)) {
-      const { key, name, item, dependencies } = entry;
+      const { key, item, dependencies } = entry;
       const closed = item.status === "done";
       const record = recorded.has(key) ? await site.records.load(key) : noRecord;
       const { branch, change, doneOn } = await standingOf(site, {
@@ -112,12 +143,8 @@ export class FileBacklog implements Backlog {
       });
       const isOver = closed || change?.state === "merged";
       const hold = isOver ? undefined : holdOn(entry, { record, doneOn, featureBranch: site.target.feature?.branch });
-      const title = oneLine(item.title, 200);
       tasks.push({
-        key,
-        id: item.id,
-        name,
-        title,
+        ...namesOf(entry),
         closed,
         hold,
         dependencies,
@@ -129,3 +156,10 @@ export class FileBacklog implements Backlog {
     return tasks;
   }
 }
+
+const namesOf = ({ key, name, item }: Entry): Pick<Task, "key" | "id" | "name" | "title"> => ({
+  key,
+  id: item.id,
+  name,
+  title: oneLine(item.title, 200),
+});

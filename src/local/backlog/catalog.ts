@@ -49,6 +49,8 @@ export interface Catalog {
   problems: Problem[];
 }
 
+export const entriesOf = ({ plans }: Catalog): Entry[] => plans.flatMap(({ entries }) => entries);
+
 export const placeOf = ({ path, line }: Pick<Problem, "path" | "line">): string => (line ? `${path}:${line}` : path);
 
 export function refuseFatal(problems: readonly Problem[]): void {

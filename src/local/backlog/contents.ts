@@ -1,14 +1,16 @@
 /** The two lists of PRDs that Ralph keeps: the folder's index for people, and a section of AGENTS.md for agents. */
 import { isUtf8 } from "node:buffer";
 import { readFile, realpath } from "node:fs/promises";
-import { basename, isAbsolute, join } from "node:path";
+import { dirname, join, relative } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { UserError } from "../../errors.ts";
-import { ifMissing, shorten } from "../../files.ts";
+import { ifMissing, refuseLinkOut, shorten } from "../../files.ts";
 import type { Git } from "../../git/git.ts";
 import { oneLine } from "../../text/bound.ts";
 import { inertMarkdown } from "../../text/inert.ts";
-import { withSection } from "../formats/section.ts";
-import { filesOnDisk, INDEX, keptOutOfGit } from "./location.ts";
+import { commitAlone, uncommitted } from "../forge/branches.ts";
+import { hasSection, withSection } from "../formats/section.ts";
+import { ARCHIVE, filesOnDisk, INDEX, keptOutOfGit } from "./location.ts";
 import { type PlanOverview, summarise } from "./overview.ts";
 import { inFile } from "./reading.ts";
 import { Shelf } from "./shelf.ts";
@@ -20,18 +22,27 @@ const MOST_LISTED = 20;
 export interface Rewrite {
   path: string;
   text: string;
+  /** The file has no such list yet. */
+  isNew: boolean;
 }
 
-/** The folder's PRDs as they are on disk, without those that the user keeps out of git. */
+/** The PRDs of the folder and its archive as they are on disk, without those that the user keeps out of git. */
 export async function listedPrds(git: Git, root: string, folder: string): Promise<PlanOverview[]> {
   const paths = await filesOnDisk(root, { folder });
   const hidden = await keptOutOfGit(git, paths);
-  const { plans } = await new Shelf(git, root, { folder }, paths).catalog();
-  return plans.filter(({ file, path }) => file.format === "prd" && !hidden.includes(path)).map(summarise);
+  const listed = [];
+  for (const place of [join(folder, ARCHIVE), folder]) {
+    const shown = paths.filter((path) => dirname(path) === place && !hidden.includes(path));
+    listed.push(...(await new Shelf(git, root, { folder: place }, shown).catalog()).plans);
+  }
+  return listed
+    .filter(({ file }) => file.format === "prd")
+    .map(summarise)
+    .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 }
 
 export function indexOf(root: string, folder: string, prds: readonly PlanOverview[]): Promise<Rewrite> {
-  const rows = prds.map((prd) => `| ${link(prd, basename(prd.path))} | ${cell(prd.title)} | ${prd.status} |`);
+  const rows = prds.map((prd) => `| ${link(prd, relative(folder, prd.path))} | ${cell(prd.title)} | ${prd.status} |`);
   const table = ["| PRD | Title | Status |", "| --- | --- | --- |", ...rows].join("\n");
   return rewrite(root, join(folder, INDEX), table, "# PRDs\n");
 }
@@ -55,16 +66,34 @@ const link = ({ name }: PlanOverview, path: string): string => `[${cell(name)}](
 
 /** AGENTS.md is often a link to another agent's file. A link in someone else's repository could lead anywhere. */
 async function rewrite(root: string, name: string, content: string, blank: string): Promise<Rewrite> {
+  await refuseLinkOut(root, name);
   const real = await realpath(join(root, name)).catch(ifMissing);
-  if (!real) return { path: name, text: withSection(blank, content) };
+  if (!real) return { path: name, text: withSection(blank, content), isNew: true };
   const path = shorten(await realpath(root), real);
-  if (isAbsolute(path) || !/\.md$/i.test(path)) {
-    throw new UserError(
-      `${name} is a link to ${path}.`,
-      "Make it a file, or a link to a Markdown file of the project.",
-    );
-  }
   const bytes = await readFile(real);
   if (!isUtf8(bytes)) throw new UserError(`${path} is not UTF-8 text.`, "Save it as UTF-8.");
-  return { path, text: inFile(path, () => withSection(bytes.toString(), content)) };
+  const old = bytes.toString();
+  return { path, text: inFile(path, () => withSection(old, content)), isNew: !hasSection(old) };
+}
+
+/**
+ * Writes the lists, and commits them with the files in `beside`. A list in a file that the user is editing stays
+ * uncommitted. Returns what there is to say of it.
+ */
+export async function saveLists(
+  { git, root }: { git: Git; root: string },
+  lists: readonly Rewrite[],
+  { message, beside = [] }: { message: string; beside?: string[] },
+): Promise<string> {
+  const paths = lists.map(({ path }) => path);
+  const edited = (await uncommitted(git, paths)).map(({ path }) => path);
+  for (const { path, text } of lists) await writeFileAtomic(join(root, path), text);
+
+  const own = [...beside, ...paths].filter((path) => !edited.includes(path));
+  const changed = (await uncommitted(git, own)).map(({ path }) => path);
+  await commitAlone(git, changed, message);
+  return [
+    ...(changed.length > 0 ? [`Committed ${changed.join(", ")}.`] : []),
+    ...edited.map((path) => `${path} is up to date, and left uncommitted because it holds edits of yours.`),
+  ].join("\n");
 }

@@ -26,7 +26,10 @@ export function setAside(
     return { kind: "ignored", why, next: `${step} in ${place()} to have it worked on.` };
   }
   if (item.status === "parked") {
-    const step = listed.file.format === "checklist" ? "Move it out of its optional section" : "Set its status to todo";
+    const step =
+      listed.file.format === "checklist"
+        ? "Give it an empty box, outside any optional section,"
+        : "Set its status to todo";
     return { kind: "ignored", why: `${name} is parked.`, next: `${step} in ${place(item.line)} to have it worked on.` };
   }
   return undefined;

@@ -1,9 +1,9 @@
 /** Which files on disk a run's tasks come from. Paths are relative to the top of the checkout, or else absolute. */
-import { readdir, realpath, stat } from "node:fs/promises";
+import { lstat, readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { UserError } from "../../errors.ts";
-import { ifMissing, shorten } from "../../files.ts";
+import { ifMissing, refuseLinkOut, shorten } from "../../files.ts";
 import type { Git } from "../../git/git.ts";
 import { nearest } from "../../text/nearest.ts";
 import { fold } from "../formats/plan.ts";
@@ -29,7 +29,11 @@ export interface Location {
   file?: string;
 }
 
+/** It is set aside for PRDs. Any other folder holds other things too. */
+export const isPrdFolder = (folder: string): boolean => basename(folder) === basename(PRD_FOLDER);
+
 export async function locate(root: string, typed: string | undefined): Promise<Location> {
+  if (typed === undefined) await refuseLinkOut(root, PRD_FOLDER);
   const path = await realpath(resolve(root, typed ?? PRD_FOLDER)).catch(ifMissing);
   if (!path && typed !== undefined) throw await noSuchFile(root, typed);
   if (!path) return { folder: PRD_FOLDER };
@@ -47,11 +51,16 @@ export function roleOf({ folder, file }: Location, path: string): "work" | "cont
   return isBeside && /\.md$/i.test(name) && /\.md$/i.test(file ?? name) ? "context" : undefined;
 }
 
+export const isLink = async (root: string, path: string): Promise<boolean> =>
+  (await lstat(resolve(root, path)).catch(ifMissing))?.isSymbolicLink() ?? false;
+
+/** Links to files are among them, so that they are reported and not passed over. */
 export async function filesOnDisk(root: string, location: Location): Promise<string[]> {
+  const archive = join(location.folder, ARCHIVE);
   const found = await Promise.all(
-    [location.folder, join(location.folder, ARCHIVE)].map(async (folder) => {
+    [location.folder, ...((await isLink(root, archive)) ? [] : [archive])].map(async (folder) => {
       const entries = (await readdir(resolve(root, folder), { withFileTypes: true }).catch(ifMissing)) ?? [];
-      return entries.filter((entry) => entry.isFile()).map(({ name }) => join(folder, name));
+      return entries.filter((entry) => entry.isFile() || entry.isSymbolicLink()).map(({ name }) => join(folder, name));
     }),
   );
   return found.flat().filter((path) => roleOf(location, path));

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import type { Emit } from "../../events.ts";
@@ -10,7 +11,7 @@ import { openSite, type Site } from "../forge/site.ts";
 import { FileBacklog } from "./backlog.ts";
 import { type Catalog, type Entry, type Listed, placeOf, type Problem, refuseFatal } from "./catalog.ts";
 import { setAside } from "./holds.ts";
-import { filesOnDisk, keptOutOfGit, locate, type Location, roleOf, whereElse } from "./location.ts";
+import { filesOnDisk, isPrdFolder, keptOutOfGit, locate, type Location, roleOf, whereElse } from "./location.ts";
 import { type Overview, overviewOf } from "./overview.ts";
 import { Scribe } from "./scribe.ts";
 import { select } from "./selection.ts";
@@ -80,14 +81,14 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
   return {
     scope: scopeOf(location, options),
     target: target.name,
-    backlog: new FileBacklog(site, catalogAt, selection, scribe),
+    backlog: new FileBacklog(site, { catalogAt, edited: async () => (write ? shelf.edited() : []) }, selection, scribe),
     forge: new LocalForge(site, ({ key }, landing, change) => scribe.compose(key, landing, change)),
     feature: target.feature && {
       ...target.feature,
       lacksBacklogEdits: async () => (await unmerged(site, chosen)).length > 0,
     },
     linear: false,
-    reserved: [...new Set(onDisk.plans.map(({ path }) => path))].filter((path) => !shelf.loose.has(path)),
+    reserved: reservedIn(location, onDisk).filter((path) => !isAbsolute(path) && !shelf.loose.has(path)),
     async overview() {
       const { plans } = await catalogAt(await target.head());
       return overviewOf(
@@ -98,12 +99,22 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
   };
 }
 
+/** With all of a folder that is set aside for PRDs, or a file that an agent left there would be work. */
+const reservedIn = (location: Location, { plans }: Catalog): string[] => [
+  ...new Set(plans.map(({ path }) => path)),
+  ...(isPrdFolder(location.folder) ? [location.folder] : []),
+];
+
 const scopeOf = ({ file, folder }: Location, { label, task }: TaskFileOptions): string =>
   `${task ?? "tasks"}${label ? ` of ${label}` : ""} in ${file ?? `${folder}/`}`;
 
 /** A run over nothing but drafts would otherwise end by saying that everything is done. */
 function requireWork(entries: readonly Entry[], emit: Emit): void {
-  const open = entries.filter(({ item, listed }) => item.status !== "done" && listed.plan.status !== "done");
+  if (entries.length === 0)
+    throw new UserError("There is nothing to work on: no task was found.", "Add one under `tasks`.");
+  const open = entries.filter(
+    ({ item, listed }) => item.status !== "done" && !(item.status === "parked" && listed.plan.status === "done"),
+  );
   const aside = open.flatMap((entry) => setAside(entry) ?? []);
   const [first] = aside;
   if (first && aside.length === entries.length)

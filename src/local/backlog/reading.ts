@@ -1,15 +1,17 @@
 /** Turns a file on disk or in git into a `Reading`. */
 import { isUtf8 } from "node:buffer";
-import { readFile, stat } from "node:fs/promises";
+import { lstat, readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { UserError } from "../../errors.ts";
+import { ifMissing } from "../../files.ts";
 import type { Git } from "../../git/git.ts";
 import type { Commit } from "../../loop/task.ts";
 import { Malformed } from "../formats/plan.ts";
 import { parseTaskFile } from "../formats/task-file.ts";
 import type { Reading } from "./catalog.ts";
 
-const SIZE_LIMIT = 1024 * 1024;
+const KILOBYTES = 1000;
+const SIZE_LIMIT = KILOBYTES * 1000;
 
 export type Content = Pick<Reading, "file" | "problem">;
 
@@ -21,7 +23,10 @@ export interface Blob {
 }
 
 export async function readFromDisk(root: string, path: string): Promise<Content> {
-  if ((await stat(resolve(root, path))).size > SIZE_LIMIT) return tooLarge(path);
+  const stats = await lstat(resolve(root, path)).catch(ifMissing);
+  if (!stats) return {};
+  if (!stats.isFile()) return unreadable(path, "The file is a link.", "Put the file itself in its place.");
+  if (stats.size > SIZE_LIMIT) return tooLarge(path);
   const bytes = await readFile(resolve(root, path));
   return isUtf8(bytes) ? interpret(path, bytes.toString()) : notText(path);
 }
@@ -70,10 +75,11 @@ function interpret(path: string, text: string): Content {
   }
 }
 
-const tooLarge = (path: string): Content => ({
-  problem: { path, text: "The file is larger than the limit of 1 MiB.", fix: "Split it into several.", fatal: true },
+const unreadable = (path: string, text: string, fix: string): Content => ({
+  problem: { path, text, fix, fatal: true },
 });
 
-const notText = (path: string): Content => ({
-  problem: { path, text: "The file is not UTF-8 text.", fix: "Save it as UTF-8.", fatal: true },
-});
+const tooLarge = (path: string): Content =>
+  unreadable(path, `The file is larger than the limit of ${KILOBYTES} kB.`, "Split it into several.");
+
+const notText = (path: string): Content => unreadable(path, "The file is not UTF-8 text.", "Save it as UTF-8.");

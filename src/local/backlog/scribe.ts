@@ -6,13 +6,15 @@ import type { Attempt } from "../../loop/progress.ts";
 import type { Commit } from "../../loop/task.ts";
 import { bound, oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
+import type { Advance } from "../forge/carry.ts";
 import type { Compose } from "../forge/forge.ts";
 import type { StoredChange } from "../forge/records.ts";
 import type { Site } from "../forge/site.ts";
 import { FAILED, type HistoryEntry } from "../formats/history.ts";
 import type { Mark } from "../formats/plan.ts";
 import { marked } from "../formats/task-file.ts";
-import type { Entry } from "./catalog.ts";
+import { entriesOf, type Entry } from "./catalog.ts";
+import { wording } from "./holds.ts";
 import type { Shelf } from "./shelf.ts";
 
 const TRIES = 5;
@@ -51,7 +53,7 @@ export class Scribe {
       await git.run(trailer, { input: `${message}\n` }),
     );
     if (this.#shelf.loose.has(entry.listed.path)) return { commit, tip: commit };
-    return { commit, tip: await this.#commit(entry, commit, { status: "done", text: summary, history }) };
+    return { commit, ...(await this.#commit(entry, commit, { status: "done", text: summary, history })) };
   }
 
   /** Takes back Ralph's own escalation. A task that a person blocked stays blocked. */
@@ -70,27 +72,36 @@ export class Scribe {
       const outcome = await this.#site.target.advance(async (head) => {
         const entry = await this.#find(key, head);
         held = entry?.item.mark(ending.status) !== undefined;
-        if (!entry || !held || [ending.status, "done"].includes(entry.item.status)) return head;
+        if (!entry || !held || [ending.status, "done"].includes(entry.item.status)) return { tip: head };
         if (!this.#shelf.loose.has(entry.listed.path)) return this.#commit(entry, head, ending);
-        await writeFileAtomic(resolve(this.#site.project.root, entry.listed.path), this.#marked(entry, ending));
-        return head;
+        await writeFileAtomic(
+          resolve(this.#site.project.root, entry.listed.path),
+          this.#marked(entry, ending, Date.now()),
+        );
+        return { tip: head };
       });
       if (outcome.kind !== "moved" || tries === TRIES) return { ...outcome, held: held && outcome.kind === "done" };
     }
   }
 
   async #find(key: string, commit: Commit): Promise<Entry | undefined> {
-    const { plans } = await this.#shelf.catalog(commit);
-    return plans.flatMap(({ entries }) => entries).find((entry) => entry.key === key);
+    return entriesOf(await this.#shelf.catalog(commit)).find((entry) => entry.key === key);
   }
 
-  async #commit(entry: Entry, parent: Commit, ending: Ending): Promise<Commit> {
-    const tree = await this.#shelf.treeWith(parent, entry.listed.path, this.#marked(entry, ending));
+  async #commit(entry: Entry, parent: Commit, ending: Ending): Promise<Advance> {
+    const [{ path }, now] = [entry.listed, Date.now()];
+    const tree = await this.#shelf.treeWith(parent, path, this.#marked(entry, ending, now));
     const subject = `Mark ${this.#inert(oneLine(entry.name, 200))} as ${ending.status}`;
-    return this.#site.repository.sign({ tree, parents: [parent] }, subject);
+    const redo = async (): Promise<string | undefined> => {
+      const edited = entriesOf(await this.#shelf.onDisk([path])).find(({ key }) => key === entry.key);
+      // If the edit is to this very task, the work may not be what the user wants now.
+      const isAlike = edited?.item.status === entry.item.status && wording(edited) === wording(entry);
+      return isAlike ? this.#marked(edited, ending, now) : undefined;
+    };
+    return { tip: await this.#site.repository.sign({ tree, parents: [parent] }, subject), carry: { path, redo } };
   }
 
-  #marked({ item, listed }: Entry, { status, text, history }: Ending): string {
+  #marked({ item, listed }: Entry, { status, text, history }: Ending, now: number): string {
     const entry = (at: number, outcome: string, ...texts: string[]): HistoryEntry => ({
       at,
       subject: item.id,
@@ -103,7 +114,7 @@ export class Scribe {
         ? [entry(at, `${FAILED} ${mode}, ${failure.cause}`, readSubject(summary).body, failure.text)]
         : [],
     );
-    const last = entry(Date.now(), OUTCOMES[status], text);
+    const last = entry(now, OUTCOMES[status], text);
     return marked(listed.file, item, status, [...failures, last]) ?? listed.file.edited([]);
   }
 

@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Git } from "../../git/git.ts";
 import type { Commit, Tree } from "../../loop/task.ts";
-import { type Catalog, catalogue, type Problem, type Reading } from "./catalog.ts";
+import { uncommitted } from "../forge/branches.ts";
+import { type Catalog, catalogue, entriesOf, type Entry, type Problem, type Reading } from "./catalog.ts";
 import { ARCHIVE, type Location, roleOf } from "./location.ts";
 import { type Blob, type Content, listBlobs, readBlobs, readFromDisk } from "./reading.ts";
 
@@ -33,9 +34,21 @@ export class Shelf {
         const context = roleOf(this.#location, path) === "context";
         const hasTasks = file?.plans.some(({ items }) => items.length > 0);
         if (context) return { path, context, file: file?.format === "prd" ? file : undefined };
-        return { path, context, file, problem: problem ?? (hasTasks ? undefined : this.#noTasks(path)) };
+        return { path, context, file, problem: problem ?? (hasTasks ? undefined : this.#noTasks(path, file)) };
       });
     return catalogue(readings);
+  }
+
+  /** Of just these files, as they are on disk. */
+  onDisk(paths: readonly string[]): Promise<Catalog> {
+    return new Shelf(this.#git, this.#root, this.#location, paths).catalog();
+  }
+
+  /** The tasks of the files that have uncommitted edits, as they are on disk. */
+  async edited(): Promise<Entry[]> {
+    const { folder, file = folder } = this.#location;
+    const paths = isAbsolute(file) ? [] : (await uncommitted(this.#git, [file])).map(({ path }) => path);
+    return entriesOf(await this.onDisk(paths.filter((path) => roleOf(this.#location, path) === "work")));
   }
 
   async blobs(commit: Commit): Promise<Blob[]> {
@@ -73,9 +86,10 @@ export class Shelf {
     return new Map(blobs.map((blob) => [blob.path, contentOf(blob)]));
   }
 
-  /** Among other files, it may be someone's notes. */
-  #noTasks(path: string): Problem {
+  /** Among other files, it may be someone's notes or a draft. An active plan would pass for a finished one. */
+  #noTasks(path: string, file: Content["file"]): Problem {
+    const fatal = path === this.#location.file || (file?.plans.some(({ status }) => status === "active") ?? false);
     const fix = "Ralph reads PRDs with `tasks` in their front matter, prd.json files, and checklists of `- [ ]` lines.";
-    return { path, line: 1, text: "No task was found in this file.", fix, fatal: path === this.#location.file };
+    return { path, line: 1, text: "No task was found in this file.", fix, fatal };
   }
 }

@@ -1,11 +1,11 @@
-import { readFile, realpath, stat } from "node:fs/promises";
+import { realpath } from "node:fs/promises";
 import { isAbsolute, resolve } from "node:path";
-import { ifMissing, shorten } from "../../files.ts";
+import { UserError } from "../../errors.ts";
+import { ifMissing, readDocument, shorten } from "../../files.ts";
+import { TASK_KILOBYTES } from "../../prompts/variables.ts";
 import type { Site } from "../forge/site.ts";
 import type { Entry, Problem } from "./catalog.ts";
 import { keptOutOfGit } from "./location.ts";
-
-const SIZE_LIMIT = 1024 * 1024;
 
 /**
  * The text of a task's `specFile`. A committed task file may be someone else's, so it cannot have Ralph read what the
@@ -32,8 +32,10 @@ export async function readSpec(
   const hidden = await keptOutOfGit(git, [path, listed.path]);
   if (hidden.includes(path) && !hidden.includes(listed.path))
     return problem("is ignored by git, and the task file is not");
-  const stats = await stat(real);
-  return stats.isFile() && stats.size <= SIZE_LIMIT
-    ? readFile(real, "utf8")
-    : problem("is not a file of at most 1 MiB");
+  try {
+    return (await readDocument(root, path, TASK_KILOBYTES)) ?? "";
+  } catch (error) {
+    if (error instanceof UserError) return { ...problem("cannot be read"), text: error.message, fix: error.fix };
+    throw error;
+  }
 }

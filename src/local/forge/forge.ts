@@ -3,6 +3,7 @@ import type { Forge, Landing, Merged, Pushed } from "../../loop/ports.ts";
 import type { OwnNote } from "../../loop/progress.ts";
 import type { Commit, Task } from "../../loop/task.ts";
 import { isOn, moveBranch } from "./branches.ts";
+import type { Advance } from "./carry.ts";
 import type { StoredChange } from "./records.ts";
 import type { Site } from "./site.ts";
 import { publishedHead, readPointers } from "./standing.ts";
@@ -15,7 +16,7 @@ export type Compose = (
   task: Task,
   landing: Landing,
   change: StoredChange,
-) => Promise<{ commit: Commit; tip: Commit } | undefined>;
+) => Promise<({ commit: Commit } & Advance) | undefined>;
 
 /** A change is a branch and a record, and merging it is one fast-forward of the target. */
 export class LocalForge implements Forge {
@@ -72,7 +73,7 @@ export class LocalForge implements Forge {
       const { change } = await records.load(task.key);
       if (change?.head === landing.head && change.landing && (await isOn(git, head, change.landing.commit))) {
         landed = change.landing.commit;
-        return head;
+        return { tip: head };
       }
       if (change?.state !== "open" || head !== landing.target) return undefined;
       if ((await this.#branch(task)).head !== landing.head) return undefined;
@@ -81,7 +82,7 @@ export class LocalForge implements Forge {
       landed = made.commit;
       const closes = made.tip !== made.commit;
       await records.amend(task.key, () => ({ head: landing.head, landing: { commit: landed, closes } }));
-      return made.tip;
+      return made;
     });
     if (moved.kind === "refused") {
       const next = `${moved.next} Then run Ralph again, or take the work yourself: git merge ${task.branch.name}`;

@@ -1,9 +1,9 @@
-import { mkdir, readdir, readFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
-import { ifMissing } from "../../files.ts";
+import { ifMissing, namesIn } from "../../files.ts";
 
 const written = { id: z.string(), text: z.string() };
 const reviewed = { ...written, commit: z.string(), bot: z.boolean() };
@@ -57,8 +57,7 @@ export class Records {
   }
 
   async keys(): Promise<Set<string>> {
-    const names = (await readdir(this.#folder).catch(ifMissing)) ?? [];
-    return new Set(names.map((name) => basename(name, ".json")));
+    return new Set((await namesIn(this.#folder)).map((name) => basename(name, ".json")));
   }
 
   async load(key: string): Promise<TaskRecord> {

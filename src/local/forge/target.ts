@@ -5,22 +5,25 @@ import type { Git } from "../../git/git.ts";
 import type { Feature, Pushed } from "../../loop/ports.ts";
 import type { Commit } from "../../loop/task.ts";
 import { branchHead, checkedOutBranch, moveBranch, resolveCommit } from "./branches.ts";
+import { type Advance, moveCarrying } from "./carry.ts";
 
 /** What a look reports as the head of a branch that has no commit yet. */
-export const UNBORN = "0".repeat(40);
+const UNBORN = "0".repeat(40);
 
 /** The local branch that work lands on. */
 export class Target {
   readonly name: string;
   readonly feature?: Feature;
   readonly #git: Git;
+  readonly #root: string;
   readonly #base: string;
   readonly #write: boolean;
   readonly #oneAtATime = pLimit(1);
 
-  private constructor(git: Git, base: string, label: string | undefined, write: boolean) {
+  private constructor(git: Git, root: string, base: string, label: string | undefined, write: boolean) {
     this.name = label === undefined ? base : `feat/${label}`;
     this.#git = git;
+    this.#root = root;
     this.#base = base;
     this.#write = write;
     if (label === undefined) return;
@@ -35,7 +38,7 @@ export class Target {
   /** The checked-out branch, or with a label `feat/<label>`. Only a run that will `write` needs a usable one. */
   static async open(
     git: Git,
-    { config }: Project,
+    { root, config }: Project,
     { label, write }: { label?: string; write: boolean },
   ): Promise<Target> {
     if (label !== undefined && (await git.attempt(["check-ref-format", `refs/heads/feat/${label}`])).exitCode !== 0) {
@@ -46,7 +49,7 @@ export class Target {
       const fix = "Switch to a branch, or start one here with `git switch -c NAME`.";
       throw new UserError("No branch is checked out, so work has nowhere to land.", fix);
     }
-    const target = new Target(git, base ?? "HEAD", label, write);
+    const target = new Target(git, root, base ?? "HEAD", label, write);
     await target.baseHead();
     return target;
   }
@@ -73,11 +76,11 @@ export class Target {
   }
 
   /** Moves the branch to what `build` makes of its head, which may be that head. Undefined counts as `moved`. */
-  advance(build: (head: Commit) => Promise<Commit | undefined>): Promise<Pushed> {
+  advance(build: (head: Commit) => Promise<Advance | undefined>): Promise<Pushed> {
     return this.#oneAtATime(async () => {
       const from = await branchHead(this.#git, this.name);
       const to = await build(from ?? (await this.baseHead()));
-      return to ? moveBranch(this.#git, this.name, to, from) : { kind: "moved" };
+      return to ? moveCarrying({ git: this.#git, root: this.#root }, this.name, to, from) : { kind: "moved" };
     });
   }
 }

@@ -8,7 +8,7 @@ import { fold, type Item, type Plan } from "./plan.ts";
 const TASK_HEADING =
   /^[^\p{L}\d]*(?:(?:task|story)\s+#?(\d+(?:\.\d+)*)|(?!prd-)([a-z]+-\d+))[*_\s]*[:.–—-][*_]*\s+(.+)/iu;
 const NOT_WORKED =
-  /^[^\p{L}]*(optional|future(?![\s-]proof)|nice[\s-]to[\s-]haves?)\b|\((optional|future|nice[\s-]to[\s-]have)\)/iu;
+  /^[^\p{L}]*(optional|future(?![\s-]proof)|nice[\s-]to[\s-]haves?|out[\s-]of[\s-]scope|non[\s-]?goals?)\b|\((optional|future|nice[\s-]to[\s-]have)\)/iu;
 const PRIORITIES = ["critical", "high", "medium", "low"];
 const PRIORITY = /\b(critical|high|medium|low)[\s-]+priority\b|\bpriority\W+(critical|high|medium|low)\b/i;
 const TITLE_LIMIT = 200;
@@ -41,13 +41,14 @@ export function readChecklist(text: string): Plan[] | undefined {
     const earlier = seen.get(name) ?? 0;
     seen.set(name, earlier + 1);
     const done = section.boxes.length > 0 && section.boxes.every(({ ticked }) => ticked);
+    const parked = above.some((heading) => NOT_WORKED.test(heading)) || (!section.id && section.boxes[0]?.struck);
     return {
       id: section.id ?? `${prefix}${index + 1}`,
       identity: earlier ? `${name} ${earlier + 1}` : name,
       line: section.line,
       title: section.title,
       body: withLineFeeds(slice(section.line, section.end)).trim(),
-      status: done ? "done" : above.some((heading) => NOT_WORKED.test(heading)) ? "parked" : "todo",
+      status: done ? "done" : parked ? "parked" : "todo",
       priority: priorityOf(above),
       dependsOn: [],
       mark: (status) => (status === "done" ? tick(text, lines, section) : undefined),

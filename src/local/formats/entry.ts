@@ -34,12 +34,12 @@ type DoneFlag = (typeof DONE_FLAGS)[number];
 /** An entry with no done flag gets the one that its siblings have, or else `usual`. */
 export function readEntries(list: Field[], usual: DoneFlag): Item[] {
   const entries = list.map((field) => new Fields(field, "This task"));
+  // The usual flag first: beside a PRD's `status`, `completed` may well be a date.
+  const flagOf = (entry: Fields): DoneFlag | undefined => [usual, ...DONE_FLAGS].find((name) => entry.get(name));
   const shared = entries.map(flagOf).find((flag) => flag) ?? usual;
   const doneWord = entries.find((entry) => entry.word("status", STATUS) === "done")?.text("status") ?? "done";
   return entries.map((entry) => readEntry(entry, flagOf(entry) ?? shared, doneWord.toLowerCase()));
 }
-
-const flagOf = (entry: Fields): DoneFlag | undefined => DONE_FLAGS.find((name) => entry.get(name));
 
 function readEntry(entry: Fields, flag: DoneFlag, doneWord: string): Item {
   const id = entry.required("This task", "id");

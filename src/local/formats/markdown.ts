@@ -10,6 +10,8 @@ export interface Heading {
 
 export interface Box {
   ticked: boolean;
+  /** `[-]`, which some write for "cancelled" and some for "begun". */
+  struck: boolean;
   /** Its first paragraph. */
   text: string;
   line: number;
@@ -17,6 +19,10 @@ export interface Box {
   /** It is inside another box's list item. */
   nested: boolean;
 }
+
+/** People also write `[~]`, `[/]` and the like, for a task that is begun. */
+const BOX = /^\[( {0,3}[xX]? {0,3}|[-~/>!?✓✔✅]\uFE0F?)\](?![([:])\s*(\S[^]*)/u;
+const TICK = /[x✓✔✅]/iu;
 
 /** The headings and task boxes that a reader sees: none from code blocks, comments or quotations. */
 export function outline(text: string): { headings: Heading[]; boxes: Box[] } {
@@ -41,12 +47,13 @@ export function outline(text: string): { headings: Heading[]; boxes: Box[] } {
       headings.push(heading);
     }
     const paragraph = type === "list_item_open" && tokens[index + 1]?.type === "paragraph_open" && tokens[index + 2];
-    const box = paragraph && /^\[([ xX]?)\](?![([:])\s*(\S[^]*)/.exec(paragraph.content);
+    const box = paragraph && BOX.exec(paragraph.content);
     if (!box) continue;
     const [, mark = "", words = ""] = box;
     const end = map[1] + 1;
     boxes.push({
-      ticked: mark.trim() !== "",
+      ticked: TICK.test(mark),
+      struck: mark === "-",
       text: words,
       line: (paragraph.map?.[0] ?? 0) + 1,
       end,
@@ -62,7 +69,8 @@ export function outline(text: string): { headings: Heading[]; boxes: Box[] } {
  * matter blanked out. So lines and offsets in either are the file's own.
  */
 export function splitFrontMatter(text: string): { yaml?: string; markdown: string } {
-  const match = /^(\s*?^---[ \t]*\r?\n[^]*?)^(?:---|\.\.\.)[ \t]*$/my.exec(text);
+  // Without the m flag, for which U+2028 within a value would start a line.
+  const match = /^((?:\s*\n)?---[ \t]*\r?\n[^]*?)(?<=\n)(?:---|\.\.\.)[ \t]*(?=[\r\n]|$)/.exec(text);
   if (!match) return { markdown: text };
   return { yaml: match[1], markdown: match[0].replace(/[^\r\n]/g, " ") + text.slice(match[0].length) };
 }

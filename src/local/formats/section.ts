@@ -1,18 +1,20 @@
 /** A part of someone else's Markdown file that Ralph keeps up to date. */
-import { Lines } from "./lines.ts";
+import { Lines, newlineOf } from "./lines.ts";
 import { Malformed } from "./plan.ts";
 
 const START = "<!-- ralph:prds:start -->";
 const END = "<!-- ralph:prds:end -->";
 const MARKER = /^\uFEFF?(<!-- ralph:prds:(?:start|end) -->)(?=[ \t]*$)/gm;
 
+export const hasSection = (text: string): boolean => text.search(MARKER) >= 0;
+
 /** The text with `content` between Ralph's markers, which are added at its end if it has none. */
 export function withSection(text: string, content: string): string {
-  const newline = /\r?\n/.exec(text)?.[0] ?? "\n";
+  const newline = newlineOf(text);
   const fit = (lines: string): string => lines.replaceAll("\n", newline);
   const [start, end, surplus] = text.matchAll(MARKER);
   if (!start) {
-    const gap = !text.trim() ? "" : text.endsWith("\n") ? "\n" : "\n\n";
+    const gap = !text.trim() ? "" : text.endsWith(newline) ? "\n" : "\n\n";
     return text + fit(`${gap}${START}\n\n${content}\n\n${END}\n`);
   }
   if (start[1] !== START || end?.[1] !== END || surplus) {

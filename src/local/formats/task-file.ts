@@ -5,6 +5,7 @@ import { readFeatures } from "./features.ts";
 import { Fields } from "./field.ts";
 import { appendHistory, type HistoryEntry } from "./history.ts";
 import { readJson } from "./json.ts";
+import { newlineOf } from "./lines.ts";
 import type { Format, Item, Mark, Plan } from "./plan.ts";
 import { readPrd } from "./prd.ts";
 import { readStories } from "./stories.ts";
@@ -22,11 +23,13 @@ const LOOKS_LIKE_JSON = /^\s*(\{|\[\s*\{|\/[/*])/;
 
 /** Undefined if the text is no kind of task file. Throws `Malformed` if it is a broken one. */
 export function parseTaskFile(whole: string): TaskFile | undefined {
-  const text = whole.replace(/^\uFEFF/, "");
+  const written = whole.replace(/^\uFEFF/, "");
+  // YAML's parser takes a lone carriage return for text. A line feed in its place keeps every offset.
+  const text = written.replace(/\r(?!\n)/g, "\n");
   const edited = (edits: readonly Edit[]): string => {
-    const newline = /\r?\n/.exec(text)?.[0] ?? "\n";
+    const newline = newlineOf(written);
     const fitted = edits.map((edit) => ({ ...edit, content: edit.content.replaceAll("\n", newline) }));
-    return whole.slice(0, whole.length - text.length) + applyEdits(text, fitted);
+    return whole.slice(0, whole.length - written.length) + applyEdits(written, fitted);
   };
   const as = (format: Format, plans: Plan[] | undefined): TaskFile | undefined =>
     plans && { format, text, plans, edited };

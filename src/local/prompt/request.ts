@@ -2,12 +2,12 @@ import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { UserError } from "../../errors.ts";
 import { readDocument, shorten } from "../../files.ts";
+import { TASK_KILOBYTES } from "../../prompts/variables.ts";
 import { oneLine } from "../../text/bound.ts";
 import { withLineFeeds } from "../../text/parse.ts";
 import { noSuchFile } from "../backlog/location.ts";
 import { splitFrontMatter } from "../formats/markdown.ts";
 
-const KILOBYTES = 100;
 const TITLE_LIMIT = 72;
 /** Chinese, Japanese, Thai and their neighbours put no spaces between the words of a sentence. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
@@ -32,7 +32,7 @@ export async function readRequest(root: string, cwd: string, argument: string): 
   const path = shorten(root, absolute);
   if (!stats.isFile())
     throw new UserError(`${path} is not a file.`, `For a folder of task files: ralph run --local ${path}`);
-  return { ...request(path, (await readDocument(root, path, KILOBYTES)) ?? ""), path };
+  return { ...request(path, (await readDocument(root, path, TASK_KILOBYTES)) ?? ""), path };
 }
 
 /** "Fix the typo in README.md" is a prompt. "my notes.md" and "docs/the big plan.md" are names of files. */
@@ -50,9 +50,9 @@ export function looksLikePath(argument: string): boolean {
 }
 
 function request(what: string, written: string): Request {
-  if (Buffer.byteLength(written) > KILOBYTES * 1000) {
+  if (Buffer.byteLength(written) > TASK_KILOBYTES * 1000) {
     const fix = "Commit the details as a file, and refer to it in a shorter prompt.";
-    throw new UserError(`${what} is longer than the limit of ${KILOBYTES} kB.`, fix);
+    throw new UserError(`${what} is longer than the limit of ${TASK_KILOBYTES} kB.`, fix);
   }
   const text = withLineFeeds(written).trim();
   if (!text) throw new UserError(`${what} is empty.`, "Say what the agent is to do.");

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { LONGEST_SLUG, SLUG } from "../prd/slug.ts";
 
-export const line = (limit: number): z.ZodString =>
+const line = (limit: number): z.ZodString =>
   z
     .string()
     .overwrite((text) => text.replace(/\s+/g, " ").trim())

@@ -1,7 +1,8 @@
 /** Prompts to fill in, for `ralph run PROMPT.md`. No agent is involved. */
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "../../errors.ts";
+import { isLink } from "../../local/backlog/location.ts";
 import { oneLine } from "../../text/bound.ts";
 import { nearest } from "../../text/nearest.ts";
 
@@ -28,6 +29,8 @@ export async function writeTemplate(
   }
   const text = await readFile(new URL(`../../../templates/prompts/${name}.md`, import.meta.url), "utf8");
   if (dryRun) return text;
+  // Overwriting would follow a link.
+  if (force && (await isLink(cwd, FILE))) await rm(join(cwd, FILE));
   await writeFile(join(cwd, FILE), text, { flag: force ? "w" : "wx" }).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "EEXIST") throw new UserError(`${FILE} exists already.`, "Pass --force to overwrite it.");
     throw new UserError(`${FILE} cannot be written: ${error.message}`, "Mend that, and run the same command again.");

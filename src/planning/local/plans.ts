@@ -1,8 +1,8 @@
 /** Task files on disk, read as PRDs. */
 import { parse } from "node:path";
 import type { Git } from "../../git/git.ts";
-import { PRD_FOLDER, refuseFatal } from "../../local/backlog/catalog.ts";
-import { filesOnDisk, type Location, roleOf } from "../../local/backlog/location.ts";
+import { refuseFatal } from "../../local/backlog/catalog.ts";
+import { filesOnDisk, locate, type Location, roleOf } from "../../local/backlog/location.ts";
 import { readFromDisk } from "../../local/backlog/reading.ts";
 import { labelsOf } from "../../local/backlog/selection.ts";
 import { Shelf } from "../../local/backlog/shelf.ts";
@@ -52,7 +52,7 @@ export async function plannedAt(
   commit: Commit,
   label: string,
 ): Promise<Pick<Prd, "title" | "body" | "tasks">> {
-  const { plans } = await new Shelf(git, root, { folder: PRD_FOLDER }, []).catalog(commit);
+  const { plans } = await new Shelf(git, root, await locate(root, undefined), []).catalog(commit);
   const own = plans
     .filter((listed) => labelsOf(listed).some((name) => fold(name) === fold(label)))
     .map(({ plan }) => plan);

@@ -6,6 +6,7 @@ import { readOwnDocument } from "../../files.ts";
 import { Git } from "../../git/git.ts";
 import { PRD_FOLDER } from "../../local/backlog/catalog.ts";
 import { indexOf, listedPrds } from "../../local/backlog/contents.ts";
+import { locate } from "../../local/backlog/location.ts";
 import { branchHead } from "../../local/forge/branches.ts";
 import { dateOf, withoutHistory } from "../../local/formats/history.ts";
 import { fold } from "../../local/formats/plan.ts";
@@ -65,16 +66,16 @@ export class LocalTracker implements Tracker {
   async save(change: PrdChange): Promise<string[]> {
     const { old, prd } = change;
     const { root } = this.#project;
-    const all = await this.#read();
+    const [all, { folder }] = [await this.#read(), await locate(root, undefined)];
     const stored = all.find(({ plan, slug }) => (old ? plan.id === old.id : slug === prd.slug));
     const id = stored?.plan.id ?? nextId(all);
-    const path = stored?.path ?? join(PRD_FOLDER, `${id}-${prd.slug}.md`);
+    const path = stored?.path ?? join(folder, `${id}-${prd.slug}.md`);
     if (!stored || !isSaved(change, stored)) {
       const text = (await readOwnDocument(root, path)) ?? blankPrd(id, prd.slug, dateOf(this.#clock.now()));
       const idOf = (slug: string): string => all.find((other) => other.slug === slug)?.plan.id ?? slug;
       await writeDocument(root, path, withChange(text, change, idOf));
     }
-    const index = await indexOf(root, PRD_FOLDER, await listedPrds(this.#git, root, PRD_FOLDER));
+    const index = await indexOf(root, folder, await listedPrds(this.#git, root, folder));
     await writeDocument(root, index.path, index.text);
     return [`Wrote ${path}.`];
   }
@@ -87,8 +88,9 @@ export class LocalTracker implements Tracker {
     return { ...prd, tasks: prd.tasks.map((task) => (done.includes(task.id) ? { ...task, state: "done" } : task)) };
   }
 
-  #read(): Promise<Stored[]> {
-    return readPlans(this.#project.root, { folder: PRD_FOLDER });
+  async #read(): Promise<Stored[]> {
+    const { root } = this.#project;
+    return readPlans(root, await locate(root, undefined));
   }
 }
 

@@ -4,7 +4,7 @@ import { type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../por
 import { inOrder } from "./order.ts";
 
 /** GitHub takes about 500 writes an hour, and each task costs at least two. */
-export const MOST_TASKS = 200;
+const MOST_TASKS = 200;
 
 const orderTasks = (tasks: readonly PlannedTask[]): { ordered: PlannedTask[]; cycle?: string[] } =>
   inOrder(

@@ -21,6 +21,12 @@ test.each(["- [ ] a [b]", "* [ ] a", "+   [ ] a", "1. [ ] a", "- [] a", "-\t[ ] 
   },
 );
 
+test("no kind of box is passed over", () => {
+  const text = "- [~] a\n- [/] b\n- [ x] c\n- [✔️] d\n- [-] e\n\n## Out of scope\n- [ ] f\n";
+  expect(statuses(text)).toEqual(["1 todo", "2 todo", "3 done", "4 done", "5 parked", "6 parked"]);
+  expect(mark(text, "1")).toBe(text.replace("~", "x"));
+});
+
 test("sees only the boxes that a reader sees", () => {
   const text = "```\n- [ ] code\n```\n\n<!--\n- [ ] comment\n-->\n\n> - [ ] quote\n\n- [x](link)\n- [X] real\n";
   expect(itemsOf(text)).toMatchObject([{ title: "real", status: "done" }]);

@@ -118,3 +118,9 @@ describe("History", () => {
     expect(historyOf(prd, "10")).toEqual([]);
   });
 });
+
+test("a task's status decides, whatever its `completed` says", () => {
+  expect(statuses("---\nid: PRD-1\ntasks: [{ id: a, title: A, status: done, completed: 2026-02-10 }]\n---")).toEqual([
+    "a done",
+  ]);
+});

@@ -10,6 +10,7 @@ const meaning = (text: string) => JSON.stringify(parseTaskFile(text)!.plans).nor
 
 const savings: Record<string, (text: string) => string> = {
   CRLF: (text) => text.replaceAll("\n", "\r\n"),
+  CR: (text) => text.replaceAll("\n", "\r"),
   "a BOM": (text) => `\uFEFF${text}`,
   "no final newline": (text) => text.trimEnd(),
   "blank lines at the end": (text) => `${text}\n\n`,
