@@ -1,10 +1,10 @@
 import type { Project } from "../config/project.ts";
 import type { Command, Ended } from "../process/command.ts";
 import { findProgram } from "../process/program.ts";
-import { layOut } from "./layout.ts";
+import { homeInside, layOut } from "./layout.ts";
 import { within } from "./paths.ts";
+import { registryFiles } from "./registries.ts";
 import type { Job } from "./sandbox.ts";
-import { mirroredCertificates } from "./settings.ts";
 import { installationOf, installedTools } from "./tools.ts";
 import type { View } from "./view.ts";
 
@@ -29,7 +29,7 @@ export const TURN_OFF =
 
 /** Lays out jobs that run this machine's tools. The tools are found once, before any job has run. */
 export function machineViews(project: Project, extra: readonly string[] = []): (job: Job) => View {
-  const tools = [...installedTools(project), ...mirroredCertificates(project.env), ...extra];
+  const tools = [...installedTools(project), ...registryFiles(homeInside(project.env)), ...extra];
   return (job) => {
     const program = findProgram(job.argv[0] ?? "", job.env?.PATH ?? project.env.PATH, job.cwd);
     // A program in the job's folder may be a link that an agent made.

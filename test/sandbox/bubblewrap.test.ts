@@ -71,6 +71,23 @@ withBubblewrap("the sandbox on Linux", () => {
     expect(output).not.toMatch(new RegExp(`dummy-secret|${TOKEN}`));
   });
 
+  test("Cargo and Go fetch from where the user's settings say, without the logins in them", async () => {
+    const { project, home, sh } = sandboxProject();
+    writeFiles(home, {
+      ".cargo/config.toml": `
+        source.crates-io.replace-with = "vendored"
+        source.vendored.directory = "crates"
+        registries.work = { index = "sparse+https://crates.example.com/", token = "dummy-secret" }
+        registries.old.index = "https://user:dummy-secret@example.com/"
+        env.KEY = "dummy-secret"`,
+      ".config/go/env": "GOPROXY=https://go.example.com\nGOAUTH=echo dummy-secret\n",
+      "crates/one": "a vendored crate\n",
+    });
+    const { stdout } = await sh(await openSandbox(project), "cd; cat .cargo/config.toml .config/go/env crates/one");
+    expect(stdout).toMatch(/replace-with = "vendored"[^]*crates\.example\.com[^]*go\.example\.com[^]*a vendored crate/);
+    expect(stdout).not.toContain("dummy-secret");
+  });
+
   test("reaches the network, and not the SSH agent's socket", async () => {
     const { project, env, sh } = sandboxProject();
     env.SSH_AUTH_SOCK = join(scratch(), "agent");

@@ -1,0 +1,59 @@
+/** Picks, from the user's package managers' settings, where packages come from. Nothing else in them is copied. */
+import { join, resolve } from "node:path";
+import { parse, stringify } from "smol-toml";
+import { z } from "zod";
+import { systemFile } from "../process/table.ts";
+import { holdsLogin } from "./environment.ts";
+
+const linesLike =
+  (wanted: RegExp) =>
+  (text: string): string[] =>
+    text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter((line) => wanted.test(line));
+
+const table = (...keys: string[]): z.ZodType =>
+  z.object(Object.fromEntries(keys.map((key) => [key, z.string().optional()])));
+
+/** The keys that are not named here are dropped, tokens among them. */
+const CargoSources = z
+  .object({
+    source: z.record(z.string(), table("replace-with", "registry", "local-registry", "directory")),
+    registries: z.record(z.string(), table("index")),
+    http: table("cainfo"),
+  })
+  .partial();
+
+function cargoSources(text: string): string[] {
+  try {
+    return stringify(CargoSources.parse(parse(text))).split("\n");
+  } catch {
+    // Cargo cannot use such a file either, and that is no reason to stop a project in another language.
+    return [];
+  }
+}
+
+const PICKS = {
+  ".npmrc": linesLike(/^(registry|@[\w.-]+:registry|cafile|strict-ssl|ignore-scripts)\s*=/),
+  ".config/pip/pip.conf": linesLike(
+    /^(\[(global|install)\]|(index-url|extra-index-url|trusted-host|cert)\s*[=:]\s*\S)/,
+  ),
+  ".config/go/env": linesLike(/^(GOPROXY|GOPRIVATE|GONOPROXY|GOSUMDB|GONOSUMDB)=/),
+  ".cargo/config.toml": cargoSources,
+};
+
+/** The user's choice of registries, without logins, by the name of each file in a home. */
+export const registrySettings = (home: string): [name: string, lines: string[]][] =>
+  Object.entries(PICKS).map(([name, pick]) => [
+    name,
+    pick(systemFile(join(home, name))).filter((line) => !holdsLogin(line)),
+  ]);
+
+const NAMES_A_FILE = /^(?:cafile|cert|cainfo|directory|local-registry)\s*[=:]\s*"?([^"]+)/;
+
+/** The certificates and vendored packages that those settings name, which have to be readable inside. */
+export const registryFiles = (home: string): string[] =>
+  registrySettings(home)
+    .flatMap(([, lines]) => lines.flatMap((line) => NAMES_A_FILE.exec(line)?.[1] ?? []))
+    .map((path) => resolve(home, path));
