@@ -86,7 +86,13 @@ export interface Adapter {
   /** Why it ended, where that is missing from its events or clearer than what they `reported`. */
   diagnose?(ended: Ended, reported: Failure | undefined): Failure | undefined;
   /** Finds out whether it has a login, without a call to a model. */
-  probe: { launch(request: Request): Launch; read(ended: Ended, request: Request): Failure | undefined };
+  probe: { launch(request: Request): Launch; read(ended: Ended, given: Given): Failure | undefined };
+}
+
+/** What a CLI gets of the user's: the variables that reach it, and its parsed settings files. */
+export interface Given {
+  env: NodeJS.ProcessEnv;
+  settings: unknown[];
 }
 
 /** A reader for the events that fit `schema`. CLIs add events with every release, so others are passed over. */

@@ -2,9 +2,11 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
+import { confinedEnvironment, openEnvironment } from "../sandbox/environment.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { oneLine } from "../text/bound.ts";
 import { withFolder } from "./folder.ts";
+import { settingsOf } from "./profile.ts";
 import { findOnPath } from "./program.ts";
 import { refusal } from "./refusal.ts";
 import { ADAPTERS, type Member, membersOf, programOf } from "./roster.ts";
@@ -40,14 +42,18 @@ export function requireAgents(project: Project, { needsCost }: { needsCost: bool
 }
 
 async function probeLogin(host: Host, member: BuiltIn, folder: string): Promise<string> {
-  const { probe } = member.adapter;
+  const { project } = host;
+  const { probe, profile, variables } = member.adapter;
   const cwd = join(folder, "empty");
   await mkdir(cwd);
   const request = requestFor(host, member, { folder, cwd, readOnly: false });
   const ended = await runCli(host, member, request, probe.launch(request), patience());
   if (ended.how === "timed-out") throw refusal(member, { kind: "start", why: "it did not answer" });
-  const failure = cutShort(ended, host.project) ?? probe.read(ended, request);
-  if (failure) throw refusal(member, { ...failure, why: oneLine(host.project.secrets.redact(failure.why), 300) });
+  const job = { argv: [], cwd, grant: { read: [], write: [], env: variables } };
+  const env = (request.confined ? confinedEnvironment : openEnvironment)(project, job);
+  const failure =
+    cutShort(ended, project) ?? probe.read(ended, { env, settings: await settingsOf(profile, project.env) });
+  if (failure) throw refusal(member, { ...failure, why: oneLine(project.secrets.redact(failure.why), 300) });
   return "installed, and has a login";
 }
 

@@ -49,11 +49,12 @@ export function renew(current: unknown, lent: unknown, returned: unknown, key = 
   return RENEWABLE.test(key) && current === lent && typeof returned === typeof current ? returned : current;
 }
 
-async function copySettings(from: string, to: string, omit: readonly string[]): Promise<void> {
+const formatOf = (path: string): { parse(text: string): unknown; stringify(value: unknown): string } =>
+  path.endsWith(".toml") ? toml : { parse: parseJsonc, stringify: JSON.stringify };
+
+async function parseSettings(from: string): Promise<unknown> {
   try {
-    const text = new TextDecoder().decode(await readFile(from));
-    if (from.endsWith(".toml")) await put(to, toml.stringify(without(toml.parse(text), omit)));
-    else await put(to, JSON.stringify(without(parseJsonc(text), omit)));
+    return formatOf(from).parse(new TextDecoder().decode(await readFile(from)));
   } catch (cause) {
     throw new UserError(`Cannot read ${from}: ${messageOf(cause).split("\n")[0]}`, "Mend or remove that file.", {
       cause,
@@ -76,14 +77,20 @@ async function lendLogin({ from, to, shared }: ProfileFile & { kind: "login" }):
   };
 }
 
+const filesOf = (profile: Profile, env: NodeJS.ProcessEnv): ProfileFile[] =>
+  profile.files(env, env.HOME ?? homedir()).filter(({ from }) => existsSync(from));
+
+export const settingsOf = (profile: Profile, env: NodeJS.ProcessEnv): Promise<unknown[]> =>
+  Promise.all(filesOf(profile, env).flatMap(({ kind, from }) => (kind === "settings" ? parseSettings(from) : [])));
+
 export async function lend(profile: Profile, env: NodeJS.ProcessEnv, folder: string): Promise<Loan> {
   const write: string[] = [];
   const returns: (() => Promise<void>)[] = [];
   await mkdir(folder);
-  for (const file of profile.files(env, env.HOME ?? homedir()).filter(({ from }) => existsSync(from))) {
+  for (const file of filesOf(profile, env)) {
     const to = join(folder, file.to);
     if (file.kind === "settings") {
-      await copySettings(file.from, to, file.omit);
+      await put(to, formatOf(file.from).stringify(without(await parseSettings(file.from), file.omit)));
     } else {
       const from = await realpath(file.from);
       returns.push(await lendLogin({ ...file, from, to }));

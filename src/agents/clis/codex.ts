@@ -82,6 +82,21 @@ const launch = (request: Request): Launch => ({
   files: request.systemPrompt && { "system.md": request.systemPrompt.text },
 });
 
+const Providers = z.object({
+  model_provider: z.string(),
+  model_providers: z
+    .record(z.string(), z.object({ env_key: z.string().optional(), requires_openai_auth: z.boolean().optional() }))
+    .default({}),
+});
+
+/** `login status` knows only a stored login. This names the variable that stands in for one: a local model needs none. */
+function keyVariable(settings: unknown): string | undefined {
+  const own = Providers.safeParse(settings).data;
+  const provider = own?.model_providers[own.model_provider];
+  const isOpenAi = !own || own.model_provider === "openai" || provider?.requires_openai_auth;
+  return provider?.env_key ?? (isOpenAi ? "CODEX_API_KEY" : undefined);
+}
+
 export const codex: Adapter = {
   program: "codex",
   package: "@openai/codex",
@@ -110,10 +125,11 @@ export const codex: Adapter = {
   read: reader(Event, read),
   probe: {
     launch: () => ({ args: ["login", "status"] }),
-    read(ended, { env }) {
+    read(ended, { env, settings }) {
       if (ended.exitCode === 0) return undefined;
       if (!ended.stderr.includes("Not logged in")) return crash(ended);
-      return env.CODEX_API_KEY ? undefined : noLogin;
+      const key = keyVariable(settings[0]);
+      return key === undefined || env[key] ? undefined : noLogin;
     },
   },
 };

@@ -48,6 +48,23 @@ test.each(["claude", "codex"] as const)("%s finds its stored login from inside t
   expect(await checkAgents(user.project, user.sandbox)).toMatchObject([{ ok: true }]);
 });
 
+test("Codex with a provider of the user's own needs that provider's key inside the sandbox", async () => {
+  const { project, sandbox, home } = await rig("codex", { say: "Done." });
+  const provider = (rest: string) => ({
+    ".codex/config.toml": `model_provider = "own"\n[model_providers.own]\nname = "Own"\n${rest}`,
+  });
+  const isReady = async () => (await checkAgents(project, sandbox))[0]?.ok;
+  delete project.env.CODEX_API_KEY;
+  writeFiles(home, provider(""));
+  expect(await isReady()).toBe(true);
+
+  writeFiles(home, provider('env_key = "OWN_KEY"'));
+  project.env.OWN_KEY = "dummy";
+  expect(await isReady()).toBe(false);
+  project.config.sandboxAllow = { read: [], write: [], env: ["OWN_KEY"] };
+  expect(await isReady()).toBe(true);
+});
+
 test("OpenCode without a login does not turn to a free service", async () => {
   const user = await rig("opencode", { say: "Done." });
   logOut(user);
