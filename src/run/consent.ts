@@ -29,7 +29,8 @@ export async function askFirstTime({ project, source, asker, survey }: Request):
   const lines = tasks.slice(0, LISTED).map(({ task }) => `${task.name} ${oneLine(task.title, 60)}`);
   if (tasks.length > LISTED) lines.push(`and ${tasks.length - LISTED} more`);
   asker.note(lines.join("\n"), source.scope);
-  const outcome = config.merge ? "merge them into" : "open pull requests against";
+  const [them, pulls] = tasks.length === 1 ? ["it", "a pull request"] : ["them", "pull requests"];
+  const outcome = config.merge ? `merge ${them} into` : `open ${pulls} against`;
   const message = `Work on ${count(tasks.length, "issue")} with ${config.agent.join(", ")}, and ${outcome} ${source.target}?`;
   if (!(await asker.confirm({ message, flag: "--yes", initial: false }))) {
     throw new UserError("Nothing was started.", "To take fewer issues, use --issue or --label, or set require_label.");

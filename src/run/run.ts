@@ -108,7 +108,7 @@ async function assemble(
   const policy = policyOf(project.config, scope, source, terms);
   const prompts = await openPrompts({ project, git, modes, source, promise: policy.promise });
   const store = new FileProgressStore(git, project.gitDir);
-  const workspace = await openWorkspace({ project, git, sandbox, reserved: source.reserved });
+  const workspace = await openWorkspace({ project, git, sandbox, reserved: source.reserved, emit });
   const claims = new RefClaims({
     refs,
     git,

@@ -93,7 +93,7 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
 const reported = (cost: Cost): string => joined(price(cost), cost.usage.inputTokens !== undefined && tokens(cost));
 
 /** Steps whose start says less than the line that follows it. */
-const ROUTINE = new Set(["publish", "post", "ready", "land", "finish", "escalate"]);
+const ROUTINE = new Set(["publish", "post", "ask-bot", "ready", "land", "finish", "escalate"]);
 
 const NOTICE_TONES = { debug: "plain", info: "plain", warn: "attention", error: "bad" } as const;
 

@@ -67,7 +67,9 @@ export async function openReport(project: Project, io: Io, options: ReportOption
     async close() {
       display.close();
       if (state.ended && !json) {
-        const lines = summary(state, state.ended.outcome, paintFor(io.stdout, io.env));
+        const { outcome } = state.ended;
+        // An error and its remedy follow on standard error.
+        const lines = summary(state, outcome, paintFor(io.stdout, io.env), { explain: outcome !== "error" });
         printLines(io.stdout, io.stdout.isTTY ? ["", ...lines] : lines);
       }
       await Promise.all([pruned, notifier?.close()]);

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Project } from "../config/project.ts";
+import type { Emit } from "../events.ts";
 import type { Git } from "../git/git.ts";
 import { Memo } from "../git/memo.ts";
 import type { Workspace } from "../loop/ports.ts";
@@ -23,9 +24,10 @@ export interface WorkspaceOptions {
   sandbox: Sandbox;
   /** Files or folders, from the top of the checkout. */
   reserved: readonly string[];
+  emit?: Emit;
 }
 
-async function openSite({ project, git, sandbox, reserved: paths }: WorkspaceOptions): Promise<Site> {
+async function openSite({ project, git, sandbox, reserved: paths, emit = () => {} }: WorkspaceOptions): Promise<Site> {
   const [settings, copies] = await Promise.all([readSettings(git), findCopies(git, project)]);
   const reserved = new Set(paths.map((path) => toBytes(posix.normalize(path).replace(/\/$/, ""))));
   const interests = { reserved, copies, setup: toBytes(project.config.setup ?? "") };
@@ -37,6 +39,7 @@ async function openSite({ project, git, sandbox, reserved: paths }: WorkspaceOpt
     settings,
     reserved,
     copies,
+    emit,
     outline: (tree) => outlines.get(tree, () => outline(git, tree, interests)),
   };
 }

@@ -1,4 +1,5 @@
 import type { Project } from "../config/project.ts";
+import type { Emit } from "../events.ts";
 import type { Git } from "../git/git.ts";
 import type { Tree } from "../loop/task.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
@@ -14,5 +15,6 @@ export interface Site {
   reserved: ReadonlySet<string>;
   /** The user's untracked files that each worktree gets. */
   copies: ReadonlySet<string>;
+  emit: Emit;
   outline(tree: Tree): Promise<Outline>;
 }

@@ -67,6 +67,7 @@ export class GitWorktree implements Worktree {
     const { manifests } = await this.#site.outline(this.tree);
     if (manifests === this.#preparedFor) return { passed: true };
     this.#preparedFor = undefined;
+    this.#site.emit({ type: "notice", level: "info", text: `Setting up a worktree: ${setup}` });
     const outcome = await this.#run([["setup", setup]], signal, (made) => this.#keepSetup(made));
     if (outcome.passed) this.#preparedFor = manifests;
     return outcome;

@@ -17,7 +17,7 @@ export const STANDING_FORMATS: Record<Standing, Format> = {
 };
 
 /** What needs the user, what landed, what is left, and what it cost. */
-export function summary(state: RunState, standing: Standing, paint: Paint): string[] {
+export function summary(state: RunState, standing: Standing, paint: Paint, { explain = true } = {}): string[] {
   const progress = progressOf(state);
   const { done, working, waiting, ready, blocked, "needs-person": needy } = progress.tasks;
   const left = [...working, ...waiting, ...ready, ...blocked];
@@ -40,7 +40,7 @@ export function summary(state: RunState, standing: Standing, paint: Paint): stri
     ...(size > LISTED ? [paint("dim", `  and ${size - LISTED} more: see ralph ui`)] : []),
   ];
 
-  const { why = "", next } = endingOf(state, standing) ?? {};
+  const { why = "", next } = (explain && endingOf(state, standing)) || {};
   return [
     ...section("yellow", "Needs you", needy.length, needy.flatMap(needs)),
     ...section("green", "Done", progress.done, some(done, progress.done, receipt)),
