@@ -8,7 +8,7 @@ test("flags beat variables, which beat ralph.toml, which beats the user's file",
   const { home, root, env } = scratchCheckout({ "src/a": "" });
   writeFiles(home, {
     "xdg/ralph/config.toml": `model = "user"\nbase = "user"\nparallel = 2\npoll = "2s"\nrequire_label = "user"
-      sandbox_allow = { read = ["~/tools", "../shared"] }\nagents.mine.command = ["~/bin/agent"]`,
+      sandbox_allow = { read = ["~/tools", "../common"] }\nagents.mine.command = ["~/bin/agent"]`,
     "app/ralph.toml": `model = ""\nbase = "file"\nparallel = 3\npoll = "3s"\nrequire_label = false
       sandbox_allow.env = ["A"]\nnotify.webhook = "https://hooks.example/abc"\nagents.mine.args = ["-x"]`,
   });
@@ -23,7 +23,7 @@ test("flags beat variables, which beat ralph.toml, which beats the user's file",
     requireLabel: undefined,
     reviewer: ["mine"],
     sandbox: "on",
-    sandboxAllow: { read: [join(home, "tools"), join(home, "shared")], write: [], env: ["A"] },
+    sandboxAllow: { read: [join(home, "tools"), join(home, "common")], write: [], env: ["A"] },
     agents: { mine: { command: [join(home, "bin/agent")], args: ["-x"] } },
   });
   expect(project).toMatchObject({ root, gitDir: join(root, ".git") });

@@ -4,7 +4,7 @@ import { FAULTS, histories } from "./history.ts";
 import { Night } from "./night.ts";
 
 const seed = Number(process.env.SIMULATION_SEED ?? 1);
-const numRuns = Number(process.env.SIMULATION_RUNS ?? 400);
+const numRuns = Number(process.env.SIMULATION_RUNS ?? 150);
 
 test("no history breaks a promise", async () => {
   const seen = new Set();

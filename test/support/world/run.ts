@@ -5,6 +5,11 @@ import { fileURLToPath } from "node:url";
 
 export const ralphMain = fileURLToPath(new URL("../../../dist/main.js", import.meta.url));
 
+/** Optimising code that runs for seconds costs more than it saves, when every core is busy. */
+const SHORT_LIVED = ["--no-opt", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"];
+/** The benchmark starts Ralph as a user does. */
+const nodeFlags = process.env.VITEST ? SHORT_LIVED : [];
+
 /** The built `ralph` as a running process, with no terminal. */
 export class Run {
   stdout = "";
@@ -17,7 +22,7 @@ export class Run {
     readonly args: string[],
     options: { cwd: string; env: NodeJS.ProcessEnv },
   ) {
-    this.#child = spawn(process.execPath, [ralphMain, ...args], { ...options, detached: true });
+    this.#child = spawn(process.execPath, [...nodeFlags, ralphMain, ...args], { ...options, detached: true });
     this.#child.stdin.end();
     this.#child.stdout.setEncoding("utf8").on("data", (text) => (this.stdout += text));
     this.#child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));
