@@ -1,5 +1,5 @@
 /** How a task's progress gets from one clone to another. */
-import { readCommit } from "../git/commits.ts";
+import { isOn, readCommit } from "../git/commits.ts";
 import type { Git } from "../git/git.ts";
 import type { FileProgressStore, Saved } from "../git/progress-store.ts";
 import type { Workspace } from "../loop/ports.ts";
@@ -49,7 +49,7 @@ export async function unpack({ git, store }: Hold, key: string, { clone, saved }
   if (clone === (await store.id()) || (own && own.savedAt >= saved.savedAt)) return;
   const mine = own?.progress.work?.commit;
   const theirs = saved.progress.work?.commit;
-  const included = mine && theirs && (await git.attempt(["merge-base", "--is-ancestor", mine, theirs])).exitCode === 0;
+  const included = mine && theirs && (await isOn(git, theirs, mine));
   if (mine && !included) await store.shelve(key, mine);
   await store.restore(key, saved);
 }

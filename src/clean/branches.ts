@@ -1,6 +1,7 @@
+import { resolveCommit } from "../git/commits.ts";
 import { parseRefs } from "../git/local-refs.ts";
 import { GitRepository } from "../git/repository.ts";
-import { checkedOutBranch, moveBranch, resolveCommit } from "../local/forge/branches.ts";
+import { checkedOutBranch, moveBranch } from "../local/forge/branches.ts";
 import { Records } from "../local/forge/records.ts";
 import type { Repository } from "../loop/ports.ts";
 import type { Commit } from "../loop/task.ts";

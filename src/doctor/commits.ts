@@ -1,10 +1,8 @@
 /** Whether git can make the commits that a run would. */
+import { signsCommits } from "../git/commits.ts";
 import type { Git } from "../git/git.ts";
 import { GitRepository } from "../git/repository.ts";
 import { type Check, check, failed, type Finding, ok, skipped } from "./check.ts";
-
-const signsCommits = async (git: Git): Promise<boolean> =>
-  (await git.run(["config", "--type=bool", "--default=false", "commit.gpgsign"])) === "true";
 
 async function identity(git: Git): Promise<Finding> {
   // Otherwise git may make an address up from the machine's name, and that would be published.

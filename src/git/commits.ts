@@ -18,6 +18,24 @@ export async function readCommit(git: Git, commit: Commit): Promise<Draft & { me
   return { tree: values("tree").join(), parents: values("parent"), message };
 }
 
+export async function resolveCommit(git: Git, revision: string): Promise<Commit | undefined> {
+  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
+  const { exitCode, stdout, stderr } = await git.attempt(args);
+  if (exitCode > 1) throw new Error(`git could not read ${revision}: ${stderr}`);
+  return stdout || undefined;
+}
+
+export const branchHead = (git: Git, branch: string): Promise<Commit | undefined> =>
+  resolveCommit(git, `refs/heads/${branch}`);
+
+/** False as well for a commit that git has since pruned, which a record may still name. */
+export async function isOn(git: Git, head: Commit, commit: Commit): Promise<boolean> {
+  return head === commit || (await git.attempt(["merge-base", "--is-ancestor", commit, head])).exitCode === 0;
+}
+
+export const signsCommits = async (git: Git): Promise<boolean> =>
+  (await git.run(["config", "--type=bool", "--default=false", "commit.gpgsign"])) === "true";
+
 export function commitTree(
   git: Git,
   { tree, parents }: Draft,

@@ -1,7 +1,7 @@
 import { UserError } from "../errors.ts";
 import type { Conflict, Draft, Repository } from "../loop/ports.ts";
 import type { Commit, Tree } from "../loop/task.ts";
-import { commitAsRalph, commitTree, readCommit } from "./commits.ts";
+import { commitAsRalph, commitTree, readCommit, signsCommits } from "./commits.ts";
 import { cut, entries, type Git } from "./git.ts";
 import { lazy, Memo } from "./memo.ts";
 import { fitPatch } from "./patch.ts";
@@ -27,9 +27,7 @@ export class GitRepository implements Repository {
   readonly #bases = new Memo<Commit | undefined>();
   readonly #merges = new Memo<Merge>(100);
   readonly #changes = new Memo<string[]>(100);
-  readonly #signs = lazy(async () => {
-    return (await this.#git.run(["config", "--type=bool", "--default=false", "commit.gpgsign"])) === "true";
-  });
+  readonly #signs = lazy(() => signsCommits(this.#git));
 
   constructor(git: Git) {
     this.#git = git;

@@ -1,5 +1,6 @@
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
+import { resolveCommit } from "../git/commits.ts";
 import { Git } from "../git/git.ts";
 import { GitRepository } from "../git/repository.ts";
 import { shelveWork } from "../git/work-branch.ts";
@@ -21,8 +22,8 @@ const SHELL = ["/bin/sh", "-c", 'exec "${SHELL:-$(command -v bash || echo sh)}"'
 export async function visit(project: Project, { argv, signal, say }: Visit): Promise<number> {
   const git = new Git(project);
   const repository = new GitRepository(git);
-  const { exitCode, stdout: head } = await git.attempt(["rev-parse", "--verify", "HEAD"]);
-  if (exitCode !== 0) throw new UserError("This repository has no commit yet.", "Make one, then try again.");
+  const head = await resolveCommit(git, "HEAD");
+  if (!head) throw new UserError("This repository has no commit yet.", "Make one, then try again.");
   const start = { tree: (await repository.read(head)).tree, parents: [head] };
 
   const sandbox = await openSandbox(project, signal);

@@ -1,5 +1,6 @@
 /** The pull request that hands a feature to people. */
 import { UserError } from "../../errors.ts";
+import { branchHead, isOn } from "../../git/commits.ts";
 import type { FeatureProposal } from "../../loop/ports.ts";
 import { type Briefs, prdAmong } from "../backlog/brief.ts";
 import { type Connection, requirePush } from "../connect.ts";
@@ -109,15 +110,12 @@ export async function openProposal(
   const { git, refs } = connection;
   const branch = featureBranch(label);
   const ref = `refs/heads/${branch}`;
-  const localHead = async (): Promise<string | undefined> =>
-    (await git.attempt(["rev-parse", "--verify", "--quiet", ref])).stdout || undefined;
-  const contains = async (commit: string, ancestor: string): Promise<boolean> =>
-    (await git.attempt(["merge-base", "--is-ancestor", ancestor, commit])).exitCode === 0;
+  const localHead = (): Promise<string | undefined> => branchHead(git, branch);
 
   async function publish(): Promise<void> {
     const [local, remote] = await Promise.all([localHead(), refs.read(ref)]);
-    if (!local || (remote && (await contains(remote, local)))) return;
-    const pushed = !remote || (await contains(local, remote)) ? await refs.update(ref, local, remote) : undefined;
+    if (!local || (remote && (await isOn(git, remote, local)))) return;
+    const pushed = !remote || (await isOn(git, local, remote)) ? await refs.update(ref, local, remote) : undefined;
     if (pushed?.kind === "refused") throw new UserError(pushed.why, pushed.next);
     if (pushed?.kind === "done") return;
     throw new UserError(

@@ -2,7 +2,8 @@
 import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { UserError } from "../../errors.ts";
-import type { Git, GitResult } from "../../git/git.ts";
+import { branchHead, isOn } from "../../git/commits.ts";
+import { entries, type Git, type GitResult } from "../../git/git.ts";
 import type { Pushed } from "../../loop/ports.ts";
 import type { Commit } from "../../loop/task.ts";
 
@@ -13,21 +14,6 @@ const LOCK_PAUSES_MS = [50, 200, 500, 1500];
 export async function checkedOutBranch(git: Git): Promise<string | undefined> {
   const { exitCode, stdout } = await git.attempt(["symbolic-ref", "--quiet", "HEAD"]);
   return exitCode === 0 ? stdout.replace(/^refs\/heads\//, "") : undefined;
-}
-
-export async function resolveCommit(git: Git, revision: string): Promise<Commit | undefined> {
-  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
-  const { exitCode, stdout, stderr } = await git.attempt(args);
-  if (exitCode > 1) throw new Error(`git could not read ${revision}: ${stderr}`);
-  return stdout || undefined;
-}
-
-export const branchHead = (git: Git, branch: string): Promise<Commit | undefined> =>
-  resolveCommit(git, `refs/heads/${branch}`);
-
-/** False as well for a commit that git has since pruned, which a record may still name. */
-export async function isOn(git: Git, head: Commit, commit: Commit): Promise<boolean> {
-  return head === commit || (await git.attempt(["merge-base", "--is-ancestor", commit, head])).exitCode === 0;
 }
 
 /**
@@ -79,8 +65,8 @@ export async function commitAlone(git: Git, paths: readonly string[], message: s
 export async function uncommitted(git: Git, paths: readonly string[]): Promise<{ path: string; state: string }[]> {
   if (paths.length === 0) return [];
   const status = "--no-optional-locks --literal-pathspecs status --porcelain -z --no-renames --untracked-files=all --";
-  const entries = (await git.run([...status.split(" "), ...paths])).split("\0").filter((entry) => entry);
-  return entries.map((entry) => ({ path: entry.slice(3), state: entry.slice(0, 2) }));
+  const listed = entries(await git.run([...status.split(" "), ...paths]));
+  return listed.map((entry) => ({ path: entry.slice(3), state: entry.slice(0, 2) }));
 }
 
 /** A rebase detaches HEAD, and cannot finish if its branch has moved meanwhile. */

@@ -1,8 +1,8 @@
-import { readCommit } from "../../git/commits.ts";
+import { isOn, readCommit } from "../../git/commits.ts";
 import type { Forge, Landing, Merged, Pushed } from "../../loop/ports.ts";
 import type { OwnNote } from "../../loop/progress.ts";
 import type { Commit, Task } from "../../loop/task.ts";
-import { isOn, moveBranch } from "./branches.ts";
+import { moveBranch } from "./branches.ts";
 import type { Advance } from "./carry.ts";
 import type { StoredChange } from "./records.ts";
 import type { Site } from "./site.ts";

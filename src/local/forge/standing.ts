@@ -1,7 +1,7 @@
 /** Reads a task's branch and change from its record and from git, which has the last word. */
+import { branchHead, isOn } from "../../git/commits.ts";
 import { parseRefs } from "../../git/local-refs.ts";
 import type { Branch, Change, Commit } from "../../loop/task.ts";
-import { branchHead, isOn } from "./branches.ts";
 import type { StoredChange, TaskRecord } from "./records.ts";
 import type { Site } from "./site.ts";
 

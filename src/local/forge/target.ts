@@ -1,10 +1,11 @@
 import pLimit from "p-limit";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
+import { branchHead, resolveCommit } from "../../git/commits.ts";
 import type { Git } from "../../git/git.ts";
 import type { Feature, Pushed } from "../../loop/ports.ts";
 import type { Commit } from "../../loop/task.ts";
-import { branchHead, checkedOutBranch, moveBranch, resolveCommit } from "./branches.ts";
+import { checkedOutBranch, moveBranch } from "./branches.ts";
 import { type Advance, moveCarrying } from "./carry.ts";
 
 /** What a look reports as the head of a branch that has no commit yet. */

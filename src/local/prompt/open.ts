@@ -1,9 +1,10 @@
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import type { Emit } from "../../events.ts";
+import { branchHead, isOn } from "../../git/commits.ts";
 import type { Source } from "../../loop/ports.ts";
 import { inertText } from "../../text/inert.ts";
-import { branchHead, isOn, moveBranch } from "../forge/branches.ts";
+import { moveBranch } from "../forge/branches.ts";
 import { type Compose, LocalForge } from "../forge/forge.ts";
 import type { TaskRecord } from "../forge/records.ts";
 import { openSite, type Site } from "../forge/site.ts";

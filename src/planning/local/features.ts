@@ -1,8 +1,9 @@
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
+import { branchHead, isOn } from "../../git/commits.ts";
 import { Git } from "../../git/git.ts";
 import { GitRepository } from "../../git/repository.ts";
-import { branchHead, checkedOutBranch, isOn, moveBranch } from "../../local/forge/branches.ts";
+import { checkedOutBranch, moveBranch } from "../../local/forge/branches.ts";
 import type { Commit } from "../../loop/task.ts";
 import { inertText } from "../../text/inert.ts";
 import type { Candidate, Features } from "../ports.ts";
