@@ -24,9 +24,7 @@ export const withoutWork = ({ clone, saved }: Cargo): Cargo => ({
 
 /** It holds what agents said, and all who can read the repository can read a claim. */
 const redacted = (saved: Saved, secrets: Secrets): Saved =>
-  JSON.parse(JSON.stringify(saved), (_key, value: unknown) =>
-    typeof value === "string" ? secrets.redact(value) : value,
-  ) as Saved;
+  JSON.parse(JSON.stringify(saved, secrets.replacer)) as Saved;
 
 /** The task's progress as far as it may be published, if it has any. */
 export async function pack(hold: Hold, key: string): Promise<Cargo | undefined> {

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { Saved } from "../git/progress-store.ts";
 import { ProcessIdentity } from "../process/identity.ts";
+import { parseJson } from "../text/parse.ts";
 
 export const RENEW_MS = 60_000;
 /** How long a claim lasts without being renewed. */
@@ -24,13 +25,7 @@ export const Claim = z.object({
 export type Claim = z.infer<typeof Claim>;
 
 /** Undefined for what a newer Ralph, or something else, has written. */
-export function parseClaim(message: string): Claim | undefined {
-  try {
-    return Claim.parse(JSON.parse(message));
-  } catch {
-    return undefined;
-  }
-}
+export const parseClaim = (message: string): Claim | undefined => Claim.safeParse(parseJson(message)).data;
 
 export type Standing = "held" | "released" | "abandoned";
 

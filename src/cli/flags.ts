@@ -1,10 +1,10 @@
 /** Reads the values of flags. Each function gives undefined for a flag that was not given. */
 import { UserError } from "../errors.ts";
 import { oneLine } from "../text/bound.ts";
-import { parseDuration } from "../text/units.ts";
+import { DAY, parseDuration } from "../text/units.ts";
 
 /** Node's timers overflow a little beyond this. */
-const LONGEST_DURATION = 24 * 86_400_000;
+const LONGEST_DURATION = 24 * DAY;
 
 function read<T>(
   flag: string,
@@ -27,6 +27,13 @@ export function wholeNumber(flag: string, text: string | undefined, least: numbe
     /^\d+$/.test(digits) ? within(Number(digits), least, most ?? Number.MAX_SAFE_INTEGER) : undefined,
   );
 }
+
+/** `12` or `#12`. GraphQL takes no larger number. */
+export const issueNumber = (text: string | undefined): number | undefined =>
+  wholeNumber("--issue", text?.replace(/^#/, ""), 1, 2 ** 31 - 1);
+
+/** Agents' names, with commas between them. */
+export const chain = (text: string | undefined): string[] | undefined => text?.match(/[^\s,]+/g) ?? undefined;
 
 /** In milliseconds. */
 export const duration = (flag: string, text: string | undefined): number | undefined =>

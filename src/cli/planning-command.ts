@@ -3,6 +3,7 @@ import { systemClock } from "../clock.ts";
 import type { Config } from "../config/config.ts";
 import type { Desk } from "../planning/desk.ts";
 import { ProjectCommand } from "./command.ts";
+import { chain } from "./flags.ts";
 
 /** A command that has the agent read the project, shows the result, and changes something only after a yes. */
 export abstract class AdvisedCommand extends ProjectCommand {
@@ -13,7 +14,7 @@ export abstract class AdvisedCommand extends ProjectCommand {
   model = Option.String("--model", { description: "The agent's model" });
 
   protected settings(): Partial<Config> {
-    return { agent: this.agent?.match(/[^\s,]+/g) ?? undefined, model: this.model };
+    return { agent: chain(this.agent), model: this.model };
   }
 
   protected async atDesk<T>(work: (desk: Desk) => Promise<T>, fresh = false): Promise<T> {

@@ -1,6 +1,6 @@
 /** The kinds of value that settings take. Each also reads the text that people would type into a variable. */
 import { z } from "zod";
-import { parseDuration } from "../text/units.ts";
+import { DAY, parseDuration } from "../text/units.ts";
 
 export interface Kind<T> {
   schema: z.ZodType<T>;
@@ -8,7 +8,7 @@ export interface Kind<T> {
   expects: string;
 }
 
-const LONGEST_WAIT = 7 * 86_400_000;
+const LONGEST_WAIT = 7 * DAY;
 /** A comma within brackets belongs to its item: `*.{js,ts}`, `test (ubuntu, 20)`. */
 const SEPARATOR = /,(?![^({]*[)}])|\n/;
 

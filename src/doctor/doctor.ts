@@ -43,8 +43,8 @@ export async function doctor({ json }: { json: boolean }, { cwd, env, stdout }: 
     }
   }
   const ready = checks.every(({ status }) => status !== "failed");
-  const redacted = (_key: string, value: unknown): unknown =>
-    typeof value === "string" ? secrets.redact(value) : value;
-  stdout.write(json ? `${JSON.stringify({ version: 1, ready, checks }, redacted, 2)}\n` : `\n${verdict(checks)}\n`);
+  stdout.write(
+    json ? `${JSON.stringify({ version: 1, ready, checks }, secrets.replacer, 2)}\n` : `\n${verdict(checks)}\n`,
+  );
   return ready ? 0 : 1;
 }

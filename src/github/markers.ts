@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { OwnNote } from "../loop/progress.ts";
 import type { Note } from "../loop/task.ts";
 import { fromInertMarkdown } from "../text/inert.ts";
+import { parseJson } from "../text/parse.ts";
 
 /** In an issue's body, it holds the issue back. Being part of the text, it is there from the issue's first moment. */
 export const UNLINKED = "<!-- RALPH-UNLINKED -->";
@@ -43,14 +44,6 @@ export const escalationMarker = (id: string, commit?: string): string => lines("
 export const headline = (text: string): string => `**Ralph:** ${text}`;
 const HEADLINE = /^\*\*Ralph:\*\* .*/;
 
-function readDetails(json: string | undefined): Details | undefined {
-  try {
-    return json === undefined ? undefined : Details.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * The note that a comment holds, if it opens with a marker. Without details that can be read, as the shell script
  * leaves it, a verdict holds for no commit and a response answers the `earlier` verdicts.
@@ -59,8 +52,8 @@ export function readMarker(comment: { id: string; body: string }, earlier: reado
   const [first, marker] = FIRST_LINE.exec(comment.body) ?? [];
   if (!first || !marker) return undefined;
   const rest = comment.body.slice(first.length);
-  const [second = "", json] = SECOND_LINE.exec(rest) ?? [];
-  const details = readDetails(json);
+  const [second = "", json = ""] = SECOND_LINE.exec(rest) ?? [];
+  const details = Details.safeParse(parseJson(json)).data;
   const { id = comment.id, commit } = details ?? {};
   const text = fromInertMarkdown(rest.slice(second.length).trim().replace(HEADLINE, "")).trim();
 

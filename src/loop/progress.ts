@@ -44,7 +44,7 @@ export type Attempt = z.infer<typeof Attempt>;
 export type Failure = NonNullable<Attempt["failure"]>;
 
 const written = { id: z.string(), text: z.string(), commit: z.string(), bot: z.boolean() };
-const OwnNote = z.discriminatedUnion("kind", [
+export const OwnNote = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("verdict"), approved: z.boolean(), ...written }),
   z.object({ kind: z.literal("response"), answers: z.array(z.string()), changed: z.boolean(), ...written }),
 ]);

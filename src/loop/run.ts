@@ -6,7 +6,7 @@ import { proposeFeature, syncFeature } from "./feature.ts";
 import { Observer } from "./observer.ts";
 import type { Feature, Refused } from "./ports.ts";
 import { recoverWork } from "./recover.ts";
-import { isMove } from "./routing/step.ts";
+import { isMove, isPending } from "./routing/step.ts";
 import { Board } from "./schedule/board.ts";
 import { MergeRight } from "./schedule/merge-right.ts";
 import { Scheduler } from "./schedule/scheduler.ts";
@@ -78,7 +78,7 @@ async function pass(engine: Engine, board: Board, signal: AbortSignal): Promise<
   if (obstacle) return forPerson(obstacle);
 
   await new Scheduler(engine, board).run(signal);
-  const left = board.readings.filter(({ step }) => step.kind !== "done" && step.kind !== "ignored");
+  const left = board.readings.filter(({ step }) => isPending(step));
   const limit = left.flatMap(({ task, step }) => (isMove(step) && engine.allowance.refusal(task.key)) || [])[0];
   if (limit) return atLimit(limit);
   if (left.length > 0)

@@ -17,6 +17,8 @@ export const PlannedTask = z.object({
 });
 export type PlannedTask = z.infer<typeof PlannedTask>;
 
+export const isUnfinished = ({ state }: PlannedTask): boolean => state === "open" || state === "held";
+
 /** A feature with its tasks. An issue that belongs to no feature is one with no slug and no tasks. */
 export const Prd = z.object({
   /** `#12` or `PRD-0001`. Empty until it is filed. */

@@ -7,6 +7,7 @@ import type { Git } from "../git/git.ts";
 import { GitRepository } from "../git/repository.ts";
 import type { Emit } from "../events.ts";
 import type { Agent, Draft, Outcome, Worktree } from "../loop/ports.ts";
+import { runGate } from "../loop/steps/gate.ts";
 import type { Commit } from "../loop/task.ts";
 import { openSandbox } from "../sandbox/open.ts";
 import { openWorkspace } from "../workspace/open.ts";
@@ -47,15 +48,9 @@ export class Workshop {
 
   /** Runs `setup`, `build` and `test` on the commit, unless its tree has passed them before. */
   async gate(commit: Commit): Promise<Outcome> {
-    const { signal } = this.#surroundings;
-    const [{ workspace }, { tree }] = await Promise.all([this.open(), this.#draftOf(commit)]);
-    if (await workspace.hasPassed(tree)) return { passed: true };
-    const outcome = await this.visit(commit, async (worktree) => {
-      const prepared = await worktree.prepare(signal);
-      return prepared.passed ? worktree.gate(signal) : prepared;
-    });
-    if (outcome.passed) await workspace.markPassed(tree);
-    return outcome;
+    const [{ workspace }, draft] = await Promise.all([this.open(), this.#draftOf(commit)]);
+    if (await workspace.hasPassed(draft.tree)) return { passed: true };
+    return runGate(workspace, draft, this.#surroundings.signal);
   }
 
   /** Throws if the agent or the sandbox cannot start. */

@@ -5,6 +5,7 @@ import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import type { Reading } from "../loop/observer.ts";
 import type { Source } from "../loop/ports.ts";
+import { isPending } from "../loop/routing/step.ts";
 import { oneLine } from "../text/bound.ts";
 import { count } from "../text/units.ts";
 import type { Asker } from "../ui/ask.ts";
@@ -23,7 +24,7 @@ export async function askFirstTime({ project, source, asker, survey }: Request):
   const { stateDir, config } = project;
   const agreed = join(stateDir, "agreed");
   if (!asker.interactive || existsSync(agreed)) return;
-  const tasks = (await survey()).filter(({ step }) => step.kind !== "ignored" && step.kind !== "done");
+  const tasks = (await survey()).filter(({ step }) => isPending(step));
   if (tasks.length === 0) return;
 
   const lines = tasks.slice(0, LISTED).map(({ task }) => `${task.name} ${oneLine(task.title, 60)}`);

@@ -1,7 +1,8 @@
 /** Picks, from the user's package managers' settings, where packages come from. Nothing else in them is copied. */
 import { join, resolve } from "node:path";
-import { parse, stringify } from "smol-toml";
+import { stringify } from "smol-toml";
 import { z } from "zod";
+import { tryToml } from "../config/toml.ts";
 import { systemFile } from "../process/table.ts";
 import { holdsLogin } from "./environment.ts";
 
@@ -25,14 +26,9 @@ const CargoSources = z
   })
   .partial();
 
-function cargoSources(text: string): string[] {
-  try {
-    return stringify(CargoSources.parse(parse(text))).split("\n");
-  } catch {
-    // Cargo cannot use such a file either, and that is no reason to stop a project in another language.
-    return [];
-  }
-}
+/** A broken file gives none: it is no reason to stop a project in another language. */
+const cargoSources = (text: string): string[] =>
+  stringify(CargoSources.safeParse(tryToml(text)).data ?? {}).split("\n");
 
 const PICKS = {
   ".npmrc": linesLike(/^(registry|@[\w.-]+:registry|cafile|strict-ssl|ignore-scripts)\s*=/),

@@ -34,7 +34,7 @@ export async function showStatus(
   const { secrets, config } = project;
   const paint = paintFor(io.stdout, io.env);
   const text = request.json
-    ? JSON.stringify(snapshot, (_key, value: unknown) => (typeof value === "string" ? secrets.redact(value) : value), 2)
+    ? JSON.stringify(snapshot, secrets.replacer, 2)
     : secrets.redact(
         [...renderSnapshot(snapshot, paint), ...(request.terms ? renderSettings(config, paint) : [])].join("\n"),
       );

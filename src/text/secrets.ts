@@ -24,4 +24,8 @@ export class Secrets {
     const known = this.values.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text);
     return known.replace(TOKEN_SHAPE, "[redacted]");
   }
+
+  /** For `JSON.stringify`. Redacting its result would miss a secret that has characters to escape. */
+  readonly replacer = (_key: string, value: unknown): unknown =>
+    typeof value === "string" ? this.redact(value) : value;
 }

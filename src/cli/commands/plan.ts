@@ -1,6 +1,6 @@
 import { Command, Option } from "clipanion";
 import { UserError } from "../../errors.ts";
-import { wholeNumber } from "../flags.ts";
+import { issueNumber, wholeNumber } from "../flags.ts";
 import { DraftingCommand } from "../planning-command.ts";
 
 export class PlanCommand extends DraftingCommand {
@@ -31,7 +31,7 @@ export class PlanCommand extends DraftingCommand {
 
   async execute(): Promise<number> {
     const { file, asDocument } = this;
-    const issue = wholeNumber("--issue", this.issue?.replace(/^#/, ""), 1, 2 ** 31 - 1);
+    const issue = issueNumber(this.issue);
     const most = wholeNumber("--max", this.max, 1);
     const { readSlug } = await import("../../planning/prd/slug.ts");
     const label = this.label === undefined ? undefined : readSlug(this.label);

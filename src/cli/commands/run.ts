@@ -5,11 +5,10 @@ import type { RunRequest } from "../../run/run.ts";
 import { type Preset, PRESETS, roundsOf } from "../../run/rounds.ts";
 import { chooseScope } from "../../run/scope.ts";
 import { ProjectCommand } from "../command.ts";
-import { dollars, duration, oneOf, wholeNumber } from "../flags.ts";
+import { chain, dollars, duration, issueNumber, oneOf, wholeNumber } from "../flags.ts";
 
 const text = (names: string, description: string): string | undefined => Option.String(names, { description });
 const toggle = (names: string, description: string): boolean => Option.Boolean(names, false, { description });
-const chain = (names?: string): string[] | undefined => names?.match(/[^\s,]+/g) ?? undefined;
 
 export class RunCommand extends ProjectCommand {
   static override paths = [["run"]];
@@ -74,7 +73,7 @@ export class RunCommand extends ProjectCommand {
       import("../../config/settings.ts"),
     ]);
     const { argument, local, label, task, pr, fresh, cwd, json, context } = this;
-    const issue = wholeNumber("--issue", this.issue?.replace(/^#/, ""), 1, 2 ** 31 - 1);
+    const issue = issueNumber(this.issue);
     const mode = oneOf("--system-prompt-mode", this.systemPromptMode, ["append", "replace"]);
     const options = this.#options();
     const project = await this.project(this.#settings(MOST_LANES));

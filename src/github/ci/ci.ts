@@ -2,7 +2,7 @@ import { UserError } from "../../errors.ts";
 import type { Ci } from "../../loop/ports.ts";
 import type { Check, Commit } from "../../loop/task.ts";
 import { bound } from "../../text/bound.ts";
-import { Refusal, unless } from "../client/faults.ts";
+import { isTurnedDown, unless } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { isDenial } from "../graphql/denials.ts";
 import { Checks, StatusText } from "../graphql/operations.ts";
@@ -69,7 +69,7 @@ export class GitHubCi implements Ci {
       );
       return true;
     } catch (error) {
-      if (!(error instanceof Refusal) || error.status === 401) throw error;
+      if (!isTurnedDown(error)) throw error;
       // As it is after a request whose reply was lost.
       return /already running/i.test(error.reason);
     }

@@ -23,6 +23,9 @@ export class Refusal extends UserError {
   }
 }
 
+/** GitHub said no to this request. A token that it does not accept would fail every other one too. */
+export const isTurnedDown = (error: unknown): error is Refusal => error instanceof Refusal && error.status !== 401;
+
 /** For `catch`: these refusals become undefined, and anything else is thrown again. */
 export const unless =
   (...statuses: number[]) =>

@@ -1,7 +1,7 @@
 import type { Refused, ReviewBot } from "../../loop/ports.ts";
 import type { Task } from "../../loop/task.ts";
 import type { Mirror } from "../backlog/mirror.ts";
-import { Refusal, unless } from "../client/faults.ts";
+import { isTurnedDown, unless } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { AskCopilot } from "../graphql/operations.ts";
 import type { Pull } from "../read/shapes.ts";
@@ -43,7 +43,7 @@ export class Copilot implements ReviewBot {
         return refused(failureReason?.toLowerCase().replaceAll("_", " ") ?? "GitHub gave no reason");
       }, registered);
     } catch (error) {
-      if (!(error instanceof Refusal) || error.status === 401) throw error;
+      if (!isTurnedDown(error)) throw error;
     }
 
     // A server without the mutation takes the request as for any reviewer, and may accept it to no effect.

@@ -3,7 +3,7 @@ import type { Landing, Merged } from "../../loop/ports.ts";
 import type { Task } from "../../loop/task.ts";
 import type { Mirror } from "../backlog/mirror.ts";
 import type { Api } from "../client/client.ts";
-import { Refusal } from "../client/faults.ts";
+import { isTurnedDown } from "../client/faults.ts";
 import type { Connection, MergeMethod, Repository } from "../connect.ts";
 import { Enqueue } from "../graphql/operations.ts";
 import type { Pull } from "../read/shapes.ts";
@@ -77,7 +77,7 @@ export async function merge(connection: Connection, mirror: Mirror, task: Task, 
 
 /** Any other error is thrown again. */
 export function refusalOfMerge(error: unknown, pull: { url: string }): Merged {
-  if (!(error instanceof Refusal) || error.status === 401) throw error;
+  if (!isTurnedDown(error)) throw error;
   if (error.status === 409 || RACE.test(error.reason)) return { kind: "moved" };
   return {
     kind: "refused",

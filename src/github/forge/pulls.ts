@@ -1,6 +1,6 @@
 /** Opening and promoting a pull request, for a task or a feature. */
 import { UserError } from "../../errors.ts";
-import { Refusal } from "../client/faults.ts";
+import { isTurnedDown, type Refusal } from "../client/faults.ts";
 import type { Connection, Repository } from "../connect.ts";
 import type { MarkReadyMutation } from "../graphql/generated/types.ts";
 import { MarkReady } from "../graphql/operations.ts";
@@ -72,7 +72,7 @@ export async function openPull(
       return { number: data.number, url: data.html_url };
     }, existing);
   } catch (error) {
-    if (!(error instanceof Refusal) || error.status === 401) throw error;
+    if (!isTurnedDown(error)) throw error;
     if (pull.draft && /draft pull requests are not supported/i.test(error.reason)) {
       return openPull(connection, into, { ...pull, draft: false });
     }

@@ -26,7 +26,7 @@ const listsOf =
   <Item>(first: Page<Item> | null | undefined, field: string, fragment: string, filter?: string): Promise<Item[]> =>
     whole(client, id, [owner, onward(field, filter), fragment], first);
 
-const writingOf = ({ id, body, createdAt, author, editor }: ItemOf<Types.CommentPageFragment>): Writing => ({
+const writingOf = ({ id, body, createdAt, author, editor }: Types.WritingFragment): Writing => ({
   id,
   body,
   at: Date.parse(createdAt),

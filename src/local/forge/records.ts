@@ -4,13 +4,11 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { ifMissing, namesIn } from "../../files.ts";
+import { OwnNote } from "../../loop/progress.ts";
 
-const written = { id: z.string(), text: z.string() };
-const reviewed = { ...written, commit: z.string(), bot: z.boolean() };
 const Note = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("verdict"), approved: z.boolean(), ...reviewed }),
-  z.object({ kind: z.literal("response"), answers: z.array(z.string()), changed: z.boolean(), ...reviewed }),
-  z.object({ kind: z.literal("escalation"), ...written }),
+  ...OwnNote.options,
+  z.object({ kind: z.literal("escalation"), id: z.string(), text: z.string() }),
 ]);
 
 const StoredChange = z.object({

@@ -24,10 +24,12 @@ export interface Box {
 const BOX = /^\[( {0,3}[xX]? {0,3}|[-~/>!?✓✔✅]\uFE0F?)\](?![([:])\s*(\S[^]*)/u;
 const TICK = /[x✓✔✅]/iu;
 
+const markdown = new MarkdownIt({ html: true }).disable("inline");
+
 /** The headings and task boxes that a reader sees: none from code blocks, comments or quotations. */
 export function outline(text: string): { headings: Heading[]; boxes: Box[] } {
   // Text that is copied from a web page has no-break spaces where its writer sees plain ones.
-  const tokens = new MarkdownIt({ html: true }).disable("inline").parse(text.replaceAll("\u00a0", " "), {});
+  const tokens = markdown.parse(text.replaceAll("\u00a0", " "), {});
   const headings: Heading[] = [];
   const boxes: Box[] = [];
   const unclosed: Heading[] = [];

@@ -31,6 +31,9 @@ const RESTS: readonly Step["kind"][] = ["wait", "blocked", "person", "done", "ig
 const AGENT_MOVES: readonly Step["kind"][] = ["implement", "plan", "review", "fix", "fix-bot", "merge"];
 
 export const isMove = (step: Step): step is Move => !RESTS.includes(step.kind);
+/** Its task counts among those that are left to do. */
+export const isPending = ({ kind }: Step): boolean => kind !== "done" && kind !== "ignored";
+
 export const callsAgent = (step: Step): boolean => AGENT_MOVES.includes(step.kind);
 /** Lanes bound the heavy work: agents, and the gates on what they wrote. */
 export const needsLane = (step: Step): boolean => callsAgent(step) || step.kind === "publish" || step.kind === "update";

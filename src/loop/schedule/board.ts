@@ -1,5 +1,6 @@
 import type { Emit, TaskView } from "../../events.ts";
 import { type Reading, viewOf } from "../observer.ts";
+import { isPending } from "../routing/step.ts";
 
 /** The latest reading of each task, in the order of work. It announces every change in how a task looks. */
 export class Board {
@@ -18,7 +19,7 @@ export class Board {
   /** The open tasks on the board that a survey no longer lists. */
   missingFrom(survey: readonly Reading[]): string[] {
     const listed = new Set(survey.map(({ task }) => task.key));
-    const open = this.readings.filter(({ step }) => step.kind !== "done" && step.kind !== "ignored");
+    const open = this.readings.filter(({ step }) => isPending(step));
     return open.map(({ task }) => task.key).filter((key) => !listed.has(key));
   }
 

@@ -1,4 +1,4 @@
-import type { Outcome } from "../ports.ts";
+import type { Draft, Outcome, Workspace } from "../ports.ts";
 import type { Commit } from "../task.ts";
 import type { Turn } from "../turn.ts";
 
@@ -9,12 +9,7 @@ export async function gate({ engine, task, grip }: Turn, commit: Commit): Promis
   if (await workspace.hasPassed(tree)) return { passed: true };
   grip.signal.throwIfAborted();
   emit({ type: "gate-started", task: task.key, tree });
-  const outcome = await workspace.use(tree, async (worktree) => {
-    await worktree.checkout({ tree, parents: [commit] });
-    const setup = await worktree.prepare(grip.signal);
-    return setup.passed ? worktree.gate(grip.signal) : setup;
-  });
-  if (outcome.passed) await workspace.markPassed(tree);
+  const outcome = await runGate(workspace, { tree, parents: [commit] }, grip.signal);
   emit({
     type: "gate-ended",
     task: task.key,
@@ -22,5 +17,16 @@ export async function gate({ engine, task, grip }: Turn, commit: Commit): Promis
     passed: outcome.passed,
     output: outcome.passed ? "" : outcome.output,
   });
+  return outcome;
+}
+
+/** Runs `setup`, `build` and `test` in a worktree, and remembers a pass. */
+export async function runGate(workspace: Workspace, draft: Draft, signal: AbortSignal): Promise<Outcome> {
+  const outcome = await workspace.use(draft.tree, async (worktree) => {
+    await worktree.checkout(draft);
+    const setup = await worktree.prepare(signal);
+    return setup.passed ? worktree.gate(signal) : setup;
+  });
+  if (outcome.passed) await workspace.markPassed(draft.tree);
   return outcome;
 }

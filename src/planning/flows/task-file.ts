@@ -10,11 +10,9 @@ import { Unusable } from "../agent/answer.ts";
 import type { Desk } from "../desk.ts";
 import { prdOf, readPlans, type Stored } from "../local/plans.ts";
 import { Notebook } from "../notebook.ts";
-import type { PlannedTask, Prd, PrdChange } from "../ports.ts";
+import { isUnfinished, type Prd, type PrdChange } from "../ports.ts";
 import { settle } from "../settle.ts";
 import { survey } from "../survey.ts";
-
-const isWanted = ({ state }: PlannedTask): boolean => state === "open" || state === "held";
 
 /** Filing may have defused a mention or a closing keyword in one of them. */
 const sameTitle = (one: string, other: string): boolean => fold(inertText(one)) === fold(inertText(other));
@@ -22,7 +20,7 @@ const sameTitle = (one: string, other: string): boolean => fold(inertText(one)) 
 export async function fileTasks(desk: Desk, location: Required<Location>, label: string | undefined): Promise<void> {
   const path = location.file;
   const all = await readPlans(desk.project.root, location);
-  const isOver = (prd: Prd): boolean => prd.done || !prd.tasks.some(isWanted);
+  const isOver = (prd: Prd): boolean => prd.done || !prd.tasks.some(isUnfinished);
   const over = all.filter((stored) => isOver(prdOf(stored, all))).map(({ slug }) => slug);
   const own = all.filter((stored) => stored.path === path && !isOver(prdOf(stored, all)));
   if (label && own.length > 1) {
@@ -62,7 +60,7 @@ export async function fileTasks(desk: Desk, location: Required<Location>, label:
 async function withSpecs({ project, git }: Desk, { path, plan }: Stored, prd: Prd): Promise<Prd> {
   const tasks = prd.tasks.map(async (task) => {
     const item = plan.items.find(({ id }) => id === task.id);
-    const spec = item && isWanted(task) ? await readSpec({ project, git }, { item, listed: { path } }) : "";
+    const spec = item && isUnfinished(task) ? await readSpec({ project, git }, { item, listed: { path } }) : "";
     if (typeof spec !== "string") throw new UserError(`${placeOf(spec)}: ${spec.text}`, spec.fix);
     return { ...task, title: oneLine(task.title, 200), body: [task.body, spec].join("\n\n").trim() };
   });
@@ -79,7 +77,7 @@ function addedTo(old: Prd | undefined, draft: Prd): PrdChange {
     if (same[0]) ids.set(task.id, [same[0].id]);
     else if (task.state === "done") ids.set(task.id, []);
     else if (old) ids.set(task.id, [`new ${task.id}`]);
-    return !same[0] && isWanted(task);
+    return !same[0] && isUnfinished(task);
   });
   const idsFor = (id: string): string[] => ids.get(id) ?? [id];
   const tasks = added.map((task) => ({

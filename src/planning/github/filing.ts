@@ -4,7 +4,7 @@
  */
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../ports.ts";
+import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../ports.ts";
 import type { Connection } from "../../github/connect.ts";
 import { Labeller } from "../../github/forge/pen.ts";
 import { featureLabel, HIGH_PRIORITY, PRD } from "../../github/labels.ts";
@@ -55,7 +55,7 @@ export class Filing {
     const kept = prd.tasks.flatMap(
       (task) => old?.tasks.filter(({ id }) => id === task.id).map((before) => ({ before, task })) ?? [],
     );
-    const live = kept.filter(({ before }) => before.state === "open" || before.state === "held");
+    const live = kept.filter(({ before }) => isUnfinished(before));
     // A task is dropped only once nothing waits for it any more.
     for (const { before, task } of live) if (old && task.state !== "dropped") await this.#reviseTask(old, before, task);
     for (const { task } of live) if (task.state === "dropped") await this.#drop(task);
@@ -149,7 +149,7 @@ export class Filing {
 
   /** The PRDs that a feature comes after hold back those of its tasks that no open task of its own does. */
   #blockersOf({ dependsOn }: PlannedTask, { tasks, after }: Prd): string[] {
-    const isFirst = !tasks.some(({ id, state }) => dependsOn.includes(id) && (state === "open" || state === "held"));
+    const isFirst = !tasks.some((task) => dependsOn.includes(task.id) && isUnfinished(task));
     const own = dependsOn.map((id) => (this.#created.has(id) ? `#${this.#created.get(id)?.number}` : id));
     return [...new Set([...own, ...(isFirst ? after.flatMap((slug) => this.#awaited.get(slug) ?? []) : [])])];
   }

@@ -1,6 +1,6 @@
 /** What must hold before anything is filed, whether an agent or a person wrote it. */
 import { fold } from "../../local/formats/plan.ts";
-import { type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../ports.ts";
+import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../ports.ts";
 import { inOrder } from "./order.ts";
 
 /** GitHub takes about 500 writes an hour, and each task costs at least two. */
@@ -56,7 +56,7 @@ function taskFaults(change: PrdChange): string[] {
         .map((id) => `${task.id} depends on ${id}, which is no task of this PRD.`),
     ),
     ...tasks
-      .filter(({ state }) => state === "open" || state === "held")
+      .filter(isUnfinished)
       .flatMap(({ id, dependsOn }) =>
         dependsOn
           .filter((other) => dropped.includes(other))

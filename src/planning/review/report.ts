@@ -2,7 +2,7 @@
 import type { Outcome } from "../../loop/ports.ts";
 import { oneLine } from "../../text/bound.ts";
 import { count, shortCommit } from "../../text/units.ts";
-import type { Candidate } from "../ports.ts";
+import { type Candidate, isUnfinished } from "../ports.ts";
 import type { Line } from "../screen.ts";
 
 export interface Evidence {
@@ -53,7 +53,7 @@ export function concernsOf(
   { gate }: Evidence,
   { approved }: Opinion,
 ): string[] {
-  const unfinished = tasks.filter(({ state }) => state === "open" || state === "held");
+  const unfinished = tasks.filter(isUnfinished);
   const unpassed = checks.filter(({ state }) => state !== "passed");
   return [
     unfinished.length > 0 && `It has ${count(unfinished.length, "unfinished task")}.`,

@@ -3,6 +3,17 @@ export const COMMON = /* GraphQL */ `
     __typename
     login
   }
+  fragment Writing on Comment {
+    id
+    body
+    createdAt
+    author {
+      ...Actor
+    }
+    editor {
+      ...Actor
+    }
+  }
   fragment Cursor on PageInfo {
     hasNextPage
     endCursor
@@ -17,15 +28,7 @@ export const COMMON = /* GraphQL */ `
   }
   fragment CommentPage on IssueCommentConnection {
     nodes {
-      id
-      body
-      createdAt
-      author {
-        ...Actor
-      }
-      editor {
-        ...Actor
-      }
+      ...Writing
     }
     pageInfo {
       ...Cursor

@@ -1,15 +1,7 @@
 export const PULLS = /* GraphQL */ `
   fragment ReviewPage on PullRequestReviewConnection {
     nodes {
-      id
-      body
-      createdAt
-      author {
-        ...Actor
-      }
-      editor {
-        ...Actor
-      }
+      ...Writing
       state
       submittedAt
       commit {
@@ -22,15 +14,7 @@ export const PULLS = /* GraphQL */ `
   }
   fragment ReplyPage on PullRequestReviewCommentConnection {
     nodes {
-      id
-      body
-      createdAt
-      author {
-        ...Actor
-      }
-      editor {
-        ...Actor
-      }
+      ...Writing
       state
       pullRequestReview {
         id

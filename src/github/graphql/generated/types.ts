@@ -229,6 +229,14 @@ export type ActorFragment = (
   & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
 );
 
+export type WritingFragment = { id: string, body: string, createdAt: string, author: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, editor: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null };
+
 export type CursorFragment = { hasNextPage: boolean, endCursor: string | null };
 
 export type LabelPageFragment = { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
@@ -353,29 +361,29 @@ export type StandingFragment =
   | Standing_PullRequest_Fragment
 ;
 
-export type ReviewPageFragment = { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewState, submittedAt: string | null, author: (
+export type ReviewPageFragment = { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, commit: { oid: string } | null, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null, editor: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-    ) | null, commit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+    ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ReplyPageFragment = { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewCommentState, author: (
+export type ReplyPageFragment = { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, pullRequestReview: { id: string } | null, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null, editor: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-    ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+    ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ThreadPageFragment = { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewCommentState, author: (
+export type ThreadPageFragment = { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, pullRequestReview: { id: string } | null, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, editor: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-        ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
 export type PullEventPageFragment = { nodes: Array<
     | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
@@ -411,19 +419,19 @@ export type PullFragment = { id: string, number: number, url: string, createdAt:
       ) | null, editor: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewState, submittedAt: string | null, author: (
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, commit: { oid: string } | null, author: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null, editor: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-      ) | null, commit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewCommentState, author: (
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, pullRequestReview: { id: string } | null, author: (
             { login: string }
             & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
           ) | null, editor: (
             { login: string }
             & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-          ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
+          ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
       | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
       | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
       | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReferencedEvent' | 'RemovedFromMergeQueueEvent' }
@@ -457,19 +465,19 @@ export type PullPageFragment = { nodes: Array<{ id: string, number: number, url:
         ) | null, editor: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewState, submittedAt: string | null, author: (
+        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, commit: { oid: string } | null, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, editor: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-        ) | null, commit: { oid: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, state: PullRequestReviewCommentState, author: (
+        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, pullRequestReview: { id: string } | null, author: (
               { login: string }
               & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
             ) | null, editor: (
               { login: string }
               & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-            ) | null, pullRequestReview: { id: string } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
+            ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
         | { __typename: 'AddedToMergeQueueEvent' | 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AddedToStackEvent' | 'AssignedEvent' | 'AutoMergeDisabledEvent' | 'AutoMergeEnabledEvent' | 'AutoRebaseEnabledEvent' | 'AutoSquashEnabledEvent' | 'AutomaticBaseChangeFailedEvent' | 'AutomaticBaseChangeSucceededEvent' | 'BaseRefChangedEvent' | 'BaseRefDeletedEvent' | 'BaseRefForcePushedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' }
         | { __typename: 'ConnectedEvent' | 'ConvertToDraftEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DeployedEvent' | 'DeploymentEnvironmentChangedEvent' | 'DisconnectedEvent' | 'HeadRefDeletedEvent' | 'HeadRefForcePushedEvent' | 'HeadRefRestoredEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' }
         | { __typename: 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LabeledEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MergedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'PullRequestCommit' | 'PullRequestCommitCommentThread' | 'PullRequestReview' | 'PullRequestReviewThread' | 'PullRequestRevisionMarker' | 'ReferencedEvent' | 'RemovedFromMergeQueueEvent' }
