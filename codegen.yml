@@ -1,8 +1,8 @@
-# Checks the GraphQL in src/github against GitHub's published schema, and writes its types.
+# Checks the GraphQL in src/providers/github against GitHub's published schema, and writes its types.
 schema: node_modules/@octokit/graphql-schema/schema.json
-documents: src/github/**/*.ts
+documents: src/providers/github/**/*.ts
 generates:
-  src/github/graphql/generated/types.ts:
+  src/providers/github/graphql/generated/types.ts:
     plugins: [typescript-operations]
     config:
       scalars: { DateTime: string, GitObjectID: string, URI: string }

@@ -1,9 +1,9 @@
 import type { Clock } from "../clock.ts";
 import { UserError } from "../errors.ts";
 import type { Emit } from "../events.ts";
-import type { Agent } from "../loop/ports.ts";
-import { Chains } from "./chain.ts";
-import { chainOf, membersOf } from "./roster.ts";
+import type { Agent } from "../model/ports.ts";
+import { Chains } from "./fallback-chain.ts";
+import { chainOf, membersOf } from "./registry.ts";
 import { type Host, runMember } from "./runner.ts";
 import type { Result } from "./transcript.ts";
 

@@ -5,11 +5,11 @@ import { UserError } from "../errors.ts";
 import { confinedEnvironment, openEnvironment } from "../sandbox/environment.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { oneLine } from "../text/bound.ts";
-import { withFolder } from "./folder.ts";
-import { settingsOf } from "./profile.ts";
+import { withFolder } from "./call-folder.ts";
+import { settingsOf } from "./temporary-profile.ts";
 import { findOnPath } from "./program.ts";
-import { refusal } from "./refusal.ts";
-import { ADAPTERS, type Member, membersOf, programOf } from "./roster.ts";
+import { refusal } from "./setup-errors.ts";
+import { ADAPTERS, type Member, membersOf, programOf } from "./registry.ts";
 import { type BuiltIn, cutShort, type Host, requestFor, runCli } from "./runner.ts";
 
 export type AgentCheck = { agent: string } & (

@@ -1,16 +1,16 @@
 /** Runs one process of one agent in the sandbox. */
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
-import type { AgentCall } from "../loop/ports.ts";
-import { withSignals } from "../loop/signals.ts";
+import type { AgentCall } from "../model/ports.ts";
+import { withSignals } from "../signals.ts";
 import type { Ended, Supervision } from "../process/command.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { formatDuration } from "../text/units.ts";
 import type { Adapter, Launch, Request, SystemPrompt } from "./adapter.ts";
 import { crash, type Failure } from "./failure.ts";
-import { put, readBack, withFolder } from "./folder.ts";
-import { lend } from "./profile.ts";
-import { type Member, programOf } from "./roster.ts";
+import { put, readBack, withFolder } from "./call-folder.ts";
+import { lend } from "./temporary-profile.ts";
+import { type Member, programOf } from "./registry.ts";
 import { type Result, Transcript } from "./transcript.ts";
 
 export interface Host {

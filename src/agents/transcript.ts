@@ -1,5 +1,5 @@
 import { type Action, Usage } from "../events.ts";
-import type { AgentCall } from "../loop/ports.ts";
+import type { AgentCall } from "../model/ports.ts";
 import type { Ended } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
 import { parseJson } from "../text/parse.ts";

@@ -44,7 +44,7 @@ async function helpFor(argv: string[], { stdout, env }: Io): Promise<string | un
   const [command] = words.flatMap(named);
   if (command) return commandHelp(definitionOf(command), paint);
   if (!words[0] || words[0].startsWith("-")) return overview(paint);
-  throw (await import("./mistakes.ts")).unknownCommand(words[0], commands);
+  throw (await import("./usage-errors.ts")).unknownCommand(words[0], commands);
 }
 
 async function parse(argv: string[], context: Context): Promise<Command<Context>> {
@@ -52,12 +52,12 @@ async function parse(argv: string[], context: Context): Promise<Command<Context>
   const candidates = named(argv[0]);
   // The default command would take a mistyped one for its operand.
   if (argv[0] && !argv[0].startsWith("-") && candidates.length === 0) {
-    throw (await import("./mistakes.ts")).unknownCommand(argv[0], commands);
+    throw (await import("./usage-errors.ts")).unknownCommand(argv[0], commands);
   }
   try {
     return Cli.from(candidates.length > 0 ? candidates : commands, { binaryName: "ralph" }).process(argv, context);
   } catch (error) {
-    const { explainMistake } = await import("./mistakes.ts");
+    const { explainMistake } = await import("./usage-errors.ts");
     throw explainMistake(error, beforeOperands(argv), commands);
   }
 }

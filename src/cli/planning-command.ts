@@ -1,7 +1,7 @@
 import { Option } from "clipanion";
 import { systemClock } from "../clock.ts";
 import type { Config } from "../config/config.ts";
-import type { Desk } from "../planning/desk.ts";
+import type { Desk } from "../planning/context.ts";
 import { ProjectCommand } from "./command.ts";
 import { chain } from "./flags.ts";
 
@@ -19,7 +19,7 @@ export abstract class AdvisedCommand extends ProjectCommand {
 
   protected async atDesk<T>(work: (desk: Desk) => Promise<T>, fresh = false): Promise<T> {
     const [{ atDesk }, { terminalAsker }, project] = await Promise.all([
-      import("../planning/desk.ts"),
+      import("../planning/context.ts"),
       import("../ui/ask.ts"),
       this.project(this.settings()),
     ]);

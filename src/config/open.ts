@@ -4,7 +4,7 @@ import { Checkout } from "./checkout.ts";
 import type { Config } from "./config.ts";
 import { PROJECT_FILE, readSettings, type SettingsFile } from "./file.ts";
 import { stateDirOf, userFileOf } from "./folders.ts";
-import { guardTracked } from "./guard.ts";
+import { guardTracked } from "./tracked-file-limits.ts";
 import { detectToolchains } from "./infer.ts";
 import type { Project } from "./project.ts";
 import { mergeLayers, resolveConfig } from "./resolve.ts";

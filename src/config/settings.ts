@@ -11,7 +11,7 @@ import {
   text,
   wholeNumber,
   yesOrNo,
-} from "./kinds.ts";
+} from "./value-types.ts";
 
 export interface Setting<T = unknown> {
   kind: Kind<T>;

@@ -1,5 +1,5 @@
-import type { Draft } from "../loop/ports.ts";
-import type { Commit } from "../loop/task.ts";
+import type { Draft } from "../model/ports.ts";
+import type { Commit } from "../model/task.ts";
 import { cut, type Git, type GitOptions, type GitResult } from "./git.ts";
 
 /** For commits that are Ralph's bookkeeping, and for saving work where git does not know who the user is. */

@@ -1,5 +1,5 @@
 /** Reads what git says when a remote fails or refuses. Its wording is all that there is to go by. */
-import type { Refused } from "../loop/ports.ts";
+import type { Refused } from "../model/ports.ts";
 import { bound } from "../text/bound.ts";
 import { printable } from "../text/inert.ts";
 

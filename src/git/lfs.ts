@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Commit } from "../loop/task.ts";
+import type { Commit } from "../model/task.ts";
 import type { Git } from "./git.ts";
 import { lazy } from "./memo.ts";
 import type { Remote } from "./remote.ts";

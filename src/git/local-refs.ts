@@ -1,5 +1,5 @@
-import type { Pushed } from "../loop/ports.ts";
-import type { Commit } from "../loop/task.ts";
+import type { Pushed } from "../model/ports.ts";
+import type { Commit } from "../model/task.ts";
 import { cut, type Git } from "./git.ts";
 import type { Refs } from "./refs.ts";
 

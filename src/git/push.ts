@@ -1,5 +1,5 @@
-import type { Pushed } from "../loop/ports.ts";
-import type { Commit } from "../loop/task.ts";
+import type { Pushed } from "../model/ports.ts";
+import type { Commit } from "../model/task.ts";
 import { isContention, isTooLarge, refusal, RemoteFault } from "./faults.ts";
 import { cut } from "./git.ts";
 import { parseRefs } from "./local-refs.ts";

@@ -1,5 +1,5 @@
-import type { Pushed } from "../loop/ports.ts";
-import type { Commit } from "../loop/task.ts";
+import type { Pushed } from "../model/ports.ts";
+import type { Commit } from "../model/task.ts";
 
 /** The refs that runners share: a remote's, or with no forge the repository's own. Names are in full: `refs/heads/x`. */
 export interface Refs {

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { Outage } from "../errors.ts";
-import type { Pushed } from "../loop/ports.ts";
-import type { Commit } from "../loop/task.ts";
+import type { Pushed } from "../model/ports.ts";
+import type { Commit } from "../model/task.ts";
 import type { Git } from "./git.ts";
 import { lfsUploader } from "./lfs.ts";
 import { parseRefs } from "./local-refs.ts";

@@ -1,6 +1,6 @@
 import { UserError } from "../errors.ts";
-import type { Conflict, Draft, Repository } from "../loop/ports.ts";
-import type { Commit, Tree } from "../loop/task.ts";
+import type { Conflict, Draft, Repository } from "../model/ports.ts";
+import type { Commit, Tree } from "../model/task.ts";
 import { commitAsRalph, commitTree, readCommit, signsCommits } from "./commits.ts";
 import { cut, entries, type Git } from "./git.ts";
 import { lazy, Memo } from "./memo.ts";

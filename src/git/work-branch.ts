@@ -1,5 +1,5 @@
 /** The refs that hold a task's saved work. The branch is for people, who may use it as they like. */
-import type { Commit } from "../loop/task.ts";
+import type { Commit } from "../model/task.ts";
 import { shortCommit } from "../text/units.ts";
 import type { Git } from "./git.ts";
 import { PATIENT } from "./local-refs.ts";

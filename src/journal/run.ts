@@ -6,7 +6,7 @@ import { partFile, partsIn, promptFile, runFolder, runIds, transcriptFile } from
 import { isLive } from "./owner.ts";
 import { advance, cutOff, emptyState, type RunState } from "./state.ts";
 import { Tail } from "./tail.ts";
-import type { Standing } from "./words.ts";
+import type { Standing } from "./wording.ts";
 
 /** Chooses the tasks whose prompts and transcripts are worth reading. */
 export type Wanted = (task: string, state: RunState) => boolean;

@@ -4,7 +4,7 @@ import type { RunState } from "../journal/state.ts";
 import { oneLine } from "../text/bound.ts";
 import { inertText, printable } from "../text/inert.ts";
 import { formatDuration } from "../text/units.ts";
-import { joined, spent, STANDINGS, tally } from "../journal/words.ts";
+import { joined, spent, STANDINGS, tally } from "../journal/wording.ts";
 
 export interface Message {
   /** What the command reads. */

@@ -3,7 +3,7 @@ import { mkdir, readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { ifMissing, refuseLinkOut } from "../files.ts";
-import { newlineOf } from "../local/formats/lines.ts";
+import { newlineOf } from "../providers/local/formats/lines.ts";
 
 export const VISION = "ralph/vision.md";
 

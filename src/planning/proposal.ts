@@ -2,9 +2,9 @@
 import { structuredPatch } from "diff";
 import { z } from "zod";
 import { count } from "../text/units.ts";
-import { PrdChange, touchedTasks } from "./ports.ts";
+import { PrdChange, touchedTasks } from "../model/prd.ts";
 import { prdHeading, sizeOf, taskHeading } from "./prd/text.ts";
-import type { Line } from "./screen.ts";
+import type { Line } from "./output.ts";
 
 const FileChange = z.object({ path: z.string(), old: z.string().optional(), text: z.string() });
 

@@ -5,10 +5,10 @@ import { aborted } from "node:util";
 import { execa } from "execa";
 import type { Command, Ended, Supervision } from "./command.ts";
 import { Limits } from "./limits.ts";
-import { marked, newMark } from "./mark.ts";
+import { marked, newMark } from "./job-marker.ts";
 import { Lines, Tail } from "./output.ts";
 import { findProgram } from "./program.ts";
-import { stopFamily } from "./strays.ts";
+import { stopFamily } from "./kill-tree.ts";
 import { postWatchdog } from "./watchdog.ts";
 
 /** The pipes close with the last process of the job. This bounds the wait if one that Ralph may not stop holds them. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { readOwnDocument } from "../files.ts";
 import type { Git } from "../git/git.ts";
-import { LEARNINGS } from "../loop/prompt.ts";
-import type { Commit } from "../loop/task.ts";
+import { LEARNINGS } from "../model/prompt.ts";
+import type { Commit } from "../model/task.ts";
 import { bound } from "../text/bound.ts";
 import { markdownFiles } from "./modes.ts";
 

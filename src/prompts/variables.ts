@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.ts";
-import type { Attempt } from "../loop/progress.ts";
-import type { PromptFacts } from "../loop/prompt.ts";
-import type { Note } from "../loop/task.ts";
+import type { Attempt } from "../model/progress.ts";
+import type { PromptFacts } from "../model/prompt.ts";
+import type { Note } from "../model/task.ts";
 import { bound, oneLine } from "../text/bound.ts";
 import { fenced, printable } from "../text/inert.ts";
 

@@ -4,7 +4,7 @@ import { UserError } from "../errors.ts";
 import { runIds } from "../journal/layout.ts";
 import { nameOf, progressOf } from "../journal/progress.ts";
 import { chooseRun, Run, type Wanted } from "../journal/run.ts";
-import { dateAndTime, joined, spent, spentInFull, STANDINGS, tally, TASK_STATES } from "../journal/words.ts";
+import { dateAndTime, joined, spent, spentInFull, STANDINGS, tally, TASK_STATES } from "../journal/wording.ts";
 import { count, formatDuration } from "../text/units.ts";
 import { isCalled, type Moment, momentsOf, storiesOf, type Story } from "./story.ts";
 import { actionLines, linesFor, margin, newsLine } from "./terminal/lines.ts";

@@ -2,7 +2,7 @@ import { addCost, type Cost, noCost } from "../journal/cost.ts";
 import type { Action, TaskView } from "../events.ts";
 import type { Run, Wanted } from "../journal/run.ts";
 import { bound } from "../text/bound.ts";
-import { type News, newsOf, taskOf } from "./news.ts";
+import { type News, newsOf, taskOf } from "./event-text.ts";
 
 export type Moment = { at: number; task: string } & ({ news: News } | { action: Action });
 

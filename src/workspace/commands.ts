@@ -1,10 +1,10 @@
 import { UserError } from "../errors.ts";
-import type { Outcome } from "../loop/ports.ts";
+import type { Outcome } from "../model/ports.ts";
 import type { Job } from "../sandbox/sandbox.ts";
 import { bound } from "../text/bound.ts";
 import { printable } from "../text/inert.ts";
 import { formatDuration } from "../text/units.ts";
-import type { Site } from "./site.ts";
+import type { Site } from "./context.ts";
 
 const OUTPUT_LIMIT = 20_000;
 /** Without it, test runners wait for changes and installers ask questions. */

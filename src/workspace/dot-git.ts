@@ -11,10 +11,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Commit } from "../loop/task.ts";
+import type { Commit } from "../model/task.ts";
 import { inspect, withAccess } from "./disk.ts";
 import type { Files } from "./files.ts";
-import type { GitSettings } from "./settings.ts";
+import type { GitSettings } from "./git-settings.ts";
 
 const BRANCH = "refs/heads/work";
 

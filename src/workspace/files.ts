@@ -1,10 +1,10 @@
 import { copyFileSync, mkdirSync } from "node:fs";
 import { messageOf } from "../errors.ts";
 import { entries, type GitOptions } from "../git/git.ts";
-import type { Conflict } from "../loop/ports.ts";
-import type { Tree } from "../loop/task.ts";
+import type { Conflict } from "../model/ports.ts";
+import type { Tree } from "../model/task.ts";
 import { despitePipes, inspect, locate, look, readPlain, remove, toBytes, withAccess } from "./disk.ts";
-import type { Site } from "./site.ts";
+import type { Site } from "./context.ts";
 
 /** Of a folder that it may not read or change, git only warns. */
 const SHUT_OUT = /(could not open directory|unable to unlink|cannot lstat) .*Permission denied/;

@@ -4,18 +4,18 @@ import type { Project } from "../config/project.ts";
 import type { Emit } from "../events.ts";
 import type { Git } from "../git/git.ts";
 import { Memo } from "../git/memo.ts";
-import type { Workspace } from "../loop/ports.ts";
+import type { Workspace } from "../model/ports.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import { findCopies } from "./copies.ts";
+import { findCopies } from "./copied-files.ts";
 import { toBytes } from "./disk.ts";
-import { copiedBlobs, findLeak } from "./leaks.ts";
-import { outline, type Outline } from "./outline.ts";
-import { becomeOwner } from "./owners.ts";
-import { Passes } from "./passes.ts";
+import { copiedBlobs, findLeak } from "./leak-check.ts";
+import { outline, type Outline } from "./tree-summary.ts";
+import { becomeOwner } from "./run-lock.ts";
+import { Passes } from "./gate-cache.ts";
 import { clear, recover } from "./recover.ts";
-import { readSettings } from "./settings.ts";
-import type { Site } from "./site.ts";
-import { isTagged } from "./tag.ts";
+import { readSettings } from "./git-settings.ts";
+import type { Site } from "./context.ts";
+import { isTagged } from "./recovery-marker.ts";
 import { GitWorktree } from "./worktree.ts";
 
 export interface WorkspaceOptions {

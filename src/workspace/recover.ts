@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../errors.ts";
-import type { Tree } from "../loop/task.ts";
-import { stopProcessesIn } from "../process/strays.ts";
+import type { Tree } from "../model/task.ts";
+import { stopProcessesIn } from "../process/kill-tree.ts";
 import { remove, withAccess } from "./disk.ts";
-import { isOrphan, randomSuffix, type Owner } from "./owners.ts";
-import type { Site } from "./site.ts";
+import { isOrphan, randomSuffix, type Owner } from "./run-lock.ts";
+import type { Site } from "./context.ts";
 import { takeSnapshot } from "./snapshot.ts";
-import { isTagged, readTag, writeTag } from "./tag.ts";
+import { isTagged, readTag, writeTag } from "./recovery-marker.ts";
 import { filesOf } from "./worktree.ts";
 
 export const worktreesIn = (folder: string): string[] =>

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { Tree } from "../loop/task.ts";
+import type { Tree } from "../model/task.ts";
 import { inspect, isWithin, readPlain } from "./disk.ts";
 import type { Files } from "./files.ts";
-import type { Site } from "./site.ts";
+import type { Site } from "./context.ts";
 
 /** All that it takes to tell the agent's work from the rest, even after a crash. */
 export const Baseline = z.object({

@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Git } from "../git/git.ts";
-import type { Commit } from "../loop/task.ts";
+import type { Commit } from "../model/task.ts";
 import { within } from "../sandbox/paths.ts";
 import { inspect, makeWay, toText } from "./disk.ts";
 import { writeDotGit } from "./dot-git.ts";
 import { Files } from "./files.ts";
-import { isCache } from "./leftovers.ts";
-import { outline } from "./outline.ts";
-import type { Site } from "./site.ts";
+import { isCache } from "./untracked-files.ts";
+import { outline } from "./tree-summary.ts";
+import type { Site } from "./context.ts";
 
 const indexBeside = ({ index }: Files, name: string): string =>
   `${index}-${createHash("sha256").update(name).digest("hex").slice(0, 12)}`;

@@ -1,16 +1,16 @@
-import type { Conflict, Draft, Outcome, Worktree } from "../loop/ports.ts";
-import type { Tree } from "../loop/task.ts";
+import type { Conflict, Draft, Outcome, Worktree } from "../model/ports.ts";
+import type { Tree } from "../model/task.ts";
 import { runCommand, shellCommand } from "./commands.ts";
-import { Copier } from "./copies.ts";
+import { Copier } from "./copied-files.ts";
 import { foldersOf, isWithin, toBytes, toText } from "./disk.ts";
 import { writeDotGit, type InstalledHooks } from "./dot-git.ts";
 import { Files } from "./files.ts";
-import { findHooks, installedHooks, runHooks, unstaged } from "./hooks.ts";
-import { dependencyFolder, Leftovers } from "./leftovers.ts";
-import type { Site } from "./site.ts";
+import { findHooks, installedHooks, runHooks, unstaged } from "./commit-hooks.ts";
+import { dependencyFolder, Leftovers } from "./untracked-files.ts";
+import type { Site } from "./context.ts";
 import { digestOf, takeSnapshot, type Baseline } from "./snapshot.ts";
 import { fillSubmodules, watchSubmodule } from "./submodules.ts";
-import { writeTag } from "./tag.ts";
+import { writeTag } from "./recovery-marker.ts";
 
 export const filesOf = (site: Site, root: string): Files =>
   new Files(site, { root, gitDir: site.project.gitDir, index: `${root}.index` });

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { Chains } from "../../src/agents/chain.ts";
-import { ADAPTERS, type Member } from "../../src/agents/roster.ts";
+import { Chains } from "../../src/agents/fallback-chain.ts";
+import { ADAPTERS, type Member } from "../../src/agents/registry.ts";
 import type { Result } from "../../src/agents/transcript.ts";
 import { Outage, UserError } from "../../src/errors.ts";
 import type { Event } from "../../src/events.ts";
-import type { AgentCall } from "../../src/loop/ports.ts";
+import type { AgentCall } from "../../src/model/ports.ts";
 import { jumpingClock, observedCall } from "./support.ts";
 
 const MINUTE = 60_000;

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { lend } from "../../src/agents/profile.ts";
-import { ADAPTERS } from "../../src/agents/roster.ts";
+import { lend } from "../../src/agents/temporary-profile.ts";
+import { ADAPTERS } from "../../src/agents/registry.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 
 async function lent(cli: string, files: Record<string, string>) {

@@ -1,12 +1,12 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { chainOf } from "../../src/agents/roster.ts";
+import { chainOf } from "../../src/agents/registry.ts";
 import { type Host, runMember } from "../../src/agents/runner.ts";
 import type { Clock } from "../../src/clock.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
 import type { Action, Usage } from "../../src/events.ts";
-import type { AgentCall } from "../../src/loop/ports.ts";
+import type { AgentCall } from "../../src/model/ports.ts";
 import { Secrets } from "../../src/text/secrets.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 

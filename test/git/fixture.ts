@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Git } from "../../src/git/git.ts";
 import type { RemoteOptions } from "../../src/git/remote.ts";
 import { RemoteRefs } from "../../src/git/remote-refs.ts";
-import { noProgress, type Progress } from "../../src/loop/progress.ts";
+import { noProgress, type Progress } from "../../src/model/progress.ts";
 import { scratch, scratchCheckout } from "../support/scratch.ts";
 
 /** Time that passes only when somebody sleeps, or when a test says so. */

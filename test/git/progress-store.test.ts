@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Git } from "../../src/git/git.ts";
 import { FileProgressStore } from "../../src/git/progress-store.ts";
-import { noProgress } from "../../src/loop/progress.ts";
+import { noProgress } from "../../src/model/progress.ts";
 import { scratchCheckout, writeFiles } from "../support/scratch.ts";
 import { withWork } from "./fixture.ts";
 

@@ -8,7 +8,7 @@ import { progressOf } from "../../src/journal/progress.ts";
 import { prune } from "../../src/journal/prune.ts";
 import { Run } from "../../src/journal/run.ts";
 import { advance, emptyState } from "../../src/journal/state.ts";
-import { spent, tally } from "../../src/journal/words.ts";
+import { spent, tally } from "../../src/journal/wording.ts";
 import { JournalWriter } from "../../src/journal/writer.ts";
 import { Secrets } from "../../src/text/secrets.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";

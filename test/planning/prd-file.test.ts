@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseTaskFile } from "../../src/local/formats/task-file.ts";
-import { prdOf } from "../../src/planning/local/plans.ts";
-import { withChange, withOwnTexts } from "../../src/planning/local/prd-file.ts";
+import { parseTaskFile } from "../../src/providers/local/formats/task-file.ts";
+import { prdOf } from "../../src/providers/local/planning/plans.ts";
+import { withChange, withOwnTexts } from "../../src/providers/local/planning/prd-file.ts";
 
 function read(text: string) {
   const file = parseTaskFile(text)!;

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { markOf, released, textOf, withHeader } from "../../src/planning/github/task-body.ts";
-import { parseTaskFile } from "../../src/local/formats/task-file.ts";
+import { markOf, released, textOf, withHeader } from "../../src/providers/github/planning/task-body.ts";
+import { parseTaskFile } from "../../src/providers/local/formats/task-file.ts";
 import { readAnswer } from "../../src/planning/agent/answer.ts";
-import { NewPrd } from "../../src/planning/agent/shapes.ts";
-import { blankPrd, withChange } from "../../src/planning/local/prd-file.ts";
+import { NewPrd } from "../../src/planning/agent/schemas.ts";
+import { blankPrd, withChange } from "../../src/providers/local/planning/prd-file.ts";
 import { faultsOf, inFilingOrder } from "../../src/planning/prd/check.ts";
 import { prdFrom } from "../../src/planning/prd/revise.ts";
 import { prd, task } from "./support.ts";

@@ -6,7 +6,7 @@ import { constitutionOf } from "../../src/prompts/constitution.ts";
 import { readLearnings, selectLearnings } from "../../src/prompts/learnings.ts";
 import { openModes } from "../../src/prompts/modes.ts";
 import { taskValues } from "../../src/prompts/variables.ts";
-import { task } from "../loop/situation.ts";
+import { task } from "../engine/situation.ts";
 import { scratch, scratchCheckout, writeFiles } from "../support/scratch.ts";
 
 function withOverride(name: string, text: string) {

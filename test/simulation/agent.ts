@@ -1,4 +1,4 @@
-import type { Agent, AgentCall, Answer } from "../../src/loop/ports.ts";
+import type { Agent, AgentCall, Answer } from "../../src/model/ports.ts";
 import type { Folder } from "./machine.ts";
 import type { Night } from "./night.ts";
 import { BEYOND_AGENTS, mended } from "./people.ts";

@@ -1,6 +1,6 @@
 /** Holds the engine to its promises. It knows only what really happened, and nothing of what the engine believes. */
-import type { Landing } from "../../src/loop/ports.ts";
-import type { Check, Task } from "../../src/loop/task.ts";
+import type { Landing } from "../../src/model/ports.ts";
+import type { Check, Task } from "../../src/model/task.ts";
 import type { Issue, Pull } from "./hub.ts";
 import type { Objects } from "./objects.ts";
 

@@ -1,6 +1,6 @@
 /** A forge in memory. Like the real ones, it makes each write safe to repeat and guards nothing but the head. */
-import type { Source } from "../../src/loop/ports.ts";
-import type { Change, Check, Note, Task } from "../../src/loop/task.ts";
+import type { Source } from "../../src/model/ports.ts";
+import type { Change, Check, Note, Task } from "../../src/model/task.ts";
 import type { Audit } from "./audit.ts";
 import type { History } from "./history.ts";
 import { type Objects, passesCi } from "./objects.ts";

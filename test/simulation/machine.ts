@@ -1,6 +1,6 @@
 /** What a machine keeps on its disk, which outlasts a killed runner. */
-import type { ProgressStore, Workspace, Worktree } from "../../src/loop/ports.ts";
-import { noProgress, Progress } from "../../src/loop/progress.ts";
+import type { ProgressStore, Workspace, Worktree } from "../../src/model/ports.ts";
+import { noProgress, Progress } from "../../src/model/progress.ts";
 import type { Audit } from "./audit.ts";
 import { type Files, type Objects, passesGate } from "./objects.ts";
 import type { Runner } from "./runner.ts";

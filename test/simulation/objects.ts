@@ -1,4 +1,4 @@
-import type { Draft, Repository } from "../../src/loop/ports.ts";
+import type { Draft, Repository } from "../../src/model/ports.ts";
 
 export type Files = Record<string, string>;
 export const MARKER = "<<<<<<<";

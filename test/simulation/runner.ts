@@ -1,10 +1,10 @@
 /** One process of Ralph. Each of its effects takes time, and is a moment at which anything can go wrong. */
 import type { Clock } from "../../src/clock.ts";
 import { Interrupted, LeaseLost, Outage, UserError } from "../../src/errors.ts";
-import type { Policy } from "../../src/loop/policy.ts";
-import type { Claimed } from "../../src/loop/ports.ts";
-import { type Ending, runBacklog, type RunOptions } from "../../src/loop/run.ts";
-import type { Task } from "../../src/loop/task.ts";
+import type { Policy } from "../../src/model/policy.ts";
+import type { Claimed } from "../../src/model/ports.ts";
+import { type Ending, runBacklog, type RunOptions } from "../../src/engine/run.ts";
+import type { Task } from "../../src/model/task.ts";
 import { scriptedAgent } from "./agent.ts";
 import type { Fault } from "./history.ts";
 import type { Machine } from "./machine.ts";

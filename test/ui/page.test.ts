@@ -5,7 +5,7 @@ import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { runIds } from "../../src/journal/layout.ts";
 import { serve } from "../../src/ui/page/server.ts";
-import { Site } from "../../src/ui/page/site.tsx";
+import { Site } from "../../src/ui/page/render.tsx";
 import { scratch } from "../support/scratch.ts";
 import { launchBrowser } from "./browser.ts";
 import { changed, ended, night, reported, reporting, START, started, step, USAGE } from "./night.ts";

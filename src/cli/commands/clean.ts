@@ -23,7 +23,7 @@ export class CleanCommand extends ProjectCommand {
   async execute(): Promise<number> {
     const keepDays = wholeNumber("--keep-days", this.keepDays, 0) ?? KEEP_DAYS;
     const [{ clean }, { terminalAsker }, project] = await Promise.all([
-      import("../../clean/clean.ts"),
+      import("../../commands/clean/clean.ts"),
       import("../../ui/ask.ts"),
       this.project(),
     ]);

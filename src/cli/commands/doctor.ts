@@ -18,7 +18,7 @@ export class DoctorCommand extends ProjectCommand {
   json = Option.Boolean("--json", false, { description: "Print JSON" });
 
   async execute(): Promise<number> {
-    const { doctor } = await import("../../doctor/doctor.ts");
+    const { doctor } = await import("../../commands/doctor/doctor.ts");
     const { json, context, cwd } = this;
     return doctor({ json }, { ...context, cwd });
   }

@@ -23,7 +23,7 @@ export class FinalizeCommand extends ProjectCommand {
   async execute(): Promise<void> {
     const { prd: name, yes, skip, cwd, context } = this;
     const [{ finalize }, { terminalAsker }, { printable }] = await Promise.all([
-      import("../../finalize/finalize.ts"),
+      import("../../commands/finalize/finalize.ts"),
       import("../../ui/ask.ts"),
       import("../../text/inert.ts"),
     ]);

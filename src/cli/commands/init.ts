@@ -28,7 +28,7 @@ export class InitCommand extends ProjectCommand {
   devcontainer = Option.Boolean("--devcontainer", false, { description: "Write a devcontainer.json for the project" });
 
   async execute(): Promise<void> {
-    const { init } = await import("../../init/init.ts");
+    const { init } = await import("../../commands/init/init.ts");
     const { cwd, yes, language, modes, actions, devcontainer, context } = this;
     await init({ yes, language, modes, actions, devcontainer }, { ...context, cwd });
   }

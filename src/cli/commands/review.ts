@@ -34,7 +34,7 @@ export class ReviewCommand extends AdvisedCommand {
     if (commit !== undefined && !/^[\da-f]{7,64}$/.test(commit)) {
       throw new UserError("--commit takes the id of a commit.", "Give at least its first seven characters.");
     }
-    const { review } = await import("../../planning/review/review.ts");
+    const { review } = await import("../../commands/review/review.ts");
     const label = this.label?.trim().replace(/^(prd|feat)\//, "");
     return this.atDesk((desk) => review(desk, label, commit));
   }

@@ -1,9 +1,9 @@
 import { Command, Option } from "clipanion";
 import type { Config } from "../../config/config.ts";
 import { UserError } from "../../errors.ts";
-import type { RunRequest } from "../../run/run.ts";
-import { type Preset, PRESETS, roundsOf } from "../../run/rounds.ts";
-import { chooseScope } from "../../run/scope.ts";
+import type { RunRequest } from "../../commands/run/run.ts";
+import { type Preset, PRESETS, roundsOf } from "../../commands/run/rounds.ts";
+import { chooseScope } from "../../providers/scope.ts";
 import { ProjectCommand } from "../command.ts";
 import { chain, dollars, duration, issueNumber, oneOf, wholeNumber } from "../flags.ts";
 
@@ -68,8 +68,8 @@ export class RunCommand extends ProjectCommand {
 
   async execute(): Promise<number> {
     const [{ checkTerms }, { readSystemPrompt }, { MOST_LANES }] = await Promise.all([
-      import("../../run/terms.ts"),
-      import("../../run/system-prompt.ts"),
+      import("../../commands/run/policy.ts"),
+      import("../../commands/run/system-prompt.ts"),
       import("../../config/settings.ts"),
     ]);
     const { argument, local, label, task, pr, fresh, cwd, json, context } = this;
@@ -85,12 +85,12 @@ export class RunCommand extends ProjectCommand {
     const systemPrompt = await readSystemPrompt(cwd, this.systemPrompt, mode);
 
     if (this.dryRun) {
-      const { showStatus } = await import("../../status/status.ts");
+      const { showStatus } = await import("../../commands/status/status.ts");
       const request = { scope, cwd, json, terms: options.terms };
       const { problems = [] } = await showStatus(project, request, context, context.interruption());
       return problems.some(({ fatal }) => fatal) ? 1 : 0;
     }
-    const { run } = await import("../../run/run.ts");
+    const { run } = await import("../../commands/run/run.ts");
     return run(project, { scope, cwd, systemPrompt, ...options }, context, context.interruption());
   }
 

@@ -15,7 +15,7 @@ export class ShellCommand extends ProjectCommand {
   argv = Option.Rest({ name: "COMMAND" });
 
   async execute(): Promise<number> {
-    const [{ visit }, project] = await Promise.all([import("../../workspace/shell.ts"), this.project()]);
+    const [{ visit }, project] = await Promise.all([import("../../commands/shell/shell.ts"), this.project()]);
     const { argv, context } = this;
     return visit(project, { argv, signal: context.interruption(), say: (text) => context.stderr.write(`${text}\n`) });
   }

@@ -22,8 +22,8 @@ export class StatusCommand extends ProjectCommand {
   async execute(): Promise<void> {
     const { file, label, local, json, cwd, context } = this;
     const [{ showStatus }, { chooseScope }, project] = await Promise.all([
-      import("../../status/status.ts"),
-      import("../../run/scope.ts"),
+      import("../../commands/status/status.ts"),
+      import("../../providers/scope.ts"),
       this.project(),
     ]);
     const scope = chooseScope({ argument: file, local: local || file !== undefined, label }, project.config);

@@ -2,12 +2,12 @@
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { quote } from "../../prompts/variables.ts";
-import type { Desk } from "../desk.ts";
-import type { Notebook } from "../notebook.ts";
+import type { Desk } from "../context.ts";
+import type { Notebook } from "../draft-store.ts";
 import type { Proposal } from "../proposal.ts";
-import type { Inquiry } from "./advisor.ts";
+import type { Inquiry } from "./structured-call.ts";
 import { Unusable } from "./answer.ts";
-import { Question } from "./shapes.ts";
+import { Question } from "./schemas.ts";
 
 const MOST_ROUNDS = 3;
 const UP_TO_YOU = "You decide.";

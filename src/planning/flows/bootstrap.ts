@@ -3,13 +3,13 @@ import { readOwnDocument } from "../../files.ts";
 import { CONSTITUTION } from "../../prompts/constitution.ts";
 import { Unusable } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
-import { markdown, NewPrd } from "../agent/shapes.ts";
-import type { Desk } from "../desk.ts";
-import { Notebook } from "../notebook.ts";
+import { markdown, NewPrd } from "../agent/schemas.ts";
+import type { Desk } from "../context.ts";
+import { Notebook } from "../draft-store.ts";
 import { prdFrom } from "../prd/revise.ts";
 import { whole } from "../prompt-limit.ts";
-import { settle } from "../settle.ts";
-import { survey } from "../survey.ts";
+import { settle } from "../confirm-and-write.ts";
+import { survey } from "../existing-plans.ts";
 
 const FILES = [
   { field: "constitution", path: CONSTITUTION },

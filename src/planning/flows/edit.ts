@@ -4,15 +4,15 @@ import { CONSTITUTION } from "../../prompts/constitution.ts";
 import { quote } from "../../prompts/variables.ts";
 import { refuse } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
-import { markdown, Revision } from "../agent/shapes.ts";
-import type { Desk } from "../desk.ts";
+import { markdown, Revision } from "../agent/schemas.ts";
+import type { Desk } from "../context.ts";
 import { VISION } from "../documents.ts";
-import { Notebook } from "../notebook.ts";
+import { Notebook } from "../draft-store.ts";
 import { revise } from "../prd/revise.ts";
 import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
 import type { Proposal } from "../proposal.ts";
-import { settle } from "../settle.ts";
-import { survey } from "../survey.ts";
+import { settle } from "../confirm-and-write.ts";
+import { survey } from "../existing-plans.ts";
 
 const DOCUMENTS = new Map([
   ["constitution", { path: CONSTITUTION, start: "ralph bootstrap" }],

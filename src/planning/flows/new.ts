@@ -1,14 +1,14 @@
 import { UserError } from "../../errors.ts";
-import { fold } from "../../local/formats/plan.ts";
+import { fold } from "../../providers/local/formats/plan.ts";
 import { askForBrief, interview } from "../agent/interview.ts";
-import { NewPrd } from "../agent/shapes.ts";
-import type { Desk } from "../desk.ts";
-import { Notebook } from "../notebook.ts";
-import type { Prd } from "../ports.ts";
+import { NewPrd } from "../agent/schemas.ts";
+import type { Desk } from "../context.ts";
+import { Notebook } from "../draft-store.ts";
+import type { Prd } from "../../model/prd.ts";
 import { prdFrom } from "../prd/revise.ts";
 import { whole } from "../prompt-limit.ts";
-import { settle } from "../settle.ts";
-import { survey } from "../survey.ts";
+import { settle } from "../confirm-and-write.ts";
+import { survey } from "../existing-plans.ts";
 
 export function refuseTaken(slug: string, planned: readonly Prd[]): void {
   const taken = planned.find((prd) => fold(prd.slug) === slug);

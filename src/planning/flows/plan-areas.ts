@@ -3,16 +3,16 @@ import { z } from "zod";
 import { quote } from "../../prompts/variables.ts";
 import { count } from "../../text/units.ts";
 import { refuse, Unusable } from "../agent/answer.ts";
-import { NewPrd, Revision } from "../agent/shapes.ts";
-import type { Desk } from "../desk.ts";
-import { Notebook } from "../notebook.ts";
-import type { Prd } from "../ports.ts";
+import { NewPrd, Revision } from "../agent/schemas.ts";
+import type { Desk } from "../context.ts";
+import { Notebook } from "../draft-store.ts";
+import type { Prd } from "../../model/prd.ts";
 import { faultsOf } from "../prd/check.ts";
 import { prdFrom, revise } from "../prd/revise.ts";
 import { outlineOf, sizeOf } from "../prd/text.ts";
 import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
-import { settle } from "../settle.ts";
-import { type Survey, survey } from "../survey.ts";
+import { settle } from "../confirm-and-write.ts";
+import { type Survey, survey } from "../existing-plans.ts";
 
 const TIDY_EVERY = 5;
 

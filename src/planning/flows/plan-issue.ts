@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
-import { slug as slugFrom } from "../../local/keys.ts";
+import { slug as slugFrom } from "../../providers/local/keys.ts";
 import { quote } from "../../prompts/variables.ts";
 import { interview } from "../agent/interview.ts";
-import { NewTask } from "../agent/shapes.ts";
-import type { Desk } from "../desk.ts";
-import { Notebook } from "../notebook.ts";
+import { NewTask } from "../agent/schemas.ts";
+import type { Desk } from "../context.ts";
+import { Notebook } from "../draft-store.ts";
 import { taskFrom } from "../prd/revise.ts";
 import { taskHeading } from "../prd/text.ts";
 import { whole } from "../prompt-limit.ts";
-import { settle } from "../settle.ts";
-import { survey } from "../survey.ts";
+import { settle } from "../confirm-and-write.ts";
+import { survey } from "../existing-plans.ts";
 import { refuseTaken } from "./new.ts";
 
 /** Cuts an issue into tasks, and makes a PRD of it if it is none yet. */

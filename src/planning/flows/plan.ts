@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../errors.ts";
 import { readDocument, readOwnDocument } from "../../files.ts";
-import { PRD_FOLDER } from "../../local/backlog/catalog.ts";
-import { locate } from "../../local/backlog/location.ts";
-import { inFile } from "../../local/backlog/reading.ts";
-import { parseTaskFile } from "../../local/formats/task-file.ts";
-import type { Desk } from "../desk.ts";
+import { PRD_FOLDER } from "../../providers/local/backlog/catalog.ts";
+import { locate } from "../../providers/local/backlog/location.ts";
+import { inFile } from "../../providers/local/backlog/file-content.ts";
+import { parseTaskFile } from "../../providers/local/formats/task-file.ts";
+import type { Desk } from "../context.ts";
 import { VISION } from "../documents.ts";
 import { planDocument } from "./plan-areas.ts";
 import { fileTasks } from "./task-file.ts";

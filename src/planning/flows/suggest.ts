@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { fold } from "../../local/formats/plan.ts";
+import { fold } from "../../providers/local/formats/plan.ts";
 import { refuse } from "../agent/answer.ts";
-import { Suggestion } from "../agent/shapes.ts";
-import type { Desk } from "../desk.ts";
-import { Notebook } from "../notebook.ts";
+import { Suggestion } from "../agent/schemas.ts";
+import type { Desk } from "../context.ts";
+import { Notebook } from "../draft-store.ts";
 import { whole } from "../prompt-limit.ts";
-import type { Line } from "../screen.ts";
-import { survey } from "../survey.ts";
+import type { Line } from "../output.ts";
+import { survey } from "../existing-plans.ts";
 import { newFeature } from "./new.ts";
 
 export const SUGGESTIONS = 5;

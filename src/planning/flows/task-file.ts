@@ -1,18 +1,18 @@
 /** Files the tasks of a task file as they are, with no agent. Filing it again adds only what is new in it. */
 import { UserError } from "../../errors.ts";
-import type { Location } from "../../local/backlog/location.ts";
-import { readSpec } from "../../local/backlog/spec-file.ts";
-import { placeOf } from "../../local/backlog/catalog.ts";
-import { fold } from "../../local/formats/plan.ts";
+import type { Location } from "../../providers/local/backlog/location.ts";
+import { readSpec } from "../../providers/local/backlog/spec-file.ts";
+import { placeOf } from "../../providers/local/backlog/catalog.ts";
+import { fold } from "../../providers/local/formats/plan.ts";
 import { oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
 import { Unusable } from "../agent/answer.ts";
-import type { Desk } from "../desk.ts";
-import { prdOf, readPlans, type Stored } from "../local/plans.ts";
-import { Notebook } from "../notebook.ts";
-import { isUnfinished, type Prd, type PrdChange } from "../ports.ts";
-import { settle } from "../settle.ts";
-import { survey } from "../survey.ts";
+import type { Desk } from "../context.ts";
+import { prdOf, readPlans, type Stored } from "../../providers/local/planning/plans.ts";
+import { Notebook } from "../draft-store.ts";
+import { isUnfinished, type Prd, type PrdChange } from "../../model/prd.ts";
+import { settle } from "../confirm-and-write.ts";
+import { survey } from "../existing-plans.ts";
 
 /** Filing may have defused a mention or a closing keyword in one of them. */
 const sameTitle = (one: string, other: string): boolean => fold(inertText(one)) === fold(inertText(other));

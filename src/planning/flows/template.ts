@@ -2,7 +2,7 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "../../errors.ts";
-import { isLink } from "../../local/backlog/location.ts";
+import { isLink } from "../../providers/local/backlog/location.ts";
 import { oneLine } from "../../text/bound.ts";
 import { nearest } from "../../text/nearest.ts";
 

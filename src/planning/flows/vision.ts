@@ -1,11 +1,11 @@
 import { readOwnDocument } from "../../files.ts";
 import { askForBrief, interview } from "../agent/interview.ts";
-import { markdown } from "../agent/shapes.ts";
-import type { Desk } from "../desk.ts";
+import { markdown } from "../agent/schemas.ts";
+import type { Desk } from "../context.ts";
 import { VISION } from "../documents.ts";
-import { Notebook } from "../notebook.ts";
+import { Notebook } from "../draft-store.ts";
 import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
-import { settle } from "../settle.ts";
+import { settle } from "../confirm-and-write.ts";
 
 export async function writeVision(desk: Desk, context: string | undefined): Promise<void> {
   const notebook = await Notebook.open(desk, ["vision"], context);

@@ -1,6 +1,6 @@
 /** What must hold before anything is filed, whether an agent or a person wrote it. */
-import { fold } from "../../local/formats/plan.ts";
-import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../ports.ts";
+import { fold } from "../../providers/local/formats/plan.ts";
+import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../../model/prd.ts";
 import { inOrder } from "./order.ts";
 
 /** GitHub takes about 500 writes an hour, and each task costs at least two. */

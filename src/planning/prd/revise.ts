@@ -1,6 +1,6 @@
 /** Turns what an agent answers into PRDs. */
-import type { NewPrd, NewTask, Revision } from "../agent/shapes.ts";
-import type { PlannedTask, Prd } from "../ports.ts";
+import type { NewPrd, NewTask, Revision } from "../agent/schemas.ts";
+import type { PlannedTask, Prd } from "../../model/prd.ts";
 
 const unique = (names: readonly string[]): string[] => [...new Set(names)];
 

@@ -1,6 +1,6 @@
 /** PRDs in words, for people and for prompts. */
 import { count } from "../../text/units.ts";
-import type { PlannedTask, Prd } from "../ports.ts";
+import type { PlannedTask, Prd } from "../../model/prd.ts";
 
 const STATES = { open: "", held: "for a person", done: "done", dropped: "dropped" };
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { RunState } from "../../journal/state.ts";
-import { TASK_STATES } from "../../journal/words.ts";
+import { TASK_STATES } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
 import { type Drawing, type Layouts, NODE, type Point } from "./layout.ts";

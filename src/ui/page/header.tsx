@@ -13,7 +13,7 @@ import {
   tally,
   TASK_STATES,
   tokens,
-} from "../../journal/words.ts";
+} from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count, formatDuration } from "../../text/units.ts";
 import { Next, Outside, percent, Prose } from "./parts.tsx";

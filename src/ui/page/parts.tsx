@@ -1,7 +1,7 @@
 /** The small pieces that every section uses. Preact escapes all text, so a title that holds HTML stays text. */
 import type { ComponentChildren, VNode } from "preact";
 import type { TaskView } from "../../events.ts";
-import { TASK_STATES } from "../../journal/words.ts";
+import { TASK_STATES } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 
 export const storyLink = (key: string): string => `#task=${encodeURIComponent(key)}`;

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf, UserError } from "../../errors.ts";
-import type { Site } from "./site.tsx";
+import type { Site } from "./render.tsx";
 
 /** With any port, so that a tunnel works. A page that rebinds its own name to loopback still sends that name. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;

@@ -5,7 +5,7 @@ import type { Io } from "../../io.ts";
 import { messageOf, UserError } from "../../errors.ts";
 import { chooseRun } from "../../journal/run.ts";
 import { serve } from "./server.ts";
-import { Site } from "./site.tsx";
+import { Site } from "./render.tsx";
 
 export interface PageOptions {
   out?: string;

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { Action } from "../../events.ts";
-import { dateAndTime, joined, spentInFull, timeOfDay } from "../../journal/words.ts";
+import { dateAndTime, joined, spentInFull, timeOfDay } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count, formatDuration } from "../../text/units.ts";
-import type { News } from "../news.ts";
+import type { News } from "../event-text.ts";
 import type { Moment, Story } from "../story.ts";
 import { Badge, Links, Next, Prose, TaskName } from "./parts.tsx";
 import { kindOf } from "./timeline.tsx";

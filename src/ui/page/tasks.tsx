@@ -3,7 +3,7 @@ import type { Cost } from "../../journal/cost.ts";
 import type { Usage } from "../../events.ts";
 import type { Progress } from "../../journal/progress.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
-import { joined, price, tokens } from "../../journal/words.ts";
+import { joined, price, tokens } from "../../journal/wording.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
 import { Badge, Outside, percent, Prose, Section, TaskLink } from "./parts.tsx";
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { byLane, nameOf } from "../../journal/progress.ts";
 import type { RunState, Step } from "../../journal/state.ts";
-import { dateAndTime, joined, timeOfDay } from "../../journal/words.ts";
+import { dateAndTime, joined, timeOfDay } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { DAY, formatDuration, MINUTE } from "../../text/units.ts";
 import { percent, Section, storyLink } from "./parts.tsx";

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { byLane, detailsOf, type Progress, progressOf } from "../../journal/progress.ts";
 import type { Run } from "../../journal/run.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
-import { dateAndTime, joined, STANDINGS, tally } from "../../journal/words.ts";
+import { dateAndTime, joined, STANDINGS, tally } from "../../journal/wording.ts";
 import { oneLine } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";
 import { formatDuration } from "../../text/units.ts";

@@ -3,7 +3,7 @@ import stringWidth from "string-width";
 import { byLane, nameOf, type Progress, progressOf } from "../../journal/progress.ts";
 import type { RunState, Step } from "../../journal/state.ts";
 import { formatDuration } from "../../text/units.ts";
-import { dateAndTime, joined, price, tally } from "../../journal/words.ts";
+import { dateAndTime, joined, price, tally } from "../../journal/wording.ts";
 import { inline, type Paint } from "./style.ts";
 
 export interface Screen {

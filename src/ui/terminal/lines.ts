@@ -2,8 +2,8 @@ import { type Action, type Entry, LogLevel } from "../../events.ts";
 import { nameOf } from "../../journal/progress.ts";
 import type { RunState } from "../../journal/state.ts";
 import { bound } from "../../text/bound.ts";
-import { type News, newsOf, taskOf } from "../news.ts";
-import { timeOfDay } from "../../journal/words.ts";
+import { type News, newsOf, taskOf } from "../event-text.ts";
+import { timeOfDay } from "../../journal/wording.ts";
 import { block, type Format, inline, type Paint } from "./style.ts";
 
 export interface Verbosity {

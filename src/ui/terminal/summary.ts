@@ -1,7 +1,7 @@
 import { detailsOf, progressOf } from "../../journal/progress.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
-import { endingOf, joined, price, spentInFull, type Standing, STANDINGS, tally } from "../../journal/words.ts";
+import { endingOf, joined, price, spentInFull, type Standing, STANDINGS, tally } from "../../journal/wording.ts";
 import { block, type Format, inline, type Paint } from "./style.ts";
 
 const LISTED = 15;

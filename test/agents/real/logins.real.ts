@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { checkAgents } from "../../../src/agents/check.ts";
-import { ADAPTERS } from "../../../src/agents/roster.ts";
+import { ADAPTERS } from "../../../src/agents/registry.ts";
 import type { Reply } from "../../support/model.ts";
 import { writeFiles } from "../../support/scratch.ts";
 import { CLIS } from "../scenarios.ts";

@@ -1,6 +1,6 @@
 /** The built `ralph run` with each real CLI in the sandbox, against the GitHub stand-in and a scripted model. */
 import { expect } from "vitest";
-import { ADAPTERS } from "../../../src/agents/roster.ts";
+import { ADAPTERS } from "../../../src/agents/registry.ts";
 import { expectLanded } from "../../support/landed.ts";
 import type { Script } from "../../support/model.ts";
 import { approved, complete, test as base } from "../../support/world.ts";

@@ -1,0 +1,74 @@
+/** Which agents, with which models, serve each role. */
+import type { Config } from "../config/config.ts";
+import type { Project } from "../config/project.ts";
+import { UserError } from "../errors.ts";
+import type { AgentCall } from "../model/ports.ts";
+import type { Adapter } from "./adapter.ts";
+import { claude } from "./clis/claude.ts";
+import { codex } from "./clis/codex.ts";
+import { copilot } from "./clis/copilot.ts";
+import { gemini } from "./clis/gemini.ts";
+import { opencode } from "./clis/opencode.ts";
+import { locate, type Program } from "./program.ts";
+
+export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map(
+  Object.entries({ copilot, claude, codex, opencode, gemini }),
+);
+
+/** One agent of a chain. */
+export interface Member {
+  name: string;
+  /** Missing for a program of the user's. */
+  adapter?: Adapter;
+  command: string[];
+  args: string[];
+  model?: string;
+}
+
+function member(config: Config, name: string, roleModel: string | undefined): Member {
+  const { command, args = [], model } = config.agents[name] ?? {};
+  if (command) return { name, command: [...command, ...args], args: [], model: roleModel ?? model };
+  const adapter = ADAPTERS.get(name);
+  if (adapter) return { name, adapter, command: [adapter.program], args, model: roleModel ?? model };
+  const own = Object.keys(config.agents).filter((other) => config.agents[other]?.command);
+  throw new UserError(
+    `No agent is called "${name}".`,
+    `Choose one of: ${[...new Set([...ADAPTERS.keys(), ...own])].join(", ")}. Or give it a command under [agents.${name}] in ralph.toml.`,
+  );
+}
+
+/** A model's name means nothing to another CLI, so a role's model goes to the first agent of its chain alone. */
+export function chainOf(config: Config, role: AgentCall["role"]): Member[] {
+  const inherited = config.reviewer[0] === config.agent[0] ? config.model : undefined;
+  const [names, model] =
+    role === "author" ? [config.agent, config.model] : [config.reviewer, config.reviewerModel ?? inherited];
+  return names.map((name, index) => member(config, name, index === 0 ? model : undefined));
+}
+
+/** Every agent of either chain, once. */
+export function membersOf(config: Config): Member[] {
+  const all = [...chainOf(config, "author"), ...chainOf(config, "reviewer")];
+  return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
+}
+
+/** Throws for an agent that is not installed, or must not be started as things are. */
+export function programOf({ name, adapter, command }: Member, project: Project): Program {
+  const { root, env, config } = project;
+  const program = locate(command, project);
+  if (!program) {
+    throw new UserError(
+      `The agent "${name}" cannot start: "${command[0]}" was not found, or is not executable.`,
+      adapter
+        ? `Install it with \`npm install -g ${adapter.package}\`, or choose another agent with --agent.`
+        : `Correct \`command\` under [agents.${name}] in ralph.toml. A relative path starts from ${root}.`,
+    );
+  }
+  const token = env.COPILOT_GITHUB_TOKEN;
+  if (adapter === copilot && config.sandbox !== "off" && token && [env.GH_TOKEN, env.GITHUB_TOKEN].includes(token)) {
+    throw new UserError(
+      "COPILOT_GITHUB_TOKEN holds Ralph's own GitHub token, which must stay out of the sandbox.",
+      copilot.loginRemedy,
+    );
+  }
+  return program;
+}

@@ -1,0 +1,107 @@
+/**
+ * Lends a CLI the user's login and settings for one process in the sandbox. A new profile each time means that neither
+ * an author nor the project's tests can leave a hook or an instruction for the reviewer.
+ */
+import { existsSync } from "node:fs";
+import { mkdir, readFile, realpath, symlink, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { parse as parseJsonc } from "jsonc-parser";
+import * as toml from "smol-toml";
+import { z } from "zod";
+import { messageOf, UserError } from "../errors.ts";
+import { parseJson } from "../text/parse.ts";
+import type { Profile, ProfileFile } from "./adapter.ts";
+import { put, readBack } from "./call-folder.ts";
+
+export interface Loan {
+  env: Record<string, string>;
+  /** The user's files that the CLI may write to. */
+  write: string[];
+  /** Hands renewed tokens back to the user's own login, since the old ones no longer work. */
+  settle(): Promise<void>;
+}
+
+const Table = z.record(z.string(), z.unknown());
+const RENEWABLE = /token|access|refresh|expir/i;
+
+/** Settings without the named keys. `a.b` is the key `b` of the table `a`. */
+function without(settings: unknown, omit: readonly string[]): Record<string, unknown> {
+  const kept = Object.entries(Table.safeParse(settings).data ?? {}).filter(([key]) => !omit.includes(key));
+  return Object.fromEntries(
+    kept.map(([key, value]) => {
+      const within = omit.filter((path) => path.startsWith(`${key}.`)).map((path) => path.slice(key.length + 1));
+      return [key, within.length > 0 ? without(value, within) : value];
+    }),
+  );
+}
+
+/** `current`, with the tokens that changed between `lent` and `returned`. Nothing is added, and nothing else changes. */
+export function renew(current: unknown, lent: unknown, returned: unknown, key = ""): unknown {
+  const [now, before, after] = [current, lent, returned].map((value) => Table.safeParse(value).data);
+  if (now) {
+    const entries = Object.entries(now);
+    return Object.fromEntries(
+      entries.map(([name, value]) => [name, renew(value, before?.[name], after?.[name], name)]),
+    );
+  }
+  return RENEWABLE.test(key) && current === lent && typeof returned === typeof current ? returned : current;
+}
+
+const formatOf = (path: string): { parse(text: string): unknown; stringify(value: unknown): string } =>
+  path.endsWith(".toml") ? toml : { parse: parseJsonc, stringify: JSON.stringify };
+
+async function parseSettings(from: string): Promise<unknown> {
+  try {
+    return formatOf(from).parse(new TextDecoder().decode(await readFile(from)));
+  } catch (cause) {
+    throw new UserError(`Cannot read ${from}: ${messageOf(cause).split("\n")[0]}`, "Mend or remove that file.", {
+      cause,
+    });
+  }
+}
+
+async function lendLogin({ from, to, shared }: ProfileFile & { kind: "login" }): Promise<() => Promise<void>> {
+  const lent = await readFile(from, "utf8");
+  await mkdir(dirname(to), { recursive: true });
+  await (shared ? symlink(from, to) : put(to, lent));
+  return async () => {
+    // A CLI that saves by renaming puts a file in the place of the link.
+    const returned = await readBack(to);
+    if (returned === undefined || !existsSync(from)) return;
+    const current = parseJson(await readFile(from, "utf8"));
+    const renewed = renew(current, parseJson(lent), returned);
+    // In place, because other lanes have this very file mounted.
+    if (!isDeepStrictEqual(renewed, current)) await writeFile(from, JSON.stringify(renewed, undefined, 2));
+  };
+}
+
+const filesOf = (profile: Profile, env: NodeJS.ProcessEnv): ProfileFile[] =>
+  profile.files(env, env.HOME ?? homedir()).filter(({ from }) => existsSync(from));
+
+export const settingsOf = (profile: Profile, env: NodeJS.ProcessEnv): Promise<unknown[]> =>
+  Promise.all(filesOf(profile, env).flatMap(({ kind, from }) => (kind === "settings" ? parseSettings(from) : [])));
+
+export async function lend(profile: Profile, env: NodeJS.ProcessEnv, folder: string): Promise<Loan> {
+  const write: string[] = [];
+  const returns: (() => Promise<void>)[] = [];
+  await mkdir(folder);
+  for (const file of filesOf(profile, env)) {
+    const to = join(folder, file.to);
+    if (file.kind === "settings") {
+      await put(to, formatOf(file.from).stringify(without(await parseSettings(file.from), file.omit)));
+    } else {
+      const from = await realpath(file.from);
+      returns.push(await lendLogin({ ...file, from, to }));
+      if (file.shared) write.push(from);
+    }
+  }
+  return {
+    env: profile.redirect(folder),
+    write,
+    async settle() {
+      for (const handBack of returns) await handBack();
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import type { Clock } from "../../clock.ts";
+import type { Project } from "../../config/project.ts";
+import type { Git } from "../../git/git.ts";
+
+export interface Surroundings {
+  project: Project;
+  git: Git;
+  clock: Clock;
+  signal: AbortSignal;
+}
+
+/** Something to tidy up. */
+export interface Chore {
+  /** It is done only if a second look, after the user has agreed, words it the same. */
+  what: string;
+  act: () => Promise<void>;
+}
+
+/** Something that looks like a leftover and has to stay. */
+export interface Kept {
+  what: string;
+  why: string;
+}
+
+export type Finding = Chore | Kept;
+
+export const isChore = (finding: Finding): finding is Chore => "act" in finding;

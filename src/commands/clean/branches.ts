@@ -1,0 +1,72 @@
+import { resolveCommit } from "../../git/commits.ts";
+import { parseRefs } from "../../git/local-refs.ts";
+import { GitRepository } from "../../git/repository.ts";
+import { checkedOutBranch, moveBranch } from "../../providers/local/forge/branches.ts";
+import { Records } from "../../providers/local/forge/records.ts";
+import type { Repository } from "../../model/ports.ts";
+import type { Commit } from "../../model/task.ts";
+import { shortCommit } from "../../text/units.ts";
+import type { Finding, Surroundings } from "./action.ts";
+
+const PREFIXES = ["ralph/", "ralph-shelved/"];
+
+export const isWorkBranch = (name: string): boolean => PREFIXES.some((prefix) => name.startsWith(prefix));
+
+/** Ralph's local branches. One on GitHub is how a run finds a merged task that it has yet to close, so a run deletes it. */
+export async function mergedBranches(around: Surroundings): Promise<Finding[]> {
+  const { git, project } = around;
+  const [repository, records] = [new GitRepository(git), new Records(project.gitDir)];
+  const targets = await targetsOf(around);
+  const list = async (format: string): Promise<Map<string, string>> =>
+    parseRefs(
+      await git.run([
+        "for-each-ref",
+        `--format=${format}%09%(refname:lstrip=2)`,
+        ...PREFIXES.map((prefix) => `refs/heads/${prefix}`),
+      ]),
+    );
+  const checkouts = await list("%(if)%(worktreepath)%(then)in-use%(end)");
+
+  async function judge(name: string, head: Commit): Promise<Finding> {
+    if (checkouts.get(name)) return { what: name, why: "It is checked out." };
+    const merged = await Promise.all(targets.map((target) => isMerged(repository, head, target.head)));
+    const target = targets[merged.indexOf(true)];
+    if (!target) return { what: name, why: "It holds work that is not merged." };
+    // Deleting the branch of an open change is how a person throws that change away.
+    if ((await records.load(name.replace(/^ralph\//, ""))).change?.state === "open") {
+      return { what: name, why: "The next `ralph run` closes its task and deletes it." };
+    }
+    return {
+      what: `Delete the branch ${name} (${shortCommit(head)}), merged into ${target.name}`,
+      async act() {
+        const result = await moveBranch(git, name, undefined, head);
+        if (result.kind !== "done") throw new Error(result.kind === "moved" ? "It has just moved." : result.why);
+      },
+    };
+  }
+
+  const findings: Finding[] = [];
+  for (const [name, head] of await list("%(objectname)")) findings.push(await judge(name, head));
+  return findings;
+}
+
+/** The checked-out branch, and the base as it is here and as it was last fetched. */
+async function targetsOf({ git, project }: Surroundings): Promise<{ name: string; head: Commit }[]> {
+  const { base } = project.config;
+  const own = [await checkedOutBranch(git), base].filter((name) => name !== undefined && !isWorkBranch(name));
+  const targets = [];
+  for (const ref of [...own.map((name) => `heads/${name}`), `remotes/origin/${base ?? "HEAD"}`]) {
+    const head = await resolveCommit(git, `refs/${ref}`);
+    if (head) targets.push({ name: ref.replace(/^\w+\//, ""), head });
+  }
+  return targets;
+}
+
+/** A squash leaves no trace in the history, but merging the branch once more would change nothing. */
+async function isMerged(repository: Repository, head: Commit, target: Commit): Promise<boolean> {
+  if (await repository.contains(target, head)) return true;
+  // Commits that undo each other change nothing either, and the target does not have them.
+  if ((await repository.changedPaths(target, head)).length === 0) return false;
+  const { tree, conflicts } = await repository.merge(target, head);
+  return conflicts.length === 0 && tree === (await repository.read(target)).tree;
+}

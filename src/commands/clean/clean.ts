@@ -1,0 +1,86 @@
+import { messageOf } from "../../errors.ts";
+import { Git } from "../../git/git.ts";
+import type { Io } from "../../io.ts";
+import { liveRuns } from "../../journal/run.ts";
+import { count } from "../../text/units.ts";
+import type { Asker } from "../../ui/ask.ts";
+import { printLines } from "../../ui/terminal/output.ts";
+import { inline, paintFor } from "../../ui/terminal/style.ts";
+import { mergedBranches } from "./branches.ts";
+import { type Finding, isChore, type Surroundings } from "./action.ts";
+import { claimsOnGitHub, localClaims } from "./claims.ts";
+import { oldLogs } from "./logs.ts";
+import { finishedPrds } from "./prds.ts";
+import { leftoverWorktrees } from "./worktrees.ts";
+
+export interface CleanOptions extends Omit<Surroundings, "git"> {
+  keepDays: number;
+  yes: boolean;
+  dryRun: boolean;
+  asker: Asker;
+}
+
+/** Shows what there is to tidy up, and does it once the user agrees. False if any of it failed. */
+export async function clean(io: Io, { keepDays, yes, dryRun, asker, ...rest }: CleanOptions): Promise<boolean> {
+  const around = { ...rest, git: new Git(rest.project) };
+  const paint = paintFor(io.stdout, io.env);
+  const safe = (text: string): string => inline(around.project.secrets.redact(text), 2000);
+  const print = (...lines: string[]): void => printLines(io.stdout, lines);
+  const section = (title: string, lines: string[]): void => {
+    if (lines.length > 0) print(paint("bold", title), ...lines.map((line) => `  ${line}`), "");
+  };
+
+  const findings = await survey(around, keepDays);
+  const shown = findings.filter(isChore);
+  const kept = findings.flatMap((found) =>
+    isChore(found) ? [] : [safe(found.what) + paint("dim", ` · ${safe(found.why)}`)],
+  );
+  section("Stays", kept);
+  section(
+    "To do",
+    shown.map(({ what }) => safe(what)),
+  );
+  if (shown.length === 0) {
+    print("Nothing to clean.");
+    return true;
+  }
+  const question = { message: "Go ahead?", flag: "--yes", initial: false };
+  if (dryRun || !(yes || (asker.interactive && (await asker.confirm(question))))) {
+    print("Nothing was changed. `ralph clean --yes` does it.");
+    return true;
+  }
+
+  // The question may have been open for hours.
+  const current = yes ? shown : (await survey(around, keepDays)).filter(isChore);
+  let done = 0;
+  for (const { what } of shown) {
+    around.signal.throwIfAborted();
+    try {
+      const chore = current.find((other) => other.what === what);
+      if (!chore) throw new Error("Things have changed since it was shown.");
+      await chore.act();
+      done += 1;
+    } catch (error) {
+      io.stderr.write(`Not done: ${safe(what)}. ${safe(messageOf(error))}\n`);
+    }
+  }
+  print(`Did ${done} of ${count(shown.length, "thing")}.`);
+  return done === shown.length;
+}
+
+/** GitHub is the slowest to answer, so it comes first and the rest is fresh. */
+async function survey(around: Surroundings, keepDays: number): Promise<Finding[]> {
+  const remote = await claimsOnGitHub(around);
+  const { dead, held } = await localClaims(around);
+  const busy = held || (await liveRuns(around.project.stateDir)).length > 0;
+  const inRepository = busy
+    ? [{ what: "All branches and PRDs", why: "A run is going." }]
+    : [...(await mergedBranches(around)), ...(await finishedPrds(around))];
+  return [
+    ...(await oldLogs(around, keepDays)),
+    ...(await leftoverWorktrees(around)),
+    ...dead,
+    ...remote,
+    ...inRepository,
+  ];
+}

@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { UserError } from "../../errors.ts";
+import type { Listed } from "../../providers/local/backlog/catalog.ts";
+import { guideTo, indexOf, listedPrds, type Rewrite, saveLists } from "../../providers/local/backlog/prd-index.ts";
+import { ARCHIVE, filesOnDisk, isLink, keptOutOfGit, locate } from "../../providers/local/backlog/location.ts";
+import { Shelf } from "../../providers/local/backlog/task-file-reader.ts";
+import { checkedOutBranch, commitAlone, uncommitted } from "../../providers/local/forge/branches.ts";
+import { frontMatter } from "../../providers/local/formats/prd.ts";
+import { inertText } from "../../text/inert.ts";
+import { isWorkBranch } from "./branches.ts";
+import { type Finding, isChore, type Surroundings } from "./action.ts";
+
+/** A parked task is still wanted, unless the user has called the whole PRD done. */
+const isFinished = ({ file, plan: { status, items } }: Listed): boolean =>
+  file.format === "prd" &&
+  (status === "done" || (status === "active" && items.length > 0 && items.every((item) => item.status === "done")));
+
+/** Other PRDs can still depend on one that is in the archive. */
+export async function finishedPrds(around: Surroundings): Promise<Finding[]> {
+  const {
+    git,
+    project: { root },
+  } = around;
+  const { folder } = await locate(root, undefined);
+  const { plans } = await new Shelf(git, root, { folder }, await filesOnDisk(root, { folder })).catalog();
+  const findings = await Promise.all(plans.filter(isFinished).map((listed) => judge(around, listed)));
+  return findings.some(isChore) ? [...findings, ...(await relink(around, folder))] : findings;
+}
+
+/** Ralph's lists of PRDs would lead to files that have moved. */
+async function relink({ git, project: { root } }: Surroundings, folder: string): Promise<Finding[]> {
+  async function lists(): Promise<Rewrite[]> {
+    const prds = await listedPrds(git, root, folder);
+    return [await indexOf(root, folder, prds), await guideTo(root, folder, prds)].filter(({ isNew }) => !isNew);
+  }
+  try {
+    const paths = (await lists()).map(({ path }) => path);
+    const act = async (): Promise<void> => {
+      await saveLists({ git, root }, await lists(), { message: "Link to the archived PRDs" });
+    };
+    return paths.length > 0 ? [{ what: `Update the links to PRDs in ${paths.join(" and ")}`, act }] : [];
+  } catch (error) {
+    if (error instanceof UserError) return [{ what: "The links to PRDs", why: error.message }];
+    throw error;
+  }
+}
+
+async function judge({ project: { root }, git }: Surroundings, { name, path, plan, file }: Listed): Promise<Finding> {
+  if (plan.status !== "done" && frontMatter(file.text)?.list("acceptance_tests").length) {
+    return { what: path, why: `Its acceptance tests wait for \`ralph finalize ${name}\`.` };
+  }
+  const archived = join(dirname(path), ARCHIVE, basename(path));
+  const [from, to] = [resolve(root, path), resolve(root, archived)];
+  const branch = await checkedOutBranch(git);
+  if (branch === undefined || branch.startsWith("feat/") || isWorkBranch(branch)) {
+    return { what: path, why: `It is finished on ${branch ?? "a detached HEAD"}, which may not be merged yet.` };
+  }
+  if (await isLink(root, dirname(archived))) return { what: path, why: `${dirname(archived)} is a link.` };
+  if (existsSync(to)) return { what: path, why: `There is another ${archived}.` };
+  const tracked = (await keptOutOfGit(git, [path])).length === 0;
+  if (tracked && (await uncommitted(git, [path])).length > 0) return { what: path, why: "It has uncommitted changes." };
+  return {
+    what: `Move the finished ${path} to ${dirname(archived)}/${tracked ? `, in a commit on ${branch}` : ""}`,
+    async act() {
+      await mkdir(dirname(to), { recursive: true });
+      await rename(from, to);
+      try {
+        if (tracked) await commitAlone(git, [path, archived], `Archive ${inertText(name)}`);
+      } catch (error) {
+        await rename(to, from);
+        throw error;
+      }
+    },
+  };
+}

@@ -1,0 +1,35 @@
+/** Checks the sandbox, and each agent from within it. */
+import { type AgentCheck, checkAgents } from "../../agents/check.ts";
+import { membersOf, programOf } from "../../agents/registry.ts";
+import type { Project } from "../../config/project.ts";
+import { checkSandbox, type SandboxCheck } from "../../sandbox/check.ts";
+import { openSandbox } from "../../sandbox/open.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { type Check, check, failed, failureOf, type Finding, obtain, ok, skipped } from "./check.ts";
+
+const findingOf = (result: AgentCheck | SandboxCheck): Finding =>
+  result.ok ? ok(result.detail) : failed(result.detail, result.fix);
+
+async function agents(project: Project, sandbox: Sandbox | undefined): Promise<Check[]> {
+  if (sandbox) {
+    const results = await checkAgents(project, sandbox);
+    return results.map((result) => ({ name: `agent ${result.agent}`, ...findingOf(result) }));
+  }
+  // An agent is never started outside a sandbox that was asked for.
+  const installed = membersOf(project.config).map((member) =>
+    check(`agent ${member.name}`, () => {
+      programOf(member, project);
+      return skipped("the sandbox; it is installed");
+    }),
+  );
+  return Promise.all(installed);
+}
+
+export async function checkSandboxAndAgents(project: Project): Promise<Check[]> {
+  const { value: sandbox, failure } = await obtain(openSandbox(project));
+  const [confinement, members] = await Promise.all([
+    check("sandbox", async () => (sandbox ? findingOf(await checkSandbox(project, sandbox)) : failure)),
+    agents(project, sandbox).catch((error: unknown) => [{ name: "agents", ...failureOf(error) }]),
+  ]);
+  return [confinement, ...members];
+}

@@ -1,0 +1,51 @@
+/** Which checks there are, and what each builds on. */
+import { Checkout } from "../../config/checkout.ts";
+import { gitVersion } from "../../config/git-version.ts";
+import { projectOf, readLayers } from "../../config/open.ts";
+import type { Project } from "../../config/project.ts";
+import type { Layer } from "../../config/settings.ts";
+import { Git } from "../../git/git.ts";
+import { checkSandboxAndAgents } from "./agents.ts";
+import { type Check, check, obtain, ok, skipped } from "./check.ts";
+import { checkCommits } from "./commits.ts";
+import { checkLocalBacklog, gate, modes, sourcesOfSettings } from "./project.ts";
+
+export interface Examination {
+  /** They run side by side, and are listed in the order to show them in. */
+  groups: Promise<Check | Check[]>[];
+  /** Missing outside a checkout. */
+  project?: Project;
+}
+
+/** Stands in for settings that cannot be read. It infers no commands, since that may be what failed. */
+const BARE: Layer = { values: { setup: false, build: false, test: false }, agents: new Map() };
+
+export async function examine(cwd: string, env: NodeJS.ProcessEnv): Promise<Examination> {
+  const version = check("git", async () => ok(await gitVersion(env)));
+  const { value: checkout, failure: misplaced } = await obtain(Checkout.find(cwd, env));
+  const place = check("checkout", () => (checkout ? ok(checkout.root) : misplaced));
+  if (!checkout) return { groups: [version, place] };
+
+  const { value: configured, failure } = await obtain(
+    readLayers(checkout).then((layers) => projectOf(checkout, layers)),
+  );
+  const project = configured ?? (await projectOf(checkout, [BARE]));
+  const git = new Git(project);
+  const unconfigured = (...names: string[]): Promise<Check>[] =>
+    names.map((name) => check(name, () => skipped("the settings")));
+  return {
+    project,
+    groups: [
+      version,
+      place,
+      check("settings", () => failure ?? sourcesOfSettings(checkout)),
+      ...(configured ? [check("gate", () => gate(configured.config))] : unconfigured("gate")),
+      check("modes", () => modes(project)),
+      checkCommits(git),
+      project.config.repo
+        ? import("./github.ts").then(({ checkGitHub }) => checkGitHub(project))
+        : checkLocalBacklog(project, git),
+      ...(configured ? [checkSandboxAndAgents(configured)] : unconfigured("sandbox", "agents")),
+    ],
+  };
+}

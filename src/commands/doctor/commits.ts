@@ -1,0 +1,32 @@
+/** Whether git can make the commits that a run would. */
+import { signsCommits } from "../../git/commits.ts";
+import type { Git } from "../../git/git.ts";
+import { GitRepository } from "../../git/repository.ts";
+import { type Check, check, failed, type Finding, ok, skipped } from "./check.ts";
+
+async function identity(git: Git): Promise<Finding> {
+  // Otherwise git may make an address up from the machine's name, and that would be published.
+  const { exitCode, stdout } = await git.attempt(["var", "GIT_AUTHOR_IDENT"], {
+    config: [["user.useConfigOnly", "true"]],
+  });
+  if (exitCode === 0) return ok(stdout.replace(/>.*/s, ">"));
+  return failed(
+    "git does not know who you are.",
+    'Tell it: git config --global user.name "Your Name" && git config --global user.email you@example.com',
+  );
+}
+
+/** Signs a commit that no ref names, and that git will discard. */
+async function signing(git: Git): Promise<Finding> {
+  await new GitRepository(git).sign({ tree: await git.run(["mktree"]), parents: [] }, "Try signing");
+  return ok("a trial commit was signed");
+}
+
+export async function checkCommits(git: Git): Promise<Check[]> {
+  const who = await check("identity", () => identity(git));
+  const signed = await check("signing", async () => {
+    if (!(await signsCommits(git))) return ok("off");
+    return who.status === "ok" ? signing(git) : skipped("an identity");
+  });
+  return [who, signed];
+}

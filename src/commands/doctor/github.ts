@@ -1,0 +1,111 @@
+/** Checks the token, the repository and the right to push. */
+import { systemClock } from "../../clock.ts";
+import type { Project } from "../../config/project.ts";
+import { RemoteFault } from "../../git/faults.ts";
+import { connect, type Connection, requireIssues, requirePush } from "../../providers/github/connect.ts";
+import { readLabels } from "../../providers/github/feature/feature.ts";
+import { hasLabel } from "../../providers/github/labels.ts";
+import { hasBranch, readRights, rehearsePush } from "../../providers/github/access-checks.ts";
+import { type Check, check, failed, type Finding, obtain, ok, skipped, warning } from "./check.ts";
+
+const PERMISSIONS = "write Contents, Issues and Pull requests, and read Actions and Commit statuses";
+
+async function rights(connection: Connection): Promise<Finding> {
+  const { tokenSource, address, viewer } = connection;
+  const found = await readRights(connection);
+  if (found.kind === "permissions") {
+    const { denied } = found;
+    if (denied.length > 0) return failed(`The token may not read ${denied.join(", ")}.`, `Let it ${PERMISSIONS}.`);
+    if (viewer !== "github-actions[bot]")
+      return ok(`it can read, and GitHub does not say more. It must ${PERMISSIONS}`);
+    return warning(
+      "CI does not start by itself on pull requests that are made with the token of GitHub Actions.",
+      "Set GH_TOKEN to a personal access token.",
+    );
+  }
+  const { scopes, isPrivate } = found;
+  const grant = (scope: string): string =>
+    tokenSource === "gh auth token"
+      ? `Add it: gh auth refresh --hostname ${address.host} --scopes ${scope}`
+      : `Set ${tokenSource} to a token that has it.`;
+  if (!scopes.includes("repo") && (isPrivate || !scopes.includes("public_repo"))) {
+    return failed('The token lacks the scope "repo".', grant("repo"));
+  }
+  return scopes.includes("workflow")
+    ? ok(scopes.join(", "))
+    : warning(
+        'The token lacks the scope "workflow", so it cannot push a change to .github/workflows.',
+        grant("workflow"),
+      );
+}
+
+async function issues(connection: Connection): Promise<Finding> {
+  requireIssues(connection);
+  const { requireLabel } = connection.project.config;
+  if (!requireLabel || hasLabel({ labels: await readLabels(connection) }, requireLabel)) return ok("turned on");
+  return warning(
+    `There is no label "${requireLabel}", so no issue is in scope.`,
+    "Give an issue that label, or correct `require_label` in ralph.toml.",
+  );
+}
+
+async function push(connection: Connection): Promise<Finding> {
+  requirePush(connection);
+  const { name } = connection.repository;
+  try {
+    await rehearsePush(connection);
+    return ok(`git may push to ${name}`);
+  } catch (error) {
+    if (!(error instanceof RemoteFault)) throw error;
+    return failed(
+      `git cannot push to ${name}:\n${error.message}`,
+      error.kind === "credentials"
+        ? "Let the token write Contents. For an SSH remote, load your key with ssh-add."
+        : "Check the network and the remote's address, until `git push --dry-run` works here.",
+    );
+  }
+}
+
+async function target(connection: Connection): Promise<Finding> {
+  const { repository, project } = connection;
+  if (repository.defaultBranch === undefined) {
+    return failed(`${repository.name} has no commit yet.`, "Push a first one: git push origin HEAD");
+  }
+  const branch = project.config.base ?? repository.defaultBranch;
+  if (await hasBranch(connection, repository, branch)) return ok(branch);
+  // A feature starts from the upstream's branch, so a fork can do without it.
+  const forFeatures = await hasBranch(connection, await connection.upstream(), branch);
+  return (forFeatures ? warning : failed)(
+    `${repository.name} has no branch ${branch}${forFeatures ? ", so only runs with --label can work" : ""}.`,
+    "Push it, or correct `base` in ralph.toml.",
+  );
+}
+
+async function upstream(connection: Connection): Promise<Finding> {
+  const { name, archived, at } = await connection.upstream();
+  if (archived) return failed(`${name} is archived.`, "Correct `upstream` in ralph.toml.");
+  const { repository } = connection;
+  if (name !== repository.name && !repository.fork) {
+    return warning(
+      `${repository.name} is no fork, so it cannot propose a feature to ${name}.`,
+      `Set \`repo\` to a fork of ${name}, or remove \`upstream\`.`,
+    );
+  }
+  if (at.owner === repository.at.owner || (await readRights(connection)).kind === "scopes") return ok(name);
+  return warning(
+    `This kind of token serves one owner, so it may be unable to open the feature's pull request in ${name}.`,
+    "Use a classic token, or `gh auth login`.",
+  );
+}
+
+export async function checkGitHub(project: Project): Promise<Check[]> {
+  const surroundings = { clock: systemClock, emit: () => {}, signal: new AbortController().signal, patienceMs: 0 };
+  const { value: connection, failure } = await obtain(connect(project, surroundings));
+  const connected = ({ repository, viewer, address, tokenSource }: Connection): Finding =>
+    ok(`${repository.name} on ${address.host}, as ${viewer} with the token from ${tokenSource}`);
+  const further = Object.entries({ token: rights, issues, push, target, ...(project.config.upstream && { upstream }) });
+  return Promise.all([
+    check("github", () => (connection ? connected(connection) : failure)),
+    ...further.map(([name, examine]) => check(name, () => (connection ? examine(connection) : skipped("GitHub")))),
+  ]);
+}

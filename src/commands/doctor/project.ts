@@ -1,0 +1,65 @@
+/** Checks what the user keeps in the project. */
+import type { Checkout } from "../../config/checkout.ts";
+import type { Config } from "../../config/config.ts";
+import { readFiles } from "../../config/open.ts";
+import type { Project } from "../../config/project.ts";
+import { variablesSet } from "../../config/variables.ts";
+import type { Git } from "../../git/git.ts";
+import { placeOf, PRD_FOLDER } from "../../providers/local/backlog/catalog.ts";
+import { openTaskFiles } from "../../providers/local/backlog/open.ts";
+import { Target } from "../../providers/local/forge/target.ts";
+import { openModes, PROJECT_MODES } from "../../prompts/modes.ts";
+import { count } from "../../text/units.ts";
+import { type Check, check, failed, type Finding, ok, warning } from "./check.ts";
+
+const MOST_PROBLEMS = 20;
+
+export async function sourcesOfSettings(checkout: Checkout): Promise<Finding> {
+  const { user, project } = await readFiles(checkout);
+  const files = [project, user].filter(({ text }) => text).map(({ name }) => name);
+  const sources = [...variablesSet(checkout.env), ...files];
+  return ok(sources.length > 0 ? `from ${sources.join(", ")}` : "all inferred, since there is no ralph.toml");
+}
+
+export function gate({ repo, setup, build, test }: Config): Finding {
+  if (test === undefined) {
+    return warning(
+      `There is no test command, so ${repo ? "a change is merged only if CI tests it" : "only the review checks a change"}.`,
+      'Set one in ralph.toml, such as test = "make test".',
+    );
+  }
+  const commands = Object.entries({ setup, build, test }).filter(([, command]) => command);
+  return ok(commands.map(([name, command]) => `${name}: ${command}`).join("\n"));
+}
+
+export async function modes({ root }: Project): Promise<Finding> {
+  const { overridden } = await openModes(root);
+  return ok(overridden.length > 0 ? `${PROJECT_MODES} overrides ${overridden.sort().join(", ")}` : "Ralph's own");
+}
+
+async function taskFiles(project: Project): Promise<Finding> {
+  const { plans, problems } = await (await openTaskFiles(project, { write: false, emit: () => {} })).overview();
+  const shown = problems.toSorted((a, b) => Number(b.fatal) - Number(a.fatal)).slice(0, MOST_PROBLEMS);
+  const [worst] = shown;
+  if (!worst) {
+    const open = plans.reduce((sum, { total, done }) => sum + total - done, 0);
+    return ok(`${count(open, "open task")} in ${PRD_FOLDER}, since there is no GitHub repository`);
+  }
+  // A single prompt needs neither.
+  if (plans.length === 0 && worst.path === PRD_FOLDER) {
+    return warning(
+      `The origin remote names no GitHub repository, and ${PRD_FOLDER} holds no task file.`,
+      `${worst.fix}\nFor GitHub issues, set repo = "owner/name" in ralph.toml.`,
+    );
+  }
+  return (worst.fatal ? failed : warning)(
+    shown.map((problem) => `${placeOf(problem)}: ${problem.text}`).join("\n"),
+    [...new Set(shown.map(({ fix }) => fix))].join("\n"),
+  );
+}
+
+export const checkLocalBacklog = (project: Project, git: Git): Promise<Check[]> =>
+  Promise.all([
+    check("target", async () => ok((await Target.open(git, project, { write: true })).name)),
+    check("backlog", () => taskFiles(project)),
+  ]);

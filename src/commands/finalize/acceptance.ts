@@ -1,0 +1,82 @@
+/** A PRD may be someone else's, and its commands may deploy or be prose. So each runs only once the user agrees. */
+import type { Project } from "../../config/project.ts";
+import { UserError } from "../../errors.ts";
+import type { Git } from "../../git/git.ts";
+import { GitRepository } from "../../git/repository.ts";
+import type { AcceptanceTest } from "../../providers/local/formats/acceptance.ts";
+import type { Outcome } from "../../model/ports.ts";
+import type { Commit } from "../../model/task.ts";
+import { openSandbox } from "../../sandbox/open.ts";
+import { oneLine } from "../../text/bound.ts";
+import { printable } from "../../text/inert.ts";
+import { count } from "../../text/units.ts";
+import type { Asker } from "../../ui/ask.ts";
+import { runCommand, shellCommand } from "../../workspace/commands.ts";
+import { openWorkspace } from "../../workspace/open.ts";
+
+export type Consent = "ask" | "all" | "none";
+
+/** The commands to run. Tests often share one, which is asked about and run once. */
+export async function agreedCommands(
+  tests: readonly AcceptanceTest[],
+  consent: Consent,
+  asker: Asker,
+): Promise<string[]> {
+  const offered = tests.filter(({ command, skipped }) => command && !skipped);
+  // What runs is what was shown, so a control character can hide no part of it.
+  const commands = [...new Set(offered.map(({ command }) => command))].filter((line) => printable(line) === line);
+  if (consent === "none" || commands.length === 0) return [];
+  if (consent === "all") return commands;
+  if (!asker.interactive) {
+    throw new UserError(
+      [`The PRD has ${count(commands.length, "acceptance command")}:`, ...commands].join("\n").replaceAll("\n", "\n  "),
+      "Pass --yes to run them or --skip-acceptance to run none, or choose in a terminal.",
+    );
+  }
+  const agreed: string[] = [];
+  for (const command of commands) {
+    const names = offered.filter((test) => test.command === command).map(({ name }) => `- ${oneLine(name, 200)}`);
+    asker.note(`${command}\n\n${names.join("\n")}`, "Acceptance command");
+    if (await asker.confirm({ message: "Run it?", flag: "--yes", initial: false })) agreed.push(command);
+  }
+  return agreed;
+}
+
+interface Trial {
+  project: Project;
+  git: Git;
+  commit: Commit;
+  signal: AbortSignal;
+  tell: (line: string) => void;
+}
+
+/** Runs the commands in a sandboxed worktree of the commit, once it is set up and built. Throws if any fails. */
+export async function runAcceptance(commands: string[], { project, git, commit, signal, tell }: Trial): Promise<void> {
+  if (commands.length === 0) return;
+  const { tree } = await new GitRepository(git).read(commit);
+  const sandbox = await openSandbox(project, signal);
+  const workspace = await openWorkspace({ project, git, sandbox, reserved: [] });
+  try {
+    await workspace.use(tree, async (worktree) => {
+      const run = async (role: string, line: string): Promise<void> => {
+        tell(`Running ${oneLine(line, 100)}`);
+        const command = { ...shellCommand(role, line), cwd: worktree.path };
+        requirePassed(await runCommand({ sandbox, project }, command, signal));
+      };
+      await worktree.checkout({ tree, parents: [commit] });
+      requirePassed(await worktree.prepare(signal));
+      if (project.config.build) await run("build", project.config.build);
+      for (const line of commands) await run("acceptance", line);
+    });
+  } finally {
+    await workspace.close();
+  }
+}
+
+function requirePassed(outcome: Outcome): void {
+  if (outcome.passed) return;
+  throw new UserError(
+    outcome.output,
+    "Nothing was changed. Commit a fix or add a task for it. To leave a test out, set its `uat_status: skipped`.",
+  );
+}

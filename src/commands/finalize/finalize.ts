@@ -1,0 +1,63 @@
+import { dirname, isAbsolute, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { Project } from "../../config/project.ts";
+import { Git } from "../../git/git.ts";
+import { guideTo, indexOf, listedPrds, type Rewrite, saveLists } from "../../providers/local/backlog/prd-index.ts";
+import { isPrdFolder } from "../../providers/local/backlog/location.ts";
+import { Target } from "../../providers/local/forge/target.ts";
+import { oneLine } from "../../text/bound.ts";
+import { inertText } from "../../text/inert.ts";
+import type { Asker } from "../../ui/ask.ts";
+import { agreedCommands, type Consent, runAcceptance } from "./acceptance.ts";
+import { closed, summaryOf } from "./closing.ts";
+import { findPrd, type Prd, requireTasksDone } from "./prd.ts";
+
+export interface FinalizeOptions {
+  /** A PRD's id or label, or the path of its file from `cwd`. */
+  name: string;
+  cwd: string;
+  consent: Consent;
+  asker: Asker;
+  signal: AbortSignal;
+  tell: (line: string) => void;
+}
+
+/** Closes a PRD whose tasks are done, and returns what there is to say of it. Repeating it only refreshes the lists. */
+export async function finalize(project: Project, options: FinalizeOptions): Promise<string> {
+  const { name, cwd, consent, asker, signal, tell } = options;
+  const git = new Git(project);
+  const wanted = /\.(md|markdown|jsonc?)$/i.test(name) ? { file: resolve(cwd, name) } : { id: name };
+  const commit = await (await Target.open(git, project, { write: true })).head();
+  const found = await findPrd(git, project.root, wanted);
+  if (found.plan.status === "done") {
+    return `${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`;
+  }
+  requireTasksDone(found);
+  // A list that cannot be written should be known before the commands have taken their time.
+  await listsWith(found, project.root, git);
+  const passed = await agreedCommands(found.tests, consent, asker);
+  await runAcceptance(passed, { project, git, commit, signal, tell });
+
+  // The user may have edited the file meanwhile.
+  const prd = await findPrd(git, project.root, wanted);
+  requireTasksDone(prd);
+  const closing = { at: Date.now(), commit, passed };
+  const saved = await save(project, git, prd, closed(prd, closing));
+  return `${prd.name} is done: ${oneLine(prd.plan.title, 200)}\n\n${summaryOf(prd, closing)}\n\n${saved}`.trim();
+}
+
+/** Only a folder that is set aside for PRDs gets them: elsewhere, README.md is about other things. */
+async function listsWith({ path }: Prd, root: string, git: Git): Promise<Rewrite[]> {
+  const folder = dirname(path);
+  const onDisk = isPrdFolder(folder) ? await listedPrds(git, root, folder) : [];
+  if (!onDisk.some((prd) => prd.path === path)) return [];
+  const prds = onDisk.map((prd) => (prd.path === path ? { ...prd, status: "done" as const } : prd));
+  return [await indexOf(root, folder, prds), await guideTo(root, folder, prds)];
+}
+
+async function save({ root }: Project, git: Git, prd: Prd, text: string): Promise<string> {
+  const lists = await listsWith(prd, root, git);
+  await writeFileAtomic(resolve(root, prd.path), text);
+  const message = inertText(`Finalize ${oneLine(prd.name, 100)}`);
+  return saveLists({ git, root }, lists, { message, beside: isAbsolute(prd.path) ? [] : [prd.path] });
+}

@@ -1,0 +1,69 @@
+/** Asks for each setting, and says what must change in the file. */
+import { type Setting, SETTINGS, type Values } from "../../config/settings.ts";
+import type { Asker, Choice } from "../../ui/ask.ts";
+import type { Changes } from "./toml-edit.ts";
+
+export interface Known {
+  /** What ralph.toml holds. */
+  written: Values;
+  /** What would apply without it. */
+  suggested: Values;
+  agents: Choice<string>[];
+}
+
+const QUESTIONS = {
+  repo: ["GitHub repository that holds the issues", "owner/name, or empty to use task files"],
+  upstream: ["If that is a fork, the repository that features go to", "none"],
+  setup: ["Command that prepares a fresh checkout", "none"],
+  build: ["Command that builds", "none"],
+  test: ["Command that tests", "none"],
+} as const;
+
+async function askText(asker: Asker, key: keyof typeof QUESTIONS, { written, suggested }: Known): Promise<Changes> {
+  const [message, placeholder] = QUESTIONS[key];
+  const { kind }: Setting = SETTINGS[key];
+  const current = (written[key] ?? suggested[key]) || "";
+  // A line editor would flatten a script.
+  if (current.includes("\n")) return {};
+  const answer = await asker.text({
+    message,
+    placeholder,
+    flag: "--yes",
+    initial: current,
+    check: (text) => (!text || kind.schema.safeParse(text).success ? undefined : `It must be ${kind.expects}.`),
+  });
+  if (answer) return answer === written[key] ? {} : { [key]: answer };
+  // Left out, it would be inferred again.
+  return current ? { [key]: false } : {};
+}
+
+async function askAgent(asker: Asker, { written, suggested, agents }: Known): Promise<Changes> {
+  const chain = written.agent ?? suggested.agent;
+  const initial = chain?.join(", ");
+  const offered = initial === undefined || agents.some(({ value }) => value === initial);
+  const choices = offered ? agents : [{ value: initial, hint: "as set now" }, ...agents];
+  const agent = await asker.select({ message: "Agent that writes the code", flag: "--yes", choices, initial });
+  return agent === initial ? {} : { agent };
+}
+
+export async function interview(asker: Asker, known: Known): Promise<Changes> {
+  const changes = await askText(asker, "repo", known);
+  const onGitHub = changes.repo ?? known.written.repo;
+  for (const key of [...(onGitHub ? (["upstream"] as const) : []), "setup", "build", "test"] as const) {
+    Object.assign(changes, await askText(asker, key, known));
+  }
+  return { ...changes, ...(await askAgent(asker, known)) };
+}
+
+/** For `--yes`: every question gets the answer that it offers. */
+export const agreeable: Asker = {
+  interactive: false,
+  text: async ({ initial = "" }) => initial,
+  confirm: async ({ initial = true }) => initial,
+  select: async ({ initial, choices: [first] }) => {
+    const answer = initial ?? first?.value;
+    if (answer === undefined) throw new Error("A question has no choices.");
+    return answer;
+  },
+  note: () => {},
+};

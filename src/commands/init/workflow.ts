@@ -1,0 +1,41 @@
+import type { Config } from "../../config/config.ts";
+import type { Tool } from "../../config/toolchains.ts";
+import { agentNeeds, installCommand, keysOf } from "./agents.ts";
+import { fill, template } from "./templates.ts";
+
+export const WORKFLOW_FILE = ".github/workflows/ralph.yml";
+
+/** GitHub's runners come with the other tools. */
+const TOOL_STEPS: Partial<Record<Tool, string>> = {
+  pnpm: "- run: corepack enable",
+  yarn: "- run: corepack enable",
+  bun: "- uses: oven-sh/setup-bun@v2",
+  uv: "- run: pipx install uv",
+  poetry: "- run: pipx install poetry",
+  go: "- uses: actions/setup-go@v6\n  with:\n    go-version-file: go.mod\n    cache: false",
+};
+
+/** A YAML string in which Actions finds no expression. */
+const quoted = (text: string): string => JSON.stringify(text.replaceAll("${{", "${{ '${{' }}"));
+
+export function workflow(config: Config, tools: Tool[], { hasSettings }: { hasSettings: boolean }): string {
+  const needs = agentNeeds(config);
+  const has = (name: string): string => `HAS_${name.toUpperCase()}_KEY`;
+  return fill(template("workflow.yml"), {
+    agents: [`RALPH_AGENT: ${quoted(config.agent.join(","))}`, `RALPH_REVIEWER: ${quoted(config.reviewer.join(","))}`],
+    "has-agent-secret": needs.map(
+      ({ name, keys }) => `${has(name)}: \${{ ${keys.map((key) => `secrets.${key} != ''`).join(" || ")} }}`,
+    ),
+    "check-agent-secret": needs.map(
+      ({ name, keys }) =>
+        `[ "$${has(name)}" = true ] ||\n  missing "Set the secret ${keys.join(" or ")}, for ${name}."`,
+    ),
+    prepare: [template("workflow-prepare.yml")],
+    "check-settings": hasSettings ? [template("workflow-settings.yml")] : [],
+    tools: [
+      ...tools.flatMap((tool) => TOOL_STEPS[tool] ?? []),
+      ...installCommand(needs).map((command) => `- name: Install the agent\n  run: ${command}`),
+    ],
+    "agent-secrets": keysOf(needs).map((key) => `${key}: \${{ secrets.${key} }}`),
+  });
+}

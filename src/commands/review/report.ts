@@ -1,0 +1,66 @@
+/** What the owner of a feature is shown, and what of it speaks against a merge. */
+import type { Outcome } from "../../model/ports.ts";
+import { oneLine } from "../../text/bound.ts";
+import { count, shortCommit } from "../../text/units.ts";
+import { type Candidate, isUnfinished } from "../../model/prd.ts";
+import type { Line } from "../../planning/output.ts";
+
+export interface Evidence {
+  /** `git diff --stat`. */
+  size: string;
+  conflicts: string[];
+  /** On the merged files. Missing where there are conflicts, or nothing to run. */
+  gate?: Outcome;
+}
+
+export interface Opinion {
+  approved: boolean;
+  text: string;
+}
+
+const TASK_MARKS = { done: "done", open: "OPEN", held: "HELD", dropped: "dropped" };
+
+export const section = (title: string, ...texts: string[]): Line[] => [
+  { text: title, format: "bold" },
+  ...texts.map((text) => ({ text, margin: "  " })),
+  { text: "" },
+];
+
+export function factsOf({ name, url, title, tasks, head, base, checks }: Candidate, { size, gate }: Evidence): Line[] {
+  const taskLines = tasks.map((task) => `${TASK_MARKS[task.state].padEnd(8)}${task.id} ${oneLine(task.title, 200)}`);
+  const gateLine = gate && `${(gate.passed ? "passed" : "FAILED").padEnd(8)}build and test, on the merged files`;
+  const checkLines = [
+    gateLine ?? [],
+    checks.map((check) => `${check.state.padEnd(7)} ${oneLine(check.name, 200)}`),
+  ].flat();
+  return [
+    { text: oneLine(title, 200), format: "bold" },
+    { text: `${name} at ${shortCommit(head)}, into ${base.name} at ${shortCommit(base.head)}` },
+    ...(url ? [{ text: url }] : []),
+    { text: "" },
+    ...section("Tasks", taskLines.join("\n") || "No PRD was found for it."),
+    ...section("Change", size),
+    ...section("Checks", checkLines.join("\n") || "None has run."),
+    ...(gate?.passed === false ? section("Why the gate failed", gate.output) : []),
+  ];
+}
+
+export const opinionLines = ({ approved, text }: Opinion): Line[] =>
+  section(`The agent's review: ${approved ? "approved" : "changes requested"}`, text);
+
+export function concernsOf(
+  { tasks, checks, objections }: Candidate,
+  { gate }: Evidence,
+  { approved }: Opinion,
+): string[] {
+  const unfinished = tasks.filter(isUnfinished);
+  const unpassed = checks.filter(({ state }) => state !== "passed");
+  return [
+    unfinished.length > 0 && `It has ${count(unfinished.length, "unfinished task")}.`,
+    gate?.passed === false && "The build or the tests fail on the merged files.",
+    unpassed.length > 0 && `It has not passed ${count(unpassed.length, "check")}.`,
+    !gate && checks.length === 0 && "No test has run on it.",
+    !approved && "The review asks for changes.",
+    ...objections,
+  ].filter((concern) => concern !== false);
+}

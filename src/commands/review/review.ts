@@ -1,0 +1,131 @@
+/** A finished feature as a whole, for the person who decides on it. */
+import { z } from "zod";
+import { UserError } from "../../errors.ts";
+import { DIFF_TREE, GitRepository } from "../../git/repository.ts";
+import { DIFF_LIMIT } from "../../model/prompt.ts";
+import type { Commit, Tree } from "../../model/task.ts";
+import { quote } from "../../prompts/variables.ts";
+import { shortCommit } from "../../text/units.ts";
+import { markdown } from "../../planning/agent/schemas.ts";
+import { type Desk, requireConsent } from "../../planning/context.ts";
+import { plannedAt } from "../../providers/local/planning/plans.ts";
+import type { Candidate } from "../../model/prd.ts";
+import { concernsOf, type Evidence, factsOf, type Opinion, opinionLines, section } from "./report.ts";
+
+const WAITS_FOR_A_PERSON = 3;
+
+const Review = z.object({
+  text: markdown(20_000).describe("The review, in Markdown"),
+  approved: z.boolean().describe("Nothing in it should stop the merge"),
+});
+
+/** Returns the exit code. `expected` is the start of the only commit that may be merged. */
+export async function review(desk: Desk, typed: string | undefined, expected: string | undefined): Promise<number> {
+  requireConsent(desk);
+  const { screen, asker } = desk;
+  const label = typed ?? (await chooseFeature(desk));
+  const feature = await readFeature(desk, label);
+  const { head, base } = feature;
+  if (expected && !head.startsWith(expected)) {
+    throw new UserError(`feat/${label} is at ${shortCommit(head)}, not ${expected}.`, "Review it again as it is now.");
+  }
+
+  const { evidence, tree, merged } = await examine(desk, feature);
+  screen.print(...factsOf(feature, evidence));
+  if (evidence.conflicts.length > 0) {
+    const run = `ralph run ${desk.local ? "--local " : ""}--label ${label}`;
+    screen.print(`It conflicts with ${base.name} in ${evidence.conflicts.join(", ")}. \`${run}\` resolves that.`);
+    return WAITS_FOR_A_PERSON;
+  }
+  const opinion = await consult(desk, label, feature, merged);
+  const concerns = concernsOf(feature, evidence, opinion);
+  const isDoubtful = concerns.length > 0;
+  screen.print(...opinionLines(opinion), ...(isDoubtful ? section("Against merging", ...concerns) : []));
+
+  if (desk.dryRun) return isDoubtful ? WAITS_FOR_A_PERSON : 0;
+  // A yes that was given beforehand is no yes to these.
+  if (desk.yes && isDoubtful) {
+    screen.print("Not merged. Run this in a terminal without --yes to merge it all the same.");
+    return WAITS_FOR_A_PERSON;
+  }
+  const message = `Merge ${shortCommit(head)} into ${base.name}${isDoubtful ? " all the same" : ""}?`;
+  if (desk.yes || (await asker.confirm({ message, flag: "--yes", initial: false }))) await merge(desk, feature, tree);
+  else screen.print("Not merged.");
+  return 0;
+}
+
+/** A pull request that `ralph run --local --pr` opened has its tasks in files, and no issues. */
+async function readFeature({ features, git, project, local }: Desk, label: string): Promise<Candidate> {
+  const feature = await (await features()).read(label);
+  if (local || feature.tasks.length > 0) return feature;
+  const planned = await plannedAt(git, project.root, feature.head, label);
+  return planned.tasks.length > 0 ? { ...feature, ...planned } : feature;
+}
+
+async function chooseFeature(desk: Desk): Promise<string> {
+  const labels = await (await desk.features()).waiting();
+  const [only] = labels;
+  if (only === undefined) {
+    throw new UserError(
+      `No feature ${desk.local ? "branch" : "pull request"} waits to be merged.`,
+      desk.local ? "Build one: ralph run --local --label NAME" : "For a branch of this checkout, pass --local.",
+    );
+  }
+  if (labels.length === 1) return only;
+  if (!desk.attended) throw new UserError(`Several features wait: ${labels.join(", ")}.`, "Name one with --label.");
+  return desk.asker.select({ message: "Which feature?", flag: "--label", choices: labels.map((value) => ({ value })) });
+}
+
+/** `merged` is a commit, on no branch, of the files as a merge would leave them. */
+async function examine(
+  { git, project, workshop, screen }: Desk,
+  { head, base }: Candidate,
+): Promise<{ evidence: Evidence; tree: Tree; merged: Commit }> {
+  const { build, test } = project.config;
+  const repository = new GitRepository(git);
+  const { tree, conflicts } = await repository.merge(base.head, head);
+  const merged = await repository.commit({ tree, parents: [base.head, head] }, "Merge for review");
+  const stat = await git.run([...DIFF_TREE, "--find-renames", "--stat=76,,20", base.head, merged]);
+  const gates = conflicts.length === 0 && (build || test);
+  const evidence = {
+    size: stat.replace(/^ /gm, "") || "No file changes.",
+    conflicts: conflicts.map(({ path }) => path),
+    gate: gates ? await screen.during("Building and testing", () => workshop.gate(merged)) : undefined,
+  };
+  return { evidence, tree, merged };
+}
+
+async function consult({ advisor, git }: Desk, label: string, feature: Candidate, merged: Commit): Promise<Opinion> {
+  const { title, body, tasks, base } = feature;
+  const values = {
+    FEATURE_BRANCH: `feat/${label}`,
+    FEATURE_LABEL: `prd/${label}`,
+    TARGET_BRANCH: base.name,
+    PRD: quote(body && `# ${title}\n\n${body}`, 20_000, "markdown"),
+    TASKS: quote(
+      tasks.map((task) => `# ${task.id} ${task.title} (${task.state})\n\n${task.body}`).join("\n\n"),
+      40_000,
+    ),
+    DIFF: quote(await new GitRepository(git).diff(base.head, merged, DIFF_LIMIT), Infinity, "diff"),
+  };
+  const inquiry = { mode: "review-feature", activity: "Reviewing the whole", subject: label, values, commit: merged };
+  return advisor.ask({ ...inquiry, role: "reviewer" }, Review, (opinion) => opinion);
+}
+
+async function merge({ screen }: Desk, feature: Candidate, tree: Tree): Promise<void> {
+  const { head, base } = feature;
+  const result = await feature.merge(tree);
+  switch (result.kind) {
+    case "merged":
+      return screen.print(`Merged. ${base.name} is at ${shortCommit(result.commit)}.`);
+    case "queued":
+      return screen.print(`${shortCommit(head)} is in the merge queue of ${base.name}.`);
+    case "moved":
+      throw new UserError(
+        `Not merged: the feature or ${base.name} has changed since it was shown.`,
+        "Run the same command again to see it as it is now.",
+      );
+    case "refused":
+      throw new UserError(`Not merged: ${result.why}`, result.next);
+  }
+}

@@ -1,0 +1,41 @@
+import { existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Project } from "../../config/project.ts";
+import { UserError } from "../../errors.ts";
+import type { Reading } from "../../engine/observer.ts";
+import type { Source } from "../../model/ports.ts";
+import { isPending } from "../../engine/route/step.ts";
+import { oneLine } from "../../text/bound.ts";
+import { count } from "../../text/units.ts";
+import type { Asker } from "../../ui/ask.ts";
+
+const LISTED = 20;
+
+interface Request {
+  project: Project;
+  source: Source;
+  asker: Asker;
+  survey: () => Promise<Reading[]>;
+}
+
+/** Someone who tries `ralph run` out may not expect it to merge every open issue, so the first such run asks. */
+export async function askFirstTime({ project, source, asker, survey }: Request): Promise<void> {
+  const { stateDir, config } = project;
+  const agreed = join(stateDir, "agreed");
+  if (!asker.interactive || existsSync(agreed)) return;
+  const tasks = (await survey()).filter(({ step }) => isPending(step));
+  if (tasks.length === 0) return;
+
+  const lines = tasks.slice(0, LISTED).map(({ task }) => `${task.name} ${oneLine(task.title, 60)}`);
+  if (tasks.length > LISTED) lines.push(`and ${tasks.length - LISTED} more`);
+  asker.note(lines.join("\n"), source.scope);
+  const [them, pulls] = tasks.length === 1 ? ["it", "a pull request"] : ["them", "pull requests"];
+  const outcome = config.merge ? `merge ${them} into` : `open ${pulls} against`;
+  const message = `Work on ${count(tasks.length, "issue")} with ${config.agent.join(", ")}, and ${outcome} ${source.target}?`;
+  if (!(await asker.confirm({ message, flag: "--yes", initial: false }))) {
+    throw new UserError("Nothing was started.", "To take fewer issues, use --issue or --label, or set require_label.");
+  }
+  await mkdir(stateDir, { recursive: true, mode: 0o700 });
+  await writeFile(agreed, "");
+}

@@ -1,0 +1,51 @@
+/** Turns the user's settings and flags into the terms that the engine works under. */
+import type { Config } from "../../config/config.ts";
+import { UserError } from "../../errors.ts";
+import type { Limits } from "../../engine/budget.ts";
+import { COMPLETE } from "../../model/answer.ts";
+import type { Policy } from "../../model/policy.ts";
+import type { Source } from "../../model/ports.ts";
+import type { Rounds } from "./rounds.ts";
+import { forPromptsOnly, type Scope } from "../../providers/scope.ts";
+
+const PROMPT_ITERATIONS = 10;
+
+/** How a single prompt is worked on. */
+export interface PromptTerms {
+  promise?: string;
+  rounds?: Rounds;
+}
+
+export function checkTerms(scope: Scope, { promise, rounds }: PromptTerms): void {
+  if (scope.kind !== "prompt" && promise !== undefined) throw forPromptsOnly("--promise");
+  if (scope.kind !== "prompt" && rounds) throw forPromptsOnly("--preset, --dev-rounds or --review-rounds");
+  if (promise === undefined) return;
+  if (!promise || /[\r\n]|<\/?promise>/.test(promise) || ["CONTINUE", "BLOCKED", "STOP"].includes(promise)) {
+    throw new UserError(
+      `--promise cannot be "${promise}".`,
+      "Give a phrase on one line, without the tags, other than CONTINUE, BLOCKED and STOP.",
+    );
+  }
+}
+
+export function policyOf(config: Config, scope: Scope, source: Source, { promise, rounds }: PromptTerms): Policy {
+  const review = source.bot ? config.review : "comments";
+  return {
+    review: rounds?.review === 0 ? "none" : review,
+    merge: config.merge,
+    protect: config.protect,
+    needsChecks: source.ci !== undefined && config.test === undefined,
+    maxFixRounds: rounds?.review || config.maxFixRounds,
+    checksTimeout: config.checksTimeout,
+    poll: config.poll,
+    lanes: config.parallel,
+    promise: scope.kind === "prompt" ? (promise ?? COMPLETE) : undefined,
+    plannedRounds: rounds?.development,
+  };
+}
+
+/** A prompt has no backlog to run out of, so it gets a cap unless its rounds bound it. */
+export const limitsOf = (scope: Scope, { rounds }: PromptTerms, given: Limits): Limits => ({
+  ...given,
+  iterations: given.iterations ?? (scope.kind === "prompt" && !rounds ? PROMPT_ITERATIONS : undefined),
+});

@@ -1,0 +1,137 @@
+/** Puts a run together from its parts, and sees it through. */
+import { basename } from "node:path";
+import type { SystemPrompt } from "../../agents/adapter.ts";
+import { createAgent } from "../../agents/agent.ts";
+import { requireAgents } from "../../agents/check.ts";
+import { RefClaims } from "../../git/claims/ref-claims.ts";
+import type { Io } from "../../io.ts";
+import { systemClock as clock } from "../../clock.ts";
+import { requireGit } from "../../config/git-version.ts";
+import type { Project } from "../../config/project.ts";
+import { Interrupted, messageOf, UserError } from "../../errors.ts";
+import { Git } from "../../git/git.ts";
+import { FileProgressStore } from "../../git/progress-store.ts";
+import { GitRepository } from "../../git/repository.ts";
+import type { Emit, Event } from "../../events.ts";
+import { LimitReached, type Limits } from "../../engine/budget.ts";
+import { COMPLETE } from "../../model/answer.ts";
+import type { Parts } from "../../engine/engine.ts";
+import { Observer } from "../../engine/observer.ts";
+import { type Ending, runBacklog } from "../../engine/run.ts";
+import { withSignals } from "../../signals.ts";
+import { openModes } from "../../prompts/modes.ts";
+import { openPrompts } from "../../prompts/prompts.ts";
+import { openSandbox } from "../../sandbox/open.ts";
+import { formatDuration } from "../../text/units.ts";
+import { terminalAsker } from "../../ui/ask.ts";
+import { openReport, type ReportOptions } from "../../ui/report.ts";
+import { openWorkspace } from "../../workspace/open.ts";
+import { askFirstTime } from "./consent.ts";
+import { printNotices } from "./notices.ts";
+import { openScope } from "../../providers/open.ts";
+import type { Scope } from "../../providers/scope.ts";
+import { limitsOf, policyOf, type PromptTerms } from "./policy.ts";
+
+export interface RunRequest {
+  scope: Scope;
+  /** What a file's name is relative to. */
+  cwd: string;
+  terms: PromptTerms;
+  limits: Limits;
+  timeout?: number;
+  watch: boolean;
+  yes: boolean;
+  systemPrompt?: SystemPrompt;
+  report: Omit<ReportOptions, "clock">;
+}
+
+const EXIT_CODES: Record<Ending["outcome"], number> = { complete: 0, limit: 2, "needs-person": 3 };
+
+/** Returns the exit code. */
+export async function run(project: Project, request: RunRequest, io: Io, interruption: AbortSignal): Promise<number> {
+  const { scope, terms, watch } = request;
+  const quiet = request.report.level === "warn" || request.report.level === "error";
+  // A run that cannot start leaves no journal, and notifies nobody of more than the error says.
+  let listener = printNotices(io.stderr, project.secrets, { quiet });
+  const emit: Emit = (event) => listener(event);
+
+  const deadline = new AbortController();
+  const ending = await withSignals([interruption, deadline.signal], async (signal) => {
+    const { parts, close } = await assemble(project, request, emit, signal);
+    const { source, policy } = parts;
+    try {
+      if (scope.kind === "issues" && !scope.label && !scope.issue && !request.yes) {
+        await askFirstTime({ project, source, asker: terminalAsker(io), survey: () => new Observer(parts).survey() });
+      }
+      const report = await openReport(project, io, { ...request.report, clock });
+      listener = report.emit;
+      emit({
+        type: "run-started",
+        project: project.config.repo ?? basename(project.root),
+        scope: source.scope,
+        target: source.target,
+        lanes: policy.lanes,
+      });
+      const timer = abortAfter(request.timeout, deadline);
+      const [result] = await Promise.allSettled([
+        runBacklog(parts, { limits: limitsOf(scope, terms, request.limits), watch, signal }),
+      ]);
+      clearTimeout(timer);
+      emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : failure(result.reason)) });
+      await report.close();
+      if (result.status === "rejected") throw result.reason;
+      return result.value;
+    } finally {
+      await close();
+    }
+  });
+  if (ending.outcome === "complete" && !request.report.json) io.stdout.write(`<promise>${COMPLETE}</promise>\n`);
+  return EXIT_CODES[ending.outcome];
+}
+
+/** The checks that cost nothing and change nothing come first. */
+async function assemble(
+  project: Project,
+  { scope, cwd, terms, limits, systemPrompt }: RunRequest,
+  emit: Emit,
+  signal: AbortSignal,
+): Promise<{ parts: Parts; close: () => Promise<void> }> {
+  requireAgents(project, { needsCost: limits.dollars !== undefined });
+  const [modes, sandbox] = await Promise.all([
+    openModes(project.root),
+    openSandbox(project, signal),
+    requireGit(project.env),
+  ]);
+  const agent = createAgent({ project, sandbox, systemPrompt, clock, emit });
+  const git = new Git(project);
+  const { source, refs } = await openScope(scope, { project, git, cwd, write: true, clock, emit, signal });
+  const policy = policyOf(project.config, scope, source, terms);
+  const prompts = await openPrompts({ project, git, modes, source, promise: policy.promise });
+  const store = new FileProgressStore(git, project.gitDir);
+  const workspace = await openWorkspace({ project, git, sandbox, reserved: source.reserved, emit });
+  const claims = new RefClaims({
+    refs,
+    git,
+    store,
+    clock,
+    secrets: project.secrets,
+    findLeak: (...draft) => workspace.findLeak(...draft),
+  });
+  const repository = new GitRepository(git);
+  return {
+    parts: { source, claims, store, repository, workspace, agent, prompts, policy, clock, emit },
+    close: () => workspace.close(),
+  };
+}
+
+function abortAfter(ms: number | undefined, deadline: AbortController): NodeJS.Timeout | undefined {
+  if (ms === undefined) return undefined;
+  return setTimeout(() => deadline.abort(new LimitReached(`Reached the time limit of ${formatDuration(ms)}.`)), ms);
+}
+
+function failure(error: unknown): Omit<Extract<Event, { type: "run-ended" }>, "type"> {
+  const why = messageOf(error);
+  if (error instanceof Interrupted)
+    return { outcome: "interrupted", why, next: "The same command carries on from here." };
+  return { outcome: "error", why, next: error instanceof UserError ? error.fix : undefined };
+}

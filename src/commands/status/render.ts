@@ -1,0 +1,118 @@
+import type { Config } from "../../config/config.ts";
+import { joined } from "../../journal/wording.ts";
+import { placeOf } from "../../providers/local/backlog/catalog.ts";
+import type { PlanOverview } from "../../providers/local/backlog/overview.ts";
+import { count } from "../../text/units.ts";
+import { type Format, inline, type Paint } from "../../ui/terminal/style.ts";
+import type { ChangeStatus, Snapshot, TaskStatus } from "./snapshot.ts";
+
+const BAR_WIDTH = 12;
+
+const SECTIONS: [state: TaskStatus["state"], title: string, format: Format][] = [
+  ["needs-person", "Needs you", "yellow"],
+  ["working", "Being worked on", "cyan"],
+  ["waiting", "Waiting", "cyan"],
+  ["ready", "Ready, in this order", "green"],
+  ["blocked", "Blocked", "dim"],
+  ["ignored", "Left out", "dim"],
+];
+
+const REVIEWS: Record<ChangeStatus["review"], string> = {
+  approved: "approved",
+  "changes-requested": "changes requested",
+  none: "not reviewed",
+};
+
+const CHECKS: Record<ChangeStatus["checks"], string> = {
+  passed: "checks passed",
+  pending: "checks pending",
+  failed: "checks failed",
+  "cannot-run": "checks cannot run",
+  none: "no checks",
+};
+
+export function renderSnapshot(snapshot: Snapshot, paint: Paint): string[] {
+  const { scope, target, tasks, plans = [], problems = [] } = snapshot;
+  const section = (title: string, format: Format, entries: string[][]): string[] =>
+    entries.length === 0 ? [] : ["", paint("bold", paint(format, `${title} (${entries.length})`)), ...entries.flat()];
+  const open = tasks.filter(({ state }) => state !== "done" && state !== "ignored");
+  return [
+    `${paint("bold", inline(scope))} → ${inline(target)}`,
+    ...section(
+      "Problems",
+      "red",
+      problems.map((problem) => [`  ${inline(`${placeOf(problem)}: ${problem.text}`)}`, `    ${inline(problem.fix)}`]),
+    ),
+    ...section(
+      "Task files",
+      "cyan",
+      plans.map((plan) => planLines(plan, paint)),
+    ),
+    ...SECTIONS.flatMap(([state, title, format]) =>
+      section(
+        title,
+        format,
+        tasks.filter((task) => task.state === state).map((task, at, all) => taskLines(task, all[at + 1], paint)),
+      ),
+    ),
+    ...(open.length === 0 && problems.length === 0 ? ["", "No task is open."] : []),
+    ...featureLines(snapshot, open.length),
+  ];
+}
+
+function taskLines(task: TaskStatus, following: TaskStatus | undefined, paint: Paint): string[] {
+  const { name, title, state, step, why, next, change } = task;
+  const heading = `  ${paint("cyan", inline(name))} ${inline(title, 100)}`;
+  // The tasks of a draft share their reason, which is told once.
+  if (state === "ignored" && next && following?.next === next && following.why === why) return [heading];
+  const reason = inline(state === "ready" ? `${step}: ${why}` : why);
+  if (!change && !next) return [`${heading}${paint("dim", ` · ${reason}`)}`];
+  const details = [reason, next && `Next: ${inline(next)}`, change && paint("dim", inline(describeChange(change)))];
+  return [heading, ...details.flatMap((line) => (line ? [`    ${line}`] : []))];
+}
+
+/** A change on the local forge has no address, and no checks. */
+function describeChange({ url, number, state, draft, review, checks }: ChangeStatus): string {
+  if (state !== "open") return joined(url ? `PR #${number} ${state}` : state, url);
+  return url ? joined(`PR #${number}`, draft && "draft", REVIEWS[review], CHECKS[checks], url) : REVIEWS[review];
+}
+
+function planLines({ name, title, status, done, total, tasks }: PlanOverview, paint: Paint): string[] {
+  const filled = Math.floor((BAR_WIDTH * done) / (total || 1));
+  const bar = paint("green", "█".repeat(filled)) + paint("dim", "░".repeat(BAR_WIDTH - filled));
+  const label = joined(inline(title === name ? name : `${name} ${title}`, 100), status !== "active" && status);
+  const finished = status === "active" ? tasks.filter((task) => task.status === "done") : [];
+  return [
+    `  ${bar} ${done}/${total} ${label}`,
+    ...finished.map((task) => paint("dim", `    ✓ ${inline(task.name)} ${inline(task.title, 100)}`)),
+  ];
+}
+
+function featureLines({ feature }: Snapshot, open: number): string[] {
+  if (!feature) return [];
+  const { branch, exists, pull } = feature;
+  const unproposed = exists ? `no pull request yet, ${count(open, "task")} open` : "not started";
+  return ["", inline(`${branch}: ${pull ? joined(`PR #${pull.number}`, pull.state, pull.url) : unproposed}`)];
+}
+
+/** What a run would work with. */
+export function renderSettings(config: Config, paint: Paint): string[] {
+  const agents = (chain: string[], model?: string): string => chain.join(", then ") + (model ? ` (${model})` : "");
+  const rows: [string, string | undefined][] = [
+    ["agent", agents(config.agent, config.model)],
+    ["reviewer", agents(config.reviewer, config.reviewerModel)],
+    ["setup", config.setup],
+    ["build", config.build],
+    ["test", config.test],
+    ["sandbox", config.sandbox],
+    ["merge", config.merge ? "yes" : "no"],
+    ["lanes", String(config.parallel)],
+  ];
+  return [
+    "",
+    paint("bold", "Settings"),
+    ...rows.map(([name, value]) => `  ${name.padEnd(9)}${value === undefined ? paint("dim", "none") : inline(value)}`),
+    "",
+    "This was a dry run: nothing was changed.",
+  ];
+}

@@ -1,0 +1,52 @@
+/** What `ralph status` knows. Under `--json` it is printed as it is. */
+import type { TaskView } from "../../events.ts";
+import type { Overview } from "../../providers/local/backlog/overview.ts";
+import { type Reading, viewOf } from "../../engine/observer.ts";
+import type { FeatureProposal } from "../../model/ports.ts";
+import { openFindings, standingApproval } from "../../engine/route/verdicts.ts";
+import type { Step } from "../../engine/route/step.ts";
+import type { Change, Check } from "../../model/task.ts";
+
+export interface ChangeStatus extends Pick<Change, "number" | "url" | "state" | "head" | "draft"> {
+  review: "approved" | "changes-requested" | "none";
+  checks: Check["state"] | "none";
+}
+
+export interface TaskStatus extends Omit<TaskView, "changeUrl"> {
+  id: string;
+  step: Step["kind"];
+  change?: ChangeStatus;
+}
+
+export interface Snapshot extends Partial<Pick<Overview, "plans" | "problems">> {
+  version: 1;
+  scope: string;
+  target: string;
+  /** In the order of work. */
+  tasks: TaskStatus[];
+  feature?: { branch: string; exists: boolean; pull?: Awaited<ReturnType<FeatureProposal["find"]>> };
+}
+
+const WORST_FIRST = ["cannot-run", "failed", "pending", "passed"] as const;
+
+/** `holder` is the live runner that has claimed the task. */
+export function taskStatus(reading: Reading, holder: string | undefined, trustBot: boolean): TaskStatus {
+  const { task, step } = reading;
+  const { changeUrl: _, ...view } = viewOf(reading);
+  const working = holder !== undefined && view.state === "ready";
+  return {
+    ...view,
+    ...(working && { state: "working", why: `Claimed by ${holder}.` }),
+    id: task.id,
+    step: step.kind,
+    change: task.change && changeStatus(task.change, trustBot),
+  };
+}
+
+function changeStatus(change: Change, trustBot: boolean): ChangeStatus {
+  const { number, url, state, head, draft } = change;
+  const approval = standingApproval(change, { trustBot }) ? "approved" : "none";
+  const review = openFindings(change).length > 0 ? "changes-requested" : approval;
+  const checks = WORST_FIRST.find((worst) => change.checks.some((check) => check.state === worst)) ?? "none";
+  return { number, url, state, head, draft, review, checks };
+}

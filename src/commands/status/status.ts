@@ -1,0 +1,74 @@
+import { RefClaims } from "../../git/claims/ref-claims.ts";
+import type { Io } from "../../io.ts";
+import { systemClock as clock } from "../../clock.ts";
+import { requireGit } from "../../config/git-version.ts";
+import type { Project } from "../../config/project.ts";
+import { Git } from "../../git/git.ts";
+import { FileProgressStore } from "../../git/progress-store.ts";
+import { GitRepository } from "../../git/repository.ts";
+import { Observer } from "../../engine/observer.ts";
+import { printNotices } from "../run/notices.ts";
+import { openScope } from "../../providers/open.ts";
+import type { Scope } from "../../providers/scope.ts";
+import { policyOf, type PromptTerms } from "../run/policy.ts";
+import { paintFor } from "../../ui/terminal/style.ts";
+import { renderSettings, renderSnapshot } from "./render.ts";
+import { type Snapshot, taskStatus } from "./snapshot.ts";
+
+export interface StatusRequest {
+  scope: Scope;
+  cwd: string;
+  json: boolean;
+  /** Set for a dry run, which also shows what the run would work with. */
+  terms?: PromptTerms;
+}
+
+/** Observes and routes as a run does, and prints the result in place of acting on it. */
+export async function showStatus(
+  project: Project,
+  request: StatusRequest,
+  io: Io,
+  signal: AbortSignal,
+): Promise<Snapshot> {
+  const snapshot = await takeSnapshot(project, request, io, signal);
+  const { secrets, config } = project;
+  const paint = paintFor(io.stdout, io.env);
+  const text = request.json
+    ? JSON.stringify(snapshot, secrets.replacer, 2)
+    : secrets.redact(
+        [...renderSnapshot(snapshot, paint), ...(request.terms ? renderSettings(config, paint) : [])].join("\n"),
+      );
+  io.stdout.write(`${text}\n`);
+  return snapshot;
+}
+
+async function takeSnapshot(
+  project: Project,
+  { scope, cwd, terms = {} }: StatusRequest,
+  io: Io,
+  signal: AbortSignal,
+): Promise<Snapshot> {
+  await requireGit(project.env);
+  const git = new Git(project);
+  const emit = printNotices(io.stderr, project.secrets);
+  const { source, refs, overview } = await openScope(scope, { project, git, cwd, write: false, clock, emit, signal });
+  const policy = policyOf(project.config, scope, source, terms);
+  const store = new FileProgressStore(git, project.gitDir);
+  const readings = await new Observer({ source, store, repository: new GitRepository(git), policy, clock }).survey();
+
+  const claims = await new RefClaims({ refs, git, store, secrets: project.secrets, clock }).list();
+  const held = claims.filter(({ kind, standing }) => kind === "task" && standing === "held");
+  const holders = new Map(held.map(({ name, by }) => [name, by]));
+  const { feature, proposal } = source;
+  const exists = (await feature?.read())?.head !== undefined;
+  const { plans, problems } = (await overview?.()) ?? {};
+  return {
+    version: 1,
+    scope: source.scope,
+    target: source.target,
+    tasks: readings.map((reading) => taskStatus(reading, holders.get(reading.task.key), policy.review !== "comments")),
+    feature: feature && { branch: feature.branch, exists, pull: exists ? await proposal?.find() : undefined },
+    plans,
+    problems,
+  };
+}

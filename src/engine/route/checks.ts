@@ -1,0 +1,28 @@
+import { CHECKS_GRACE, type Policy } from "../../model/policy.ts";
+import type { Change, Check } from "../../model/task.ts";
+import type { Situation } from "./situation.ts";
+
+export interface CheckState {
+  pending: Check[];
+  /** Empty while others still run: CI re-runs only what has ended, and one fix round should see every failure. */
+  failed: Check[];
+  cannotRun: Check[];
+}
+
+export function checkState(
+  { progress: { rerun }, now, waitedMs }: Situation,
+  change: Change,
+  policy: Policy,
+): CheckState {
+  // A run that is being replaced goes on showing as failed until its successor registers.
+  const replaced = rerun?.head === change.head && now - rerun.at < CHECKS_GRACE ? rerun.replaced : [];
+  const inState = (wanted: Check["state"]): Check[] =>
+    change.checks.filter(
+      ({ id, state }) => (state === "failed" && replaced.includes(id) ? "pending" : state) === wanted,
+    );
+  const pending = inState("pending");
+  const over = pending.length === 0 || waitedMs >= policy.checksTimeout;
+  return { pending, failed: over ? inState("failed") : [], cannotRun: inState("cannot-run") };
+}
+
+export const checkNames = (checks: readonly Check[]): string => checks.map(({ name }) => name).join(", ");

@@ -1,0 +1,83 @@
+import { count } from "../../text/units.ts";
+import { MAX_ROUNDS, type Policy } from "../../model/policy.ts";
+import { type Dependency, openChange } from "../../model/task.ts";
+import { outOfAttempts } from "./attempt-limits.ts";
+import { routeChange } from "./change.ts";
+import type { Situation } from "./situation.ts";
+import type { Step } from "./step.ts";
+
+/** The next step for one task, with its reason. The first rule that has an answer wins. */
+export function route(situation: Situation, policy: Policy): Step {
+  const change = openChange(situation.task);
+  return (
+    ended(situation) ??
+    held(situation) ??
+    closedByPerson(situation) ??
+    (change ? routeChange(situation, change, policy) : unpublished(situation, policy))
+  );
+}
+
+function ended({ task, progress, parked }: Situation): Step | undefined {
+  const { change, branch, closed } = task;
+  if (change?.state !== "merged") return closed ? { kind: "done", why: "Closed." } : undefined;
+  // A branch that someone has added to since the merge is theirs.
+  const untidy = !closed || branch.head === change.head || progress.landing !== undefined;
+  if (untidy && !parked) return { kind: "finish", change, why: `Merged into ${change.base}.` };
+  return closed ? { kind: "done", why: `Merged into ${change.base}.` } : undefined;
+}
+
+function held({ task, progress, cycle, parked }: Situation): Step | undefined {
+  const { hold, dependencies, target } = task;
+  if (hold?.kind === "ignored") return hold;
+  if (parked) return { kind: "person", ...parked };
+  // One that a crash cut off: the hold that it placed may be all that it got to.
+  if (progress.escalation) return { kind: "escalate", ...progress.escalation };
+  if (hold?.kind === "person") return hold;
+
+  const named = (state: Dependency["state"]): string =>
+    dependencies.flatMap((dependency) => (dependency.state === state ? [dependency.name] : [])).join(", ");
+  const [dropped, elsewhere, open] = [named("dropped"), named("elsewhere"), named("open")];
+  if (cycle) {
+    return {
+      kind: "person",
+      why: `${cycle.join(", ")} depend on each other.`,
+      next: "Remove one of the dependencies.",
+    };
+  }
+  if (dropped) {
+    const why = `Depends on ${dropped}, which was closed as not planned or cannot be found.`;
+    return { kind: "person", why, next: "Remove the dependency, or reopen it." };
+  }
+  if (elsewhere) {
+    const why = `Depends on ${elsewhere}, whose work is not in ${target.name}.`;
+    return { kind: "person", why, next: `Merge that work into ${target.name}.` };
+  }
+  if (open) return { kind: "blocked", why: `Depends on ${open}.` };
+  if (!hold) return undefined;
+  return dependencies.length > 0 ? { kind: "unblock", why: "Its dependencies are met." } : { ...hold, kind: "person" };
+}
+
+export const closedNoteId = (change: number): string => `closed-${change}`;
+
+function closedByPerson({ task: { change } }: Situation): Step | undefined {
+  if (change?.state !== "closed") return undefined;
+  const id = closedNoteId(change.number);
+  if (change.notes.some((note) => note.id === id)) return undefined;
+  const details = "Once it is unblocked, Ralph starts afresh, with the discussion there as context.";
+  return { kind: "escalate", id, why: "Its pull request was closed without being merged.", details };
+}
+
+function unpublished({ task, progress }: Situation, policy: Policy): Step {
+  const { work, rounds, plan } = progress;
+  if (work?.finished) return { kind: "publish", work, why: "The agent has finished." };
+  if (policy.promise === undefined && rounds >= MAX_ROUNDS) {
+    const why = `It is unfinished after ${count(rounds, "call")}, and may be too large for one task.`;
+    return { kind: "escalate", why, details: work?.summary ?? "" };
+  }
+  if (plan === undefined && rounds < (policy.plannedRounds ?? 0)) {
+    return outOfAttempts("plan", progress) ?? { kind: "plan", why: `Round ${rounds + 1} starts with a plan.` };
+  }
+  const failure = progress.history.at(-1)?.failure;
+  const resumed = failure ? "The last attempt failed." : `There is unfinished work on ${task.branch.name}.`;
+  return outOfAttempts("implement", progress) ?? { kind: "implement", why: work || failure ? resumed : "Not started." };
+}

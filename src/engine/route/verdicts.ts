@@ -1,0 +1,38 @@
+/** Questions to a change's notes. */
+import type { Change, Note, Response, Verdict } from "../../model/task.ts";
+
+const isResponse = (note: Note): note is Response => note.kind === "response";
+const isFinding = (note: Note): boolean => note.kind === "request" || (note.kind === "verdict" && !note.approved);
+
+/** Matched by id and not by order, so that a comment made during a fix is not taken for answered. */
+export function openFindings({ notes }: Change): Note[] {
+  const answered = new Set(notes.filter(isResponse).flatMap(({ answers }) => answers));
+  return notes.filter((note) => isFinding(note) && !answered.has(note.id));
+}
+
+/** The approval of the head commit, unless a dispute or another verdict has come after it. */
+export function standingApproval({ notes, head }: Change, { trustBot }: { trustBot: boolean }): Verdict | undefined {
+  const last = notes.findLast(
+    (note) =>
+      (note.kind === "response" || (note.kind === "verdict" && (trustBot || !note.bot))) && note.commit === head,
+  );
+  return last?.kind === "verdict" && last.approved ? last : undefined;
+}
+
+/** Whether any review of the head commit has ended. The bot is asked only for the first, as it reads no replies. */
+export const wasReviewed = ({ notes, head }: Change): boolean =>
+  notes.some((note) => (note.kind === "verdict" || note.kind === "undecided") && note.commit === head);
+
+/** The fix rounds that count against the budget: an escalation starts it afresh. */
+export function fixRounds({ notes }: Change, forgiven: string | undefined): Response[] {
+  const start = notes.findLastIndex((note) => note.kind === "escalation" || note.id === forgiven);
+  return notes.slice(start + 1).filter(isResponse);
+}
+
+/** A maintainer whose request the agent only disputed, and who has not spoken since. No review overrules them. */
+export function overruled({ notes }: Change): string | undefined {
+  const spoke = notes.findLastIndex((note) => note.kind === "request" || note.kind === "remark");
+  const since = notes.slice(spoke + 1).filter(isResponse);
+  const disputed = new Set(since.some(({ changed }) => changed) ? [] : since.flatMap(({ answers }) => answers));
+  return notes.filter((note) => note.kind === "request").find(({ id }) => disputed.has(id))?.author;
+}

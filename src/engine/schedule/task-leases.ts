@@ -1,0 +1,42 @@
+import type { Claimed, Claims, Lease } from "../../model/ports.ts";
+
+/** The claims on tasks that this runner holds. */
+export class Holdings {
+  readonly #claims: Claims;
+  readonly #leases = new Map<string, Lease>();
+  readonly #releases = new Map<string, Promise<void>>();
+
+  constructor(claims: Claims) {
+    this.#claims = claims;
+  }
+
+  get keys(): string[] {
+    return [...this.#leases.keys()];
+  }
+
+  async take(key: string): Promise<Claimed> {
+    const lease = this.#leases.get(key);
+    if (lease && !lease.lost.aborted) return { kind: "held", lease };
+    this.release(key);
+    await this.#releases.get(key);
+    const claimed = await this.#claims.task(key);
+    if (claimed.kind === "held") this.#leases.set(key, claimed.lease);
+    return claimed;
+  }
+
+  /** Goes on in the background, beside the next task's claim. */
+  release(key: string): void {
+    const lease = this.#leases.get(key);
+    if (!lease) return;
+    this.#leases.delete(key);
+    this.#releases.set(
+      key,
+      lease.release().finally(() => this.#releases.delete(key)),
+    );
+  }
+
+  async releaseAll(): Promise<void> {
+    for (const key of this.keys) this.release(key);
+    await Promise.all(this.#releases.values());
+  }
+}

@@ -1,0 +1,59 @@
+import { bound } from "../../text/bound.ts";
+import { readReport, type Report } from "../../model/answer.ts";
+import type { Policy } from "../../model/policy.ts";
+import type { Answer } from "../../model/ports.ts";
+import { type Failure, type Progress, withAttempt, type Work } from "../../model/progress.ts";
+import { MESSAGE_LIMIT } from "./agent-call.ts";
+
+/** A call in a writing mode, and what it left. */
+export interface Result {
+  answer: Answer;
+  work: Work;
+  /** This call changed the files. */
+  changed: boolean;
+  /** The files inside submodules that it changed, in vain. */
+  dropped: string[];
+  /** All the work so far amounts to nothing against the target. */
+  empty: boolean;
+  at: number;
+  /** For the escalation, should there be one. */
+  id: string;
+}
+
+const droppedEdits = (paths: string[]): string =>
+  `Changes inside a submodule cannot be committed, so these were discarded: ${bound(paths.join(", "), 1000)}\n` +
+  "Leave the submodules as they are. If the task cannot be done without changing one, say that it is blocked, and why.";
+
+/** What a call in a writing mode means for the task's progress. */
+export function judge(progress: Progress, result: Result, policy: Policy): Partial<Progress> {
+  const { answer, work, changed, dropped, empty, at, id } = result;
+  const { mode } = work;
+  const report: Report = answer.kind === "answered" ? readReport(answer.message, policy.promise) : { text: "" };
+  const summary = bound(report.text, MESSAGE_LIMIT);
+  const ended = (finished: boolean, failure?: Failure): Partial<Progress> => ({
+    work: empty && work.sealed && !finished ? undefined : { ...work, finished, summary },
+    history: withAttempt(progress.history, { at, mode, summary, failure }),
+  });
+  const escalated = (cause: Failure["cause"], why: string): Partial<Progress> => ({
+    ...ended(false, { cause, text: why }),
+    escalation: { id, why, details: summary },
+  });
+
+  if (answer.kind === "failed") return ended(false, { cause: answer.cause, text: bound(answer.why, MESSAGE_LIMIT) });
+  if (report.signal === "blocked") return escalated("blocked", "The agent needs a person.");
+  if (dropped.length > 0) return ended(false, { cause: "refused", text: droppedEdits(dropped) });
+  if (mode !== "implement") return ended(report.signal !== "continue");
+
+  const round = { rounds: progress.rounds + 1, plan: undefined };
+  const lastRound = round.rounds >= (policy.plannedRounds ?? Infinity);
+  const wantsMore = policy.promise === undefined ? report.signal === "continue" : report.signal !== "complete";
+  if (wantsMore && !lastRound) {
+    return changed
+      ? { ...ended(false), ...round, attempts: {} }
+      : ended(false, { cause: "no-change", text: `The call changed nothing. It said: ${summary}` });
+  }
+  // A prompt can ask for a state of affairs that already holds. The gate still has to agree.
+  const keptPromise = policy.promise !== undefined && report.signal === "complete";
+  if (empty && !keptPromise) return escalated("no-change", "The agent changed nothing.");
+  return { ...ended(true), ...round };
+}

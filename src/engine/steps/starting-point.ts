@@ -1,0 +1,54 @@
+import type { Conflict, Draft, Repository } from "../../model/ports.ts";
+import type { Work } from "../../model/progress.ts";
+import type { Commit } from "../../model/task.ts";
+
+export interface StartingPoint extends Draft {
+  /** A commit that holds the tree, for diffs and further merges. */
+  tip: Commit;
+  conflicts: Conflict[];
+}
+
+export interface Ingredients {
+  work?: Work;
+  /** The head of the task's branch. */
+  head?: Commit;
+  target: Commit;
+  withTarget: boolean;
+}
+
+/**
+ * The commit that the next piece of work goes into: saved work, plus whatever people have pushed since, plus the target
+ * if wanted. Unsealed work is carried as uncommitted changes, so what failed the hooks or held a secret leaves no trace.
+ */
+export async function startingPoint(
+  repository: Repository,
+  { work, head, target, withTarget }: Ingredients,
+): Promise<StartingPoint> {
+  const tip = work?.commit ?? head ?? target;
+  const saved = await repository.read(tip);
+  const replaceable = work && !work.sealed && !(head && (await repository.contains(head, tip)));
+  let start: StartingPoint = { tip, tree: saved.tree, parents: replaceable ? saved.parents : [tip], conflicts: [] };
+  if (work && head && head !== work.onto) start = await mergeInto(repository, start, head);
+  return withTarget && start.conflicts.length === 0 ? mergeInto(repository, start, target) : start;
+}
+
+async function mergeInto(repository: Repository, start: StartingPoint, other: Commit): Promise<StartingPoint> {
+  if (await repository.contains(start.tip, other)) return start;
+  const { tree, conflicts } = await repository.merge(start.tip, other);
+  const parents: Commit[] = [];
+  for (const parent of start.parents) if (!(await repository.contains(other, parent))) parents.push(parent);
+  parents.push(other);
+  return { tip: await repository.commit({ tree, parents }, "Merge in progress"), tree, parents, conflicts };
+}
+
+/** Saves a draft in a way that nothing can refuse. One that adds nothing is its parent. */
+export async function saveDraft(
+  repository: Repository,
+  draft: Draft,
+  name: string,
+): Promise<Pick<Work, "commit" | "sealed">> {
+  const [parent, ...merged] = draft.parents;
+  const empty = parent && merged.length === 0 && (await repository.read(parent)).tree === draft.tree;
+  if (empty) return { commit: parent, sealed: true };
+  return { commit: await repository.commit(draft, `Unfinished work on ${name}`), sealed: false };
+}

@@ -1,0 +1,97 @@
+import type { z } from "zod";
+import type { Project } from "../../config/project.ts";
+import { UserError } from "../../errors.ts";
+import { addCost, type Cost, costOf, noCost, oneCall } from "../../journal/cost.ts";
+import type { AgentCall } from "../../model/ports.ts";
+import type { Commit } from "../../model/task.ts";
+import type { Modes } from "../../prompts/modes.ts";
+import { printable } from "../../text/inert.ts";
+import type { Screen } from "../output.ts";
+import type { Workshop } from "../runtime.ts";
+import { correctionOf, formatOf, readAnswer, Unusable } from "./answer.ts";
+
+/** One call of a mode. */
+export interface Inquiry {
+  mode: string;
+  /** What the user sees meanwhile: `Planning the next area`. */
+  activity: string;
+  /** `RALPH_TASK`. */
+  subject: string;
+  values: object;
+  /** What the agent reads. By default, the checkout's last commit. */
+  commit?: Commit;
+  role?: AgentCall["role"];
+}
+
+interface AdvisorOptions {
+  project: Project;
+  modes: Modes;
+  /** The names that every mode has. */
+  values: object;
+  workshop: Workshop;
+  screen: Screen;
+  signal: AbortSignal;
+}
+
+/** The agent, as one who reads and answers. */
+export class Advisor {
+  cost: Cost = noCost;
+  readonly #options: AdvisorOptions;
+
+  constructor(options: AdvisorOptions) {
+    this.#options = options;
+  }
+
+  render(mode: string, values: object = {}): string {
+    return this.#options.modes.render(mode, { ...this.#options.values, ...values }).trim();
+  }
+
+  /** `use` makes something of an answer that fits the shape, or throws `Unusable`. The agent gets one more try. */
+  async ask<Answer, Result>(
+    inquiry: Inquiry,
+    shape: z.ZodType<Answer>,
+    use: (answer: Answer) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const { project, screen } = this.#options;
+    const clean = (text: string): string => project.secrets.redact(printable(text));
+    const parts = [this.render(inquiry.mode, inquiry.values), formatOf(shape)];
+    for (let isRetry = false; ; isRetry = true) {
+      const message = await this.#call(inquiry, parts.join("\n\n"));
+      try {
+        return await use(readAnswer(message, shape, clean));
+      } catch (error) {
+        if (!(error instanceof Unusable)) throw error;
+        if (isRetry) {
+          throw new UserError(
+            `The agent's answer could not be used, twice:\n${error.message}`,
+            "Nothing was written. Run the same command again, perhaps with another --model or --agent.",
+          );
+        }
+        screen.notice(`The agent's answer could not be used, so it gets one more try. ${error.message}`);
+        parts.push(correctionOf(message, error));
+      }
+    }
+  }
+
+  async #call({ mode, activity, subject, commit, role = "author" }: Inquiry, prompt: string): Promise<string> {
+    const { project, workshop, screen, signal } = this.#options;
+    const answer = await screen.during(activity, (tell) =>
+      workshop.visit(commit, ({ path }, agent) => {
+        this.cost = addCost(this.cost, oneCall);
+        return agent.call({
+          mode,
+          task: subject,
+          role,
+          readOnly: true,
+          prompt: project.secrets.redact(prompt),
+          cwd: path,
+          signal,
+          onAction: ({ kind, text }) => kind === "tool" && tell(text),
+          onUsage: (_agent, usage) => (this.cost = addCost(this.cost, costOf(usage))),
+        });
+      }),
+    );
+    if (answer.kind === "answered") return answer.message;
+    throw new UserError(answer.why, "Nothing was written. Run the same command again to carry on from here.");
+  }
+}

@@ -1,0 +1,142 @@
+/** The end of every planning command: show the proposal, ask, and only then write. */
+import { isDeepStrictEqual } from "node:util";
+import { Interrupted, UserError } from "../errors.ts";
+import { readOwnDocument } from "../files.ts";
+import type { Desk } from "./context.ts";
+import { writeDocument } from "./documents.ts";
+import type { Notebook } from "./draft-store.ts";
+import { type PrdChange, touchedTasks } from "../model/prd.ts";
+import { faultsOf } from "./prd/check.ts";
+import { outlineOf } from "./prd/text.ts";
+import { isEmpty, linesOf, type Proposal, summaryOf } from "./proposal.ts";
+
+interface Author {
+  propose(): Promise<Proposal>;
+  /** It takes no feedback, as no agent is at work. */
+  fixed?: boolean;
+}
+
+/** True once the proposal is written, or needs no writing. */
+export async function settle(desk: Desk, notebook: Notebook, author: Author): Promise<boolean> {
+  try {
+    return await conclude(desk, notebook, author);
+  } catch (error) {
+    if (error instanceof Interrupted)
+      desk.screen.notice("Your answers and drafts are kept: the same command carries on.");
+    throw error;
+  }
+}
+
+async function conclude(desk: Desk, notebook: Notebook, author: Author): Promise<boolean> {
+  const proposal = (notebook.notes.agreed && notebook.notes.proposal) || (await negotiate(desk, notebook, author));
+  if (!proposal) return false;
+  if (desk.dryRun && !isEmpty(proposal)) {
+    desk.screen.print(...linesOf(proposal), "", `Without --dry-run, Ralph would ${summaryOf(proposal, desk.place)}.`);
+    return false;
+  }
+  if (isEmpty(proposal)) desk.screen.print("There is nothing to add or change.");
+  else await publish(desk, notebook, proposal);
+  await notebook.discard();
+  return true;
+}
+
+async function negotiate(desk: Desk, notebook: Notebook, author: Author): Promise<Proposal | undefined> {
+  const { screen, asker } = desk;
+  const kept = notebook.notes.proposal;
+  const outdated = kept && (await outdatedBy(desk, kept));
+  if (outdated) screen.notice(`The draft from last time no longer fits. ${outdated}`);
+  for (let proposal = outdated ? undefined : kept; ; proposal = undefined) {
+    proposal ??= await author.propose();
+    await notebook.write({ proposal, feedback: undefined });
+    if (desk.dryRun || isEmpty(proposal)) return proposal;
+    screen.print(...linesOf(proposal), "");
+
+    const choice = desk.yes ? "yes" : await choose(desk, proposal, author);
+    if (choice === "no") {
+      screen.print("Nothing was written. The same command brings this draft back.");
+      return undefined;
+    }
+    if (choice === "yes") {
+      const overtaken = await outdatedBy(desk, proposal);
+      if (overtaken) throw new UserError(overtaken, "Nothing was written. Run the same command again for a new draft.");
+      return proposal;
+    }
+    const question = "What should change in the draft?";
+    const answer = await asker.text({
+      message: question,
+      flag: "--yes",
+      check: (text) => (text ? undefined : "Say what."),
+    });
+    const answers = [...notebook.notes.answers, { question, answer }];
+    await notebook.write({ proposal: undefined, feedback: answer, answers });
+  }
+}
+
+function choose(
+  { asker, screen, place }: Desk,
+  proposal: Proposal,
+  { fixed }: Author,
+): Promise<"yes" | "change" | "no"> {
+  const added = proposal.prds.filter(({ old }) => !old).map(({ prd }) => prd);
+  // The full text has scrolled out of sight by now.
+  if (added.length > 0)
+    screen.print({ text: "In short", format: "bold" }, { text: outlineOf(added), margin: "  " }, "");
+  const choices = [
+    { value: "yes", label: "Yes" },
+    { value: "change", label: "Change something first" },
+    { value: "no", label: "Not now", hint: "the draft is kept" },
+  ] as const;
+  return asker.select({
+    message: `Shall Ralph ${summaryOf(proposal, place)}?`,
+    flag: "--yes",
+    choices: choices.filter(({ value }) => !fixed || value !== "change"),
+  });
+}
+
+/** What has happened since the proposal was made that writing it would overwrite or clash with. */
+async function outdatedBy(desk: Desk, { files, prds }: Proposal): Promise<string | undefined> {
+  for (const { path, old } of files) {
+    if ((await readOwnDocument(desk.project.root, path)) !== old) return `${path} has changed meanwhile.`;
+  }
+  if (prds.length === 0) return undefined;
+  const tracker = await desk.tracker();
+  for (const change of prds) {
+    if (change.old && !stillHolds(change, { ...change, old: (await tracker.find(change.old.id)).prd })) {
+      return `${change.old.id} has changed meanwhile.`;
+    }
+  }
+  return faultsOf(prds, await tracker.list())[0];
+}
+
+/** A run may finish other tasks of the PRD meanwhile, which does no harm. */
+function stillHolds(then: PrdChange, now: PrdChange): boolean {
+  const ids = touchedTasks(then).map(({ task }) => task.id);
+  const relevant = ({ old }: PrdChange): unknown =>
+    old && { ...old, tasks: old.tasks.filter(({ id }) => ids.includes(id)) };
+  return isDeepStrictEqual(relevant(then), relevant(now));
+}
+
+async function publish(desk: Desk, notebook: Notebook, { files, prds }: Proposal): Promise<void> {
+  const { project, screen, local } = desk;
+  await notebook.write({ agreed: true });
+  for (const [index, { path, text }] of files.entries()) {
+    await writeDocument(project.root, path, text);
+    // The user may edit the file before a command that is cut off is run again.
+    await notebook.write({ proposal: { files: files.slice(index + 1), prds } });
+    screen.print(`Wrote ${path}.`);
+  }
+  for (const [index, change] of prds.entries()) {
+    const tracker = await desk.tracker();
+    const written = await screen.during(`Filing ${change.prd.title}`, () => tracker.save(change)).catch(cutOff);
+    await notebook.write({ proposal: { files: [], prds: prds.slice(index + 1) } });
+    screen.print(...written);
+  }
+  const first = prds.find((change) => touchedTasks(change).some(({ old }) => !old));
+  if (first) screen.print("", `Next: ralph run ${local ? "--local " : ""}--label ${first.prd.slug}`);
+}
+
+function cutOff(error: unknown): never {
+  if (!(error instanceof UserError)) throw error;
+  const fix = `${error.fix}\nThe draft is kept: the same command files what is missing, and nothing twice.`;
+  throw new UserError(error.message, fix, { cause: error });
+}

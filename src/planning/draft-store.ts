@@ -1,0 +1,94 @@
+/** What a command has learned and drafted so far, kept outside the project until it is filed. */
+import { mkdir, readFile, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { UserError } from "../errors.ts";
+import { ifMissing } from "../files.ts";
+import { fingerprint } from "../providers/local/keys.ts";
+import { Question, Suggestion } from "./agent/schemas.ts";
+import { type Desk, requireConsent } from "./context.ts";
+import { Prd } from "../model/prd.ts";
+import { Proposal } from "./proposal.ts";
+
+const Notes = z.object({
+  version: z.literal(1),
+  place: z.string(),
+  /** What the user started from. */
+  brief: z.string().default(""),
+  /** The agent's notes to its next call. */
+  findings: z.string().default(""),
+  /** Rounds of questions so far. */
+  rounds: z.number().default(0),
+  /** Asked by the agent, and not answered yet. */
+  questions: z.array(Question).default([]),
+  answers: z.array(z.object({ question: z.string(), answer: z.string() })).default([]),
+  /** The last answer that made a proposal, as JSON, and what the user wants changed in it. */
+  draft: z.string().optional(),
+  feedback: z.string().optional(),
+  suggestions: z.array(Suggestion).default([]),
+  /** How far `plan` has come. */
+  iterations: z.number().default(0),
+  areas: z.array(Prd).default([]),
+  covered: z.boolean().default(false),
+  proposal: Proposal.optional(),
+  /** The user has agreed to the proposal, so some of it may be written already. */
+  agreed: z.boolean().default(false),
+});
+export type Notes = z.infer<typeof Notes>;
+
+export class Notebook {
+  readonly #file: string;
+  #notes: Notes;
+
+  private constructor(file: string, notes: Notes) {
+    this.#file = file;
+    this.#notes = notes;
+  }
+
+  /**
+   * The notes of the command that `key` stands for. With another `brief` or another backlog than before, the user's
+   * answers still hold, and what the agent made of them does not.
+   */
+  static async open(desk: Desk, key: readonly string[], brief?: string): Promise<Notebook> {
+    requireConsent(desk);
+    const { project, place, screen, fresh } = desk;
+    const file = join(project.stateDir, "planning", `${key[0]}-${fingerprint(...key)}.json`);
+    const saved = fresh ? undefined : await read(file);
+    const blank = Notes.parse({ version: 1, place, brief: brief ?? saved?.brief, answers: saved?.answers });
+    if (!saved) return new Notebook(file, blank);
+    if (saved.agreed && saved.place !== place) {
+      throw new UserError(
+        `This command was cut off while it wrote to ${saved.place}.`,
+        "Run it as you did then to finish that, or pass --fresh to start over.",
+      );
+    }
+    const holds = saved.agreed || (saved.place === place && saved.brief === blank.brief);
+    if (saved.agreed) screen.notice("Finishing what you agreed to last time, which was cut off.");
+    else if (holds || saved.answers.length > 0) screen.notice("Carrying on from last time. --fresh starts over.");
+    return new Notebook(file, holds ? saved : blank);
+  }
+
+  get notes(): Readonly<Notes> {
+    return this.#notes;
+  }
+
+  async write(changes: Partial<Notes>): Promise<void> {
+    this.#notes = { ...this.#notes, ...changes };
+    await mkdir(dirname(this.#file), { recursive: true, mode: 0o700 });
+    await writeFileAtomic(this.#file, JSON.stringify(this.#notes), { mode: 0o600 });
+  }
+
+  discard(): Promise<void> {
+    return rm(this.#file, { force: true });
+  }
+}
+
+async function read(file: string): Promise<Notes | undefined> {
+  const text = await readFile(file, "utf8").catch(ifMissing);
+  try {
+    return text === undefined ? undefined : Notes.parse(JSON.parse(text));
+  } catch (cause) {
+    throw new UserError(`The notes in ${file} cannot be read.`, "Pass --fresh to start over without them.", { cause });
+  }
+}

@@ -1,0 +1,33 @@
+/** What is planned already: as the agent is told of it, and as what its answer has to fit. */
+import { readOwnDocument } from "../files.ts";
+import { quote } from "../prompts/variables.ts";
+import { refuse } from "./agent/answer.ts";
+import type { Desk } from "./context.ts";
+import { VISION } from "./documents.ts";
+import type { Prd, PrdChange } from "../model/prd.ts";
+import { faultsOf, inFilingOrder } from "./prd/check.ts";
+import { outlineOf } from "./prd/text.ts";
+
+export interface Survey {
+  planned: Prd[];
+  values: { PLANNED: string; VISION: string; CUTTING: string };
+  /** The changes, ready to be filed. Throws `Unusable`. */
+  accept: (changes: readonly PrdChange[]) => PrdChange[];
+}
+
+export async function survey(desk: Desk): Promise<Survey> {
+  const tracker = await desk.tracker();
+  const planned = await tracker.list();
+  return {
+    planned,
+    values: {
+      PLANNED: quote(outlineOf(planned.map((prd) => (prd.done ? { ...prd, tasks: [] } : prd))), 30_000),
+      VISION: quote(await readOwnDocument(desk.project.root, VISION), 16_000, "markdown"),
+      CUTTING: desk.advisor.render("cutting"),
+    },
+    accept(changes) {
+      refuse([...faultsOf(changes, planned), ...changes.flatMap((change) => tracker.objections(change))]);
+      return inFilingOrder(changes);
+    },
+  };
+}

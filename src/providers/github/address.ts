@@ -1,0 +1,109 @@
+/** Which GitHub to talk to, and with which token. */
+import { execa } from "execa";
+import { UserError } from "../../errors.ts";
+
+export interface Address {
+  /** As `gh` and git know it: `github.com`, `acme.ghe.com`, `git.example.com`. */
+  host: string;
+  apiUrl: string;
+  /** The user's environment names it. Otherwise only a remote does, and anybody may have written that. */
+  chosen: boolean;
+}
+
+interface Remote {
+  name: string;
+  /** Missing for a path. */
+  host?: string;
+  /** `owner/name`, in lower case. */
+  repo: string;
+  overHttp: boolean;
+}
+
+const REMOTE_URL =
+  /^(?:[\w+]+:\/\/(?:[^/]*@)?([^/:]*)(?::\d+)?\/|(?:[^/@]+@)?([^/:]+):)?.*?([^/:]+\/[^/]+?)(?:\.git)?\/*$/;
+
+/** From `git remote --verbose`: each remote once for fetching and once for pushing, with `origin` first. */
+export function parseRemotes(listing: string): Remote[] {
+  const remotes = [...listing.matchAll(/^(\S+)\t(\S+)/gm)].map(([, name = "", url = ""]) => {
+    const [, urlHost, scpHost, repo = ""] = REMOTE_URL.exec(url.toLowerCase()) ?? [];
+    return { name, host: urlHost ?? scpHost, repo, overHttp: /^https?:/i.test(url) };
+  });
+  return remotes.sort((a, b) => Number(b.name === "origin") - Number(a.name === "origin"));
+}
+
+/**
+ * The user's remote for a repository, so that git reaches it in the way they have set up. A namesake on another host
+ * does not count: it would be sent the token.
+ */
+export function remoteFor(remotes: readonly Remote[], names: readonly string[], webUrl: string): string | undefined {
+  const { hostname } = new URL(webUrl);
+  const leadsThere = ({ host, repo, overHttp }: Remote): boolean =>
+    names.some((name) => name.toLowerCase() === repo) &&
+    (host === hostname || (hostname === "github.com" && !overHttp && host !== undefined && isAlias(host)));
+  return remotes.find(({ name }) => remotes.filter((other) => other.name === name).every(leadsThere))?.name;
+}
+
+const isCloud = (host: string): boolean => host === "github.com" || host.endsWith(".ghe.com");
+const apiOf = (host: string): string => (isCloud(host) ? `https://api.${host}` : `https://${host}/api/v3`);
+
+/** `ssh.github.com`, and the names that people give github.com in their SSH configuration. */
+const isAlias = (host: string): boolean => !host.includes(".") || /(^|\.)github\.com($|[-_][^.]*$)/.test(host);
+
+export function findAddress(env: NodeJS.ProcessEnv, remoteHost: string | undefined): Address {
+  const apiUrl = env.GITHUB_API_URL?.trim().replace(/\/+$/, "");
+  if (apiUrl) {
+    if (!/^https?:\/\//.test(apiUrl) || !URL.canParse(apiUrl)) {
+      throw new UserError(
+        `GITHUB_API_URL is "${apiUrl}", which is no address.`,
+        "Set it to the likes of https://git.example.com/api/v3, or unset it.",
+      );
+    }
+    const { host } = new URL(apiUrl);
+    const bare = host.replace(/^api\./, "");
+    return { host: isCloud(bare) ? bare : host, apiUrl, chosen: true };
+  }
+  const named = env.GH_HOST?.trim()
+    .toLowerCase()
+    .replace(/^https?:\/\/|\/+$/g, "");
+  if (named && !URL.canParse(apiOf(named))) {
+    throw new UserError(`GH_HOST is "${named}", which is no host.`, "Set it to the likes of git.example.com.");
+  }
+  const host = named || (remoteHost && !isAlias(remoteHost) ? remoteHost : "github.com");
+  return { host, apiUrl: apiOf(host), chosen: Boolean(named) || host === "github.com" };
+}
+
+const CLOUD_VARIABLES = ["GH_TOKEN", "GITHUB_TOKEN"];
+const SERVER_VARIABLES = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+
+/** A variable does not say which host its token is for, so none goes to a host that only a remote names. */
+function tokenVariables({ host, chosen }: Address): string[] {
+  if (!chosen) return [];
+  return isCloud(host) ? CLOUD_VARIABLES : [...SERVER_VARIABLES, ...CLOUD_VARIABLES];
+}
+
+export async function findToken(address: Address, env: NodeJS.ProcessEnv): Promise<{ token: string; from: string }> {
+  for (const from of tokenVariables(address)) {
+    const token = env[from]?.trim();
+    if (token && /[^!-~]/.test(token)) {
+      throw new UserError(`${from} holds a space or a character that no token has.`, "Set it to the token alone.");
+    }
+    if (token) return { token, from };
+  }
+  // Without the variables, `gh` answers with its stored login for this very host.
+  const unset = Object.fromEntries([...CLOUD_VARIABLES, ...SERVER_VARIABLES].map((name) => [name, undefined]));
+  const { failed, stdout } = await execa("gh", ["auth", "token", "--hostname", address.host], {
+    env: { ...env, ...unset },
+    extendEnv: false,
+    stdin: "ignore",
+    timeout: 30_000,
+    reject: false,
+  });
+  if (!failed && stdout.trim()) return { token: stdout.trim(), from: "gh auth token" };
+  const login = `run \`gh auth login --hostname ${address.host}\``;
+  throw new UserError(
+    `There is no GitHub token for ${address.host}.`,
+    address.chosen
+      ? `Set GH_TOKEN, or ${login}.`
+      : `If that host is your GitHub, set GH_HOST=${address.host} and GH_TOKEN, or ${login}.`,
+  );
+}

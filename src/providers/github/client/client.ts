@@ -1,0 +1,167 @@
+import { GraphqlResponseError } from "@octokit/graphql";
+import { Octokit, RequestError } from "octokit";
+import pLimit from "p-limit";
+import { formatDuration } from "../../../text/units.ts";
+import type { Operation } from "../graphql/operation.ts";
+import { BrokenReply, classify } from "./faults.ts";
+import { Pace } from "./write-throttle.ts";
+import { Retry, type Surroundings } from "./retry.ts";
+
+const TIMEOUT_MS = 60_000;
+/** After a wait of this length, what a write was decided on is looked at again. */
+const STALE_MS = 5000;
+/** A gateway can give up on a write that is still under way, and reads trail writes. */
+const SHOWS_MS = 5000;
+/** Octokit sends no version, and a later one drops fields. */
+const API_VERSION = "2022-11-28";
+
+/** One attempt at a request, which `Client` may repeat. */
+export interface Api {
+  rest: Octokit["request"];
+  graphql: <Result, Variables>(operation: Operation<Result, Variables>, variables: Variables) => Promise<Result>;
+}
+
+/** An error that concerns the whole query has no path, whatever Octokit's types say. */
+export type GraphqlError = { type?: string; path?: (string | number)[] };
+
+/** Every request to GitHub goes through here. */
+export class Client {
+  readonly #octokit: Octokit;
+  readonly #surroundings: Surroundings;
+  readonly #retry: Retry;
+  readonly #pace = new Pace();
+  readonly #reads = pLimit(8);
+  readonly #writes = pLimit(1);
+
+  constructor({ apiUrl, token }: { apiUrl: string; token: string }, surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+    this.#retry = new Retry(surroundings, new URL(apiUrl).host);
+    const ignore = (): void => {};
+    this.#octokit = new Octokit({
+      auth: token,
+      baseUrl: apiUrl,
+      userAgent: "ralph",
+      // Octokit's own policies send writes again and sleep between requests.
+      retry: { enabled: false },
+      throttle: { enabled: false },
+      log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+    });
+  }
+
+  read<T>(send: (api: Api) => Promise<T>): Promise<T> {
+    return this.#retry.run(() => this.#reads(() => this.#attempt(send)));
+  }
+
+  query<Result, Variables>(operation: Operation<Result, Variables>, variables: Variables): Promise<Result> {
+    return this.read(({ graphql }) => graphql(operation, variables));
+  }
+
+  /** A query that may come back in part, as long as each of its errors is `expected`. */
+  queryInPart<Result, Variables>(
+    operation: Operation<Result, Variables>,
+    variables: Variables,
+    expected: (error: GraphqlError) => boolean,
+  ): Promise<{ data: Result; errors: GraphqlError[] }> {
+    return this.read(async ({ graphql }) => {
+      try {
+        return { data: await graphql(operation, variables), errors: [] };
+      } catch (error) {
+        if (!(error instanceof GraphqlResponseError) || !error.errors?.every(expected)) throw error;
+        return { data: error.data as Result, errors: error.errors };
+      }
+    });
+  }
+
+  /** A conditional GET. Undefined if nothing has changed since `etag`, which costs no rate limit. */
+  poll<T>(etag: string | undefined, send: (rest: Api["rest"]) => Promise<T>): Promise<T | undefined> {
+    return this.read(async ({ rest }) => {
+      try {
+        return await send(etag ? rest.defaults({ headers: { "if-none-match": etag } }) : rest);
+      } catch (error) {
+        if (error instanceof RequestError && error.status === 304) return undefined;
+        throw error;
+      }
+    });
+  }
+
+  /** Every item of a REST list. */
+  async pages<T>(send: (rest: Api["rest"], page: { page: number; per_page: number }) => Promise<T[]>): Promise<T[]> {
+    const items: T[] = [];
+    for (let page = 1; items.length === (page - 1) * 100; page++) {
+      items.push(...(await this.read(({ rest }) => send(rest, { page, per_page: 100 }))));
+    }
+    return items;
+  }
+
+  /**
+   * Writes go out one at a time. After a failure or a long wait, `settled` is asked first, and if it has an answer the
+   * write is not sent. Only a write that does no harm when made twice can do without it.
+   */
+  write<T>(send: (api: Api) => Promise<T>, settled?: () => Promise<T | undefined>): Promise<T> {
+    const { clock, emit, signal } = this.#surroundings;
+    const decided = clock.now();
+    let showsBy: number | undefined;
+    const outcomeOf = async (ask: () => Promise<T | undefined>): Promise<T | undefined> => {
+      const leftMs = (showsBy ?? 0) - clock.now();
+      const outcome = await ask();
+      return outcome === undefined && leftMs > 0 ? clock.sleep(leftMs, signal).then(ask) : outcome;
+    };
+    return this.#writes(() =>
+      this.#retry.run(async () => {
+        const waitMs = this.#pace.waitMs(clock.now());
+        if (waitMs > 0) {
+          const text = `Waiting ${formatDuration(waitMs)} to stay within GitHub's limit on writes.`;
+          emit({ type: "notice", level: waitMs > STALE_MS ? "info" : "debug", text });
+          await clock.sleep(waitMs, signal);
+        }
+        const inDoubt = showsBy !== undefined || clock.now() - decided > STALE_MS;
+        const outcome = settled && inDoubt ? await outcomeOf(settled) : undefined;
+        if (outcome !== undefined) return outcome;
+        try {
+          return await this.#attempt(send);
+        } catch (error) {
+          showsBy = clock.now() + (classify(error, clock.now()).kind === "outage" ? SHOWS_MS : 0);
+          throw error;
+        } finally {
+          this.#pace.record(clock.now());
+        }
+      }),
+    );
+  }
+
+  async #attempt<T>(send: (api: Api) => Promise<T>): Promise<T> {
+    const { signal } = this.#surroundings;
+    // `AbortSignal.any` would leave a reference on the run's signal for each request.
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const timer = setTimeout(abort, TIMEOUT_MS);
+    signal.addEventListener("abort", abort);
+    const request = { signal: controller.signal, fetch: fetchWhole };
+    try {
+      return await send({
+        rest: this.#octokit.request.defaults({ request, headers: { "x-github-api-version": API_VERSION } }),
+        graphql: async <Result, Variables>({ text }: Operation<Result, Variables>, variables: Variables) => {
+          const data = await this.#octokit.graphql<Result | undefined>(text, { ...variables, request });
+          if (!data) throw new BrokenReply("the reply held no data");
+          return data;
+        },
+      });
+    } catch (error) {
+      throw controller.signal.aborted ? new BrokenReply(`no reply in ${formatDuration(TIMEOUT_MS)}`) : error;
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", abort);
+    }
+  }
+}
+
+/** Octokit takes a JSON body that breaks off for an empty one. Read here, it is a network error like any other. */
+async function fetchWhole(url: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  if (response.ok && response.headers.get("content-type")?.includes("json")) {
+    const text = await response.clone().text();
+    // Some writes are answered with no body.
+    if (text || response.status === 200) JSON.parse(text);
+  }
+  return response;
+}

@@ -1,0 +1,150 @@
+import type { Project } from "../../config/project.ts";
+import { UserError } from "../../errors.ts";
+import { Git } from "../../git/git.ts";
+import { lazy } from "../../git/memo.ts";
+import type { Refs } from "../../git/refs.ts";
+import { Remote } from "../../git/remote.ts";
+import { RemoteRefs } from "../../git/remote-refs.ts";
+import { type Address, findAddress, findToken, parseRemotes, remoteFor } from "./address.ts";
+import { Client } from "./client/client.ts";
+import { Refusal, unless } from "./client/faults.ts";
+import type { Surroundings } from "./client/retry.ts";
+import { Facts } from "./graphql/operations.ts";
+
+export type MergeMethod = "squash" | "merge" | "rebase";
+
+/** A repository as it was when Ralph connected. */
+export interface Repository {
+  id: string;
+  /** `owner/name`, as GitHub spells it today. */
+  name: string;
+  /** The two halves, as requests take them. */
+  at: { owner: string; repo: string };
+  url: string;
+  /** Missing while it has no commit. */
+  defaultBranch?: string;
+  archived: boolean;
+  fork: boolean;
+  hasIssues: boolean;
+  /** Undefined for an App's token, of which GitHub does not say. */
+  canPush?: boolean;
+  /** The one that Ralph likes best comes first. */
+  mergeMethods: MergeMethod[];
+  /** How git reaches it. */
+  remote: Remote;
+  refs: Refs;
+}
+
+export interface Connection {
+  project: Project;
+  surroundings: Surroundings;
+  address: Address;
+  /** Where the token came from: a variable's name, or `gh auth token`. */
+  tokenSource: string;
+  /** The token's account. An App's ends in `[bot]`. */
+  viewer: string;
+  client: Client;
+  git: Git;
+  repository: Repository;
+  /** The repository's own refs. */
+  refs: Refs;
+  /** Where a feature starts from and is proposed to. Without the setting, the repository itself. */
+  upstream(): Promise<Repository>;
+  /** The GraphQL fragments that this server does not have the fields for. */
+  lacking: string[];
+}
+
+/** Finds the server and the token, and reads the repository. It needs no more than the right to read. */
+export async function connect(project: Project, surroundings: Surroundings): Promise<Connection> {
+  const { repo, upstream } = project.config;
+  if (!repo) {
+    throw new UserError(
+      "There is no GitHub repository to work on: the origin remote does not name one.",
+      'Set repo = "owner/name" in ralph.toml, or work from task files with `ralph run --local`.',
+    );
+  }
+  const git = new Git(project);
+  const remotes = parseRemotes(await git.run(["remote", "--verbose"]));
+  const address = findAddress(project.env, remotes.find((remote) => remote.repo === repo.toLowerCase())?.host);
+  const { token, from } = await findToken(address, project.env);
+  project.secrets.add(token);
+  const client = new Client({ apiUrl: address.apiUrl, token }, surroundings);
+
+  async function look(name: string, setting: string): Promise<Pick<Connection, "repository" | "viewer" | "lacking">> {
+    const [owner = "", short = ""] = name.split("/");
+    const facts = await client
+      .query(Facts, { owner, repo: short })
+      .catch(unless(404))
+      .catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        const fix = `Replace the token that comes from ${from}, or give it access to ${name}.`;
+        throw new UserError(`${address.host} does not accept the token from ${from}: ${error.reason}`, fix);
+      });
+    const found = facts?.repository;
+    if (!found) {
+      throw new UserError(
+        `${address.host} has no repository ${name} that the token from ${from} can see.`,
+        `Correct \`${setting}\` in ralph.toml, or give the token access to it.`,
+      );
+    }
+    const fields = new Set(facts.issueType?.fields?.map((field) => field.name));
+    const url = remoteFor(remotes, [name, found.nameWithOwner], found.url) ?? `${found.url}.git`;
+    const reach = { ...surroundings, url, token };
+    const allowed = {
+      squash: found.squashMergeAllowed,
+      merge: found.mergeCommitAllowed,
+      rebase: found.rebaseMergeAllowed,
+    };
+    return {
+      viewer: facts.viewer.login,
+      lacking: [...(fields.has("blockedBy") ? [] : ["Blockers"]), ...(fields.has("parent") ? [] : ["Family"])],
+      repository: {
+        id: found.id,
+        name: found.nameWithOwner,
+        at: { owner: found.owner.login, repo: found.name },
+        url: found.url,
+        defaultBranch: found.defaultBranchRef?.name,
+        archived: found.isArchived,
+        fork: found.isFork,
+        hasIssues: found.hasIssuesEnabled,
+        canPush: found.viewerPermission ? ["ADMIN", "MAINTAIN", "WRITE"].includes(found.viewerPermission) : undefined,
+        mergeMethods: (["squash", "merge", "rebase"] as const).filter((method) => allowed[method]),
+        remote: new Remote(git, reach),
+        refs: new RemoteRefs(git, reach),
+      },
+    };
+  }
+
+  const found = await look(repo, "repo");
+  const elsewhere = upstream && upstream.toLowerCase() !== repo.toLowerCase();
+  return {
+    ...found,
+    project,
+    surroundings,
+    address,
+    tokenSource: from,
+    client,
+    git,
+    refs: found.repository.refs,
+    upstream: lazy(async () => (elsewhere ? await look(upstream, "upstream") : found).repository),
+  };
+}
+
+export function requireIssues({ repository }: Connection): void {
+  if (repository.hasIssues) return;
+  throw new UserError(
+    `Issues are turned off in ${repository.name}${repository.fork ? ", as they are in a new fork" : ""}.`,
+    `Turn them on at ${repository.url}/settings, under Features.`,
+  );
+}
+
+export function requirePush({ repository, viewer, tokenSource }: Connection): void {
+  if (repository.archived) {
+    throw new UserError(`${repository.name} is archived.`, `Unarchive it at ${repository.url}/settings.`);
+  }
+  if (repository.canPush !== false) return;
+  throw new UserError(
+    `${viewer}, whose token comes from ${tokenSource}, may not push to ${repository.name}.`,
+    `Use an account with write permission. Or fork it, and set \`repo\` to the fork and \`upstream\` to ${repository.name}.`,
+  );
+}

@@ -1,0 +1,139 @@
+/** The pull request that hands a feature to people. */
+import { UserError } from "../../../errors.ts";
+import { branchHead, isOn } from "../../../git/commits.ts";
+import type { FeatureProposal } from "../../../model/ports.ts";
+import { type Briefs, prdAmong } from "../backlog/brief.ts";
+import { type Connection, requirePush } from "../connect.ts";
+import { isOpen, openPull, promote, pullsFrom, type PullSummary } from "../forge/pulls.ts";
+import { featureBranch, hasLabel, PRD } from "../labels.ts";
+import { nameOf } from "../branch-names.ts";
+import { Maintainers, mayPropose } from "../trust/maintainers.ts";
+import { BODY_LIMIT, Wording } from "../../shared/comment-wording.ts";
+import { baseIn } from "./feature.ts";
+
+/** What a person wrote above this line in a draft stays when Ralph promotes it. */
+const DESCRIPTION = "<!-- RALPH-DESCRIPTION -->";
+
+type Outline = Awaited<ReturnType<FeatureProposal["outline"]>>;
+
+/** The open pull request from a feature's branch, or the merged or closed one that holds `head`. */
+export async function findProposal(
+  connection: Connection,
+  label: string,
+  head = () => connection.refs.read(`refs/heads/${featureBranch(label)}`),
+): Promise<PullSummary | undefined> {
+  const upstream = await connection.upstream();
+  const all = await pullsFrom(connection, upstream, featureBranch(label));
+  const intoBase = all.find((pull) => isOpen(pull) && pull.base === baseIn(connection, upstream));
+  if (intoBase) return intoBase;
+  // Anyone can open a pull request from the branch into any other, and close it again.
+  const trust = await new Maintainers(connection, { write: false }).among(all.map(({ author }) => author));
+  const pulls = all.filter(({ state, author }) => state === "merged" || mayPropose(author, trust));
+  if (pulls.length === 0 || pulls.some(isOpen)) return pulls.find(isOpen);
+  const commit = await head();
+  return pulls.find((pull) => commit === undefined || pull.head === commit);
+}
+
+async function propose(
+  connection: Connection,
+  label: string,
+  text: { title: string; description: string; prd?: number },
+): Promise<string> {
+  const { client, repository, project } = connection;
+  const upstream = await connection.upstream();
+  const wording = new Wording(project.secrets);
+  const home = upstream === repository ? "" : repository.name;
+  const existing = await findProposal(connection, label);
+  const draft = existing && isOpen(existing) ? existing : undefined;
+  const kept = draft?.body.split(DESCRIPTION)[0]?.trim() ?? "";
+  // Upstream, a bare number would name one of upstream's issues.
+  const described = text.description.replace(/(?<![\w/&`])#(?=\d+\b)/g, `${home}#`);
+  const body = [
+    kept,
+    DESCRIPTION,
+    wording.markdown(described, Math.max(0, BODY_LIMIT - kept.length)),
+    text.prd && `Closes ${home}#${text.prd}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+
+  if (!draft) {
+    const pull = {
+      branch: featureBranch(label),
+      base: baseIn(connection, upstream),
+      title: wording.title(text.title) || label,
+      body,
+      draft: false,
+    };
+    return (await openPull(connection, upstream, pull)).url;
+  }
+  await client.write(({ rest }) =>
+    rest("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", { ...upstream.at, pull_number: draft.number, body }),
+  );
+  if (draft.state === "draft") {
+    await promote(connection, draft.id, async () => (await findProposal(connection, label))?.state !== "draft");
+  }
+  return draft.url;
+}
+
+/** For a feature whose tasks are issues. */
+export function proposalOfIssues(connection: Connection, label: string, briefs: Briefs): FeatureProposal {
+  async function read(): Promise<Outline & { prd?: number }> {
+    const issues = await briefs.feature(label);
+    const prd = prdAmong(issues);
+    return {
+      title: prd?.title.replace(/^\W*PRD\W+/i, "") ?? label,
+      body: prd?.body ?? "",
+      tasks: issues
+        .filter((issue) => !hasLabel(issue, PRD) && !issue.dropped)
+        .map((issue) => ({ name: nameOf(issue), title: issue.title })),
+      prd: prd?.number,
+    };
+  }
+  return {
+    find: () => findProposal(connection, label),
+    outline: read,
+    open: async (description) => propose(connection, label, { ...(await read()), description }),
+  };
+}
+
+/**
+ * For a feature that was built on the local branch `feat/<label>`. The branch is pushed when the pull request is opened,
+ * and again whenever an open one is found to lack some of its commits.
+ */
+export async function openProposal(
+  connection: Connection,
+  { label, outline }: { label: string; outline: FeatureProposal["outline"] },
+): Promise<FeatureProposal> {
+  requirePush(connection);
+  baseIn(connection, await connection.upstream());
+  const { git, refs } = connection;
+  const branch = featureBranch(label);
+  const ref = `refs/heads/${branch}`;
+  const localHead = (): Promise<string | undefined> => branchHead(git, branch);
+
+  async function publish(): Promise<void> {
+    const [local, remote] = await Promise.all([localHead(), refs.read(ref)]);
+    if (!local || (remote && (await isOn(git, remote, local)))) return;
+    const pushed = !remote || (await isOn(git, local, remote)) ? await refs.update(ref, local, remote) : undefined;
+    if (pushed?.kind === "refused") throw new UserError(pushed.why, pushed.next);
+    if (pushed?.kind === "done") return;
+    throw new UserError(
+      `${branch} has commits on GitHub that it lacks here.`,
+      "Merge them into the local branch, then run Ralph again.",
+    );
+  }
+
+  return {
+    outline,
+    async find() {
+      const found = await findProposal(connection, label, localHead);
+      if (found?.state === "open") await publish();
+      return found;
+    },
+    async open(description) {
+      await publish();
+      return propose(connection, label, { title: (await outline()).title, description });
+    },
+  };
+}

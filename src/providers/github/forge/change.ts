@@ -1,0 +1,68 @@
+/** A pull request as the engine sees it. */
+import type { Change } from "../../../model/task.ts";
+import { BLOCKED, hasLabel, NEEDS_REVIEW } from "../labels.ts";
+import type { Pull } from "../read/types.ts";
+import { mayPropose, type Trust } from "../trust/maintainers.ts";
+import { notesOn, opinions, standingEscalation } from "./notes.ts";
+import type { Rules } from "./branch-rules.ts";
+
+export interface Circumstances extends Pick<Change, "checks" | "expectsChecks"> {
+  /** Where its branch is. */
+  head?: string;
+  trust: Trust;
+  rules?: Rules;
+}
+
+function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeability"] {
+  if (pull.headRefOid !== head) return "unknown";
+  if (pull.isInMergeQueue) return "queued";
+  if (pull.mergeable === "CONFLICTING") return "conflicting";
+  if (pull.mergeable === "UNKNOWN") return "unknown";
+  const states: Partial<Record<string, Change["mergeability"]>> = {
+    UNKNOWN: "unknown",
+    DIRTY: "conflicting",
+    BEHIND: "behind",
+    // Nothing enters a queue against the rules, and its refusal says which.
+    BLOCKED: pull.isMergeQueueEnabled ? "clear" : "blocked",
+  };
+  return states[pull.mergeStateStatus] ?? "clear";
+}
+
+/** Classic protection lets an admin's token merge regardless, so Ralph applies the rules itself. */
+function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: Circumstances): string | undefined {
+  // Anyone can open a pull request from any branch, and merging it would act on the closing keywords in their text.
+  if (!mayPropose(pull.author, trust)) {
+    return `${pull.author}, who opened its pull request, is not a maintainer, so a person must merge it.`;
+  }
+  if (pull.withdrawn) return "A person has made its pull request a draft again.";
+  const against = [...opinions(pull, trust).values()].filter(({ state }) => state === "CHANGES_REQUESTED");
+  if (against.length > 0) return `${against.map(({ by }) => by).join(", ")} asked for changes, and must approve.`;
+  if (pull.reviewDecision === "CHANGES_REQUESTED") return "A reviewer asked for changes, and must approve.";
+  if (pull.reviewDecision === "REVIEW_REQUIRED") return "The branch rules require a person's approval.";
+  if (!flagged && hasLabel(pull, NEEDS_REVIEW)) return `Its pull request is labelled \`${NEEDS_REVIEW}\`.`;
+  if (hasLabel(pull, BLOCKED)) return `Its pull request is labelled \`${BLOCKED}\`.`;
+  const unresolved = rules?.resolvedThreads && pull.threads.some(({ resolved }) => !resolved);
+  return unresolved ? "The branch rules require every conversation to be resolved." : undefined;
+}
+
+export function changeOf(pull: Pull, circumstances: Circumstances): Change {
+  const { trust, head, checks, expectsChecks } = circumstances;
+  // Ralph lifts the label only where an escalation put it there.
+  const flagged =
+    hasLabel(pull, NEEDS_REVIEW) && standingEscalation(pull.comments, pull, NEEDS_REVIEW, trust) !== undefined;
+  return {
+    number: pull.number,
+    url: pull.url,
+    state: pull.mergedAt ? "merged" : pull.closed ? "closed" : "open",
+    head: pull.headRefOid,
+    base: pull.baseRefName,
+    landed: pull.mergedAt ? pull.mergeCommit?.oid : undefined,
+    draft: pull.isDraft && !pull.withdrawn,
+    flagged,
+    notes: notesOn(pull, trust),
+    checks,
+    expectsChecks,
+    mergeability: mergeabilityOf(pull, head),
+    objection: objectionTo(pull, flagged, circumstances),
+  };
+}

@@ -1,0 +1,115 @@
+/** Makes a change's record from a pull request's comments, reviews and threads. Strangers' words are left out. */
+import type { Note } from "../../../model/task.ts";
+import { readMarker } from "../../shared/markers.ts";
+import type { Login, Pull, Review, Thread, Writing } from "../read/types.ts";
+import type { Trust } from "../trust/maintainers.ts";
+
+export const COPILOT: Login = "copilot-pull-request-reviewer[bot]";
+
+const COMMAND = /^\s*\/ralph\b(?!-)[:,]?\s*/i;
+
+/** The wording is undocumented and has changed, so a body that matches none of these decides nothing. */
+const FAILED = /unable to review|(?:wasn't|was not) able to review|encountered an error/i;
+const FINDINGS_IN_BODY = /suppressed[^\n(]*\([1-9]\d*\)|previously missed|^#+ .*changes recommended/im;
+const UNSURE = /^#+ .*needs a closer look/im;
+const CLEAN = /^#+ .*approval recommended|generated (?:no|0) (?:new )?comments/im;
+
+type Dated = { note: Note; at: number };
+
+function said({ id, by: author, body, at }: Writing, isRequest = false): Dated {
+  const kind = isRequest || COMMAND.test(body) ? "request" : "remark";
+  return { at, note: { kind, id, author, text: body.replace(COMMAND, "").trim() } };
+}
+
+const isCopilots = ({ by, editor = by }: Writing, trust: Trust): boolean =>
+  by === COPILOT && (editor === by || trust.isMaintainer(editor));
+
+function copilotNote(review: Review, threads: Thread[], trust: Trust): Note | undefined {
+  const { id, commit, body, state } = review;
+  if (!commit) return undefined;
+  const verdict = (approved: boolean, text: string): Note => ({
+    kind: "verdict",
+    id,
+    commit,
+    approved,
+    text,
+    bot: true,
+  });
+  const undecided: Note = { kind: "undecided", id, commit, text: body };
+  const own = threads.filter((thread) => thread.review === id);
+  const findings = own.flatMap(({ resolved, place, comments: [first] }) =>
+    !resolved && first && isCopilots(first, trust) ? `${place}: ${first.body}` : [],
+  );
+  if (state === "DISMISSED") return undecided;
+  if (FINDINGS_IN_BODY.test(body)) findings.push(body);
+  if (findings.length > 0) return verdict(false, findings.join("\n\n"));
+  if (own.length > 0 || FAILED.test(body) || UNSURE.test(body)) return undecided;
+  return state === "APPROVED" || CLEAN.test(body) ? verdict(true, "") : undecided;
+}
+
+/** Each maintainer's latest approval or request for changes. */
+export function opinions({ reviews }: Pull, trust: Trust): Map<Login, Review> {
+  const weighty = reviews.filter(({ by, state }) => trust.isMaintainer(by) && state !== "COMMENTED");
+  return new Map(weighty.map((review) => [review.by, review]));
+}
+
+function reviewNotes(pull: Pull, trust: Trust): Dated[] {
+  const latest = opinions(pull, trust);
+  return pull.reviews.flatMap((review) => {
+    if (isCopilots(review, trust)) {
+      const note = copilotNote(review, pull.threads, trust);
+      return note ? { note, at: review.at } : [];
+    }
+    if (!trust.accepts(review)) return [];
+    const stands = review.state === "CHANGES_REQUESTED" && latest.get(review.by)?.state === "CHANGES_REQUESTED";
+    if (review.body.trim()) return said(review, stands);
+    // Its threads say what is wanted. With none, it is an objection and no more.
+    return review.state === "APPROVED" ? said({ ...review, body: "Approved." }) : [];
+  });
+}
+
+/** A thread goes by its latest reply from a maintainer, so that a further reply is a new finding. */
+function threadNote({ resolved, place, comments }: Thread, trust: Trust): Dated[] {
+  const heard = comments.filter((comment) => trust.accepts(comment) || isCopilots(comment, trust));
+  const last = heard.findLast(({ by }) => by !== COPILOT);
+  if (!last) return [];
+  const text = heard
+    .map(({ by, body }) => `${by === COPILOT ? "Copilot" : by}: ${body.replace(COMMAND, "")}`)
+    .join("\n");
+  // In a stranger's thread, a maintainer may as well be turning the idea down.
+  const wanted = heard[0] === comments[0] || COMMAND.test(last.body);
+  return [said({ ...last, body: `At ${place}\n${text}` }, wanted && !resolved)];
+}
+
+/** Oldest first. */
+export function notesOn(pull: Pull, trust: Trust): Note[] {
+  const others = [...reviewNotes(pull, trust), ...pull.threads.flatMap((thread) => threadNote(thread, trust))];
+  const comments: Dated[] = [];
+  for (const comment of pull.comments) {
+    const earlier = [...others.filter(({ at }) => at <= comment.at), ...comments].map(({ note }) => note);
+    const note = trust.acceptsMarker(comment) ? readMarker(comment, earlier) : undefined;
+    // A comment whose reply was lost, and that was very slow to show, is there twice.
+    if (note && earlier.some(({ id }) => id === note.id)) continue;
+    if (note) comments.push({ note, at: comment.at });
+    else if (trust.accepts(comment)) comments.push(said(comment));
+  }
+  // Times are whole seconds. Within one, a finding comes before its answer, and a new review after it.
+  const answered = new Set(comments.flatMap(({ note }) => (note.kind === "response" ? note.answers : [])));
+  const [before, after] = [true, false].map((is) => others.filter(({ note }) => answered.has(note.id) === is));
+  return [...(before ?? []), ...comments, ...(after ?? [])].sort((a, b) => a.at - b.at).map(({ note }) => note);
+}
+
+/** What Ralph said when it last escalated, unless a person has taken `label` off since. */
+export function standingEscalation(
+  comments: readonly Writing[],
+  { unlabelled }: Pick<Pull, "unlabelled">,
+  label: string,
+  trust: Trust,
+): string | undefined {
+  const lifted = unlabelled.findLast((event) => event.label.toLowerCase() === label)?.at ?? 0;
+  return comments
+    .filter((comment) => comment.at >= lifted && trust.acceptsMarker(comment))
+    .sort((a, b) => a.at - b.at)
+    .map((comment) => readMarker(comment))
+    .findLast((note) => note?.kind === "escalation")?.text;
+}

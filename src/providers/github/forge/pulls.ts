@@ -1,0 +1,110 @@
+/** Opening and promoting a pull request, for a task or a feature. */
+import { UserError } from "../../../errors.ts";
+import { isTurnedDown, type Refusal } from "../client/faults.ts";
+import type { Connection, Repository } from "../connect.ts";
+import type { MarkReadyMutation } from "../graphql/generated/types.ts";
+import { MarkReady } from "../graphql/operations.ts";
+import { sameName } from "../labels.ts";
+
+export interface PullSummary {
+  id: string;
+  number: number;
+  url: string;
+  state: "draft" | "open" | "merged" | "closed";
+  author: string;
+  head: string;
+  base: string;
+  body: string;
+}
+
+/** Those from one of the repository's own branches, newest first. */
+export async function pullsFrom(
+  { client, repository }: Connection,
+  into: Repository,
+  branch: string,
+): Promise<PullSummary[]> {
+  const filter = { ...into.at, head: `${repository.at.owner}:${branch}`, state: "all" } as const;
+  const pulls = await client.pages(
+    async (rest, page) => (await rest("GET /repos/{owner}/{repo}/pulls", { ...filter, ...page })).data,
+  );
+  return pulls
+    .filter(({ head }) => head.ref === branch && sameName(head.repo?.full_name ?? "", repository.name))
+    .map(({ node_id, number, html_url, state, draft, merged_at, user, head, base, body }) => ({
+      id: node_id,
+      number,
+      url: html_url,
+      state: merged_at ? "merged" : state === "closed" ? "closed" : draft ? "draft" : "open",
+      author: user?.login ?? "ghost",
+      head: head.sha,
+      base: base.ref,
+      body: body ?? "",
+    }));
+}
+
+export const isOpen = ({ state }: PullSummary): boolean => state === "open" || state === "draft";
+
+export interface NewPull {
+  branch: string;
+  base: string;
+  title: string;
+  body: string;
+  draft: boolean;
+}
+
+/** Adopts the one that is open. Where the repository has no drafts, it is opened as ready. */
+export async function openPull(
+  connection: Connection,
+  into: Repository,
+  pull: NewPull,
+): Promise<{ number: number; url: string }> {
+  const { client, repository } = connection;
+  const { branch, ...fields } = pull;
+  const existing = async (): Promise<PullSummary | undefined> =>
+    (await pullsFrom(connection, into, branch)).find(isOpen);
+  // An organization's fork cannot grant `maintainer_can_modify`, which is on by default.
+  const from =
+    into === repository
+      ? { head: branch }
+      : { head: `${repository.at.owner}:${branch}`, head_repo: repository.name, maintainer_can_modify: false };
+  try {
+    return await client.write<{ number: number; url: string }>(async ({ rest }) => {
+      const { data } = await rest("POST /repos/{owner}/{repo}/pulls", { ...into.at, ...from, ...fields });
+      return { number: data.number, url: data.html_url };
+    }, existing);
+  } catch (error) {
+    if (!isTurnedDown(error)) throw error;
+    if (pull.draft && /draft pull requests are not supported/i.test(error.reason)) {
+      return openPull(connection, into, { ...pull, draft: false });
+    }
+    const adopted = /already exists/i.test(error.reason) && (await existing());
+    if (adopted) return adopted;
+    throw new UserError(
+      `GitHub refused a pull request from ${branch} into ${pull.base} of ${into.name}: ${error.reason}`,
+      `${remedy(error, into !== repository)} The work is on the branch.`,
+    );
+  }
+}
+
+function remedy({ reason, status }: Refusal, fromFork: boolean): string {
+  if (/not permitted to create/i.test(reason)) {
+    return 'Give Ralph a token of its own, or turn on "Allow GitHub Actions to create and approve pull requests".';
+  }
+  if (status === 422) return "Mend that, or open the pull request yourself.";
+  return fromFork
+    ? "Use a classic token or `gh auth login`: a fine-grained one cannot write to another owner's repository."
+    : "Give the token write access to pull requests.";
+}
+
+/** Marks a draft as ready. Returns its head, if the reply says that GitHub would merge that. */
+export async function promote(
+  { client }: Connection,
+  id: string,
+  isReady: () => Promise<boolean>,
+): Promise<string | undefined> {
+  const reply = await client.write<Partial<MarkReadyMutation>>(
+    ({ graphql }) => graphql(MarkReady, { id }),
+    async () => ((await isReady()) ? {} : undefined),
+  );
+  const pull = reply.markPullRequestReadyForReview?.pullRequest;
+  return pull?.mergeStateStatus === "CLEAN" ? pull.headRefOid : undefined;
+}

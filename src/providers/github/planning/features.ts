@@ -1,0 +1,123 @@
+import { UserError } from "../../../errors.ts";
+import type { Merged } from "../../../model/ports.ts";
+import type { Candidate, Features } from "../../../model/prd.ts";
+import { readTip } from "../ci/ci.ts";
+import { CheckWatch } from "../ci/check-reader.ts";
+import type { Connection, MergeMethod } from "../connect.ts";
+import { findProposal } from "../feature/proposal.ts";
+import { changeOf } from "../forge/change.ts";
+import { mergeRequest, refusalOfMerge } from "../forge/merge.ts";
+import { isOpen } from "../forge/pulls.ts";
+import { readRuleset, rulesOf } from "../forge/branch-rules.ts";
+import type * as Types from "../graphql/generated/types.ts";
+import { featureBranch, sameName } from "../labels.ts";
+import { ask } from "../read/batch.ts";
+import { readDossiers } from "../read/issues.ts";
+import type { Pull } from "../read/types.ts";
+import { pullOf } from "../read/from-graphql.ts";
+import { Maintainers } from "../trust/maintainers.ts";
+import type { IssueTracker } from "./tracker.ts";
+
+/** A feature's tasks are a commit each, and squashing would make one of them all. */
+const METHODS: MergeMethod[] = ["merge", "squash", "rebase"];
+
+/** The pull requests from `feat/*` branches. */
+export class FeaturePulls implements Features {
+  readonly #connection: Connection;
+  readonly #tracker: IssueTracker;
+
+  constructor(connection: Connection, tracker: IssueTracker) {
+    this.#connection = connection;
+    this.#tracker = tracker;
+  }
+
+  async waiting(): Promise<string[]> {
+    const { client, repository } = this.#connection;
+    const { at } = await this.#connection.upstream();
+    const pulls = await client.pages(
+      async (rest, page) => (await rest("GET /repos/{owner}/{repo}/pulls", { ...at, ...page })).data,
+    );
+    const own = pulls.filter(({ head }) => sameName(head.repo?.full_name ?? "", repository.name));
+    return own.flatMap(({ head }) => /^feat\/(.+)/.exec(head.ref)?.[1] ?? []);
+  }
+
+  async read(label: string): Promise<Candidate> {
+    const found = await findProposal(this.#connection, label);
+    if (found && !isOpen(found)) throw new UserError(`${found.url} is ${found.state}.`, "There is nothing to review.");
+    if (!found) {
+      throw new UserError(
+        `${featureBranch(label)} has no pull request yet.`,
+        `Finish it first: ralph run --label ${label}`,
+      );
+    }
+    const upstream = { ...this.#connection, repository: await this.#connection.upstream() };
+    const [prd, pull, { target }, ruleset] = await Promise.all([
+      this.#tracker.feature(label),
+      readPull(upstream, found.number),
+      readDossiers(upstream, found.base, []),
+      readRuleset(upstream, found.base),
+    ]);
+    const tip = await readTip(upstream, pull.headRefOid);
+    if (!tip || !target.tip)
+      throw new UserError("One of the pull request's branches has vanished.", `See ${found.url}`);
+    const base = { name: found.base, head: target.tip.commit };
+    await Promise.all([upstream.repository.refs.fetch([base.head]), this.#connection.refs.fetch([tip.commit])]);
+
+    const methods = METHODS.filter((method) => upstream.repository.mergeMethods.includes(method));
+    const rules = rulesOf(ruleset, target.protection, methods);
+    const trust = await new Maintainers(upstream, { write: false }).among([
+      pull.author,
+      ...pull.reviews.map(({ by }) => by),
+    ]);
+    const watched = await new CheckWatch(upstream, this.#connection.repository.name).on(
+      pull,
+      tip,
+      target,
+      rules.requiredChecks,
+    );
+    const { checks, expectsChecks, objection, draft } = changeOf(pull, { trust, head: tip.commit, rules, ...watched });
+    const objections = [
+      upstream.repository.canPush === false
+        ? `${upstream.viewer} may not merge into ${upstream.repository.name}.`
+        : objection,
+      draft && "Its pull request is a draft.",
+      expectsChecks && checks.length === 0 && "CI has not reported on it.",
+    ];
+    return {
+      name: featureBranch(label),
+      url: found.url,
+      title: prd.title,
+      body: prd.body,
+      tasks: prd.tasks,
+      head: tip.commit,
+      base,
+      checks,
+      objections: objections.filter((text) => typeof text === "string"),
+      merge: () => merge(upstream, pull, base, rules.method),
+    };
+  }
+}
+
+async function readPull(upstream: Connection, number: number): Promise<Pull> {
+  const { fields } = await ask<{ pull: Types.PullFragment }>(upstream, upstream.repository.at, {
+    name: "FeaturePull",
+    variables: { number },
+    fields: ["pull: pullRequest(number: $number) { ...Pull }"],
+  });
+  return pullOf(upstream, fields.pull);
+}
+
+/** GitHub's merge guards the head alone, so the base is looked at just before it. */
+async function merge(upstream: Connection, pull: Pull, base: Candidate["base"], method?: MergeMethod): Promise<Merged> {
+  const { client, repository } = upstream;
+  async function settled(): Promise<Merged | undefined> {
+    const now = await readPull(upstream, pull.number);
+    if (now.mergedAt && now.mergeCommit) return { kind: "merged", commit: now.mergeCommit.oid };
+    if (now.isInMergeQueue) return { kind: "queued" };
+    const isStill =
+      now.baseRefName === base.name && (await repository.refs.read(`refs/heads/${base.name}`)) === base.head;
+    return isStill ? undefined : { kind: "moved" };
+  }
+  const send = mergeRequest(repository, pull, { sha: pull.headRefOid, merge_method: method });
+  return (await settled()) ?? client.write(send, settled).catch((error: unknown) => refusalOfMerge(error, pull));
+}

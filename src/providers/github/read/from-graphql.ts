@@ -1,0 +1,143 @@
+/** Turns GraphQL's answers into shapes, and reads the rest of any nested list that they cut off. */
+import type { Connection } from "../connect.ts";
+import type * as Types from "../graphql/generated/types.ts";
+import { Checks } from "../graphql/operations.ts";
+import { allPages, type ItemOf, onward, type Page, whole } from "../graphql/paging.ts";
+import { type Link, linkTo } from "../branch-names.ts";
+import { withoutTagCharacters } from "../trust/hidden-text.ts";
+import {
+  type History,
+  isDropped,
+  type Issue,
+  loginOf,
+  type Pull,
+  type Thread,
+  type Tip,
+  type Writing,
+} from "./types.ts";
+
+const ISSUE_EVENTS = "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT]";
+const PULL_EVENTS =
+  "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT]";
+
+/** Reads on in the lists of one node. */
+const listsOf =
+  ({ client }: Connection, owner: string, id: string) =>
+  <Item>(first: Page<Item> | null | undefined, field: string, fragment: string, filter?: string): Promise<Item[]> =>
+    whole(client, id, [owner, onward(field, filter), fragment], first);
+
+const writingOf = ({ id, body, createdAt, author, editor }: Types.WritingFragment): Writing => ({
+  id,
+  body,
+  at: Date.parse(createdAt),
+  by: loginOf(author),
+  editor: editor ? loginOf(editor) : undefined,
+});
+
+export async function issueOf(connection: Connection, node: Types.SummaryFragment): Promise<Issue> {
+  const rest = listsOf(connection, "Issue", node.id);
+  const link = ({ repository, number }: Types.LinkFragment): Link =>
+    linkTo(repository.nameWithOwner, number, connection.repository.name);
+  const { number, body, url, closed } = node;
+  return {
+    number,
+    title: withoutTagCharacters(node.title),
+    body,
+    url,
+    closed,
+    dropped: isDropped(node),
+    author: loginOf(node.author),
+    labels: (await rest(node.labels, "labels", "LabelPage")).map(({ name }) => name),
+    commented: node.discussion.totalCount > 0,
+    blockers: (await rest(node.blockedBy, "blockedBy", "BlockerPage")).map(link),
+    hiddenBlocker: node.blockedBy?.nodes?.includes(null) ?? false,
+    parent: node.parent ? link(node.parent) : undefined,
+    container: (node.subIssuesSummary?.total ?? 0) > 0,
+  };
+}
+
+export async function historyOf(
+  connection: Connection,
+  node: Types.HistoryFragment & { id: string },
+): Promise<History> {
+  const rest = listsOf(connection, "Issue", node.id);
+  const edits = await rest(node.userContentEdits, "userContentEdits", "EditPage");
+  if (node.lastEditedAt) edits.push({ editedAt: node.lastEditedAt, editor: node.editor });
+  const history: History = {
+    edits: edits.map(({ editor, editedAt }) => ({ by: loginOf(editor), at: Date.parse(editedAt) })),
+    labelled: [],
+    unlabelled: [],
+    comments: (await rest(node.comments, "comments", "CommentPage")).map(writingOf),
+  };
+  for (const event of await rest(node.timelineItems, "timelineItems", "IssueEventPage", ISSUE_EVENTS)) {
+    const at = "createdAt" in event ? Date.parse(event.createdAt) : 0;
+    if (event.__typename === "LabeledEvent")
+      history.labelled.push({ label: event.label.name, by: loginOf(event.actor), at });
+    if (event.__typename === "UnlabeledEvent") history.unlabelled.push({ label: event.label.name, at });
+    if (event.__typename === "RenamedTitleEvent") history.edits.push({ by: loginOf(event.actor), at });
+    if (event.__typename === "ReopenedEvent") history.reopenedAt = at;
+  }
+  return history;
+}
+
+/** A pending review, with its comments, is its author's draft. Their own token sees it. */
+const isSubmitted = ({ state }: { state: string }): boolean => state !== "PENDING";
+
+async function threadOf(connection: Connection, node: ItemOf<Types.ThreadPageFragment>): Promise<Thread> {
+  const comments = await listsOf(connection, "PullRequestReviewThread", node.id)(
+    node.comments,
+    "comments",
+    "ReplyPage",
+  );
+  const line = node.line ?? node.originalLine;
+  return {
+    id: node.id,
+    resolved: node.isResolved,
+    place: line === null ? node.path : `${node.path}:${line}`,
+    review: comments[0]?.pullRequestReview?.id,
+    comments: comments.filter(isSubmitted).map(writingOf),
+  };
+}
+
+export async function pullOf(connection: Connection, node: Types.PullFragment): Promise<Pull> {
+  const { author, labels, comments, reviews, reviewThreads, timelineItems, ...facts } = node;
+  const rest = listsOf(connection, "PullRequest", node.id);
+  const events = await rest(timelineItems, "timelineItems", "PullEventPage", PULL_EVENTS);
+  const threads = await rest(reviewThreads, "reviewThreads", "ThreadPage");
+  return {
+    ...facts,
+    author: loginOf(author),
+    labels: (await rest(labels, "labels", "LabelPage")).map(({ name }) => name),
+    unlabelled: events.flatMap((event) =>
+      event.__typename === "UnlabeledEvent" ? { label: event.label.name, at: Date.parse(event.createdAt) } : [],
+    ),
+    withdrawn: node.isDraft && events.some(({ __typename }) => __typename === "ConvertToDraftEvent"),
+    readyAt: events
+      .flatMap((event) => (event.__typename === "ReadyForReviewEvent" ? Date.parse(event.createdAt) : []))
+      .at(-1),
+    botsAsked: events.flatMap((event) =>
+      event.__typename === "ReviewRequestedEvent" && event.requestedReviewer?.__typename === "Bot"
+        ? loginOf(event.requestedReviewer)
+        : [],
+    ),
+    comments: (await rest(comments, "comments", "CommentPage")).map(writingOf),
+    reviews: (await rest(reviews, "reviews", "ReviewPage")).filter(isSubmitted).map((review) => ({
+      ...writingOf({ ...review, createdAt: review.submittedAt ?? review.createdAt }),
+      state: review.state,
+      commit: review.commit?.oid,
+    })),
+    threads: await Promise.all(threads.map((thread) => threadOf(connection, thread))),
+  };
+}
+
+type GitObject = NonNullable<Types.TipFragment["target"]>;
+
+export async function tipOf({ client, repository }: Connection, node: GitObject, forbidden: boolean): Promise<Tip> {
+  const commit = node.oid;
+  if (forbidden || node.__typename !== "Commit") return { commit };
+  const contexts = await allPages(node.statusCheckRollup?.contexts, async (after) => {
+    const object = (await client.query(Checks, { ...repository.at, commit, after })).repository?.object;
+    return object?.__typename === "Commit" ? object.statusCheckRollup?.contexts : undefined;
+  });
+  return { commit, contexts };
+}

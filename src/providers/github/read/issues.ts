@@ -1,0 +1,140 @@
+/** Reads issues: all of them in outline, or a few in full. */
+import { UserError } from "../../../errors.ts";
+import type { GraphqlError } from "../client/client.ts";
+import type { Connection } from "../connect.ts";
+import { checksDenied, isDenial } from "../graphql/denials.ts";
+import type * as Types from "../graphql/generated/types.ts";
+import { Issues, Overview } from "../graphql/operations.ts";
+import { allPages, inBatches, itemsOf, onward, whole } from "../graphql/paging.ts";
+import { branchOf, issueOfHead, numberOfKey } from "../branch-names.ts";
+import { ask } from "./batch.ts";
+import type { Dossier, Issue, Pull, Target } from "./types.ts";
+import { historyOf, issueOf, pullOf, tipOf } from "./from-graphql.ts";
+
+/** GitHub gives up on a query after ten seconds, and works out mergeability slowly. */
+const DOSSIERS = 10;
+const NEWEST_FIRST = "orderBy: { field: CREATED_AT, direction: DESC }";
+
+const targetVariables = (branch: string): { target: string; workflows: string } => ({
+  target: `refs/heads/${branch}`,
+  workflows: `refs/heads/${branch}:.github/workflows`,
+});
+
+async function targetOf(
+  connection: Connection,
+  { target, workflows }: Types.TargetFragment,
+  errors: GraphqlError[],
+): Promise<Target> {
+  return {
+    tip: target?.target ? await tipOf(connection, target.target, checksDenied(errors, "target")) : undefined,
+    protection: target?.refUpdateRule ?? undefined,
+    workflows: workflows?.oid,
+  };
+}
+
+type Filter = Pick<Types.IssuesQueryVariables, "states" | "labels">;
+
+/** With `first`, it reads on from a page that is at hand. */
+export async function readIssues(
+  connection: Connection,
+  filter: Filter,
+  first?: Types.IssuePageFragment,
+): Promise<Issue[]> {
+  const { client, repository, lacking } = connection;
+  const next = async (after: string | null): Promise<Types.IssuePageFragment | undefined> =>
+    (await client.queryInPart(Issues(lacking), { ...repository.at, ...filter, after }, isDenial)).data.repository
+      ?.issues;
+  const nodes = await allPages(first ?? (await next(null)), next);
+  return Promise.all(nodes.map((node) => issueOf(connection, node)));
+}
+
+export interface Outline {
+  target: Target;
+  open: Issue[];
+  /** The issues that Ralph has a branch for. */
+  branched: Set<number>;
+  /** Those whose pull request was lately merged or closed, perhaps with its branch deleted. */
+  ended: Set<number>;
+}
+
+export async function readOutline(connection: Connection, branch: string, label: string | undefined): Promise<Outline> {
+  const { client, repository, lacking } = connection;
+  const labels = label === undefined ? null : [label];
+  const variables = { ...repository.at, ...targetVariables(branch), labels };
+  const { data, errors } = await client.queryInPart(Overview(lacking), variables, isDenial);
+  const found = data.repository;
+  if (!found) throw new UserError(`${repository.name} has vanished.`, "Check that the token can still see it.");
+  const field = onward("refs", 'refPrefix: "refs/heads/ralph/"');
+  const branches = await whole(client, repository.id, ["Repository", field, "BranchPage"], found.refs);
+  return {
+    target: await targetOf(connection, found, errors),
+    open: await readIssues(connection, { states: ["OPEN"], labels }, found.issues),
+    branched: new Set(branches.flatMap(({ name }) => numberOfKey(name) ?? [])),
+    ended: new Set(itemsOf(found.ended).flatMap((pull) => issueOfHead(pull) ?? [])),
+  };
+}
+
+type DossierFields = Types.TargetFragment &
+  Record<`issue${number}`, (Types.SummaryFragment & Types.HistoryFragment) | null> &
+  Record<`tip${number}`, Types.TipFragment | null> &
+  Record<`pulls${number}`, Types.PullPageFragment>;
+
+/** A number that is no issue is left out. The target is read last, so it is no older than any of the rest. */
+export async function readDossiers(
+  connection: Connection,
+  branch: string,
+  numbers: readonly number[],
+): Promise<{ target: Target; dossiers: Dossier[] }> {
+  const dossiers: Dossier[] = [];
+  let target: Target = {};
+  for (const batch of numbers.length > 0 ? inBatches(numbers, DOSSIERS) : [[]]) {
+    const variables = batch.flatMap((number, i): [string, string | number][] => [
+      [`number${i}`, number],
+      [`branch${i}`, branchOf(number)],
+      [`ref${i}`, `refs/heads/${branchOf(number)}`],
+    ]);
+    const { fields, errors } = await ask<DossierFields>(connection, connection.repository.at, {
+      name: "Dossiers",
+      variables: { ...targetVariables(branch), ...Object.fromEntries(variables) },
+      fields: [
+        ...batch.flatMap((_, i) => [
+          `issue${i}: issue(number: $number${i}) { ...Summary ...History }`,
+          `pulls${i}: pullRequests(first: 3, headRefName: $branch${i}, ${NEWEST_FIRST}) { ...PullPage }`,
+          `tip${i}: ref(qualifiedName: $ref${i}) { ...Tip }`,
+        ]),
+        "...Target",
+      ],
+    });
+    target = await targetOf(connection, fields, errors);
+    for (const [i, number] of batch.entries()) {
+      const [node, head] = [fields[`issue${i}`], fields[`tip${i}`]?.target];
+      if (!node) continue;
+      dossiers.push({
+        issue: await issueOf(connection, node),
+        history: await historyOf(connection, node),
+        tip: head ? await tipOf(connection, head, checksDenied(errors, `tip${i}`)) : undefined,
+        pull: await ownPull(connection, number, branch, fields[`pulls${i}`]),
+      });
+    }
+  }
+  return { target, dossiers };
+}
+
+/** It reads every page, so that forks' pull requests from a branch of the same name cannot hide Ralph's. */
+async function ownPull(
+  connection: Connection,
+  number: number,
+  target: string,
+  first?: Types.PullPageFragment,
+): Promise<Pull | undefined> {
+  const field = onward("pullRequests", `headRefName: "${branchOf(number)}", ${NEWEST_FIRST}`, 10);
+  const all = await whole(connection.client, connection.repository.id, ["Repository", field, "PullPage"], first);
+  const fromBranch = all.filter((pull) => issueOfHead(pull) === number);
+  // While the one into the target is open, anyone can open another from the same branch into some other base.
+  const isSecond = ({ baseRefName, createdAt }: Types.PullFragment): boolean =>
+    baseRefName !== target &&
+    fromBranch.some((first) => first.baseRefName === target && (!first.closed || (first.mergedAt ?? "") >= createdAt));
+  const own = fromBranch.filter((pull) => !isSecond(pull));
+  const pull = own.find(({ closed }) => !closed) ?? own[0];
+  return pull && pullOf(connection, pull);
+}

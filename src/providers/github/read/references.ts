@@ -1,0 +1,92 @@
+/** Reads what little must be known of issues and pull requests that others refer to. */
+import { unless } from "../client/faults.ts";
+import type { Connection } from "../connect.ts";
+import type * as Types from "../graphql/generated/types.ts";
+import { MergesFrom } from "../graphql/operations.ts";
+import { inBatches, itemsOf } from "../graphql/paging.ts";
+import { branchOf, issueOfHead, type Link, nameOf } from "../branch-names.ts";
+import { ask } from "./batch.ts";
+import { isDropped, type Standing } from "./types.ts";
+
+const BATCH = 100;
+
+type Merge = NonNullable<Standing["merge"]>;
+type Fields = Record<`item${number}`, Types.StandingFragment | null> & Record<`merges${number}`, Types.MergesFragment>;
+
+const mergeOf = ({ mergeCommit, baseRefName, mergedAt }: Types.MergeFragment): Merge | undefined =>
+  mergeCommit && mergedAt ? { commit: mergeCommit.oid, base: baseRefName, at: Date.parse(mergedAt) } : undefined;
+
+function standingOf(item: Types.StandingFragment | null | undefined, merges: Types.MergeFragment[]): Standing {
+  if (!item) return { state: "dropped" };
+  if (!item.closed) return { state: "open" };
+  if (item.__typename === "PullRequest")
+    return item.mergedAt ? { state: "done", merge: mergeOf(item) } : { state: "dropped" };
+  if (isDropped(item)) return { state: "dropped" };
+  const own = merges.findLast(({ isCrossRepository }) => !isCrossRepository);
+  return { state: "done", merge: own && mergeOf(own) };
+}
+
+async function readBatch(
+  connection: Connection,
+  repo: string | undefined,
+  numbers: number[],
+): Promise<Fields | undefined> {
+  const [owner = "", name = ""] = repo?.split("/") ?? [];
+  const variables = numbers.flatMap((number, i): [string, string | number][] => [
+    [`number${i}`, number],
+    [`branch${i}`, branchOf(number)],
+  ]);
+  const asking = ask<Fields>(connection, repo ? { owner, repo: name } : connection.repository.at, {
+    name: "Standings",
+    variables: Object.fromEntries(variables),
+    fields: numbers.flatMap((_, i) => [
+      `item${i}: issueOrPullRequest(number: $number${i}) { ...Standing }`,
+      `merges${i}: pullRequests(last: 10, headRefName: $branch${i}, states: [MERGED]) { ...Merges }`,
+    ]),
+  });
+  return (await (repo ? asking.catch(unless(403, 404)) : asking))?.fields;
+}
+
+/** By each link's name. What cannot be found counts as dropped. */
+export async function readStandings(connection: Connection, links: readonly Link[]): Promise<Map<string, Standing>> {
+  const standings = new Map<string, Standing>();
+  for (const repo of new Set(links.map((link) => link.repo))) {
+    const numbers = new Set(links.flatMap((link) => (link.repo === repo ? link.number : [])));
+    for (const batch of inBatches([...numbers], BATCH)) {
+      const fields = await readBatch(connection, repo, batch);
+      for (const [i, number] of batch.entries()) {
+        const standing = standingOf(fields?.[`item${i}`], itemsOf(fields?.[`merges${i}`]));
+        // Another repository's commits are never in this one's branches.
+        standings.set(nameOf({ repo, number }), repo ? { state: standing.state } : standing);
+      }
+    }
+  }
+  return standings;
+}
+
+/** The issues that Ralph's pull requests among these are for. */
+export async function issuesOfPulls(connection: Connection, pulls: readonly number[]): Promise<number[]> {
+  const issues: number[] = [];
+  for (const batch of inBatches(pulls, BATCH)) {
+    const fields = await readBatch(connection, undefined, batch);
+    for (const i of batch.keys()) {
+      const item = fields?.[`item${i}`];
+      const issue = item?.__typename === "PullRequest" ? issueOfHead(item) : undefined;
+      if (issue) issues.push(issue);
+    }
+  }
+  return issues;
+}
+
+/** The merges that took a branch onward, here or upstream. */
+export async function mergesFrom(connection: Connection, branch: string): Promise<Merge[]> {
+  const merges: Merge[] = [];
+  for (const repository of new Set([connection.repository, await connection.upstream()])) {
+    const found = (await connection.client.query(MergesFrom, { ...repository.at, branch })).repository;
+    const ours = itemsOf(found?.pullRequests).filter(
+      (pull) => pull.isCrossRepository === (repository !== connection.repository),
+    );
+    merges.push(...ours.flatMap((pull) => mergeOf(pull) ?? []));
+  }
+  return merges;
+}

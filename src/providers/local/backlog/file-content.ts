@@ -1,0 +1,85 @@
+/** Turns a file on disk or in git into a `Reading`. */
+import { isUtf8 } from "node:buffer";
+import { lstat, readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { UserError } from "../../../errors.ts";
+import { ifMissing } from "../../../files.ts";
+import type { Git } from "../../../git/git.ts";
+import type { Commit } from "../../../model/task.ts";
+import { Malformed } from "../formats/plan.ts";
+import { parseTaskFile } from "../formats/task-file.ts";
+import type { Reading } from "./catalog.ts";
+
+const KILOBYTES = 1000;
+const SIZE_LIMIT = KILOBYTES * 1000;
+
+export type Content = Pick<Reading, "file" | "problem">;
+
+export interface Blob {
+  path: string;
+  mode: string;
+  id: string;
+  size: number;
+}
+
+export async function readFromDisk(root: string, path: string): Promise<Content> {
+  const stats = await lstat(resolve(root, path)).catch(ifMissing);
+  if (!stats) return {};
+  if (!stats.isFile()) return unreadable(path, "The file is a link.", "Put the file itself in its place.");
+  if (stats.size > SIZE_LIMIT) return tooLarge(path);
+  const bytes = await readFile(resolve(root, path));
+  return isUtf8(bytes) ? interpret(path, bytes.toString()) : notText(path);
+}
+
+/** The ordinary files at these paths. A path that ends in a slash stands for those in that folder. */
+export async function listBlobs(git: Git, commit: Commit, paths: readonly string[]): Promise<Blob[]> {
+  const listing = await git.run(["--literal-pathspecs", "ls-tree", "-z", "--long", commit, "--", ...paths]);
+  return listing.split("\0").flatMap((line) => {
+    const [, mode, id = "", size, path = ""] = /^(100\d+) blob (\S+) +(\d+)\t([^]+)/.exec(line) ?? [];
+    return mode ? [{ path, mode, id, size: Number(size) }] : [];
+  });
+}
+
+/** In one call, however many there are. */
+export async function readBlobs(git: Git, blobs: readonly Blob[]): Promise<Map<Blob, Content>> {
+  const small = blobs.filter(({ size }) => size <= SIZE_LIMIT);
+  const separator = crypto.randomUUID();
+  // The missing object at the end keeps the last file's final line ending from being trimmed.
+  const input = [...small.map(({ id }) => id), separator].join("\n");
+  const output = small.length > 0 ? await git.run(["cat-file", `--batch=${separator}`], { input }) : "";
+  const texts = output.split(separator).map((part) => part.slice(1, -1));
+  return new Map(
+    blobs.map((blob) => {
+      if (blob.size > SIZE_LIMIT) return [blob, tooLarge(blob.path)];
+      const text = texts[small.indexOf(blob) + 1] ?? "";
+      return [blob, Buffer.byteLength(text) === blob.size ? interpret(blob.path, text) : notText(blob.path)];
+    }),
+  );
+}
+
+/** Turns a fault in a file's text into an error that names the file and the line. */
+export function inFile<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Malformed ? new UserError(`${path}:${error.line}: ${error.message}`, error.fix) : error;
+  }
+}
+
+function interpret(path: string, text: string): Content {
+  try {
+    return { file: parseTaskFile(text) };
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+    return { problem: { path, line: error.line, text: error.message, fix: error.fix, fatal: true } };
+  }
+}
+
+const unreadable = (path: string, text: string, fix: string): Content => ({
+  problem: { path, text, fix, fatal: true },
+});
+
+const tooLarge = (path: string): Content =>
+  unreadable(path, `The file is larger than the limit of ${KILOBYTES} kB.`, "Split it into several.");
+
+const notText = (path: string): Content => unreadable(path, "The file is not UTF-8 text.", "Save it as UTF-8.");

@@ -1,0 +1,105 @@
+/** Which files on disk a run's tasks come from. Paths are relative to the top of the checkout, or else absolute. */
+import { lstat, readdir, realpath, stat } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { distance } from "fastest-levenshtein";
+import { UserError } from "../../../errors.ts";
+import { ifMissing, refuseLinkOut, shorten } from "../../../files.ts";
+import type { Git } from "../../../git/git.ts";
+import { nearest } from "../../../text/nearest.ts";
+import { fold } from "../formats/plan.ts";
+import { PRD_FOLDER } from "./catalog.ts";
+
+export const ARCHIVE = "archive";
+export const INDEX = "README.md";
+const USUAL_PLACES = [
+  ".mr/prds",
+  "prd.json",
+  "scripts/ralph/prd.json",
+  ".ralph/prd.json",
+  "fix_plan.md",
+  "@fix_plan.md",
+  ".ralph/fix_plan.md",
+  "PRD.md",
+  "TODO.md",
+];
+
+export interface Location {
+  folder: string;
+  /** The one file to work on, if it is not all of the folder. */
+  file?: string;
+}
+
+/** It is set aside for PRDs. Any other folder holds other things too. */
+export const isPrdFolder = (folder: string): boolean => basename(folder) === basename(PRD_FOLDER);
+
+export async function locate(root: string, typed: string | undefined): Promise<Location> {
+  if (typed === undefined) await refuseLinkOut(root, PRD_FOLDER);
+  const path = await realpath(resolve(root, typed ?? PRD_FOLDER)).catch(ifMissing);
+  if (!path && typed !== undefined) throw await noSuchFile(root, typed);
+  if (!path) return { folder: PRD_FOLDER };
+  const name = shorten(await realpath(root), path);
+  return (await stat(path)).isDirectory() ? { folder: name } : { folder: dirname(name), file: name };
+}
+
+/** `context`: a PRD that is not worked on, and that others may depend on. Undefined for a file of no interest. */
+export function roleOf({ folder, file }: Location, path: string): "work" | "context" | undefined {
+  if (path === file) return "work";
+  const name = basename(path);
+  if (!/^[^.].*\.(md|markdown|jsonc?)$/i.test(name) || name.toLowerCase() === INDEX.toLowerCase()) return undefined;
+  if (!file && dirname(path) === folder) return "work";
+  const isBeside = [folder, join(folder, ARCHIVE)].includes(dirname(path));
+  return isBeside && /\.md$/i.test(name) && /\.md$/i.test(file ?? name) ? "context" : undefined;
+}
+
+export const isLink = async (root: string, path: string): Promise<boolean> =>
+  (await lstat(resolve(root, path)).catch(ifMissing))?.isSymbolicLink() ?? false;
+
+/** Links to files are among them, so that they are reported and not passed over. */
+export async function filesOnDisk(root: string, location: Location): Promise<string[]> {
+  const archive = join(location.folder, ARCHIVE);
+  const found = await Promise.all(
+    [location.folder, ...((await isLink(root, archive)) ? [] : [archive])].map(async (folder) => {
+      const entries = (await readdir(resolve(root, folder), { withFileTypes: true }).catch(ifMissing)) ?? [];
+      return entries.filter((entry) => entry.isFile() || entry.isSymbolicLink()).map(({ name }) => join(folder, name));
+    }),
+  );
+  return found.flat().filter((path) => roleOf(location, path));
+}
+
+/** Those that the user keeps out of git: ignored ones, and ones outside the checkout. */
+export async function keptOutOfGit(git: Git, paths: readonly string[]): Promise<string[]> {
+  const input = paths.filter((path) => !isAbsolute(path)).map((path) => `./${path}\0`);
+  const { exitCode, stdout, stderr } = await git.attempt(["check-ignore", "-z", "--stdin"], { input: input.join("") });
+  if (exitCode > 1)
+    throw new UserError(`git cannot keep these files: ${stderr}`, "Run Ralph in the repository that has them.");
+  const ignored = new Set(stdout.split("\0"));
+  return paths.filter((path) => isAbsolute(path) || ignored.has(`./${path}`));
+}
+
+export async function noSuchFile(root: string, typed: string, otherwise = ""): Promise<UserError> {
+  const path = resolve(root, typed);
+  const folders = [dirname(path), join(root, PRD_FOLDER)];
+  const beside = await Promise.all(
+    folders.map(async (folder) => (await readdir(folder).catch(() => [])).map((name) => join(folder, name))),
+  );
+  const known = beside.flat().filter((candidate) => !basename(candidate).startsWith("."));
+  const names = known.map((candidate) => basename(candidate));
+  const name = nearest(
+    basename(path),
+    names.filter((other) => resembles(basename(path), other)),
+  );
+  const match = known.find((candidate) => basename(candidate) === name);
+  const fix = `${match ? `Did you mean ${shorten(root, match)}?` : "Check the path."} ${otherwise}`;
+  return new UserError(`There is no file called ${shorten(root, path)}.`, fix.trim());
+}
+
+const resembles = (typed: string, name: string): boolean =>
+  fold(name).startsWith(fold(typed)) || distance(fold(typed), fold(name)) <= typed.length / 3;
+
+/** What to do about a folder with no tasks in it. */
+export async function whereElse(root: string): Promise<string> {
+  const present = await Promise.all(USUAL_PLACES.map((place) => stat(join(root, place)).catch(ifMissing)));
+  const commands = USUAL_PLACES.filter((_, index) => present[index]).map((place) => `\`ralph run --local ${place}\``);
+  if (commands.length > 0) return `There may be tasks elsewhere: try ${commands.join(" or ")}.`;
+  return "Write a PRD with `ralph new NAME --local`, or name a task file: `ralph run --local FILE`.";
+}

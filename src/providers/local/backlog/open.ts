@@ -1,0 +1,180 @@
+import { isAbsolute } from "node:path";
+import type { Project } from "../../../config/project.ts";
+import { UserError } from "../../../errors.ts";
+import type { Emit } from "../../../events.ts";
+import { resolveCommit } from "../../../git/commits.ts";
+import type { Source } from "../../../model/ports.ts";
+import type { Commit } from "../../../model/task.ts";
+import { count } from "../../../text/units.ts";
+import { checkedOutBranch, commitAlone, uncommitted } from "../forge/branches.ts";
+import { LocalForge } from "../forge/forge.ts";
+import { openSite, type Site } from "../forge/context.ts";
+import { FileBacklog } from "./backlog.ts";
+import { type Catalog, type Entry, type Listed, placeOf, type Problem, refuseFatal } from "./catalog.ts";
+import { setAside } from "./holds.ts";
+import { filesOnDisk, isPrdFolder, keptOutOfGit, locate, type Location, roleOf, whereElse } from "./location.ts";
+import { type Overview, overviewOf } from "./overview.ts";
+import { Scribe } from "./task-file-writer.ts";
+import { select } from "./selection.ts";
+import { Shelf } from "./task-file-reader.ts";
+import { readSpec } from "./spec-file.ts";
+
+export interface TaskFileOptions {
+  /** A file or a folder, absolute or relative to the top of the checkout. */
+  file?: string;
+  label?: string;
+  task?: string;
+  /** False for a look: nothing is changed, uncommitted files count, and what would stop a run is only reported. */
+  write: boolean;
+  emit: Emit;
+}
+
+export type TaskFiles = Source & { overview(): Promise<Overview> };
+
+export async function openTaskFiles(project: Project, options: TaskFileOptions): Promise<TaskFiles> {
+  const { write, emit } = options;
+  const location = await locate(project.root, options.file);
+  const site = await openSite(project, options);
+  const { git, target } = site;
+  const paths = await filesOnDisk(project.root, location);
+  const onDisk = await new Shelf(git, project.root, location, paths).catalog();
+  if (onDisk.plans.length === 0 && !onDisk.problems.some(({ fatal }) => fatal)) {
+    onDisk.problems.push({
+      path: location.folder,
+      text: "No task file was found here.",
+      fix: await whereElse(project.root),
+      fatal: true,
+    });
+  }
+  if (write) refuseFatal(onDisk.problems);
+  const selection = select(onDisk.plans, onDisk.plans.length > 0 ? options : {});
+  const chosen = onDisk.plans.filter((listed) => selection.hasPlan(listed));
+  const problems = [...onDisk.problems, ...(await specProblems(site, chosen))];
+  const shelf = new Shelf(git, project.root, location, await keptOutOfGit(git, paths));
+  const scribe = new Scribe(site, shelf);
+
+  if (write) {
+    refuseFatal(problems);
+    requireWork(
+      chosen.flatMap(({ entries }) => entries).filter((entry) => selection.hasTask(entry)),
+      emit,
+    );
+    for (const problem of problems)
+      emit({ type: "notice", level: "warn", text: `${placeOf(problem)}: ${problem.text}` });
+    await commitTaskFiles(site, shelf, location, onDisk, emit);
+    await requireOnTarget(site, shelf, chosen);
+    if (selection.named) await scribe.resume(selection.named);
+  }
+
+  // A feature's progress is on its branch alone, so even a look reads it there.
+  const readsGit = write || (target.name !== (await checkedOutBranch(git)) && (await target.feature?.read())?.head);
+  async function catalogAt(head: Commit): Promise<Catalog> {
+    if (!readsGit) return onDisk;
+    const catalog = await shelf.catalog(head);
+    if (write) refuseFatal(catalog.problems);
+    // A PRD that is newer than the feature's branch gets there when the base is merged in.
+    const missing = chosen.filter(({ name }) => !catalog.plans.some((listed) => listed.name === name));
+    if (target.feature) return { ...catalog, plans: [...catalog.plans, ...missing] };
+    if (catalog.plans.length > 0) return catalog;
+    throw new UserError(`The task files are no longer on ${target.name}.`, "Bring them back, and run Ralph again.");
+  }
+
+  return {
+    scope: scopeOf(location, options),
+    target: target.name,
+    backlog: new FileBacklog(site, { catalogAt, edited: async () => (write ? shelf.edited() : []) }, selection, scribe),
+    forge: new LocalForge(site, ({ key }, landing, change) => scribe.compose(key, landing, change)),
+    feature: target.feature && {
+      ...target.feature,
+      lacksBacklogEdits: async () => (await unmerged(site, chosen)).length > 0,
+    },
+    linear: false,
+    reserved: reservedIn(location, onDisk).filter((path) => !isAbsolute(path) && !shelf.loose.has(path)),
+    async overview() {
+      const { plans } = await catalogAt(await target.head());
+      return overviewOf(
+        plans.filter((listed) => selection.hasPlan(listed)),
+        [...problems, ...(await unmerged(site, chosen))],
+      );
+    },
+  };
+}
+
+/** With all of a folder that is set aside for PRDs, or a file that an agent left there would be work. */
+const reservedIn = (location: Location, { plans }: Catalog): string[] => [
+  ...new Set(plans.map(({ path }) => path)),
+  ...(isPrdFolder(location.folder) ? [location.folder] : []),
+];
+
+const scopeOf = ({ file, folder }: Location, { label, task }: TaskFileOptions): string =>
+  `${task ?? "tasks"}${label ? ` of ${label}` : ""} in ${file ?? `${folder}/`}`;
+
+/** A run over nothing but drafts would otherwise end by saying that everything is done. */
+function requireWork(entries: readonly Entry[], emit: Emit): void {
+  if (entries.length === 0)
+    throw new UserError("There is nothing to work on: no task was found.", "Add one under `tasks`.");
+  const open = entries.filter(
+    ({ item, listed }) => item.status !== "done" && !(item.status === "parked" && listed.plan.status === "done"),
+  );
+  const aside = open.flatMap((entry) => setAside(entry) ?? []);
+  const [first] = aside;
+  if (first && aside.length === entries.length)
+    throw new UserError(`There is nothing to work on: ${first.why}`, first.next);
+  if (first)
+    emit({
+      type: "notice",
+      level: "info",
+      text: `Leaving out ${count(aside.length, "task")}, as \`ralph status --local\` explains.`,
+    });
+}
+
+async function specProblems(site: Site, plans: readonly Listed[]): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const entry of plans.flatMap(({ plan, entries }) => (plan.status === "active" ? entries : []))) {
+    const spec = entry.item.status === "todo" ? await readSpec(site, entry) : "";
+    if (typeof spec !== "string") problems.push(spec);
+  }
+  return problems;
+}
+
+/** The task files that were edited on a feature's base since its branch last took that in. */
+async function unmerged({ target, repository }: Site, plans: readonly Listed[]): Promise<Problem[]> {
+  const { base, head } = (await target.feature?.read()) ?? {};
+  if (!base || !head) return [];
+  const edited = (await repository.changedPaths(head, base.head)).filter((path) =>
+    plans.some((listed) => listed.path === path),
+  );
+  const text = `It has edits on ${base.name} that ${target.name} lacks.`;
+  return edited.map((path) => ({ path, text, fix: "The next run merges them in.", fatal: false }));
+}
+
+/** A task file that the user has deleted goes too, or its tasks would be worked on. */
+async function commitTaskFiles(
+  { git }: Site,
+  shelf: Shelf,
+  location: Location,
+  onDisk: Catalog,
+  emit: Emit,
+): Promise<void> {
+  const head = await resolveCommit(git, "HEAD");
+  const committed = head ? (await shelf.catalog(head)).plans : [];
+  const paths = new Set([...onDisk.plans, ...committed].map(({ path }) => path));
+  const changed = await uncommitted(
+    git,
+    [...paths].filter((path) => !shelf.loose.has(path) && roleOf(location, path)),
+  );
+  const names = changed.map(({ path }) => path);
+  if (await commitAlone(git, names, names.length === 1 ? `Save ${names[0]}` : "Save the task files")) {
+    emit({ type: "notice", level: "info", text: `Committed ${names.join(", ")}.` });
+  }
+}
+
+async function requireOnTarget({ target }: Site, shelf: Shelf, plans: readonly Listed[]): Promise<void> {
+  const start = await target.feature?.read();
+  if (!start) return;
+  const blobs = [...(await shelf.blobs(start.base.head)), ...(start.head ? await shelf.blobs(start.head) : [])];
+  const absent = plans.find(({ path }) => !shelf.loose.has(path) && !blobs.some((blob) => blob.path === path));
+  if (!absent) return;
+  const fix = `Commit it on ${start.base.name}, or set \`base\` to the branch that has it.`;
+  throw new UserError(`${absent.path} is not on ${start.base.name}, which ${target.name} starts from.`, fix);
+}

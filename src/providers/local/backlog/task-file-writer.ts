@@ -1,0 +1,124 @@
+import { resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { readSubject } from "../../../model/answer.ts";
+import type { Landing, Pushed } from "../../../model/ports.ts";
+import type { Attempt } from "../../../model/progress.ts";
+import type { Commit } from "../../../model/task.ts";
+import { bound, oneLine } from "../../../text/bound.ts";
+import { inertText } from "../../../text/inert.ts";
+import type { Advance } from "../forge/merge-with-edits.ts";
+import type { Compose } from "../forge/forge.ts";
+import type { StoredChange } from "../forge/records.ts";
+import type { Site } from "../forge/context.ts";
+import { FAILED, type HistoryEntry } from "../formats/history.ts";
+import type { Mark } from "../formats/plan.ts";
+import { marked } from "../formats/task-file.ts";
+import { entriesOf, type Entry } from "./catalog.ts";
+import { wording } from "./holds.ts";
+import type { Shelf } from "./task-file-reader.ts";
+
+const TRIES = 5;
+const HISTORY_ENTRY_LIMIT = 2000;
+const OUTCOMES: Record<Mark, string> = { done: "Completed", blocked: "Blocked", todo: "Resumed" };
+
+/** How a task ended, for its file. */
+export interface Ending {
+  status: Mark;
+  text: string;
+  history: readonly Attempt[];
+}
+
+/** Writes what became of tasks into their files, always starting from the newest text, so that lanes never conflict. */
+export class Scribe {
+  readonly #site: Site;
+  readonly #shelf: Shelf;
+
+  constructor(site: Site, shelf: Shelf) {
+    this.#site = site;
+    this.#shelf = shelf;
+  }
+
+  /** The work as one commit, and after it Ralph's own, which marks the task as done. */
+  async compose(
+    key: string,
+    { tree, target, history }: Landing,
+    { summary, message }: StoredChange,
+  ): ReturnType<Compose> {
+    const entry = await this.#find(key, target);
+    if (!entry) return undefined;
+    const { git, repository } = this.#site;
+    const trailer = ["interpret-trailers", "--no-divider", `--trailer=Task: ${this.#inert(oneLine(entry.name, 200))}`];
+    const commit = await repository.sign(
+      { tree, parents: [target] },
+      await git.run(trailer, { input: `${message}\n` }),
+    );
+    if (this.#shelf.loose.has(entry.listed.path)) return { commit, tip: commit };
+    return { commit, ...(await this.#commit(entry, commit, { status: "done", text: summary, history })) };
+  }
+
+  /** Takes back Ralph's own escalation. A task that a person blocked stays blocked. */
+  async resume(key: string): Promise<void> {
+    const { records, target } = this.#site;
+    if (!(await records.load(key)).escalation) return;
+    await records.lift(key);
+    const entry = await this.#find(key, await target.head());
+    if (entry?.item.status === "blocked") await this.record(key, { status: "todo", text: "", history: [] });
+  }
+
+  /** Does nothing where the task has that status, or its file cannot hold it. `held`: the file now says so. */
+  async record(key: string, ending: Ending): Promise<Pushed & { held?: boolean }> {
+    for (let tries = 1; ; tries++) {
+      let held = false;
+      const outcome = await this.#site.target.advance(async (head) => {
+        const entry = await this.#find(key, head);
+        held = entry?.item.mark(ending.status) !== undefined;
+        if (!entry || !held || [ending.status, "done"].includes(entry.item.status)) return { tip: head };
+        if (!this.#shelf.loose.has(entry.listed.path)) return this.#commit(entry, head, ending);
+        await writeFileAtomic(
+          resolve(this.#site.project.root, entry.listed.path),
+          this.#marked(entry, ending, Date.now()),
+        );
+        return { tip: head };
+      });
+      if (outcome.kind !== "moved" || tries === TRIES) return { ...outcome, held: held && outcome.kind === "done" };
+    }
+  }
+
+  async #find(key: string, commit: Commit): Promise<Entry | undefined> {
+    return entriesOf(await this.#shelf.catalog(commit)).find((entry) => entry.key === key);
+  }
+
+  async #commit(entry: Entry, parent: Commit, ending: Ending): Promise<Advance> {
+    const [{ path }, now] = [entry.listed, Date.now()];
+    const tree = await this.#shelf.treeWith(parent, path, this.#marked(entry, ending, now));
+    const subject = `Mark ${this.#inert(oneLine(entry.name, 200))} as ${ending.status}`;
+    const redo = async (): Promise<string | undefined> => {
+      const edited = entriesOf(await this.#shelf.onDisk([path])).find(({ key }) => key === entry.key);
+      // If the edit is to this very task, the work may not be what the user wants now.
+      const isAlike = edited?.item.status === entry.item.status && wording(edited) === wording(entry);
+      return isAlike ? this.#marked(edited, ending, now) : undefined;
+    };
+    return { tip: await this.#site.repository.sign({ tree, parents: [parent] }, subject), carry: { path, redo } };
+  }
+
+  #marked({ item, listed }: Entry, { status, text, history }: Ending, now: number): string {
+    const entry = (at: number, outcome: string, ...texts: string[]): HistoryEntry => ({
+      at,
+      subject: item.id,
+      outcome,
+      text: bound(this.#site.project.secrets.redact(texts.join("\n\n")).trim(), HISTORY_ENTRY_LIMIT),
+    });
+    // The entry that blocks the task has the words of an agent that asked for a person.
+    const failures = history.flatMap(({ at, mode, summary, failure }) =>
+      failure && failure.cause !== "blocked"
+        ? [entry(at, `${FAILED} ${mode}, ${failure.cause}`, readSubject(summary).body, failure.text)]
+        : [],
+    );
+    const last = entry(now, OUTCOMES[status], text);
+    return marked(listed.file, item, status, [...failures, last]) ?? listed.file.edited([]);
+  }
+
+  #inert(text: string): string {
+    return inertText(this.#site.project.secrets.redact(text));
+  }
+}

@@ -1,0 +1,114 @@
+import { isOn, readCommit } from "../../../git/commits.ts";
+import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
+import type { OwnNote } from "../../../model/progress.ts";
+import type { Commit, Task } from "../../../model/task.ts";
+import { moveBranch } from "./branches.ts";
+import type { Advance } from "./merge-with-edits.ts";
+import type { StoredChange } from "./records.ts";
+import type { Site } from "./context.ts";
+import { publishedHead, readPointers } from "./change-state.ts";
+
+/**
+ * Makes the commits that land a change: `commit` holds the gated tree, and the target moves to `tip`. A `tip` beyond
+ * `commit` marks the task as done. Undefined if the task is no longer there to be landed.
+ */
+export type Compose = (
+  task: Task,
+  landing: Landing,
+  change: StoredChange,
+) => Promise<({ commit: Commit } & Advance) | undefined>;
+
+/** A change is a branch and a record, and merging it is one fast-forward of the target. */
+export class LocalForge implements Forge {
+  readonly #site: Site;
+  readonly #compose: Compose;
+
+  constructor(site: Site, compose: Compose) {
+    this.#site = site;
+    this.#compose = compose;
+  }
+
+  /** Every commit is here already. */
+  async fetch(): Promise<void> {}
+
+  /** No change is ever a draft. */
+  async markReady(): Promise<void> {}
+
+  async push(task: Task, commit: Commit): Promise<Pushed> {
+    const { actual, head } = await this.#branch(task);
+    if (head !== commit && head !== task.branch.head) return { kind: "moved" };
+    const pushed = await moveBranch(this.#site.git, task.branch.name, commit, actual);
+    if (pushed.kind !== "done") return pushed;
+    await this.#site.records.update(task.key, ({ change }) => {
+      if (change?.state !== "open" || change.head === commit) return { published: commit };
+      // A record that is open while the task has no change is what a crash or a deleted branch left behind.
+      return { published: commit, change: task.change ? { ...change, head: commit } : { ...change, state: "dropped" } };
+    });
+    return pushed;
+  }
+
+  async open(task: Task, summary: string): Promise<void> {
+    const { head } = await this.#branch(task);
+    if (!head) throw new Error(`${task.branch.name} has not been pushed.`);
+    const base = this.#site.target.name;
+    const { message } = await readCommit(this.#site.git, head);
+    await this.#site.records.update(task.key, ({ change }) =>
+      change?.state === "open"
+        ? {}
+        : {
+            published: head,
+            change: { number: (change?.number ?? 0) + 1, state: "open", base, head, summary, message, notes: [] },
+          },
+    );
+  }
+
+  post(task: Task, note: OwnNote): Promise<void> {
+    return this.#site.records.addNote(task.key, note);
+  }
+
+  async merge(task: Task, landing: Landing): Promise<Merged> {
+    const { git, records, target } = this.#site;
+    let landed = "";
+    const moved = await target.advance(async (head) => {
+      const { change } = await records.load(task.key);
+      if (change?.head === landing.head && change.landing && (await isOn(git, head, change.landing.commit))) {
+        landed = change.landing.commit;
+        return { tip: head };
+      }
+      if (change?.state !== "open" || head !== landing.target) return undefined;
+      if ((await this.#branch(task)).head !== landing.head) return undefined;
+      const made = await this.#compose(task, landing, change);
+      if (!made) return undefined;
+      landed = made.commit;
+      const closes = made.tip !== made.commit;
+      await records.amend(task.key, () => ({ head: landing.head, landing: { commit: landed, closes } }));
+      return made;
+    });
+    if (moved.kind === "refused") {
+      const next = `${moved.next} Then run Ralph again, or take the work yourself: git merge ${task.branch.name}`;
+      return { ...moved, next };
+    }
+    if (moved.kind === "moved") return moved;
+    await records.amend(task.key, (change) => (change.landing?.closes ? { state: "merged" } : {}));
+    return { kind: "merged", commit: landed };
+  }
+
+  /** A branch that a person has checked out stays. */
+  async deleteBranch(task: Task): Promise<void> {
+    const { git, records } = this.#site;
+    if (task.branch.head) await moveBranch(git, task.branch.name, undefined, task.branch.head);
+    await settle(this.#site, task);
+    await records.update(task.key, () => ({ published: undefined, escalation: undefined }));
+  }
+
+  async #branch({ key }: Task): Promise<{ actual?: Commit; head?: Commit }> {
+    const pointers = (await readPointers(this.#site))(key);
+    return { ...pointers, head: await publishedHead(this.#site, await this.#site.records.load(key), pointers) };
+  }
+}
+
+/** Records that the task's merged change is over, so that opening the task again starts a new one. */
+export async function settle({ records }: Site, { key, change }: Task): Promise<void> {
+  const commit = change?.landed;
+  if (commit) await records.amend(key, () => ({ state: "merged", landing: { commit, closes: true } }));
+}

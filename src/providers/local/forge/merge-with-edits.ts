@@ -1,0 +1,40 @@
+/** Lands Ralph's change to a task file while the user has an uncommitted edit in it, which git alone would refuse. */
+import { resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { Git } from "../../../git/git.ts";
+import type { Pushed } from "../../../model/ports.ts";
+import type { Commit } from "../../../model/task.ts";
+import { checkedOutBranch, moveBranch, uncommitted } from "./branches.ts";
+
+/** Where a branch is to go. */
+export interface Advance {
+  tip: Commit;
+  /** The task file that it changes. `redo` makes that change to the file as it is on disk, unless the two clash. */
+  carry?: { path: string; redo(): Promise<string | undefined> };
+}
+
+export async function moveCarrying(
+  { git, root }: { git: Git; root: string },
+  branch: string,
+  { tip, carry }: Advance,
+  from: Commit | undefined,
+): Promise<Pushed> {
+  const plain = await moveBranch(git, branch, tip, from);
+  if (plain.kind !== "refused" || !carry || (await checkedOutBranch(git)) !== branch) return plain;
+  const [edit] = await uncommitted(git, [carry.path]);
+  if (edit?.state !== " M" || (await carry.redo()) === undefined) return plain;
+
+  // A fast-forward does not touch a file whose index entry is the new one already.
+  const stage = (commit: string): Promise<unknown> =>
+    git.attempt(["--literal-pathspecs", "reset", "--quiet", commit, "--", carry.path]);
+  await stage(tip);
+  const moved = await moveBranch(git, branch, tip, from);
+  if (moved.kind !== "done") {
+    await stage("HEAD");
+    return moved;
+  }
+  // Last, so that no crash leaves the file saying "done" of work that has not landed.
+  const text = await carry.redo();
+  if (text !== undefined) await writeFileAtomic(resolve(root, carry.path), text);
+  return moved;
+}

@@ -1,0 +1,97 @@
+import { mkdir, readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { UserError } from "../../../errors.ts";
+import { ifMissing, namesIn } from "../../../files.ts";
+import { OwnNote } from "../../../model/progress.ts";
+
+const Note = z.discriminatedUnion("kind", [
+  ...OwnNote.options,
+  z.object({ kind: z.literal("escalation"), id: z.string(), text: z.string() }),
+]);
+
+const StoredChange = z.object({
+  number: z.number(),
+  state: z.enum(["open", "merged", "dropped"]),
+  base: z.string(),
+  head: z.string(),
+  /** The agent's account of the work. */
+  summary: z.string(),
+  /** Of the commit that it was opened with. It is in the project's style, and has passed its hooks. */
+  message: z.string(),
+  notes: z.array(Note),
+  /**
+   * Written before the target moves, so that after a crash the target itself tells whether it did. `closes`: the same
+   * move marks the task as done.
+   */
+  landing: z.object({ commit: z.string(), closes: z.boolean() }).optional(),
+});
+export type StoredChange = z.infer<typeof StoredChange>;
+
+/** What GitHub would know of a task. Only the runner that has claimed the task writes it. */
+const TaskRecord = z.object({
+  version: z.literal(1),
+  /** The branch as it was last pushed. The branch itself may be ahead, with work that is only saved. */
+  published: z.string().optional(),
+  change: StoredChange.optional(),
+  /** The latest. Where no task file can say so, it holds the task while `holds` is the fingerprint of its text. */
+  escalation: z
+    .object({ id: z.string(), why: z.string(), details: z.string(), holds: z.string().optional() })
+    .optional(),
+  /** How often the task was closed, where no task file tells of it. */
+  closings: z.number().optional(),
+});
+export type TaskRecord = z.infer<typeof TaskRecord>;
+
+export const noRecord: TaskRecord = { version: 1 };
+
+/** One file a task, in the git directory that all worktrees share. */
+export class Records {
+  readonly #folder: string;
+
+  constructor(gitDir: string) {
+    this.#folder = join(gitDir, "ralph", "changes");
+  }
+
+  async keys(): Promise<Set<string>> {
+    return new Set((await namesIn(this.#folder)).map((name) => basename(name, ".json")));
+  }
+
+  async load(key: string): Promise<TaskRecord> {
+    const text = await readFile(this.#path(key), "utf8").catch(ifMissing);
+    if (text === undefined) return noRecord;
+    try {
+      return TaskRecord.parse(JSON.parse(text));
+    } catch (cause) {
+      const fix = `If a newer Ralph wrote it, upgrade. Otherwise delete it: the work stays on the branch ralph/${key}.`;
+      throw new UserError(`${this.#path(key)} is not a record that this Ralph can read.`, fix, { cause });
+    }
+  }
+
+  async update(key: string, change: (record: TaskRecord) => Partial<TaskRecord>): Promise<void> {
+    const record = await this.load(key);
+    await mkdir(this.#folder, { recursive: true });
+    await writeFileAtomic(this.#path(key), `${JSON.stringify({ ...record, ...change(record) }, undefined, 2)}\n`);
+  }
+
+  /** Changes the task's change, if it has an open one. */
+  amend(key: string, amendment: (change: StoredChange) => Partial<StoredChange>): Promise<void> {
+    return this.update(key, ({ change }) =>
+      change?.state === "open" ? { change: { ...change, ...amendment(change) } } : {},
+    );
+  }
+
+  addNote(key: string, note: z.infer<typeof Note>): Promise<void> {
+    return this.amend(key, ({ notes }) => (notes.some(({ id }) => id === note.id) ? {} : { notes: [...notes, note] }));
+  }
+
+  /** The task may be worked on again. Why it stopped is kept for the agent. */
+  lift(key: string): Promise<void> {
+    return this.update(key, ({ escalation }) => ({ escalation: escalation && { ...escalation, holds: undefined } }));
+  }
+
+  #path(key: string): string {
+    return join(this.#folder, `${key}.json`);
+  }
+}

@@ -1,0 +1,87 @@
+import pLimit from "p-limit";
+import type { Project } from "../../../config/project.ts";
+import { UserError } from "../../../errors.ts";
+import { branchHead, resolveCommit } from "../../../git/commits.ts";
+import type { Git } from "../../../git/git.ts";
+import type { Feature, Pushed } from "../../../model/ports.ts";
+import type { Commit } from "../../../model/task.ts";
+import { checkedOutBranch, moveBranch } from "./branches.ts";
+import { type Advance, moveCarrying } from "./merge-with-edits.ts";
+
+/** What a look reports as the head of a branch that has no commit yet. */
+const UNBORN = "0".repeat(40);
+
+/** The local branch that work lands on. */
+export class Target {
+  readonly name: string;
+  readonly feature?: Feature;
+  readonly #git: Git;
+  readonly #root: string;
+  readonly #base: string;
+  readonly #write: boolean;
+  readonly #oneAtATime = pLimit(1);
+
+  private constructor(git: Git, root: string, base: string, label: string | undefined, write: boolean) {
+    this.name = label === undefined ? base : `feat/${label}`;
+    this.#git = git;
+    this.#root = root;
+    this.#base = base;
+    this.#write = write;
+    if (label === undefined) return;
+    this.feature = {
+      label,
+      branch: this.name,
+      read: async () => ({ base: { name: base, head: await this.baseHead() }, head: await branchHead(git, this.name) }),
+      push: (commit, expected) => this.#oneAtATime(() => moveBranch(git, this.name, commit, expected)),
+    };
+  }
+
+  /** The checked-out branch, or with a label `feat/<label>`. Only a run that will `write` needs a usable one. */
+  static async open(
+    git: Git,
+    { root, config }: Project,
+    { label, write }: { label?: string; write: boolean },
+  ): Promise<Target> {
+    if (label !== undefined && (await git.attempt(["check-ref-format", `refs/heads/feat/${label}`])).exitCode !== 0) {
+      throw new UserError(`feat/${label} cannot be a branch's name.`, "Use a label of letters, digits and hyphens.");
+    }
+    const base = (label === undefined ? undefined : config.base) ?? (await checkedOutBranch(git));
+    if (write && base === undefined) {
+      const fix = "Switch to a branch, or start one here with `git switch -c NAME`.";
+      throw new UserError("No branch is checked out, so work has nowhere to land.", fix);
+    }
+    const target = new Target(git, root, base ?? "HEAD", label, write);
+    await target.baseHead();
+    return target;
+  }
+
+  /** Until a feature's branch exists, its base's. */
+  async head(): Promise<Commit> {
+    return (this.feature && (await branchHead(this.#git, this.name))) ?? this.baseHead();
+  }
+
+  async baseHead(): Promise<Commit> {
+    const base = this.#base;
+    const head =
+      (await resolveCommit(this.#git, base === "HEAD" ? base : `refs/heads/${base}`)) ??
+      (this.feature && (await resolveCommit(this.#git, `refs/remotes/origin/${base}`)));
+    if (head) return head;
+    if ((await checkedOutBranch(this.#git)) !== base) {
+      throw new UserError(`There is no branch called ${base}.`, "Create it, or correct `base` in ralph.toml.");
+    }
+    if (!this.#write) return UNBORN;
+    throw new UserError(
+      `${base} has no commit yet, and the agent sees only what is committed.`,
+      'Make the first one: git add --all && git commit --allow-empty --message "Start"',
+    );
+  }
+
+  /** Moves the branch to what `build` makes of its head, which may be that head. Undefined counts as `moved`. */
+  advance(build: (head: Commit) => Promise<Advance | undefined>): Promise<Pushed> {
+    return this.#oneAtATime(async () => {
+      const from = await branchHead(this.#git, this.name);
+      const to = await build(from ?? (await this.baseHead()));
+      return to ? moveCarrying({ git: this.#git, root: this.#root }, this.name, to, from) : { kind: "moved" };
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import { readEntries } from "./task-fields.ts";
+import { Fields, scalar } from "./field.ts";
+import { withoutHistory } from "./history.ts";
+import { splitFrontMatter } from "./markdown.ts";
+import { Lines } from "./lines.ts";
+import { Malformed, type Plan, type PlanStatus } from "./plan.ts";
+import { readYaml } from "./yaml.ts";
+
+const STATUS: Record<string, PlanStatus> = { draft: "draft", active: "active", done: "done", parked: "parked" };
+/** Tells a PRD's front matter from a blog's or an editor's, and from text between two rules. */
+const PRD_FIELD = /^[ \t]*["']?(tasks["']?[ \t]*:|id["']?[ \t]*:[ \t]*["']?prd-)/im;
+const BOOKKEEPING = ["id", "title", "status", "label", "owner", "created", "updated", "tags", "depends_on", "tasks"];
+
+/** The fields of a Markdown PRD. Undefined if the text is none. */
+export function frontMatter(text: string): Fields | undefined {
+  const { yaml } = splitFrontMatter(text);
+  if (yaml !== undefined) return PRD_FIELD.test(yaml) ? new Fields(readYaml(yaml), "The front matter") : undefined;
+  if (!/^\s*---/.test(text) || !PRD_FIELD.test(text)) return undefined;
+  const line = new Lines(text).at(text.indexOf("---"));
+  throw new Malformed(line, "The front matter that starts here never ends.", "End it with a line of just ---.");
+}
+
+export function readPrd(text: string): Plan[] | undefined {
+  const prd = frontMatter(text);
+  if (!prd) return undefined;
+  const id = prd.required("This PRD", "id");
+  const tags = prd.list("tags").filter(({ kind }) => kind === "scalar");
+  return [
+    {
+      id,
+      line: prd.get("id")?.line ?? prd.line,
+      title: prd.text("title") || id,
+      body: `${withoutHistory(text)}\n\n${prd.describeExcept(...BOOKKEEPING)}`.trim(),
+      status: prd.word("status", STATUS) ?? "draft",
+      labels: [prd.text("label"), ...tags.map((tag) => scalar(tag, "a tag"))].filter((label) => label),
+      dependsOn: prd.links("depends_on"),
+      items: readEntries(prd.list("tasks"), "status"),
+    },
+  ];
+}

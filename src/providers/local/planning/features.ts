@@ -1,0 +1,67 @@
+import type { Project } from "../../../config/project.ts";
+import { UserError } from "../../../errors.ts";
+import { branchHead, isOn } from "../../../git/commits.ts";
+import { Git } from "../../../git/git.ts";
+import { GitRepository } from "../../../git/repository.ts";
+import { checkedOutBranch, moveBranch } from "../forge/branches.ts";
+import type { Commit } from "../../../model/task.ts";
+import { inertText } from "../../../text/inert.ts";
+import type { Candidate, Features } from "../../../model/prd.ts";
+import { plannedAt } from "./plans.ts";
+
+/** The `feat/*` branches of the checkout. */
+export class LocalFeatures implements Features {
+  readonly #project: Project;
+  readonly #git: Git;
+
+  constructor(project: Project) {
+    this.#project = project;
+    this.#git = new Git(project);
+  }
+
+  async waiting(): Promise<string[]> {
+    const { head } = await this.#base();
+    const listing = ["for-each-ref", "--format=%(refname:lstrip=3)", `--no-merged=${head}`, "refs/heads/feat/"];
+    return (await this.#git.run(listing)).split("\n").filter(Boolean);
+  }
+
+  async read(label: string): Promise<Candidate> {
+    const [git, name] = [this.#git, `feat/${label}`];
+    const [base, head] = await Promise.all([this.#base(), branchHead(git, name)]);
+    if (!head) throw new UserError(`There is no branch ${name}.`, `Build it first: ralph run --local --label ${label}`);
+    if (await isOn(git, base.head, head)) {
+      throw new UserError(`${base.name} holds all of ${name} already.`, "There is nothing to review.");
+    }
+    const planned = await plannedAt(git, this.#project.root, head, label);
+    return {
+      ...planned,
+      name,
+      head,
+      base,
+      checks: [],
+      objections: [],
+      async merge(tree) {
+        if ((await branchHead(git, name)) !== head) return { kind: "moved" };
+        const commit = (await isOn(git, head, base.head))
+          ? head
+          : await new GitRepository(git).sign(
+              { tree, parents: [base.head, head] },
+              inertText(`Merge ${name}: ${planned.title}`),
+            );
+        const moved = await moveBranch(git, base.name, commit, base.head);
+        return moved.kind === "done" ? { kind: "merged", commit } : moved;
+      },
+    };
+  }
+
+  /** As for `ralph run --local --label`. */
+  async #base(): Promise<{ name: string; head: Commit }> {
+    const name = this.#project.config.base ?? (await checkedOutBranch(this.#git));
+    const head = name && !name.startsWith("feat/") && (await branchHead(this.#git, name));
+    if (name && head) return { name, head };
+    throw new UserError(
+      `A feature cannot be merged into ${name ?? "a detached HEAD"}.`,
+      "Switch to the branch that it is meant for, or name that as `base` in ralph.toml.",
+    );
+  }
+}

@@ -1,0 +1,75 @@
+/** Opens the backlog and the forge for a scope. Each kind is loaded on demand: a local run needs no GitHub client. */
+import { resolve } from "node:path";
+import type { Clock } from "../clock.ts";
+import type { Project } from "../config/project.ts";
+import type { Git } from "../git/git.ts";
+import { LocalRefs } from "../git/local-refs.ts";
+import type { Refs } from "../git/refs.ts";
+import type { Emit } from "../events.ts";
+import type { Overview } from "./local/backlog/overview.ts";
+import type { Source } from "../model/ports.ts";
+import type { Scope } from "./scope.ts";
+
+export interface Access {
+  project: Project;
+  git: Git;
+  /** What a file's name is relative to. */
+  cwd: string;
+  /** False for a look, which changes nothing. */
+  write: boolean;
+  clock: Clock;
+  emit: Emit;
+  signal: AbortSignal;
+}
+
+export interface Opened {
+  source: Source;
+  /** Where the runners of this backlog keep their claims. */
+  refs: Refs;
+  /** Task files only. */
+  overview?: () => Promise<Overview>;
+}
+
+export function openScope(scope: Scope, access: Access): Promise<Opened> {
+  switch (scope.kind) {
+    case "issues":
+      return openIssues(scope, access);
+    case "files":
+      return openFiles(scope, access);
+    case "prompt":
+      return openOnePrompt(scope, access);
+  }
+}
+
+type Of<Kind extends Scope["kind"]> = Extract<Scope, { kind: Kind }>;
+
+async function openIssues({ label, issue }: Of<"issues">, access: Access): Promise<Opened> {
+  const [{ connect }, { openGitHub }] = await Promise.all([
+    import("./github/connect.ts"),
+    import("./github/source.ts"),
+  ]);
+  const connection = await connect(access.project, access);
+  return { source: await openGitHub(connection, { label, issue, write: access.write }), refs: connection.refs };
+}
+
+async function openFiles({ file, label, task, pr }: Of<"files">, access: Access): Promise<Opened> {
+  const { project, git, cwd, write, emit } = access;
+  const { openTaskFiles } = await import("./local/backlog/open.ts");
+  const files = await openTaskFiles(project, { file: file && resolve(cwd, file), label, task, write, emit });
+  const overview = (): Promise<Overview> => files.overview();
+  if (!pr || label === undefined) return { source: files, refs: new LocalRefs(git), overview };
+
+  const [{ connect }, { openProposal }] = await Promise.all([
+    import("./github/connect.ts"),
+    import("./github/source.ts"),
+  ]);
+  const outline = async (): Promise<Overview["outline"]> => (await overview()).outline;
+  const proposal = await openProposal(await connect(project, access), { label, outline });
+  // One task does not finish a feature.
+  return { source: task === undefined ? { ...files, proposal } : files, refs: new LocalRefs(git), overview };
+}
+
+async function openOnePrompt(scope: Of<"prompt">, { project, git, cwd, write, emit }: Access): Promise<Opened> {
+  const { openPrompt } = await import("./local/prompt/open.ts");
+  return { source: await openPrompt(project, { ...scope, cwd, write, emit }), refs: new LocalRefs(git) };
+}

@@ -1,0 +1,83 @@
+/** What Ralph writes on GitHub. Others' text in it is free of secrets, stays text, and fits. */
+import { readSubject } from "../../model/answer.ts";
+import type { Attempt, Escalation, OwnNote } from "../../model/progress.ts";
+import type { Task } from "../../model/task.ts";
+import { bound, oneLine } from "../../text/bound.ts";
+import { fenced, inertMarkdown, inertText } from "../../text/inert.ts";
+import type { Secrets } from "../../text/secrets.ts";
+import { shortCommit } from "../../text/units.ts";
+import { BLOCKED } from "../github/labels.ts";
+import { escalationMarker, headline, noteMarker } from "./markers.ts";
+
+/** GitHub takes 65,536 characters in a body, and 256 in a title. */
+export const BODY_LIMIT = 60_000;
+const TITLE_LIMIT = 240;
+
+/** Closes a code block that the text leaves open, in which GitHub would not see the keyword that follows. */
+function closed(text: string): string {
+  let open: string | undefined;
+  for (const [, fence = "", rest = ""] of text.matchAll(/^ {0,3}(`{3,}|~{3,})(.*)$/gm)) {
+    if (open === undefined) open = fence.startsWith("`") && rest.includes("`") ? undefined : fence;
+    else if (fence.startsWith(open) && !rest.trim()) open = undefined;
+  }
+  return open ? `${text}\n${open}` : text;
+}
+
+const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
+
+export class Wording {
+  readonly #secrets: Secrets;
+
+  constructor(secrets: Secrets) {
+    this.#secrets = secrets;
+  }
+
+  title(text: string): string {
+    return oneLine(inertText(this.#secrets.redact(text)), TITLE_LIMIT);
+  }
+
+  markdown(text: string, limit: number): string {
+    return closed(bound(inertMarkdown(this.#secrets.redact(text)), limit).trim());
+  }
+
+  pullBody({ name }: Task, summary: string): string {
+    return paragraphs(
+      this.markdown(summary, BODY_LIMIT),
+      `Closes ${name}`,
+      "---",
+      "Ralph tests, reviews and merges this pull request. Maintainers can ask for a change with a review, a comment on a line, or a comment that starts with `/ralph`.",
+    );
+  }
+
+  note(note: OwnNote): string {
+    const marker = noteMarker(note);
+    const commit = shortCommit(note.commit);
+    const verdict = note.kind === "verdict" && (note.approved ? `approved ${commit}.` : `${commit} needs changes.`);
+    const response = note.kind === "response" && note.changed ? `answered in ${commit}.` : "answered with no change.";
+    return paragraphs(marker, headline(verdict || response), this.markdown(note.text, BODY_LIMIT - marker.length));
+  }
+
+  escalation(task: Task, { id, why, details }: Escalation, history: readonly Attempt[]): string {
+    const tried = history.map(({ mode, summary, failure }, index) => {
+      const outcome = failure ? `failed (${failure.cause}): ${failure.text}` : summary;
+      return `${index + 1}. ${mode}: ${oneLine(this.#secrets.redact(outcome), 600)}`;
+    });
+    const output = history.at(-1)?.failure?.text === details && details.includes("\n");
+    return paragraphs(
+      escalationMarker(id, task.change?.head),
+      headline("this needs a person."),
+      this.markdown(why, 4000),
+      this.markdown(output ? fenced(details) : details, 30_000),
+      tried.length > 0 ? `What was tried:\n\n${this.markdown(tried.join("\n"), 12_000)}` : "",
+      `To resume, answer here if need be, and remove the label \`${BLOCKED}\` from ${task.name}.`,
+    );
+  }
+
+  /** No closing keyword: from a fork's feature branch it would close the upstream issue of that number. */
+  commit(task: Task, pull: number, history: readonly Attempt[]): { title: string; message: string } {
+    const done = history.findLast(({ mode, summary }) => mode === "implement" && summary);
+    const { subject = task.title, body } = readSubject(done?.summary ?? "");
+    const message = bound(inertText(this.#secrets.redact(body)), 10_000);
+    return { title: `${this.title(subject)} (#${pull})`, message: paragraphs(message, `Task: ${task.name}`) };
+  }
+}

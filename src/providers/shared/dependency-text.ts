@@ -1,0 +1,78 @@
+/** Reads dependencies and the parent from an issue's body, in the ways that people write them. */
+import { oneLine } from "../../text/bound.ts";
+import { isIssueNumber, type Link, linkTo } from "../github/branch-names.ts";
+import { type Line, linesOf } from "./visible-lines.ts";
+
+export interface Relations {
+  dependencies: Link[];
+  /** What it says it waits for, where that names no issue. */
+  prose?: string;
+  parent?: Link;
+}
+
+const REFERENCE = String.raw`(?<![\w/&])(?:([\w.-]{1,39}\/[\w.-]{1,100})?#|GH-)(\d+)\b`;
+/** `#8 (the schema), #9 and #10`. */
+const RUN = String.raw`(?:(?:issues?|PRs?) )?${REFERENCE}(?:(?: ?\([^()]*\))?(?:[\s,;&+/]|and\b|issue\b|PR\b)+${REFERENCE})*`;
+const ASIDE = /(?<=#\d+) ?\([^()]*\)/g;
+
+const WAITS = "blocked by|blocked on|depends on|depends upon|dependent on";
+/** Denied, or said of another issue. */
+const NOT_OURS = String.raw`(?<!(?:\bnot|n['’]t|\bno longer|\bnever|#\d+(?: is)?) )`;
+const WAITS_FOR = new RegExp(String.raw`${NOT_OURS}\b(?:${WAITS}|requires):? ?(${RUN})`, "gi");
+const PART_OF = new RegExp(String.raw`${NOT_OURS}\bpart of:? ?(${RUN})`, "i");
+const OTHER_RELATION =
+  /\b((un)?blocks|blocking|relate[ds]( to)?|(not|no longer) blocked by|part of|see also)\W*([\w.-]+\/[\w.-]+)?#\d.*/i;
+const NOTHING = /^\W*((none|nothing|n\/a|not blocked|no (response|blockers?|dependenc\w+))\b|(no\W*)?$)/i;
+
+/** Prose under a firm title means that something is waited for. Under a loose one it is as likely to name a tool. */
+const FIRM_TITLE = new RegExp(`^(${WAITS}|blockers?|dependenc(y|ies))$`, "i");
+const LOOSE_TITLE = /^(requires|prerequisites?)$/i;
+const PARENT_TITLE = /^parent( prd| issue)?$/i;
+
+/** Most bodies are spared the parser. */
+const WORTH_READING = /block|depend|require|prerequisite|parent|part of/i;
+
+/** A title that Ralph knows needs no emphasis: `Blocked by: #8`. */
+function withPlainTitle(line: Line): Line {
+  const [title = "", ...rest] = line.text.split(":");
+  const known = [FIRM_TITLE, LOOSE_TITLE, PARENT_TITLE].some((pattern) => pattern.test(title));
+  return known && line.title === undefined ? { ...line, title, text: rest.join(":").trim() } : line;
+}
+
+/** What is said under the title of `first`. Where its own line holds an answer, only a list goes on from there. */
+function textsUnder(first: Line, later: Line[]): string[] {
+  const isItem = ({ listed }: Line): boolean => listed && !first.listed;
+  const belongs = (line: Line): boolean =>
+    isItem(line) || (line.title === undefined && (first.text === "" || /^\S*#\d/.test(line.text)));
+  const end = later.findIndex((line) => !belongs(line));
+  const below = later.slice(0, end < 0 ? undefined : end).map(({ title = "", text }) => `${title} ${text}`.trim());
+  return [first.text, ...below].filter(Boolean);
+}
+
+/** `home` is the repository that the issue is in. */
+export function readRelations(body: string, home: { name: string; url: string }): Relations {
+  const relations: Relations = { dependencies: [] };
+  if (!WORTH_READING.test(body)) return relations;
+  const linksIn = (text = ""): Link[] =>
+    [...text.replace(ASIDE, "").matchAll(new RegExp(REFERENCE, "gi"))]
+      .map(([, repo, number]) => linkTo(repo, Number(number), home.name))
+      .filter(({ number }) => isIssueNumber(number));
+
+  const lines = linesOf(body, new URL(home.url).host).map(withPlainTitle);
+  for (const [index, line] of lines.entries()) {
+    const { title = "", text } = line;
+    const under = (): string[] => textsUnder(line, lines.slice(index + 1));
+    if (PARENT_TITLE.test(title)) relations.parent ??= under().flatMap(linksIn)[0];
+    if ((FIRM_TITLE.test(title) || LOOSE_TITLE.test(title)) && !NOTHING.test(under()[0] ?? "")) {
+      const texts = under().map((each) => each.replace(OTHER_RELATION, ""));
+      const links = texts.flatMap(linksIn);
+      const prose = texts.find((each) => !NOTHING.test(each));
+      relations.dependencies.push(...links);
+      if (prose && links.length === 0 && FIRM_TITLE.test(title)) relations.prose ??= oneLine(prose, 120);
+    }
+    const sentence = NOTHING.test(text) ? "" : `${title} ${text}`;
+    for (const [, run] of sentence.matchAll(WAITS_FOR)) relations.dependencies.push(...linksIn(run));
+    relations.parent ??= linksIn(PART_OF.exec(sentence)?.[1])[0];
+  }
+  return relations;
+}

@@ -1,0 +1,68 @@
+/** The two hidden lines that open each of Ralph's comments, and are its record of a change. */
+import { z } from "zod";
+import type { OwnNote } from "../../model/progress.ts";
+import type { Note } from "../../model/task.ts";
+import { fromInertMarkdown } from "../../text/inert.ts";
+import { parseJson } from "../../text/parse.ts";
+
+/** In an issue's body, it holds the issue back. Being part of the text, it is there from the issue's first moment. */
+export const UNLINKED = "<!-- RALPH-UNLINKED -->";
+
+const FIRST_LINE =
+  /^\s*<!-- RALPH-(REVIEW: (?:APPROVED|REQUEST_CHANGES)|FIX(?:-BOT)?: RESPONSE|ESCALATE) -->[ \t\r]*\n?/;
+const SECOND_LINE = /^<!-- ralph (\{.*\}) -->[ \t\r]*\n?/;
+
+const Details = z.object({
+  version: z.literal(1),
+  id: z.string(),
+  commit: z.string().optional(),
+  answers: z.array(z.string()).optional(),
+  changed: z.boolean().optional(),
+});
+type Details = z.infer<typeof Details>;
+
+const lines = (marker: string, details: Omit<Details, "version">): string =>
+  `<!-- RALPH-${marker} -->\n<!-- ralph ${JSON.stringify({ version: 1, ...details })
+    .replaceAll("<", "\\u003c")
+    .replaceAll(">", "\\u003e")} -->`;
+
+export function noteMarker(note: OwnNote): string {
+  const { id, commit } = note;
+  if (note.kind === "verdict")
+    return lines(`REVIEW: ${note.approved ? "APPROVED" : "REQUEST_CHANGES"}`, { id, commit });
+  return lines(`${note.bot ? "FIX-BOT" : "FIX"}: RESPONSE`, {
+    id,
+    commit,
+    answers: note.answers,
+    changed: note.changed,
+  });
+}
+
+export const escalationMarker = (id: string, commit?: string): string => lines("ESCALATE", { id, commit });
+
+/** A line for people, which is no part of the note's text. */
+export const headline = (text: string): string => `**Ralph:** ${text}`;
+const HEADLINE = /^\*\*Ralph:\*\* .*/;
+
+/**
+ * The note that a comment holds, if it opens with a marker. Without details that can be read, as the shell script
+ * leaves it, a verdict holds for no commit and a response answers the `earlier` verdicts.
+ */
+export function readMarker(comment: { id: string; body: string }, earlier: readonly Note[] = []): Note | undefined {
+  const [first, marker] = FIRST_LINE.exec(comment.body) ?? [];
+  if (!first || !marker) return undefined;
+  const rest = comment.body.slice(first.length);
+  const [second = "", json = ""] = SECOND_LINE.exec(rest) ?? [];
+  const details = Details.safeParse(parseJson(json)).data;
+  const { id = comment.id, commit } = details ?? {};
+  const text = fromInertMarkdown(rest.slice(second.length).trim().replace(HEADLINE, "")).trim();
+
+  if (marker === "ESCALATE") return { kind: "escalation", id, text };
+  if (marker.startsWith("REVIEW")) {
+    return { kind: "verdict", id, text, commit, approved: marker.endsWith("APPROVED"), bot: false };
+  }
+  const bot = marker.startsWith("FIX-BOT");
+  const answers =
+    details?.answers ?? earlier.flatMap((note) => (note.kind === "verdict" && note.bot === bot ? note.id : []));
+  return { kind: "response", id, text, commit, answers, changed: details?.changed ?? true, bot };
+}

@@ -1,0 +1,122 @@
+import type { Cost } from "../journal/cost.ts";
+import type { Entry, LogLevel, TaskView } from "../events.ts";
+import { type RunState, type TaskState } from "../journal/state.ts";
+import { count, formatDuration, shortCommit } from "../text/units.ts";
+import { dateAndTime, joined, price, STANDINGS, tokens } from "../journal/wording.ts";
+
+/** An entry in words. Its text is as others wrote it: each view makes it safe for its own medium. */
+export interface News {
+  level: LogLevel;
+  tone: "step" | "plain" | "good" | "attention" | "bad";
+  headline: string;
+  detail?: string;
+  /** The full text behind it. */
+  body?: { label: string; text: string };
+}
+
+/** `before` is the state without this entry. Undefined where there is nothing to tell. */
+export function newsOf(entry: Entry, before: RunState): News | undefined {
+  const news = wordsFor(entry, before);
+  return news && { level: "info", tone: "plain", ...news };
+}
+
+/** The key of the task that an entry is about. */
+export function taskOf(entry: Entry): string | undefined {
+  if (entry.type === "task-changed") return entry.task.key;
+  return "task" in entry ? entry.task : undefined;
+}
+
+type Words = Pick<News, "headline"> & Partial<News>;
+
+function wordsFor(entry: Entry, before: RunState): Words | undefined {
+  switch (entry.type) {
+    case "run-started": {
+      const detail = joined(entry.scope, `into ${entry.target}`, entry.lanes > 1 && count(entry.lanes, "lane"));
+      return { tone: "step", headline: "Run started", detail };
+    }
+    case "task-changed":
+      return changeOf(entry.task, before.tasks.get(entry.task.key));
+    case "step-started": {
+      const detail = joined(entry.step === "implement" && before.tasks.get(entry.task)?.view.title, entry.why);
+      return { level: ROUTINE.has(entry.step) ? "debug" : "info", tone: "step", headline: entry.step, detail };
+    }
+    case "call-started": {
+      const body = { label: "Prompt", text: entry.prompt };
+      return { level: "debug", headline: `Call ${entry.call} started`, detail: entry.mode, body };
+    }
+    case "call-ended": {
+      const call = before.calls.get(entry.call);
+      const detail = call && joined(call.agents.join(", "), formatDuration(entry.at - call.from), reported(call.cost));
+      const body = { label: entry.answered ? "Answer" : "Failure", text: entry.message };
+      if (entry.answered) return { headline: `Call ${entry.call} answered`, detail, body };
+      return { level: "warn", tone: "bad", headline: `Call ${entry.call} failed`, detail, body };
+    }
+    case "agent-paused": {
+      const headline = `${entry.agent} is paused until ${dateAndTime(entry.until)}`;
+      return { level: "warn", tone: "attention", headline, detail: entry.why };
+    }
+    case "gate-started":
+      return { level: "debug", headline: "Gate started", detail: `tree ${shortCommit(entry.tree)}` };
+    case "gate-ended": {
+      const body = { label: "Output", text: entry.output };
+      return entry.passed ? { headline: "Gate passed", body } : { tone: "bad", headline: "Gate failed", body };
+    }
+    case "committed":
+      return { headline: `Committed ${shortCommit(entry.commit)}`, detail: entry.subject };
+    case "reviewed": {
+      const body = { label: "Review", text: entry.text };
+      const commit = shortCommit(entry.commit);
+      if (entry.approved) return { tone: "good", headline: `Approved ${commit}`, body };
+      return { tone: "attention", headline: `Changes requested on ${commit}`, body };
+    }
+    case "escalated": {
+      const body = { label: "Details", text: entry.details };
+      return { level: "warn", tone: "attention", headline: "Needs you", detail: entry.why, body };
+    }
+    case "landed": {
+      const headline = `Landed on ${entry.target} as ${shortCommit(entry.commit)}`;
+      return { tone: "good", headline, detail: before.tasks.get(entry.task)?.view.title };
+    }
+    case "feature-proposed":
+      return { tone: "good", headline: `Proposed ${entry.branch}`, detail: entry.url };
+    case "notice":
+      return { level: entry.level, tone: NOTICE_TONES[entry.level], headline: entry.text };
+    case "run-ended":
+      return { level: "debug", tone: "step", headline: STANDINGS[entry.outcome], detail: entry.why };
+    case "step-ended":
+    case "agent-acted":
+    case "agent-used":
+      return undefined;
+  }
+}
+
+const reported = (cost: Cost): string => joined(price(cost), cost.usage.inputTokens !== undefined && tokens(cost));
+
+/** Steps whose start says less than the line that follows it. */
+const ROUTINE = new Set(["publish", "post", "ask-bot", "ready", "land", "finish", "escalate"]);
+
+const NOTICE_TONES = { debug: "plain", info: "plain", warn: "attention", error: "bad" } as const;
+
+function changeOf(task: TaskView, before: TaskState | undefined): Words | undefined {
+  if (task.state === before?.view.state && task.why === before.view.why) return undefined;
+  // Its landing or its escalation has just been told.
+  const told = task.state === "done" ? before?.landed : task.state === "needs-person" ? before?.escalation : undefined;
+  if (told !== undefined) return undefined;
+  // A backlog may hold thousands, so how each task stood at first is no news.
+  const level = before ? "info" : "debug";
+  switch (task.state) {
+    case "needs-person":
+      return { level: before ? "warn" : level, tone: "attention", headline: "Needs you", detail: task.why };
+    case "done":
+      return { level, tone: "good", headline: "Done", detail: task.title };
+    case "waiting":
+      return { level: "info", headline: "Waiting", detail: task.why };
+    case "blocked":
+      return { level: "debug", headline: "Blocked", detail: task.why };
+    case "ignored":
+      return { level, headline: "Ignored", detail: task.why };
+    case "ready":
+    case "working":
+      return undefined;
+  }
+}

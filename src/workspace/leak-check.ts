@@ -1,0 +1,85 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { cut } from "../git/git.ts";
+import { DIFF_TREE } from "../git/repository.ts";
+import type { Draft } from "../model/ports.ts";
+import type { Tree } from "../model/task.ts";
+import { locate, toText } from "./disk.ts";
+import type { Site } from "./context.ts";
+
+/** A patch is read by lines, so a secret of several, such as a key, is known by its longest. */
+const needleOf = (secret: string): string =>
+  secret.split(/\r?\n/).reduce((longest, line) => (line.length > longest.length ? line : longest));
+
+/** The ids that git would give the user's copied files, with either kind of line end. */
+export function copiedBlobs({ project, copies, settings }: Site): Map<string, string> {
+  const blobs = new Map<string, string>();
+  for (const path of copies) {
+    const file = locate(project.root, path);
+    const text = existsSync(file) ? readFileSync(file, "latin1") : "";
+    for (const content of text.trim() ? [text, text.replaceAll("\r\n", "\n")] : []) {
+      blobs.set(
+        createHash(settings.objectFormat).update(`blob ${content.length}\0${content}`, "latin1").digest("hex"),
+        path,
+      );
+    }
+  }
+  return blobs;
+}
+
+export async function findLeak(
+  site: Site,
+  blobs: ReadonlyMap<string, string>,
+  draft: Draft,
+  message: string,
+): Promise<string | undefined> {
+  const { secrets } = site.project;
+  const needles = secrets.values.map(needleOf);
+  if (needles.some((needle) => message.includes(needle)))
+    return "The commit message holds a token or key from Ralph's environment.";
+  if (needles.length === 0 && blobs.size === 0) return undefined;
+
+  const bases = draft.parents.length > 0 ? draft.parents : [await site.git.run(["mktree"])];
+  const [first, ...others] = await Promise.all(bases.map((base) => leaksSince(site, base, draft.tree, needles, blobs)));
+  // What one side of a merge already has is not the merge's doing.
+  const [, reason] = [...(first ?? [])].find(([leak]) => others.every((other) => other.has(leak))) ?? [];
+  return reason && secrets.redact(reason);
+}
+
+/** What the tree has more of than the base, each with the reason to give. A file that only moves adds nothing. */
+async function leaksSince(
+  { git }: Site,
+  base: string,
+  tree: Tree,
+  needles: readonly string[],
+  blobs: ReadonlyMap<string, string>,
+): Promise<Map<string, string>> {
+  const surplus = new Map<string, number>();
+  const reasons = new Map<string, string>();
+  const count = (leak: string, change: number, reason: string): void => {
+    surplus.set(leak, (surplus.get(leak) ?? 0) + change);
+    if (change > 0) reasons.set(leak, reason);
+  };
+  const secretIn = (place: string): string => `${place} holds a token or key from Ralph's environment.`;
+
+  let file = "";
+  const args = [...DIFF_TREE, "--raw", "--no-abbrev", "--patch", "--text", "--unified=0", "--no-renames", base, tree];
+  for await (const line of git.lines(args, { config: [["core.quotePath", "false"]] })) {
+    if (line.startsWith(":")) {
+      const [change, path] = cut(line.trimEnd(), "\t");
+      const [, , before = "", after = "", status] = change.split(" ");
+      const original = blobs.get(after);
+      if (original)
+        count(after, 1, `${path} has the content of ${toText(original)}, which Ralph copies in and must never commit.`);
+      if (blobs.has(before)) count(before, -1, "");
+      for (const needle of needles)
+        if (status === "A" && path.includes(needle)) count(needle, 1, secretIn(`The name of ${path}`));
+    } else if (line.startsWith("diff --git ")) {
+      file = line.replace(/^.* ("?)b\//, "$1").trimEnd();
+    } else if (/^[+-]/.test(line)) {
+      for (const needle of needles)
+        if (line.includes(needle)) count(needle, line.startsWith("+") ? 1 : -1, secretIn(file));
+    }
+  }
+  return new Map([...reasons].filter(([leak]) => (surplus.get(leak) ?? 0) > 0));
+}

@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { askFirstTime } from "../../../src/commands/run/consent.ts";
+import { scratch } from "../../support/scratch.ts";
+
+function firstRun(answers: boolean[], interactive = true) {
+  const asked: string[] = [];
+  const reading = (name: string, kind: string) => ({ task: { name, title: "A task" }, step: { kind } });
+  const request = {
+    project: { stateDir: scratch(), config: { merge: true, agent: ["copilot"] } },
+    source: { scope: "all open issues", target: "main" },
+    asker: { interactive, note() {}, confirm: async ({ message }) => (asked.push(message), answers.shift()) },
+    survey: async () => [reading("#1", "implement"), reading("#2", "ignored")],
+  };
+  return { asked, start: () => askFirstTime(request as never) };
+}
+
+test("a run on every issue asks until the user has agreed once", async () => {
+  const { asked, start } = firstRun([false, true]);
+
+  await expect(start()).rejects.toThrow("Nothing was started.");
+  await start();
+  await start();
+
+  expect(asked).toEqual(Array(2).fill("Work on 1 issue with copilot, and merge it into main?"));
+});
+
+test("without a terminal it asks nothing", async () => {
+  const { asked, start } = firstRun([], false);
+  await start();
+  expect(asked).toEqual([]);
+});

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { readReport, readSubject, readVerdict } from "../../src/model/answer.ts";
+
+test.each([
+  ["Done.\n<promise>COMPLETE</promise>", "complete"],
+  ["Done.\r\n  <promise> COMPLETE </promise>  \r\n\r\n", "complete"],
+  ["<promise>CONTINUE</promise>", "continue"],
+  ["No key.\n<promise>BLOCKED</promise>", "blocked"],
+  ["<promise>STOP</promise>", undefined],
+  ["<promise>COMPLETE</promise>\nBut one thing is left.", undefined],
+  ["I will say <promise>COMPLETE</promise>", undefined],
+  ["> <promise>COMPLETE</promise>", undefined],
+  ["The prompt says:\n```\n<promise>COMPLETE</promise>", undefined],
+  ["Example:\n\n    <promise>COMPLETE</promise>", undefined],
+  ["```\ncode\n```\n<promise>COMPLETE</promise>", "complete"],
+])("the signal of %j is %s", (message, signal) => {
+  expect(readReport(message).signal).toBe(signal);
+});
+
+test("another promise takes the place of COMPLETE", () => {
+  expect(readReport("Ok.\n<promise>All (3) pass</promise>", "All (3) pass")).toEqual({
+    signal: "complete",
+    text: "Ok.",
+  });
+  expect(readReport("<promise>COMPLETE</promise>", "All (3) pass").signal).toBeUndefined();
+});
+
+test.each([
+  ["Fine.\n<verdict>APPROVED</verdict>", { approved: true, text: "Fine." }],
+  ["<verdict>APPROVED</verdict>\n<verdict>REQUEST_CHANGES</verdict>", { approved: false }],
+])("%j is a verdict", (message, verdict) => {
+  expect(readVerdict(message)).toMatchObject(verdict);
+});
+
+test.each(["", "APPROVED", "<verdict>NOT APPROVED</verdict>", "<verdict>APPROVED</verdict> if you fix it"])(
+  "%j is no verdict",
+  (message) => expect(readVerdict(message)).toBeUndefined(),
+);
+
+test("the subject is split from the body", () => {
+  expect(readSubject("**Subject:** Add search\n\nIt filters.")).toEqual({ subject: "Add search", body: "It filters." });
+  expect(readSubject("It filters.")).toEqual({ subject: undefined, body: "It filters." });
+});

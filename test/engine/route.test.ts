@@ -1,0 +1,183 @@
+import { describe, expect, test } from "vitest";
+import { findCycles } from "../../src/engine/route/dependency-cycles.ts";
+import { route } from "../../src/engine/route/task.ts";
+import type { Step } from "../../src/engine/route/step.ts";
+import type { Dependency, Note } from "../../src/model/task.ts";
+import { check, type Facts, MINUTE, policy, request, response, situation, task, verdict, work } from "./situation.ts";
+
+const step = (facts: Facts) => route(situation(facts), { ...policy, ...facts.policy });
+const table = (title: string, rows: [string, Facts, Step["kind"]][]) =>
+  describe(title, () => test.each(rows)("%s", (_name, facts, kind) => expect(step(facts).kind).toBe(kind)));
+
+const needs = (state: Dependency["state"]) => [{ key: "issue-2", name: "#2", state }];
+const blocked = { kind: "blocked", why: "It is labelled blocked.", next: "Remove the label." } as const;
+const escalated = { ...blocked, kind: "person" } as const;
+const gone = { ...task.branch, head: undefined };
+const notes = (...list: Note[]): Facts => ({ change: { notes: list } });
+const failed = { checks: [check("failed")] };
+const rerun = { rerun: { head: "head", replaced: [], at: 0 } };
+const rounds = (length: number, changed: boolean) =>
+  Array.from({ length }, (_, n) => [verdict(false, { id: `no-${n}` }), response([`no-${n}`], { changed })]).flat();
+
+table("a task that has ended", [
+  ["merged and still open", { change: { state: "merged" } }, "finish"],
+  ["closed, with its branch still there", { change: { state: "merged" }, task: { closed: true } }, "finish"],
+  ["closed and tidy", { change: { state: "merged" }, task: { closed: true, branch: gone } }, "done"],
+  [
+    "tidy, but the tree that landed is yet to be compared",
+    { change: { state: "merged" }, task: { closed: true, branch: gone }, progress: { landing: "tree" } },
+    "finish",
+  ],
+  [
+    "a branch that someone added to is left alone",
+    { change: { state: "merged", head: "old" }, task: { closed: true } },
+    "done",
+  ],
+  ["closed by a person with the change still open", { task: { closed: true } }, "done"],
+]);
+
+table("holds", [
+  ["a stranger's issue", { task: { hold: { kind: "ignored", why: "" } } }, "ignored"],
+  ["blocked for dependencies that are met", { task: { hold: blocked, dependencies: needs("met") } }, "unblock"],
+  ["blocked for no named reason", { task: { hold: blocked } }, "person"],
+  ["escalated, whatever its dependencies", { task: { hold: escalated, dependencies: needs("met") } }, "person"],
+  ["an open dependency", { task: { dependencies: needs("open") } }, "blocked"],
+  ["a dependency merged elsewhere", { task: { dependencies: needs("elsewhere") } }, "person"],
+  ["a dependency that was dropped", { task: { dependencies: needs("dropped") } }, "person"],
+  ["a cycle", { task: { dependencies: needs("open") }, cycle: ["#1", "#2"] }, "person"],
+  [
+    "an escalation that a crash cut off",
+    { task: { hold: escalated }, progress: { escalation: { id: "e", why: "", details: "" } } },
+    "escalate",
+  ],
+  ["resumed by a person", { change: { flagged: true } }, "unblock"],
+  ["a change that a person closed", { change: { state: "closed" } }, "escalate"],
+  [
+    "that change, once unblocked",
+    { change: { state: "closed", notes: [{ kind: "escalation", id: "closed-7", text: "" }] } },
+    "implement",
+  ],
+]);
+
+table("a task with no change", [
+  ["not started", { change: null }, "implement"],
+  ["unfinished work", { change: null, progress: { work: { ...work, finished: false } } }, "implement"],
+  ["finished work", { change: null, progress: { work } }, "publish"],
+  ["finished on the last attempt", { change: null, progress: { work, attempts: { implement: 3 } } }, "publish"],
+  ["out of attempts", { change: null, progress: { attempts: { implement: 3 } } }, "escalate"],
+  ["asks to continue for ever", { change: null, progress: { rounds: 10 } }, "escalate"],
+  ["a prompt may", { change: null, progress: { rounds: 10 }, policy: { promise: "COMPLETE" } }, "implement"],
+  ["a planned round", { change: null, policy: { plannedRounds: 2 } }, "plan"],
+  ["which has its plan", { change: null, policy: { plannedRounds: 2 }, progress: { plan: "" } }, "implement"],
+]);
+
+table("repairs", [
+  ["a conflict comes before findings", { conflicts: true, ...notes(verdict(false)) }, "merge"],
+  ["a conflict that will not resolve", { conflicts: true, progress: { attempts: { merge: 3 } } }, "escalate"],
+  ["checks that fail for the first time", { change: failed }, "rerun"],
+  ["checks that fail again", { change: failed, progress: rerun }, "fix"],
+  [
+    "a failed run that is being replaced",
+    { change: failed, progress: { rerun: { head: "head", replaced: ["ci-1"], at: 99 * MINUTE } } },
+    "wait",
+  ],
+  ["a failure while others still run", { change: { checks: [check("failed"), check("pending", "e2e")] } }, "wait"],
+  ["CI that cannot run", { change: { checks: [check("cannot-run")] } }, "halt"],
+  ["a gate that fails on the tree that would land", { progress: { failedGate: { head: "head", output: "" } } }, "fix"],
+  ["which an earlier head did", { progress: { failedGate: { head: "old", output: "" } } }, "land"],
+  ["a review's findings", notes(verdict(false)), "fix"],
+  ["Copilot's findings", notes(verdict(false, { bot: true })), "fix-bot"],
+  ["the shell script's findings", notes(verdict(false, { commit: undefined })), "fix"],
+  ["a maintainer's request after the approval", notes(verdict(true), request), "fix"],
+  ["a request made during a fix", notes(verdict(false), request, response(["no"])), "fix"],
+  ["a remark is no finding", notes(verdict(true), { ...request, kind: "remark" } as Note), "land"],
+  ["the last fix round", notes(...rounds(2, true), verdict(false)), "fix"],
+  ["out of fix rounds", notes(...rounds(3, true), verdict(false)), "escalate"],
+  ["two rounds without progress", notes(...rounds(2, false), verdict(false)), "escalate"],
+  [
+    "a fresh budget after an escalation",
+    notes(...rounds(3, true), verdict(false), { kind: "escalation", id: "e", text: "" }),
+    "fix",
+  ],
+  [
+    "failed checks cannot be disputed away",
+    { change: { ...failed, notes: [response([], { changed: false }), verdict(true)] }, progress: rerun },
+    "fix",
+  ],
+]);
+
+table("review", [
+  ["no verdict", notes(), "review"],
+  ["a verdict on another commit", notes(verdict(true, { commit: "old" })), "review"],
+  ["the shell script's approval", notes(verdict(true, { commit: undefined })), "review"],
+  ["a dispute since the verdict", notes(verdict(false), response(["no"], { changed: false })), "review"],
+  ["out of attempts", { ...notes(), progress: { attempts: { review: 3 } } }, "escalate"],
+  ["a verdict that is not posted yet", { ...notes(), progress: { unsent: verdict(true) as never } }, "post"],
+  ["none is wanted", { ...notes(), policy: { review: "none" } }, "land"],
+  ["Copilot is asked first", { ...notes(), botAvailable: true }, "ask-bot"],
+  ["unless it is not wanted", { ...notes(), botAvailable: true, policy: { review: "comments" } }, "review"],
+  [
+    "nor does its approval count then",
+    { ...notes(verdict(true, { bot: true })), policy: { review: "comments" } },
+    "review",
+  ],
+  ["it is waited for", { ...notes(), progress: { botAsked: { head: "head", at: 95 * MINUTE } } }, "wait"],
+  ["for ten minutes", { ...notes(), progress: { botAsked: { head: "head", at: 90 * MINUTE } } }, "review"],
+  [
+    "its unclear review",
+    { ...notes({ kind: "undecided", id: "u", text: "", commit: "head" }), botAvailable: true },
+    "review",
+  ],
+]);
+
+table("an approved change", [
+  ["lands", {}, "land"],
+  ["a draft", { change: { draft: true } }, "ready"],
+  ["behind, where that is allowed", { behind: true }, "land"],
+  ["behind, where it is not", { behind: true, change: { mergeability: "behind" } }, "update"],
+  ["pending checks", { change: { checks: [check("pending")] } }, "wait"],
+  ["that never end", { change: { checks: [check("pending")] }, waitedMs: 60 * MINUTE }, "person"],
+  ["checks that are expected", { change: { checks: [] } }, "wait"],
+  ["and never start", { change: { checks: [] }, waitedMs: 3 * MINUTE }, "land"],
+  ["no sign of CI", { change: { checks: [], expectsChecks: false }, waitedMs: 0 }, "land"],
+  ["a first check that passed at once", { waitedMs: 1000 }, "wait"],
+  ["unknown mergeability", { change: { mergeability: "unknown" } }, "wait"],
+  ["in the merge queue", { change: { mergeability: "queued" } }, "wait"],
+  ["thrown out of it three times", { progress: { attempts: { land: 3 } } }, "escalate"],
+  ["a push that GitHub has not noticed", { task: { branch: { ...task.branch, head: "new" } } }, "wait"],
+  ["an approval that is owed", { change: { objection: "It needs an approval." } }, "person"],
+  [
+    "a maintainer whom the agent disputes",
+    notes(request, response(["ask"], { changed: false }), verdict(true)),
+    "person",
+  ],
+  ["merging is off", { policy: { merge: false } }, "person"],
+  ["a protected path", { protectedPaths: ["ralph.toml"] }, "person"],
+  ["nothing has tested it", { change: { checks: [], expectsChecks: false }, policy: { needsChecks: true } }, "person"],
+  ["CI alone has", { policy: { needsChecks: true } }, "land"],
+  ["blocked for a reason that GitHub keeps", { change: { mergeability: "blocked" } }, "person"],
+  ["aimed at another branch", { change: { base: "feat/search" } }, "person"],
+]);
+
+describe("cycles", () => {
+  const backlog = (links: number[][]) =>
+    links.map((ahead, n) => ({
+      ...task,
+      key: `${n}`,
+      name: `#${n}`,
+      dependencies: ahead.map((other) => ({ key: `${other}`, name: `#${other}`, state: "open" as const })),
+    }));
+
+  test("are reported by their members alone", () => {
+    expect(Object.fromEntries(findCycles(backlog([[1], [2], [1], [3]])))).toEqual({
+      1: ["#1", "#2"],
+      2: ["#1", "#2"],
+      3: ["#3"],
+    });
+  });
+
+  test("are not found in a diamond, or in one long chain", () => {
+    expect(findCycles(backlog([[1, 2], [3], [3], []])).size).toBe(0);
+    expect(findCycles(backlog(Array.from({ length: 20_000 }, (_, n) => [n + 1]))).size).toBe(0);
+  });
+});

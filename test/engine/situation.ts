@@ -1,0 +1,97 @@
+import type { Policy } from "../../src/model/policy.ts";
+import { noProgress, type Progress, type Work } from "../../src/model/progress.ts";
+import type { Situation } from "../../src/engine/route/situation.ts";
+import type { Change, Check, Note, Task } from "../../src/model/task.ts";
+
+export const MINUTE = 60_000;
+
+export const policy: Policy = {
+  review: "auto",
+  merge: true,
+  protect: [],
+  needsChecks: false,
+  maxFixRounds: 3,
+  checksTimeout: 60 * MINUTE,
+  poll: 15_000,
+  lanes: 1,
+};
+
+export const verdict = (approved: boolean, more = {}): Note => ({
+  kind: "verdict",
+  id: approved ? "yes" : "no",
+  text: "",
+  approved,
+  commit: "head",
+  bot: false,
+  ...more,
+});
+export const response = (answers: string[], more = {}): Note => ({
+  kind: "response",
+  id: `to-${answers.join()}`,
+  text: "",
+  commit: "head",
+  answers,
+  changed: true,
+  bot: false,
+  ...more,
+});
+export const request: Note = { kind: "request", id: "ask", author: "maintainer", text: "Rename it." };
+export const check = (state: Check["state"], name = "ci"): Check => ({ id: `${name}-1`, name, state });
+
+export const work: Work = {
+  commit: "work",
+  mode: "implement",
+  sealed: false,
+  finished: true,
+  summary: "",
+  answers: [],
+  conflicts: [],
+};
+
+export const change: Change = {
+  number: 7,
+  url: "https://example.com/pull/7",
+  state: "open",
+  head: "head",
+  base: "main",
+  draft: false,
+  flagged: false,
+  notes: [verdict(true)],
+  checks: [check("passed")],
+  expectsChecks: true,
+  mergeability: "clear",
+};
+
+export const task: Task = {
+  key: "issue-1",
+  id: "1",
+  name: "#1",
+  title: "Add a search box",
+  closed: false,
+  dependencies: [],
+  target: { name: "main", head: "target" },
+  branch: { name: "ralph/issue-1", head: "head", spent: false },
+  change,
+};
+
+export type Facts = Partial<Omit<Situation, "task" | "progress">> & {
+  task?: Partial<Task>;
+  /** Null for a task that has none. */
+  change?: Partial<Change> | null;
+  progress?: Partial<Progress>;
+  policy?: Partial<Policy>;
+};
+
+/** A change that is ready to land, but for `facts`. */
+export const situation = (facts: Facts): Situation => ({
+  conflicts: false,
+  behind: false,
+  protectedPaths: [],
+  waitedMs: MINUTE,
+  unclearMs: 0,
+  botAvailable: false,
+  now: 100 * MINUTE,
+  ...facts,
+  task: { ...task, change: facts.change === null ? undefined : { ...change, ...facts.change }, ...facts.task },
+  progress: { ...noProgress, ...facts.progress },
+});

@@ -1,0 +1,24 @@
+import { Malformed } from "../../../../src/providers/local/formats/plan.ts";
+import { marked, parseTaskFile } from "../../../../src/providers/local/formats/task-file.ts";
+
+export const itemsOf = (text: string) => parseTaskFile(text)!.plans.flatMap(({ items }) => items);
+
+/** Each task as `id status`, in the order of the file. */
+export const statuses = (text: string) => itemsOf(text).map(({ id, status }) => `${id} ${status}`);
+
+/** The file with one task's status changed, and no History. */
+export function mark(text: string, id: string, status: "done" | "blocked" = "done") {
+  const item = itemsOf(text).find((item) => item.id === id)!;
+  return marked(parseTaskFile(text)!, item, status, []);
+}
+
+/** What is wrong, as `line: message`. */
+export function faultIn(text: string, read: (text: string) => unknown = parseTaskFile) {
+  try {
+    read(text);
+  } catch (error) {
+    if (error instanceof Malformed) return `${error.line}: ${error.message}`;
+    throw error;
+  }
+  return undefined;
+}
