@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { Interrupted, UserError } from "../errors.ts";
 import { readOwnDocument } from "../files.ts";
-import type { Desk } from "./context.ts";
+import type { PlanningContext } from "./context.ts";
 import { writeDocument } from "./documents.ts";
-import type { Notebook } from "./draft-store.ts";
+import type { DraftStore } from "./draft-store.ts";
 import { type PrdChange, touchedTasks } from "../model/prd.ts";
 import { faultsOf } from "./prd/check.ts";
 import { outlineOf } from "./prd/text.ts";
@@ -17,47 +17,60 @@ interface Author {
 }
 
 /** True once the proposal is written, or needs no writing. */
-export async function settle(desk: Desk, notebook: Notebook, author: Author): Promise<boolean> {
+export async function confirmAndWrite(
+  context: PlanningContext,
+  draftStore: DraftStore,
+  author: Author,
+): Promise<boolean> {
   try {
-    return await conclude(desk, notebook, author);
+    return await conclude(context, draftStore, author);
   } catch (error) {
     if (error instanceof Interrupted)
-      desk.screen.notice("Your answers and drafts are kept: the same command carries on.");
+      context.output.notice("Your answers and drafts are kept: the same command carries on.");
     throw error;
   }
 }
 
-async function conclude(desk: Desk, notebook: Notebook, author: Author): Promise<boolean> {
-  const proposal = (notebook.notes.agreed && notebook.notes.proposal) || (await negotiate(desk, notebook, author));
+async function conclude(context: PlanningContext, draftStore: DraftStore, author: Author): Promise<boolean> {
+  const proposal =
+    (draftStore.saved.agreed && draftStore.saved.proposal) || (await negotiate(context, draftStore, author));
   if (!proposal) return false;
-  if (desk.dryRun && !isEmpty(proposal)) {
-    desk.screen.print(...linesOf(proposal), "", `Without --dry-run, Ralph would ${summaryOf(proposal, desk.place)}.`);
+  if (context.dryRun && !isEmpty(proposal)) {
+    context.output.print(
+      ...linesOf(proposal),
+      "",
+      `Without --dry-run, Ralph would ${summaryOf(proposal, context.place)}.`,
+    );
     return false;
   }
-  if (isEmpty(proposal)) desk.screen.print("There is nothing to add or change.");
-  else await publish(desk, notebook, proposal);
-  await notebook.discard();
+  if (isEmpty(proposal)) context.output.print("There is nothing to add or change.");
+  else await publish(context, draftStore, proposal);
+  await draftStore.discard();
   return true;
 }
 
-async function negotiate(desk: Desk, notebook: Notebook, author: Author): Promise<Proposal | undefined> {
-  const { screen, asker } = desk;
-  const kept = notebook.notes.proposal;
-  const outdated = kept && (await outdatedBy(desk, kept));
-  if (outdated) screen.notice(`The draft from last time no longer fits. ${outdated}`);
+async function negotiate(
+  context: PlanningContext,
+  draftStore: DraftStore,
+  author: Author,
+): Promise<Proposal | undefined> {
+  const { output, asker } = context;
+  const kept = draftStore.saved.proposal;
+  const outdated = kept && (await outdatedBy(context, kept));
+  if (outdated) output.notice(`The draft from last time no longer fits. ${outdated}`);
   for (let proposal = outdated ? undefined : kept; ; proposal = undefined) {
     proposal ??= await author.propose();
-    await notebook.write({ proposal, feedback: undefined });
-    if (desk.dryRun || isEmpty(proposal)) return proposal;
-    screen.print(...linesOf(proposal), "");
+    await draftStore.write({ proposal, feedback: undefined });
+    if (context.dryRun || isEmpty(proposal)) return proposal;
+    output.print(...linesOf(proposal), "");
 
-    const choice = desk.yes ? "yes" : await choose(desk, proposal, author);
+    const choice = context.yes ? "yes" : await choose(context, proposal, author);
     if (choice === "no") {
-      screen.print("Nothing was written. The same command brings this draft back.");
+      output.print("Nothing was written. The same command brings this draft back.");
       return undefined;
     }
     if (choice === "yes") {
-      const overtaken = await outdatedBy(desk, proposal);
+      const overtaken = await outdatedBy(context, proposal);
       if (overtaken) throw new UserError(overtaken, "Nothing was written. Run the same command again for a new draft.");
       return proposal;
     }
@@ -67,20 +80,20 @@ async function negotiate(desk: Desk, notebook: Notebook, author: Author): Promis
       flag: "--yes",
       check: (text) => (text ? undefined : "Say what."),
     });
-    const answers = [...notebook.notes.answers, { question, answer }];
-    await notebook.write({ proposal: undefined, feedback: answer, answers });
+    const answers = [...draftStore.saved.answers, { question, answer }];
+    await draftStore.write({ proposal: undefined, feedback: answer, answers });
   }
 }
 
 function choose(
-  { asker, screen, place }: Desk,
+  { asker, output, place }: PlanningContext,
   proposal: Proposal,
   { fixed }: Author,
 ): Promise<"yes" | "change" | "no"> {
   const added = proposal.prds.filter(({ old }) => !old).map(({ prd }) => prd);
   // The full text has scrolled out of sight by now.
   if (added.length > 0)
-    screen.print({ text: "In short", format: "bold" }, { text: outlineOf(added), margin: "  " }, "");
+    output.print({ text: "In short", format: "bold" }, { text: outlineOf(added), margin: "  " }, "");
   const choices = [
     { value: "yes", label: "Yes" },
     { value: "change", label: "Change something first" },
@@ -94,12 +107,12 @@ function choose(
 }
 
 /** What has happened since the proposal was made that writing it would overwrite or clash with. */
-async function outdatedBy(desk: Desk, { files, prds }: Proposal): Promise<string | undefined> {
+async function outdatedBy(context: PlanningContext, { files, prds }: Proposal): Promise<string | undefined> {
   for (const { path, old } of files) {
-    if ((await readOwnDocument(desk.project.root, path)) !== old) return `${path} has changed meanwhile.`;
+    if ((await readOwnDocument(context.project.root, path)) !== old) return `${path} has changed meanwhile.`;
   }
   if (prds.length === 0) return undefined;
-  const tracker = await desk.tracker();
+  const tracker = await context.tracker();
   for (const change of prds) {
     if (change.old && !stillHolds(change, { ...change, old: (await tracker.find(change.old.id)).prd })) {
       return `${change.old.id} has changed meanwhile.`;
@@ -116,23 +129,23 @@ function stillHolds(then: PrdChange, now: PrdChange): boolean {
   return isDeepStrictEqual(relevant(then), relevant(now));
 }
 
-async function publish(desk: Desk, notebook: Notebook, { files, prds }: Proposal): Promise<void> {
-  const { project, screen, local } = desk;
-  await notebook.write({ agreed: true });
+async function publish(context: PlanningContext, draftStore: DraftStore, { files, prds }: Proposal): Promise<void> {
+  const { project, output, local } = context;
+  await draftStore.write({ agreed: true });
   for (const [index, { path, text }] of files.entries()) {
     await writeDocument(project.root, path, text);
     // The user may edit the file before a command that is cut off is run again.
-    await notebook.write({ proposal: { files: files.slice(index + 1), prds } });
-    screen.print(`Wrote ${path}.`);
+    await draftStore.write({ proposal: { files: files.slice(index + 1), prds } });
+    output.print(`Wrote ${path}.`);
   }
   for (const [index, change] of prds.entries()) {
-    const tracker = await desk.tracker();
-    const written = await screen.during(`Filing ${change.prd.title}`, () => tracker.save(change)).catch(cutOff);
-    await notebook.write({ proposal: { files: [], prds: prds.slice(index + 1) } });
-    screen.print(...written);
+    const tracker = await context.tracker();
+    const written = await output.during(`Filing ${change.prd.title}`, () => tracker.save(change)).catch(cutOff);
+    await draftStore.write({ proposal: { files: [], prds: prds.slice(index + 1) } });
+    output.print(...written);
   }
   const first = prds.find((change) => touchedTasks(change).some(({ old }) => !old));
-  if (first) screen.print("", `Next: ralph run ${local ? "--local " : ""}--label ${first.prd.slug}`);
+  if (first) output.print("", `Next: ralph run ${local ? "--local " : ""}--label ${first.prd.slug}`);
 }
 
 function cutOff(error: unknown): never {

@@ -7,11 +7,11 @@ import { UserError } from "../errors.ts";
 import { ifMissing } from "../files.ts";
 import { fingerprint } from "../providers/local/keys.ts";
 import { Question, Suggestion } from "./agent/schemas.ts";
-import { type Desk, requireConsent } from "./context.ts";
+import { type PlanningContext, requireConsent } from "./context.ts";
 import { Prd } from "../model/prd.ts";
 import { Proposal } from "./proposal.ts";
 
-const Notes = z.object({
+const SavedDraft = z.object({
   version: z.literal(1),
   place: z.string(),
   /** What the user started from. */
@@ -35,28 +35,28 @@ const Notes = z.object({
   /** The user has agreed to the proposal, so some of it may be written already. */
   agreed: z.boolean().default(false),
 });
-export type Notes = z.infer<typeof Notes>;
+export type SavedDraft = z.infer<typeof SavedDraft>;
 
-export class Notebook {
+export class DraftStore {
   readonly #file: string;
-  #notes: Notes;
+  #saved: SavedDraft;
 
-  private constructor(file: string, notes: Notes) {
+  private constructor(file: string, notes: SavedDraft) {
     this.#file = file;
-    this.#notes = notes;
+    this.#saved = notes;
   }
 
   /**
    * The notes of the command that `key` stands for. With another `brief` or another backlog than before, the user's
    * answers still hold, and what the agent made of them does not.
    */
-  static async open(desk: Desk, key: readonly string[], brief?: string): Promise<Notebook> {
-    requireConsent(desk);
-    const { project, place, screen, fresh } = desk;
+  static async open(context: PlanningContext, key: readonly string[], brief?: string): Promise<DraftStore> {
+    requireConsent(context);
+    const { project, place, output, fresh } = context;
     const file = join(project.stateDir, "planning", `${key[0]}-${fingerprint(...key)}.json`);
     const saved = fresh ? undefined : await read(file);
-    const blank = Notes.parse({ version: 1, place, brief: brief ?? saved?.brief, answers: saved?.answers });
-    if (!saved) return new Notebook(file, blank);
+    const blank = SavedDraft.parse({ version: 1, place, brief: brief ?? saved?.brief, answers: saved?.answers });
+    if (!saved) return new DraftStore(file, blank);
     if (saved.agreed && saved.place !== place) {
       throw new UserError(
         `This command was cut off while it wrote to ${saved.place}.`,
@@ -64,19 +64,19 @@ export class Notebook {
       );
     }
     const holds = saved.agreed || (saved.place === place && saved.brief === blank.brief);
-    if (saved.agreed) screen.notice("Finishing what you agreed to last time, which was cut off.");
-    else if (holds || saved.answers.length > 0) screen.notice("Carrying on from last time. --fresh starts over.");
-    return new Notebook(file, holds ? saved : blank);
+    if (saved.agreed) output.notice("Finishing what you agreed to last time, which was cut off.");
+    else if (holds || saved.answers.length > 0) output.notice("Carrying on from last time. --fresh starts over.");
+    return new DraftStore(file, holds ? saved : blank);
   }
 
-  get notes(): Readonly<Notes> {
-    return this.#notes;
+  get saved(): Readonly<SavedDraft> {
+    return this.#saved;
   }
 
-  async write(changes: Partial<Notes>): Promise<void> {
-    this.#notes = { ...this.#notes, ...changes };
+  async write(changes: Partial<SavedDraft>): Promise<void> {
+    this.#saved = { ...this.#saved, ...changes };
     await mkdir(dirname(this.#file), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.#file, JSON.stringify(this.#notes), { mode: 0o600 });
+    await writeFileAtomic(this.#file, JSON.stringify(this.#saved), { mode: 0o600 });
   }
 
   discard(): Promise<void> {
@@ -84,10 +84,10 @@ export class Notebook {
   }
 }
 
-async function read(file: string): Promise<Notes | undefined> {
+async function read(file: string): Promise<SavedDraft | undefined> {
   const text = await readFile(file, "utf8").catch(ifMissing);
   try {
-    return text === undefined ? undefined : Notes.parse(JSON.parse(text));
+    return text === undefined ? undefined : SavedDraft.parse(JSON.parse(text));
   } catch (cause) {
     throw new UserError(`The notes in ${file} cannot be read.`, "Pass --fresh to start over without them.", { cause });
   }

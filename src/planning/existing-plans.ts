@@ -2,28 +2,28 @@
 import { readOwnDocument } from "../files.ts";
 import { quote } from "../prompts/variables.ts";
 import { refuse } from "./agent/answer.ts";
-import type { Desk } from "./context.ts";
+import type { PlanningContext } from "./context.ts";
 import { VISION } from "./documents.ts";
 import type { Prd, PrdChange } from "../model/prd.ts";
 import { faultsOf, inFilingOrder } from "./prd/check.ts";
 import { outlineOf } from "./prd/text.ts";
 
-export interface Survey {
+export interface ExistingPlans {
   planned: Prd[];
   values: { PLANNED: string; VISION: string; CUTTING: string };
   /** The changes, ready to be filed. Throws `Unusable`. */
   accept: (changes: readonly PrdChange[]) => PrdChange[];
 }
 
-export async function survey(desk: Desk): Promise<Survey> {
-  const tracker = await desk.tracker();
+export async function readExistingPlans(context: PlanningContext): Promise<ExistingPlans> {
+  const tracker = await context.tracker();
   const planned = await tracker.list();
   return {
     planned,
     values: {
       PLANNED: quote(outlineOf(planned.map((prd) => (prd.done ? { ...prd, tasks: [] } : prd))), 30_000),
-      VISION: quote(await readOwnDocument(desk.project.root, VISION), 16_000, "markdown"),
-      CUTTING: desk.advisor.render("cutting"),
+      VISION: quote(await readOwnDocument(context.project.root, VISION), 16_000, "markdown"),
+      CUTTING: context.agent.render("cutting"),
     },
     accept(changes) {
       refuse([...faultsOf(changes, planned), ...changes.flatMap((change) => tracker.objections(change))]);

@@ -23,7 +23,7 @@ const FRAME_MS = 150;
 const WIDEST = 110;
 
 /** Results on standard output, and progress on standard error. */
-export class Screen {
+export class Output {
   readonly #io: Io;
   readonly #secrets: Secrets;
   readonly #clock: Clock;

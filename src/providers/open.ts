@@ -8,6 +8,7 @@ import type { Refs } from "../git/refs.ts";
 import type { Emit } from "../events.ts";
 import type { Overview } from "./local/backlog/overview.ts";
 import type { Source } from "../model/ports.ts";
+import type { Features, Tracker } from "../model/prd.ts";
 import type { Scope } from "./scope.ts";
 
 export interface Access {
@@ -72,4 +73,21 @@ async function openFiles({ file, label, task, pr }: Of<"files">, access: Access)
 async function openOnePrompt(scope: Of<"prompt">, { project, git, cwd, write, emit }: Access): Promise<Opened> {
   const { openPrompt } = await import("./local/prompt/open.ts");
   return { source: await openPrompt(project, { ...scope, cwd, write, emit }), refs: new LocalRefs(git) };
+}
+
+export interface PlanningProvider {
+  tracker: Tracker;
+  features: Features;
+  /** Where the runners of this backlog keep their claims. */
+  refs: Refs;
+}
+
+export async function openPlanningProvider(name: "github" | "local", access: Access): Promise<PlanningProvider> {
+  const { project, git } = access;
+  if (name === "github") return (await import("./github/planning/open.ts")).openPlanning(project, access, access);
+  const [{ LocalTracker }, { LocalFeatures }] = await Promise.all([
+    import("./local/planning/tracker.ts"),
+    import("./local/planning/features.ts"),
+  ]);
+  return { tracker: new LocalTracker(project, access), features: new LocalFeatures(project), refs: new LocalRefs(git) };
 }

@@ -16,6 +16,6 @@ export class BootstrapCommand extends DraftingCommand {
 
   async execute(): Promise<void> {
     const { bootstrap } = await import("../../planning/flows/bootstrap.ts");
-    await this.atDesk((desk) => bootstrap(desk, this.brief));
+    await this.withPlanningContext((context) => bootstrap(context, this.brief));
   }
 }

@@ -21,6 +21,6 @@ export class EditCommand extends DraftingCommand {
 
   async execute(): Promise<void> {
     const { edit } = await import("../../planning/flows/edit.ts");
-    await this.atDesk((desk) => edit(desk, this.id.trim(), this.request));
+    await this.withPlanningContext((context) => edit(context, this.id.trim(), this.request));
   }
 }

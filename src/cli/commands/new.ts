@@ -46,14 +46,14 @@ export class NewCommand extends DraftingCommand {
       );
     } else if (slug === undefined) {
       const { writeVision } = await import("../../planning/flows/vision.ts");
-      await this.atDesk((desk) => writeVision(desk, brief));
+      await this.withPlanningContext((context) => writeVision(context, brief));
     } else {
       const [{ newFeature }, { readSlug }] = await Promise.all([
         import("../../planning/flows/new.ts"),
         import("../../planning/prd/slug.ts"),
       ]);
       const name = readSlug(slug);
-      await this.atDesk((desk) => newFeature(desk, name, brief));
+      await this.withPlanningContext((context) => newFeature(context, name, brief));
     }
   }
 }

@@ -37,13 +37,13 @@ export class PlanCommand extends DraftingCommand {
     const label = this.label === undefined ? undefined : readSlug(this.label);
     if (issue === undefined) {
       const { planFile } = await import("../../planning/flows/plan.ts");
-      return this.atDesk((desk) => planFile(desk, { file, label, most, asDocument }));
+      return this.withPlanningContext((context) => planFile(context, { file, label, most, asDocument }));
     }
     if (file !== undefined || most !== undefined || asDocument) {
       throw new UserError("--issue takes no FILE, --max or --as-document.", "Plan either an issue or a file.");
     }
     const { planIssue } = await import("../../planning/flows/plan-issue.ts");
-    await this.atDesk((desk) => planIssue(desk, issue, label));
+    await this.withPlanningContext((context) => planIssue(context, issue, label));
     return 0;
   }
 }

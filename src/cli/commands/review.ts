@@ -1,9 +1,9 @@
 import { Command, Option } from "clipanion";
 import type { Config } from "../../config/config.ts";
 import { UserError } from "../../errors.ts";
-import { AdvisedCommand } from "../planning-command.ts";
+import { PlanningCommand } from "../planning-command.ts";
 
-export class ReviewCommand extends AdvisedCommand {
+export class ReviewCommand extends PlanningCommand {
   static override paths = [["review"]];
   static override usage = Command.Usage({
     description: "Look a finished feature over, and merge it if you say so",
@@ -36,6 +36,6 @@ export class ReviewCommand extends AdvisedCommand {
     }
     const { review } = await import("../../commands/review/review.ts");
     const label = this.label?.trim().replace(/^(prd|feat)\//, "");
-    return this.atDesk((desk) => review(desk, label, commit));
+    return this.withPlanningContext((context) => review(context, label, commit));
   }
 }

@@ -15,8 +15,12 @@ export class ShellCommand extends ProjectCommand {
   argv = Option.Rest({ name: "COMMAND" });
 
   async execute(): Promise<number> {
-    const [{ visit }, project] = await Promise.all([import("../../commands/shell/shell.ts"), this.project()]);
+    const [{ runShell }, project] = await Promise.all([import("../../commands/shell/shell.ts"), this.project()]);
     const { argv, context } = this;
-    return visit(project, { argv, signal: context.interruption(), say: (text) => context.stderr.write(`${text}\n`) });
+    return runShell(project, {
+      argv,
+      signal: context.interruption(),
+      say: (text) => context.stderr.write(`${text}\n`),
+    });
   }
 }

@@ -20,6 +20,6 @@ export class SuggestCommand extends DraftingCommand {
   async execute(): Promise<void> {
     const { suggest, SUGGESTIONS } = await import("../../planning/flows/suggest.ts");
     const pick = wholeNumber("--pick", this.pick, 1, SUGGESTIONS);
-    await this.atDesk((desk) => suggest(desk, { context: this.brief, pick }));
+    await this.withPlanningContext((context) => suggest(context, { brief: this.brief, pick }));
   }
 }

@@ -3,8 +3,8 @@ import { type AgentCheck, checkAgents } from "../../agents/check.ts";
 import { membersOf, programOf } from "../../agents/registry.ts";
 import type { Project } from "../../config/project.ts";
 import { checkSandbox, type SandboxCheck } from "../../sandbox/check.ts";
-import { openSandbox } from "../../sandbox/open.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
 import { type Check, check, failed, failureOf, type Finding, obtain, ok, skipped } from "./check.ts";
 
 const findingOf = (result: AgentCheck | SandboxCheck): Finding =>
@@ -25,8 +25,9 @@ async function agents(project: Project, sandbox: Sandbox | undefined): Promise<C
   return Promise.all(installed);
 }
 
-export async function checkSandboxAndAgents(project: Project): Promise<Check[]> {
-  const { value: sandbox, failure } = await obtain(openSandbox(project));
+export async function checkSandboxAndAgents(runtime: Runtime): Promise<Check[]> {
+  const { project } = runtime;
+  const { value: sandbox, failure } = await obtain(runtime.sandbox());
   const [confinement, members] = await Promise.all([
     check("sandbox", async () => (sandbox ? findingOf(await checkSandbox(project, sandbox)) : failure)),
     agents(project, sandbox).catch((error: unknown) => [{ name: "agents", ...failureOf(error) }]),

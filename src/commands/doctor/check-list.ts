@@ -4,7 +4,8 @@ import { gitVersion } from "../../config/git-version.ts";
 import { projectOf, readLayers } from "../../config/open.ts";
 import type { Project } from "../../config/project.ts";
 import type { Layer } from "../../config/settings.ts";
-import { Git } from "../../git/git.ts";
+import { systemClock } from "../../clock.ts";
+import { Runtime } from "../../runtime/runtime.ts";
 import { checkSandboxAndAgents } from "./agents.ts";
 import { type Check, check, obtain, ok, skipped } from "./check.ts";
 import { checkCommits } from "./commits.ts";
@@ -30,7 +31,8 @@ export async function examine(cwd: string, env: NodeJS.ProcessEnv): Promise<Exam
     readLayers(checkout).then((layers) => projectOf(checkout, layers)),
   );
   const project = configured ?? (await projectOf(checkout, [BARE]));
-  const git = new Git(project);
+  const runtime = new Runtime(project, { clock: systemClock, signal: new AbortController().signal });
+  const { git } = runtime;
   const unconfigured = (...names: string[]): Promise<Check>[] =>
     names.map((name) => check(name, () => skipped("the settings")));
   return {
@@ -45,7 +47,7 @@ export async function examine(cwd: string, env: NodeJS.ProcessEnv): Promise<Exam
       project.config.repo
         ? import("./github.ts").then(({ checkGitHub }) => checkGitHub(project))
         : checkLocalBacklog(project, git),
-      ...(configured ? [checkSandboxAndAgents(configured)] : unconfigured("sandbox", "agents")),
+      ...(configured ? [checkSandboxAndAgents(runtime)] : unconfigured("sandbox", "agents")),
     ],
   };
 }

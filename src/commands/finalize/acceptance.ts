@@ -1,18 +1,16 @@
 /** A PRD may be someone else's, and its commands may deploy or be prose. So each runs only once the user agrees. */
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
-import type { Git } from "../../git/git.ts";
-import { GitRepository } from "../../git/repository.ts";
 import type { AcceptanceTest } from "../../providers/local/formats/acceptance.ts";
 import type { Outcome } from "../../model/ports.ts";
 import type { Commit } from "../../model/task.ts";
-import { openSandbox } from "../../sandbox/open.ts";
 import { oneLine } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
 import type { Asker } from "../../ui/ask.ts";
 import { runCommand, shellCommand } from "../../workspace/commands.ts";
-import { openWorkspace } from "../../workspace/open.ts";
+import { systemClock as clock } from "../../clock.ts";
+import { withRuntime } from "../../runtime/runtime.ts";
 
 export type Consent = "ask" | "all" | "none";
 
@@ -44,33 +42,27 @@ export async function agreedCommands(
 
 interface Trial {
   project: Project;
-  git: Git;
   commit: Commit;
   signal: AbortSignal;
   tell: (line: string) => void;
 }
 
 /** Runs the commands in a sandboxed worktree of the commit, once it is set up and built. Throws if any fails. */
-export async function runAcceptance(commands: string[], { project, git, commit, signal, tell }: Trial): Promise<void> {
+export async function runAcceptance(commands: string[], { project, commit, signal, tell }: Trial): Promise<void> {
   if (commands.length === 0) return;
-  const { tree } = await new GitRepository(git).read(commit);
-  const sandbox = await openSandbox(project, signal);
-  const workspace = await openWorkspace({ project, git, sandbox, reserved: [] });
-  try {
-    await workspace.use(tree, async (worktree) => {
+  await withRuntime(project, { clock, signal }, async (runtime) => {
+    const sandbox = await runtime.sandbox();
+    await runtime.inWorktree(commit, async (worktree) => {
       const run = async (role: string, line: string): Promise<void> => {
         tell(`Running ${oneLine(line, 100)}`);
         const command = { ...shellCommand(role, line), cwd: worktree.path };
         requirePassed(await runCommand({ sandbox, project }, command, signal));
       };
-      await worktree.checkout({ tree, parents: [commit] });
       requirePassed(await worktree.prepare(signal));
       if (project.config.build) await run("build", project.config.build);
       for (const line of commands) await run("acceptance", line);
     });
-  } finally {
-    await workspace.close();
-  }
+  });
 }
 
 function requirePassed(outcome: Outcome): void {

@@ -36,7 +36,7 @@ export async function finalize(project: Project, options: FinalizeOptions): Prom
   // A list that cannot be written should be known before the commands have taken their time.
   await listsWith(found, project.root, git);
   const passed = await agreedCommands(found.tests, consent, asker);
-  await runAcceptance(passed, { project, git, commit, signal, tell });
+  await runAcceptance(passed, { project, commit, signal, tell });
 
   // The user may have edited the file meanwhile.
   const prd = await findPrd(git, project.root, wanted);

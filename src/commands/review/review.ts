@@ -7,7 +7,7 @@ import type { Commit, Tree } from "../../model/task.ts";
 import { quote } from "../../prompts/variables.ts";
 import { shortCommit } from "../../text/units.ts";
 import { markdown } from "../../planning/agent/schemas.ts";
-import { type Desk, requireConsent } from "../../planning/context.ts";
+import { type PlanningContext, requireConsent } from "../../planning/context.ts";
 import { plannedAt } from "../../providers/local/planning/plans.ts";
 import type { Candidate } from "../../model/prd.ts";
 import { concernsOf, type Evidence, factsOf, type Opinion, opinionLines, section } from "./report.ts";
@@ -20,65 +20,74 @@ const Review = z.object({
 });
 
 /** Returns the exit code. `expected` is the start of the only commit that may be merged. */
-export async function review(desk: Desk, typed: string | undefined, expected: string | undefined): Promise<number> {
-  requireConsent(desk);
-  const { screen, asker } = desk;
-  const label = typed ?? (await chooseFeature(desk));
-  const feature = await readFeature(desk, label);
+export async function review(
+  context: PlanningContext,
+  typed: string | undefined,
+  expected: string | undefined,
+): Promise<number> {
+  requireConsent(context);
+  const { output, asker } = context;
+  const label = typed ?? (await chooseFeature(context));
+  const feature = await readFeature(context, label);
   const { head, base } = feature;
   if (expected && !head.startsWith(expected)) {
     throw new UserError(`feat/${label} is at ${shortCommit(head)}, not ${expected}.`, "Review it again as it is now.");
   }
 
-  const { evidence, tree, merged } = await examine(desk, feature);
-  screen.print(...factsOf(feature, evidence));
+  const { evidence, tree, merged } = await examine(context, feature);
+  output.print(...factsOf(feature, evidence));
   if (evidence.conflicts.length > 0) {
-    const run = `ralph run ${desk.local ? "--local " : ""}--label ${label}`;
-    screen.print(`It conflicts with ${base.name} in ${evidence.conflicts.join(", ")}. \`${run}\` resolves that.`);
+    const run = `ralph run ${context.local ? "--local " : ""}--label ${label}`;
+    output.print(`It conflicts with ${base.name} in ${evidence.conflicts.join(", ")}. \`${run}\` resolves that.`);
     return WAITS_FOR_A_PERSON;
   }
-  const opinion = await consult(desk, label, feature, merged);
+  const opinion = await consult(context, label, feature, merged);
   const concerns = concernsOf(feature, evidence, opinion);
   const isDoubtful = concerns.length > 0;
-  screen.print(...opinionLines(opinion), ...(isDoubtful ? section("Against merging", ...concerns) : []));
+  output.print(...opinionLines(opinion), ...(isDoubtful ? section("Against merging", ...concerns) : []));
 
-  if (desk.dryRun) return isDoubtful ? WAITS_FOR_A_PERSON : 0;
+  if (context.dryRun) return isDoubtful ? WAITS_FOR_A_PERSON : 0;
   // A yes that was given beforehand is no yes to these.
-  if (desk.yes && isDoubtful) {
-    screen.print("Not merged. Run this in a terminal without --yes to merge it all the same.");
+  if (context.yes && isDoubtful) {
+    output.print("Not merged. Run this in a terminal without --yes to merge it all the same.");
     return WAITS_FOR_A_PERSON;
   }
   const message = `Merge ${shortCommit(head)} into ${base.name}${isDoubtful ? " all the same" : ""}?`;
-  if (desk.yes || (await asker.confirm({ message, flag: "--yes", initial: false }))) await merge(desk, feature, tree);
-  else screen.print("Not merged.");
+  if (context.yes || (await asker.confirm({ message, flag: "--yes", initial: false })))
+    await merge(context, feature, tree);
+  else output.print("Not merged.");
   return 0;
 }
 
 /** A pull request that `ralph run --local --pr` opened has its tasks in files, and no issues. */
-async function readFeature({ features, git, project, local }: Desk, label: string): Promise<Candidate> {
+async function readFeature({ features, git, project, local }: PlanningContext, label: string): Promise<Candidate> {
   const feature = await (await features()).read(label);
   if (local || feature.tasks.length > 0) return feature;
   const planned = await plannedAt(git, project.root, feature.head, label);
   return planned.tasks.length > 0 ? { ...feature, ...planned } : feature;
 }
 
-async function chooseFeature(desk: Desk): Promise<string> {
-  const labels = await (await desk.features()).waiting();
+async function chooseFeature(context: PlanningContext): Promise<string> {
+  const labels = await (await context.features()).waiting();
   const [only] = labels;
   if (only === undefined) {
     throw new UserError(
-      `No feature ${desk.local ? "branch" : "pull request"} waits to be merged.`,
-      desk.local ? "Build one: ralph run --local --label NAME" : "For a branch of this checkout, pass --local.",
+      `No feature ${context.local ? "branch" : "pull request"} waits to be merged.`,
+      context.local ? "Build one: ralph run --local --label NAME" : "For a branch of this checkout, pass --local.",
     );
   }
   if (labels.length === 1) return only;
-  if (!desk.attended) throw new UserError(`Several features wait: ${labels.join(", ")}.`, "Name one with --label.");
-  return desk.asker.select({ message: "Which feature?", flag: "--label", choices: labels.map((value) => ({ value })) });
+  if (!context.attended) throw new UserError(`Several features wait: ${labels.join(", ")}.`, "Name one with --label.");
+  return context.asker.select({
+    message: "Which feature?",
+    flag: "--label",
+    choices: labels.map((value) => ({ value })),
+  });
 }
 
 /** `merged` is a commit, on no branch, of the files as a merge would leave them. */
 async function examine(
-  { git, project, workshop, screen }: Desk,
+  { git, project, runtime, output }: PlanningContext,
   { head, base }: Candidate,
 ): Promise<{ evidence: Evidence; tree: Tree; merged: Commit }> {
   const { build, test } = project.config;
@@ -90,12 +99,17 @@ async function examine(
   const evidence = {
     size: stat.replace(/^ /gm, "") || "No file changes.",
     conflicts: conflicts.map(({ path }) => path),
-    gate: gates ? await screen.during("Building and testing", () => workshop.gate(merged)) : undefined,
+    gate: gates ? await output.during("Building and testing", () => runtime.gate(merged)) : undefined,
   };
   return { evidence, tree, merged };
 }
 
-async function consult({ advisor, git }: Desk, label: string, feature: Candidate, merged: Commit): Promise<Opinion> {
+async function consult(
+  { agent, git }: PlanningContext,
+  label: string,
+  feature: Candidate,
+  merged: Commit,
+): Promise<Opinion> {
   const { title, body, tasks, base } = feature;
   const values = {
     FEATURE_BRANCH: `feat/${label}`,
@@ -108,18 +122,18 @@ async function consult({ advisor, git }: Desk, label: string, feature: Candidate
     ),
     DIFF: quote(await new GitRepository(git).diff(base.head, merged, DIFF_LIMIT), Infinity, "diff"),
   };
-  const inquiry = { mode: "review-feature", activity: "Reviewing the whole", subject: label, values, commit: merged };
-  return advisor.ask({ ...inquiry, role: "reviewer" }, Review, (opinion) => opinion);
+  const call = { mode: "review-feature", activity: "Reviewing the whole", subject: label, values, commit: merged };
+  return agent.ask({ ...call, role: "reviewer" }, Review, (opinion) => opinion);
 }
 
-async function merge({ screen }: Desk, feature: Candidate, tree: Tree): Promise<void> {
+async function merge({ output }: PlanningContext, feature: Candidate, tree: Tree): Promise<void> {
   const { head, base } = feature;
   const result = await feature.merge(tree);
   switch (result.kind) {
     case "merged":
-      return screen.print(`Merged. ${base.name} is at ${shortCommit(result.commit)}.`);
+      return output.print(`Merged. ${base.name} is at ${shortCommit(result.commit)}.`);
     case "queued":
-      return screen.print(`${shortCommit(head)} is in the merge queue of ${base.name}.`);
+      return output.print(`${shortCommit(head)} is in the merge queue of ${base.name}.`);
     case "moved":
       throw new UserError(
         `Not merged: the feature or ${base.name} has changed since it was shown.`,

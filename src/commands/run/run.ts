@@ -1,17 +1,11 @@
 /** Puts a run together from its parts, and sees it through. */
 import { basename } from "node:path";
 import type { SystemPrompt } from "../../agents/adapter.ts";
-import { createAgent } from "../../agents/agent.ts";
-import { requireAgents } from "../../agents/check.ts";
-import { RefClaims } from "../../git/claims/ref-claims.ts";
 import type { Io } from "../../io.ts";
 import { systemClock as clock } from "../../clock.ts";
 import { requireGit } from "../../config/git-version.ts";
 import type { Project } from "../../config/project.ts";
 import { Interrupted, messageOf, UserError } from "../../errors.ts";
-import { Git } from "../../git/git.ts";
-import { FileProgressStore } from "../../git/progress-store.ts";
-import { GitRepository } from "../../git/repository.ts";
 import type { Emit, Event } from "../../events.ts";
 import { LimitReached, type Limits } from "../../engine/budget.ts";
 import { COMPLETE } from "../../model/answer.ts";
@@ -21,15 +15,14 @@ import { type Ending, runBacklog } from "../../engine/run.ts";
 import { withSignals } from "../../signals.ts";
 import { openModes } from "../../prompts/modes.ts";
 import { openPrompts } from "../../prompts/prompts.ts";
-import { openSandbox } from "../../sandbox/open.ts";
 import { formatDuration } from "../../text/units.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import { openReport, type ReportOptions } from "../../ui/report.ts";
-import { openWorkspace } from "../../workspace/open.ts";
 import { askFirstTime } from "./consent.ts";
 import { printNotices } from "./notices.ts";
 import { openScope } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
+import { type Runtime, withRuntime } from "../../runtime/runtime.ts";
 import { limitsOf, policyOf, type PromptTerms } from "./policy.ts";
 
 export interface RunRequest {
@@ -56,10 +49,12 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
   const emit: Emit = (event) => listener(event);
 
   const deadline = new AbortController();
-  const ending = await withSignals([interruption, deadline.signal], async (signal) => {
-    const { parts, close } = await assemble(project, request, emit, signal);
-    const { source, policy } = parts;
-    try {
+  const ending = await withSignals([interruption, deadline.signal], (signal) => {
+    const { systemPrompt, limits } = request;
+    const options = { clock, emit, signal, systemPrompt, needsCost: limits.dollars !== undefined };
+    return withRuntime(project, options, async (runtime) => {
+      const parts = await assemble(runtime, request, emit, signal);
+      const { source, policy } = parts;
       if (scope.kind === "issues" && !scope.label && !scope.issue && !request.yes) {
         await askFirstTime({ project, source, asker: terminalAsker(io), survey: () => new Observer(parts).survey() });
       }
@@ -74,54 +69,30 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
       });
       const timer = abortAfter(request.timeout, deadline);
       const [result] = await Promise.allSettled([
-        runBacklog(parts, { limits: limitsOf(scope, terms, request.limits), watch, signal }),
+        runBacklog(parts, { limits: limitsOf(scope, terms, limits), watch, signal }),
       ]);
       clearTimeout(timer);
       emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : failure(result.reason)) });
       await report.close();
       if (result.status === "rejected") throw result.reason;
       return result.value;
-    } finally {
-      await close();
-    }
+    });
   });
   if (ending.outcome === "complete" && !request.report.json) io.stdout.write(`<promise>${COMPLETE}</promise>\n`);
   return EXIT_CODES[ending.outcome];
 }
 
 /** The checks that cost nothing and change nothing come first. */
-async function assemble(
-  project: Project,
-  { scope, cwd, terms, limits, systemPrompt }: RunRequest,
-  emit: Emit,
-  signal: AbortSignal,
-): Promise<{ parts: Parts; close: () => Promise<void> }> {
-  requireAgents(project, { needsCost: limits.dollars !== undefined });
-  const [modes, sandbox] = await Promise.all([
-    openModes(project.root),
-    openSandbox(project, signal),
-    requireGit(project.env),
-  ]);
-  const agent = createAgent({ project, sandbox, systemPrompt, clock, emit });
-  const git = new Git(project);
+async function assemble(runtime: Runtime, request: RunRequest, emit: Emit, signal: AbortSignal): Promise<Parts> {
+  const { project, git, store, repository } = runtime;
+  const { scope, cwd, terms } = request;
+  const [agent, modes] = await Promise.all([runtime.agent(), openModes(project.root), requireGit(project.env)]);
   const { source, refs } = await openScope(scope, { project, git, cwd, write: true, clock, emit, signal });
   const policy = policyOf(project.config, scope, source, terms);
   const prompts = await openPrompts({ project, git, modes, source, promise: policy.promise });
-  const store = new FileProgressStore(git, project.gitDir);
-  const workspace = await openWorkspace({ project, git, sandbox, reserved: source.reserved, emit });
-  const claims = new RefClaims({
-    refs,
-    git,
-    store,
-    clock,
-    secrets: project.secrets,
-    findLeak: (...draft) => workspace.findLeak(...draft),
-  });
-  const repository = new GitRepository(git);
-  return {
-    parts: { source, claims, store, repository, workspace, agent, prompts, policy, clock, emit },
-    close: () => workspace.close(),
-  };
+  const workspace = await runtime.workspace(source.reserved);
+  const claims = runtime.claims(refs, (draft, message) => workspace.findLeak(draft, message));
+  return { source, claims, store, repository, workspace, agent, prompts, policy, clock, emit };
 }
 
 function abortAfter(ms: number | undefined, deadline: AbortController): NodeJS.Timeout | undefined {

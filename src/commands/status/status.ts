@@ -1,17 +1,14 @@
-import { RefClaims } from "../../git/claims/ref-claims.ts";
 import type { Io } from "../../io.ts";
 import { systemClock as clock } from "../../clock.ts";
 import { requireGit } from "../../config/git-version.ts";
 import type { Project } from "../../config/project.ts";
-import { Git } from "../../git/git.ts";
-import { FileProgressStore } from "../../git/progress-store.ts";
-import { GitRepository } from "../../git/repository.ts";
 import { Observer } from "../../engine/observer.ts";
 import { printNotices } from "../run/notices.ts";
 import { openScope } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
 import { policyOf, type PromptTerms } from "../run/policy.ts";
 import { paintFor } from "../../ui/terminal/style.ts";
+import { GitStorage } from "../../runtime/git-storage.ts";
 import { renderSettings, renderSnapshot } from "./render.ts";
 import { type Snapshot, taskStatus } from "./snapshot.ts";
 
@@ -49,14 +46,14 @@ async function takeSnapshot(
   signal: AbortSignal,
 ): Promise<Snapshot> {
   await requireGit(project.env);
-  const git = new Git(project);
+  const storage = new GitStorage(project, clock);
+  const { git, store, repository } = storage;
   const emit = printNotices(io.stderr, project.secrets);
   const { source, refs, overview } = await openScope(scope, { project, git, cwd, write: false, clock, emit, signal });
   const policy = policyOf(project.config, scope, source, terms);
-  const store = new FileProgressStore(git, project.gitDir);
-  const readings = await new Observer({ source, store, repository: new GitRepository(git), policy, clock }).survey();
+  const readings = await new Observer({ source, store, repository, policy, clock }).survey();
 
-  const claims = await new RefClaims({ refs, git, store, secrets: project.secrets, clock }).list();
+  const claims = await storage.claims(refs).list();
   const held = claims.filter(({ kind, standing }) => kind === "task" && standing === "held");
   const holders = new Map(held.map(({ name, by }) => [name, by]));
   const { feature, proposal } = source;

@@ -2,17 +2,17 @@
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { quote } from "../../prompts/variables.ts";
-import type { Desk } from "../context.ts";
-import type { Notebook } from "../draft-store.ts";
+import type { PlanningContext } from "../context.ts";
+import type { DraftStore } from "../draft-store.ts";
 import type { Proposal } from "../proposal.ts";
-import type { Inquiry } from "./structured-call.ts";
+import type { StructuredCall } from "./structured-call.ts";
 import { Unusable } from "./answer.ts";
 import { Question } from "./schemas.ts";
 
 const MOST_ROUNDS = 3;
 const UP_TO_YOU = "You decide.";
 
-interface Interview<Draft> extends Inquiry {
+interface Interview<Draft> extends StructuredCall {
   shape: z.ZodType<Draft>;
   /** Throws `Unusable`. */
   use(draft: Draft): Proposal;
@@ -20,12 +20,16 @@ interface Interview<Draft> extends Inquiry {
   mustAsk?: boolean;
 }
 
-export async function interview<Draft>(desk: Desk, notebook: Notebook, plan: Interview<Draft>): Promise<Proposal> {
+export async function interview<Draft>(
+  context: PlanningContext,
+  draftStore: DraftStore,
+  plan: Interview<Draft>,
+): Promise<Proposal> {
   for (;;) {
-    if (desk.attended) await askPending(desk, notebook);
-    const { rounds, answers, findings, draft, feedback } = notebook.notes;
-    const mayAsk = (desk.attended || plan.mustAsk === true) && rounds < MOST_ROUNDS && draft === undefined;
-    const INTERVIEW = desk.advisor.render("interview", {
+    if (context.attended) await askPending(context, draftStore);
+    const { rounds, answers, findings, draft, feedback } = draftStore.saved;
+    const mayAsk = (context.attended || plan.mustAsk === true) && rounds < MOST_ROUNDS && draft === undefined;
+    const INTERVIEW = context.agent.render("interview", {
       MAY_ASK: mayAsk,
       ROUNDS_LEFT: MOST_ROUNDS - rounds,
       NOTES: quote(findings, 8000),
@@ -35,21 +39,21 @@ export async function interview<Draft>(desk: Desk, notebook: Notebook, plan: Int
     });
     const activity =
       mayAsk && rounds > 0 ? "Thinking your answers over" : mayAsk ? "Reading the project" : plan.activity;
-    const inquiry = { ...plan, activity, values: { ...plan.values, INTERVIEW } };
+    const call = { ...plan, activity, values: { ...plan.values, INTERVIEW } };
     const shape: z.ZodType<Turn<Draft>> = mayAsk ? turnOf(plan.shape) : z.object({ draft: plan.shape });
 
-    const turn = await desk.advisor.ask(inquiry, shape, (answer) => {
+    const turn = await context.agent.ask(call, shape, (answer) => {
       if (answer.questions?.length) return { ...answer, proposal: undefined };
       if (answer.draft === undefined) throw new Unusable(["It has neither questions nor a draft."]);
       return { ...answer, proposal: plan.use(answer.draft) };
     });
     if (turn.proposal) {
-      await notebook.write({ draft: JSON.stringify(turn.draft), questions: [] });
+      await draftStore.write({ draft: JSON.stringify(turn.draft), questions: [] });
       return turn.proposal;
     }
     const { questions = [], notes = findings } = turn;
-    if (!desk.attended) throw unclear(questions);
-    await notebook.write({ questions, findings: notes, rounds: rounds + 1 });
+    if (!context.attended) throw unclear(questions);
+    await draftStore.write({ questions, findings: notes, rounds: rounds + 1 });
   }
 }
 
@@ -73,19 +77,19 @@ const unclear = (questions: readonly Question[]): UserError =>
   );
 
 /** Each answer is saved as it is given. */
-async function askPending(desk: Desk, notebook: Notebook): Promise<void> {
-  const { questions } = notebook.notes;
+async function askPending(context: PlanningContext, draftStore: DraftStore): Promise<void> {
+  const { questions } = draftStore.saved;
   for (const [index, question] of questions.entries()) {
-    const answer = await answerTo(desk, question, questions.length > 1 ? ` (${index + 1}/${questions.length})` : "");
-    if (answer === undefined) return notebook.write({ questions: [], rounds: MOST_ROUNDS });
-    const answers = [...notebook.notes.answers, { question: question.question, answer }];
-    await notebook.write({ answers, questions: questions.slice(index + 1) });
+    const answer = await answerTo(context, question, questions.length > 1 ? ` (${index + 1}/${questions.length})` : "");
+    if (answer === undefined) return draftStore.write({ questions: [], rounds: MOST_ROUNDS });
+    const answers = [...draftStore.saved.answers, { question: question.question, answer }];
+    await draftStore.write({ answers, questions: questions.slice(index + 1) });
   }
 }
 
 /** Undefined if the user has had enough. */
 async function answerTo(
-  { asker }: Desk,
+  { asker }: PlanningContext,
   { question, why, options }: Question,
   place: string,
 ): Promise<string | undefined> {
@@ -106,13 +110,13 @@ async function answerTo(
 }
 
 /** What the user wants, if the command line did not say. */
-export async function askForBrief(desk: Desk, notebook: Notebook, message: string): Promise<string> {
-  const { brief, rounds, draft } = notebook.notes;
+export async function askForBrief(context: PlanningContext, draftStore: DraftStore, message: string): Promise<string> {
+  const { brief, rounds, draft } = draftStore.saved;
   // Nobody should type an answer only to learn that the agent is not installed.
-  await desk.workshop.open();
-  if (desk.attended && !brief && rounds === 0 && draft === undefined) {
+  await context.runtime.agent();
+  if (context.attended && !brief && rounds === 0 && draft === undefined) {
     const placeholder = "A sentence or two. The agent asks about the rest.";
-    await notebook.write({ brief: await desk.asker.text({ message, flag: "--context", placeholder }) });
+    await draftStore.write({ brief: await context.asker.text({ message, flag: "--context", placeholder }) });
   }
-  return notebook.notes.brief;
+  return draftStore.saved.brief;
 }

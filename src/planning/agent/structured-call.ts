@@ -1,17 +1,18 @@
 import type { z } from "zod";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
+import { resolveCommit } from "../../git/commits.ts";
 import { addCost, type Cost, costOf, noCost, oneCall } from "../../journal/cost.ts";
 import type { AgentCall } from "../../model/ports.ts";
 import type { Commit } from "../../model/task.ts";
 import type { Modes } from "../../prompts/modes.ts";
 import { printable } from "../../text/inert.ts";
-import type { Screen } from "../output.ts";
-import type { Workshop } from "../runtime.ts";
+import type { Output } from "../output.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
 import { correctionOf, formatOf, readAnswer, Unusable } from "./answer.ts";
 
 /** One call of a mode. */
-export interface Inquiry {
+export interface StructuredCall {
   mode: string;
   /** What the user sees meanwhile: `Planning the next area`. */
   activity: string;
@@ -23,22 +24,22 @@ export interface Inquiry {
   role?: AgentCall["role"];
 }
 
-interface AdvisorOptions {
+interface StructuredAgentOptions {
   project: Project;
   modes: Modes;
   /** The names that every mode has. */
   values: object;
-  workshop: Workshop;
-  screen: Screen;
+  runtime: Runtime;
+  output: Output;
   signal: AbortSignal;
 }
 
 /** The agent, as one who reads and answers. */
-export class Advisor {
+export class StructuredAgent {
   cost: Cost = noCost;
-  readonly #options: AdvisorOptions;
+  readonly #options: StructuredAgentOptions;
 
-  constructor(options: AdvisorOptions) {
+  constructor(options: StructuredAgentOptions) {
     this.#options = options;
   }
 
@@ -48,15 +49,15 @@ export class Advisor {
 
   /** `use` makes something of an answer that fits the shape, or throws `Unusable`. The agent gets one more try. */
   async ask<Answer, Result>(
-    inquiry: Inquiry,
+    call: StructuredCall,
     shape: z.ZodType<Answer>,
     use: (answer: Answer) => Result | Promise<Result>,
   ): Promise<Result> {
-    const { project, screen } = this.#options;
+    const { project, output } = this.#options;
     const clean = (text: string): string => project.secrets.redact(printable(text));
-    const parts = [this.render(inquiry.mode, inquiry.values), formatOf(shape)];
+    const parts = [this.render(call.mode, call.values), formatOf(shape)];
     for (let isRetry = false; ; isRetry = true) {
-      const message = await this.#call(inquiry, parts.join("\n\n"));
+      const message = await this.#call(call, parts.join("\n\n"));
       try {
         return await use(readAnswer(message, shape, clean));
       } catch (error) {
@@ -67,16 +68,17 @@ export class Advisor {
             "Nothing was written. Run the same command again, perhaps with another --model or --agent.",
           );
         }
-        screen.notice(`The agent's answer could not be used, so it gets one more try. ${error.message}`);
+        output.notice(`The agent's answer could not be used, so it gets one more try. ${error.message}`);
         parts.push(correctionOf(message, error));
       }
     }
   }
 
-  async #call({ mode, activity, subject, commit, role = "author" }: Inquiry, prompt: string): Promise<string> {
-    const { project, workshop, screen, signal } = this.#options;
-    const answer = await screen.during(activity, (tell) =>
-      workshop.visit(commit, ({ path }, agent) => {
+  async #call({ mode, activity, subject, commit, role = "author" }: StructuredCall, prompt: string): Promise<string> {
+    const { project, runtime, output, signal } = this.#options;
+    const answer = await output.during(activity, async (tell) => {
+      const agent = await runtime.agent();
+      return runtime.inWorktree(commit ?? (await resolveCommit(runtime.git, "HEAD")), ({ path }) => {
         this.cost = addCost(this.cost, oneCall);
         return agent.call({
           mode,
@@ -89,8 +91,8 @@ export class Advisor {
           onAction: ({ kind, text }) => kind === "tool" && tell(text),
           onUsage: (_agent, usage) => (this.cost = addCost(this.cost, costOf(usage))),
         });
-      }),
-    );
+      });
+    });
     if (answer.kind === "answered") return answer.message;
     throw new UserError(answer.why, "Nothing was written. Run the same command again to carry on from here.");
   }

@@ -4,12 +4,12 @@ import { CONSTITUTION } from "../../prompts/constitution.ts";
 import { Unusable } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, NewPrd } from "../agent/schemas.ts";
-import type { Desk } from "../context.ts";
-import { Notebook } from "../draft-store.ts";
+import type { PlanningContext } from "../context.ts";
+import { DraftStore } from "../draft-store.ts";
 import { prdFrom } from "../prd/revise.ts";
 import { whole } from "../prompt-limit.ts";
-import { settle } from "../confirm-and-write.ts";
-import { survey } from "../existing-plans.ts";
+import { confirmAndWrite } from "../confirm-and-write.ts";
+import { readExistingPlans } from "../existing-plans.ts";
 
 const FILES = [
   { field: "constitution", path: CONSTITUTION },
@@ -23,21 +23,21 @@ const Start = z.object({
 });
 
 /** What an existing repository needs for its first night. A file that it has already is left alone. */
-export async function bootstrap(desk: Desk, context: string | undefined): Promise<void> {
-  const notebook = await Notebook.open(desk, ["bootstrap"], context);
-  await settle(desk, notebook, {
+export async function bootstrap(context: PlanningContext, brief: string | undefined): Promise<void> {
+  const draftStore = await DraftStore.open(context, ["bootstrap"], brief);
+  await confirmAndWrite(context, draftStore, {
     async propose() {
-      const { values, accept } = await survey(desk);
-      const texts = await Promise.all(FILES.map(({ path }) => readOwnDocument(desk.project.root, path)));
+      const { values, accept } = await readExistingPlans(context);
+      const texts = await Promise.all(FILES.map(({ path }) => readOwnDocument(context.project.root, path)));
       const wanted = FILES.map((file, index) => ({ ...file, old: texts[index] })).filter(({ old }) => !old?.trim());
       const wants = (name: string): boolean => wanted.some(({ field }) => field === name);
-      return interview(desk, notebook, {
+      return interview(context, draftStore, {
         mode: "bootstrap",
         activity: "Drafting a start",
         subject: "bootstrap",
         values: {
           ...values,
-          IDEA: whole("--context", notebook.notes.brief, "markdown"),
+          IDEA: whole("--context", draftStore.saved.brief, "markdown"),
           WANTS_CONSTITUTION: wants("constitution"),
           WANTS_GUIDE: wants("guide"),
         },
@@ -46,7 +46,7 @@ export async function bootstrap(desk: Desk, context: string | undefined): Promis
           files: wanted.flatMap(({ field, path, old }) => {
             const text = draft[field];
             // Only the user can say that a file is not wanted after all.
-            if (!text && notebook.notes.draft === undefined) throw new Unusable([`draft.${field} is missing.`]);
+            if (!text && draftStore.saved.draft === undefined) throw new Unusable([`draft.${field} is missing.`]);
             return text ? [{ path, old, text }] : [];
           }),
           prds: accept(draft.prds.map((prd) => ({ prd: prdFrom(prd) }))),

@@ -5,14 +5,14 @@ import { quote } from "../../prompts/variables.ts";
 import { refuse } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, Revision } from "../agent/schemas.ts";
-import type { Desk } from "../context.ts";
+import type { PlanningContext } from "../context.ts";
 import { VISION } from "../documents.ts";
-import { Notebook } from "../draft-store.ts";
+import { DraftStore } from "../draft-store.ts";
 import { revise } from "../prd/revise.ts";
 import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
 import type { Proposal } from "../proposal.ts";
-import { settle } from "../confirm-and-write.ts";
-import { survey } from "../existing-plans.ts";
+import { confirmAndWrite } from "../confirm-and-write.ts";
+import { readExistingPlans } from "../existing-plans.ts";
 
 const DOCUMENTS = new Map([
   ["constitution", { path: CONSTITUTION, start: "ralph bootstrap" }],
@@ -20,27 +20,27 @@ const DOCUMENTS = new Map([
 ]);
 
 /** Revises a PRD, a task, the constitution or the vision. */
-export async function edit(desk: Desk, name: string, request: string): Promise<void> {
+export async function edit(context: PlanningContext, name: string, request: string): Promise<void> {
   if (!request.trim()) throw new UserError("The request is empty.", 'Say what to change: ralph edit ID "REQUEST"');
   const REQUEST = whole("The request", request, "markdown");
-  const notebook = await Notebook.open(desk, ["edit", name, request]);
+  const draftStore = await DraftStore.open(context, ["edit", name, request]);
   const document = DOCUMENTS.get(name.toLowerCase());
-  await settle(desk, notebook, {
+  await confirmAndWrite(context, draftStore, {
     propose: () =>
-      document ? editDocument(desk, notebook, document, REQUEST) : editPrd(desk, notebook, name, REQUEST),
+      document ? editDocument(context, draftStore, document, REQUEST) : editPrd(context, draftStore, name, REQUEST),
   });
 }
 
 async function editDocument(
-  desk: Desk,
-  notebook: Notebook,
+  context: PlanningContext,
+  draftStore: DraftStore,
   { path, start }: { path: string; start: string },
   REQUEST: string,
 ): Promise<Proposal> {
-  const old = await readOwnDocument(desk.project.root, path);
+  const old = await readOwnDocument(context.project.root, path);
   if (old === undefined)
     throw new UserError(`There is no ${path} to edit.`, `Write it yourself, or with \`${start}\`.`);
-  return interview(desk, notebook, {
+  return interview(context, draftStore, {
     mode: "edit-document",
     activity: `Revising ${path}`,
     subject: path,
@@ -51,13 +51,18 @@ async function editDocument(
   });
 }
 
-async function editPrd(desk: Desk, notebook: Notebook, name: string, REQUEST: string): Promise<Proposal> {
-  const { prd: old, task, comments } = await (await desk.tracker()).find(name);
-  const { values, accept } = await survey(desk);
+async function editPrd(
+  context: PlanningContext,
+  draftStore: DraftStore,
+  name: string,
+  REQUEST: string,
+): Promise<Proposal> {
+  const { prd: old, task, comments } = await (await context.tracker()).find(name);
+  const { values, accept } = await readExistingPlans(context);
   const tasks = old.tasks.map((each) =>
     each.state === "done" || each.state === "dropped" ? { ...each, body: undefined } : each,
   );
-  return interview(desk, notebook, {
+  return interview(context, draftStore, {
     mode: "edit",
     activity: `Revising ${task ?? old.id}`,
     subject: name,

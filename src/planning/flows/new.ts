@@ -2,13 +2,13 @@ import { UserError } from "../../errors.ts";
 import { fold } from "../../providers/local/formats/plan.ts";
 import { askForBrief, interview } from "../agent/interview.ts";
 import { NewPrd } from "../agent/schemas.ts";
-import type { Desk } from "../context.ts";
-import { Notebook } from "../draft-store.ts";
+import type { PlanningContext } from "../context.ts";
+import { DraftStore } from "../draft-store.ts";
 import type { Prd } from "../../model/prd.ts";
 import { prdFrom } from "../prd/revise.ts";
 import { whole } from "../prompt-limit.ts";
-import { settle } from "../confirm-and-write.ts";
-import { survey } from "../existing-plans.ts";
+import { confirmAndWrite } from "../confirm-and-write.ts";
+import { readExistingPlans } from "../existing-plans.ts";
 
 export function refuseTaken(slug: string, planned: readonly Prd[]): void {
   const taken = planned.find((prd) => fold(prd.slug) === slug);
@@ -20,14 +20,14 @@ export function refuseTaken(slug: string, planned: readonly Prd[]): void {
 }
 
 /** From an idea to one PRD with its tasks. True once it is filed. */
-export async function newFeature(desk: Desk, slug: string, context: string | undefined): Promise<boolean> {
-  const notebook = await Notebook.open(desk, ["new", slug], context);
-  return settle(desk, notebook, {
+export async function newFeature(context: PlanningContext, slug: string, brief: string | undefined): Promise<boolean> {
+  const draftStore = await DraftStore.open(context, ["new", slug], brief);
+  return confirmAndWrite(context, draftStore, {
     async propose() {
-      const { planned, values, accept } = await survey(desk);
+      const { planned, values, accept } = await readExistingPlans(context);
       refuseTaken(slug, planned);
-      const idea = await askForBrief(desk, notebook, `What should ${slug} do?`);
-      return interview(desk, notebook, {
+      const idea = await askForBrief(context, draftStore, `What should ${slug} do?`);
+      return interview(context, draftStore, {
         mode: "new",
         activity: "Drafting the PRD and its tasks",
         subject: slug,

@@ -4,15 +4,15 @@ import { quote } from "../../prompts/variables.ts";
 import { count } from "../../text/units.ts";
 import { refuse, Unusable } from "../agent/answer.ts";
 import { NewPrd, Revision } from "../agent/schemas.ts";
-import type { Desk } from "../context.ts";
-import { Notebook } from "../draft-store.ts";
+import type { PlanningContext } from "../context.ts";
+import { DraftStore } from "../draft-store.ts";
 import type { Prd } from "../../model/prd.ts";
 import { faultsOf } from "../prd/check.ts";
 import { prdFrom, revise } from "../prd/revise.ts";
 import { outlineOf, sizeOf } from "../prd/text.ts";
 import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
-import { settle } from "../confirm-and-write.ts";
-import { type Survey, survey } from "../existing-plans.ts";
+import { confirmAndWrite } from "../confirm-and-write.ts";
+import { type ExistingPlans, readExistingPlans } from "../existing-plans.ts";
 
 const TIDY_EVERY = 5;
 
@@ -27,78 +27,90 @@ const Tidying = z.object({
   order: z.array(z.string()).default([]).describe("The drafts' slugs, in the order in which to build them"),
 });
 
-interface Sitting extends Pick<Survey, "accept"> {
-  desk: Desk;
-  notebook: Notebook;
+interface Sitting extends Pick<ExistingPlans, "accept"> {
+  context: PlanningContext;
+  draftStore: DraftStore;
   subject: string;
   values: object;
 }
 
 /** False if `most` iterations did not cover the document. */
-export async function planDocument(desk: Desk, path: string, text: string, most: number): Promise<boolean> {
+export async function planDocument(
+  context: PlanningContext,
+  path: string,
+  text: string,
+  most: number,
+): Promise<boolean> {
   const DOCUMENT = whole(path, text, "markdown");
-  const notebook = await Notebook.open(desk, ["plan", path], text);
-  const goesOn = (): boolean => !notebook.notes.covered && notebook.notes.iterations < most;
-  if (goesOn() && !notebook.notes.agreed && notebook.notes.proposal) await notebook.write({ proposal: undefined });
+  const draftStore = await DraftStore.open(context, ["plan", path], text);
+  const goesOn = (): boolean => !draftStore.saved.covered && draftStore.saved.iterations < most;
+  if (goesOn() && !draftStore.saved.agreed && draftStore.saved.proposal)
+    await draftStore.write({ proposal: undefined });
 
-  const filed = await settle(desk, notebook, {
+  const filed = await confirmAndWrite(context, draftStore, {
     async propose() {
-      const { planned, values, accept } = await survey(desk);
-      const sitting = { desk, notebook, accept, subject: path, values: { ...values, DOCUMENT } };
+      const { planned, values, accept } = await readExistingPlans(context);
+      const sitting = { context, draftStore, accept, subject: path, values: { ...values, DOCUMENT } };
       const clashes = faultsOf(
-        notebook.notes.areas.map((prd) => ({ prd })),
+        draftStore.saved.areas.map((prd) => ({ prd })),
         planned,
       ).join("\n");
-      if (clashes) await notebook.write(await tidy(sitting, `The drafts no longer fit what is filed:\n${clashes}`));
+      if (clashes) await draftStore.write(await tidy(sitting, `The drafts no longer fit what is filed:\n${clashes}`));
       while (goesOn()) {
-        const iterations = notebook.notes.iterations + 1;
+        const iterations = draftStore.saved.iterations + 1;
         const isTidying = iterations % TIDY_EVERY === 0;
-        await notebook.write({ iterations, ...(await (isTidying ? tidy(sitting) : planArea(sitting))) });
+        await draftStore.write({ iterations, ...(await (isTidying ? tidy(sitting) : planArea(sitting))) });
       }
-      const { feedback } = notebook.notes;
-      if (feedback) await notebook.write(await tidy(sitting, feedback));
-      return { files: [], prds: accept(notebook.notes.areas.map((prd) => ({ prd }))) };
+      const { feedback } = draftStore.saved;
+      if (feedback) await draftStore.write(await tidy(sitting, feedback));
+      return { files: [], prds: accept(draftStore.saved.areas.map((prd) => ({ prd }))) };
     },
   });
-  if (!notebook.notes.covered) {
+  if (!draftStore.saved.covered) {
     const next = filed ? "The same command plans more." : "A higher --max plans more.";
-    desk.screen.print(`${path} is not covered after ${count(notebook.notes.iterations, "iteration")}. ${next}`);
+    context.output.print(`${path} is not covered after ${count(draftStore.saved.iterations, "iteration")}. ${next}`);
   }
-  return notebook.notes.covered;
+  return draftStore.saved.covered;
 }
 
-function planArea({ desk, notebook, accept, subject, values }: Sitting): Promise<{ areas: Prd[]; covered: boolean }> {
-  const { areas } = notebook.notes;
+function planArea({
+  context,
+  draftStore,
+  accept,
+  subject,
+  values,
+}: Sitting): Promise<{ areas: Prd[]; covered: boolean }> {
+  const { areas } = draftStore.saved;
   const activity = `Planning area ${areas.length + 1}`;
-  const inquiry = {
+  const call = {
     mode: "plan-area",
     activity,
     subject,
     values: { ...values, DRAFTS: quote(outlineOf(areas), 30_000) },
   };
-  return desk.advisor.ask(inquiry, Area, ({ prd: draft, covered }) => {
+  return context.agent.ask(call, Area, ({ prd: draft, covered }) => {
     if (!draft && !covered) throw new Unusable(["It has no PRD, and says that the document is not covered."]);
     const added = draft ? [prdFrom(draft)] : [];
     accept([...areas, ...added].map((prd) => ({ prd })));
-    for (const { title, tasks } of added) desk.screen.notice(`Drafted ${title}: ${count(tasks.length, "task")}.`);
+    for (const { title, tasks } of added) context.output.notice(`Drafted ${title}: ${count(tasks.length, "task")}.`);
     return { areas: [...areas, ...added], covered };
   });
 }
 
-function tidy({ desk, notebook, accept, subject, values }: Sitting, feedback?: string): Promise<{ areas: Prd[] }> {
-  const { areas } = notebook.notes;
+function tidy({ context, draftStore, accept, subject, values }: Sitting, feedback?: string): Promise<{ areas: Prd[] }> {
+  const { areas } = draftStore.saved;
   const DRAFTS = quote(areas.map((prd) => JSON.stringify(prd)).join("\n"), PROMPT_LIMIT, "json");
   const activity = feedback ? "Changing the plan" : "Merging duplicates and reordering";
-  const inquiry = {
+  const call = {
     mode: "plan-tidy",
     activity,
     subject,
     values: { ...values, DRAFTS, FEEDBACK: quote(feedback, 10_000) },
   };
-  return desk.advisor.ask(inquiry, Tidying, (answer) => {
+  return context.agent.ask(call, Tidying, (answer) => {
     const tidied = applyTidying(areas, answer);
     accept(tidied.map((prd) => ({ prd })));
-    desk.screen.notice(`Tidied up: ${sizeOf(tidied)}.`);
+    context.output.notice(`Tidied up: ${sizeOf(tidied)}.`);
     return { areas: tidied };
   });
 }

@@ -4,31 +4,31 @@ import { slug as slugFrom } from "../../providers/local/keys.ts";
 import { quote } from "../../prompts/variables.ts";
 import { interview } from "../agent/interview.ts";
 import { NewTask } from "../agent/schemas.ts";
-import type { Desk } from "../context.ts";
-import { Notebook } from "../draft-store.ts";
+import type { PlanningContext } from "../context.ts";
+import { DraftStore } from "../draft-store.ts";
 import { taskFrom } from "../prd/revise.ts";
 import { taskHeading } from "../prd/text.ts";
 import { whole } from "../prompt-limit.ts";
-import { settle } from "../confirm-and-write.ts";
-import { survey } from "../existing-plans.ts";
+import { confirmAndWrite } from "../confirm-and-write.ts";
+import { readExistingPlans } from "../existing-plans.ts";
 import { refuseTaken } from "./new.ts";
 
 /** Cuts an issue into tasks, and makes a PRD of it if it is none yet. */
-export async function planIssue(desk: Desk, number: number, label: string | undefined): Promise<void> {
-  if (desk.local) {
+export async function planIssue(context: PlanningContext, number: number, label: string | undefined): Promise<void> {
+  if (context.local) {
     throw new UserError("--issue needs GitHub.", 'To add tasks to a local PRD: ralph edit ID "Cut this into tasks"');
   }
-  const notebook = await Notebook.open(desk, ["plan-issue", `${number}`], label);
-  await settle(desk, notebook, {
+  const draftStore = await DraftStore.open(context, ["plan-issue", `${number}`], label);
+  await confirmAndWrite(context, draftStore, {
     async propose() {
-      const { prd: old, task, comments } = await (await desk.tracker()).find(`#${number}`);
+      const { prd: old, task, comments } = await (await context.tracker()).find(`#${number}`);
       if (task) throw new UserError(`${task} is a task of ${old.id}.`, `To split it: ralph edit ${number} "Split it"`);
       if (old.done) throw new UserError(`${old.id} is closed.`, "Reopen it first.");
-      const slug = old.slug || notebook.notes.brief || slugFrom(old.title) || `issue-${number}`;
+      const slug = old.slug || draftStore.saved.brief || slugFrom(old.title) || `issue-${number}`;
       if (label && label !== slug) throw new UserError(`${old.id} is labelled prd/${slug}.`, "Drop --label.");
-      const { planned, values, accept } = await survey(desk);
+      const { planned, values, accept } = await readExistingPlans(context);
       if (!old.slug) refuseTaken(slug, planned);
-      return interview(desk, notebook, {
+      return interview(context, draftStore, {
         mode: "plan-issue",
         activity: `Cutting ${old.id} into tasks`,
         subject: `${number}`,

@@ -5,7 +5,7 @@ import { PRD_FOLDER } from "../../providers/local/backlog/catalog.ts";
 import { locate } from "../../providers/local/backlog/location.ts";
 import { inFile } from "../../providers/local/backlog/file-content.ts";
 import { parseTaskFile } from "../../providers/local/formats/task-file.ts";
-import type { Desk } from "../context.ts";
+import type { PlanningContext } from "../context.ts";
 import { VISION } from "../documents.ts";
 import { planDocument } from "./plan-areas.ts";
 import { fileTasks } from "./task-file.ts";
@@ -21,15 +21,21 @@ interface PlanRequest {
 }
 
 /** Files a task file as it is, and has any other document planned. Returns the exit code. */
-export async function planFile(desk: Desk, { file, label, most, asDocument }: PlanRequest): Promise<number> {
-  const { root } = desk.project;
+export async function planFile(
+  context: PlanningContext,
+  { file, label, most, asDocument }: PlanRequest,
+): Promise<number> {
+  const { root } = context.project;
   if (file === undefined && (await readOwnDocument(root, VISION)) === undefined) {
     throw new UserError(
       `There is no ${VISION}.`,
       "Write it with `ralph new --vision`, or name a file: ralph plan FILE",
     );
   }
-  const { folder, file: path } = await locate(root, file === undefined ? join(root, VISION) : resolve(desk.cwd, file));
+  const { folder, file: path } = await locate(
+    root,
+    file === undefined ? join(root, VISION) : resolve(context.cwd, file),
+  );
   if (!path) throw new UserError(`${folder} is a folder.`, "Name one file.");
   const text = (await readDocument(root, path)) ?? "";
   if (!text.trim()) throw new UserError(`${path} is empty.`, "Say in it what is to be built.");
@@ -38,14 +44,14 @@ export async function planFile(desk: Desk, { file, label, most, asDocument }: Pl
   const plans = asDocument || path === VISION ? undefined : inFile(path, () => parseTaskFile(text))?.plans;
   if (!plans?.some(({ items }) => items.length > 0)) {
     if (label) throw new UserError(`${path} may become several PRDs, each with its own label.`, "Drop --label.");
-    return (await planDocument(desk, path, text, most ?? USUAL_ITERATIONS)) ? 0 : STOPPED_AT_LIMIT;
+    return (await planDocument(context, path, text, most ?? USUAL_ITERATIONS)) ? 0 : STOPPED_AT_LIMIT;
   }
-  if (desk.local && dirname(path) === PRD_FOLDER) {
+  if (context.local && dirname(path) === PRD_FOLDER) {
     throw new UserError(`${path} is in the local backlog already.`, "Work through it with `ralph run --local`.");
   }
-  desk.screen.notice(
+  context.output.notice(
     `${path} is a task file, so its tasks are filed as they are. --as-document has it planned instead.`,
   );
-  await fileTasks(desk, { folder, file: path }, label);
+  await fileTasks(context, { folder, file: path }, label);
   return 0;
 }

@@ -2,41 +2,44 @@ import { z } from "zod";
 import { fold } from "../../providers/local/formats/plan.ts";
 import { refuse } from "../agent/answer.ts";
 import { Suggestion } from "../agent/schemas.ts";
-import type { Desk } from "../context.ts";
-import { Notebook } from "../draft-store.ts";
+import type { PlanningContext } from "../context.ts";
+import { DraftStore } from "../draft-store.ts";
 import { whole } from "../prompt-limit.ts";
 import type { Line } from "../output.ts";
-import { survey } from "../existing-plans.ts";
+import { readExistingPlans } from "../existing-plans.ts";
 import { newFeature } from "./new.ts";
 
 export const SUGGESTIONS = 5;
 
 /** Proposes work, and takes the chosen proposal on to `new`. The list is kept until one of it is filed. */
-export async function suggest(desk: Desk, { context, pick }: { context?: string; pick?: number }): Promise<void> {
-  const notebook = await Notebook.open(desk, ["suggest"], context);
-  if (notebook.notes.suggestions.length === 0) {
-    await notebook.write({ suggestions: await propose(desk, notebook.notes.brief) });
+export async function suggest(
+  context: PlanningContext,
+  { brief, pick }: { brief?: string; pick?: number },
+): Promise<void> {
+  const draftStore = await DraftStore.open(context, ["suggest"], brief);
+  if (draftStore.saved.suggestions.length === 0) {
+    await draftStore.write({ suggestions: await propose(context, draftStore.saved.brief) });
   }
-  const { suggestions } = notebook.notes;
-  desk.screen.print(...suggestions.flatMap(linesOf), "");
-  const chosen = suggestions[(pick ?? (await choose(desk, suggestions))) - 1];
-  if (!chosen) return desk.screen.print("The list is kept: ralph suggest --pick N takes one on.");
+  const { suggestions } = draftStore.saved;
+  context.output.print(...suggestions.flatMap(linesOf), "");
+  const chosen = suggestions[(pick ?? (await choose(context, suggestions))) - 1];
+  if (!chosen) return context.output.print("The list is kept: ralph suggest --pick N takes one on.");
   const { slug, title, why, evidence } = chosen;
-  if (await newFeature(desk, slug, `${title}\n\n${why}\n\nSee ${evidence.join(", ")}.`)) await notebook.discard();
+  if (await newFeature(context, slug, `${title}\n\n${why}\n\nSee ${evidence.join(", ")}.`)) await draftStore.discard();
 }
 
-async function propose(desk: Desk, context: string): Promise<Suggestion[]> {
-  const { planned, values } = await survey(desk);
-  const inquiry = {
+async function propose(context: PlanningContext, brief: string): Promise<Suggestion[]> {
+  const { planned, values } = await readExistingPlans(context);
+  const call = {
     mode: "suggest",
     activity: "Looking for what is worth doing",
     subject: "suggest",
-    values: { ...values, IDEA: whole("--context", context, "markdown") },
+    values: { ...values, IDEA: whole("--context", brief, "markdown") },
   };
   const shape = z.object({ suggestions: z.array(Suggestion).length(SUGGESTIONS).describe("The best first") });
-  return desk.advisor.ask(inquiry, shape, async ({ suggestions }) => {
+  return context.agent.ask(call, shape, async ({ suggestions }) => {
     const taken = suggestions.filter(({ slug }) => planned.some((prd) => fold(prd.slug) === slug));
-    const invented = await missingPaths(desk, suggestions);
+    const invented = await missingPaths(context, suggestions);
     refuse([
       ...taken.map(({ slug }) => `A PRD has the slug "${slug}" already.`),
       ...invented.map((path) => `The evidence "${path}" is no path in the repository.`),
@@ -45,7 +48,7 @@ async function propose(desk: Desk, context: string): Promise<Suggestion[]> {
   });
 }
 
-async function missingPaths({ git }: Desk, suggestions: readonly Suggestion[]): Promise<string[]> {
+async function missingPaths({ git }: PlanningContext, suggestions: readonly Suggestion[]): Promise<string[]> {
   const paths = suggestions.flatMap(({ evidence }) => evidence.map((place) => place.replace(/:\d[\d,:–-]*$/, "")));
   const input = paths.map((path) => `HEAD:${path}\n`).join("");
   const kinds = (await git.attempt(["cat-file", "--batch-check=%(objecttype)"], { input })).stdout.split("\n");
@@ -60,7 +63,10 @@ const linesOf = ({ title, size, why, evidence }: Suggestion, index: number): Lin
 ];
 
 /** Counts from 1, and 0 is none of them. */
-async function choose({ asker, attended, dryRun }: Desk, suggestions: readonly Suggestion[]): Promise<number> {
+async function choose(
+  { asker, attended, dryRun }: PlanningContext,
+  suggestions: readonly Suggestion[],
+): Promise<number> {
   if (dryRun) return 0;
   if (!attended) return 1;
   const choices = suggestions.map(({ title }, index) => ({ value: `${index + 1}`, label: `${index + 1}. ${title}` }));

@@ -7,19 +7,23 @@ import { fold } from "../../providers/local/formats/plan.ts";
 import { oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
 import { Unusable } from "../agent/answer.ts";
-import type { Desk } from "../context.ts";
+import type { PlanningContext } from "../context.ts";
 import { prdOf, readPlans, type Stored } from "../../providers/local/planning/plans.ts";
-import { Notebook } from "../draft-store.ts";
+import { DraftStore } from "../draft-store.ts";
 import { isUnfinished, type Prd, type PrdChange } from "../../model/prd.ts";
-import { settle } from "../confirm-and-write.ts";
-import { survey } from "../existing-plans.ts";
+import { confirmAndWrite } from "../confirm-and-write.ts";
+import { readExistingPlans } from "../existing-plans.ts";
 
 /** Filing may have defused a mention or a closing keyword in one of them. */
 const sameTitle = (one: string, other: string): boolean => fold(inertText(one)) === fold(inertText(other));
 
-export async function fileTasks(desk: Desk, location: Required<Location>, label: string | undefined): Promise<void> {
+export async function fileTasks(
+  context: PlanningContext,
+  location: Required<Location>,
+  label: string | undefined,
+): Promise<void> {
   const path = location.file;
-  const all = await readPlans(desk.project.root, location);
+  const all = await readPlans(context.project.root, location);
   const isOver = (prd: Prd): boolean => prd.done || !prd.tasks.some(isUnfinished);
   const over = all.filter((stored) => isOver(prdOf(stored, all))).map(({ slug }) => slug);
   const own = all.filter((stored) => stored.path === path && !isOver(prdOf(stored, all)));
@@ -28,16 +32,16 @@ export async function fileTasks(desk: Desk, location: Required<Location>, label:
   }
   const drafts = await Promise.all(
     own.map(async (stored): Promise<Prd> => {
-      const prd = await withSpecs(desk, stored, prdOf(stored, all));
+      const prd = await withSpecs(context, stored, prdOf(stored, all));
       const after = prd.after.filter((slug) => !over.includes(slug));
       return { ...prd, id: "", slug: label ?? prd.slug, title: oneLine(prd.title, 200), after };
     }),
   );
 
-  await settle(desk, await Notebook.open(desk, ["task-file", path], JSON.stringify(drafts)), {
+  await confirmAndWrite(context, await DraftStore.open(context, ["task-file", path], JSON.stringify(drafts)), {
     fixed: true,
     async propose() {
-      const [{ planned, accept }, tracker] = [await survey(desk), await desk.tracker()];
+      const [{ planned, accept }, tracker] = [await readExistingPlans(context), await context.tracker()];
       const changes: PrdChange[] = [];
       for (const draft of drafts) {
         const filed = planned.find(({ slug, title }) => slug === draft.slug && sameTitle(title, draft.title));
@@ -57,7 +61,7 @@ export async function fileTasks(desk: Desk, location: Required<Location>, label:
 }
 
 /** An issue cannot point to a file that only the task file knew of. */
-async function withSpecs({ project, git }: Desk, { path, plan }: Stored, prd: Prd): Promise<Prd> {
+async function withSpecs({ project, git }: PlanningContext, { path, plan }: Stored, prd: Prd): Promise<Prd> {
   const tasks = prd.tasks.map(async (task) => {
     const item = plan.items.find(({ id }) => id === task.id);
     const spec = item && isUnfinished(task) ? await readSpec({ project, git }, { item, listed: { path } }) : "";

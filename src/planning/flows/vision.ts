@@ -1,21 +1,21 @@
 import { readOwnDocument } from "../../files.ts";
 import { askForBrief, interview } from "../agent/interview.ts";
 import { markdown } from "../agent/schemas.ts";
-import type { Desk } from "../context.ts";
+import type { PlanningContext } from "../context.ts";
 import { VISION } from "../documents.ts";
-import { Notebook } from "../draft-store.ts";
+import { DraftStore } from "../draft-store.ts";
 import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
-import { settle } from "../confirm-and-write.ts";
+import { confirmAndWrite } from "../confirm-and-write.ts";
 
-export async function writeVision(desk: Desk, context: string | undefined): Promise<void> {
-  const notebook = await Notebook.open(desk, ["vision"], context);
-  const written = await settle(desk, notebook, {
+export async function writeVision(context: PlanningContext, brief: string | undefined): Promise<void> {
+  const draftStore = await DraftStore.open(context, ["vision"], brief);
+  const written = await confirmAndWrite(context, draftStore, {
     async propose() {
-      const old = await readOwnDocument(desk.project.root, VISION);
+      const old = await readOwnDocument(context.project.root, VISION);
       const current = whole(VISION, old, "markdown");
       const opening = old ? "What has changed since the vision was written?" : "What are you building, and for whom?";
-      const idea = await askForBrief(desk, notebook, opening);
-      return interview(desk, notebook, {
+      const idea = await askForBrief(context, draftStore, opening);
+      return interview(context, draftStore, {
         mode: "vision",
         activity: "Drafting the vision",
         subject: "vision",
@@ -25,5 +25,5 @@ export async function writeVision(desk: Desk, context: string | undefined): Prom
       });
     },
   });
-  if (written) desk.screen.print("", "Next: ralph plan");
+  if (written) context.output.print("", "Next: ralph plan");
 }

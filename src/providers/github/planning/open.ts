@@ -1,4 +1,5 @@
 import type { Project } from "../../../config/project.ts";
+import type { Refs } from "../../../git/refs.ts";
 import type { Features, Tracker } from "../../../model/prd.ts";
 import type { Surroundings } from "../client/retry.ts";
 import { connect, requireIssues, requirePush } from "../connect.ts";
@@ -13,10 +14,10 @@ export async function openPlanning(
   project: Project,
   surroundings: Surroundings,
   { write }: { write: boolean },
-): Promise<{ tracker: Tracker; features: Features }> {
+): Promise<{ tracker: Tracker; features: Features; refs: Refs }> {
   const connection = await connect(project, { ...surroundings, patienceMs: PATIENCE_MS });
   requireIssues(connection);
   if (write) requirePush(connection);
   const tracker = new IssueTracker(connection);
-  return { tracker, features: new FeaturePulls(connection, tracker) };
+  return { tracker, features: new FeaturePulls(connection, tracker), refs: connection.refs };
 }
