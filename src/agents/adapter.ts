@@ -1,8 +1,8 @@
 /** What Ralph must know about a coding agent's CLI. An adapter is data and pure functions: the runner does the rest. */
 import type { z } from "zod";
 import type { Usage } from "../events.ts";
-import type { Ended } from "../process/command.ts";
-import type { Failure } from "./failure.ts";
+import type { ProcessResult } from "../process/command.ts";
+import type { AgentFailure } from "./failure.ts";
 
 export interface SystemPrompt {
   text: string;
@@ -10,10 +10,10 @@ export interface SystemPrompt {
 }
 
 /** One process of a CLI. */
-export interface Request {
+export interface CliRequest {
   readOnly: boolean;
   /** Ralph's sandbox is around it. */
-  confined: boolean;
+  sandboxed: boolean;
   model?: string;
   /** The user's extra arguments. */
   args: readonly string[];
@@ -35,7 +35,7 @@ export interface Launch {
 }
 
 /** What a line of a CLI's output says. */
-export type Report =
+export type CliEvent =
   /** `partial` text carries on from the text before it. */
   | { kind: "text"; text: string; partial?: boolean }
   | { kind: "tool"; text: string }
@@ -46,8 +46,8 @@ export type Report =
   /** When the limit that it has met ends, in milliseconds. */
   | { kind: "resets"; at: number }
   /** It waits or retries, perhaps for hours. Ralph ends it unless it prints more within `patience` milliseconds. */
-  | { kind: "stalled"; failure: Failure; patience: number }
-  | { kind: "failed"; failure: Failure };
+  | { kind: "stalled"; failure: AgentFailure; patience: number }
+  | { kind: "failed"; failure: AgentFailure };
 
 /** The folder in which a CLI keeps its login and settings. In the sandbox, each process gets a new one. */
 export interface Profile {
@@ -74,29 +74,32 @@ export interface Adapter {
   /** The user's variables that it needs. */
   variables: readonly string[];
   profile: Profile;
-  launch(request: Request): Launch;
+  launch(request: CliRequest): Launch;
   /** The prompt as the CLI must get it, where that is not as written. */
-  input?(prompt: string, request: Request): string;
+  input?(prompt: string, request: CliRequest): string;
   /** Reads one line of standard output, already parsed as JSON. */
-  read(event: unknown): Report[];
+  read(event: unknown): CliEvent[];
   /** Reads one line of standard error, for a CLI that keeps some failures out of its events. */
-  readLog?(line: string): Report[];
+  readLog?(line: string): CliEvent[];
   /** Reads a file in the private folder that holds the totals. */
   usageFile?: { name: string; read(json: unknown): Usage | undefined };
   /** Why it ended, where that is missing from its events or clearer than what they `reported`. */
-  diagnose?(ended: Ended, reported: Failure | undefined): Failure | undefined;
+  diagnose?(ended: ProcessResult, reported: AgentFailure | undefined): AgentFailure | undefined;
   /** Finds out whether it has a login, without a call to a model. */
-  probe: { launch(request: Request): Launch; read(ended: Ended, given: Given): Failure | undefined };
+  probe: {
+    launch(request: CliRequest): Launch;
+    read(ended: ProcessResult, given: CliInputs): AgentFailure | undefined;
+  };
 }
 
 /** What a CLI gets of the user's: the variables that reach it, and its parsed settings files. */
-export interface Given {
+export interface CliInputs {
   env: NodeJS.ProcessEnv;
   settings: unknown[];
 }
 
 /** A reader for the events that fit `schema`. CLIs add events with every release, so others are passed over. */
-export function reader<Event>(schema: z.ZodType<Event>, read: (event: Event) => Report[]): Adapter["read"] {
+export function eventReader<Event>(schema: z.ZodType<Event>, read: (event: Event) => CliEvent[]): Adapter["read"] {
   return (json) => {
     const parsed = schema.safeParse(json);
     return parsed.success ? read(parsed.data) : [];
@@ -110,7 +113,7 @@ export const option = (flag: string, value: string | number | undefined): string
 const SUBJECTS = ["command", "pattern", "path", "file_path", "filePath", "url", "query", "description"];
 
 /** A tool's name with what it works on: `bash npm test`. */
-export function toolUse(name: string, input: Record<string, unknown> = {}): Report {
+export function toolUse(name: string, input: Record<string, unknown> = {}): CliEvent {
   const subject = SUBJECTS.map((key) => input[key]).find((value) => typeof value === "string");
   return { kind: "tool", text: subject ? `${name} ${subject}` : name };
 }

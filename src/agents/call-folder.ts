@@ -19,7 +19,7 @@ async function removeOlder(parent: string, age: number): Promise<void> {
   }
 }
 
-export async function withFolder<T>(project: Project, work: (folder: string) => Promise<T>): Promise<T> {
+export async function withCallFolder<T>(project: Project, work: (folder: string) => Promise<T>): Promise<T> {
   const parent = join(project.stateDir, "calls");
   await mkdir(parent, { recursive: true, mode: 0o700 });
   await removeOlder(parent, project.config.agentTimeout + DAY);
@@ -31,13 +31,13 @@ export async function withFolder<T>(project: Project, work: (folder: string) => 
   }
 }
 
-export async function put(path: string, text: string): Promise<void> {
+export async function writePrivateFile(path: string, text: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, text, { mode: 0o600 });
 }
 
 /** The JSON in a small, regular file. A link on the way to it, a pipe or anything else gives undefined. */
-export async function readBack(path: string): Promise<unknown> {
+export async function readUntrustedJson(path: string): Promise<unknown> {
   if ((await realpath(path).catch(() => undefined)) !== path) return undefined;
   const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(() => {});
   if (!file) return undefined;

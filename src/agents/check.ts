@@ -2,15 +2,15 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
-import { confinedEnvironment, openEnvironment } from "../sandbox/environment.ts";
+import { sandboxedEnvironment, unsandboxedEnvironment } from "../sandbox/environment.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { oneLine } from "../text/bound.ts";
-import { withFolder } from "./call-folder.ts";
+import { withCallFolder } from "./call-folder.ts";
 import { settingsOf } from "./temporary-profile.ts";
-import { findOnPath } from "./program.ts";
-import { refusal } from "./setup-errors.ts";
-import { ADAPTERS, type Member, membersOf, programOf } from "./registry.ts";
-import { type BuiltIn, cutShort, type Host, requestFor, runCli } from "./runner.ts";
+import { findOnPath } from "./locate-command.ts";
+import { setupError } from "./setup-errors.ts";
+import { ADAPTERS, type ConfiguredAgent, configuredAgents, commandOf } from "./registry.ts";
+import { type BuiltInAgent, processFailure, type AgentContext, requestFor, runCli } from "./runner.ts";
 
 export type AgentCheck = { agent: string } & (
   { ok: true; detail: string } | { ok: false; detail: string; fix: string }
@@ -29,7 +29,7 @@ export const installedAgents = (env: NodeJS.ProcessEnv): string[] =>
 
 /** Throws unless every agent of both chains is known and installed. It starts no process. */
 export function requireAgents(project: Project, { needsCost }: { needsCost: boolean }): void {
-  for (const member of membersOf(project.config)) {
+  for (const member of configuredAgents(project.config)) {
     if (needsCost && !member.adapter?.reportsDollars) {
       const able = [...ADAPTERS].filter(([, adapter]) => adapter.reportsDollars).map(([name]) => name);
       throw new UserError(
@@ -37,43 +37,44 @@ export function requireAgents(project: Project, { needsCost }: { needsCost: bool
         `Bound the run with --max-iterations or --timeout, or use only ${able.join(" and ")}.`,
       );
     }
-    programOf(member, project);
+    commandOf(member, project);
   }
 }
 
-async function probeLogin(host: Host, member: BuiltIn, folder: string): Promise<string> {
+async function probeLogin(host: AgentContext, member: BuiltInAgent, folder: string): Promise<string> {
   const { project } = host;
   const { probe, profile, variables } = member.adapter;
   const cwd = join(folder, "empty");
   await mkdir(cwd);
   const request = requestFor(host, member, { folder, cwd, readOnly: false });
   const ended = await runCli(host, member, request, probe.launch(request), patience());
-  if (ended.how === "timed-out") throw refusal(member, { kind: "start", why: "it did not answer" });
-  const job = { argv: [], cwd, grant: { read: [], write: [], env: variables } };
-  const env = (request.confined ? confinedEnvironment : openEnvironment)(project, job);
+  if (ended.how === "timed-out") throw setupError(member, { kind: "start", why: "it did not answer" });
+  const job = { argv: [], cwd, agent: { read: [], write: [], env: variables } };
+  const env = (request.sandboxed ? sandboxedEnvironment : unsandboxedEnvironment)(project, job);
   const failure =
-    cutShort(ended, project) ?? probe.read(ended, { env, settings: await settingsOf(profile, project.env) });
-  if (failure) throw refusal(member, { ...failure, why: oneLine(project.secrets.redact(failure.why), 300) });
+    processFailure(ended, project) ?? probe.read(ended, { env, settings: await settingsOf(profile, project.env) });
+  if (failure) throw setupError(member, { ...failure, why: oneLine(project.secrets.redact(failure.why), 300) });
   return "installed, and has a login";
 }
 
 /** A program of the user's has no way to be asked, and running it could cost money. */
-async function probeCommand({ project, sandbox }: Host, member: Member, cwd: string): Promise<string> {
-  const { argv, read } = programOf(member, project);
+async function probeCommand({ project, sandbox }: AgentContext, member: ConfiguredAgent, cwd: string): Promise<string> {
+  const { argv, read } = commandOf(member, project);
   const job = {
     argv: ["sh", "-c", 'test -x "$(command -v "$0")"', ...argv.slice(0, 1)],
     cwd,
-    grant: { read, write: [], env: [] },
+    agent: { read, write: [], env: [] },
   };
   const ended = await sandbox.run(job, patience());
-  if (ended.exitCode !== 0) throw refusal(member, { kind: "start", why: `${argv[0]} is out of reach in the sandbox` });
+  if (ended.exitCode !== 0)
+    throw setupError(member, { kind: "start", why: `${argv[0]} is out of reach in the sandbox` });
   return `${argv[0]} can be run`;
 }
 
-async function check(host: Host, member: Member): Promise<AgentCheck> {
+async function check(host: AgentContext, member: ConfiguredAgent): Promise<AgentCheck> {
   const { name: agent, adapter } = member;
   try {
-    const detail = await withFolder(host.project, (folder) =>
+    const detail = await withCallFolder(host.project, (folder) =>
       adapter ? probeLogin(host, { ...member, adapter }, folder) : probeCommand(host, member, folder),
     );
     return { agent, ok: true, detail };
@@ -85,5 +86,5 @@ async function check(host: Host, member: Member): Promise<AgentCheck> {
 
 /** Whether each configured agent is installed and logged in, as seen from inside the sandbox. No model is called. */
 export async function checkAgents(project: Project, sandbox: Sandbox): Promise<AgentCheck[]> {
-  return Promise.all(membersOf(project.config).map((member) => check({ project, sandbox }, member)));
+  return Promise.all(configuredAgents(project.config).map((member) => check({ project, sandbox }, member)));
 }

@@ -1,7 +1,7 @@
-import type { Ended } from "../process/command.ts";
+import type { ProcessResult } from "../process/command.ts";
 import { parseDuration } from "../text/units.ts";
 
-export type Failure =
+export type AgentFailure =
   /** A rate limit or a spent quota. The reset is a time or a wait, where the CLI tells either. */
   | { kind: "limit"; why: string; resetsAt?: number; resetsIn?: number }
   /** The provider or the network is down. */
@@ -35,18 +35,18 @@ export function statusIn(message: string): number | undefined {
   return status === undefined ? undefined : Number(status);
 }
 
-export const limit = (why: string): Failure => ({ kind: "limit", why, resetsIn: waitIn(why) });
+export const limit = (why: string): AgentFailure => ({ kind: "limit", why, resetsIn: waitIn(why) });
 
 /** How long a CLI may go on retrying. Stopping it loses all that it has read, so it gets time where there is hope. */
-export function patienceWith(failure: Failure): number {
+export function retryGraceMs(failure: AgentFailure): number {
   if (failure.kind !== "limit") return PATIENCE;
   const lasts = failure.resetsIn === undefined ? SPENT.test(failure.why) : failure.resetsIn > PATIENCE;
   return lasts ? 0 : PATIENCE;
 }
 
-export const noLogin: Failure = { kind: "login", why: "none was found" };
+export const noLogin: AgentFailure = { kind: "login", why: "none was found" };
 
-export function crash(ended: Ended): Failure {
+export function crash(ended: ProcessResult): AgentFailure {
   const how = ended.exitCode === undefined ? "was killed" : `exited with code ${ended.exitCode}`;
   return { kind: "crash", why: [`it ${how}`, ended.stderr.trim().slice(-1500)].filter(Boolean).join(": ") };
 }
@@ -55,7 +55,7 @@ export function crash(ended: Ended): Failure {
  * Sorts a CLI's error event by its HTTP status, and by its wording where that is all there is. It must never be given
  * what the model wrote.
  */
-export function classify(why: string, status?: number): Failure {
+export function classify(why: string, status?: number): AgentFailure {
   if (status === 429 || status === 402) return limit(why);
   if (status === 401) return { kind: "login", why };
   if (status !== undefined && (status >= 500 || status === 408)) return { kind: "passing", why };

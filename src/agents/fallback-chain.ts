@@ -5,10 +5,10 @@ import type { Emit } from "../events.ts";
 import type { AgentCall, Answer } from "../model/ports.ts";
 import { oneLine } from "../text/bound.ts";
 import { formatDuration, HOUR, MINUTE } from "../text/units.ts";
-import type { Failure } from "./failure.ts";
-import { refusal } from "./setup-errors.ts";
-import type { Member } from "./registry.ts";
-import type { Result } from "./transcript.ts";
+import type { AgentFailure } from "./failure.ts";
+import { setupError } from "./setup-errors.ts";
+import type { ConfiguredAgent } from "./registry.ts";
+import type { AgentResult } from "./transcript.ts";
 
 /** The waits before a passing failure is tried again. */
 const RETRIES = [5000, 30_000, 2 * MINUTE];
@@ -18,7 +18,7 @@ const SHORTEST_PAUSE = 5000;
 /** How long one call may be held up by limits. */
 const LONGEST_WAIT = 24 * HOUR;
 
-export type RunMember = (member: Member, call: AgentCall) => Promise<Result>;
+export type RunAgent = (member: ConfiguredAgent, call: AgentCall) => Promise<AgentResult>;
 
 interface Pause {
   until: number;
@@ -27,29 +27,29 @@ interface Pause {
 }
 
 /** Where the CLI names no reset, or keeps naming one that does not hold, the pause doubles up to an hour. */
-function pauseAfter(failure: Failure & { kind: "limit" }, strikes: number, now: number): number {
+function pauseAfter(failure: AgentFailure & { kind: "limit" }, strikes: number, now: number): number {
   const named = failure.resetsAt === undefined ? failure.resetsIn : failure.resetsAt - now;
   const least = (named === undefined ? MINUTE : SHORTEST_PAUSE) * 2 ** strikes;
   return Math.max(named ?? 0, Math.min(least, HOUR));
 }
 
 /** One of these serves every lane and both roles, so that a limit met in one pauses the agent in all. */
-export class Chains {
+export class FallbackChain {
   readonly #pauses = new Map<string, Pause>();
-  readonly #run: RunMember;
+  readonly #run: RunAgent;
   readonly #clock: Clock;
   readonly #emit: Emit;
 
-  constructor(run: RunMember, clock: Clock, emit: Emit) {
+  constructor(run: RunAgent, clock: Clock, emit: Emit) {
     this.#run = run;
     this.#clock = clock;
     this.#emit = emit;
   }
 
-  async call(chain: readonly Member[], call: AgentCall): Promise<Answer> {
+  async call(chain: readonly ConfiguredAgent[], call: AgentCall): Promise<Answer> {
     const deadline = this.#clock.now() + LONGEST_WAIT;
     const faults = new Map<string, number>();
-    const inService = (): Member[] => chain.filter(({ name }) => (faults.get(name) ?? 0) <= RETRIES.length);
+    const inService = (): ConfiguredAgent[] => chain.filter(({ name }) => (faults.get(name) ?? 0) <= RETRIES.length);
     let { maxDollars } = call;
     const onUsage: AgentCall["onUsage"] = (agent, usage) => {
       if (maxDollars !== undefined) maxDollars -= usage.dollars ?? 0;
@@ -68,7 +68,7 @@ export class Chains {
       if (result.kind === "crash" || result.kind === "timeout") {
         return { kind: "failed", cause: result.kind, why: `The agent "${name}" failed: ${why}` };
       }
-      if (result.kind !== "limit" && result.kind !== "passing") throw refusal(member, { ...result, why });
+      if (result.kind !== "limit" && result.kind !== "passing") throw setupError(member, { ...result, why });
       if (maxDollars !== undefined && maxDollars <= 0) {
         return { kind: "failed", cause: "crash", why: `The agent "${name}" has spent what was left of --max-cost.` };
       }
@@ -88,15 +88,15 @@ export class Chains {
     }
   }
 
-  #until({ name }: Member): number {
+  #until({ name }: ConfiguredAgent): number {
     return this.#pauses.get(name)?.until ?? 0;
   }
 
-  #isFree(member: Member): boolean {
+  #isFree(member: ConfiguredAgent): boolean {
     return this.#until(member) <= this.#clock.now();
   }
 
-  async #firstFree(chain: readonly Member[], deadline: number, signal: AbortSignal): Promise<Member> {
+  async #firstFree(chain: readonly ConfiguredAgent[], deadline: number, signal: AbortSignal): Promise<ConfiguredAgent> {
     for (;;) {
       signal.throwIfAborted();
       const free = chain.find((member) => this.#isFree(member));
@@ -114,7 +114,7 @@ export class Chains {
     }
   }
 
-  #limit(member: Member, failure: Failure & { kind: "limit" }): void {
+  #limit(member: ConfiguredAgent, failure: AgentFailure & { kind: "limit" }): void {
     const now = this.#clock.now();
     const before = this.#pauses.get(member.name)?.strikes ?? 0;
     // Lanes that meet the same limit together count as one strike.

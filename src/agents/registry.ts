@@ -9,14 +9,14 @@ import { codex } from "./clis/codex.ts";
 import { copilot } from "./clis/copilot.ts";
 import { gemini } from "./clis/gemini.ts";
 import { opencode } from "./clis/opencode.ts";
-import { locate, type Program } from "./program.ts";
+import { locateCommand, type LocatedCommand } from "./locate-command.ts";
 
 export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map(
   Object.entries({ copilot, claude, codex, opencode, gemini }),
 );
 
 /** One agent of a chain. */
-export interface Member {
+export interface ConfiguredAgent {
   name: string;
   /** Missing for a program of the user's. */
   adapter?: Adapter;
@@ -25,7 +25,7 @@ export interface Member {
   model?: string;
 }
 
-function member(config: Config, name: string, roleModel: string | undefined): Member {
+function configuredAgent(config: Config, name: string, roleModel: string | undefined): ConfiguredAgent {
   const { command, args = [], model } = config.agents[name] ?? {};
   if (command) return { name, command: [...command, ...args], args: [], model: roleModel ?? model };
   const adapter = ADAPTERS.get(name);
@@ -38,23 +38,23 @@ function member(config: Config, name: string, roleModel: string | undefined): Me
 }
 
 /** A model's name means nothing to another CLI, so a role's model goes to the first agent of its chain alone. */
-export function chainOf(config: Config, role: AgentCall["role"]): Member[] {
+export function chainOf(config: Config, role: AgentCall["role"]): ConfiguredAgent[] {
   const inherited = config.reviewer[0] === config.agent[0] ? config.model : undefined;
   const [names, model] =
     role === "author" ? [config.agent, config.model] : [config.reviewer, config.reviewerModel ?? inherited];
-  return names.map((name, index) => member(config, name, index === 0 ? model : undefined));
+  return names.map((name, index) => configuredAgent(config, name, index === 0 ? model : undefined));
 }
 
 /** Every agent of either chain, once. */
-export function membersOf(config: Config): Member[] {
+export function configuredAgents(config: Config): ConfiguredAgent[] {
   const all = [...chainOf(config, "author"), ...chainOf(config, "reviewer")];
   return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
 }
 
 /** Throws for an agent that is not installed, or must not be started as things are. */
-export function programOf({ name, adapter, command }: Member, project: Project): Program {
+export function commandOf({ name, adapter, command }: ConfiguredAgent, project: Project): LocatedCommand {
   const { root, env, config } = project;
-  const program = locate(command, project);
+  const program = locateCommand(command, project);
   if (!program) {
     throw new UserError(
       `The agent "${name}" cannot start: "${command[0]}" was not found, or is not executable.`,

@@ -3,23 +3,23 @@ import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import type { AgentCall } from "../model/ports.ts";
 import { withSignals } from "../signals.ts";
-import type { Ended, Supervision } from "../process/command.ts";
+import type { ProcessResult, Supervision } from "../process/command.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { formatDuration } from "../text/units.ts";
-import type { Adapter, Launch, Request, SystemPrompt } from "./adapter.ts";
-import { crash, type Failure } from "./failure.ts";
-import { put, readBack, withFolder } from "./call-folder.ts";
-import { lend } from "./temporary-profile.ts";
-import { type Member, programOf } from "./registry.ts";
-import { type Result, Transcript } from "./transcript.ts";
+import type { Adapter, Launch, CliRequest, SystemPrompt } from "./adapter.ts";
+import { crash, type AgentFailure } from "./failure.ts";
+import { writePrivateFile, readUntrustedJson, withCallFolder } from "./call-folder.ts";
+import { createProfile } from "./temporary-profile.ts";
+import { type ConfiguredAgent, commandOf } from "./registry.ts";
+import { type AgentResult, Transcript } from "./transcript.ts";
 
-export interface Host {
+export interface AgentContext {
   project: Project;
   sandbox: Sandbox;
   systemPrompt?: SystemPrompt;
 }
 
-export type BuiltIn = Member & { adapter: Adapter };
+export type BuiltInAgent = ConfiguredAgent & { adapter: Adapter };
 
 /** Some CLIs run a prompt that starts with a slash as a command of their own. */
 const OPENING = "Your instructions follow.\n\n";
@@ -30,33 +30,35 @@ const isConfined = ({ config }: Project): boolean => config.sandbox !== "off";
 const callEnv = (call: AgentCall): Record<string, string> => ({ RALPH_MODE: call.mode, RALPH_TASK: call.task });
 
 export const requestFor = (
-  { project, systemPrompt }: Host,
-  { model, args }: Member,
-  job: Pick<Request, "folder" | "cwd" | "readOnly" | "maxDollars">,
-): Request => ({ ...job, confined: isConfined(project), env: project.env, systemPrompt, model, args });
+  { project, systemPrompt }: AgentContext,
+  { model, args }: ConfiguredAgent,
+  job: Pick<CliRequest, "folder" | "cwd" | "readOnly" | "maxDollars">,
+): CliRequest => ({ ...job, sandboxed: isConfined(project), env: project.env, systemPrompt, model, args });
 
 /** Runs a built-in CLI with its login, and with nothing else of the user's. */
 export async function runCli(
-  { project, sandbox }: Host,
-  member: BuiltIn,
-  { folder, cwd, readOnly, confined }: Request,
+  { project, sandbox }: AgentContext,
+  member: BuiltInAgent,
+  { folder, cwd, readOnly, sandboxed }: CliRequest,
   launch: Launch,
   supervision: Supervision,
-): Promise<Ended> {
-  const { argv, read } = programOf(member, project);
-  const loan = confined ? await lend(member.adapter.profile, project.env, join(folder, "profile")) : undefined;
-  for (const [path, text] of Object.entries(launch.files ?? {})) await put(join(folder, path), text);
-  const grant = { read, write: [folder, ...(loan?.write ?? [])], env: member.adapter.variables };
+): Promise<ProcessResult> {
+  const { argv, read } = commandOf(member, project);
+  const loan = sandboxed
+    ? await createProfile(member.adapter.profile, project.env, join(folder, "profile"))
+    : undefined;
+  for (const [path, text] of Object.entries(launch.files ?? {})) await writePrivateFile(join(folder, path), text);
+  const agent = { read, write: [folder, ...(loan?.write ?? [])], env: member.adapter.variables };
   try {
     const env = { ...loan?.env, ...launch.env };
-    return await sandbox.run({ argv: [...argv, ...launch.args], cwd, readOnly, env, grant }, supervision);
+    return await sandbox.run({ argv: [...argv, ...launch.args], cwd, readOnly, env, agent }, supervision);
   } finally {
-    await loan?.settle();
+    await loan?.saveRenewedLogins();
   }
 }
 
 /** The failure of a process that never ran, or that did not end by itself. */
-export function cutShort(ended: Ended, { config }: Project): Failure | undefined {
+export function processFailure(ended: ProcessResult, { config }: Project): AgentFailure | undefined {
   if (ended.how === "timed-out") {
     return { kind: "timeout", why: `it timed out after ${formatDuration(config.agentTimeout)} (agent_timeout)` };
   }
@@ -70,7 +72,12 @@ export function cutShort(ended: Ended, { config }: Project): Failure | undefined
   return CANNOT_START.includes(ended.exitCode ?? 0) ? { kind: "start", why: crash(ended).why } : undefined;
 }
 
-async function runBuiltIn(host: Host, member: BuiltIn, call: AgentCall, folder: string): Promise<Result> {
+async function runBuiltIn(
+  host: AgentContext,
+  member: BuiltInAgent,
+  call: AgentCall,
+  folder: string,
+): Promise<AgentResult> {
   const { adapter } = member;
   const { config } = host.project;
   const { cwd, readOnly, maxDollars } = call;
@@ -82,24 +89,28 @@ async function runBuiltIn(host: Host, member: BuiltIn, call: AgentCall, folder: 
     input: OPENING + (adapter.input?.(call.prompt, request) ?? call.prompt),
     timeoutMs: config.agentTimeout,
     silenceMs: config.silenceTimeout,
-    onLine: (line) => transcript.hear(line),
-    onErrorLine: (line) => transcript.hearLog(line),
+    onLine: (line) => transcript.readLine(line),
+    onErrorLine: (line) => transcript.readLogLine(line),
   };
   const ended = await withSignals([call.signal, transcript.signal], (signal) =>
     runCli(host, member, request, { ...launch, env }, { ...supervision, signal }),
   );
-  const usage = adapter.usageFile?.read(await readBack(join(folder, adapter.usageFile.name)));
-  if (usage) transcript.take({ kind: "usage", usage, total: true });
+  const usage = adapter.usageFile?.read(await readUntrustedJson(join(folder, adapter.usageFile.name)));
+  if (usage) transcript.record({ kind: "usage", usage, total: true });
   if (ended.how !== "not-started") call.onUsage(member.name, transcript.usage);
-  return transcript.result(ended, cutShort(ended, host.project));
+  return transcript.result(ended, processFailure(ended, host.project));
 }
 
 /** A program of the user's may print nothing until it is done, so silence means nothing here. */
-async function runCommand({ project, sandbox, systemPrompt }: Host, member: Member, call: AgentCall): Promise<Result> {
-  const { argv, read } = programOf(member, project);
+async function runCommand(
+  { project, sandbox, systemPrompt }: AgentContext,
+  member: ConfiguredAgent,
+  call: AgentCall,
+): Promise<AgentResult> {
+  const { argv, read } = commandOf(member, project);
   const env = { ...callEnv(call), ...(member.model && { RALPH_MODEL: member.model }) };
   const ended = await sandbox.run(
-    { argv, cwd: call.cwd, env, grant: { read, write: [], env: [] } },
+    { argv, cwd: call.cwd, env, agent: { read, write: [], env: [] } },
     {
       input: systemPrompt ? `${systemPrompt.text}\n\n${call.prompt}` : call.prompt,
       signal: call.signal,
@@ -109,12 +120,13 @@ async function runCommand({ project, sandbox, systemPrompt }: Host, member: Memb
   );
   if (ended.how !== "not-started") call.onUsage(member.name, {});
   return (
-    cutShort(ended, project) ?? (ended.exitCode === 0 ? { kind: "answered", message: ended.stdout } : crash(ended))
+    processFailure(ended, project) ??
+    (ended.exitCode === 0 ? { kind: "answered", message: ended.stdout } : crash(ended))
   );
 }
 
-export function runMember(host: Host, member: Member, call: AgentCall): Promise<Result> {
+export function runAgent(host: AgentContext, member: ConfiguredAgent, call: AgentCall): Promise<AgentResult> {
   const { adapter } = member;
   if (!adapter) return runCommand(host, member, call);
-  return withFolder(host.project, (folder) => runBuiltIn(host, { ...member, adapter }, call, folder));
+  return withCallFolder(host.project, (folder) => runBuiltIn(host, { ...member, adapter }, call, folder));
 }

@@ -1,9 +1,9 @@
 import { UserError } from "../errors.ts";
-import type { Failure } from "./failure.ts";
-import type { Member } from "./registry.ts";
+import type { AgentFailure } from "./failure.ts";
+import type { ConfiguredAgent } from "./registry.ts";
 
 /** A failure that only the user can mend, with its remedy. */
-export function refusal({ name, adapter, model }: Member, { kind, why }: Failure): UserError {
+export function setupError({ name, adapter, model }: ConfiguredAgent, { kind, why }: AgentFailure): UserError {
   if (kind === "login" && adapter) {
     return new UserError(`The agent "${name}" has no login that works: ${why}`, adapter.loginRemedy);
   }

@@ -13,14 +13,14 @@ import { z } from "zod";
 import { messageOf, UserError } from "../errors.ts";
 import { parseJson } from "../text/parse.ts";
 import type { Profile, ProfileFile } from "./adapter.ts";
-import { put, readBack } from "./call-folder.ts";
+import { writePrivateFile, readUntrustedJson } from "./call-folder.ts";
 
-export interface Loan {
+export interface TemporaryProfile {
   env: Record<string, string>;
   /** The user's files that the CLI may write to. */
   write: string[];
   /** Hands renewed tokens back to the user's own login, since the old ones no longer work. */
-  settle(): Promise<void>;
+  saveRenewedLogins(): Promise<void>;
 }
 
 const Table = z.record(z.string(), z.unknown());
@@ -65,10 +65,10 @@ async function parseSettings(from: string): Promise<unknown> {
 async function lendLogin({ from, to, shared }: ProfileFile & { kind: "login" }): Promise<() => Promise<void>> {
   const lent = await readFile(from, "utf8");
   await mkdir(dirname(to), { recursive: true });
-  await (shared ? symlink(from, to) : put(to, lent));
+  await (shared ? symlink(from, to) : writePrivateFile(to, lent));
   return async () => {
     // A CLI that saves by renaming puts a file in the place of the link.
-    const returned = await readBack(to);
+    const returned = await readUntrustedJson(to);
     if (returned === undefined || !existsSync(from)) return;
     const current = parseJson(await readFile(from, "utf8"));
     const renewed = renew(current, parseJson(lent), returned);
@@ -83,14 +83,18 @@ const filesOf = (profile: Profile, env: NodeJS.ProcessEnv): ProfileFile[] =>
 export const settingsOf = (profile: Profile, env: NodeJS.ProcessEnv): Promise<unknown[]> =>
   Promise.all(filesOf(profile, env).flatMap(({ kind, from }) => (kind === "settings" ? parseSettings(from) : [])));
 
-export async function lend(profile: Profile, env: NodeJS.ProcessEnv, folder: string): Promise<Loan> {
+export async function createProfile(
+  profile: Profile,
+  env: NodeJS.ProcessEnv,
+  folder: string,
+): Promise<TemporaryProfile> {
   const write: string[] = [];
   const returns: (() => Promise<void>)[] = [];
   await mkdir(folder);
   for (const file of filesOf(profile, env)) {
     const to = join(folder, file.to);
     if (file.kind === "settings") {
-      await put(to, formatOf(file.from).stringify(without(await parseSettings(file.from), file.omit)));
+      await writePrivateFile(to, formatOf(file.from).stringify(without(await parseSettings(file.from), file.omit)));
     } else {
       const from = await realpath(file.from);
       returns.push(await lendLogin({ ...file, from, to }));
@@ -100,7 +104,7 @@ export async function lend(profile: Profile, env: NodeJS.ProcessEnv, folder: str
   return {
     env: profile.redirect(folder),
     write,
-    async settle() {
+    async saveRenewedLogins() {
       for (const handBack of returns) await handBack();
     },
   };

@@ -1,12 +1,12 @@
 import { type Action, Usage } from "../events.ts";
 import type { AgentCall } from "../model/ports.ts";
-import type { Ended } from "../process/command.ts";
+import type { ProcessResult } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
 import { parseJson } from "../text/parse.ts";
-import type { Adapter, Report } from "./adapter.ts";
-import { crash, type Failure } from "./failure.ts";
+import type { Adapter, CliEvent } from "./adapter.ts";
+import { crash, type AgentFailure } from "./failure.ts";
 
-export type Result = { kind: "answered"; message: string } | Failure;
+export type AgentResult = { kind: "answered"; message: string } | AgentFailure;
 
 const LONGEST_MESSAGE = 1_000_000;
 const LONGEST_TOOL_USE = 500;
@@ -24,8 +24,8 @@ export class Transcript {
   #message = "";
   #unshown = false;
   #finished = false;
-  #failure?: Failure;
-  #stall?: { failure: Failure; timer: NodeJS.Timeout };
+  #failure?: AgentFailure;
+  #stall?: { failure: AgentFailure; timer: NodeJS.Timeout };
   #resetsAt?: number;
 
   constructor(adapter: Adapter, call: Pick<AgentCall, "onAction" | "maxDollars">) {
@@ -38,18 +38,18 @@ export class Transcript {
     return this.#stop.signal;
   }
 
-  hear(line: string): void {
+  readLine(line: string): void {
     this.#endStall();
-    for (const report of this.#adapter.read(parseJson(line))) this.take(report);
+    for (const report of this.#adapter.read(parseJson(line))) this.record(report);
     this.#keepToBudget();
   }
 
-  hearLog(line: string): void {
-    for (const report of this.#adapter.readLog?.(line) ?? []) this.take(report);
+  readLogLine(line: string): void {
+    for (const report of this.#adapter.readLog?.(line) ?? []) this.record(report);
   }
 
   /** `cutShort` is the failure of a process that did not end by itself. */
-  result(ended: Ended, cutShort: Failure | undefined): Result {
+  result(ended: ProcessResult, cutShort: AgentFailure | undefined): AgentResult {
     this.#show();
     const stall = this.#endStall();
     const result = (ended.how === "silent" ? stall : undefined) ?? cutShort ?? this.#outcome(ended);
@@ -60,7 +60,7 @@ export class Transcript {
     return result.kind === "limit" ? { ...result, resetsAt: this.#resetsAt } : result;
   }
 
-  take(report: Report): void {
+  record(report: CliEvent): void {
     this.#started = true;
     switch (report.kind) {
       case "text":
@@ -102,9 +102,9 @@ export class Transcript {
   }
 
   /** An answer takes exit code 0 as well as the event that ends a turn: some CLIs exit with 0 when they are stopped. */
-  #outcome(ended: Ended): Result {
+  #outcome(ended: ProcessResult): AgentResult {
     // Whatever it said after that was about being stopped.
-    if (this.signal.aborted) return this.signal.reason as Failure;
+    if (this.signal.aborted) return this.signal.reason as AgentFailure;
     if (this.#finished && ended.exitCode === 0) return { kind: "answered", message: this.#message };
     const failure = this.#adapter.diagnose?.(ended, this.#failure) ?? this.#failure;
     if (failure) return failure;
@@ -118,10 +118,10 @@ export class Transcript {
     const { maxDollars } = this.#call;
     if (maxDollars === undefined || this.#finished || this.#failure || !this.usage.outputTokens) return;
     if ((this.usage.dollars ?? Infinity) < maxDollars) return;
-    this.#stop.abort({ kind: "crash", why: "it has spent what was left of --max-cost" } satisfies Failure);
+    this.#stop.abort({ kind: "crash", why: "it has spent what was left of --max-cost" } satisfies AgentFailure);
   }
 
-  #endStall(): Failure | undefined {
+  #endStall(): AgentFailure | undefined {
     const stall = this.#stall;
     clearTimeout(stall?.timer);
     this.#stall = undefined;

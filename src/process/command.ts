@@ -1,4 +1,4 @@
-export interface Command {
+export interface ProcessSpec {
   argv: readonly string[];
   cwd: string;
   /** The whole environment. Nothing is inherited. */
@@ -22,7 +22,7 @@ export interface Supervision {
   onErrorLine?(line: string): void;
 }
 
-export interface Ended {
+export interface ProcessResult {
   /** Anything but `exited` means that it never ran, or that Ralph stopped it. */
   how: "exited" | "not-started" | "timed-out" | "silent" | "aborted";
   /** Missing if a signal ended it. */

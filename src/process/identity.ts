@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { z } from "zod";
-import { findProcess, onLinux, systemFile } from "./table.ts";
+import { findProcess, onLinux, readOrEmpty } from "./process-list.ts";
 
 /** Names one process for good, so that it can be stored and asked about later. */
 export const ProcessIdentity = z.object({
@@ -27,7 +27,7 @@ export function isAlive({ machine, pid, started }: ProcessIdentity): boolean | u
   return machine === thisMachine() ? startOf(pid) === started : undefined;
 }
 
-const thisBoot = (): string => systemFile("/proc/sys/kernel/random/boot_id").trim();
+const thisBoot = (): string => readOrEmpty("/proc/sys/kernel/random/boot_id").trim();
 
 /** Linux counts from the boot, so the count alone could come round again after a restart. */
 function startOf(pid: number): string | undefined {
@@ -43,6 +43,6 @@ function thisMachine(): string {
 /** Containers of one image share a machine id and often a name, even across hosts. Only the boot tells those apart. */
 function linuxFacts(): string[] {
   const namespace = readlinkSync("/proc/self/ns/pid");
-  const machineId = namespace === HOST_NAMESPACE ? systemFile("/etc/machine-id").trim() : "";
+  const machineId = namespace === HOST_NAMESPACE ? readOrEmpty("/etc/machine-id").trim() : "";
   return [namespace, machineId || thisBoot()];
 }

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { folderMark } from "./job-marker.ts";
-import { listProcesses, type Running } from "./table.ts";
+import { markerPrefix } from "./job-marker.ts";
+import { listProcesses, type ProcessInfo } from "./process-list.ts";
 
 /** How long a process has to tidy up after SIGTERM, and then to vanish after SIGKILL. */
 const GRACE_MS = 2000;
 const POLL_MS = 10;
 
-export interface Family {
+export interface ProcessTree {
   mark: string;
   /** The process that the job began with, which leads its process group. */
   leader?: number;
@@ -15,10 +15,10 @@ export interface Family {
 }
 
 /** Stops whatever the jobs that ran in this folder have left running, whichever run started them. */
-export const stopProcessesIn = (folder: string): Promise<void> => stopFamily({ mark: folderMark(folder) });
+export const stopProcessesIn = (folder: string): Promise<void> => killTree({ mark: markerPrefix(folder) });
 
 /** Asks every process of a job to end, and kills those that do not. It waits only while there are any. */
-export async function stopFamily(family: Family): Promise<void> {
+export async function killTree(family: ProcessTree): Promise<void> {
   const members = tracker(family);
   let left = members();
   for (const { pid } of left) if (!(family.spareLeader && pid === family.leader)) send(pid, "SIGTERM");
@@ -34,10 +34,10 @@ export async function stopFamily(family: Family): Promise<void> {
 }
 
 /** Lists the family. It remembers each member, because a child without the mark is known only while its parent lives. */
-function tracker({ mark, leader }: Family): () => Running[] {
+function tracker({ mark, leader }: ProcessTree): () => ProcessInfo[] {
   const verdicts = new Map<string, boolean>();
-  const keyOf = ({ pid, started }: Running): string => `${pid} ${started}`;
-  const belongs = (running: Running): boolean =>
+  const keyOf = ({ pid, started }: ProcessInfo): string => `${pid} ${started}`;
+  const belongs = (running: ProcessInfo): boolean =>
     verdicts.get(keyOf(running)) ?? (running.group === leader || running.inheritance().includes(mark));
 
   return () => {

@@ -1,4 +1,4 @@
-import type { Ended, Supervision } from "./command.ts";
+import type { ProcessResult, Supervision } from "./command.ts";
 
 /** A timer that is set for longer than this fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -7,7 +7,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export class Limits {
   readonly #supervision: Supervision;
   #silence?: NodeJS.Timeout;
-  #stop?: (how: Ended["how"]) => void;
+  #stop?: (how: ProcessResult["how"]) => void;
   #failure?: { error: unknown };
 
   constructor(supervision: Supervision) {
@@ -15,10 +15,10 @@ export class Limits {
   }
 
   /** Says which came first: the exit, or a reason to stop. */
-  race(exit: Promise<unknown>): Promise<Ended["how"]> {
+  race(exit: Promise<unknown>): Promise<ProcessResult["how"]> {
     const { signal, timeoutMs, silenceMs = Infinity } = this.#supervision;
     return new Promise((resolve) => {
-      const stop = (how: Ended["how"]): void => {
+      const stop = (how: ProcessResult["how"]): void => {
         clearTimeout(deadline);
         clearTimeout(this.#silence);
         this.#silence = undefined;

@@ -4,7 +4,7 @@ export const TAIL_LIMIT = 1_000_000;
 export const LINE_LIMIT = 16_000_000;
 
 /** The end of a text that arrives in pieces. */
-export class Tail {
+export class OutputTail {
   #text = "";
 
   add(piece: string): void {
@@ -19,7 +19,7 @@ export class Tail {
 }
 
 /** Splits pieces into lines. Unlike `readline`, it drops what a line holds past the limit. */
-export class Lines {
+export class LineSplitter {
   readonly #onLine: (line: string) => void;
   #line = "";
 

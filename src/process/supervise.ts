@@ -3,21 +3,21 @@ import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { aborted } from "node:util";
 import { execa } from "execa";
-import type { Command, Ended, Supervision } from "./command.ts";
+import type { ProcessSpec, ProcessResult, Supervision } from "./command.ts";
 import { Limits } from "./limits.ts";
-import { marked, newMark } from "./job-marker.ts";
-import { Lines, Tail } from "./output.ts";
-import { findProgram } from "./program.ts";
-import { stopFamily } from "./kill-tree.ts";
-import { postWatchdog } from "./watchdog.ts";
+import { withMarker, newMarker } from "./job-marker.ts";
+import { LineSplitter, OutputTail } from "./output.ts";
+import { findProgram } from "./find-program.ts";
+import { killTree } from "./kill-tree.ts";
+import { startWatchdog } from "./watchdog.ts";
 
 /** The pipes close with the last process of the job. This bounds the wait if one that Ralph may not stop holds them. */
 const DRAIN_MS = 1000;
 
-const notStarted = (why: string): Ended => ({ how: "not-started", stdout: "", stderr: why, output: why });
+const notStarted = (why: string): ProcessResult => ({ how: "not-started", stdout: "", stderr: why, output: why });
 
 /** Runs a command within limits, and resolves once nothing that it started is left running. */
-export async function supervise(command: Command, supervision: Supervision): Promise<Ended> {
+export async function supervise(command: ProcessSpec, supervision: Supervision): Promise<ProcessResult> {
   if (supervision.signal.aborted) return { how: "aborted", stdout: "", stderr: "", output: "" };
   const [program = ""] = command.argv;
   if (!findProgram(program, command.env.PATH, command.cwd)) return notStarted(`${program}: command not found`);
@@ -37,9 +37,9 @@ export async function supervise(command: Command, supervision: Supervision): Pro
     const stopAll = started(child.pid);
 
     const limits = new Limits(supervision);
-    const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
-    const lines = new Lines((line) => limits.attempt(() => supervision.onLine?.(line)));
-    const errorLines = new Lines((line) => limits.attempt(() => supervision.onErrorLine?.(line)));
+    const [stdout, stderr, output] = [new OutputTail(), new OutputTail(), new OutputTail()];
+    const lines = new LineSplitter((line) => limits.attempt(() => supervision.onLine?.(line)));
+    const errorLines = new LineSplitter((line) => limits.attempt(() => supervision.onErrorLine?.(line)));
     for (const [stream, sinks] of [
       [child.stdout, [stdout, output, lines]],
       [child.stderr, [stderr, output, errorLines]],
@@ -69,7 +69,7 @@ export async function supervise(command: Command, supervision: Supervision): Pro
 }
 
 /** Runs a command on the user's terminal, and returns its exit code as a shell would report it. */
-export function attach(command: Command, interruption?: AbortSignal): Promise<number> {
+export function attach(command: ProcessSpec, interruption?: AbortSignal): Promise<number> {
   return guarded(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
     const child = execa(file, args, { cwd, env, extendEnv: false, stdio: "inherit", reject: false });
     const stopAll = child.pid === undefined ? undefined : started(child.pid);
@@ -82,15 +82,15 @@ export function attach(command: Command, interruption?: AbortSignal): Promise<nu
 
 /** Lends the marked command under a watchdog. `started` takes its pid, and returns the way to stop all of the job. */
 async function guarded<T>(
-  command: Command,
-  run: (command: Command, started: (leader: number) => () => Promise<void>) => Promise<T>,
+  command: ProcessSpec,
+  run: (command: ProcessSpec, started: (leader: number) => () => Promise<void>) => Promise<T>,
 ): Promise<T> {
-  const mark = newMark(command.cwd);
-  const watchdog = postWatchdog(mark, command);
+  const mark = newMarker(command.cwd);
+  const watchdog = startWatchdog(mark, command);
   try {
-    return await run(marked(command, mark), (leader) => {
+    return await run(withMarker(command, mark), (leader) => {
       watchdog.follow(leader);
-      return () => stopFamily({ mark, leader, spareLeader: command.wrapper });
+      return () => killTree({ mark, leader, spareLeader: command.wrapper });
     });
   } finally {
     watchdog.dismiss();

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
-import type { Command } from "./command.ts";
-import { onLinux } from "./table.ts";
+import type { ProcessSpec } from "./command.ts";
+import { onLinux } from "./process-list.ts";
 
 const MARKED = onLinux
   ? `grep -ls "$mark" /proc/[0-9]*/limits /proc/[0-9]*/environ | cut -d/ -f3`
@@ -21,7 +21,7 @@ export interface Watchdog {
 }
 
 /** A shell that kills the job if Ralph dies without the chance to, so that no agent goes on spending. */
-export function postWatchdog(mark: string, { env, ifOrphaned = [] }: Command): Watchdog {
+export function startWatchdog(mark: string, { env, ifOrphaned = [] }: ProcessSpec): Watchdog {
   const shell = spawn("/bin/sh", ["-c", SCRIPT, "ralph-watchdog", ...ifOrphaned], {
     cwd: "/",
     env,

@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
-import { findProgram } from "../process/program.ts";
-import { type Confinement, machineViews, shellLine, TURN_OFF } from "./confinement.ts";
-import { confinedEnvironment } from "./environment.ts";
+import { findProgram } from "../process/find-program.ts";
+import { type SandboxBackend, hostFileViews, shellLine, HOW_TO_TURN_OFF } from "./backend.ts";
+import { sandboxedEnvironment } from "./environment.ts";
 import { makeMountPoints } from "./home.ts";
 import { homeInside } from "./layout.ts";
-import { real } from "./paths.ts";
-import type { Mount, View } from "./view.ts";
+import { realPath } from "./paths.ts";
+import type { Mount, FileView } from "./file-view.ts";
 
 const ISOLATION = [
   ["--unshare-pid", "--unshare-ipc", "--die-with-parent"],
@@ -29,27 +29,28 @@ const NAMESPACES = [
   "Most containers withhold them too; there, the container can be your sandbox.",
 ].join("\n");
 
-export function bubblewrap(project: Project): Confinement {
+export function bubblewrap(project: Project): SandboxBackend {
   const bwrap = findProgram("bwrap", project.env.PATH);
-  if (!bwrap) throw new UserError("The sandbox needs bubblewrap, which is not installed.", `${INSTALL}\n${TURN_OFF}`);
-  const viewOf = machineViews(project, SYSTEM);
+  if (!bwrap)
+    throw new UserError("The sandbox needs bubblewrap, which is not installed.", `${INSTALL}\n${HOW_TO_TURN_OFF}`);
+  const viewOf = hostFileViews(project, SYSTEM);
 
   return {
-    remedy: `${NAMESPACES}\n${TURN_OFF}`,
-    async confine(job, terminal) {
+    remedy: `${NAMESPACES}\n${HOW_TO_TURN_OFF}`,
+    async wrap(job, terminal) {
       const view = viewOf(job);
       makeMountPoints(view);
-      const start = ["--chdir", real(job.cwd) ?? job.cwd, "--", ...(terminal ? onOwnTerminal(job.argv) : job.argv)];
-      const env = { ...confinedEnvironment(project, job), HOME: homeInside(project.env) };
+      const start = ["--chdir", realPath(job.cwd) ?? job.cwd, "--", ...(terminal ? onOwnTerminal(job.argv) : job.argv)];
+      const env = { ...sandboxedEnvironment(project, job), HOME: homeInside(project.env) };
       return {
         command: { argv: [bwrap, ...ISOLATION, ...mountArguments(view), ...start], cwd: job.cwd, env, wrapper: true },
-        refused: ({ exitCode, output }) => exitCode === 1 && output.startsWith("bwrap: "),
+        failedToStart: ({ exitCode, output }) => exitCode === 1 && output.startsWith("bwrap: "),
       };
     },
   };
 }
 
-function mountArguments({ mounts }: View): string[] {
+function mountArguments({ mounts }: FileView): string[] {
   return [
     ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
     ...mounts.flatMap(mountArgument),

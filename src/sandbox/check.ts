@@ -4,10 +4,10 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
-import type { Ended } from "../process/command.ts";
+import type { ProcessResult } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
-import { matches } from "./environment.ts";
-import { existing, homesOf, within } from "./paths.ts";
+import { matchesName } from "./environment.ts";
+import { existingPaths, homesOf, within } from "./paths.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 export type SandboxCheck = { ok: true; detail: string } | { ok: false; detail: string; fix: string };
@@ -23,10 +23,12 @@ function secretFiles({ env, gitDir }: Project): string[] {
   const inHome = homesOf(env)
     .slice(0, 1)
     .flatMap((home) => {
-      const keys = existing([join(home, ".ssh")]).flatMap((ssh) => readdirSync(ssh).map((name) => join(ssh, name)));
+      const keys = existingPaths([join(home, ".ssh")]).flatMap((ssh) =>
+        readdirSync(ssh).map((name) => join(ssh, name)),
+      );
       return [...keys, ...LOGINS.map((name) => join(home, name))];
     });
-  return existing([...inHome, join(gitDir, "config"), env.SSH_AUTH_SOCK]);
+  return existingPaths([...inHome, join(gitDir, "config"), env.SSH_AUTH_SOCK]);
 }
 
 /** What a job managed that it should not have, as phrases. What `sandbox_allow` opens is the user's choice. */
@@ -36,12 +38,13 @@ async function findBreaches(
 ): Promise<string[]> {
   const { root, gitDir, env, config, secrets } = project;
   const { read, write, env: variables } = config.sandboxAllow;
-  const outside = (allowed: string[]) => (path: string) => !existing(allowed).some((folder) => within(folder, path));
+  const outside = (allowed: string[]) => (path: string) =>
+    !existingPaths(allowed).some((folder) => within(folder, path));
 
   const readable = await sh(READ, secretFiles(project).filter(outside([...read, ...write])));
 
   const name = `.ralph-check-${randomUUID()}`;
-  const folders = existing([root, gitDir, join(gitDir, "hooks"), join(gitDir, "objects"), env.HOME]).filter(
+  const folders = existingPaths([root, gitDir, join(gitDir, "hooks"), join(gitDir, "objects"), env.HOME]).filter(
     outside(write),
   );
   await sh(
@@ -53,7 +56,7 @@ async function findBreaches(
 
   const leaked = (await sh("env")).split("\n").flatMap((line) => {
     const [variable = ""] = line.split("=", 1);
-    return secrets.values.some((secret) => line.includes(secret)) && !matches(variables, variable) ? variable : [];
+    return secrets.values.some((secret) => line.includes(secret)) && !matchesName(variables, variable) ? variable : [];
   });
   return [
     ...readable.split("\n").flatMap((path) => (path ? `read ${path}` : [])),
@@ -70,7 +73,7 @@ export async function checkSandbox(project: Project, sandbox: Sandbox): Promise<
   const parent = join(project.stateDir, "sandbox");
   mkdirSync(parent, { recursive: true, mode: 0o700 });
   const cwd = mkdtempSync(join(parent, "check-"));
-  const run = (script: string, args: string[] = []): Promise<Ended> =>
+  const run = (script: string, args: string[] = []): Promise<ProcessResult> =>
     sandbox.run(
       { argv: ["/bin/sh", "-c", script, "sh", ...args], cwd },
       { signal: new AbortController().signal, timeoutMs: TIMEOUT_MS },

@@ -2,15 +2,15 @@ import { randomUUID } from "node:crypto";
 import { execa } from "execa";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
-import { findProgram } from "../process/program.ts";
+import { findProgram } from "../process/find-program.ts";
 import { oneLine } from "../text/bound.ts";
-import type { Confinement } from "./confinement.ts";
-import { portableEnvironment } from "./environment.ts";
+import type { SandboxBackend } from "./backend.ts";
+import { containerEnvironment } from "./environment.ts";
 import { makeMountPoints } from "./home.ts";
-import { homeInside, layOut } from "./layout.ts";
-import { real } from "./paths.ts";
+import { homeInside, fileViewFor } from "./layout.ts";
+import { realPath } from "./paths.ts";
 import type { Job } from "./sandbox.ts";
-import { isShown, type Mount } from "./view.ts";
+import { isBindMount, type Mount } from "./file-view.ts";
 
 const ENGINE_TIMEOUT_MS = 60_000;
 /** What the engine's own client needs of the user's environment. */
@@ -29,7 +29,7 @@ interface ContainerRun {
   terminal: boolean;
 }
 
-export async function container(project: Project): Promise<Confinement> {
+export async function container(project: Project): Promise<SandboxBackend> {
   const { image } = project.config;
   if (!image) {
     throw new UserError('sandbox = "container" needs an image.', "Set image to one that holds your agent and tools.");
@@ -43,13 +43,13 @@ export async function container(project: Project): Promise<Confinement> {
 
   return {
     remedy: `Check that \`${engine} run --rm ${image} sh -c true\` works. ${ANOTHER_WAY}`,
-    async confine(job, terminal) {
-      const view = layOut(project, job, []);
+    async wrap(job, terminal) {
+      const view = fileViewFor(project, job, []);
       view.dropHidden();
       // The engine would make them as root, and the user could not remove them.
       makeMountPoints(view);
       const name = `ralph-${randomUUID()}`;
-      const env = portableEnvironment(project, job);
+      const env = containerEnvironment(project, job);
       const variables = Object.keys(env).filter((variable) => variable !== "HOME");
       const run = { name, image, user, mounts: view.mounts, home: homeInside(project.env), variables, terminal };
       // A container outlives its client.
@@ -61,8 +61,8 @@ export async function container(project: Project): Promise<Confinement> {
           env: { ...env, ...client },
           ifOrphaned: [engine, ...removal],
         },
-        refused: ({ exitCode }) => exitCode === 125,
-        release: () => ask(engine, removal, client),
+        failedToStart: ({ exitCode }) => exitCode === 125,
+        cleanUp: () => ask(engine, removal, client),
       };
     },
   };
@@ -75,12 +75,12 @@ function runArguments(job: Job, run: ContainerRun): string[] {
     ["--cap-drop", "ALL", "--security-opt", "no-new-privileges"],
     // Under SELinux, the alternative is to relabel the user's files.
     ["--security-opt", "label=disable"],
-    ...run.mounts.filter(isShown).flatMap(({ kind, source, path }) => {
+    ...run.mounts.filter(isBindMount).flatMap(({ kind, source, path }) => {
       const fields = ["type=bind", `source=${source}`, `target=${path}`, ...(kind === "read" ? ["readonly"] : [])];
       return ["--mount", fields.map(csvField).join(",")];
     }),
     ...[`HOME=${run.home}`, ...run.variables].flatMap((variable) => ["--env", variable]),
-    ["--workdir", real(job.cwd) ?? job.cwd, "--entrypoint", program, "--", run.image, ...args],
+    ["--workdir", realPath(job.cwd) ?? job.cwd, "--entrypoint", program, "--", run.image, ...args],
   ].flat();
 }
 

@@ -39,31 +39,31 @@ const MACHINE = words(`
   PATH SHELL USER LOGNAME VOLTA_HOME CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH LD_LIBRARY_PATH
   SDKROOT DEVELOPER_DIR LOCALE_ARCHIVE NIX_LD NIX_LD_LIBRARY_PATH`).concat(TOOL_LOCATIONS);
 
-export const holdsLogin = (text: string): boolean => /:\/\/[^/\s]*@/.test(text);
+export const hasUrlCredentials = (text: string): boolean => /:\/\/[^/\s]*@/.test(text);
 
-export const matches = (patterns: readonly string[], name: string): boolean =>
+export const matchesName = (patterns: readonly string[], name: string): boolean =>
   patterns.some((pattern) => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
 
 /** With the sandbox off: all but GitHub's tokens. */
-export const openEnvironment = (settings: Settings, job: Job): Variables => select(settings, job, () => true);
+export const unsandboxedEnvironment = (settings: Settings, job: Job): Variables => select(settings, job, () => true);
 
 /** In a container: only what is known to be harmless, and what was asked for. */
-export const portableEnvironment = (settings: Settings, job: Job): Variables => select(settings, job, isPortable);
+export const containerEnvironment = (settings: Settings, job: Job): Variables => select(settings, job, isPortable);
 
 /** In a sandbox that uses this machine's tools: also where those are. */
-export const confinedEnvironment = (settings: Settings, job: Job): Variables =>
+export const sandboxedEnvironment = (settings: Settings, job: Job): Variables =>
   select(settings, job, (name, value) => MACHINE.includes(name) || isPortable(name, value));
 
 /** A proxy's password has to pass, or there is no network. A registry's does not. */
 const isPortable = (name: string, value: string): boolean =>
-  PROXIES.includes(name) || (matches(SETTINGS, name) && !holdsLogin(value) && !preloads(name, value));
+  PROXIES.includes(name) || (matchesName(SETTINGS, name) && !hasUrlCredentials(value) && !preloads(name, value));
 
 /** An editor's debugger has Node load a file that is hidden inside, where no Node program could then start. */
 const preloads = (name: string, value: string): boolean =>
   name === "NODE_OPTIONS" && /(^|\s)(-r|--require|--import|--(experimental-)?loader)\b/.test(value);
 
 function select({ env, config }: Settings, job: Job, usual: (name: string, value: string) => boolean): Variables {
-  const asked = [...(job.grant?.env ?? []), ...config.sandboxAllow.env];
+  const asked = [...(job.agent?.env ?? []), ...config.sandboxAllow.env];
   const tokens = GITHUB_TOKENS.flatMap((name) => env[name]?.trim() || []);
   // A short stand-in for a token would be found in any text.
   const holdsToken = (value: string): boolean =>
@@ -72,7 +72,7 @@ function select({ env, config }: Settings, job: Job, usual: (name: string, value
   const passes = (name: string, value: string): boolean => {
     if (GIT_LOCATION.includes(name)) return false;
     if (GITHUB_TOKENS.includes(name)) return config.sandboxAllow.env.includes(name);
-    return matches(asked, name) || (usual(name, value) && !holdsToken(value));
+    return matchesName(asked, name) || (usual(name, value) && !holdsToken(value));
   };
   const passed = Object.entries(env).flatMap(([name, value]): [string, string][] =>
     value !== undefined && passes(name, value) ? [[name, value]] : [],

@@ -3,7 +3,7 @@ import { chmodSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from
 import { dirname, join, relative } from "node:path";
 import type { Project } from "../config/project.ts";
 import type { Job } from "./sandbox.ts";
-import { isShown, type Mount, type View } from "./view.ts";
+import { isBindMount, type Mount, type FileView } from "./file-view.ts";
 
 /** What agents and the project's commands have in common: downloads, and what `setup` installs. */
 const CACHES = [
@@ -19,9 +19,9 @@ const storeOf = ({ stateDir, config }: Project): string =>
  * Agents have one home and the project's commands another. So a gate sees no login that was made inside, and an agent
  * leaves no settings that a gate would obey.
  */
-export const ownHome = (project: Project, role: "agent" | "gate"): string => join(storeOf(project), role);
+export const sandboxHome = (project: Project, role: "agent" | "gate"): string => join(storeOf(project), role);
 
-export const homeFor = (project: Project, job: Job): string => ownHome(project, job.grant ? "agent" : "gate");
+export const homeFor = (project: Project, job: Job): string => sandboxHome(project, job.agent ? "agent" : "gate");
 
 /** The job's home and the caches in it, by their names in the home. No job can replace one of these sources. */
 export function ownFolders(project: Project, job: Job): { name: string; source: string }[] {
@@ -30,26 +30,26 @@ export function ownFolders(project: Project, job: Job): { name: string; source: 
 }
 
 /** Makes the sandbox's folders, and returns each mount that lies in one with the real path of its place there. */
-export function placesInOwnFolders(view: View): { mount: Mount; place: string }[] {
+export function placesInOwnFolders(view: FileView): { mount: Mount; place: string }[] {
   return view.mounts.flatMap((mount) => {
     if (mount.kind === "own") mkdirSync(mount.source, { recursive: true, mode: 0o700 });
-    const outer = view.over(dirname(mount.path));
-    return outer?.kind === "own" ? { mount, place: clearWay(outer.source, relative(outer.path, mount.path)) } : [];
+    const outer = view.mountAt(dirname(mount.path));
+    return outer?.kind === "own" ? { mount, place: makeParents(outer.source, relative(outer.path, mount.path)) } : [];
   });
 }
 
 /** Mounting follows links, so whatever an earlier job left in the way of a mount goes first. */
-export function makeMountPoints(view: View): void {
+export function makeMountPoints(view: FileView): void {
   for (const { mount, place } of placesInOwnFolders(view)) {
-    if (statSync(isShown(mount) ? mount.source : mount.path).isDirectory()) ensureFolder(place);
+    if (statSync(isBindMount(mount) ? mount.source : mount.path).isDirectory()) ensureFolder(place);
     else if (!lstatSync(place, { throwIfNoEntry: false })?.isFile()) replaceFile(place, "");
   }
 }
 
 /** The path of `name` in `folder`, with nothing but real folders on the way to it. */
-export function clearWay(folder: string, name: string): string {
+export function makeParents(folder: string, name: string): string {
   const outer = dirname(name);
-  ensureFolder(outer === "." ? folder : clearWay(folder, outer));
+  ensureFolder(outer === "." ? folder : makeParents(folder, outer));
   return join(folder, name);
 }
 

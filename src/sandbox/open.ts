@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { isatty } from "node:tty";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
-import type { Command } from "../process/command.ts";
+import type { ProcessSpec } from "../process/command.ts";
 import { attach, supervise } from "../process/supervise.ts";
 import { oneLine } from "../text/bound.ts";
 import { bubblewrap } from "./bubblewrap.ts";
-import { type Confinement, TURN_OFF } from "./confinement.ts";
+import { type SandboxBackend, HOW_TO_TURN_OFF } from "./backend.ts";
 import { container } from "./container.ts";
-import { openEnvironment } from "./environment.ts";
+import { unsandboxedEnvironment } from "./environment.ts";
 import type { Job, Sandbox } from "./sandbox.ts";
 import { seatbelt } from "./seatbelt.ts";
 import { writeSettings } from "./settings.ts";
@@ -34,31 +34,40 @@ export async function openSandbox(project: Project, signal = new AbortController
   throw new UserError(`The sandbox cannot start: ${why}`, confinement.remedy);
 }
 
-async function confinementFor(project: Project): Promise<Confinement> {
+async function confinementFor(project: Project): Promise<SandboxBackend> {
   if (project.config.sandbox === "container") return container(project);
   if (process.platform === "linux") return bubblewrap(project);
   if (process.platform === "darwin") return seatbelt(project);
-  throw new UserError(`Ralph has no sandbox for ${process.platform}.`, `On Windows, run it in WSL 2.\n${TURN_OFF}`);
+  throw new UserError(
+    `Ralph has no sandbox for ${process.platform}.`,
+    `On Windows, run it in WSL 2.\n${HOW_TO_TURN_OFF}`,
+  );
 }
 
 function unconfined(project: Project): Sandbox {
-  const commandFor = (job: Job): Command => ({ argv: job.argv, cwd: job.cwd, env: openEnvironment(project, job) });
+  const commandFor = (job: Job): ProcessSpec => ({
+    argv: job.argv,
+    cwd: job.cwd,
+    env: unsandboxedEnvironment(project, job),
+  });
   return {
     run: (job, supervision) => supervise(commandFor(job), supervision),
     attach: (job, signal) => attach(commandFor(job), signal),
   };
 }
 
-function confined(confinement: Confinement): Sandbox {
+function confined(confinement: SandboxBackend): Sandbox {
   return {
     async run(job, supervision) {
-      const { command, refused, release } = await confinement.confine(job, false);
-      const ended = await supervise(command, supervision).finally(release);
-      return ended.how === "exited" && refused?.(ended) ? { ...ended, how: "not-started", exitCode: undefined } : ended;
+      const { command, failedToStart, cleanUp } = await confinement.wrap(job, false);
+      const ended = await supervise(command, supervision).finally(cleanUp);
+      return ended.how === "exited" && failedToStart?.(ended)
+        ? { ...ended, how: "not-started", exitCode: undefined }
+        : ended;
     },
     async attach(job, signal) {
-      const { command, release } = await confinement.confine(job, isatty(0) && isatty(1));
-      return attach(command, signal).finally(release);
+      const { command, cleanUp } = await confinement.wrap(job, isatty(0) && isatty(1));
+      return attach(command, signal).finally(cleanUp);
     },
   };
 }

@@ -7,7 +7,7 @@ export const within = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
 
 /** Undefined where there is nothing that Ralph can reach. */
-export function real(path: string | undefined): string | undefined {
+export function realPath(path: string | undefined): string | undefined {
   try {
     return path && isAbsolute(path) ? realpathSync.native(path) : undefined;
   } catch {
@@ -16,13 +16,13 @@ export function real(path: string | undefined): string | undefined {
 }
 
 /** The real paths of those that exist, each once. */
-export const existing = (paths: readonly (string | undefined)[]): string[] => [
-  ...new Set(paths.flatMap((path) => real(path) ?? [])),
+export const existingPaths = (paths: readonly (string | undefined)[]): string[] => [
+  ...new Set(paths.flatMap((path) => realPath(path) ?? [])),
 ];
 
 /** `$HOME` first, then the account's own home if that is another. A service account's `/` is no home. */
 export const homesOf = (env: NodeJS.ProcessEnv): string[] =>
-  existing([env.HOME ?? homedir(), accountHome()]).filter((home) => home !== "/");
+  existingPaths([env.HOME ?? homedir(), accountHome()]).filter((home) => home !== "/");
 
 function accountHome(): string | undefined {
   try {

@@ -3,8 +3,8 @@ import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import { z } from "zod";
 import { tryToml } from "../config/toml.ts";
-import { systemFile } from "../process/table.ts";
-import { holdsLogin } from "./environment.ts";
+import { readOrEmpty } from "../process/process-list.ts";
+import { hasUrlCredentials } from "./environment.ts";
 
 const linesLike =
   (wanted: RegExp) =>
@@ -43,7 +43,7 @@ const PICKS = {
 export const registrySettings = (home: string): [name: string, lines: string[]][] =>
   Object.entries(PICKS).map(([name, pick]) => [
     name,
-    pick(systemFile(join(home, name))).filter((line) => !holdsLogin(line)),
+    pick(readOrEmpty(join(home, name))).filter((line) => !hasUrlCredentials(line)),
   ]);
 
 const NAMES_A_FILE = /^(?:cafile|cert|cainfo|directory|local-registry)\s*[=:]\s*"?([^"]+)/;

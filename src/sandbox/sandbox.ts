@@ -1,7 +1,7 @@
-import type { Ended, Supervision } from "../process/command.ts";
+import type { ProcessResult, Supervision } from "../process/command.ts";
 
 /** What a command may reach beyond its folder, the system's tools and the sandbox's own home. */
-export interface Grant {
+export interface AgentAccess {
   /** Absolute paths, seen inside where they are outside. Those that do not exist are passed over. */
   read: readonly string[];
   write: readonly string[];
@@ -19,13 +19,13 @@ export interface Job {
   /** What one of the project's commands may read besides. */
   read?: readonly string[];
   /** Only an agent has one. It also gives the job the agents' home, which the project's commands never see. */
-  grant?: Grant;
+  agent?: AgentAccess;
 }
 
 /** Where the agent and the project's commands run. With `sandbox = "off"`, it only withholds GitHub's tokens. */
 export interface Sandbox {
   /** Resolves once nothing that the job started is left running. */
-  run(job: Job, supervision: Supervision): Promise<Ended>;
+  run(job: Job, supervision: Supervision): Promise<ProcessResult>;
   /** Runs the job on the user's terminal, and returns its exit code. */
   attach(job: Job, signal?: AbortSignal): Promise<number>;
 }

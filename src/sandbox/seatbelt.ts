@@ -4,13 +4,13 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { FilesystemConfig, SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
 import type { Project } from "../config/project.ts";
-import { type Confinement, machineViews, shellLine, TURN_OFF } from "./confinement.ts";
-import { confinedEnvironment } from "./environment.ts";
+import { type SandboxBackend, hostFileViews, shellLine, HOW_TO_TURN_OFF } from "./backend.ts";
+import { sandboxedEnvironment } from "./environment.ts";
 import { homeFor, placesInOwnFolders } from "./home.ts";
-import { homesOf, real } from "./paths.ts";
-import { isShown, type View } from "./view.ts";
+import { homesOf, realPath } from "./paths.ts";
+import { isBindMount, type FileView } from "./file-view.ts";
 
-export async function seatbelt(project: Project): Promise<Confinement> {
+export async function seatbelt(project: Project): Promise<SandboxBackend> {
   const { SandboxManager } = await import("@anthropic-ai/sandbox-runtime");
   SandboxManager.updateConfig({
     // With no list of domains the network is open and no proxy starts. The library's schema has no way to say so.
@@ -20,11 +20,11 @@ export async function seatbelt(project: Project): Promise<Confinement> {
     enableWeakerNetworkIsolation: true,
     allowPty: true,
   });
-  const viewOf = machineViews(project);
+  const viewOf = hostFileViews(project);
 
   return {
-    remedy: `macOS cannot start one sandbox inside another: run Ralph from an ordinary terminal.\n${TURN_OFF}`,
-    async confine(job) {
+    remedy: `macOS cannot start one sandbox inside another: run Ralph from an ordinary terminal.\n${HOW_TO_TURN_OFF}`,
+    async wrap(job) {
       // Short, since a socket's path may have only 104 bytes.
       const temporary = mkdtempSync("/tmp/ralph-");
       const view = viewOf(job);
@@ -35,32 +35,32 @@ export async function seatbelt(project: Project): Promise<Confinement> {
       const line = `TMPDIR=${shellLine([temporary])} exec ${shellLine(job.argv)}`;
       const filesystem = fileRules(view, homesOf(project.env));
       const wrapped = await SandboxManager.wrapWithSandbox(line, "/bin/sh", { filesystem });
-      const env = { ...confinedEnvironment(project, job), HOME: home, XDG_CONFIG_HOME: join(home, ".config") };
+      const env = { ...sandboxedEnvironment(project, job), HOME: home, XDG_CONFIG_HOME: join(home, ".config") };
       return {
         command: { argv: ["/bin/sh", "-c", `exec ${wrapped}`], cwd: job.cwd, env },
-        refused: ({ exitCode, output }) => exitCode !== 0 && output.startsWith("sandbox-exec: "),
-        release: () => rm(temporary, { recursive: true, force: true }).catch(() => {}),
+        failedToStart: ({ exitCode, output }) => exitCode !== 0 && output.startsWith("sandbox-exec: "),
+        cleanUp: () => rm(temporary, { recursive: true, force: true }).catch(() => {}),
       };
     },
   };
 }
 
-function fileRules({ mounts }: View, homes: readonly string[]): FilesystemConfig {
-  const shown = mounts.filter(isShown).map(({ kind, source }) => ({ kind, source: real(source) ?? source }));
+function fileRules({ mounts }: FileView, homes: readonly string[]): FilesystemConfig {
+  const shown = mounts.filter(isBindMount).map(({ kind, source }) => ({ kind, source: realPath(source) ?? source }));
   const writable = shown.filter(({ kind }) => kind !== "read").map(({ source }) => source);
   // The library pins all that leads to a denied path. Else a job could put a link in its folder's place for the next.
   const anchors = writable.map((source) => join(source, ".ralph-anchor"));
   return {
-    denyRead: [...homes, ...mounts.filter((mount) => !isShown(mount)).map(({ path }) => path)],
+    denyRead: [...homes, ...mounts.filter((mount) => !isBindMount(mount)).map(({ path }) => path)],
     allowRead: shown.map(({ source }) => source),
     allowWrite: writable,
     denyWrite: [...shown.filter(({ kind }) => kind === "read").map(({ source }) => source), ...anchors],
   };
 }
 
-function linkIntoHome(view: View): void {
+function linkIntoHome(view: FileView): void {
   for (const { mount, place } of placesInOwnFolders(view)) {
-    if (!isShown(mount)) continue;
+    if (!isBindMount(mount)) continue;
     const found = lstatSync(place, { throwIfNoEntry: false });
     if (found?.isSymbolicLink() && readlinkSync(place) === mount.source) continue;
     rmSync(place, { recursive: true, force: true });

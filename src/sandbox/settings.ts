@@ -1,8 +1,8 @@
 /** The package managers' settings in the sandbox's homes. */
 import { lstatSync } from "node:fs";
 import type { Project } from "../config/project.ts";
-import { systemFile } from "../process/table.ts";
-import { clearWay, ownHome, replaceFile } from "./home.ts";
+import { readOrEmpty } from "../process/process-list.ts";
+import { makeParents, sandboxHome, replaceFile } from "./home.ts";
 import { homeInside } from "./layout.ts";
 import { registrySettings } from "./registries.ts";
 
@@ -15,11 +15,11 @@ export function writeSettings(project: Project): void {
     [".config/pnpm/rc", ["store-dir=~/.cache/pnpm-store"]],
     [".config/pnpm/config.yaml", ["storeDir: ~/.cache/pnpm-store"]],
   ];
-  for (const home of [ownHome(project, "agent"), ownHome(project, "gate")]) {
+  for (const home of [sandboxHome(project, "agent"), sandboxHome(project, "gate")]) {
     for (const [name, lines] of files) {
-      const [path, text] = [clearWay(home, name), [HEADER, ...lines, ""].join("\n")];
+      const [path, text] = [makeParents(home, name), [HEADER, ...lines, ""].join("\n")];
       const found = lstatSync(path, { throwIfNoEntry: false });
-      const old = found?.isFile() && found.size > 0 && found.size < 100_000 ? systemFile(path) : HEADER;
+      const old = found?.isFile() && found.size > 0 && found.size < 100_000 ? readOrEmpty(path) : HEADER;
       if (old !== text && old.startsWith(HEADER)) replaceFile(path, text);
     }
   }

@@ -1,7 +1,7 @@
 import { realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Outcome } from "../model/ports.ts";
-import { isProgram } from "../process/program.ts";
+import { isProgram } from "../process/find-program.ts";
 import { runCommand } from "./commands.ts";
 import { makeWay, readPlain } from "./disk.ts";
 import type { InstalledHooks } from "./dot-git.ts";

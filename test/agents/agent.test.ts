@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import type { SystemPrompt } from "../../src/agents/adapter.ts";
 import { createAgent } from "../../src/agents/agent.ts";
 import { checkAgents, installedAgents, requireAgents } from "../../src/agents/check.ts";
-import { locate } from "../../src/agents/program.ts";
+import { locateCommand } from "../../src/agents/locate-command.ts";
 import { chainOf } from "../../src/agents/registry.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
@@ -101,7 +101,7 @@ describe("before a run", () => {
   test("a container runs the image's programs, and the checkout's scripts", () => {
     const contained = projectWith({ sandbox: "container" }, { agent: "" });
     const { root } = contained;
-    const found = (...command: string[]) => locate(command, contained);
+    const found = (...command: string[]) => locateCommand(command, contained);
     expect(found("codex", "exec")).toEqual({ argv: ["codex", "exec"], read: [] });
     expect(found("sh", "bin/agent")?.argv).toEqual(["sh", join(root, "bin/agent")]);
     expect(found("bin/agent")?.read).toContain(join(root, "bin/agent"));

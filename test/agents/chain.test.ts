@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { Chains } from "../../src/agents/fallback-chain.ts";
-import { ADAPTERS, type Member } from "../../src/agents/registry.ts";
-import type { Result } from "../../src/agents/transcript.ts";
+import { FallbackChain } from "../../src/agents/fallback-chain.ts";
+import { ADAPTERS, type ConfiguredAgent } from "../../src/agents/registry.ts";
+import type { AgentResult } from "../../src/agents/transcript.ts";
 import { Outage, UserError } from "../../src/errors.ts";
 import type { Event } from "../../src/events.ts";
 import type { AgentCall } from "../../src/model/ports.ts";
@@ -9,30 +9,30 @@ import { jumpingClock, observedCall } from "./support.ts";
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
-const answer: Result = { kind: "answered", message: "Done." };
-const outage: Result = { kind: "passing", why: "502" };
-const limit = (resetsIn?: number): Result => ({ kind: "limit", why: "429", resetsIn });
+const answer: AgentResult = { kind: "answered", message: "Done." };
+const outage: AgentResult = { kind: "passing", why: "502" };
+const limit = (resetsIn?: number): AgentResult => ({ kind: "limit", why: "429", resetsIn });
 
-type Step = Result | ((call: AgentCall) => Result);
+type Step = AgentResult | ((call: AgentCall) => AgentResult);
 
 /** Each agent gives its results in turn, and keeps to the last. `story` says who ran at which minute. */
 function chainOf(script: Record<string, Step[]>) {
   const clock = jumpingClock();
   const events: Event[] = [];
   const story: string[] = [];
-  const members = Object.keys(script).map((name): Member => ({
+  const members = Object.keys(script).map((name): ConfiguredAgent => ({
     name,
     adapter: ADAPTERS.get(name),
     command: [],
     args: [],
   }));
-  const run = async ({ name }: Member, call: AgentCall) => {
+  const run = async ({ name }: ConfiguredAgent, call: AgentCall) => {
     story.push(`${name} ${Number((clock.time / MINUTE).toFixed(1))}`);
     const steps = script[name]!;
     const step = steps.length > 1 ? steps.shift()! : steps[0]!;
     return typeof step === "function" ? step(call) : step;
   };
-  const chains = new Chains(run, clock, (event) => events.push(event));
+  const chains = new FallbackChain(run, clock, (event) => events.push(event));
   const call = (changes: Partial<AgentCall> = {}) => chains.call(members, observedCall(changes).call);
   return { call, clock, events, story };
 }

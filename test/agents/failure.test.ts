@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { classify, limit, patienceWith } from "../../src/agents/failure.ts";
+import { classify, limit, retryGraceMs } from "../../src/agents/failure.ts";
 
 test.each([
   ["Anything", 429, "limit"],
@@ -27,5 +27,5 @@ test.each([
   ["Try again in 5 different ways.", undefined, 120_000],
 ])("%s", (message, resetsIn, patience) => {
   expect(limit(message)).toMatchObject({ resetsIn });
-  expect(patienceWith(limit(message))).toBe(patience);
+  expect(retryGraceMs(limit(message))).toBe(patience);
 });

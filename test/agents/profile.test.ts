@@ -1,14 +1,14 @@
 import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { lend } from "../../src/agents/temporary-profile.ts";
+import { createProfile } from "../../src/agents/temporary-profile.ts";
 import { ADAPTERS } from "../../src/agents/registry.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 
 async function lent(cli: string, files: Record<string, string>) {
   const home = scratch();
   writeFiles(home, files);
-  const loan = await lend(ADAPTERS.get(cli)!.profile, { HOME: home }, join(home, "profile"));
+  const loan = await createProfile(ADAPTERS.get(cli)!.profile, { HOME: home }, join(home, "profile"));
   const path = (name: string) => join(home, name);
   return { loan, path, read: (name: string) => readFileSync(path(name), "utf8") };
 }
@@ -42,14 +42,14 @@ test("a shared login is renewed in place", async () => {
 test("of a copied login, only renewed tokens go back", async () => {
   const { loan, path, read } = await lent("opencode", { [AUTH]: login() });
   writeFileSync(path(COPY), login({ refresh: "new", expires: 2, type: "wellknown", added: "x" }));
-  await loan.settle();
+  await loan.saveRenewedLogins();
   expect(JSON.parse(read(AUTH))).toEqual(JSON.parse(login({ refresh: "new", expires: 2 })));
 });
 
 test("a token that another lane has renewed meanwhile is kept", async () => {
   const { loan, path, read } = await lent("opencode", { [AUTH]: login() });
   writeFileSync(path(AUTH), login({ refresh: "newer" }));
-  await loan.settle();
+  await loan.saveRenewedLogins();
   expect(read(AUTH)).toBe(login({ refresh: "newer" }));
 });
 
@@ -57,6 +57,6 @@ test("a link in the place of the copy is not followed", async () => {
   const { loan, path, read } = await lent("opencode", { [AUTH]: login(), other: login({ refresh: "other" }) });
   rmSync(path(COPY));
   symlinkSync(path("other"), path(COPY));
-  await loan.settle();
+  await loan.saveRenewedLogins();
   expect(read(AUTH)).toBe(login());
 });

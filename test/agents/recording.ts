@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Ended } from "../../src/process/command.ts";
+import type { ProcessResult } from "../../src/process/command.ts";
 import type { Job, Sandbox } from "../../src/sandbox/sandbox.ts";
 import { parseJson } from "../../src/text/parse.ts";
 import { writeFiles } from "../support/scratch.ts";
@@ -60,7 +60,7 @@ export function player(entries: Entry[], onWait = () => {}): Sandbox {
   return {
     attach: () => Promise.reject(new Error("A recording has no terminal.")),
     async run(job, supervision) {
-      const ended: Ended = { how: "aborted", stdout: "", stderr: "", output: "" };
+      const ended: ProcessResult = { how: "aborted", stdout: "", stderr: "", output: "" };
       for (const entry of entries) {
         if ("out" in entry) {
           supervision.onLine?.(JSON.stringify(entry.out));

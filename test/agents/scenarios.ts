@@ -1,6 +1,6 @@
 /** What each CLI must make of a provider's replies. The real CLIs are held to it, and so are their recordings. */
 import { expect } from "vitest";
-import type { Result } from "../../src/agents/transcript.ts";
+import type { AgentResult } from "../../src/agents/transcript.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Action, Usage } from "../../src/events.ts";
 import type { Reply } from "../support/model.ts";
@@ -9,7 +9,7 @@ export const CLIS = ["copilot", "claude", "codex", "opencode", "gemini"] as cons
 export type Cli = (typeof CLIS)[number];
 
 export interface Observed {
-  result: Result;
+  result: AgentResult;
   actions: Action[];
   used: Usage[];
 }
@@ -28,7 +28,7 @@ const PROSE = "Error 429: rate limit reached, quota exceeded. Not logged in.";
 const DOLLARS: Partial<Record<Cli, unknown>> = { claude: expect.closeTo(0.0024), opencode: expect.closeTo(0.06) };
 
 const fails =
-  (kind: Result["kind"]) =>
+  (kind: AgentResult["kind"]) =>
   ({ result }: Observed) =>
     expect(result).toMatchObject({ kind });
 

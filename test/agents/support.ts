@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { chainOf } from "../../src/agents/registry.ts";
-import { type Host, runMember } from "../../src/agents/runner.ts";
+import { type AgentContext, runAgent } from "../../src/agents/runner.ts";
 import type { Clock } from "../../src/clock.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
@@ -43,9 +43,9 @@ export function observedCall(changes: Partial<AgentCall> = {}) {
 }
 
 /** Runs one process of the project's first agent. */
-export async function runOnce(host: Host, changes: Partial<AgentCall> = {}) {
+export async function runOnce(host: AgentContext, changes: Partial<AgentCall> = {}) {
   const { call, ...observed } = observedCall(changes);
-  return { result: await runMember(host, chainOf(host.project.config, "author")[0]!, call), ...observed };
+  return { result: await runAgent(host, chainOf(host.project.config, "author")[0]!, call), ...observed };
 }
 
 /** A project without a sandbox, whose PATH starts with these shell scripts. */

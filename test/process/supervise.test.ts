@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import type { Supervision } from "../../src/process/command.ts";
 import { TAIL_LIMIT, LINE_LIMIT } from "../../src/process/output.ts";
 import { supervise } from "../../src/process/supervise.ts";
-import { onLinux } from "../../src/process/table.ts";
+import { onLinux } from "../../src/process/process-list.ts";
 import { limits } from "../sandbox/fixture.ts";
 import { scratch } from "../support/scratch.ts";
 import { sleeper, startScript } from "./fixture.ts";

@@ -4,7 +4,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openSandbox } from "../../src/sandbox/open.ts";
-import { onLinux } from "../../src/process/table.ts";
+import { onLinux } from "../../src/process/process-list.ts";
 import { writeProgram } from "../git/fixture.ts";
 import { sleeper } from "../process/fixture.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";

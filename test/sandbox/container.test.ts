@@ -26,7 +26,7 @@ test("a job gets its folder, git's objects and a home, and no secret in an argum
   const { project, env, cwd, root, home, sh, calls } = withEngines({ docker: RUN });
   Object.assign(env, { MODEL_KEY: "dummy-key", AWS_SECRET_ACCESS_KEY: "dummy-cloud-key" });
   const ended = await sh(await openSandbox(project), "env; exit 3", {
-    grant: { read: [], write: [], env: ["MODEL_KEY"] },
+    agent: { read: [], write: [], env: ["MODEL_KEY"] },
   });
   expect(ended).toMatchObject({ how: "exited", exitCode: 3, stdout: expect.stringContaining("MODEL_KEY=dummy-key") });
   expect(ended.stdout).not.toMatch(new RegExp(`${TOKEN}|dummy-cloud-key`));

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Config } from "../../src/config/config.ts";
-import { confinedEnvironment } from "../../src/sandbox/environment.ts";
+import { sandboxedEnvironment } from "../../src/sandbox/environment.ts";
 
 const TOKEN = "dummy-github-token-0123456789";
 
@@ -16,6 +16,6 @@ test.each<[name: string, value: string, allowed: string[], passes: boolean]>([
   ["GH_TOKEN", TOKEN, ["GH_TOKEN"], true],
 ])("%s=%s, with %j allowed, passes: %s", (name, value, allowed, passes) => {
   const config = { sandboxAllow: { env: allowed } } as Config;
-  const env = confinedEnvironment({ env: { GH_TOKEN: TOKEN, [name]: value }, config }, { argv: [], cwd: "/" });
+  const env = sandboxedEnvironment({ env: { GH_TOKEN: TOKEN, [name]: value }, config }, { argv: [], cwd: "/" });
   expect(name in env).toBe(passes);
 });

@@ -8,8 +8,8 @@ test.each([false, true])("the profile hides home and checkout (read-only: %s)", 
   const { platform } = process;
   Object.defineProperty(process, "platform", { value: "darwin" });
   onTestFinished(() => void Object.defineProperty(process, "platform", { value: platform }));
-  const { command, release } = await (await seatbelt(project)).confine({ argv: ["true"], cwd, readOnly }, false);
-  await release?.();
+  const { command, cleanUp } = await (await seatbelt(project)).wrap({ argv: ["true"], cwd, readOnly }, false);
+  await cleanUp?.();
   const rules = command.argv.join(" ").split(/^(?=\()/m);
   const paths = (rule: string) => rules.filter((text) => text.startsWith(`(${rule}`)).join("");
   for (const hidden of [home, root]) expect(paths("deny file-read*")).toContain(`(subpath "${hidden}")`);

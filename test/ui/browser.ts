@@ -1,6 +1,6 @@
 /** The README's picture uses this too, so it must not import vitest. */
 import { chromium } from "playwright-core";
-import { findProgram } from "../../src/process/program.ts";
+import { findProgram } from "../../src/process/find-program.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 

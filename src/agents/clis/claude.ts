@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
+import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest, toolUse } from "../adapter.ts";
 import { classify, crash, noLogin } from "../failure.ts";
 
 const Block = z.discriminatedUnion("type", [
@@ -47,7 +47,7 @@ const Event = z.discriminatedUnion("type", [
   Result,
 ]);
 
-function readResult(result: z.infer<typeof Result>): Report[] {
+function readResult(result: z.infer<typeof Result>): CliEvent[] {
   const models = result.modelUsage && Object.values(result.modelUsage);
   const usage = {
     inputTokens: models?.reduce(
@@ -66,7 +66,7 @@ function readResult(result: z.infer<typeof Result>): Report[] {
   ];
 }
 
-function read(event: z.infer<typeof Event>): Report[] {
+function read(event: z.infer<typeof Event>): CliEvent[] {
   switch (event.type) {
     case "assistant":
       return event.message.content
@@ -83,16 +83,16 @@ function read(event: z.infer<typeof Event>): Report[] {
   }
 }
 
-function permissions({ readOnly, confined }: Request): string[] {
+function permissions({ readOnly, sandboxed }: CliRequest): string[] {
   if (readOnly) return ["--tools=Read,Grep,Glob", "--permission-mode=dontAsk"];
   // Accepting edits refuses harmless commands too, such as any with `&`. The sandbox makes that caution needless.
-  const mode = confined
+  const mode = sandboxed
     ? ["--permission-mode=bypassPermissions"]
     : ["--permission-mode=acceptEdits", "--allowedTools=Bash"];
   return [...mode, "--disallowedTools=Bash(git push *),Bash(gh *)"];
 }
 
-function launch(request: Request): Launch {
+function launch(request: CliRequest): Launch {
   const { systemPrompt } = request;
   const flag = systemPrompt?.mode === "replace" ? "--system-prompt-file" : "--append-system-prompt-file";
   return {
@@ -120,7 +120,7 @@ function launch(request: Request): Launch {
       // Otherwise it stays up after its answer, for as long as a server that it started.
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
       DISABLE_AUTOUPDATER: "1",
-      ...(request.confined && { IS_SANDBOX: "1" }),
+      ...(request.sandboxed && { IS_SANDBOX: "1" }),
     },
     files: systemPrompt && { "system.md": systemPrompt.text },
   };
@@ -157,7 +157,7 @@ export const claude: Adapter = {
     },
   },
   launch,
-  read: reader(Event, read),
+  read: eventReader(Event, read),
   probe: {
     launch: () => ({ args: ["auth", "status"] }),
     read(ended) {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { type Adapter, type Launch, option, reader, type Report, type Request } from "../adapter.ts";
-import { classify, crash, type Failure, noLogin, patienceWith, statusIn } from "../failure.ts";
+import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest } from "../adapter.ts";
+import { classify, crash, type AgentFailure, noLogin, retryGraceMs, statusIn } from "../failure.ts";
 
 const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("agent_message"), text: z.string() }),
@@ -22,9 +22,9 @@ const Event = z.discriminatedUnion("type", [
 ]);
 
 /** It gives the HTTP status only as prose, if at all. */
-const failureOf = (message: string): Failure => classify(message, statusIn(message));
+const failureOf = (message: string): AgentFailure => classify(message, statusIn(message));
 
-function read(event: z.infer<typeof Event>): Report[] {
+function read(event: z.infer<typeof Event>): CliEvent[] {
   switch (event.type) {
     case "item.started":
       return [{ kind: "tool", text: `shell ${event.item.command}` }];
@@ -42,7 +42,7 @@ function read(event: z.infer<typeof Event>): Report[] {
     case "error": {
       // Most of these are warnings. After a rate limit, though, it waits for as long as the server says.
       const failure = failureOf(event.message);
-      return failure.kind === "limit" ? [{ kind: "stalled", failure, patience: patienceWith(failure) }] : [];
+      return failure.kind === "limit" ? [{ kind: "stalled", failure, patience: retryGraceMs(failure) }] : [];
     }
   }
 }
@@ -50,21 +50,21 @@ function read(event: z.infer<typeof Event>): Report[] {
 /** A JSON string is a TOML string too. */
 const setting = (key: string, value: string | boolean): string[] => ["--config", `${key}=${JSON.stringify(value)}`];
 
-function permissions({ readOnly, confined }: Request): string[] {
+function permissions({ readOnly, sandboxed }: CliRequest): string[] {
   // Its own sandbox cannot start inside Ralph's, which makes the folder read-only where it must be.
-  if (confined) return ["--sandbox=danger-full-access"];
+  if (sandboxed) return ["--sandbox=danger-full-access"];
   if (readOnly) return ["--sandbox=read-only"];
   return ["--sandbox=workspace-write", ...setting("sandbox_workspace_write.network_access", true)];
 }
 
-function instructions({ systemPrompt, folder }: Request): string[] {
+function instructions({ systemPrompt, folder }: CliRequest): string[] {
   if (!systemPrompt) return [];
   return systemPrompt.mode === "append"
     ? setting("developer_instructions", systemPrompt.text)
     : setting("model_instructions_file", join(folder, "system.md"));
 }
 
-const launch = (request: Request): Launch => ({
+const launch = (request: CliRequest): Launch => ({
   args: [
     "exec",
     "--json",
@@ -72,7 +72,7 @@ const launch = (request: Request): Launch => ({
     "--skip-git-repo-check",
     ...setting("approval_policy", "never"),
     // A login shell resets the PATH, and the profile that would restore it is hidden in the sandbox.
-    ...(request.confined ? setting("allow_login_shell", false) : []),
+    ...(request.sandboxed ? setting("allow_login_shell", false) : []),
     ...permissions(request),
     ...instructions(request),
     ...option("--model", request.model),
@@ -122,7 +122,7 @@ export const codex: Adapter = {
     },
   },
   launch,
-  read: reader(Event, read),
+  read: eventReader(Event, read),
   probe: {
     launch: () => ({ args: ["login", "status"] }),
     read(ended, { env, settings }) {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { Usage } from "../../events.ts";
-import type { Ended } from "../../process/command.ts";
-import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
-import { classify, crash, type Failure, limit, statusIn } from "../failure.ts";
+import type { ProcessResult } from "../../process/command.ts";
+import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest, toolUse } from "../adapter.ts";
+import { classify, crash, type AgentFailure, limit, statusIn } from "../failure.ts";
 
 const USAGE_FILE = "usage.json";
 const COMMON = ["--no-auto-update", "--disable-builtin-mcps", "--no-remote-export", "--no-ask-user"];
@@ -40,13 +40,13 @@ const Totals = z.object({
 /** It says 0 also where something else is billed, such as a provider of the user's. */
 const priced = (premiumRequests?: number): number | undefined => premiumRequests || undefined;
 
-function failureOf({ errorType, message, statusCode }: z.infer<typeof SessionError>): Failure {
+function failureOf({ errorType, message, statusCode }: z.infer<typeof SessionError>): AgentFailure {
   if (errorType === "rate_limit" || errorType === "quota") return limit(message);
   if (errorType === "authentication" || errorType === "authorization") return { kind: "login", why: message };
   return classify(message, statusCode);
 }
 
-function read(event: z.infer<typeof Event>): Report[] {
+function read(event: z.infer<typeof Event>): CliEvent[] {
   switch (event.type) {
     case "assistant.message":
       return [{ kind: "text", text: event.data.content }];
@@ -60,7 +60,7 @@ function read(event: z.infer<typeof Event>): Report[] {
       ];
     }
     case "result": {
-      const usage: Report = {
+      const usage: CliEvent = {
         kind: "usage",
         usage: { premiumRequests: priced(event.usage?.premiumRequests) },
         total: true,
@@ -81,14 +81,14 @@ function readTotals(json: unknown): Usage | undefined {
   };
 }
 
-function permissions({ readOnly, confined }: Request): string[] {
+function permissions({ readOnly, sandboxed }: CliRequest): string[] {
   // Denying the write tool is not enough, since the shell writes too.
   if (readOnly) return ["--available-tools=view,grep,glob"];
-  const reach = confined ? ["--allow-all-paths", "--allow-all-urls"] : [];
+  const reach = sandboxed ? ["--allow-all-paths", "--allow-all-urls"] : [];
   return ["--deny-tool=shell(git push)", "--deny-tool=shell(gh:*)", ...reach];
 }
 
-function launch(request: Request): Launch {
+function launch(request: CliRequest): Launch {
   const { folder, systemPrompt } = request;
   return {
     // With -p it would ignore standard input.
@@ -114,7 +114,7 @@ function launch(request: Request): Launch {
 }
 
 /** It reports on standard error alone what goes wrong before its first request to a model. */
-function diagnose({ stderr }: Ended, reported?: Failure): Failure | undefined {
+function diagnose({ stderr }: ProcessResult, reported?: AgentFailure): AgentFailure | undefined {
   if (reported) return undefined;
   const errors = stderr.split("\n").filter((line) => line.startsWith("Error:"));
   const why = errors.join(" ") || stderr.trim();
@@ -161,7 +161,7 @@ export const copilot: Adapter = {
       })),
   },
   launch,
-  read: reader(Event, read),
+  read: eventReader(Event, read),
   usageFile: { name: USAGE_FILE, read: readTotals },
   diagnose,
   // It has no status command, but checks the token before the model. With the user's own provider it needs no login.

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { z } from "zod";
-import type { Ended } from "../../process/command.ts";
-import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
-import { classify, crash, type Failure } from "../failure.ts";
+import type { ProcessResult } from "../../process/command.ts";
+import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest, toolUse } from "../adapter.ts";
+import { classify, crash, type AgentFailure } from "../failure.ts";
 
 const NO_LOGIN = 41;
 /** Its exit code is the HTTP status modulo 256. */
@@ -21,7 +21,7 @@ const Event = z.discriminatedUnion("type", [
   }),
 ]);
 
-function read(event: z.infer<typeof Event>): Report[] {
+function read(event: z.infer<typeof Event>): CliEvent[] {
   switch (event.type) {
     case "message":
       return [{ kind: "text", text: event.content, partial: true }];
@@ -41,7 +41,7 @@ function read(event: z.infer<typeof Event>): Report[] {
   }
 }
 
-function launch({ readOnly, systemPrompt, folder, model, args }: Request): Launch {
+function launch({ readOnly, systemPrompt, folder, model, args }: CliRequest): Launch {
   const replacement = systemPrompt?.mode === "replace" ? systemPrompt.text : undefined;
   return {
     // "plan" is not read-only: the model can leave it.
@@ -57,7 +57,7 @@ function launch({ readOnly, systemPrompt, folder, model, args }: Request): Launc
   };
 }
 
-function input(prompt: string, { systemPrompt }: Request): string {
+function input(prompt: string, { systemPrompt }: CliRequest): string {
   // It has no way to add to its system prompt, so the text heads the prompt.
   const text = systemPrompt?.mode === "append" ? `${systemPrompt.text}\n\n${prompt}` : prompt;
   // It pastes in the file that `@word` names or resembles, even from a code block, and leaves the escape in.
@@ -65,7 +65,7 @@ function input(prompt: string, { systemPrompt }: Request): string {
   return escaped === text ? text : `Below, \\@ stands for a plain at sign: the backslash is in no file.\n\n${escaped}`;
 }
 
-function diagnose({ exitCode, stderr }: Ended, reported: Failure | undefined): Failure | undefined {
+function diagnose({ exitCode, stderr }: ProcessResult, reported: AgentFailure | undefined): AgentFailure | undefined {
   if (exitCode === NO_LOGIN) return { kind: "login", why: stderr.replace(/^(?:YOLO|Warning:) .*/gm, "").trim() };
   const status = STATUSES.find((known) => known % 256 === exitCode);
   return reported && classify(reported.why, status);
@@ -103,7 +103,7 @@ export const gemini: Adapter = {
   },
   launch,
   input,
-  read: reader(Event, read),
+  read: eventReader(Event, read),
   diagnose,
   probe: {
     launch: () => ({ args: ["--skip-trust", "--list-sessions"] }),

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { z } from "zod";
-import type { Ended } from "../../process/command.ts";
-import { type Adapter, type Launch, option, reader, type Report, type Request, toolUse } from "../adapter.ts";
-import { classify, crash, type Failure, limit, noLogin, patienceWith } from "../failure.ts";
+import type { ProcessResult } from "../../process/command.ts";
+import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest, toolUse } from "../adapter.ts";
+import { classify, crash, type AgentFailure, limit, noLogin, retryGraceMs } from "../failure.ts";
 
 const AGENT = "ralph";
 const RETRYING = new RegExp(`^timestamp=.* message="stream error" .* small=false agent=${AGENT} .*error="(.*)"$`);
@@ -34,7 +34,7 @@ const Event = z.discriminatedUnion("type", [
   }),
 ]);
 
-function readStep({ reason, cost, tokens }: z.infer<typeof Step>): Report[] {
+function readStep({ reason, cost, tokens }: z.infer<typeof Step>): CliEvent[] {
   const usage = {
     inputTokens: tokens.input + tokens.cache.read + tokens.cache.write,
     outputTokens: tokens.output + tokens.reasoning,
@@ -44,7 +44,7 @@ function readStep({ reason, cost, tokens }: z.infer<typeof Step>): Report[] {
   return reason === "stop" ? [{ kind: "usage", usage }, { kind: "finished" }] : [{ kind: "usage", usage }];
 }
 
-function read(event: z.infer<typeof Event>): Report[] {
+function read(event: z.infer<typeof Event>): CliEvent[] {
   switch (event.type) {
     case "text":
       return [{ kind: "text", text: event.part.text }];
@@ -60,26 +60,26 @@ function read(event: z.infer<typeof Event>): Report[] {
 }
 
 /** While it retries it prints no event, and the line in its log has no status. Only a limit keeps it waiting long. */
-function readLog(line: string): Report[] {
+function readLog(line: string): CliEvent[] {
   const why = RETRYING.exec(line)?.[1];
   if (why === undefined) return [];
   const sorted = classify(why);
   const failure = sorted.kind === "passing" ? sorted : limit(why);
-  return [{ kind: "stalled", failure, patience: patienceWith(failure) }];
+  return [{ kind: "stalled", failure, patience: retryGraceMs(failure) }];
 }
 
 /** For a failure of its own, the event says only "Unexpected server error". */
-function diagnose({ stderr }: Ended, reported: Failure | undefined): Failure | undefined {
+function diagnose({ stderr }: ProcessResult, reported: AgentFailure | undefined): AgentFailure | undefined {
   const why = CAUSE.exec(stderr)?.[1];
   if (why === undefined || reported?.kind !== "crash") return undefined;
   return /no (?:providers|models)/i.test(why) ? noLogin : classify(why);
 }
 
 /** With no login it would send the project to the free models of its own service, which the user never chose. */
-const providers = ({ model, env }: Request): object =>
+const providers = ({ model, env }: CliRequest): object =>
   model?.startsWith("opencode/") || env.OPENCODE_API_KEY ? {} : { opencode: { whitelist: [] } };
 
-function launch(request: Request): Launch {
+function launch(request: CliRequest): Launch {
   const { readOnly, systemPrompt, folder, cwd, model, args } = request;
   const system = join(folder, "system.md");
   // Its own "plan" agent is no use here: that one's shell can write.
@@ -168,7 +168,7 @@ export const opencode: Adapter = {
     ],
   },
   launch,
-  read: reader(Event, read),
+  read: eventReader(Event, read),
   readLog,
   diagnose,
   probe: {

@@ -1,6 +1,6 @@
 /** Checks the sandbox, and each agent from within it. */
 import { type AgentCheck, checkAgents } from "../../agents/check.ts";
-import { membersOf, programOf } from "../../agents/registry.ts";
+import { configuredAgents, commandOf } from "../../agents/registry.ts";
 import type { Project } from "../../config/project.ts";
 import { checkSandbox, type SandboxCheck } from "../../sandbox/check.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
@@ -16,9 +16,9 @@ async function agents(project: Project, sandbox: Sandbox | undefined): Promise<C
     return results.map((result) => ({ name: `agent ${result.agent}`, ...findingOf(result) }));
   }
   // An agent is never started outside a sandbox that was asked for.
-  const installed = membersOf(project.config).map((member) =>
+  const installed = configuredAgents(project.config).map((member) =>
     check(`agent ${member.name}`, () => {
-      programOf(member, project);
+      commandOf(member, project);
       return skipped("the sandbox; it is installed");
     }),
   );

@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { intro, outro } from "@clack/prompts";
-import { membersOf } from "../../agents/registry.ts";
+import { configuredAgents } from "../../agents/registry.ts";
 import { Checkout } from "../../config/checkout.ts";
 import { userFileOf } from "../../config/folders.ts";
 import { detectToolchains } from "../../config/infer.ts";
@@ -79,7 +79,7 @@ async function* steps(options: InitOptions, io: Io): AsyncGenerator<string[]> {
   const project = await openProject(io.cwd, io.env);
   const tools = [...new Set([...chosen, ...detected].map(({ tool }) => tool))];
   // A mistyped agent must not end up in a file.
-  if (actions || devcontainer) membersOf(project.config);
+  if (actions || devcontainer) configuredAgents(project.config);
   if (configures) yield openBacklog(project);
   if (modes) yield copyModes(project);
   if (devcontainer) yield writeDevcontainer(project, tools);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect } from "vitest";
 import { parse } from "yaml";
-import { findProgram } from "../../../src/process/program.ts";
+import { findProgram } from "../../../src/process/find-program.ts";
 import { ralph } from "../../support/cli.ts";
 import { expectLanded } from "../../support/landed.ts";
 import { scratch, scratchCheckout } from "../../support/scratch.ts";

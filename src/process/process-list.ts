@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 
-export interface Running {
+export interface ProcessInfo {
   pid: number;
   parent: number;
   group: number;
@@ -15,7 +15,7 @@ export interface Running {
 export const onLinux = process.platform === "linux";
 
 /** Empty where the file is missing or private, as it is for a process that has just ended or is someone else's. */
-export function systemFile(path: string): string {
+export function readOrEmpty(path: string): string {
   try {
     return readFileSync(path, "utf8");
   } catch {
@@ -24,26 +24,26 @@ export function systemFile(path: string): string {
 }
 
 /** Every process but the zombies, which have ended and only wait to be collected. */
-export function listProcesses(): Running[] {
+export function listProcesses(): ProcessInfo[] {
   if (!onLinux) return fromPs();
   return readdirSync("/proc").flatMap((name) => (/^\d/.test(name) && fromProc(Number(name))) || []);
 }
 
-export const findProcess = (pid: number): Running | undefined =>
+export const findProcess = (pid: number): ProcessInfo | undefined =>
   onLinux ? fromProc(pid) : fromPs().find((running) => running.pid === pid);
 
-function fromProc(pid: number): Running | undefined {
-  const stat = systemFile(`/proc/${pid}/stat`);
+function fromProc(pid: number): ProcessInfo | undefined {
+  const stat = readOrEmpty(`/proc/${pid}/stat`);
   // The fields follow the program's name, which may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 20);
   const [state, parent, group] = fields;
   const started = fields[19];
   if (started === undefined || state === "Z" || state === "X") return undefined;
-  const inheritance = (): string => systemFile(`/proc/${pid}/limits`) + systemFile(`/proc/${pid}/environ`);
+  const inheritance = (): string => readOrEmpty(`/proc/${pid}/limits`) + readOrEmpty(`/proc/${pid}/environ`);
   return { pid, parent: Number(parent), group: Number(group), started, inheritance };
 }
 
-function fromPs(): Running[] {
+function fromPs(): ProcessInfo[] {
   const listing = execFileSync("/bin/ps", ["-axwwE", "-o", "pid=,ppid=,pgid=,stat=,lstart=,command="], {
     encoding: "utf8",
     env: { LC_ALL: "C", TZ: "UTC" },

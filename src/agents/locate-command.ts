@@ -2,12 +2,12 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
 import type { Project } from "../config/project.ts";
-import { isProgram } from "../process/program.ts";
+import { isProgram } from "../process/find-program.ts";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|lua|jar|(?:ba|z)?sh)$/;
 const LONGEST_SCRIPT = 1_000_000;
 
-export interface Program {
+export interface LocatedCommand {
   argv: string[];
   read: string[];
 }
@@ -40,7 +40,10 @@ function installation(path: string): string[] {
 }
 
 /** The command with its program and scripts as absolute paths. Relative ones start from the user's checkout. */
-export function locate([name = "", ...args]: readonly string[], { root, env, config }: Project): Program | undefined {
+export function locateCommand(
+  [name = "", ...args]: readonly string[],
+  { root, env, config }: Project,
+): LocatedCommand | undefined {
   const scripts = new Set(args.filter((arg) => isScript(resolve(root, arg))));
   const rest = args.map((arg) => (scripts.has(arg) ? resolve(root, arg) : arg));
   const read = [...scripts].flatMap((path) => installation(resolve(root, path)));

@@ -2,9 +2,9 @@
 import { existsSync, readdirSync, readlinkSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Project } from "../config/project.ts";
-import { isProgram } from "../process/program.ts";
+import { isProgram } from "../process/find-program.ts";
 import { TOOL_LOCATIONS } from "./environment.ts";
-import { homesOf, real, within } from "./paths.ts";
+import { homesOf, realPath, within } from "./paths.ts";
 
 /** Version managers, whose shims on the PATH are no use without these. */
 const MANAGERS = [
@@ -62,9 +62,9 @@ function installationAround(folder: string): string[] {
 }
 
 function harmless({ env, root }: Place, paths: string[]): string[] {
-  const mixed = homesOf(env).flatMap((home) => [home, ...MIXED.map((folder) => real(join(home, folder)))]);
+  const mixed = homesOf(env).flatMap((home) => [home, ...MIXED.map((folder) => realPath(join(home, folder)))]);
   return [...new Set(paths)].filter((path) => {
-    const target = real(path);
+    const target = realPath(path);
     return target && !mixed.includes(target) && (!within(root, path) || within(root, target));
   });
 }
@@ -80,7 +80,7 @@ function linksIn(folder: string): string[] {
 
 function targetOf(path: string): string | undefined {
   try {
-    return resolve(real(dirname(path)) ?? dirname(path), readlinkSync(path));
+    return resolve(realPath(dirname(path)) ?? dirname(path), readlinkSync(path));
   } catch {
     return undefined;
   }

@@ -1,12 +1,12 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { real, within } from "./paths.ts";
+import { realPath, within } from "./paths.ts";
 
 /** `own` is a folder of the sandbox's, which jobs write to. `sealed` is hidden, and cannot be written to either. */
-export type Mount = Shown | { kind: "hidden" | "sealed"; path: string };
-export type Shown = { kind: "read" | "write" | "own"; path: string; source: string };
+export type Mount = BindMount | { kind: "hidden" | "sealed"; path: string };
+export type BindMount = { kind: "read" | "write" | "own"; path: string; source: string };
 
 /** The files as a job sees them: the read-only system, with mounts on top. Of two on one path, the later holds. */
-export class View {
+export class FileView {
   readonly #mounts = new Map<string, Mount>();
 
   /** Each comes after those that it lies in. */
@@ -19,26 +19,27 @@ export class View {
   }
 
   /** The mount that decides what is at this path. */
-  over(path: string): Mount | undefined {
-    return this.#mounts.get(path) ?? (path === "/" ? undefined : this.over(dirname(path)));
+  mountAt(path: string): Mount | undefined {
+    return this.#mounts.get(path) ?? (path === "/" ? undefined : this.mountAt(dirname(path)));
   }
 
-  shows(path: string): boolean {
-    const kind = this.over(path)?.kind ?? "read";
+  isVisible(path: string): boolean {
+    const kind = this.mountAt(path)?.kind ?? "read";
     return kind === "read" || kind === "write";
   }
 
   /** Hides those of the real paths that can still be seen. */
   hide(paths: readonly string[]): void {
-    for (const path of outerFirst(paths)) if (this.shows(path)) this.add({ kind: "hidden", path });
+    for (const path of outerFirst(paths)) if (this.isVisible(path)) this.add({ kind: "hidden", path });
   }
 
   /** Shows each path where it really is, and under its given name if that goes through a hidden link. */
   show(kind: "read" | "write", paths: readonly string[]): void {
     for (const given of outerFirst(paths)) {
-      const source = real(given);
+      const source = realPath(given);
       if (!source) continue;
-      const enough = (path: string): boolean => (kind === "read" ? this.shows(path) : this.over(path)?.kind === kind);
+      const enough = (path: string): boolean =>
+        kind === "read" ? this.isVisible(path) : this.mountAt(path)?.kind === kind;
       if (!enough(source)) this.add({ kind, path: source, source });
       const path = this.#follow(resolve(given));
       if (!enough(path)) this.add({ kind, path, source });
@@ -47,7 +48,7 @@ export class View {
 
   /** For a container, where nothing of this machine is there to be hidden. */
   dropHidden(): void {
-    for (const mount of this.mounts) if (!isShown(mount)) this.#mounts.delete(mount.path);
+    for (const mount of this.mounts) if (!isBindMount(mount)) this.#mounts.delete(mount.path);
   }
 
   /** Resolves the links that a job can see, and no others. */
@@ -55,13 +56,13 @@ export class View {
     if (path === "/") return path;
     const here = join(this.#follow(dirname(path)), basename(path));
     const mountedHere = this.#mounts.has(here);
-    return !mountedHere && this.shows(here) ? (real(here) ?? here) : here;
+    return !mountedHere && this.isVisible(here) ? (realPath(here) ?? here) : here;
   }
 }
 
 const outerFirst = (paths: readonly string[]): string[] => paths.toSorted((a, b) => a.length - b.length);
 
-export const isShown = (mount: Mount): mount is Shown => "source" in mount;
+export const isBindMount = (mount: Mount): mount is BindMount => "source" in mount;
 
 export const holdsAny = (folder: string, paths: readonly string[]): boolean =>
   paths.some((path) => within(folder, path));

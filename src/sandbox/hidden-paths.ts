@@ -2,8 +2,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Project } from "../config/project.ts";
-import { systemFile } from "../process/table.ts";
-import { existing, homesOf } from "./paths.ts";
+import { readOrEmpty } from "../process/process-list.ts";
+import { existingPaths, homesOf } from "./paths.ts";
 
 /** People's files, other disks (Windows' own, under WSL), and what running programs keep. */
 const PLACES = ["/home", "/root", "/Users", "/mnt", "/media", "/Volumes", "/tmp", "/var/tmp", "/run", "/var/run"];
@@ -20,18 +20,18 @@ const MOVED = [
   ["COPILOT_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"],
 ].flat();
 
-export const privatePlaces = (env: NodeJS.ProcessEnv): string[] =>
-  existing([...PLACES, ...ROOTS_SECRETS, ...homesOf(env), ...MOVED.map((name) => env[name])]).filter(
+export const privatePaths = (env: NodeJS.ProcessEnv): string[] =>
+  existingPaths([...PLACES, ...ROOTS_SECRETS, ...homesOf(env), ...MOVED.map((name) => env[name])]).filter(
     (path) => path !== "/" && path !== "/dev/null",
   );
 
 /** The checkout, the main one if that is another, and Ralph's worktrees and journals. */
-export const projectPlaces = ({ root, gitDir, stateDir }: Project): string[] =>
-  existing([root, gitDir, basename(gitDir) === ".git" ? dirname(gitDir) : undefined, stateDir]);
+export const projectPaths = ({ root, gitDir, stateDir }: Project): string[] =>
+  existingPaths([root, gitDir, basename(gitDir) === ".git" ? dirname(gitDir) : undefined, stateDir]);
 
 /** What a worktree's own `.git` refers to: the objects, those that they borrow, the submodules', and the hooks. */
 export function sharedWithWorktrees(gitDir: string): string[] {
-  const borrowed = systemFile(join(gitDir, "objects/info/alternates")).split("\n");
+  const borrowed = readOrEmpty(join(gitDir, "objects/info/alternates")).split("\n");
   const owners = [gitDir, ...foldersIn(join(gitDir, "worktrees"))];
   const submodules = owners.flatMap((owner) => objectsUnder(join(owner, "modules")));
   return [join(gitDir, "objects"), join(gitDir, "hooks"), ...borrowed, ...submodules];
@@ -52,4 +52,4 @@ const objectsUnder = (modules: string): string[] =>
 
 /** A read-only mount does not keep anyone from talking to a socket on it. */
 export const listeningSockets = (): string[] =>
-  existing([...new Set(systemFile("/proc/net/unix").match(/(?<=\d )\/.*$/gm))]);
+  existingPaths([...new Set(readOrEmpty("/proc/net/unix").match(/(?<=\d )\/.*$/gm))]);
