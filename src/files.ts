@@ -1,9 +1,10 @@
-/** Reading the files that people write. */
+/** Reading and writing the files that people write. */
 import { isUtf8 } from "node:buffer";
-import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { mkdir, readdir, readFile, realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { UserError } from "./errors.ts";
-import { withLineFeeds } from "./text/parse.ts";
+import { newlineOf, withLineFeeds } from "./text/parse.ts";
 
 /** For a `catch`: a file that is not there is an answer, and any other failure is an error. */
 export function ifMissing(error: NodeJS.ErrnoException): undefined {
@@ -36,6 +37,16 @@ export async function readDocument(root: string, path: string, kilobytes = 1000)
 export async function readOwnDocument(root: string, path: string, kilobytes?: number): Promise<string | undefined> {
   await refuseLinkOut(root, path);
   return readDocument(root, path, kilobytes);
+}
+
+/** An existing file keeps its line endings and its byte order mark. */
+export async function writeDocument(root: string, path: string, text: string): Promise<void> {
+  await refuseLinkOut(root, path);
+  const file = resolve(root, path);
+  const old = (await readFile(file, "utf8").catch(ifMissing)) ?? "";
+  const mark = old.startsWith("\uFEFF") ? "\uFEFF" : "";
+  await mkdir(dirname(file), { recursive: true });
+  await writeFileAtomic(file, mark + `${text.trim()}\n`.replace(/\r?\n/g, newlineOf(old)));
 }
 
 export async function refuseLinkOut(root: string, path: string): Promise<void> {

@@ -1,9 +1,8 @@
 /** The end of every planning command: show the proposal, ask, and only then write. */
 import { isDeepStrictEqual } from "node:util";
 import { Interrupted, UserError } from "../errors.ts";
-import { readOwnDocument } from "../files.ts";
+import { readOwnDocument, writeDocument } from "../files.ts";
 import type { PlanningContext } from "./context.ts";
-import { writeDocument } from "./documents.ts";
 import type { DraftStore } from "./draft-store.ts";
 import { type PrdChange, touchedTasks } from "../model/prd.ts";
 import { faultsOf } from "./prd/check.ts";

@@ -5,7 +5,7 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { UserError } from "../errors.ts";
 import { ifMissing } from "../files.ts";
-import { fingerprint } from "../providers/local/keys.ts";
+import { fingerprint } from "../text/names.ts";
 import { Question, Suggestion } from "./agent/schemas.ts";
 import { type PlanningContext, requireConsent } from "./context.ts";
 import { Prd } from "../model/prd.ts";

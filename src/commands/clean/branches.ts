@@ -2,7 +2,7 @@ import { resolveCommit } from "../../git/commits.ts";
 import { parseRefs } from "../../git/local-refs.ts";
 import { GitRepository } from "../../git/repository.ts";
 import { checkedOutBranch, moveBranch } from "../../providers/local/forge/branches.ts";
-import { Records } from "../../providers/local/forge/records.ts";
+import { TaskRecords } from "../../providers/local/forge/records.ts";
 import type { Repository } from "../../model/ports.ts";
 import type { Commit } from "../../model/task.ts";
 import { shortCommit } from "../../text/units.ts";
@@ -15,7 +15,7 @@ export const isWorkBranch = (name: string): boolean => PREFIXES.some((prefix) =>
 /** Ralph's local branches. One on GitHub is how a run finds a merged task that it has yet to close, so a run deletes it. */
 export async function mergedBranches(around: Surroundings): Promise<Finding[]> {
   const { git, project } = around;
-  const [repository, records] = [new GitRepository(git), new Records(project.gitDir)];
+  const [repository, records] = [new GitRepository(git), new TaskRecords(project.gitDir)];
   const targets = await targetsOf(around);
   const list = async (format: string): Promise<Map<string, string>> =>
     parseRefs(

@@ -2,10 +2,16 @@ import { existsSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../../errors.ts";
-import type { Listed } from "../../providers/local/backlog/catalog.ts";
-import { guideTo, indexOf, listedPrds, type Rewrite, saveLists } from "../../providers/local/backlog/prd-index.ts";
+import type { CatalogPlan } from "../../providers/local/backlog/catalog.ts";
+import {
+  agentsIndex,
+  readmeIndex,
+  indexedPrds,
+  type IndexFile,
+  saveIndexes,
+} from "../../providers/local/backlog/prd-index.ts";
 import { ARCHIVE, filesOnDisk, isLink, keptOutOfGit, locate } from "../../providers/local/backlog/location.ts";
-import { Shelf } from "../../providers/local/backlog/task-file-reader.ts";
+import { TaskFileReader } from "../../providers/local/backlog/task-file-reader.ts";
 import { checkedOutBranch, commitAlone, uncommitted } from "../../providers/local/forge/branches.ts";
 import { frontMatter } from "../../providers/local/formats/prd.ts";
 import { inertText } from "../../text/inert.ts";
@@ -13,7 +19,7 @@ import { isWorkBranch } from "./branches.ts";
 import { type Finding, isChore, type Surroundings } from "./action.ts";
 
 /** A parked task is still wanted, unless the user has called the whole PRD done. */
-const isFinished = ({ file, plan: { status, items } }: Listed): boolean =>
+const isFinished = ({ file, plan: { status, items } }: CatalogPlan): boolean =>
   file.format === "prd" &&
   (status === "done" || (status === "active" && items.length > 0 && items.every((item) => item.status === "done")));
 
@@ -24,21 +30,21 @@ export async function finishedPrds(around: Surroundings): Promise<Finding[]> {
     project: { root },
   } = around;
   const { folder } = await locate(root, undefined);
-  const { plans } = await new Shelf(git, root, { folder }, await filesOnDisk(root, { folder })).catalog();
+  const { plans } = await new TaskFileReader(git, root, { folder }, await filesOnDisk(root, { folder })).catalog();
   const findings = await Promise.all(plans.filter(isFinished).map((listed) => judge(around, listed)));
   return findings.some(isChore) ? [...findings, ...(await relink(around, folder))] : findings;
 }
 
 /** Ralph's lists of PRDs would lead to files that have moved. */
 async function relink({ git, project: { root } }: Surroundings, folder: string): Promise<Finding[]> {
-  async function lists(): Promise<Rewrite[]> {
-    const prds = await listedPrds(git, root, folder);
-    return [await indexOf(root, folder, prds), await guideTo(root, folder, prds)].filter(({ isNew }) => !isNew);
+  async function lists(): Promise<IndexFile[]> {
+    const prds = await indexedPrds(git, root, folder);
+    return [await readmeIndex(root, folder, prds), await agentsIndex(root, folder, prds)].filter(({ isNew }) => !isNew);
   }
   try {
     const paths = (await lists()).map(({ path }) => path);
     const act = async (): Promise<void> => {
-      await saveLists({ git, root }, await lists(), { message: "Link to the archived PRDs" });
+      await saveIndexes({ git, root }, await lists(), { message: "Link to the archived PRDs" });
     };
     return paths.length > 0 ? [{ what: `Update the links to PRDs in ${paths.join(" and ")}`, act }] : [];
   } catch (error) {
@@ -47,7 +53,10 @@ async function relink({ git, project: { root } }: Surroundings, folder: string):
   }
 }
 
-async function judge({ project: { root }, git }: Surroundings, { name, path, plan, file }: Listed): Promise<Finding> {
+async function judge(
+  { project: { root }, git }: Surroundings,
+  { name, path, plan, file }: CatalogPlan,
+): Promise<Finding> {
   if (plan.status !== "done" && frontMatter(file.text)?.list("acceptance_tests").length) {
     return { what: path, why: `Its acceptance tests wait for \`ralph finalize ${name}\`.` };
   }

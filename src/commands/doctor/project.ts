@@ -7,7 +7,7 @@ import { variablesSet } from "../../config/variables.ts";
 import type { Git } from "../../git/git.ts";
 import { placeOf, PRD_FOLDER } from "../../providers/local/backlog/catalog.ts";
 import { openTaskFiles } from "../../providers/local/backlog/open.ts";
-import { Target } from "../../providers/local/forge/target.ts";
+import { TargetBranch } from "../../providers/local/forge/target.ts";
 import { openModes, PROJECT_MODES } from "../../prompts/modes.ts";
 import { count } from "../../text/units.ts";
 import { type Check, check, failed, type Finding, ok, warning } from "./check.ts";
@@ -60,6 +60,6 @@ async function taskFiles(project: Project): Promise<Finding> {
 
 export const checkLocalBacklog = (project: Project, git: Git): Promise<Check[]> =>
   Promise.all([
-    check("target", async () => ok((await Target.open(git, project, { write: true })).name)),
+    check("target", async () => ok((await TargetBranch.open(git, project, { write: true })).name)),
     check("backlog", () => taskFiles(project)),
   ]);

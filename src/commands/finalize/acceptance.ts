@@ -12,12 +12,12 @@ import { runCommand, shellCommand } from "../../workspace/commands.ts";
 import { systemClock as clock } from "../../clock.ts";
 import { withRuntime } from "../../runtime/runtime.ts";
 
-export type Consent = "ask" | "all" | "none";
+export type AcceptanceConsent = "ask" | "all" | "none";
 
 /** The commands to run. Tests often share one, which is asked about and run once. */
 export async function agreedCommands(
   tests: readonly AcceptanceTest[],
-  consent: Consent,
+  consent: AcceptanceConsent,
   asker: Asker,
 ): Promise<string[]> {
   const offered = tests.filter(({ command, skipped }) => command && !skipped);
@@ -40,7 +40,7 @@ export async function agreedCommands(
   return agreed;
 }
 
-interface Trial {
+interface AcceptanceRun {
   project: Project;
   commit: Commit;
   signal: AbortSignal;
@@ -48,7 +48,10 @@ interface Trial {
 }
 
 /** Runs the commands in a sandboxed worktree of the commit, once it is set up and built. Throws if any fails. */
-export async function runAcceptance(commands: string[], { project, commit, signal, tell }: Trial): Promise<void> {
+export async function runAcceptance(
+  commands: string[],
+  { project, commit, signal, tell }: AcceptanceRun,
+): Promise<void> {
   if (commands.length === 0) return;
   await withRuntime(project, { clock, signal }, async (runtime) => {
     const sandbox = await runtime.sandbox();

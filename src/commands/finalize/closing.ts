@@ -4,20 +4,19 @@ import { appendHistory, dateOf } from "../../providers/local/formats/history.ts"
 import type { Commit } from "../../model/task.ts";
 import { oneLine } from "../../text/bound.ts";
 import { count, shortCommit } from "../../text/units.ts";
-import type { Prd } from "./prd.ts";
+import type { PrdFile } from "./prd.ts";
 
-export interface Closing {
+export interface Finalization {
   at: number;
   /** The commit that the acceptance commands ran on. */
   commit: Commit;
   passed: readonly string[];
 }
 
-const hasPassed = ({ command, skipped }: AcceptanceTest, { passed }: Closing): boolean =>
+const hasPassed = ({ command, skipped }: AcceptanceTest, { passed }: Finalization): boolean =>
   !skipped && passed.includes(command);
 
-export function summaryOf({ entries, tests }: Prd, closing: Closing): string {
-  const tasks = entries.map(({ item }) => item).toSorted((a, b) => a.line - b.line);
+export function summaryOf({ plan: { items: tasks }, tests }: PrdFile, closing: Finalization): string {
   const parked = tasks.filter(({ status }) => status === "parked").length;
   const outcome = (test: AcceptanceTest): string =>
     hasPassed(test, closing) ? "passed" : test.skipped ? "skipped" : "not run";
@@ -32,7 +31,7 @@ export function summaryOf({ entries, tests }: Prd, closing: Closing): string {
 }
 
 /** The whole file, marked as done. */
-export function closed(prd: Prd, closing: Closing): string {
+export function finalizedText(prd: PrdFile, closing: Finalization): string {
   const { file, fields, tests, name } = prd;
   const entry = { at: closing.at, subject: name, outcome: "Finalized", text: summaryOf(prd, closing) };
   return file.edited([

@@ -2,21 +2,27 @@ import { dirname, isAbsolute, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Project } from "../../config/project.ts";
 import { Git } from "../../git/git.ts";
-import { guideTo, indexOf, listedPrds, type Rewrite, saveLists } from "../../providers/local/backlog/prd-index.ts";
+import {
+  agentsIndex,
+  readmeIndex,
+  indexedPrds,
+  type IndexFile,
+  saveIndexes,
+} from "../../providers/local/backlog/prd-index.ts";
 import { isPrdFolder } from "../../providers/local/backlog/location.ts";
-import { Target } from "../../providers/local/forge/target.ts";
+import { TargetBranch } from "../../providers/local/forge/target.ts";
 import { oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
 import type { Asker } from "../../ui/ask.ts";
-import { agreedCommands, type Consent, runAcceptance } from "./acceptance.ts";
-import { closed, summaryOf } from "./closing.ts";
-import { findPrd, type Prd, requireTasksDone } from "./prd.ts";
+import { agreedCommands, type AcceptanceConsent, runAcceptance } from "./acceptance.ts";
+import { finalizedText, summaryOf } from "./closing.ts";
+import { readPrdFile, type PrdFile, requireTasksDone } from "./prd.ts";
 
 export interface FinalizeOptions {
   /** A PRD's id or label, or the path of its file from `cwd`. */
   name: string;
   cwd: string;
-  consent: Consent;
+  consent: AcceptanceConsent;
   asker: Asker;
   signal: AbortSignal;
   tell: (line: string) => void;
@@ -27,8 +33,8 @@ export async function finalize(project: Project, options: FinalizeOptions): Prom
   const { name, cwd, consent, asker, signal, tell } = options;
   const git = new Git(project);
   const wanted = /\.(md|markdown|jsonc?)$/i.test(name) ? { file: resolve(cwd, name) } : { id: name };
-  const commit = await (await Target.open(git, project, { write: true })).head();
-  const found = await findPrd(git, project.root, wanted);
+  const commit = await (await TargetBranch.open(git, project, { write: true })).head();
+  const found = await readPrdFile(git, project.root, wanted);
   if (found.plan.status === "done") {
     return `${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`;
   }
@@ -39,25 +45,25 @@ export async function finalize(project: Project, options: FinalizeOptions): Prom
   await runAcceptance(passed, { project, commit, signal, tell });
 
   // The user may have edited the file meanwhile.
-  const prd = await findPrd(git, project.root, wanted);
+  const prd = await readPrdFile(git, project.root, wanted);
   requireTasksDone(prd);
   const closing = { at: Date.now(), commit, passed };
-  const saved = await save(project, git, prd, closed(prd, closing));
+  const saved = await save(project, git, prd, finalizedText(prd, closing));
   return `${prd.name} is done: ${oneLine(prd.plan.title, 200)}\n\n${summaryOf(prd, closing)}\n\n${saved}`.trim();
 }
 
 /** Only a folder that is set aside for PRDs gets them: elsewhere, README.md is about other things. */
-async function listsWith({ path }: Prd, root: string, git: Git): Promise<Rewrite[]> {
+async function listsWith({ path }: PrdFile, root: string, git: Git): Promise<IndexFile[]> {
   const folder = dirname(path);
-  const onDisk = isPrdFolder(folder) ? await listedPrds(git, root, folder) : [];
+  const onDisk = isPrdFolder(folder) ? await indexedPrds(git, root, folder) : [];
   if (!onDisk.some((prd) => prd.path === path)) return [];
   const prds = onDisk.map((prd) => (prd.path === path ? { ...prd, status: "done" as const } : prd));
-  return [await indexOf(root, folder, prds), await guideTo(root, folder, prds)];
+  return [await readmeIndex(root, folder, prds), await agentsIndex(root, folder, prds)];
 }
 
-async function save({ root }: Project, git: Git, prd: Prd, text: string): Promise<string> {
+async function save({ root }: Project, git: Git, prd: PrdFile, text: string): Promise<string> {
   const lists = await listsWith(prd, root, git);
   await writeFileAtomic(resolve(root, prd.path), text);
   const message = inertText(`Finalize ${oneLine(prd.name, 100)}`);
-  return saveLists({ git, root }, lists, { message, beside: isAbsolute(prd.path) ? [] : [prd.path] });
+  return saveIndexes({ git, root }, lists, { message, beside: isAbsolute(prd.path) ? [] : [prd.path] });
 }

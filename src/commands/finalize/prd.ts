@@ -1,27 +1,32 @@
 /** Finds the PRD to finalize, as it is on disk. */
 import { UserError } from "../../errors.ts";
 import type { Git } from "../../git/git.ts";
-import { type Listed, refuseFatal } from "../../providers/local/backlog/catalog.ts";
+import { type CatalogPlan, refuseFatal } from "../../providers/local/backlog/catalog.ts";
 import { filesOnDisk, locate } from "../../providers/local/backlog/location.ts";
 import { inFile } from "../../providers/local/backlog/file-content.ts";
 import { labelsOf } from "../../providers/local/backlog/selection.ts";
-import { Shelf } from "../../providers/local/backlog/task-file-reader.ts";
+import { TaskFileReader } from "../../providers/local/backlog/task-file-reader.ts";
 import { type AcceptanceTest, acceptanceTests } from "../../providers/local/formats/acceptance.ts";
 import type { Fields } from "../../providers/local/formats/field.ts";
-import { fold } from "../../providers/local/formats/plan.ts";
+import { fold } from "../../text/names.ts";
 import { frontMatter } from "../../providers/local/formats/prd.ts";
 import { oneLine } from "../../text/bound.ts";
 import { nearest } from "../../text/nearest.ts";
 import { count } from "../../text/units.ts";
 
-export type Prd = Listed & { fields: Fields; tests: AcceptanceTest[] };
+export type PrdFile = CatalogPlan & { fields: Fields; tests: AcceptanceTest[] };
 
 /** An id or a label in ralph/prds, or the path of a file. */
 export type Wanted = { id: string } | { file: string };
 
-export async function findPrd(git: Git, root: string, wanted: Wanted): Promise<Prd> {
+export async function readPrdFile(git: Git, root: string, wanted: Wanted): Promise<PrdFile> {
   const location = await locate(root, "file" in wanted ? wanted.file : undefined);
-  const { plans, problems } = await new Shelf(git, root, location, await filesOnDisk(root, location)).catalog();
+  const { plans, problems } = await new TaskFileReader(
+    git,
+    root,
+    location,
+    await filesOnDisk(root, location),
+  ).catalog();
   refuseFatal(problems);
   const listed = "id" in wanted ? called(wanted.id, plans, location.folder) : plans[0];
   const fields = listed?.file.format === "prd" ? frontMatter(listed.file.text) : undefined;
@@ -34,7 +39,7 @@ export async function findPrd(git: Git, root: string, wanted: Wanted): Promise<P
   return { ...listed, fields, tests: inFile(listed.path, () => acceptanceTests(fields)) };
 }
 
-function called(id: string, plans: readonly Listed[], folder: string): Listed {
+function called(id: string, plans: readonly CatalogPlan[], folder: string): CatalogPlan {
   const exact = plans.find(({ name }) => fold(name) === fold(id));
   const labelled = plans.filter((listed) => labelsOf(listed).map(fold).includes(fold(id)));
   const [found, ...others] = exact ? [exact] : labelled;
@@ -46,8 +51,8 @@ function called(id: string, plans: readonly Listed[], folder: string): Listed {
 }
 
 /** A parked task is one that the user has decided against. */
-export function requireTasksDone({ name, path, entries }: Prd): void {
-  const left = entries.map(({ item }) => item).filter(({ status }) => status === "todo" || status === "blocked");
+export function requireTasksDone({ name, path, tasks }: PrdFile): void {
+  const left = tasks.map(({ item }) => item).filter(({ status }) => status === "todo" || status === "blocked");
   if (left.length > 0) {
     const lines = left.map(({ id, title, status }) => `  ${id} (${status}) ${oneLine(title, 100)}`);
     throw new UserError(
@@ -55,7 +60,7 @@ export function requireTasksDone({ name, path, entries }: Prd): void {
       `Run \`ralph run --local ${path}\`, or park them. If they were done on a feature's branch, merge it or switch to it.`,
     );
   }
-  if (!entries.some(({ item }) => item.status === "done")) {
+  if (!tasks.some(({ item }) => item.status === "done")) {
     throw new UserError(`No task of ${name} is done.`, "To give it up, set its `status: parked`.");
   }
 }

@@ -8,7 +8,7 @@ import { quote } from "../../prompts/variables.ts";
 import { shortCommit } from "../../text/units.ts";
 import { markdown } from "../../planning/agent/schemas.ts";
 import { type PlanningContext, requireConsent } from "../../planning/context.ts";
-import { plannedAt } from "../../providers/local/planning/plans.ts";
+import { readFeaturePrd } from "../../providers/local/planning/plans.ts";
 import type { Candidate } from "../../model/prd.ts";
 import { concernsOf, type Evidence, factsOf, type Opinion, opinionLines, section } from "./report.ts";
 
@@ -63,7 +63,7 @@ export async function review(
 async function readFeature({ features, git, project, local }: PlanningContext, label: string): Promise<Candidate> {
   const feature = await (await features()).read(label);
   if (local || feature.tasks.length > 0) return feature;
-  const planned = await plannedAt(git, project.root, feature.head, label);
+  const planned = await readFeaturePrd(git, project.root, feature.head, label);
   return planned.tasks.length > 0 ? { ...feature, ...planned } : feature;
 }
 

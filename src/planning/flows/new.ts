@@ -1,5 +1,5 @@
 import { UserError } from "../../errors.ts";
-import { fold } from "../../providers/local/formats/plan.ts";
+import { fold } from "../../text/names.ts";
 import { askForBrief, interview } from "../agent/interview.ts";
 import { NewPrd } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
-import { slug as slugFrom } from "../../providers/local/keys.ts";
+import { slug as slugFrom } from "../../text/names.ts";
 import { quote } from "../../prompts/variables.ts";
 import { interview } from "../agent/interview.ts";
 import { NewTask } from "../agent/schemas.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { fold } from "../../providers/local/formats/plan.ts";
+import { fold } from "../../text/names.ts";
 import { refuse } from "../agent/answer.ts";
 import { Suggestion } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";

@@ -3,7 +3,7 @@ import { UserError } from "../../errors.ts";
 import type { Location } from "../../providers/local/backlog/location.ts";
 import { readSpec } from "../../providers/local/backlog/spec-file.ts";
 import { placeOf } from "../../providers/local/backlog/catalog.ts";
-import { fold } from "../../providers/local/formats/plan.ts";
+import { fold } from "../../text/names.ts";
 import { oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
 import { Unusable } from "../agent/answer.ts";
@@ -64,7 +64,7 @@ export async function fileTasks(
 async function withSpecs({ project, git }: PlanningContext, { path, plan }: Stored, prd: Prd): Promise<Prd> {
   const tasks = prd.tasks.map(async (task) => {
     const item = plan.items.find(({ id }) => id === task.id);
-    const spec = item && isUnfinished(task) ? await readSpec({ project, git }, { item, listed: { path } }) : "";
+    const spec = item && isUnfinished(task) ? await readSpec({ project, git }, { item, parent: { path } }) : "";
     if (typeof spec !== "string") throw new UserError(`${placeOf(spec)}: ${spec.text}`, spec.fix);
     return { ...task, title: oneLine(task.title, 200), body: [task.body, spec].join("\n\n").trim() };
   });

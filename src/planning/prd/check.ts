@@ -1,5 +1,5 @@
 /** What must hold before anything is filed, whether an agent or a person wrote it. */
-import { fold } from "../../providers/local/formats/plan.ts";
+import { fold } from "../../text/names.ts";
 import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../../model/prd.ts";
 import { inOrder } from "./order.ts";
 

@@ -1,5 +1,5 @@
 import { UserError } from "../../errors.ts";
-import { slug as slugFrom } from "../../providers/local/keys.ts";
+import { slug as slugFrom } from "../../text/names.ts";
 import { oneLine } from "../../text/bound.ts";
 
 /** A slug goes into a label, which GitHub limits to 50 characters, a branch's name and a file's. */

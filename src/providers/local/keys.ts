@@ -1,20 +1,5 @@
-import { createHash } from "node:crypto";
+import { fingerprint, slug } from "../../text/names.ts";
 
-const SLUG_LIMIT = 40;
-
-export const fingerprint = (...parts: string[]): string =>
-  createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 10);
-
-/** The text's first Latin letters and digits, which are safe in any ref and on any file system. */
-export const slug = (text: string): string =>
-  text
-    .normalize("NFKD")
-    .replace(/\p{Mark}/gu, "")
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, "-")
-    .slice(0, SLUG_LIMIT)
-    .replace(/^-|-$/g, "");
-
-/** A key that people can recognise by `hints`, and that is the same exactly where `identity` is. */
-export const keyOf = (hints: string[], identity: string[]): string =>
+/** A task's key. People recognise it by `hints`, and two keys are equal exactly when their `identity` is. */
+export const taskKey = (hints: string[], identity: string[]): string =>
   [...hints.map(slug), fingerprint(...identity)].filter((part) => part).join("-");

@@ -6,14 +6,14 @@ import { UserError } from "../../../errors.ts";
 import { ifMissing } from "../../../files.ts";
 import type { Git } from "../../../git/git.ts";
 import type { Commit } from "../../../model/task.ts";
-import { Malformed } from "../formats/plan.ts";
+import { MalformedFile } from "../formats/plan.ts";
 import { parseTaskFile } from "../formats/task-file.ts";
-import type { Reading } from "./catalog.ts";
+import type { LoadedFile } from "./catalog.ts";
 
 const KILOBYTES = 1000;
 const SIZE_LIMIT = KILOBYTES * 1000;
 
-export type Content = Pick<Reading, "file" | "problem">;
+export type FileContent = Pick<LoadedFile, "file" | "problem">;
 
 export interface Blob {
   path: string;
@@ -22,7 +22,7 @@ export interface Blob {
   size: number;
 }
 
-export async function readFromDisk(root: string, path: string): Promise<Content> {
+export async function readFromDisk(root: string, path: string): Promise<FileContent> {
   const stats = await lstat(resolve(root, path)).catch(ifMissing);
   if (!stats) return {};
   if (!stats.isFile()) return unreadable(path, "The file is a link.", "Put the file itself in its place.");
@@ -41,7 +41,7 @@ export async function listBlobs(git: Git, commit: Commit, paths: readonly string
 }
 
 /** In one call, however many there are. */
-export async function readBlobs(git: Git, blobs: readonly Blob[]): Promise<Map<Blob, Content>> {
+export async function readBlobs(git: Git, blobs: readonly Blob[]): Promise<Map<Blob, FileContent>> {
   const small = blobs.filter(({ size }) => size <= SIZE_LIMIT);
   const separator = crypto.randomUUID();
   // The missing object at the end keeps the last file's final line ending from being trimmed.
@@ -62,24 +62,24 @@ export function inFile<T>(path: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw error instanceof Malformed ? new UserError(`${path}:${error.line}: ${error.message}`, error.fix) : error;
+    throw error instanceof MalformedFile ? new UserError(`${path}:${error.line}: ${error.message}`, error.fix) : error;
   }
 }
 
-function interpret(path: string, text: string): Content {
+function interpret(path: string, text: string): FileContent {
   try {
     return { file: parseTaskFile(text) };
   } catch (error) {
-    if (!(error instanceof Malformed)) throw error;
+    if (!(error instanceof MalformedFile)) throw error;
     return { problem: { path, line: error.line, text: error.message, fix: error.fix, fatal: true } };
   }
 }
 
-const unreadable = (path: string, text: string, fix: string): Content => ({
+const unreadable = (path: string, text: string, fix: string): FileContent => ({
   problem: { path, text, fix, fatal: true },
 });
 
-const tooLarge = (path: string): Content =>
+const tooLarge = (path: string): FileContent =>
   unreadable(path, `The file is larger than the limit of ${KILOBYTES} kB.`, "Split it into several.");
 
-const notText = (path: string): Content => unreadable(path, "The file is not UTF-8 text.", "Save it as UTF-8.");
+const notText = (path: string): FileContent => unreadable(path, "The file is not UTF-8 text.", "Save it as UTF-8.");

@@ -1,10 +1,10 @@
 import type { Hold } from "../../../model/task.ts";
-import { reasonFor } from "../forge/escalation.ts";
+import { escalationSummary } from "../forge/escalation.ts";
 import type { TaskRecord } from "../forge/records.ts";
-import { fingerprint } from "../keys.ts";
-import { type Entry, placeOf } from "./catalog.ts";
+import { fingerprint } from "../../../text/names.ts";
+import { type CatalogTask, placeOf } from "./catalog.ts";
 
-export interface Circumstances {
+export interface HoldFacts {
   record: TaskRecord;
   doneOn?: string;
   /** The branch whose copy of the file counts, if that is a feature's. */
@@ -12,22 +12,22 @@ export interface Circumstances {
 }
 
 /** Rewording a task answers an escalation that its file could not record. */
-export const wording = ({ item }: Entry): string => fingerprint(item.title, item.body);
+export const textFingerprint = ({ item }: CatalogTask): string => fingerprint(item.title, item.body);
 
 /** Why the task is no part of any run, if its file says so. */
-export function setAside(
-  { name, item, listed }: Entry,
-  place = (line?: number): string => placeOf({ path: listed.path, line }),
+export function exclusionOf(
+  { name, item, parent }: CatalogTask,
+  place = (line?: number): string => placeOf({ path: parent.path, line }),
 ): Required<Extract<Hold, { kind: "ignored" }>> | undefined {
-  const { status } = listed.plan;
+  const { status } = parent.plan;
   if (status !== "active") {
-    const step = listed.file.format === "features" ? "Set feature_completed to false" : "Set `status: active`";
-    const why = `${listed.name} is ${status === "draft" ? "a draft" : `marked as ${status}`}.`;
+    const step = parent.file.format === "features" ? "Set feature_completed to false" : "Set `status: active`";
+    const why = `${parent.name} is ${status === "draft" ? "a draft" : `marked as ${status}`}.`;
     return { kind: "ignored", why, next: `${step} in ${place()} to have it worked on.` };
   }
   if (item.status === "parked") {
     const step =
-      listed.file.format === "checklist"
+      parent.file.format === "checklist"
         ? "Give it an empty box, outside any optional section,"
         : "Set its status to todo";
     return { kind: "ignored", why: `${name} is parked.`, next: `${step} in ${place(item.line)} to have it worked on.` };
@@ -35,17 +35,17 @@ export function setAside(
   return undefined;
 }
 
-export function holdOn(entry: Entry, { record, doneOn, featureBranch }: Circumstances): Hold | undefined {
-  const { item, listed } = entry;
+export function holdOn(entry: CatalogTask, { record, doneOn, featureBranch }: HoldFacts): Hold | undefined {
+  const { item, parent } = entry;
   const place = (line?: number): string =>
-    placeOf({ path: listed.path, line }) + (featureBranch ? ` on ${featureBranch}` : "");
+    placeOf({ path: parent.path, line }) + (featureBranch ? ` on ${featureBranch}` : "");
   const retry = `run the same command with \`--task ${/^[\w./-]+$/.test(entry.name) ? entry.name : entry.key}\``;
-  const aside = setAside(entry, place);
+  const aside = exclusionOf(entry, place);
   if (aside) return aside;
   if (item.status === "blocked") {
     const step = `Set its status back to todo in ${place(item.line)}`;
     if (!record.escalation) return { kind: "person", why: "It is marked as blocked.", next: `${step}.` };
-    return { kind: "person", why: reasonFor(record.escalation), next: `${step}, or ${retry}.` };
+    return { kind: "person", why: escalationSummary(record.escalation), next: `${step}, or ${retry}.` };
   }
   if (doneOn) {
     return {
@@ -54,7 +54,7 @@ export function holdOn(entry: Entry, { record, doneOn, featureBranch }: Circumst
       next: `Merge ${doneOn}, or delete it to have the task done again.`,
     };
   }
-  if (record.escalation?.holds !== wording(entry)) return undefined;
+  if (record.escalation?.holds !== textFingerprint(entry)) return undefined;
   const next = `Reword the task in ${place(item.line)}, or ${retry}.`;
-  return { kind: "person", why: reasonFor(record.escalation), next };
+  return { kind: "person", why: escalationSummary(record.escalation), next };
 }

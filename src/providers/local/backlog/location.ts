@@ -6,7 +6,7 @@ import { UserError } from "../../../errors.ts";
 import { ifMissing, refuseLinkOut, shorten } from "../../../files.ts";
 import type { Git } from "../../../git/git.ts";
 import { nearest } from "../../../text/nearest.ts";
-import { fold } from "../formats/plan.ts";
+import { fold } from "../../../text/names.ts";
 import { PRD_FOLDER } from "./catalog.ts";
 
 export const ARCHIVE = "archive";
@@ -97,7 +97,7 @@ const resembles = (typed: string, name: string): boolean =>
   fold(name).startsWith(fold(typed)) || distance(fold(typed), fold(name)) <= typed.length / 3;
 
 /** What to do about a folder with no tasks in it. */
-export async function whereElse(root: string): Promise<string> {
+export async function suggestTaskFiles(root: string): Promise<string> {
   const present = await Promise.all(USUAL_PLACES.map((place) => stat(join(root, place)).catch(ifMissing)));
   const commands = USUAL_PLACES.filter((_, index) => present[index]).map((place) => `\`ralph run --local ${place}\``);
   if (commands.length > 0) return `There may be tasks elsewhere: try ${commands.join(" or ")}.`;

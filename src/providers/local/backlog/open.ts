@@ -8,15 +8,15 @@ import type { Commit } from "../../../model/task.ts";
 import { count } from "../../../text/units.ts";
 import { checkedOutBranch, commitAlone, uncommitted } from "../forge/branches.ts";
 import { LocalForge } from "../forge/forge.ts";
-import { openSite, type Site } from "../forge/context.ts";
+import { openLocalContext, type LocalContext } from "../forge/context.ts";
 import { FileBacklog } from "./backlog.ts";
-import { type Catalog, type Entry, type Listed, placeOf, type Problem, refuseFatal } from "./catalog.ts";
-import { setAside } from "./holds.ts";
-import { filesOnDisk, isPrdFolder, keptOutOfGit, locate, type Location, roleOf, whereElse } from "./location.ts";
+import { type Catalog, type CatalogTask, type CatalogPlan, placeOf, type FileProblem, refuseFatal } from "./catalog.ts";
+import { exclusionOf } from "./holds.ts";
+import { filesOnDisk, isPrdFolder, keptOutOfGit, locate, type Location, roleOf, suggestTaskFiles } from "./location.ts";
 import { type Overview, overviewOf } from "./overview.ts";
-import { Scribe } from "./task-file-writer.ts";
+import { TaskFileWriter } from "./task-file-writer.ts";
 import { select } from "./selection.ts";
-import { Shelf } from "./task-file-reader.ts";
+import { TaskFileReader } from "./task-file-reader.ts";
 import { readSpec } from "./spec-file.ts";
 
 export interface TaskFileOptions {
@@ -34,15 +34,15 @@ export type TaskFiles = Source & { overview(): Promise<Overview> };
 export async function openTaskFiles(project: Project, options: TaskFileOptions): Promise<TaskFiles> {
   const { write, emit } = options;
   const location = await locate(project.root, options.file);
-  const site = await openSite(project, options);
+  const site = await openLocalContext(project, options);
   const { git, target } = site;
   const paths = await filesOnDisk(project.root, location);
-  const onDisk = await new Shelf(git, project.root, location, paths).catalog();
+  const onDisk = await new TaskFileReader(git, project.root, location, paths).catalog();
   if (onDisk.plans.length === 0 && !onDisk.problems.some(({ fatal }) => fatal)) {
     onDisk.problems.push({
       path: location.folder,
       text: "No task file was found here.",
-      fix: await whereElse(project.root),
+      fix: await suggestTaskFiles(project.root),
       fatal: true,
     });
   }
@@ -50,13 +50,13 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
   const selection = select(onDisk.plans, onDisk.plans.length > 0 ? options : {});
   const chosen = onDisk.plans.filter((listed) => selection.hasPlan(listed));
   const problems = [...onDisk.problems, ...(await specProblems(site, chosen))];
-  const shelf = new Shelf(git, project.root, location, await keptOutOfGit(git, paths));
-  const scribe = new Scribe(site, shelf);
+  const shelf = new TaskFileReader(git, project.root, location, await keptOutOfGit(git, paths));
+  const scribe = new TaskFileWriter(site, shelf);
 
   if (write) {
     refuseFatal(problems);
     requireWork(
-      chosen.flatMap(({ entries }) => entries).filter((entry) => selection.hasTask(entry)),
+      chosen.flatMap(({ tasks }) => tasks).filter((entry) => selection.hasTask(entry)),
       emit,
     );
     for (const problem of problems)
@@ -110,13 +110,13 @@ const scopeOf = ({ file, folder }: Location, { label, task }: TaskFileOptions): 
   `${task ?? "tasks"}${label ? ` of ${label}` : ""} in ${file ?? `${folder}/`}`;
 
 /** A run over nothing but drafts would otherwise end by saying that everything is done. */
-function requireWork(entries: readonly Entry[], emit: Emit): void {
+function requireWork(entries: readonly CatalogTask[], emit: Emit): void {
   if (entries.length === 0)
     throw new UserError("There is nothing to work on: no task was found.", "Add one under `tasks`.");
   const open = entries.filter(
-    ({ item, listed }) => item.status !== "done" && !(item.status === "parked" && listed.plan.status === "done"),
+    ({ item, parent }) => item.status !== "done" && !(item.status === "parked" && parent.plan.status === "done"),
   );
-  const aside = open.flatMap((entry) => setAside(entry) ?? []);
+  const aside = open.flatMap((entry) => exclusionOf(entry) ?? []);
   const [first] = aside;
   if (first && aside.length === entries.length)
     throw new UserError(`There is nothing to work on: ${first.why}`, first.next);
@@ -128,9 +128,9 @@ function requireWork(entries: readonly Entry[], emit: Emit): void {
     });
 }
 
-async function specProblems(site: Site, plans: readonly Listed[]): Promise<Problem[]> {
-  const problems: Problem[] = [];
-  for (const entry of plans.flatMap(({ plan, entries }) => (plan.status === "active" ? entries : []))) {
+async function specProblems(site: LocalContext, plans: readonly CatalogPlan[]): Promise<FileProblem[]> {
+  const problems: FileProblem[] = [];
+  for (const entry of plans.flatMap(({ plan, tasks }) => (plan.status === "active" ? tasks : []))) {
     const spec = entry.item.status === "todo" ? await readSpec(site, entry) : "";
     if (typeof spec !== "string") problems.push(spec);
   }
@@ -138,7 +138,7 @@ async function specProblems(site: Site, plans: readonly Listed[]): Promise<Probl
 }
 
 /** The task files that were edited on a feature's base since its branch last took that in. */
-async function unmerged({ target, repository }: Site, plans: readonly Listed[]): Promise<Problem[]> {
+async function unmerged({ target, repository }: LocalContext, plans: readonly CatalogPlan[]): Promise<FileProblem[]> {
   const { base, head } = (await target.feature?.read()) ?? {};
   if (!base || !head) return [];
   const edited = (await repository.changedPaths(head, base.head)).filter((path) =>
@@ -150,8 +150,8 @@ async function unmerged({ target, repository }: Site, plans: readonly Listed[]):
 
 /** A task file that the user has deleted goes too, or its tasks would be worked on. */
 async function commitTaskFiles(
-  { git }: Site,
-  shelf: Shelf,
+  { git }: LocalContext,
+  shelf: TaskFileReader,
   location: Location,
   onDisk: Catalog,
   emit: Emit,
@@ -169,7 +169,11 @@ async function commitTaskFiles(
   }
 }
 
-async function requireOnTarget({ target }: Site, shelf: Shelf, plans: readonly Listed[]): Promise<void> {
+async function requireOnTarget(
+  { target }: LocalContext,
+  shelf: TaskFileReader,
+  plans: readonly CatalogPlan[],
+): Promise<void> {
   const start = await target.feature?.read();
   if (!start) return;
   const blobs = [...(await shelf.blobs(start.base.head)), ...(start.head ? await shelf.blobs(start.head) : [])];

@@ -1,13 +1,13 @@
 import type { FeatureProposal } from "../../../model/ports.ts";
-import type { Format, ItemStatus, PlanStatus } from "../formats/plan.ts";
-import type { Listed, Problem } from "./catalog.ts";
+import type { FileFormat, ItemStatus, PlanStatus } from "../formats/plan.ts";
+import type { CatalogPlan, FileProblem } from "./catalog.ts";
 
 export interface PlanOverview {
   /** The PRD's or feature's id, or the file's name. */
   name: string;
   title: string;
   path: string;
-  format: Format;
+  format: FileFormat;
   status: PlanStatus;
   done: number;
   /** Without parked tasks. */
@@ -17,19 +17,19 @@ export interface PlanOverview {
 
 export interface Overview {
   plans: PlanOverview[];
-  problems: Problem[];
+  problems: FileProblem[];
   /** For the feature's pull request. */
   outline: Awaited<ReturnType<FeatureProposal["outline"]>>;
 }
 
-export function summarise({ name, path, file, plan, entries }: Listed): PlanOverview {
-  const tasks = entries.map(({ key, name, item }) => ({ key, name, title: item.title, status: item.status }));
+export function summarise({ name, path, file, plan, tasks: all }: CatalogPlan): PlanOverview {
+  const tasks = all.map(({ key, name, item }) => ({ key, name, title: item.title, status: item.status }));
   const done = tasks.filter(({ status }) => status === "done").length;
   const total = tasks.filter(({ status }) => status !== "parked").length;
   return { name, title: plan.title || name, path, format: file.format, status: plan.status, done, total, tasks };
 }
 
-export function overviewOf(listed: readonly Listed[], problems: Problem[]): Overview {
+export function overviewOf(listed: readonly CatalogPlan[], problems: FileProblem[]): Overview {
   const plans = listed.map(summarise);
   const outline = {
     title: plans.map(({ title }) => title).join(", "),

@@ -13,13 +13,13 @@ import { hasSection, withSection } from "../formats/section.ts";
 import { ARCHIVE, filesOnDisk, INDEX, keptOutOfGit } from "./location.ts";
 import { type PlanOverview, summarise } from "./overview.ts";
 import { inFile } from "./file-content.ts";
-import { Shelf } from "./task-file-reader.ts";
+import { TaskFileReader } from "./task-file-reader.ts";
 
 /** Agents read AGENTS.md in every call, so its list must not grow with the project. */
 const MOST_LISTED = 20;
 
 /** What a file is to hold. Nothing has been written yet. */
-export interface Rewrite {
+export interface IndexFile {
   path: string;
   text: string;
   /** The file has no such list yet. */
@@ -27,13 +27,13 @@ export interface Rewrite {
 }
 
 /** The PRDs of the folder and its archive as they are on disk, without those that the user keeps out of git. */
-export async function listedPrds(git: Git, root: string, folder: string): Promise<PlanOverview[]> {
+export async function indexedPrds(git: Git, root: string, folder: string): Promise<PlanOverview[]> {
   const paths = await filesOnDisk(root, { folder });
   const hidden = await keptOutOfGit(git, paths);
   const listed = [];
   for (const place of [join(folder, ARCHIVE), folder]) {
     const shown = paths.filter((path) => dirname(path) === place && !hidden.includes(path));
-    listed.push(...(await new Shelf(git, root, { folder: place }, shown).catalog()).plans);
+    listed.push(...(await new TaskFileReader(git, root, { folder: place }, shown).catalog()).plans);
   }
   return listed
     .filter(({ file }) => file.format === "prd")
@@ -41,20 +41,20 @@ export async function listedPrds(git: Git, root: string, folder: string): Promis
     .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 }
 
-export function indexOf(root: string, folder: string, prds: readonly PlanOverview[]): Promise<Rewrite> {
+export function readmeIndex(root: string, folder: string, prds: readonly PlanOverview[]): Promise<IndexFile> {
   const rows = prds.map((prd) => `| ${link(prd, relative(folder, prd.path))} | ${cell(prd.title)} | ${prd.status} |`);
   const table = ["| PRD | Title | Status |", "| --- | --- | --- |", ...rows].join("\n");
-  return rewrite(root, join(folder, INDEX), table, "# PRDs\n");
+  return withIndex(root, join(folder, INDEX), table, "# PRDs\n");
 }
 
-export function guideTo(root: string, folder: string, prds: readonly PlanOverview[]): Promise<Rewrite> {
+export function agentsIndex(root: string, folder: string, prds: readonly PlanOverview[]): Promise<IndexFile> {
   const finished = prds.filter(({ status }) => status === "done").slice(-MOST_LISTED);
   const parts = [
     "## Finished PRDs",
     `Each says why a feature exists, and its History how it was built. [The index](${url(join(folder, INDEX))}) lists them all.`,
     finished.map((prd) => `- ${link(prd, prd.path)}: ${cell(prd.title)}`).join("\n"),
   ];
-  return rewrite(root, "AGENTS.md", parts.join("\n\n"), "");
+  return withIndex(root, "AGENTS.md", parts.join("\n\n"), "");
 }
 
 const cell = (text: string): string => inertMarkdown(oneLine(text, 200)).replace(/[\\|[\]]/g, "\\$&");
@@ -65,7 +65,7 @@ const url = (path: string): string =>
 const link = ({ name }: PlanOverview, path: string): string => `[${cell(name)}](${url(path)})`;
 
 /** AGENTS.md is often a link to another agent's file. A link in someone else's repository could lead anywhere. */
-async function rewrite(root: string, name: string, content: string, blank: string): Promise<Rewrite> {
+async function withIndex(root: string, name: string, content: string, blank: string): Promise<IndexFile> {
   await refuseLinkOut(root, name);
   const real = await realpath(join(root, name)).catch(ifMissing);
   if (!real) return { path: name, text: withSection(blank, content), isNew: true };
@@ -80,9 +80,9 @@ async function rewrite(root: string, name: string, content: string, blank: strin
  * Writes the lists, and commits them with the files in `beside`. A list in a file that the user is editing stays
  * uncommitted. Returns what there is to say of it.
  */
-export async function saveLists(
+export async function saveIndexes(
   { git, root }: { git: Git; root: string },
-  lists: readonly Rewrite[],
+  lists: readonly IndexFile[],
   { message, beside = [] }: { message: string; beside?: string[] },
 ): Promise<string> {
   const paths = lists.map(({ path }) => path);

@@ -3,8 +3,8 @@ import { isAbsolute, resolve } from "node:path";
 import { UserError } from "../../../errors.ts";
 import { ifMissing, readDocument, shorten } from "../../../files.ts";
 import { TASK_KILOBYTES } from "../../../prompts/variables.ts";
-import type { Site } from "../forge/context.ts";
-import type { Entry, Problem } from "./catalog.ts";
+import type { LocalContext } from "../forge/context.ts";
+import type { CatalogTask, FileProblem } from "./catalog.ts";
 import { keptOutOfGit } from "./location.ts";
 
 /**
@@ -12,12 +12,12 @@ import { keptOutOfGit } from "./location.ts";
  * user keeps out of the repository.
  */
 export async function readSpec(
-  { git, project }: Pick<Site, "git" | "project">,
-  { item, listed }: Pick<Entry, "item"> & { listed: { path: string } },
-): Promise<string | Problem> {
+  { git, project }: Pick<LocalContext, "git" | "project">,
+  { item, parent }: Pick<CatalogTask, "item"> & { parent: { path: string } },
+): Promise<string | FileProblem> {
   if (!item.specFile) return "";
-  const problem = (text: string, fatal = true): Problem => ({
-    path: listed.path,
+  const problem = (text: string, fatal = true): FileProblem => ({
+    path: parent.path,
     line: item.line,
     text: `The specFile ${item.specFile} ${text}.`,
     fix: "Name a text file of the project, by its path from the top of the checkout.",
@@ -29,8 +29,8 @@ export async function readSpec(
   const path = shorten(root, real ?? written);
   if (isAbsolute(path) || path.toLowerCase().split("/").includes(".git")) return problem("is outside the project");
   if (!real) return problem("does not exist", false);
-  const hidden = await keptOutOfGit(git, [path, listed.path]);
-  if (hidden.includes(path) && !hidden.includes(listed.path))
+  const hidden = await keptOutOfGit(git, [path, parent.path]);
+  if (hidden.includes(path) && !hidden.includes(parent.path))
     return problem("is ignored by git, and the task file is not");
   try {
     return (await readDocument(root, path, TASK_KILOBYTES)) ?? "";

@@ -6,34 +6,34 @@ import type { Attempt } from "../../../model/progress.ts";
 import type { Commit } from "../../../model/task.ts";
 import { bound, oneLine } from "../../../text/bound.ts";
 import { inertText } from "../../../text/inert.ts";
-import type { Advance } from "../forge/merge-with-edits.ts";
-import type { Compose } from "../forge/forge.ts";
+import type { BranchUpdate } from "../forge/merge-with-edits.ts";
+import type { BuildLanding } from "../forge/forge.ts";
 import type { StoredChange } from "../forge/records.ts";
-import type { Site } from "../forge/context.ts";
+import type { LocalContext } from "../forge/context.ts";
 import { FAILED, type HistoryEntry } from "../formats/history.ts";
-import type { Mark } from "../formats/plan.ts";
-import { marked } from "../formats/task-file.ts";
-import { entriesOf, type Entry } from "./catalog.ts";
-import { wording } from "./holds.ts";
-import type { Shelf } from "./task-file-reader.ts";
+import type { WrittenStatus } from "../formats/plan.ts";
+import { withStatus } from "../formats/task-file.ts";
+import { tasksOf, type CatalogTask } from "./catalog.ts";
+import { textFingerprint } from "./holds.ts";
+import type { TaskFileReader } from "./task-file-reader.ts";
 
 const TRIES = 5;
 const HISTORY_ENTRY_LIMIT = 2000;
-const OUTCOMES: Record<Mark, string> = { done: "Completed", blocked: "Blocked", todo: "Resumed" };
+const OUTCOMES: Record<WrittenStatus, string> = { done: "Completed", blocked: "Blocked", todo: "Resumed" };
 
 /** How a task ended, for its file. */
-export interface Ending {
-  status: Mark;
+export interface StatusUpdate {
+  status: WrittenStatus;
   text: string;
   history: readonly Attempt[];
 }
 
 /** Writes what became of tasks into their files, always starting from the newest text, so that lanes never conflict. */
-export class Scribe {
-  readonly #site: Site;
-  readonly #shelf: Shelf;
+export class TaskFileWriter {
+  readonly #site: LocalContext;
+  readonly #shelf: TaskFileReader;
 
-  constructor(site: Site, shelf: Shelf) {
+  constructor(site: LocalContext, shelf: TaskFileReader) {
     this.#site = site;
     this.#shelf = shelf;
   }
@@ -43,7 +43,7 @@ export class Scribe {
     key: string,
     { tree, target, history }: Landing,
     { summary, message }: StoredChange,
-  ): ReturnType<Compose> {
+  ): ReturnType<BuildLanding> {
     const entry = await this.#find(key, target);
     if (!entry) return undefined;
     const { git, repository } = this.#site;
@@ -52,7 +52,7 @@ export class Scribe {
       { tree, parents: [target] },
       await git.run(trailer, { input: `${message}\n` }),
     );
-    if (this.#shelf.loose.has(entry.listed.path)) return { commit, tip: commit };
+    if (this.#shelf.loose.has(entry.parent.path)) return { commit, tip: commit };
     return { commit, ...(await this.#commit(entry, commit, { status: "done", text: summary, history })) };
   }
 
@@ -66,16 +66,16 @@ export class Scribe {
   }
 
   /** Does nothing where the task has that status, or its file cannot hold it. `held`: the file now says so. */
-  async record(key: string, ending: Ending): Promise<Pushed & { held?: boolean }> {
+  async record(key: string, ending: StatusUpdate): Promise<Pushed & { held?: boolean }> {
     for (let tries = 1; ; tries++) {
       let held = false;
       const outcome = await this.#site.target.advance(async (head) => {
         const entry = await this.#find(key, head);
         held = entry?.item.mark(ending.status) !== undefined;
         if (!entry || !held || [ending.status, "done"].includes(entry.item.status)) return { tip: head };
-        if (!this.#shelf.loose.has(entry.listed.path)) return this.#commit(entry, head, ending);
+        if (!this.#shelf.loose.has(entry.parent.path)) return this.#commit(entry, head, ending);
         await writeFileAtomic(
-          resolve(this.#site.project.root, entry.listed.path),
+          resolve(this.#site.project.root, entry.parent.path),
           this.#marked(entry, ending, Date.now()),
         );
         return { tip: head };
@@ -84,24 +84,24 @@ export class Scribe {
     }
   }
 
-  async #find(key: string, commit: Commit): Promise<Entry | undefined> {
-    return entriesOf(await this.#shelf.catalog(commit)).find((entry) => entry.key === key);
+  async #find(key: string, commit: Commit): Promise<CatalogTask | undefined> {
+    return tasksOf(await this.#shelf.catalog(commit)).find((entry) => entry.key === key);
   }
 
-  async #commit(entry: Entry, parent: Commit, ending: Ending): Promise<Advance> {
-    const [{ path }, now] = [entry.listed, Date.now()];
+  async #commit(entry: CatalogTask, parent: Commit, ending: StatusUpdate): Promise<BranchUpdate> {
+    const [{ path }, now] = [entry.parent, Date.now()];
     const tree = await this.#shelf.treeWith(parent, path, this.#marked(entry, ending, now));
     const subject = `Mark ${this.#inert(oneLine(entry.name, 200))} as ${ending.status}`;
     const redo = async (): Promise<string | undefined> => {
-      const edited = entriesOf(await this.#shelf.onDisk([path])).find(({ key }) => key === entry.key);
+      const edited = tasksOf(await this.#shelf.onDisk([path])).find(({ key }) => key === entry.key);
       // If the edit is to this very task, the work may not be what the user wants now.
-      const isAlike = edited?.item.status === entry.item.status && wording(edited) === wording(entry);
+      const isAlike = edited?.item.status === entry.item.status && textFingerprint(edited) === textFingerprint(entry);
       return isAlike ? this.#marked(edited, ending, now) : undefined;
     };
     return { tip: await this.#site.repository.sign({ tree, parents: [parent] }, subject), carry: { path, redo } };
   }
 
-  #marked({ item, listed }: Entry, { status, text, history }: Ending, now: number): string {
+  #marked({ item, parent }: CatalogTask, { status, text, history }: StatusUpdate, now: number): string {
     const entry = (at: number, outcome: string, ...texts: string[]): HistoryEntry => ({
       at,
       subject: item.id,
@@ -115,7 +115,7 @@ export class Scribe {
         : [],
     );
     const last = entry(now, OUTCOMES[status], text);
-    return marked(listed.file, item, status, [...failures, last]) ?? listed.file.edited([]);
+    return withStatus(parent.file, item, status, [...failures, last]) ?? parent.file.edited([]);
   }
 
   #inert(text: string): string {

@@ -32,7 +32,7 @@ export async function moveBranch(git: Git, branch: string, to?: Commit, from?: C
     return { kind: "refused", why: `${branch} is being rebased.`, next: "Finish the rebase." };
   }
   const update = ["update-ref", "-m", "ralph", ...(to ? [ref, to] : ["-d", ref]), from ?? ""];
-  const { exitCode, stderr } = await despiteLocks(() =>
+  const { exitCode, stderr } = await retryWhileLocked(() =>
     cwd && to ? git.attempt([...FAST_FORWARD.split(" "), to], { cwd }) : git.attempt(update),
   );
   if (exitCode === 0) return { kind: "done" };
@@ -48,7 +48,7 @@ export async function commitAlone(git: Git, paths: readonly string[], message: s
   const files = changed.map(({ path }) => path);
   const untracked = changed.filter(({ state }) => state === "??").map(({ path }) => path);
   const run = (args: string[], on: string[]): Promise<GitResult> =>
-    despiteLocks(() => git.attempt(["--literal-pathspecs", ...args, "--", ...on]));
+    retryWhileLocked(() => git.attempt(["--literal-pathspecs", ...args, "--", ...on]));
 
   if (untracked.length > 0) await run(["add", "--intent-to-add"], untracked);
   const { exitCode, stderr } = await run(["commit", "--only", "--quiet", "--message", message], files);
@@ -78,7 +78,7 @@ async function isBeingRebased(git: Git, ref: string): Promise<boolean> {
 }
 
 /** Editors and shell prompts take git's locks for a moment at a time, and git tells so in words alone. */
-async function despiteLocks(attempt: () => Promise<GitResult>): Promise<GitResult> {
+async function retryWhileLocked(attempt: () => Promise<GitResult>): Promise<GitResult> {
   for (const pause of LOCK_PAUSES_MS) {
     const result = await attempt();
     if (result.exitCode === 0 || !result.stderr.includes(".lock': File exists")) return result;

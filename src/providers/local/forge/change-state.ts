@@ -3,9 +3,9 @@ import { branchHead, isOn } from "../../../git/commits.ts";
 import { parseRefs } from "../../../git/local-refs.ts";
 import type { Branch, Change, Commit } from "../../../model/task.ts";
 import type { StoredChange, TaskRecord } from "./records.ts";
-import type { Site } from "./context.ts";
+import type { LocalContext } from "./context.ts";
 
-export interface Standing {
+export interface ChangeState {
   branch: Branch;
   change?: Change;
   /** Another branch on which the task is done, and which the target has not merged. */
@@ -15,54 +15,54 @@ export interface Standing {
 export const branchOf = (key: string): string => `ralph/${key}`;
 
 /** A task's branch, and where the progress store last put it to show work that is only saved. */
-export interface Pointers {
+export interface BranchRefs {
   actual?: Commit;
   shown?: Commit;
 }
 
 /** Of every task, at one moment. */
-export async function readPointers({ git }: Site): Promise<(key: string) => Pointers> {
+export async function readBranchRefs({ git }: LocalContext): Promise<(key: string) => BranchRefs> {
   const format = "--format=%(objectname)%09%(refname)";
   const refs = parseRefs(await git.run(["for-each-ref", format, "refs/heads/ralph/", "refs/ralph/shown/"]));
   return (key) => ({ actual: refs.get(`refs/heads/${branchOf(key)}`), shown: refs.get(`refs/ralph/shown/${key}`) });
 }
 
 /** Saved work is not published, whereas a person's commit is. */
-export async function publishedHead(
-  { git }: Site,
+export async function lastPushed(
+  { git }: LocalContext,
   { published }: TaskRecord,
-  { actual, shown }: Pointers,
+  { actual, shown }: BranchRefs,
 ): Promise<Commit | undefined> {
   if (actual === undefined || actual !== shown) return actual;
   return published && (await isOn(git, actual, published)) ? published : undefined;
 }
 
-export async function standingOf(
-  site: Site,
-  task: { closed: boolean; key: string; record: TaskRecord; pointers: Pointers; target: Commit },
-): Promise<Standing> {
+export async function readChangeState(
+  site: LocalContext,
+  task: { closed: boolean; key: string; record: TaskRecord; pointers: BranchRefs; target: Commit },
+): Promise<ChangeState> {
   const { key, closed, record, target } = task;
-  const head = await publishedHead(site, record, task.pointers);
+  const head = await lastPushed(site, record, task.pointers);
   const branch = { name: branchOf(key), head, spent: false };
   const stored = record.change;
   if (!stored || stored.state === "dropped") return { branch };
 
   const landing = stored.state === "merged" ? stored.landing : await findLanding(site, stored, target, head);
   // Deleting the branch is how a person throws a change away.
-  if (!landing) return head ? { branch, change: view({ ...stored, head }) } : { branch };
+  if (!landing) return head ? { branch, change: toChange({ ...stored, head }) } : { branch };
 
   const spent = head === stored.head;
   const reopened = !closed && (stored.state === "merged" || landing.closes);
   if (reopened) return { branch: { ...branch, spent }, doneOn: await doneElsewhere(site, stored, target) };
   return {
     branch: { ...branch, head: spent && record.published ? head : undefined, spent },
-    change: view(stored, landing.commit),
+    change: toChange(stored, landing.commit),
   };
 }
 
 /** Ralph's own landing, if it took place, or a person's merge of the branch. */
 async function findLanding(
-  { git }: Site,
+  { git }: LocalContext,
   change: StoredChange,
   target: Commit,
   head = change.head,
@@ -72,13 +72,17 @@ async function findLanding(
   return merged ? { commit: head, closes: false } : undefined;
 }
 
-async function doneElsewhere(site: Site, { base, landing }: StoredChange, target: Commit): Promise<string | undefined> {
+async function doneElsewhere(
+  site: LocalContext,
+  { base, landing }: StoredChange,
+  target: Commit,
+): Promise<string | undefined> {
   if (base === site.target.name || !landing || (await isOn(site.git, target, landing.commit))) return undefined;
   const head = await branchHead(site.git, base);
   return head && (await isOn(site.git, head, landing.commit)) ? base : undefined;
 }
 
-const view = ({ number, head, base, notes }: StoredChange, landed?: Commit): Change => ({
+const toChange = ({ number, head, base, notes }: StoredChange, landed?: Commit): Change => ({
   number,
   state: landed ? "merged" : "open",
   head,

@@ -3,27 +3,30 @@ import { Git } from "../../../git/git.ts";
 import { FileProgressStore } from "../../../git/progress-store.ts";
 import { GitRepository } from "../../../git/repository.ts";
 import type { ProgressStore, Repository } from "../../../model/ports.ts";
-import { Records } from "./records.ts";
-import { Target } from "./target.ts";
+import { TaskRecords } from "./records.ts";
+import { TargetBranch } from "./target.ts";
 
 /** All that the local forge and its backlogs read and write. */
-export interface Site {
+export interface LocalContext {
   project: Project;
   git: Git;
   repository: Repository;
   progress: ProgressStore;
-  records: Records;
-  target: Target;
+  records: TaskRecords;
+  target: TargetBranch;
 }
 
-export async function openSite(project: Project, options: { label?: string; write: boolean }): Promise<Site> {
+export async function openLocalContext(
+  project: Project,
+  options: { label?: string; write: boolean },
+): Promise<LocalContext> {
   const git = new Git(project);
   return {
     project,
     git,
     repository: new GitRepository(git),
     progress: new FileProgressStore(git, project.gitDir),
-    records: new Records(project.gitDir),
-    target: await Target.open(git, project, options),
+    records: new TaskRecords(project.gitDir),
+    target: await TargetBranch.open(git, project, options),
   };
 }

@@ -3,27 +3,27 @@ import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
 import type { OwnNote } from "../../../model/progress.ts";
 import type { Commit, Task } from "../../../model/task.ts";
 import { moveBranch } from "./branches.ts";
-import type { Advance } from "./merge-with-edits.ts";
+import type { BranchUpdate } from "./merge-with-edits.ts";
 import type { StoredChange } from "./records.ts";
-import type { Site } from "./context.ts";
-import { publishedHead, readPointers } from "./change-state.ts";
+import type { LocalContext } from "./context.ts";
+import { lastPushed, readBranchRefs } from "./change-state.ts";
 
 /**
  * Makes the commits that land a change: `commit` holds the gated tree, and the target moves to `tip`. A `tip` beyond
  * `commit` marks the task as done. Undefined if the task is no longer there to be landed.
  */
-export type Compose = (
+export type BuildLanding = (
   task: Task,
   landing: Landing,
   change: StoredChange,
-) => Promise<({ commit: Commit } & Advance) | undefined>;
+) => Promise<({ commit: Commit } & BranchUpdate) | undefined>;
 
 /** A change is a branch and a record, and merging it is one fast-forward of the target. */
 export class LocalForge implements Forge {
-  readonly #site: Site;
-  readonly #compose: Compose;
+  readonly #site: LocalContext;
+  readonly #compose: BuildLanding;
 
-  constructor(site: Site, compose: Compose) {
+  constructor(site: LocalContext, compose: BuildLanding) {
     this.#site = site;
     this.#compose = compose;
   }
@@ -97,18 +97,18 @@ export class LocalForge implements Forge {
   async deleteBranch(task: Task): Promise<void> {
     const { git, records } = this.#site;
     if (task.branch.head) await moveBranch(git, task.branch.name, undefined, task.branch.head);
-    await settle(this.#site, task);
+    await recordMerged(this.#site, task);
     await records.update(task.key, () => ({ published: undefined, escalation: undefined }));
   }
 
   async #branch({ key }: Task): Promise<{ actual?: Commit; head?: Commit }> {
-    const pointers = (await readPointers(this.#site))(key);
-    return { ...pointers, head: await publishedHead(this.#site, await this.#site.records.load(key), pointers) };
+    const pointers = (await readBranchRefs(this.#site))(key);
+    return { ...pointers, head: await lastPushed(this.#site, await this.#site.records.load(key), pointers) };
   }
 }
 
 /** Records that the task's merged change is over, so that opening the task again starts a new one. */
-export async function settle({ records }: Site, { key, change }: Task): Promise<void> {
+export async function recordMerged({ records }: LocalContext, { key, change }: Task): Promise<void> {
   const commit = change?.landed;
   if (commit) await records.amend(key, () => ({ state: "merged", landing: { commit, closes: true } }));
 }

@@ -7,16 +7,16 @@ import type { Commit } from "../../../model/task.ts";
 import { checkedOutBranch, moveBranch, uncommitted } from "./branches.ts";
 
 /** Where a branch is to go. */
-export interface Advance {
+export interface BranchUpdate {
   tip: Commit;
   /** The task file that it changes. `redo` makes that change to the file as it is on disk, unless the two clash. */
   carry?: { path: string; redo(): Promise<string | undefined> };
 }
 
-export async function moveCarrying(
+export async function moveKeepingEdits(
   { git, root }: { git: Git; root: string },
   branch: string,
-  { tip, carry }: Advance,
+  { tip, carry }: BranchUpdate,
   from: Commit | undefined,
 ): Promise<Pushed> {
   const plain = await moveBranch(git, branch, tip, from);

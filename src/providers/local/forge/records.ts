@@ -6,7 +6,7 @@ import { UserError } from "../../../errors.ts";
 import { ifMissing, namesIn } from "../../../files.ts";
 import { OwnNote } from "../../../model/progress.ts";
 
-const Note = z.discriminatedUnion("kind", [
+const StoredNote = z.discriminatedUnion("kind", [
   ...OwnNote.options,
   z.object({ kind: z.literal("escalation"), id: z.string(), text: z.string() }),
 ]);
@@ -20,7 +20,7 @@ const StoredChange = z.object({
   summary: z.string(),
   /** Of the commit that it was opened with. It is in the project's style, and has passed its hooks. */
   message: z.string(),
-  notes: z.array(Note),
+  notes: z.array(StoredNote),
   /**
    * Written before the target moves, so that after a crash the target itself tells whether it did. `closes`: the same
    * move marks the task as done.
@@ -47,7 +47,7 @@ export type TaskRecord = z.infer<typeof TaskRecord>;
 export const noRecord: TaskRecord = { version: 1 };
 
 /** One file a task, in the git directory that all worktrees share. */
-export class Records {
+export class TaskRecords {
   readonly #folder: string;
 
   constructor(gitDir: string) {
@@ -82,7 +82,7 @@ export class Records {
     );
   }
 
-  addNote(key: string, note: z.infer<typeof Note>): Promise<void> {
+  addNote(key: string, note: z.infer<typeof StoredNote>): Promise<void> {
     return this.amend(key, ({ notes }) => (notes.some(({ id }) => id === note.id) ? {} : { notes: [...notes, note] }));
   }
 

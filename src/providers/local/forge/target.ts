@@ -6,13 +6,13 @@ import type { Git } from "../../../git/git.ts";
 import type { Feature, Pushed } from "../../../model/ports.ts";
 import type { Commit } from "../../../model/task.ts";
 import { checkedOutBranch, moveBranch } from "./branches.ts";
-import { type Advance, moveCarrying } from "./merge-with-edits.ts";
+import { type BranchUpdate, moveKeepingEdits } from "./merge-with-edits.ts";
 
 /** What a look reports as the head of a branch that has no commit yet. */
 const UNBORN = "0".repeat(40);
 
 /** The local branch that work lands on. */
-export class Target {
+export class TargetBranch {
   readonly name: string;
   readonly feature?: Feature;
   readonly #git: Git;
@@ -41,7 +41,7 @@ export class Target {
     git: Git,
     { root, config }: Project,
     { label, write }: { label?: string; write: boolean },
-  ): Promise<Target> {
+  ): Promise<TargetBranch> {
     if (label !== undefined && (await git.attempt(["check-ref-format", `refs/heads/feat/${label}`])).exitCode !== 0) {
       throw new UserError(`feat/${label} cannot be a branch's name.`, "Use a label of letters, digits and hyphens.");
     }
@@ -50,7 +50,7 @@ export class Target {
       const fix = "Switch to a branch, or start one here with `git switch -c NAME`.";
       throw new UserError("No branch is checked out, so work has nowhere to land.", fix);
     }
-    const target = new Target(git, root, base ?? "HEAD", label, write);
+    const target = new TargetBranch(git, root, base ?? "HEAD", label, write);
     await target.baseHead();
     return target;
   }
@@ -77,11 +77,11 @@ export class Target {
   }
 
   /** Moves the branch to what `build` makes of its head, which may be that head. Undefined counts as `moved`. */
-  advance(build: (head: Commit) => Promise<Advance | undefined>): Promise<Pushed> {
+  advance(build: (head: Commit) => Promise<BranchUpdate | undefined>): Promise<Pushed> {
     return this.#oneAtATime(async () => {
       const from = await branchHead(this.#git, this.name);
       const to = await build(from ?? (await this.baseHead()));
-      return to ? moveCarrying({ git: this.#git, root: this.#root }, this.name, to, from) : { kind: "moved" };
+      return to ? moveKeepingEdits({ git: this.#git, root: this.#root }, this.name, to, from) : { kind: "moved" };
     });
   }
 }

@@ -2,8 +2,9 @@ import type { Edit } from "jsonc-parser";
 import { oneLine } from "../../../text/bound.ts";
 import { withLineFeeds } from "../../../text/parse.ts";
 import { Lines } from "./lines.ts";
-import { type Box, type Heading, outline, splitFrontMatter } from "./markdown.ts";
-import { fold, type Item, type Plan } from "./plan.ts";
+import { type Box, type Heading, scanMarkdown, splitFrontMatter } from "./markdown.ts";
+import { type PlanItem, type Plan } from "./plan.ts";
+import { fold } from "../../../text/names.ts";
 
 const TASK_HEADING =
   /^[^\p{L}\d]*(?:(?:task|story)\s+#?(\d+(?:\.\d+)*)|(?!prd-)([a-z]+-\d+))[*_\s]*[:.–—-][*_]*\s+(.+)/iu;
@@ -14,7 +15,7 @@ const PRIORITY = /\b(critical|high|medium|low)[\s-]+priority\b|\bpriority\W+(cri
 const TITLE_LIMIT = 200;
 
 /** A task's place in the file. */
-interface Section {
+interface TaskSection {
   id?: string;
   title: string;
   line: number;
@@ -25,7 +26,7 @@ interface Section {
 /** A Markdown file with task boxes. Undefined if it has none. */
 export function readChecklist(text: string): Plan[] | undefined {
   const { markdown } = splitFrontMatter(text);
-  const { headings, boxes } = outline(markdown);
+  const { headings, boxes } = scanMarkdown(markdown);
   if (boxes.length === 0) return undefined;
   const lines = new Lines(text);
   const slice = (line: number, end: number): string => markdown.slice(lines.start(line), lines.start(end));
@@ -35,8 +36,8 @@ export function readChecklist(text: string): Plan[] | undefined {
   const prefix = sections.some(({ id }) => id) ? "box-" : "";
   const seen = new Map<string, number>();
 
-  const items = sections.map((section, index): Item => {
-    const above = headings.filter((heading) => heading !== title && holds(heading, section)).map(({ text }) => text);
+  const items = sections.map((section, index): PlanItem => {
+    const above = headings.filter((heading) => heading !== title && contains(heading, section)).map(({ text }) => text);
     const name = fold(section.id ?? section.title);
     const earlier = seen.get(name) ?? 0;
     seen.set(name, earlier + 1);
@@ -59,10 +60,10 @@ export function readChecklist(text: string): Plan[] | undefined {
   return [{ line: 1, title: title?.text ?? "", body, status: "active", labels: [], dependsOn: [], items }];
 }
 
-const holds = (outer: { line: number; end: number }, inner: { line: number }): boolean =>
+const contains = (outer: { line: number; end: number }, inner: { line: number }): boolean =>
   outer.line < inner.line && inner.line < outer.end;
 
-function sectionsOf(headings: Heading[], boxes: Box[]): Section[] {
+function sectionsOf(headings: Heading[], boxes: Box[]): TaskSection[] {
   const named = headings.flatMap(({ text, line, end }) => {
     const [, number, code, title] = TASK_HEADING.exec(text) ?? [];
     return title ? [{ id: number ?? code, title: oneLine(title.replace(/\*+$/, ""), TITLE_LIMIT), line, end }] : [];
@@ -70,7 +71,7 @@ function sectionsOf(headings: Heading[], boxes: Box[]): Section[] {
   // A task heading over other task headings only groups them.
   const headed = named
     .filter((heading, index) => (named[index + 1]?.line ?? Infinity) >= heading.end)
-    .map((heading) => ({ ...heading, boxes: boxes.filter((box) => holds(heading, box)) }));
+    .map((heading) => ({ ...heading, boxes: boxes.filter((box) => contains(heading, box)) }));
   const taken = new Set(headed.flatMap((section) => section.boxes));
   const single = boxes
     .filter((box) => !box.nested && !taken.has(box))
@@ -84,7 +85,7 @@ function priorityOf(above: string[]): number {
   return PRIORITIES.indexOf((before ?? after ?? "medium").toLowerCase());
 }
 
-function tick(text: string, lines: Lines, { boxes, end }: Section): Edit[] {
+function tick(text: string, lines: Lines, { boxes, end }: TaskSection): Edit[] {
   if (boxes.length === 0) {
     return [{ offset: text.slice(0, lines.start(end)).trimEnd().length, length: 0, content: "\n\n- [x] Done" }];
   }

@@ -1,6 +1,6 @@
-import { FLAG, readEntries } from "./task-fields.ts";
+import { FLAG, readItems } from "./task-fields.ts";
 import { Fields } from "./field.ts";
-import type { Item, Plan } from "./plan.ts";
+import type { PlanItem, Plan } from "./plan.ts";
 
 const COMPLETED = "feature_completed";
 
@@ -13,8 +13,8 @@ export function readFeatures(root: Fields): Plan[] | undefined {
 
 function readFeature(feature: Fields): Plan {
   const id = feature.required("This feature", "id");
-  const items = readEntries(feature.list("tasks"), "completed");
-  const completing = (item: Item): Item => ({
+  const items = readItems(feature.list("tasks"), "completed");
+  const completing = (item: PlanItem): PlanItem => ({
     ...item,
     mark(status) {
       const edits = item.mark(status);
@@ -29,7 +29,7 @@ function readFeature(feature: Fields): Plan {
     body: feature.describeExcept("id", "name", "title", "tasks", COMPLETED),
     status: feature.word(COMPLETED, FLAG) ? "done" : "active",
     labels: [],
-    dependsOn: feature.links("depends_on", "dependencies"),
+    dependsOn: feature.dependencies("depends_on", "dependencies"),
     items: items.map(completing),
   };
 }

@@ -1,6 +1,6 @@
 /** YAML and JSON as one tree that knows where each value is written, so that one value can be read or replaced. */
 import type { Edit } from "jsonc-parser";
-import { type Link, Malformed } from "./plan.ts";
+import { type DependencyId, MalformedFile } from "./plan.ts";
 
 export type Field = { line: number } & (
   | { kind: "scalar"; text: string }
@@ -14,7 +14,7 @@ export type Field = { line: number } & (
 export type Setter = (name: string, value: string | boolean) => Edit;
 
 /** `dependsOn`, `depends_on` and `Depends-On` are one name. */
-export const bare = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+export const normalKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 
 /** Reads a map. Each method takes the names that a field goes by, and uses the first that is there. */
 export class Fields {
@@ -22,7 +22,7 @@ export class Fields {
 
   constructor(field: Field, what: string) {
     if (field.kind !== "map") {
-      throw new Malformed(field.line, `${what} has no fields.`, "Write it with fields such as id and title.");
+      throw new MalformedFile(field.line, `${what} has no fields.`, "Write it with fields such as id and title.");
     }
     this.#map = field;
   }
@@ -43,7 +43,7 @@ export class Fields {
 
   required(what: string, ...names: string[]): string {
     const text = this.text(...names);
-    if (!text) throw new Malformed(this.line, `${what} has no ${names[0]}.`, "Give it one.");
+    if (!text) throw new MalformedFile(this.line, `${what} has no ${names[0]}.`, "Give it one.");
     return text;
   }
 
@@ -54,7 +54,7 @@ export class Fields {
     return field.kind === "list" ? field.items : [field];
   }
 
-  links(...names: string[]): Link[] {
+  dependencies(...names: string[]): DependencyId[] {
     return this.list(...names).flatMap((field) =>
       scalar(field, "a dependency")
         .split(",")
@@ -67,20 +67,20 @@ export class Fields {
   word<Meaning>(name: string, meanings: Record<string, Meaning>): Meaning | undefined {
     const text = this.text(name);
     if (!text) return undefined;
-    const found = Object.entries(meanings).find(([word]) => bare(word) === bare(text));
+    const found = Object.entries(meanings).find(([word]) => normalKey(word) === normalKey(text));
     if (found) return found[1];
     const fix = `Use one of: ${Object.keys(meanings).join(", ")}.`;
-    throw new Malformed(this.get(name)?.line ?? this.line, `"${text}" is no value for ${name}.`, fix);
+    throw new MalformedFile(this.get(name)?.line ?? this.line, `"${text}" is no value for ${name}.`, fix);
   }
 
   /** Every field but these, as Markdown, so that nothing its author wrote is kept from the agent. */
   describeExcept(...names: string[]): string {
-    const skipped = new Set(names.map(bare));
+    const skipped = new Set(names.map(normalKey));
     return this.#map.entries
-      .filter(([name]) => !skipped.has(bare(name)))
+      .filter(([name]) => !skipped.has(normalKey(name)))
       .map(([name, field]) => [name, describe(field)] as const)
       .filter(([, text]) => text)
-      .map(([name, text]) => (bare(name) === "description" ? text : `${name}:\n${text}`))
+      .map(([name, text]) => (normalKey(name) === "description" ? text : `${name}:\n${text}`))
       .join("\n\n");
   }
 
@@ -93,17 +93,18 @@ export class Fields {
   #entry(names: string[]): [string, Field] | undefined {
     const [first, second] =
       names
-        .map((wanted) => this.#map.entries.filter(([name]) => bare(name) === bare(wanted)))
+        .map((wanted) => this.#map.entries.filter(([name]) => normalKey(name) === normalKey(wanted)))
         .find((found) => found.length > 0) ?? [];
-    if (second) throw new Malformed(second[1].line, `${second[0]} is given twice.`, "Remove one of them.");
+    if (second) throw new MalformedFile(second[1].line, `${second[0]} is given twice.`, "Remove one of them.");
     return first;
   }
 }
 
 export function scalar(field: Field, what: string): string {
   if (field.kind === "scalar") return field.text.trim();
-  if (field.kind === "alias") throw new Malformed(field.line, "Ralph follows no YAML alias.", "Write its value out.");
-  throw new Malformed(field.line, `Expected a single value for ${what}.`, "Write it out, in quotes if it is text.");
+  if (field.kind === "alias")
+    throw new MalformedFile(field.line, "Ralph follows no YAML alias.", "Write its value out.");
+  throw new MalformedFile(field.line, `Expected a single value for ${what}.`, "Write it out, in quotes if it is text.");
 }
 
 function describe(field: Field): string {

@@ -4,8 +4,8 @@ import { oneLine } from "../../../text/bound.ts";
 import { inertMarkdown, fromInertMarkdown } from "../../../text/inert.ts";
 import { withLineFeeds } from "../../../text/parse.ts";
 import { Lines } from "./lines.ts";
-import { type Heading, outline, splitFrontMatter } from "./markdown.ts";
-import { fold } from "./plan.ts";
+import { type Heading, scanMarkdown, splitFrontMatter } from "./markdown.ts";
+import { fold } from "../../../text/names.ts";
 
 export interface HistoryEntry {
   at: number;
@@ -19,7 +19,7 @@ export const FAILED = "Failed:";
 
 function find(text: string): { section?: Heading; entries: Heading[]; slice: (line: number, end: number) => string } {
   const { markdown } = splitFrontMatter(text);
-  const { headings } = outline(markdown);
+  const { headings } = scanMarkdown(markdown);
   const lines = new Lines(text);
   const section = headings.findLast(({ text, level }) => level <= 2 && fold(text) === "history");
   const inside = (heading: Heading): boolean =>

@@ -2,7 +2,7 @@ import { type Edit, type Node, type ParseError, parseTree, printParseErrorCode }
 import { withLineFeeds } from "../../../text/parse.ts";
 import type { Field } from "./field.ts";
 import { Lines } from "./lines.ts";
-import { Malformed } from "./plan.ts";
+import { MalformedFile } from "./plan.ts";
 
 /** Comments and trailing commas are allowed. A number is read as it is written, so that the id `1.10` is not `1.1`. */
 export function readJson(text: string): Field {
@@ -12,7 +12,7 @@ export function readJson(text: string): Field {
   const [error] = errors;
   if (error) {
     const reason = printParseErrorCode(error.error).replace(/\B(?=[A-Z])/g, " ");
-    throw new Malformed(lines.at(error.offset), `This is not valid JSON: ${reason.toLowerCase()}.`, "Mend it.");
+    throw new MalformedFile(lines.at(error.offset), `This is not valid JSON: ${reason.toLowerCase()}.`, "Mend it.");
   }
 
   function convert(node: Node | undefined): Field {

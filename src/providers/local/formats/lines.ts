@@ -1,8 +1,5 @@
 import { LineCounter } from "yaml";
 
-/** The line ending that a text has. */
-export const newlineOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? "\n";
-
 /** Converts between offsets and lines, which count from 1. */
 export class Lines {
   readonly #counter = new LineCounter();

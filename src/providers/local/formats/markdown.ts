@@ -27,7 +27,7 @@ const TICK = /[x✓✔✅]/iu;
 const markdown = new MarkdownIt({ html: true }).disable("inline");
 
 /** The headings and task boxes that a reader sees: none from code blocks, comments or quotations. */
-export function outline(text: string): { headings: Heading[]; boxes: Box[] } {
+export function scanMarkdown(text: string): { headings: Heading[]; boxes: Box[] } {
   // Text that is copied from a web page has no-break spaces where its writer sees plain ones.
   const tokens = markdown.parse(text.replaceAll("\u00a0", " "), {});
   const headings: Heading[] = [];

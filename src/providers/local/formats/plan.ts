@@ -1,20 +1,20 @@
 /** The shape that every kind of task file is read into. */
 import type { Edit } from "jsonc-parser";
 
-export type Format = "prd" | "stories" | "features" | "checklist";
+export type FileFormat = "prd" | "stories" | "features" | "checklist";
 export type ItemStatus = "todo" | "done" | "blocked" | "parked";
 /** The statuses that Ralph writes. */
-export type Mark = Exclude<ItemStatus, "parked">;
+export type WrittenStatus = Exclude<ItemStatus, "parked">;
 export type PlanStatus = "draft" | "active" | "done" | "parked";
 
 /** The id of a plan or an item that something depends on. */
-export interface Link {
+export interface DependencyId {
   id: string;
   line: number;
 }
 
 /** A task as its file has it. */
-export interface Item {
+export interface PlanItem {
   id: string;
   /** What tells it from the plan's other items, however the file is rearranged. */
   identity: string;
@@ -24,10 +24,10 @@ export interface Item {
   status: ItemStatus;
   /** Lower comes first. */
   priority: number;
-  dependsOn: Link[];
+  dependsOn: DependencyId[];
   specFile?: string;
   /** The edits that give it this status. Undefined where the file has no way to say so. */
-  mark(status: Mark): Edit[] | undefined;
+  mark(status: WrittenStatus): Edit[] | undefined;
 }
 
 /** A PRD, a feature, or all of a file that has neither. */
@@ -42,12 +42,12 @@ export interface Plan {
   status: PlanStatus;
   /** Names besides its id that `--label` finds it by. */
   labels: string[];
-  dependsOn: Link[];
-  items: Item[];
+  dependsOn: DependencyId[];
+  items: PlanItem[];
 }
 
 /** What is wrong with a file's text. Whoever read the file adds its path. */
-export class Malformed extends Error {
+export class MalformedFile extends Error {
   readonly line: number;
   readonly fix: string;
 
@@ -57,6 +57,3 @@ export class Malformed extends Error {
     this.fix = fix;
   }
 }
-
-/** Ids and labels are the same whatever their letter case, and however their accents are encoded. */
-export const fold = (name: string): string => name.trim().normalize("NFC").toLowerCase();

@@ -1,9 +1,9 @@
-import { readEntries } from "./task-fields.ts";
+import { readItems } from "./task-fields.ts";
 import { Fields, scalar } from "./field.ts";
 import { withoutHistory } from "./history.ts";
 import { splitFrontMatter } from "./markdown.ts";
 import { Lines } from "./lines.ts";
-import { Malformed, type Plan, type PlanStatus } from "./plan.ts";
+import { MalformedFile, type Plan, type PlanStatus } from "./plan.ts";
 import { readYaml } from "./yaml.ts";
 
 const STATUS: Record<string, PlanStatus> = { draft: "draft", active: "active", done: "done", parked: "parked" };
@@ -17,7 +17,7 @@ export function frontMatter(text: string): Fields | undefined {
   if (yaml !== undefined) return PRD_FIELD.test(yaml) ? new Fields(readYaml(yaml), "The front matter") : undefined;
   if (!/^\s*---/.test(text) || !PRD_FIELD.test(text)) return undefined;
   const line = new Lines(text).at(text.indexOf("---"));
-  throw new Malformed(line, "The front matter that starts here never ends.", "End it with a line of just ---.");
+  throw new MalformedFile(line, "The front matter that starts here never ends.", "End it with a line of just ---.");
 }
 
 export function readPrd(text: string): Plan[] | undefined {
@@ -33,8 +33,8 @@ export function readPrd(text: string): Plan[] | undefined {
       body: `${withoutHistory(text)}\n\n${prd.describeExcept(...BOOKKEEPING)}`.trim(),
       status: prd.word("status", STATUS) ?? "draft",
       labels: [prd.text("label"), ...tags.map((tag) => scalar(tag, "a tag"))].filter((label) => label),
-      dependsOn: prd.links("depends_on"),
-      items: readEntries(prd.list("tasks"), "status"),
+      dependsOn: prd.dependencies("depends_on"),
+      items: readItems(prd.list("tasks"), "status"),
     },
   ];
 }

@@ -1,6 +1,7 @@
 /** A part of someone else's Markdown file that Ralph keeps up to date. */
-import { Lines, newlineOf } from "./lines.ts";
-import { Malformed } from "./plan.ts";
+import { Lines } from "./lines.ts";
+import { newlineOf } from "../../../text/parse.ts";
+import { MalformedFile } from "./plan.ts";
 
 const START = "<!-- ralph:prds:start -->";
 const END = "<!-- ralph:prds:end -->";
@@ -19,7 +20,7 @@ export function withSection(text: string, content: string): string {
   }
   if (start[1] !== START || end?.[1] !== END || surplus) {
     const fix = `Keep one ${START} with one ${END} below it, or remove them all.`;
-    throw new Malformed(new Lines(text).at((surplus ?? start).index), "Ralph's markers do not make one pair.", fix);
+    throw new MalformedFile(new Lines(text).at((surplus ?? start).index), "Ralph's markers do not make one pair.", fix);
   }
   return text.slice(0, start.index + start[0].length) + fit(`\n\n${content}\n\n`) + text.slice(end.index);
 }

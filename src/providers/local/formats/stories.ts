@@ -1,4 +1,4 @@
-import { readEntries } from "./task-fields.ts";
+import { readItems } from "./task-fields.ts";
 import type { Fields } from "./field.ts";
 import type { Plan } from "./plan.ts";
 
@@ -19,7 +19,7 @@ export function readStories(root: Fields): Plan[] | undefined {
       status: "active",
       labels: branch ? [branch.slice(branch.lastIndexOf("/") + 1)] : [],
       dependsOn: [],
-      items: readEntries(root.list(...LISTS), "passes"),
+      items: readItems(root.list(...LISTS), "passes"),
     },
   ];
 }

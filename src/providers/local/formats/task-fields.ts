@@ -1,6 +1,7 @@
 /** A task that is written as fields, which is much the same in a PRD's front matter and in either kind of prd.json. */
 import { type Field, Fields } from "./field.ts";
-import { fold, type Item, type ItemStatus, Malformed } from "./plan.ts";
+import { type PlanItem, type ItemStatus, MalformedFile } from "./plan.ts";
+import { fold } from "../../../text/names.ts";
 
 export const FLAG: Record<string, boolean> = { true: true, false: false, yes: true, no: false, 1: true, 0: false };
 
@@ -32,16 +33,16 @@ const READ = ["id", "title", "name", "priority", "specFile", ...DONE_FLAGS, ...D
 type DoneFlag = (typeof DONE_FLAGS)[number];
 
 /** An entry with no done flag gets the one that its siblings have, or else `usual`. */
-export function readEntries(list: Field[], usual: DoneFlag): Item[] {
+export function readItems(list: Field[], usual: DoneFlag): PlanItem[] {
   const entries = list.map((field) => new Fields(field, "This task"));
   // The usual flag first: beside a PRD's `status`, `completed` may well be a date.
   const flagOf = (entry: Fields): DoneFlag | undefined => [usual, ...DONE_FLAGS].find((name) => entry.get(name));
   const shared = entries.map(flagOf).find((flag) => flag) ?? usual;
   const doneWord = entries.find((entry) => entry.word("status", STATUS) === "done")?.text("status") ?? "done";
-  return entries.map((entry) => readEntry(entry, flagOf(entry) ?? shared, doneWord.toLowerCase()));
+  return entries.map((entry) => readItem(entry, flagOf(entry) ?? shared, doneWord.toLowerCase()));
 }
 
-function readEntry(entry: Fields, flag: DoneFlag, doneWord: string): Item {
+function readItem(entry: Fields, flag: DoneFlag, doneWord: string): PlanItem {
   const id = entry.required("This task", "id");
   return {
     id,
@@ -51,7 +52,7 @@ function readEntry(entry: Fields, flag: DoneFlag, doneWord: string): Item {
     body: entry.describeExcept(...READ),
     status: statusOf(entry, flag),
     priority: priorityOf(entry),
-    dependsOn: entry.links(...DEPENDENCIES),
+    dependsOn: entry.dependencies(...DEPENDENCIES),
     specFile: entry.text("specFile") || undefined,
     mark(status) {
       if (flag === "status") return [entry.set(flag, status === "done" ? doneWord : status)];
@@ -74,5 +75,5 @@ function priorityOf(entry: Fields): number {
   const priority = Number(PRIORITY[text.toLowerCase()] ?? text.replace(/^p(?=\d)/i, ""));
   if (Number.isFinite(priority)) return priority;
   const line = entry.get("priority")?.line ?? entry.line;
-  throw new Malformed(line, `"${text}" is no priority.`, "Use a number (lower comes first), high, medium or low.");
+  throw new MalformedFile(line, `"${text}" is no priority.`, "Use a number (lower comes first), high, medium or low.");
 }

@@ -5,13 +5,13 @@ import { readFeatures } from "./features.ts";
 import { Fields } from "./field.ts";
 import { appendHistory, type HistoryEntry } from "./history.ts";
 import { readJson } from "./json.ts";
-import { newlineOf } from "./lines.ts";
-import type { Format, Item, Mark, Plan } from "./plan.ts";
+import { newlineOf } from "../../../text/parse.ts";
+import type { FileFormat, PlanItem, WrittenStatus, Plan } from "./plan.ts";
 import { readPrd } from "./prd.ts";
 import { readStories } from "./stories.ts";
 
 export interface TaskFile {
-  format: Format;
+  format: FileFormat;
   /** Without its byte order mark. Edits count from the start of this. */
   text: string;
   plans: Plan[];
@@ -31,7 +31,7 @@ export function parseTaskFile(whole: string): TaskFile | undefined {
     const fitted = edits.map((edit) => ({ ...edit, content: edit.content.replaceAll("\n", newline) }));
     return whole.slice(0, whole.length - written.length) + applyEdits(written, fitted);
   };
-  const as = (format: Format, plans: Plan[] | undefined): TaskFile | undefined =>
+  const as = (format: FileFormat, plans: Plan[] | undefined): TaskFile | undefined =>
     plans && { format, text, plans, edited };
   if (!LOOKS_LIKE_JSON.test(text)) return as("prd", readPrd(text)) ?? as("checklist", readChecklist(text));
   const root = readJson(text);
@@ -41,7 +41,12 @@ export function parseTaskFile(whole: string): TaskFile | undefined {
 }
 
 /** The whole file with the item's new status and, in a PRD, its History. Undefined if it cannot hold that status. */
-export function marked(file: TaskFile, item: Item, status: Mark, history: readonly HistoryEntry[]): string | undefined {
+export function withStatus(
+  file: TaskFile,
+  item: PlanItem,
+  status: WrittenStatus,
+  history: readonly HistoryEntry[],
+): string | undefined {
   const edits = item.mark(status);
   return edits && file.edited([...edits, ...(file.format === "prd" ? appendHistory(file.text, history) : [])]);
 }

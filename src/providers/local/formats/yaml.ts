@@ -3,7 +3,7 @@ import { isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type Y
 import { withLineFeeds } from "../../../text/parse.ts";
 import type { Field } from "./field.ts";
 import { Lines } from "./lines.ts";
-import { Malformed } from "./plan.ts";
+import { MalformedFile } from "./plan.ts";
 
 /** Every scalar is read as text, so that the ids `010` and `1.10` stay as they are written. */
 export function readYaml(text: string): Field {
@@ -12,7 +12,7 @@ export function readYaml(text: string): Field {
   const [error] = errors;
   if (error) {
     const fix = "Mend it. Indent with spaces, and put quotes around text that holds a colon.";
-    throw new Malformed(lines.at(error.pos[0]), `The front matter is not valid YAML: ${error.message}.`, fix);
+    throw new MalformedFile(lines.at(error.pos[0]), `The front matter is not valid YAML: ${error.message}.`, fix);
   }
 
   function convert(node: ParsedNode | null): Field {

@@ -7,7 +7,7 @@ import { checkedOutBranch, moveBranch } from "../forge/branches.ts";
 import type { Commit } from "../../../model/task.ts";
 import { inertText } from "../../../text/inert.ts";
 import type { Candidate, Features } from "../../../model/prd.ts";
-import { plannedAt } from "./plans.ts";
+import { readFeaturePrd } from "./plans.ts";
 
 /** The `feat/*` branches of the checkout. */
 export class LocalFeatures implements Features {
@@ -32,7 +32,7 @@ export class LocalFeatures implements Features {
     if (await isOn(git, base.head, head)) {
       throw new UserError(`${base.name} holds all of ${name} already.`, "There is nothing to review.");
     }
-    const planned = await plannedAt(git, this.#project.root, head, label);
+    const planned = await readFeaturePrd(git, this.#project.root, head, label);
     return {
       ...planned,
       name,

@@ -5,11 +5,11 @@ import { refuseFatal } from "../backlog/catalog.ts";
 import { filesOnDisk, locate, type Location, roleOf } from "../backlog/location.ts";
 import { readFromDisk } from "../backlog/file-content.ts";
 import { labelsOf } from "../backlog/selection.ts";
-import { Shelf } from "../backlog/task-file-reader.ts";
-import { fold, type Item, type Plan } from "../formats/plan.ts";
+import { TaskFileReader } from "../backlog/task-file-reader.ts";
+import { type PlanItem, type Plan } from "../formats/plan.ts";
+import { fold, slug } from "../../../text/names.ts";
 import { frontMatter } from "../formats/prd.ts";
 import type { TaskFile } from "../formats/task-file.ts";
-import { slug } from "../keys.ts";
 import type { Commit } from "../../../model/task.ts";
 import type { PlannedTask, Prd } from "../../../model/prd.ts";
 
@@ -46,13 +46,13 @@ function slugOf(path: string, { format, text }: TaskFile, plan: Plan): string {
 }
 
 /** What goes by a label, as a commit has it. A feature's own branch alone says which of its tasks are done. */
-export async function plannedAt(
+export async function readFeaturePrd(
   git: Git,
   root: string,
   commit: Commit,
   label: string,
 ): Promise<Pick<Prd, "title" | "body" | "tasks">> {
-  const { plans } = await new Shelf(git, root, await locate(root, undefined), []).catalog(commit);
+  const { plans } = await new TaskFileReader(git, root, await locate(root, undefined), []).catalog(commit);
   const own = plans
     .filter((listed) => labelsOf(listed).some((name) => fold(name) === fold(label)))
     .map(({ plan }) => plan);
@@ -76,7 +76,10 @@ export function prdOf({ path, plan, slug: own }: Stored, all: readonly Stored[])
   };
 }
 
-function taskOf({ id, title, body, status, priority, dependsOn }: Item, siblings: readonly Item[]): PlannedTask {
+function taskOf(
+  { id, title, body, status, priority, dependsOn }: PlanItem,
+  siblings: readonly PlanItem[],
+): PlannedTask {
   const asWritten = (name: string): string => siblings.find((other) => fold(other.id) === fold(name))?.id ?? name;
   return {
     id,

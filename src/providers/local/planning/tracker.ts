@@ -2,19 +2,18 @@ import { join } from "node:path";
 import type { Clock } from "../../../clock.ts";
 import type { Project } from "../../../config/project.ts";
 import { UserError } from "../../../errors.ts";
-import { readOwnDocument } from "../../../files.ts";
+import { readOwnDocument, writeDocument } from "../../../files.ts";
 import { branchHead } from "../../../git/commits.ts";
 import { Git } from "../../../git/git.ts";
 import { PRD_FOLDER } from "../backlog/catalog.ts";
-import { indexOf, listedPrds } from "../backlog/prd-index.ts";
+import { readmeIndex, indexedPrds } from "../backlog/prd-index.ts";
 import { locate } from "../backlog/location.ts";
 import { dateOf, withoutHistory } from "../formats/history.ts";
-import { fold } from "../formats/plan.ts";
+import { fold } from "../../../text/names.ts";
 import { oneLine } from "../../../text/bound.ts";
 import { nearest } from "../../../text/nearest.ts";
-import { writeDocument } from "../../../planning/documents.ts";
 import { type Found, type Prd, type PrdChange, touchedTasks, type Tracker } from "../../../model/prd.ts";
-import { plannedAt, prdOf, readPlans, type Stored } from "./plans.ts";
+import { readFeaturePrd, prdOf, readPlans, type Stored } from "./plans.ts";
 import { blankPrd, withChange, withOwnTexts } from "./prd-file.ts";
 
 /** The Markdown PRDs in the checkout. Each is written whole and at once, so no run can see a part of one. */
@@ -75,7 +74,7 @@ export class LocalTracker implements Tracker {
       const idOf = (slug: string): string => all.find((other) => other.slug === slug)?.plan.id ?? slug;
       await writeDocument(root, path, withChange(text, change, idOf));
     }
-    const index = await indexOf(root, folder, await listedPrds(this.#git, root, folder));
+    const index = await readmeIndex(root, folder, await indexedPrds(this.#git, root, folder));
     await writeDocument(root, index.path, index.text);
     return [`Wrote ${path}.`];
   }
@@ -83,7 +82,7 @@ export class LocalTracker implements Tracker {
   async #withProgress(prd: Prd): Promise<Prd> {
     const head = await branchHead(this.#git, `feat/${prd.slug}`);
     if (!head) return prd;
-    const { tasks } = await plannedAt(this.#git, this.#project.root, head, prd.id);
+    const { tasks } = await readFeaturePrd(this.#git, this.#project.root, head, prd.id);
     const done = tasks.filter(({ state }) => state === "done").map(({ id }) => id);
     return { ...prd, tasks: prd.tasks.map((task) => (done.includes(task.id) ? { ...task, state: "done" } : task)) };
   }

@@ -1,6 +1,6 @@
 /** Changes to YAML that people wrote. Writing a parsed document back would lay all of it out afresh. */
 import { Document, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type Tags, visit, type YAMLMap } from "yaml";
-import { bare } from "../formats/field.ts";
+import { normalKey } from "../formats/field.ts";
 
 type Mapping = YAMLMap.Parsed;
 type Pair = Mapping["items"][number];
@@ -14,7 +14,7 @@ export const rootOf = (yaml: string): Mapping =>
 
 /** The entry with the first of these names that the map has, however it is spelled. */
 export const pairIn = (map: Mapping, names: readonly string[]): Pair | undefined =>
-  names.flatMap((name) => map.items.filter(({ key }) => isScalar(key) && bare(key.source) === bare(name)))[0];
+  names.flatMap((name) => map.items.filter(({ key }) => isScalar(key) && normalKey(key.source) === normalKey(name)))[0];
 
 /** Replaces the value of an entry of `map`, which was parsed from `yaml`, or adds the entry. */
 export function put(yaml: string, map: Mapping, names: readonly string[], value: unknown): string {

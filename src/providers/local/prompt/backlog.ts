@@ -1,21 +1,21 @@
 import type { Backlog } from "../../../model/ports.ts";
 import type { Escalation } from "../../../model/progress.ts";
 import type { Branch, Brief, Hold, Task } from "../../../model/task.ts";
-import { commentsOn, reasonFor, recordEscalation } from "../forge/escalation.ts";
-import { settle } from "../forge/forge.ts";
+import { escalationComments, escalationSummary, recordEscalation } from "../forge/escalation.ts";
+import { recordMerged } from "../forge/forge.ts";
 import type { TaskRecord } from "../forge/records.ts";
-import type { Site } from "../forge/context.ts";
-import { readPointers, standingOf } from "../forge/change-state.ts";
-import type { Request } from "./request.ts";
+import type { LocalContext } from "../forge/context.ts";
+import { readBranchRefs, readChangeState } from "../forge/change-state.ts";
+import type { PromptRequest } from "./request.ts";
 
 /** One task. Running the command again is how a person reopens or resumes it, so only what happens after `start` counts. */
 export class PromptBacklog implements Backlog {
-  readonly #site: Site;
+  readonly #site: LocalContext;
   readonly #key: string;
-  readonly #request: Request;
+  readonly #request: PromptRequest;
   readonly #start: TaskRecord;
 
-  constructor(site: Site, key: string, request: Request, start: TaskRecord) {
+  constructor(site: LocalContext, key: string, request: PromptRequest, start: TaskRecord) {
     this.#site = site;
     this.#key = key;
     this.#request = request;
@@ -32,7 +32,7 @@ export class PromptBacklog implements Backlog {
   }
 
   async brief(): Promise<Brief> {
-    return { body: this.#request.text, comments: commentsOn(await this.#site.records.load(this.#key)) };
+    return { body: this.#request.text, comments: escalationComments(await this.#site.records.load(this.#key)) };
   }
 
   unblock(): Promise<void> {
@@ -49,15 +49,19 @@ export class PromptBacklog implements Backlog {
       closings: (this.#start.closings ?? 0) + 1,
       escalation: undefined,
     }));
-    await settle(this.#site, task);
+    await recordMerged(this.#site, task);
   }
 
   async #task(): Promise<Task> {
     const { records, target } = this.#site;
     const key = this.#key;
-    const [record, pointersOf, head] = await Promise.all([records.load(key), readPointers(this.#site), target.head()]);
+    const [record, pointersOf, head] = await Promise.all([
+      records.load(key),
+      readBranchRefs(this.#site),
+      target.head(),
+    ]);
     const closed = (record.closings ?? 0) > (this.#start.closings ?? 0);
-    const { branch, change } = await standingOf(this.#site, {
+    const { branch, change } = await readChangeState(this.#site, {
       key,
       closed,
       record,
@@ -84,7 +88,7 @@ export class PromptBacklog implements Backlog {
     if (!escalation?.holds || escalation.id === this.#start.escalation?.id) return undefined;
     return {
       kind: "person",
-      why: reasonFor(escalation),
+      why: escalationSummary(escalation),
       next: `Run the same command to go on${head ? ` from ${name}` : ""}, or add --fresh to start over.`,
     };
   }

@@ -5,11 +5,11 @@ import { branchHead, isOn } from "../../../git/commits.ts";
 import type { Source } from "../../../model/ports.ts";
 import { inertText } from "../../../text/inert.ts";
 import { moveBranch } from "../forge/branches.ts";
-import { type Compose, LocalForge } from "../forge/forge.ts";
+import { type BuildLanding, LocalForge } from "../forge/forge.ts";
 import type { TaskRecord } from "../forge/records.ts";
-import { openSite, type Site } from "../forge/context.ts";
+import { openLocalContext, type LocalContext } from "../forge/context.ts";
 import { branchOf } from "../forge/change-state.ts";
-import { keyOf } from "../keys.ts";
+import { taskKey } from "../keys.ts";
 import { PromptBacklog } from "./backlog.ts";
 import { readRequest } from "./request.ts";
 
@@ -26,10 +26,10 @@ export interface PromptOptions {
 
 export async function openPrompt(project: Project, options: PromptOptions): Promise<Source> {
   const request = await readRequest(project.root, options.cwd ?? project.root, options.argument);
-  const site = await openSite(project, options);
+  const site = await openLocalContext(project, options);
   const { target, records } = site;
   // People write job after job into one PROMPT.md, so other text is another task, and inherits no unfinished work.
-  const key = keyOf(["prompt", project.secrets.redact(request.title)], [target.name, request.text]);
+  const key = taskKey(["prompt", project.secrets.redact(request.title)], [target.name, request.text]);
   if (options.write && options.fresh) await startOver(site, key, options.emit);
   if (options.write) await records.lift(key);
   return {
@@ -44,7 +44,7 @@ export async function openPrompt(project: Project, options: PromptOptions): Prom
 }
 
 /** A run that was cut off between closing and tidying up is finished, not started anew. */
-async function asOfStart({ git, records }: Site, key: string, lifted: boolean): Promise<TaskRecord> {
+async function asOfStart({ git, records }: LocalContext, key: string, lifted: boolean): Promise<TaskRecord> {
   const record = await records.load(key);
   const { change, published, closings = 0, escalation } = record;
   const untidy =
@@ -53,7 +53,7 @@ async function asOfStart({ git, records }: Site, key: string, lifted: boolean): 
 }
 
 const keepingCommits =
-  ({ repository, project }: Site): Compose =>
+  ({ repository, project }: LocalContext): BuildLanding =>
   async (task, { head, target, tree }) => {
     const isAhead = (await repository.contains(head, target)) && (await repository.read(head)).tree === tree;
     const subject = inertText(project.secrets.redact(`Merge: ${task.title}`));
@@ -62,7 +62,7 @@ const keepingCommits =
   };
 
 /** Shelves before it forgets, so that a crash in between loses nothing. */
-async function startOver({ git, progress, records, target }: Site, key: string, emit: Emit): Promise<void> {
+async function startOver({ git, progress, records, target }: LocalContext, key: string, emit: Emit): Promise<void> {
   const branch = branchOf(key);
   const actual = await branchHead(git, branch);
   const saved = (await progress.load(key)).work?.commit;

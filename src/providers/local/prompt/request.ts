@@ -14,14 +14,14 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}
 const DOCUMENT = /\.(md|markdown|txt|json|ya?ml|rst)$/i;
 
 /** What the user asked for. */
-export interface Request {
+export interface PromptRequest {
   title: string;
   text: string;
   /** The file that it came from. */
   path?: string;
 }
 
-export async function readRequest(root: string, cwd: string, argument: string): Promise<Request> {
+export async function readRequest(root: string, cwd: string, argument: string): Promise<PromptRequest> {
   const absolute = resolve(cwd, argument);
   // Whatever keeps it from being a file, its length included, makes it a prompt.
   const stats = argument.trim() ? await stat(absolute).catch(() => undefined) : undefined;
@@ -49,7 +49,7 @@ export function looksLikePath(argument: string): boolean {
   );
 }
 
-function request(what: string, written: string): Request {
+function request(what: string, written: string): PromptRequest {
   if (Buffer.byteLength(written) > TASK_KILOBYTES * 1000) {
     const fix = "Commit the details as a file, and refer to it in a shorter prompt.";
     throw new UserError(`${what} is longer than the limit of ${TASK_KILOBYTES} kB.`, fix);

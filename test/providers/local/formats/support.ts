@@ -1,5 +1,5 @@
-import { Malformed } from "../../../../src/providers/local/formats/plan.ts";
-import { marked, parseTaskFile } from "../../../../src/providers/local/formats/task-file.ts";
+import { MalformedFile } from "../../../../src/providers/local/formats/plan.ts";
+import { withStatus, parseTaskFile } from "../../../../src/providers/local/formats/task-file.ts";
 
 export const itemsOf = (text: string) => parseTaskFile(text)!.plans.flatMap(({ items }) => items);
 
@@ -9,7 +9,7 @@ export const statuses = (text: string) => itemsOf(text).map(({ id, status }) => 
 /** The file with one task's status changed, and no History. */
 export function mark(text: string, id: string, status: "done" | "blocked" = "done") {
   const item = itemsOf(text).find((item) => item.id === id)!;
-  return marked(parseTaskFile(text)!, item, status, []);
+  return withStatus(parseTaskFile(text)!, item, status, []);
 }
 
 /** What is wrong, as `line: message`. */
@@ -17,7 +17,7 @@ export function faultIn(text: string, read: (text: string) => unknown = parseTas
   try {
     read(text);
   } catch (error) {
-    if (error instanceof Malformed) return `${error.line}: ${error.message}`;
+    if (error instanceof MalformedFile) return `${error.line}: ${error.message}`;
     throw error;
   }
   return undefined;
