@@ -1,14 +1,25 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
+
+/** What a test file mentions if it starts the built command, loads a built module or renders the page's script. */
+const USES_BUILD = /support\/world(\/run)?\.ts|startScript|\.\/dist\/|ui\/page\/render/;
+
+const files = readdirSync("test", { recursive: true, encoding: "utf8" })
+  .filter((path) => path.endsWith(".test.ts"))
+  .map((path) => `test/${path}`);
+const built = files.filter((file) => USES_BUILD.test(readFileSync(file, "utf8")));
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    globalSetup: "test/support/build.ts",
     // Generous, since these only catch a hang. Speed is measured by `npm run bench`.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: "100%",
     // No test mocks a module or keeps global state, so the files can share what is loaded.
     isolate: false,
+    projects: [
+      { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: built } },
+      { extends: true, test: { name: "built", include: built, globalSetup: "test/support/build.ts" } },
+    ],
   },
 });

@@ -4,9 +4,10 @@ import { findProgram } from "../../src/process/find-program.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
+export const chromiumPath =
+  process.env.CHROMIUM || NAMES.map((name) => findProgram(name, process.env.PATH)).find(Boolean);
+
 export function launchBrowser() {
-  const { CHROMIUM, PATH } = process.env;
-  const executablePath = CHROMIUM || NAMES.map((name) => findProgram(name, PATH)).find(Boolean);
-  if (!executablePath) throw new Error("There is no Chromium on the PATH. Install it, or set CHROMIUM to its path.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  if (!chromiumPath) throw new Error("There is no Chromium on the PATH. Install it, or set CHROMIUM to its path.");
+  return chromium.launch({ executablePath: chromiumPath, args: ["--disable-gpu", "--disable-quic"] });
 }

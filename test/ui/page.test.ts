@@ -2,13 +2,16 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test as anyTest } from "vitest";
 import { runIds } from "../../src/journal/layout.ts";
 import { serve } from "../../src/ui/page/server.ts";
 import { Site } from "../../src/ui/page/render.tsx";
 import { scratch } from "../support/scratch.ts";
-import { launchBrowser } from "./browser.ts";
+import { chromiumPath, launchBrowser } from "./browser.ts";
 import { changed, ended, night, reported, reporting, START, started, step, USAGE } from "./night.ts";
+
+if (!chromiumPath) console.warn("There is no Chromium on the PATH or in CHROMIUM, so the page's tests are skipped.");
+const test = anyTest.skipIf(!chromiumPath);
 
 let browser: Browser;
 let page: Page;

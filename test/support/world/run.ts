@@ -7,8 +7,9 @@ export const ralphMain = fileURLToPath(new URL("../../../dist/main.js", import.m
 
 /** Optimising code that runs for seconds costs more than it saves, when every core is busy. */
 const SHORT_LIVED = ["--no-opt", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"];
+const FAST_CLOCK = ["--import", new URL("fast-clock.js", import.meta.url).href];
 /** The benchmark starts Ralph as a user does. */
-const nodeFlags = process.env.VITEST ? SHORT_LIVED : [];
+const nodeFlags = process.env.VITEST ? [...SHORT_LIVED, ...FAST_CLOCK] : [];
 
 /** The built `ralph` as a running process, with no terminal. */
 export class Run {
