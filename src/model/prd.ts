@@ -44,7 +44,7 @@ export const touchedTasks = ({ old, prd }: PrdChange): { old?: PlannedTask; task
     .map((task) => ({ old: old?.tasks.find(({ id }) => id === task.id), task }))
     .filter((pair) => !isDeepStrictEqual(pair.old, pair.task));
 
-export interface Found {
+export interface FoundPrd {
   prd: Prd;
   /** The id of the task that was named, if one was. */
   task?: string;
@@ -56,7 +56,7 @@ export interface Tracker {
   /** What is planned. Tasks that are closed may be left out. */
   list(): Promise<Prd[]>;
   /** The whole PRD that a slug or an id names, or that holds the task that it names. Throws if there is none. */
-  find(name: string): Promise<Found>;
+  find(name: string): Promise<FoundPrd>;
   /** What of the change could not be kept here, or would be read back as something else. */
   objections(change: PrdChange): string[];
   /**

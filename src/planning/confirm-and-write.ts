@@ -5,11 +5,11 @@ import { readOwnDocument, writeDocument } from "../files.ts";
 import type { PlanningContext } from "./context.ts";
 import type { DraftStore } from "./draft-store.ts";
 import { type PrdChange, touchedTasks } from "../model/prd.ts";
-import { faultsOf } from "./prd/check.ts";
+import { filingFaults } from "./prd/check.ts";
 import { outlineOf } from "./prd/text.ts";
-import { isEmpty, linesOf, type Proposal, summaryOf } from "./proposal.ts";
+import { isEmpty, proposalLines, type Proposal, summarizeProposal } from "./proposal.ts";
 
-interface Author {
+interface Proposer {
   propose(): Promise<Proposal>;
   /** It takes no feedback, as no agent is at work. */
   fixed?: boolean;
@@ -19,10 +19,10 @@ interface Author {
 export async function confirmAndWrite(
   context: PlanningContext,
   draftStore: DraftStore,
-  author: Author,
+  proposer: Proposer,
 ): Promise<boolean> {
   try {
-    return await conclude(context, draftStore, author);
+    return await conclude(context, draftStore, proposer);
   } catch (error) {
     if (error instanceof Interrupted)
       context.output.notice("Your answers and drafts are kept: the same command carries on.");
@@ -30,46 +30,46 @@ export async function confirmAndWrite(
   }
 }
 
-async function conclude(context: PlanningContext, draftStore: DraftStore, author: Author): Promise<boolean> {
+async function conclude(context: PlanningContext, draftStore: DraftStore, proposer: Proposer): Promise<boolean> {
   const proposal =
-    (draftStore.saved.agreed && draftStore.saved.proposal) || (await negotiate(context, draftStore, author));
+    (draftStore.saved.agreed && draftStore.saved.proposal) || (await reviseUntilAgreed(context, draftStore, proposer));
   if (!proposal) return false;
   if (context.dryRun && !isEmpty(proposal)) {
     context.output.print(
-      ...linesOf(proposal),
+      ...proposalLines(proposal),
       "",
-      `Without --dry-run, Ralph would ${summaryOf(proposal, context.place)}.`,
+      `Without --dry-run, Ralph would ${summarizeProposal(proposal, context.place)}.`,
     );
     return false;
   }
   if (isEmpty(proposal)) context.output.print("There is nothing to add or change.");
-  else await publish(context, draftStore, proposal);
+  else await writeProposal(context, draftStore, proposal);
   await draftStore.discard();
   return true;
 }
 
-async function negotiate(
+async function reviseUntilAgreed(
   context: PlanningContext,
   draftStore: DraftStore,
-  author: Author,
+  proposer: Proposer,
 ): Promise<Proposal | undefined> {
   const { output, asker } = context;
   const kept = draftStore.saved.proposal;
-  const outdated = kept && (await outdatedBy(context, kept));
+  const outdated = kept && (await whyOutdated(context, kept));
   if (outdated) output.notice(`The draft from last time no longer fits. ${outdated}`);
   for (let proposal = outdated ? undefined : kept; ; proposal = undefined) {
-    proposal ??= await author.propose();
+    proposal ??= await proposer.propose();
     await draftStore.write({ proposal, feedback: undefined });
     if (context.dryRun || isEmpty(proposal)) return proposal;
-    output.print(...linesOf(proposal), "");
+    output.print(...proposalLines(proposal), "");
 
-    const choice = context.yes ? "yes" : await choose(context, proposal, author);
+    const choice = context.yes ? "yes" : await askToWrite(context, proposal, proposer);
     if (choice === "no") {
       output.print("Nothing was written. The same command brings this draft back.");
       return undefined;
     }
     if (choice === "yes") {
-      const overtaken = await outdatedBy(context, proposal);
+      const overtaken = await whyOutdated(context, proposal);
       if (overtaken) throw new UserError(overtaken, "Nothing was written. Run the same command again for a new draft.");
       return proposal;
     }
@@ -84,10 +84,10 @@ async function negotiate(
   }
 }
 
-function choose(
+function askToWrite(
   { asker, output, place }: PlanningContext,
   proposal: Proposal,
-  { fixed }: Author,
+  { fixed }: Proposer,
 ): Promise<"yes" | "change" | "no"> {
   const added = proposal.prds.filter(({ old }) => !old).map(({ prd }) => prd);
   // The full text has scrolled out of sight by now.
@@ -99,36 +99,40 @@ function choose(
     { value: "no", label: "Not now", hint: "the draft is kept" },
   ] as const;
   return asker.select({
-    message: `Shall Ralph ${summaryOf(proposal, place)}?`,
+    message: `Shall Ralph ${summarizeProposal(proposal, place)}?`,
     flag: "--yes",
     choices: choices.filter(({ value }) => !fixed || value !== "change"),
   });
 }
 
 /** What has happened since the proposal was made that writing it would overwrite or clash with. */
-async function outdatedBy(context: PlanningContext, { files, prds }: Proposal): Promise<string | undefined> {
+async function whyOutdated(context: PlanningContext, { files, prds }: Proposal): Promise<string | undefined> {
   for (const { path, old } of files) {
     if ((await readOwnDocument(context.project.root, path)) !== old) return `${path} has changed meanwhile.`;
   }
   if (prds.length === 0) return undefined;
   const tracker = await context.tracker();
   for (const change of prds) {
-    if (change.old && !stillHolds(change, { ...change, old: (await tracker.find(change.old.id)).prd })) {
+    if (change.old && !isUnaffected(change, { ...change, old: (await tracker.find(change.old.id)).prd })) {
       return `${change.old.id} has changed meanwhile.`;
     }
   }
-  return faultsOf(prds, await tracker.list())[0];
+  return filingFaults(prds, await tracker.list())[0];
 }
 
 /** A run may finish other tasks of the PRD meanwhile, which does no harm. */
-function stillHolds(then: PrdChange, now: PrdChange): boolean {
+function isUnaffected(then: PrdChange, now: PrdChange): boolean {
   const ids = touchedTasks(then).map(({ task }) => task.id);
   const relevant = ({ old }: PrdChange): unknown =>
     old && { ...old, tasks: old.tasks.filter(({ id }) => ids.includes(id)) };
   return isDeepStrictEqual(relevant(then), relevant(now));
 }
 
-async function publish(context: PlanningContext, draftStore: DraftStore, { files, prds }: Proposal): Promise<void> {
+async function writeProposal(
+  context: PlanningContext,
+  draftStore: DraftStore,
+  { files, prds }: Proposal,
+): Promise<void> {
   const { project, output, local } = context;
   await draftStore.write({ agreed: true });
   for (const [index, { path, text }] of files.entries()) {
@@ -139,7 +143,9 @@ async function publish(context: PlanningContext, draftStore: DraftStore, { files
   }
   for (const [index, change] of prds.entries()) {
     const tracker = await context.tracker();
-    const written = await output.during(`Filing ${change.prd.title}`, () => tracker.save(change)).catch(cutOff);
+    const written = await output
+      .during(`Filing ${change.prd.title}`, () => tracker.save(change))
+      .catch(rethrowWithResumeHint);
     await draftStore.write({ proposal: { files: [], prds: prds.slice(index + 1) } });
     output.print(...written);
   }
@@ -147,7 +153,7 @@ async function publish(context: PlanningContext, draftStore: DraftStore, { files
   if (first) output.print("", `Next: ralph run ${local ? "--local " : ""}--label ${first.prd.slug}`);
 }
 
-function cutOff(error: unknown): never {
+function rethrowWithResumeHint(error: unknown): never {
   if (!(error instanceof UserError)) throw error;
   const fix = `${error.fix}\nThe draft is kept: the same command files what is missing, and nothing twice.`;
   throw new UserError(error.message, fix, { cause: error });

@@ -16,8 +16,8 @@ import { Runtime } from "../runtime/runtime.ts";
 import { count } from "../text/units.ts";
 import type { Asker } from "../ui/ask.ts";
 import { StructuredAgent } from "./agent/structured-call.ts";
-import { deliberate } from "./discard-type-ahead.ts";
-import { Output } from "./output.ts";
+import { discardingTypeAhead } from "./discard-type-ahead.ts";
+import { PlanningOutput } from "./output.ts";
 
 interface PlanningFlags {
   local: boolean;
@@ -48,7 +48,7 @@ export interface PlanningContext extends PlanningFlags {
   claims: () => Promise<Claims>;
   agent: StructuredAgent;
   runtime: Runtime;
-  output: Output;
+  output: PlanningOutput;
   asker: Asker;
   /** There is a terminal, and no `--yes`, so the user can be asked. */
   attended: boolean;
@@ -62,7 +62,7 @@ export async function withPlanningContext<T>(
 ): Promise<T> {
   const { root, config, secrets } = project;
   const repo = flags.local ? undefined : config.repo;
-  const output = new Output(io, secrets, clock);
+  const output = new PlanningOutput(io, secrets, clock);
   const { emit } = output;
   const runtime = new Runtime(project, { clock, signal, emit });
   const { git } = runtime;
@@ -84,7 +84,7 @@ export async function withPlanningContext<T>(
       agent,
       runtime,
       output,
-      asker: deliberate(asker, io.stdin),
+      asker: discardingTypeAhead(asker, io.stdin),
       attended: asker.interactive && !flags.yes,
       signal,
     });

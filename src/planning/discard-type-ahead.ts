@@ -5,7 +5,7 @@ import type { Asker } from "../ui/ask.ts";
 const DRAIN_MS = 30;
 
 /** Drops what was typed before a question was shown. An impatient Enter during a long call must not agree to anything. */
-export function deliberate(asker: Asker, stdin: NodeJS.ReadStream): Asker {
+export function discardingTypeAhead(asker: Asker, stdin: NodeJS.ReadStream): Asker {
   if (!asker.interactive) return asker;
   async function drained(): Promise<Asker> {
     // Until it is raw, a terminal keeps an unfinished line to itself.

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { UserError } from "../errors.ts";
 import { ifMissing } from "../files.ts";
 import { fingerprint } from "../text/names.ts";
-import { Question, Suggestion } from "./agent/schemas.ts";
+import { InterviewQuestion, Suggestion } from "./agent/schemas.ts";
 import { type PlanningContext, requireConsent } from "./context.ts";
 import { Prd } from "../model/prd.ts";
 import { Proposal } from "./proposal.ts";
@@ -21,7 +21,7 @@ const SavedDraft = z.object({
   /** Rounds of questions so far. */
   rounds: z.number().default(0),
   /** Asked by the agent, and not answered yet. */
-  questions: z.array(Question).default([]),
+  questions: z.array(InterviewQuestion).default([]),
   answers: z.array(z.object({ question: z.string(), answer: z.string() })).default([]),
   /** The last answer that made a proposal, as JSON, and what the user wants changed in it. */
   draft: z.string().optional(),

@@ -1,11 +1,11 @@
 /** What is planned already: as the agent is told of it, and as what its answer has to fit. */
 import { readOwnDocument } from "../files.ts";
 import { quote } from "../prompts/variables.ts";
-import { refuse } from "./agent/answer.ts";
+import { refuseIfFaulty } from "./agent/answer.ts";
 import type { PlanningContext } from "./context.ts";
 import { VISION } from "./documents.ts";
 import type { Prd, PrdChange } from "../model/prd.ts";
-import { faultsOf, inFilingOrder } from "./prd/check.ts";
+import { filingFaults, inFilingOrder } from "./prd/check.ts";
 import { outlineOf } from "./prd/text.ts";
 
 export interface ExistingPlans {
@@ -26,7 +26,7 @@ export async function readExistingPlans(context: PlanningContext): Promise<Exist
       CUTTING: context.agent.render("cutting"),
     },
     accept(changes) {
-      refuse([...faultsOf(changes, planned), ...changes.flatMap((change) => tracker.objections(change))]);
+      refuseIfFaulty([...filingFaults(changes, planned), ...changes.flatMap((change) => tracker.objections(change))]);
       return inFilingOrder(changes);
     },
   };

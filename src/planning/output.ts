@@ -10,7 +10,7 @@ import { formatDuration } from "../text/units.ts";
 import { type Format, inline, type Paint, paintFor } from "../ui/terminal/style.ts";
 
 /** A line of a result. Its text may be anybody's. */
-export interface Line {
+export interface OutputLine {
   text: string;
   format?: Format;
   /** What it starts with, and so does each line that it is wrapped into. */
@@ -23,7 +23,7 @@ const FRAME_MS = 150;
 const WIDEST = 110;
 
 /** Results on standard output, and progress on standard error. */
-export class Output {
+export class PlanningOutput {
   readonly #io: Io;
   readonly #secrets: Secrets;
   readonly #clock: Clock;
@@ -38,11 +38,11 @@ export class Output {
     if (io.stderr.isTTY && io.env.TERM !== "dumb") this.#status = createLogUpdate(io.stderr, { showCursor: true });
   }
 
-  print(...lines: (Line | string)[]): void {
+  print(...lines: (OutputLine | string)[]): void {
     const { stdout, env } = this.#io;
     const paint = paintFor(stdout, env);
     const rows = lines.flatMap((line) => {
-      const { text, format, margin = "" }: Line = typeof line === "string" ? { text: line } : line;
+      const { text, format, margin = "" }: OutputLine = typeof line === "string" ? { text: line } : line;
       const width = stdout.isTTY ? Math.min(stdout.columns || WIDEST, WIDEST) - margin.length : Infinity;
       const wrapped = printable(text)
         .split("\n")

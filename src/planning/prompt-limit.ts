@@ -5,7 +5,7 @@ import { quote } from "../prompts/variables.ts";
 export const PROMPT_LIMIT = 120_000;
 
 /** A block for a prompt. What the agent must cover or rewrite cannot be cut short: the missing part would be lost. */
-export function whole(name: string, text: string | undefined, language: string): string {
+export function quoteInFull(name: string, text: string | undefined, language: string): string {
   if (text !== undefined && text.length > PROMPT_LIMIT) {
     const [length, limit] = [text.length, PROMPT_LIMIT].map((amount) => amount.toLocaleString("en-US"));
     throw new UserError(`${name} has ${length} characters, and the agent can take ${limit}.`, "Split it up.");

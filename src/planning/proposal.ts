@@ -3,8 +3,8 @@ import { structuredPatch } from "diff";
 import { z } from "zod";
 import { count } from "../text/units.ts";
 import { PrdChange, touchedTasks } from "../model/prd.ts";
-import { prdHeading, sizeOf, taskHeading } from "./prd/text.ts";
-import type { Line } from "./output.ts";
+import { prdHeading, countPrdsAndTasks, taskHeading } from "./prd/text.ts";
+import type { OutputLine } from "./output.ts";
 
 const FileChange = z.object({ path: z.string(), old: z.string().optional(), text: z.string() });
 
@@ -12,12 +12,12 @@ export const Proposal = z.object({ files: z.array(FileChange), prds: z.array(Prd
 export type Proposal = z.infer<typeof Proposal>;
 
 /** A file, a PRD or a task. */
-interface Part {
+interface ProposalPart {
   heading: string;
   text: string;
 }
 
-function partsOf({ files, prds }: Proposal): { old?: Part; part: Part }[] {
+function partsOf({ files, prds }: Proposal): { old?: ProposalPart; part: ProposalPart }[] {
   const pairs = [
     ...files.map(({ path, old, text }) => ({
       old: old === undefined ? undefined : { heading: path, text: old },
@@ -39,22 +39,22 @@ function partsOf({ files, prds }: Proposal): { old?: Part; part: Part }[] {
 
 export const isEmpty = (proposal: Proposal): boolean => partsOf(proposal).length === 0;
 
-const MARKS: Record<string, Omit<Line, "text">> = {
+const MARKS: Record<string, Omit<OutputLine, "text">> = {
   "+": { margin: "+ ", format: "green" },
   "-": { margin: "- ", format: "red" },
 };
 
-function difference(old: string, text: string): Line[] {
+function difference(old: string, text: string): OutputLine[] {
   const { hunks } = structuredPatch("", "", `${old.trim()}\n`, `${text.trim()}\n`, "", "", { context: 2 });
-  return hunks.flatMap(({ lines }, index): Line[] => [
+  return hunks.flatMap(({ lines }, index): OutputLine[] => [
     ...(index > 0 ? [{ text: "…", margin: "  " }] : []),
     ...lines.map((line) => ({ text: line.slice(1), margin: "  ", ...MARKS[line.charAt(0)] })),
   ]);
 }
 
 /** What is new in full, and what changes as a difference. */
-export const linesOf = (proposal: Proposal): Line[] =>
-  partsOf(proposal).flatMap(({ old, part }): Line[] => [
+export const proposalLines = (proposal: Proposal): OutputLine[] =>
+  partsOf(proposal).flatMap(({ old, part }): OutputLine[] => [
     { text: "" },
     { text: part.heading, format: "bold" },
     ...(old && old.heading !== part.heading ? [{ text: `was: ${old.heading}`, format: "dim" } as const] : []),
@@ -62,7 +62,7 @@ export const linesOf = (proposal: Proposal): Line[] =>
   ]);
 
 /** `write AGENTS.md and file 2 PRDs with 9 tasks in acme/app`. */
-export function summaryOf({ files, prds }: Proposal, place: string): string {
+export function summarizeProposal({ files, prds }: Proposal, place: string): string {
   const added = prds.filter(({ old }) => !old).map(({ prd }) => prd);
   const updates = prds.flatMap((change) => {
     const tasks = touchedTasks(change).length;
@@ -70,7 +70,7 @@ export function summaryOf({ files, prds }: Proposal, place: string): string {
   });
   return new Intl.ListFormat("en-GB").format([
     ...files.map(({ path }) => `write ${path}`),
-    ...(added.length > 0 ? [`file ${sizeOf(added)} in ${place}`] : []),
+    ...(added.length > 0 ? [`file ${countPrdsAndTasks(added)} in ${place}`] : []),
     ...updates,
   ]);
 }

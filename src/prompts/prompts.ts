@@ -8,9 +8,9 @@ import { LEARNINGS, type LoopMode, type PromptFacts, type Prompts } from "../mod
 import { constitutionOf } from "./constitution.ts";
 import { readLearnings, selectLearnings } from "./learnings.ts";
 import type { Modes } from "./modes.ts";
-import { projectValues, quote, taskValues, type Values } from "./variables.ts";
+import { projectValues, quote, taskValues, type PromptValues } from "./variables.ts";
 
-interface Options {
+interface PromptsOptions {
   project: Project;
   git: Git;
   modes: Modes;
@@ -19,9 +19,15 @@ interface Options {
 }
 
 /** The prompts of the loop. */
-export async function openPrompts({ project, git, modes, source, promise = COMPLETE }: Options): Promise<Prompts> {
+export async function openPrompts({
+  project,
+  git,
+  modes,
+  source,
+  promise = COMPLETE,
+}: PromptsOptions): Promise<Prompts> {
   const { root, config, secrets } = project;
-  const fixed: Values = {
+  const fixed: PromptValues = {
     ...projectValues(config),
     FEATURE_BRANCH: source.feature?.branch,
     FEATURE_LABEL: source.feature && `prd/${source.feature.label}`,
@@ -29,14 +35,14 @@ export async function openPrompts({ project, git, modes, source, promise = COMPL
     CONSTITUTION: await constitutionOf(root),
   };
 
-  async function learnings({ task, brief }: PromptFacts): Promise<Values> {
+  async function learnings({ task, brief }: PromptFacts): Promise<PromptValues> {
     if (!existsSync(join(root, LEARNINGS))) return {};
     const notes = selectLearnings(await readLearnings(root, git, task.target.head), `${task.title} ${brief.body}`);
     return { LEARNINGS: quote(notes, Infinity, "markdown"), LEARNINGS_FILE: `${LEARNINGS}/${task.key}.md` };
   }
 
   /** Only the mode that describes a feature runs when there can be a pull request for it. */
-  const featurePull = async (mode: LoopMode): Promise<Values> =>
+  const featurePull = async (mode: LoopMode): Promise<PromptValues> =>
     mode === "feature-pr" ? { FEATURE_PR_NUMBER: (await source.proposal?.find())?.number } : {};
 
   return {

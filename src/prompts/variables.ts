@@ -14,7 +14,7 @@ export const VARIABLES = [
   "HISTORY", "PLAN", "DIFF", "DISCUSSION", "FINDINGS", "CONFLICTS", "TASKS",
 ] as const;
 
-export type Values = Partial<Record<(typeof VARIABLES)[number], string | number>>;
+export type PromptValues = Partial<Record<(typeof VARIABLES)[number], string | number>>;
 
 /** The limit of a prompt, and of a task's specFile. Either reaches the agent whole. */
 export const TASK_KILOBYTES = 100;
@@ -37,7 +37,7 @@ function quoteEach(texts: readonly string[], limit: number): string {
   return texts.map((text) => quote(text, share)).join("\n\n");
 }
 
-export function projectValues({ repo, upstream = repo, build, test }: Config): Values {
+export function projectValues({ repo, upstream = repo, build, test }: Config): PromptValues {
   const FORK_OWNER = repo?.split("/")[0];
   return { REPO: repo, UPSTREAM_REPO: upstream, FORK_OWNER, BUILD_CMD: build, TEST_CMD: test };
 }
@@ -52,7 +52,7 @@ export function taskValues({
   findings = [],
   conflicts,
   tasks,
-}: PromptFacts): Values {
+}: PromptFacts): PromptValues {
   const { change } = task;
   const notes = (change?.notes ?? []).filter(({ kind, text }) => kind !== "undecided" && text.trim());
   return {

@@ -6,7 +6,7 @@ import { parseTaskFile } from "../../src/providers/local/formats/task-file.ts";
 import { readAnswer } from "../../src/planning/agent/answer.ts";
 import { NewPrd } from "../../src/planning/agent/schemas.ts";
 import { blankPrd, withChange } from "../../src/providers/local/planning/prd-file.ts";
-import { faultsOf, inFilingOrder } from "../../src/planning/prd/check.ts";
+import { filingFaults, inFilingOrder } from "../../src/planning/prd/check.ts";
 import { prdFrom } from "../../src/planning/prd/revise.ts";
 import { prd, task } from "./support.ts";
 
@@ -28,7 +28,7 @@ test.each<[string, object[], string]>([
     "These PRDs wait for each other: widget → b → widget.",
   ],
 ])("%s is refused", (_name, drafts, fault) => {
-  expect(faultsOf(drafts.map(drafted), [])).toEqual([fault]);
+  expect(filingFaults(drafts.map(drafted), [])).toEqual([fault]);
 });
 
 test("every task is filed after those that it depends on", () => {

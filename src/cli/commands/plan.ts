@@ -32,14 +32,14 @@ export class PlanCommand extends DraftingCommand {
   async execute(): Promise<number> {
     const { file, asDocument } = this;
     const issue = issueNumber(this.issue);
-    const most = wholeNumber("--max", this.max, 1);
+    const maxIterations = wholeNumber("--max", this.max, 1);
     const { readSlug } = await import("../../planning/prd/slug.ts");
     const label = this.label === undefined ? undefined : readSlug(this.label);
     if (issue === undefined) {
       const { planFile } = await import("../../planning/flows/plan.ts");
-      return this.withPlanningContext((context) => planFile(context, { file, label, most, asDocument }));
+      return this.withPlanningContext((context) => planFile(context, { file, label, maxIterations, asDocument }));
     }
-    if (file !== undefined || most !== undefined || asDocument) {
+    if (file !== undefined || maxIterations !== undefined || asDocument) {
       throw new UserError("--issue takes no FILE, --max or --as-document.", "Plan either an issue or a file.");
     }
     const { planIssue } = await import("../../planning/flows/plan-issue.ts");

@@ -67,7 +67,7 @@ export class RunCommand extends ProjectCommand {
   logLevel = text("--log-level", "debug, info, warn or error");
 
   async execute(): Promise<number> {
-    const [{ checkTerms }, { readSystemPrompt }, { MOST_LANES }] = await Promise.all([
+    const [{ checkPromptOptions }, { readSystemPrompt }, { MOST_LANES }] = await Promise.all([
       import("../../commands/run/policy.ts"),
       import("../../commands/run/system-prompt.ts"),
       import("../../config/settings.ts"),
@@ -78,7 +78,7 @@ export class RunCommand extends ProjectCommand {
     const options = this.#options();
     const project = await this.project(this.#settings(MOST_LANES));
     const scope = chooseScope({ argument, local, label, issue, task, pr, fresh }, project.config);
-    checkTerms(scope, options.terms);
+    checkPromptOptions(scope, options.promptOptions);
     if (options.watch && (scope.kind === "prompt" || this.once)) {
       throw new UserError("--watch waits for more tasks, and this run has just one.", "Drop --watch.");
     }
@@ -86,7 +86,7 @@ export class RunCommand extends ProjectCommand {
 
     if (this.dryRun) {
       const { showStatus } = await import("../../commands/status/status.ts");
-      const request = { scope, cwd, json, terms: options.terms };
+      const request = { scope, cwd, json, dryRunOf: options.promptOptions };
       const { problems = [] } = await showStatus(project, request, context, context.interruption());
       return problems.some(({ fatal }) => fatal) ? 1 : 0;
     }
@@ -115,7 +115,7 @@ export class RunCommand extends ProjectCommand {
       wholeNumber("--review-rounds", this.reviewRounds, 0),
     );
     return {
-      terms: { promise: this.promise?.trim(), rounds },
+      promptOptions: { promise: this.promise?.trim(), rounds },
       limits: {
         iterations: wholeNumber("--max-iterations", this.maxIterations, 1),
         dollars: dollars("--max-cost", this.maxCost),

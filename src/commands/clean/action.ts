@@ -2,7 +2,7 @@ import type { Clock } from "../../clock.ts";
 import type { Project } from "../../config/project.ts";
 import type { Git } from "../../git/git.ts";
 
-export interface Surroundings {
+export interface CleanContext {
   project: Project;
   git: Git;
   clock: Clock;
@@ -10,18 +10,18 @@ export interface Surroundings {
 }
 
 /** Something to tidy up. */
-export interface Chore {
+export interface CleanAction {
   /** It is done only if a second look, after the user has agreed, words it the same. */
   what: string;
   act: () => Promise<void>;
 }
 
 /** Something that looks like a leftover and has to stay. */
-export interface Kept {
+export interface KeptItem {
   what: string;
   why: string;
 }
 
-export type Finding = Chore | Kept;
+export type CleanItem = CleanAction | KeptItem;
 
-export const isChore = (finding: Finding): finding is Chore => "act" in finding;
+export const isAction = (item: CleanItem): item is CleanAction => "act" in item;

@@ -6,17 +6,17 @@ import { TaskRecords } from "../../providers/local/forge/records.ts";
 import type { Repository } from "../../model/ports.ts";
 import type { Commit } from "../../model/task.ts";
 import { shortCommit } from "../../text/units.ts";
-import type { Finding, Surroundings } from "./action.ts";
+import type { CleanItem, CleanContext } from "./action.ts";
 
 const PREFIXES = ["ralph/", "ralph-shelved/"];
 
 export const isWorkBranch = (name: string): boolean => PREFIXES.some((prefix) => name.startsWith(prefix));
 
 /** Ralph's local branches. One on GitHub is how a run finds a merged task that it has yet to close, so a run deletes it. */
-export async function mergedBranches(around: Surroundings): Promise<Finding[]> {
-  const { git, project } = around;
+export async function mergedBranches(context: CleanContext): Promise<CleanItem[]> {
+  const { git, project } = context;
   const [repository, records] = [new GitRepository(git), new TaskRecords(project.gitDir)];
-  const targets = await targetsOf(around);
+  const targets = await targetsOf(context);
   const list = async (format: string): Promise<Map<string, string>> =>
     parseRefs(
       await git.run([
@@ -27,7 +27,7 @@ export async function mergedBranches(around: Surroundings): Promise<Finding[]> {
     );
   const checkouts = await list("%(if)%(worktreepath)%(then)in-use%(end)");
 
-  async function judge(name: string, head: Commit): Promise<Finding> {
+  async function deleteOrKeep(name: string, head: Commit): Promise<CleanItem> {
     if (checkouts.get(name)) return { what: name, why: "It is checked out." };
     const merged = await Promise.all(targets.map((target) => isMerged(repository, head, target.head)));
     const target = targets[merged.indexOf(true)];
@@ -45,13 +45,13 @@ export async function mergedBranches(around: Surroundings): Promise<Finding[]> {
     };
   }
 
-  const findings: Finding[] = [];
-  for (const [name, head] of await list("%(objectname)")) findings.push(await judge(name, head));
-  return findings;
+  const items: CleanItem[] = [];
+  for (const [name, head] of await list("%(objectname)")) items.push(await deleteOrKeep(name, head));
+  return items;
 }
 
 /** The checked-out branch, and the base as it is here and as it was last fetched. */
-async function targetsOf({ git, project }: Surroundings): Promise<{ name: string; head: Commit }[]> {
+async function targetsOf({ git, project }: CleanContext): Promise<{ name: string; head: Commit }[]> {
   const { base } = project.config;
   const own = [await checkedOutBranch(git), base].filter((name) => name !== undefined && !isWorkBranch(name));
   const targets = [];

@@ -7,13 +7,13 @@ import type { Asker } from "../../ui/ask.ts";
 import { printLines } from "../../ui/terminal/output.ts";
 import { inline, paintFor } from "../../ui/terminal/style.ts";
 import { mergedBranches } from "./branches.ts";
-import { type Finding, isChore, type Surroundings } from "./action.ts";
+import { type CleanItem, isAction, type CleanContext } from "./action.ts";
 import { claimsOnGitHub, localClaims } from "./claims.ts";
 import { oldLogs } from "./logs.ts";
 import { finishedPrds } from "./prds.ts";
 import { leftoverWorktrees } from "./worktrees.ts";
 
-export interface CleanOptions extends Omit<Surroundings, "git"> {
+export interface CleanOptions extends Omit<CleanContext, "git"> {
   keepDays: number;
   yes: boolean;
   dryRun: boolean;
@@ -22,18 +22,18 @@ export interface CleanOptions extends Omit<Surroundings, "git"> {
 
 /** Shows what there is to tidy up, and does it once the user agrees. False if any of it failed. */
 export async function clean(io: Io, { keepDays, yes, dryRun, asker, ...rest }: CleanOptions): Promise<boolean> {
-  const around = { ...rest, git: new Git(rest.project) };
+  const context = { ...rest, git: new Git(rest.project) };
   const paint = paintFor(io.stdout, io.env);
-  const safe = (text: string): string => inline(around.project.secrets.redact(text), 2000);
+  const safe = (text: string): string => inline(context.project.secrets.redact(text), 2000);
   const print = (...lines: string[]): void => printLines(io.stdout, lines);
   const section = (title: string, lines: string[]): void => {
     if (lines.length > 0) print(paint("bold", title), ...lines.map((line) => `  ${line}`), "");
   };
 
-  const findings = await survey(around, keepDays);
-  const shown = findings.filter(isChore);
-  const kept = findings.flatMap((found) =>
-    isChore(found) ? [] : [safe(found.what) + paint("dim", ` · ${safe(found.why)}`)],
+  const items = await findItems(context, keepDays);
+  const shown = items.filter(isAction);
+  const kept = items.flatMap((found) =>
+    isAction(found) ? [] : [safe(found.what) + paint("dim", ` · ${safe(found.why)}`)],
   );
   section("Stays", kept);
   section(
@@ -51,14 +51,14 @@ export async function clean(io: Io, { keepDays, yes, dryRun, asker, ...rest }: C
   }
 
   // The question may have been open for hours.
-  const current = yes ? shown : (await survey(around, keepDays)).filter(isChore);
+  const current = yes ? shown : (await findItems(context, keepDays)).filter(isAction);
   let done = 0;
   for (const { what } of shown) {
-    around.signal.throwIfAborted();
+    context.signal.throwIfAborted();
     try {
-      const chore = current.find((other) => other.what === what);
-      if (!chore) throw new Error("Things have changed since it was shown.");
-      await chore.act();
+      const action = current.find((other) => other.what === what);
+      if (!action) throw new Error("Things have changed since it was shown.");
+      await action.act();
       done += 1;
     } catch (error) {
       io.stderr.write(`Not done: ${safe(what)}. ${safe(messageOf(error))}\n`);
@@ -69,16 +69,16 @@ export async function clean(io: Io, { keepDays, yes, dryRun, asker, ...rest }: C
 }
 
 /** GitHub is the slowest to answer, so it comes first and the rest is fresh. */
-async function survey(around: Surroundings, keepDays: number): Promise<Finding[]> {
-  const remote = await claimsOnGitHub(around);
-  const { dead, held } = await localClaims(around);
-  const busy = held || (await liveRuns(around.project.stateDir)).length > 0;
+async function findItems(context: CleanContext, keepDays: number): Promise<CleanItem[]> {
+  const remote = await claimsOnGitHub(context);
+  const { dead, held } = await localClaims(context);
+  const busy = held || (await liveRuns(context.project.stateDir)).length > 0;
   const inRepository = busy
     ? [{ what: "All branches and PRDs", why: "A run is going." }]
-    : [...(await mergedBranches(around)), ...(await finishedPrds(around))];
+    : [...(await mergedBranches(context)), ...(await finishedPrds(context))];
   return [
-    ...(await oldLogs(around, keepDays)),
-    ...(await leftoverWorktrees(around)),
+    ...(await oldLogs(context, keepDays)),
+    ...(await leftoverWorktrees(context)),
     ...dead,
     ...remote,
     ...inRepository,

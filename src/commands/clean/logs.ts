@@ -1,8 +1,8 @@
 import { pastRuns, removeRun } from "../../journal/prune.ts";
 import { count, DAY } from "../../text/units.ts";
-import type { Finding, Surroundings } from "./action.ts";
+import type { CleanItem, CleanContext } from "./action.ts";
 
-export async function oldLogs({ project: { stateDir }, clock }: Surroundings, keepDays: number): Promise<Finding[]> {
+export async function oldLogs({ project: { stateDir }, clock }: CleanContext, keepDays: number): Promise<CleanItem[]> {
   const old = (await pastRuns(stateDir)).filter(({ at }) => clock.now() - at >= keepDays * DAY);
   const [newest] = old;
   if (!newest) return [];

@@ -16,7 +16,7 @@ import { checkedOutBranch, commitAlone, uncommitted } from "../../providers/loca
 import { frontMatter } from "../../providers/local/formats/prd.ts";
 import { inertText } from "../../text/inert.ts";
 import { isWorkBranch } from "./branches.ts";
-import { type Finding, isChore, type Surroundings } from "./action.ts";
+import { type CleanItem, isAction, type CleanContext } from "./action.ts";
 
 /** A parked task is still wanted, unless the user has called the whole PRD done. */
 const isFinished = ({ file, plan: { status, items } }: CatalogPlan): boolean =>
@@ -24,19 +24,19 @@ const isFinished = ({ file, plan: { status, items } }: CatalogPlan): boolean =>
   (status === "done" || (status === "active" && items.length > 0 && items.every((item) => item.status === "done")));
 
 /** Other PRDs can still depend on one that is in the archive. */
-export async function finishedPrds(around: Surroundings): Promise<Finding[]> {
+export async function finishedPrds(context: CleanContext): Promise<CleanItem[]> {
   const {
     git,
     project: { root },
-  } = around;
+  } = context;
   const { folder } = await locate(root, undefined);
   const { plans } = await new TaskFileReader(git, root, { folder }, await filesOnDisk(root, { folder })).catalog();
-  const findings = await Promise.all(plans.filter(isFinished).map((listed) => judge(around, listed)));
-  return findings.some(isChore) ? [...findings, ...(await relink(around, folder))] : findings;
+  const items = await Promise.all(plans.filter(isFinished).map((listed) => archiveOrKeep(context, listed)));
+  return items.some(isAction) ? [...items, ...(await relink(context, folder))] : items;
 }
 
 /** Ralph's lists of PRDs would lead to files that have moved. */
-async function relink({ git, project: { root } }: Surroundings, folder: string): Promise<Finding[]> {
+async function relink({ git, project: { root } }: CleanContext, folder: string): Promise<CleanItem[]> {
   async function lists(): Promise<IndexFile[]> {
     const prds = await indexedPrds(git, root, folder);
     return [await readmeIndex(root, folder, prds), await agentsIndex(root, folder, prds)].filter(({ isNew }) => !isNew);
@@ -53,10 +53,10 @@ async function relink({ git, project: { root } }: Surroundings, folder: string):
   }
 }
 
-async function judge(
-  { project: { root }, git }: Surroundings,
+async function archiveOrKeep(
+  { project: { root }, git }: CleanContext,
   { name, path, plan, file }: CatalogPlan,
-): Promise<Finding> {
+): Promise<CleanItem> {
   if (plan.status !== "done" && frontMatter(file.text)?.list("acceptance_tests").length) {
     return { what: path, why: `Its acceptance tests wait for \`ralph finalize ${name}\`.` };
   }

@@ -5,10 +5,10 @@ import { stopProcessesIn } from "../../process/kill-tree.ts";
 import { isOrphan } from "../../workspace/run-lock.ts";
 import { clear, worktreesIn } from "../../workspace/recover.ts";
 import { isTagged } from "../../workspace/recovery-marker.ts";
-import type { Finding, Surroundings } from "./action.ts";
+import type { CleanItem, CleanContext } from "./action.ts";
 
 /** The worktrees of runs that died. */
-export async function leftoverWorktrees({ project }: Surroundings): Promise<Finding[]> {
+export async function leftoverWorktrees({ project }: CleanContext): Promise<CleanItem[]> {
   const parent = await realpath(join(project.stateDir, "worktrees")).catch(ifMissing);
   if (!parent) return [];
   const orphans = (await namesIn(parent)).filter((name) => !name.includes(".owner") && isOrphan(parent, name));

@@ -5,15 +5,15 @@ import type { Project } from "../../config/project.ts";
 import { checkSandbox, type SandboxCheck } from "../../sandbox/check.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { type Check, check, failed, failureOf, type Finding, obtain, ok, skipped } from "./check.ts";
+import { type NamedDiagnosis, check, failed, failureOf, type Diagnosis, valueOrFailure, ok, skipped } from "./check.ts";
 
-const findingOf = (result: AgentCheck | SandboxCheck): Finding =>
+const diagnosisOf = (result: AgentCheck | SandboxCheck): Diagnosis =>
   result.ok ? ok(result.detail) : failed(result.detail, result.fix);
 
-async function agents(project: Project, sandbox: Sandbox | undefined): Promise<Check[]> {
+async function agents(project: Project, sandbox: Sandbox | undefined): Promise<NamedDiagnosis[]> {
   if (sandbox) {
     const results = await checkAgents(project, sandbox);
-    return results.map((result) => ({ name: `agent ${result.agent}`, ...findingOf(result) }));
+    return results.map((result) => ({ name: `agent ${result.agent}`, ...diagnosisOf(result) }));
   }
   // An agent is never started outside a sandbox that was asked for.
   const installed = configuredAgents(project.config).map((member) =>
@@ -25,11 +25,11 @@ async function agents(project: Project, sandbox: Sandbox | undefined): Promise<C
   return Promise.all(installed);
 }
 
-export async function checkSandboxAndAgents(runtime: Runtime): Promise<Check[]> {
+export async function checkSandboxAndAgents(runtime: Runtime): Promise<NamedDiagnosis[]> {
   const { project } = runtime;
-  const { value: sandbox, failure } = await obtain(runtime.sandbox());
+  const { value: sandbox, failure } = await valueOrFailure(runtime.sandbox());
   const [confinement, members] = await Promise.all([
-    check("sandbox", async () => (sandbox ? findingOf(await checkSandbox(project, sandbox)) : failure)),
+    check("sandbox", async () => (sandbox ? diagnosisOf(await checkSandbox(project, sandbox)) : failure)),
     agents(project, sandbox).catch((error: unknown) => [{ name: "agents", ...failureOf(error) }]),
   ]);
   return [confinement, ...members];

@@ -7,33 +7,33 @@ import type { Layer } from "../../config/settings.ts";
 import { systemClock } from "../../clock.ts";
 import { Runtime } from "../../runtime/runtime.ts";
 import { checkSandboxAndAgents } from "./agents.ts";
-import { type Check, check, obtain, ok, skipped } from "./check.ts";
+import { type NamedDiagnosis, check, valueOrFailure, ok, skipped } from "./check.ts";
 import { checkCommits } from "./commits.ts";
 import { checkLocalBacklog, gate, modes, sourcesOfSettings } from "./project.ts";
 
-export interface Examination {
+export interface StartedChecks {
   /** They run side by side, and are listed in the order to show them in. */
-  groups: Promise<Check | Check[]>[];
+  groups: Promise<NamedDiagnosis | NamedDiagnosis[]>[];
   /** Missing outside a checkout. */
   project?: Project;
 }
 
 /** Stands in for settings that cannot be read. It infers no commands, since that may be what failed. */
-const BARE: Layer = { values: { setup: false, build: false, test: false }, agents: new Map() };
+const EMPTY_SETTINGS: Layer = { values: { setup: false, build: false, test: false }, agents: new Map() };
 
-export async function examine(cwd: string, env: NodeJS.ProcessEnv): Promise<Examination> {
+export async function startChecks(cwd: string, env: NodeJS.ProcessEnv): Promise<StartedChecks> {
   const version = check("git", async () => ok(await gitVersion(env)));
-  const { value: checkout, failure: misplaced } = await obtain(Checkout.find(cwd, env));
+  const { value: checkout, failure: misplaced } = await valueOrFailure(Checkout.find(cwd, env));
   const place = check("checkout", () => (checkout ? ok(checkout.root) : misplaced));
   if (!checkout) return { groups: [version, place] };
 
-  const { value: configured, failure } = await obtain(
+  const { value: configured, failure } = await valueOrFailure(
     readLayers(checkout).then((layers) => projectOf(checkout, layers)),
   );
-  const project = configured ?? (await projectOf(checkout, [BARE]));
+  const project = configured ?? (await projectOf(checkout, [EMPTY_SETTINGS]));
   const runtime = new Runtime(project, { clock: systemClock, signal: new AbortController().signal });
   const { git } = runtime;
-  const unconfigured = (...names: string[]): Promise<Check>[] =>
+  const unconfigured = (...names: string[]): Promise<NamedDiagnosis>[] =>
     names.map((name) => check(name, () => skipped("the settings")));
   return {
     project,

@@ -1,23 +1,23 @@
 import { messageOf, UserError } from "../../errors.ts";
 
 /** Only `failed` would stop a run. A check is `skipped` when one that it builds on has failed. */
-export type Finding =
+export type Diagnosis =
   { status: "ok" | "skipped"; detail: string } | { status: "warning" | "failed"; detail: string; fix: string };
 
-export type Check = { name: string } & Finding;
+export type NamedDiagnosis = { name: string } & Diagnosis;
 
-export const ok = (detail: string): Finding => ({ status: "ok", detail });
-export const warning = (detail: string, fix: string): Finding => ({ status: "warning", detail, fix });
-export const failed = (detail: string, fix: string): Finding => ({ status: "failed", detail, fix });
-export const skipped = (needs: string): Finding => ({ status: "skipped", detail: `needs ${needs}` });
+export const ok = (detail: string): Diagnosis => ({ status: "ok", detail });
+export const warning = (detail: string, fix: string): Diagnosis => ({ status: "warning", detail, fix });
+export const failed = (detail: string, fix: string): Diagnosis => ({ status: "failed", detail, fix });
+export const skipped = (needs: string): Diagnosis => ({ status: "skipped", detail: `needs ${needs}` });
 
-export const failureOf = (error: unknown): Finding =>
+export const failureOf = (error: unknown): Diagnosis =>
   error instanceof UserError
     ? failed(error.message, error.fix)
     : failed(messageOf(error), "Mend that if it lies with this machine. Otherwise, please report it.");
 
 /** Never throws, so that one check cannot keep another from running. */
-export async function check(name: string, examine: () => Finding | Promise<Finding>): Promise<Check> {
+export async function check(name: string, examine: () => Diagnosis | Promise<Diagnosis>): Promise<NamedDiagnosis> {
   try {
     return { name, ...(await examine()) };
   } catch (error) {
@@ -26,9 +26,9 @@ export async function check(name: string, examine: () => Finding | Promise<Findi
 }
 
 /** What later checks build on, or why it is missing. */
-export const obtain = <T>(
+export const valueOrFailure = <T>(
   pending: Promise<T>,
-): Promise<{ value: T; failure?: never } | { value?: never; failure: Finding }> =>
+): Promise<{ value: T; failure?: never } | { value?: never; failure: Diagnosis }> =>
   pending.then(
     (value) => ({ value }),
     (error: unknown) => ({ failure: failureOf(error) }),

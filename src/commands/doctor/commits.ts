@@ -2,9 +2,9 @@
 import { signsCommits } from "../../git/commits.ts";
 import type { Git } from "../../git/git.ts";
 import { GitRepository } from "../../git/repository.ts";
-import { type Check, check, failed, type Finding, ok, skipped } from "./check.ts";
+import { type NamedDiagnosis, check, failed, type Diagnosis, ok, skipped } from "./check.ts";
 
-async function identity(git: Git): Promise<Finding> {
+async function identity(git: Git): Promise<Diagnosis> {
   // Otherwise git may make an address up from the machine's name, and that would be published.
   const { exitCode, stdout } = await git.attempt(["var", "GIT_AUTHOR_IDENT"], {
     config: [["user.useConfigOnly", "true"]],
@@ -17,12 +17,12 @@ async function identity(git: Git): Promise<Finding> {
 }
 
 /** Signs a commit that no ref names, and that git will discard. */
-async function signing(git: Git): Promise<Finding> {
+async function signing(git: Git): Promise<Diagnosis> {
   await new GitRepository(git).sign({ tree: await git.run(["mktree"]), parents: [] }, "Try signing");
   return ok("a trial commit was signed");
 }
 
-export async function checkCommits(git: Git): Promise<Check[]> {
+export async function checkCommits(git: Git): Promise<NamedDiagnosis[]> {
   const who = await check("identity", () => identity(git));
   const signed = await check("signing", async () => {
     if (!(await signsCommits(git))) return ok("off");

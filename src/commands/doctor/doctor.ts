@@ -2,20 +2,20 @@ import type { Io } from "../../io.ts";
 import { Secrets } from "../../text/secrets.ts";
 import { count } from "../../text/units.ts";
 import { block, type Format, inline, type Paint, paintFor } from "../../ui/terminal/style.ts";
-import type { Check } from "./check.ts";
-import { examine } from "./check-list.ts";
+import type { NamedDiagnosis } from "./check.ts";
+import { startChecks } from "./check-list.ts";
 
 const NAME_WIDTH = 15;
 const MARGIN = " ".repeat(NAME_WIDTH + 3);
 
-const MARKS: Record<Check["status"], [Format, string]> = {
+const MARKS: Record<NamedDiagnosis["status"], [Format, string]> = {
   ok: ["green", "✓"],
   warning: ["yellow", "!"],
   failed: ["red", "✗"],
   skipped: ["dim", "-"],
 };
 
-function render(check: Check, paint: Paint): string {
+function render(check: NamedDiagnosis, paint: Paint): string {
   const detail = block(check.status === "skipped" ? `not checked: ${check.detail}` : check.detail, MARGIN);
   const fix =
     "fix" in check ? block(`→ ${check.fix.replaceAll("\n", "\n  ")}`, MARGIN).map((line) => paint("cyan", line)) : [];
@@ -23,8 +23,8 @@ function render(check: Check, paint: Paint): string {
   return `${heading} ${[...detail, ...fix].join("\n").trimStart()}\n`;
 }
 
-function verdict(checks: Check[]): string {
-  const amount = (status: Check["status"]): number => checks.filter((check) => check.status === status).length;
+function summary(checks: NamedDiagnosis[]): string {
+  const amount = (status: NamedDiagnosis["status"]): number => checks.filter((check) => check.status === status).length;
   if (amount("failed") > 0)
     return `${count(amount("failed"), "check")} failed. Follow the arrows, and run ralph doctor again.`;
   return `Ralph is ready${amount("warning") > 0 ? `, with ${count(amount("warning"), "warning")}` : ""}.`;
@@ -32,10 +32,10 @@ function verdict(checks: Check[]): string {
 
 /** Runs every check, prints each as its turn comes, and returns the exit code. */
 export async function doctor({ json }: { json: boolean }, { cwd, env, stdout }: Io): Promise<number> {
-  const { groups, project } = await examine(cwd, env);
+  const { groups, project } = await startChecks(cwd, env);
   const secrets = project?.secrets ?? new Secrets(env);
   const paint = paintFor(stdout, env);
-  const checks: Check[] = [];
+  const checks: NamedDiagnosis[] = [];
   for (const group of groups) {
     for (const check of [await group].flat()) {
       checks.push(check);
@@ -44,7 +44,7 @@ export async function doctor({ json }: { json: boolean }, { cwd, env, stdout }: 
   }
   const ready = checks.every(({ status }) => status !== "failed");
   stdout.write(
-    json ? `${JSON.stringify({ version: 1, ready, checks }, secrets.replacer, 2)}\n` : `\n${verdict(checks)}\n`,
+    json ? `${JSON.stringify({ version: 1, ready, checks }, secrets.replacer, 2)}\n` : `\n${summary(checks)}\n`,
   );
   return ready ? 0 : 1;
 }

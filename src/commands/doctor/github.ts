@@ -6,11 +6,11 @@ import { connect, type Connection, requireIssues, requirePush } from "../../prov
 import { readLabels } from "../../providers/github/feature/feature.ts";
 import { hasLabel } from "../../providers/github/labels.ts";
 import { hasBranch, readRights, rehearsePush } from "../../providers/github/access-checks.ts";
-import { type Check, check, failed, type Finding, obtain, ok, skipped, warning } from "./check.ts";
+import { type NamedDiagnosis, check, failed, type Diagnosis, valueOrFailure, ok, skipped, warning } from "./check.ts";
 
 const PERMISSIONS = "write Contents, Issues and Pull requests, and read Actions and Commit statuses";
 
-async function rights(connection: Connection): Promise<Finding> {
+async function rights(connection: Connection): Promise<Diagnosis> {
   const { tokenSource, address, viewer } = connection;
   const found = await readRights(connection);
   if (found.kind === "permissions") {
@@ -39,7 +39,7 @@ async function rights(connection: Connection): Promise<Finding> {
       );
 }
 
-async function issues(connection: Connection): Promise<Finding> {
+async function issues(connection: Connection): Promise<Diagnosis> {
   requireIssues(connection);
   const { requireLabel } = connection.project.config;
   if (!requireLabel || hasLabel({ labels: await readLabels(connection) }, requireLabel)) return ok("turned on");
@@ -49,7 +49,7 @@ async function issues(connection: Connection): Promise<Finding> {
   );
 }
 
-async function push(connection: Connection): Promise<Finding> {
+async function push(connection: Connection): Promise<Diagnosis> {
   requirePush(connection);
   const { name } = connection.repository;
   try {
@@ -66,7 +66,7 @@ async function push(connection: Connection): Promise<Finding> {
   }
 }
 
-async function target(connection: Connection): Promise<Finding> {
+async function target(connection: Connection): Promise<Diagnosis> {
   const { repository, project } = connection;
   if (repository.defaultBranch === undefined) {
     return failed(`${repository.name} has no commit yet.`, "Push a first one: git push origin HEAD");
@@ -81,7 +81,7 @@ async function target(connection: Connection): Promise<Finding> {
   );
 }
 
-async function upstream(connection: Connection): Promise<Finding> {
+async function upstream(connection: Connection): Promise<Diagnosis> {
   const { name, archived, at } = await connection.upstream();
   if (archived) return failed(`${name} is archived.`, "Correct `upstream` in ralph.toml.");
   const { repository } = connection;
@@ -98,10 +98,10 @@ async function upstream(connection: Connection): Promise<Finding> {
   );
 }
 
-export async function checkGitHub(project: Project): Promise<Check[]> {
+export async function checkGitHub(project: Project): Promise<NamedDiagnosis[]> {
   const surroundings = { clock: systemClock, emit: () => {}, signal: new AbortController().signal, patienceMs: 0 };
-  const { value: connection, failure } = await obtain(connect(project, surroundings));
-  const connected = ({ repository, viewer, address, tokenSource }: Connection): Finding =>
+  const { value: connection, failure } = await valueOrFailure(connect(project, surroundings));
+  const connected = ({ repository, viewer, address, tokenSource }: Connection): Diagnosis =>
     ok(`${repository.name} on ${address.host}, as ${viewer} with the token from ${tokenSource}`);
   const further = Object.entries({ token: rights, issues, push, target, ...(project.config.upstream && { upstream }) });
   return Promise.all([

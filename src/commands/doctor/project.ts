@@ -10,18 +10,18 @@ import { openTaskFiles } from "../../providers/local/backlog/open.ts";
 import { TargetBranch } from "../../providers/local/forge/target.ts";
 import { openModes, PROJECT_MODES } from "../../prompts/modes.ts";
 import { count } from "../../text/units.ts";
-import { type Check, check, failed, type Finding, ok, warning } from "./check.ts";
+import { type NamedDiagnosis, check, failed, type Diagnosis, ok, warning } from "./check.ts";
 
 const MOST_PROBLEMS = 20;
 
-export async function sourcesOfSettings(checkout: Checkout): Promise<Finding> {
+export async function sourcesOfSettings(checkout: Checkout): Promise<Diagnosis> {
   const { user, project } = await readFiles(checkout);
   const files = [project, user].filter(({ text }) => text).map(({ name }) => name);
   const sources = [...variablesSet(checkout.env), ...files];
   return ok(sources.length > 0 ? `from ${sources.join(", ")}` : "all inferred, since there is no ralph.toml");
 }
 
-export function gate({ repo, setup, build, test }: Config): Finding {
+export function gate({ repo, setup, build, test }: Config): Diagnosis {
   if (test === undefined) {
     return warning(
       `There is no test command, so ${repo ? "a change is merged only if CI tests it" : "only the review checks a change"}.`,
@@ -32,12 +32,12 @@ export function gate({ repo, setup, build, test }: Config): Finding {
   return ok(commands.map(([name, command]) => `${name}: ${command}`).join("\n"));
 }
 
-export async function modes({ root }: Project): Promise<Finding> {
+export async function modes({ root }: Project): Promise<Diagnosis> {
   const { overridden } = await openModes(root);
   return ok(overridden.length > 0 ? `${PROJECT_MODES} overrides ${overridden.sort().join(", ")}` : "Ralph's own");
 }
 
-async function taskFiles(project: Project): Promise<Finding> {
+async function taskFiles(project: Project): Promise<Diagnosis> {
   const { plans, problems } = await (await openTaskFiles(project, { write: false, emit: () => {} })).overview();
   const shown = problems.toSorted((a, b) => Number(b.fatal) - Number(a.fatal)).slice(0, MOST_PROBLEMS);
   const [worst] = shown;
@@ -58,7 +58,7 @@ async function taskFiles(project: Project): Promise<Finding> {
   );
 }
 
-export const checkLocalBacklog = (project: Project, git: Git): Promise<Check[]> =>
+export const checkLocalBacklog = (project: Project, git: Git): Promise<NamedDiagnosis[]> =>
   Promise.all([
     check("target", async () => ok((await TargetBranch.open(git, project, { write: true })).name)),
     check("backlog", () => taskFiles(project)),

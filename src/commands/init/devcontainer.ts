@@ -4,14 +4,16 @@ import { agentNeeds, installCommand, keysOf } from "./agents.ts";
 
 export const DEVCONTAINER_FILE = ".devcontainer/devcontainer.json";
 
-type Features = Record<string, Record<string, unknown>>;
+type DevcontainerFeatures = Record<string, Record<string, unknown>>;
 
-const feature = (name: string, options = {}): Features => ({ [`ghcr.io/devcontainers/features/${name}:1`]: options });
-const java = (tools: Tool[]): Features =>
+const feature = (name: string, options = {}): DevcontainerFeatures => ({
+  [`ghcr.io/devcontainers/features/${name}:1`]: options,
+});
+const java = (tools: Tool[]): DevcontainerFeatures =>
   feature("java", { version: "21", installMaven: tools.includes("maven"), installGradle: tools.includes("gradle") });
 
 /** The base image has make and a C compiler. */
-const FEATURES: Partial<Record<Tool, (tools: Tool[]) => Features>> = {
+const FEATURES: Partial<Record<Tool, (tools: Tool[]) => DevcontainerFeatures>> = {
   cargo: () => feature("rust"),
   go: () => feature("go"),
   pip: () => feature("python"),

@@ -14,7 +14,7 @@ import { devcontainer, DEVCONTAINER_FILE } from "./devcontainer.ts";
 import { workflow, WORKFLOW_FILE } from "./workflow.ts";
 
 /** Never overwrites: the user may have edited what is there. */
-async function create(root: string, name: string, text: string): Promise<string> {
+async function createIfMissing(root: string, name: string, text: string): Promise<string> {
   const path = join(root, name);
   if (existsSync(path)) return `Kept ${name}, which is already there. Remove it to get a new one.`;
   await mkdir(dirname(path), { recursive: true });
@@ -25,7 +25,7 @@ async function create(root: string, name: string, text: string): Promise<string>
 export async function copyModes({ root }: Project): Promise<string[]> {
   const names = (await readdir(BUNDLED_MODES)).filter((name) => name.endsWith(".md")).sort();
   const copy = async (name: string): Promise<string> =>
-    create(root, join(PROJECT_MODES, name), await readFile(join(BUNDLED_MODES, name), "utf8"));
+    createIfMissing(root, join(PROJECT_MODES, name), await readFile(join(BUNDLED_MODES, name), "utf8"));
   return [
     ...(await Promise.all(names.map(copy))),
     "Remove the modes that you do not change, so that upgrades of Ralph reach them.",
@@ -56,7 +56,7 @@ export async function writeWorkflow({ root, config, env }: Project, tools: Tool[
     "Start it: gh workflow run ralph.yml",
   ];
   return [
-    await create(root, WORKFLOW_FILE, workflow(config, tools, { hasSettings })),
+    await createIfMissing(root, WORKFLOW_FILE, workflow(config, tools, { hasSettings })),
     ...steps.map((step, index) => `  ${index + 1}. ${step}`),
   ];
 }
@@ -65,7 +65,7 @@ export async function writeDevcontainer({ root, config }: Project, tools: Tool[]
   // One at the top level would be hidden by a new one in the folder.
   const name = existsSync(join(root, ".devcontainer.json")) ? ".devcontainer.json" : DEVCONTAINER_FILE;
   return [
-    await create(root, name, devcontainer(basename(root), config, tools)),
+    await createIfMissing(root, name, devcontainer(basename(root), config, tools)),
     "  To have Ralph installed in the container, set RALPH_SOURCE to Ralph's git URL before you open it.",
   ];
 }

@@ -15,9 +15,9 @@ import { printable } from "../../text/inert.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import { insideDevcontainer } from "./devcontainer.ts";
 import { copyModes, writeDevcontainer, writeWorkflow } from "./extras.ts";
-import { agreeable } from "./interview.ts";
+import { acceptDefaults } from "./interview.ts";
 import { toolchainFor } from "./languages.ts";
-import { type Wishes, writeSettings } from "./settings.ts";
+import { type SettingsOptions, writeSettings } from "./settings.ts";
 
 export interface InitOptions {
   yes: boolean;
@@ -27,12 +27,12 @@ export interface InitOptions {
   devcontainer: boolean;
 }
 
-async function openBacklog({ root, config }: Project): Promise<string[]> {
+async function createPrdFolder({ root, config }: Project): Promise<string[]> {
   const created = !config.repo && (await mkdir(join(root, PRD_FOLDER), { recursive: true }));
   return created ? [`Created ${PRD_FOLDER}/ for task files, since there is no GitHub repository.`] : [];
 }
 
-function advice({ config, env }: Project): string[] {
+function nextSteps({ config, env }: Project): string[] {
   const untested = "There is no test command, so only the review will check a change. Set test in ralph.toml.";
   const contained =
     'This is a dev container, where Ralph\'s own sandbox often cannot start. If so, set sandbox = "off" in ' +
@@ -50,14 +50,19 @@ function advice({ config, env }: Project): string[] {
 }
 
 /** Returns what was done, a line each, or undefined if the user said no. */
-async function configure(checkout: Checkout, wishes: Wishes, yes: boolean, io: Io): Promise<string[] | undefined> {
-  if (yes) return writeSettings(checkout, agreeable, wishes);
+async function configure(
+  checkout: Checkout,
+  options: SettingsOptions,
+  yes: boolean,
+  io: Io,
+): Promise<string[] | undefined> {
+  if (yes) return writeSettings(checkout, acceptDefaults, options);
   const asker = terminalAsker(io);
   if (!asker.interactive) {
     throw new UserError("There is no terminal to ask on.", "To take what Ralph detects: ralph init --yes");
   }
   intro(`Setting Ralph up for ${printable(basename(checkout.root))}`, { output: io.stderr });
-  const done = await writeSettings(checkout, asker, wishes);
+  const done = await writeSettings(checkout, asker, options);
   outro(done ? "Done" : "Nothing was written.", { output: io.stderr });
   return done;
 }
@@ -80,11 +85,11 @@ async function* steps(options: InitOptions, io: Io): AsyncGenerator<string[]> {
   const tools = [...new Set([...chosen, ...detected].map(({ tool }) => tool))];
   // A mistyped agent must not end up in a file.
   if (actions || devcontainer) configuredAgents(project.config);
-  if (configures) yield openBacklog(project);
+  if (configures) yield createPrdFolder(project);
   if (modes) yield copyModes(project);
   if (devcontainer) yield writeDevcontainer(project, tools);
   if (actions) yield writeWorkflow(project, tools);
-  if (configures) yield advice(project);
+  if (configures) yield nextSteps(project);
 }
 
 /** Sets a project up, and says each thing that it has done as it goes. */

@@ -1,9 +1,9 @@
 /** Asks for each setting, and says what must change in the file. */
 import { type Setting, SETTINGS, type Values } from "../../config/settings.ts";
 import type { Asker, Choice } from "../../ui/ask.ts";
-import type { Changes } from "./toml-edit.ts";
+import type { KeyChanges } from "./toml-edit.ts";
 
-export interface Known {
+export interface CurrentSettings {
   /** What ralph.toml holds. */
   written: Values;
   /** What would apply without it. */
@@ -19,7 +19,11 @@ const QUESTIONS = {
   test: ["Command that tests", "none"],
 } as const;
 
-async function askText(asker: Asker, key: keyof typeof QUESTIONS, { written, suggested }: Known): Promise<Changes> {
+async function askText(
+  asker: Asker,
+  key: keyof typeof QUESTIONS,
+  { written, suggested }: CurrentSettings,
+): Promise<KeyChanges> {
   const [message, placeholder] = QUESTIONS[key];
   const { kind }: Setting = SETTINGS[key];
   const current = (written[key] ?? suggested[key]) || "";
@@ -37,7 +41,7 @@ async function askText(asker: Asker, key: keyof typeof QUESTIONS, { written, sug
   return current ? { [key]: false } : {};
 }
 
-async function askAgent(asker: Asker, { written, suggested, agents }: Known): Promise<Changes> {
+async function askAgent(asker: Asker, { written, suggested, agents }: CurrentSettings): Promise<KeyChanges> {
   const chain = written.agent ?? suggested.agent;
   const initial = chain?.join(", ");
   const offered = initial === undefined || agents.some(({ value }) => value === initial);
@@ -46,17 +50,17 @@ async function askAgent(asker: Asker, { written, suggested, agents }: Known): Pr
   return agent === initial ? {} : { agent };
 }
 
-export async function interview(asker: Asker, known: Known): Promise<Changes> {
-  const changes = await askText(asker, "repo", known);
-  const onGitHub = changes.repo ?? known.written.repo;
+export async function askForSettings(asker: Asker, settings: CurrentSettings): Promise<KeyChanges> {
+  const changes = await askText(asker, "repo", settings);
+  const onGitHub = changes.repo ?? settings.written.repo;
   for (const key of [...(onGitHub ? (["upstream"] as const) : []), "setup", "build", "test"] as const) {
-    Object.assign(changes, await askText(asker, key, known));
+    Object.assign(changes, await askText(asker, key, settings));
   }
-  return { ...changes, ...(await askAgent(asker, known)) };
+  return { ...changes, ...(await askAgent(asker, settings)) };
 }
 
 /** For `--yes`: every question gets the answer that it offers. */
-export const agreeable: Asker = {
+export const acceptDefaults: Asker = {
   interactive: false,
   text: async ({ initial = "" }) => initial,
   confirm: async ({ initial = true }) => initial,

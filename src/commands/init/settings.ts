@@ -12,9 +12,9 @@ import type { Commands } from "../../config/toolchains.ts";
 import type { Asker, Choice } from "../../ui/ask.ts";
 import { insideDevcontainer } from "./devcontainer.ts";
 import { setKeys } from "./toml-edit.ts";
-import { interview } from "./interview.ts";
+import { askForSettings } from "./interview.ts";
 
-export interface Wishes {
+export interface SettingsOptions {
   /** The ones to suggest. */
   commands: Commands;
   /** Something else, such as a workflow, will need the file in git. */
@@ -37,7 +37,7 @@ function agentChoices(env: NodeJS.ProcessEnv): Choice<string>[] {
   ];
 }
 
-async function ignore(root: string): Promise<void> {
+async function addToGitignore(root: string): Promise<void> {
   const path = join(root, ".gitignore");
   const text = await readFile(path, "utf8").catch(() => "");
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
@@ -48,7 +48,7 @@ async function ignore(root: string): Promise<void> {
 export async function writeSettings(
   checkout: Checkout,
   asker: Asker,
-  { commands, toCommit }: Wishes,
+  { commands, toCommit }: SettingsOptions,
 ): Promise<string[] | undefined> {
   const { root, env } = checkout;
   const [{ user, project }, repo, upstream, tracked, ignored] = await Promise.all([
@@ -62,7 +62,7 @@ export async function writeSettings(
   // An upstream remote beside a file that names none may be deliberate, and a wrong one gets a stranger a pull request.
   const detected = { repo, upstream: upstream === repo || (project.text && !asker.interactive) ? undefined : upstream };
   const suggested = { ...detected, ...commands, ...user.layer.values };
-  const changes = await interview(asker, { written, suggested, agents: agentChoices(env) });
+  const changes = await askForSettings(asker, { written, suggested, agents: agentChoices(env) });
 
   const toIgnore =
     !tracked &&
@@ -86,7 +86,7 @@ export async function writeSettings(
     if (!(await asker.confirm({ message: "Write this?", flag: "--yes", initial: true }))) return undefined;
     await writeFileAtomic(join(root, PROJECT_FILE), text);
   }
-  if (toIgnore) await ignore(root);
+  if (toIgnore) await addToGitignore(root);
   // One who was asked has seen the preview.
   const unseen = asker.interactive ? [] : setKeys("", changes).split("\n").filter(Boolean);
   return [

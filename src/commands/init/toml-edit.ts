@@ -2,12 +2,12 @@
 import { stringify } from "smol-toml";
 import { type Statement, statementsOf, tryToml } from "../../config/toml.ts";
 
-export type Changes = Record<string, string | false>;
+export type KeyChanges = Record<string, string | false>;
 
 const literal = (value: string | false): string => stringify({ value }).replace("value = ", "").trimEnd();
 
 /** The key as written with its `=`, and the comment after the value. */
-function surroundings(written: string): [string, string] {
+function aroundValue(written: string): [string, string] {
   const before = /^[^=]*=[ \t]*/.exec(written)?.[0] ?? "";
   const comment = [...written.matchAll(/[ \t]*#/g)].find(({ index }) => tryToml(written.slice(0, index)));
   return [before, comment ? written.slice(comment.index) : (/\r?\n$/.exec(written)?.[0] ?? "")];
@@ -27,7 +27,7 @@ function setKey(text: string, key: string, value: string | false): string {
   const top = statements.filter(({ start }) => !heading || start < heading.start);
   const existing = top.find(({ path }) => path[0] === key);
   if (existing) {
-    const [before, after] = surroundings(lines.slice(existing.start, existing.end).join(""));
+    const [before, after] = aroundValue(lines.slice(existing.start, existing.end).join(""));
     return lines.toSpliced(existing.start, existing.end - existing.start, before + literal(value) + after).join("");
   }
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
@@ -36,7 +36,7 @@ function setKey(text: string, key: string, value: string | false): string {
   return lines.toSpliced(place, 0, `${lineBreak}${key} = ${literal(value)}${eol}`).join("");
 }
 
-export function setKeys(text: string, changes: Changes): string {
+export function setKeys(text: string, changes: KeyChanges): string {
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   return bom + Object.entries(changes).reduce((rest, [key, value]) => setKey(rest, key, value), text.slice(bom.length));
 }

@@ -3,7 +3,7 @@ import type { Outcome } from "../../model/ports.ts";
 import { oneLine } from "../../text/bound.ts";
 import { count, shortCommit } from "../../text/units.ts";
 import { type Candidate, isUnfinished } from "../../model/prd.ts";
-import type { Line } from "../../planning/output.ts";
+import type { OutputLine } from "../../planning/output.ts";
 
 export interface Evidence {
   /** `git diff --stat`. */
@@ -20,13 +20,16 @@ export interface Opinion {
 
 const TASK_MARKS = { done: "done", open: "OPEN", held: "HELD", dropped: "dropped" };
 
-export const section = (title: string, ...texts: string[]): Line[] => [
+export const section = (title: string, ...texts: string[]): OutputLine[] => [
   { text: title, format: "bold" },
   ...texts.map((text) => ({ text, margin: "  " })),
   { text: "" },
 ];
 
-export function factsOf({ name, url, title, tasks, head, base, checks }: Candidate, { size, gate }: Evidence): Line[] {
+export function factsOf(
+  { name, url, title, tasks, head, base, checks }: Candidate,
+  { size, gate }: Evidence,
+): OutputLine[] {
   const taskLines = tasks.map((task) => `${TASK_MARKS[task.state].padEnd(8)}${task.id} ${oneLine(task.title, 200)}`);
   const gateLine = gate && `${(gate.passed ? "passed" : "FAILED").padEnd(8)}build and test, on the merged files`;
   const checkLines = [
@@ -45,7 +48,7 @@ export function factsOf({ name, url, title, tasks, head, base, checks }: Candida
   ];
 }
 
-export const opinionLines = ({ approved, text }: Opinion): Line[] =>
+export const opinionLines = ({ approved, text }: Opinion): OutputLine[] =>
   section(`The agent's review: ${approved ? "approved" : "changes requested"}`, text);
 
 export function concernsOf(

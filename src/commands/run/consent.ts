@@ -12,7 +12,7 @@ import type { Asker } from "../../ui/ask.ts";
 
 const LISTED = 20;
 
-interface Request {
+interface FirstRun {
   project: Project;
   source: Source;
   asker: Asker;
@@ -20,7 +20,7 @@ interface Request {
 }
 
 /** Someone who tries `ralph run` out may not expect it to merge every open issue, so the first such run asks. */
-export async function askFirstTime({ project, source, asker, survey }: Request): Promise<void> {
+export async function confirmFirstRun({ project, source, asker, survey }: FirstRun): Promise<void> {
   const { stateDir, config } = project;
   const agreed = join(stateDir, "agreed");
   if (!asker.interactive || existsSync(agreed)) return;

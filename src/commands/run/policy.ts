@@ -11,12 +11,12 @@ import { forPromptsOnly, type Scope } from "../../providers/scope.ts";
 const PROMPT_ITERATIONS = 10;
 
 /** How a single prompt is worked on. */
-export interface PromptTerms {
+export interface SinglePromptOptions {
   promise?: string;
   rounds?: Rounds;
 }
 
-export function checkTerms(scope: Scope, { promise, rounds }: PromptTerms): void {
+export function checkPromptOptions(scope: Scope, { promise, rounds }: SinglePromptOptions): void {
   if (scope.kind !== "prompt" && promise !== undefined) throw forPromptsOnly("--promise");
   if (scope.kind !== "prompt" && rounds) throw forPromptsOnly("--preset, --dev-rounds or --review-rounds");
   if (promise === undefined) return;
@@ -28,7 +28,12 @@ export function checkTerms(scope: Scope, { promise, rounds }: PromptTerms): void
   }
 }
 
-export function policyOf(config: Config, scope: Scope, source: Source, { promise, rounds }: PromptTerms): Policy {
+export function policyOf(
+  config: Config,
+  scope: Scope,
+  source: Source,
+  { promise, rounds }: SinglePromptOptions,
+): Policy {
   const review = source.bot ? config.review : "comments";
   return {
     review: rounds?.review === 0 ? "none" : review,
@@ -45,7 +50,7 @@ export function policyOf(config: Config, scope: Scope, source: Source, { promise
 }
 
 /** A prompt has no backlog to run out of, so it gets a cap unless its rounds bound it. */
-export const limitsOf = (scope: Scope, { rounds }: PromptTerms, given: Limits): Limits => ({
+export const limitsOf = (scope: Scope, { rounds }: SinglePromptOptions, given: Limits): Limits => ({
   ...given,
   iterations: given.iterations ?? (scope.kind === "prompt" && !rounds ? PROMPT_ITERATIONS : undefined),
 });

@@ -18,18 +18,18 @@ import { openPrompts } from "../../prompts/prompts.ts";
 import { formatDuration } from "../../text/units.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import { openReport, type ReportOptions } from "../../ui/report.ts";
-import { askFirstTime } from "./consent.ts";
+import { confirmFirstRun } from "./consent.ts";
 import { printNotices } from "./notices.ts";
 import { openScope } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
 import { type Runtime, withRuntime } from "../../runtime/runtime.ts";
-import { limitsOf, policyOf, type PromptTerms } from "./policy.ts";
+import { limitsOf, policyOf, type SinglePromptOptions } from "./policy.ts";
 
 export interface RunRequest {
   scope: Scope;
   /** What a file's name is relative to. */
   cwd: string;
-  terms: PromptTerms;
+  promptOptions: SinglePromptOptions;
   limits: Limits;
   timeout?: number;
   watch: boolean;
@@ -42,7 +42,7 @@ const EXIT_CODES: Record<Ending["outcome"], number> = { complete: 0, limit: 2, "
 
 /** Returns the exit code. */
 export async function run(project: Project, request: RunRequest, io: Io, interruption: AbortSignal): Promise<number> {
-  const { scope, terms, watch } = request;
+  const { scope, promptOptions, watch } = request;
   const quiet = request.report.level === "warn" || request.report.level === "error";
   // A run that cannot start leaves no journal, and notifies nobody of more than the error says.
   let listener = printNotices(io.stderr, project.secrets, { quiet });
@@ -56,7 +56,12 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
       const parts = await assemble(runtime, request, emit, signal);
       const { source, policy } = parts;
       if (scope.kind === "issues" && !scope.label && !scope.issue && !request.yes) {
-        await askFirstTime({ project, source, asker: terminalAsker(io), survey: () => new Observer(parts).survey() });
+        await confirmFirstRun({
+          project,
+          source,
+          asker: terminalAsker(io),
+          survey: () => new Observer(parts).survey(),
+        });
       }
       const report = await openReport(project, io, { ...request.report, clock });
       listener = report.emit;
@@ -69,10 +74,10 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
       });
       const timer = abortAfter(request.timeout, deadline);
       const [result] = await Promise.allSettled([
-        runBacklog(parts, { limits: limitsOf(scope, terms, limits), watch, signal }),
+        runBacklog(parts, { limits: limitsOf(scope, promptOptions, limits), watch, signal }),
       ]);
       clearTimeout(timer);
-      emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : failure(result.reason)) });
+      emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : endingOfError(result.reason)) });
       await report.close();
       if (result.status === "rejected") throw result.reason;
       return result.value;
@@ -85,10 +90,10 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
 /** The checks that cost nothing and change nothing come first. */
 async function assemble(runtime: Runtime, request: RunRequest, emit: Emit, signal: AbortSignal): Promise<Parts> {
   const { project, git, store, repository } = runtime;
-  const { scope, cwd, terms } = request;
+  const { scope, cwd, promptOptions } = request;
   const [agent, modes] = await Promise.all([runtime.agent(), openModes(project.root), requireGit(project.env)]);
   const { source, refs } = await openScope(scope, { project, git, cwd, write: true, clock, emit, signal });
-  const policy = policyOf(project.config, scope, source, terms);
+  const policy = policyOf(project.config, scope, source, promptOptions);
   const prompts = await openPrompts({ project, git, modes, source, promise: policy.promise });
   const workspace = await runtime.workspace(source.reserved);
   const claims = runtime.claims(refs, (draft, message) => workspace.findLeak(draft, message));
@@ -100,7 +105,7 @@ function abortAfter(ms: number | undefined, deadline: AbortController): NodeJS.T
   return setTimeout(() => deadline.abort(new LimitReached(`Reached the time limit of ${formatDuration(ms)}.`)), ms);
 }
 
-function failure(error: unknown): Omit<Extract<Event, { type: "run-ended" }>, "type"> {
+function endingOfError(error: unknown): Omit<Extract<Event, { type: "run-ended" }>, "type"> {
   const why = messageOf(error);
   if (error instanceof Interrupted)
     return { outcome: "interrupted", why, next: "The same command carries on from here." };

@@ -4,7 +4,7 @@ import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import type { PlanOverview } from "../../providers/local/backlog/overview.ts";
 import { count } from "../../text/units.ts";
 import { type Format, inline, type Paint } from "../../ui/terminal/style.ts";
-import type { ChangeStatus, Snapshot, TaskStatus } from "./snapshot.ts";
+import type { ChangeStatus, StatusReport, TaskStatus } from "./snapshot.ts";
 
 const BAR_WIDTH = 12;
 
@@ -31,8 +31,8 @@ const CHECKS: Record<ChangeStatus["checks"], string> = {
   none: "no checks",
 };
 
-export function renderSnapshot(snapshot: Snapshot, paint: Paint): string[] {
-  const { scope, target, tasks, plans = [], problems = [] } = snapshot;
+export function renderStatus(report: StatusReport, paint: Paint): string[] {
+  const { scope, target, tasks, plans = [], problems = [] } = report;
   const section = (title: string, format: Format, entries: string[][]): string[] =>
     entries.length === 0 ? [] : ["", paint("bold", paint(format, `${title} (${entries.length})`)), ...entries.flat()];
   const open = tasks.filter(({ state }) => state !== "done" && state !== "ignored");
@@ -56,7 +56,7 @@ export function renderSnapshot(snapshot: Snapshot, paint: Paint): string[] {
       ),
     ),
     ...(open.length === 0 && problems.length === 0 ? ["", "No task is open."] : []),
-    ...featureLines(snapshot, open.length),
+    ...featureLines(report, open.length),
   ];
 }
 
@@ -88,7 +88,7 @@ function planLines({ name, title, status, done, total, tasks }: PlanOverview, pa
   ];
 }
 
-function featureLines({ feature }: Snapshot, open: number): string[] {
+function featureLines({ feature }: StatusReport, open: number): string[] {
   if (!feature) return [];
   const { branch, exists, pull } = feature;
   const unproposed = exists ? `no pull request yet, ${count(open, "task")} open` : "not started";

@@ -18,7 +18,7 @@ export interface TaskStatus extends Omit<TaskView, "changeUrl"> {
   change?: ChangeStatus;
 }
 
-export interface Snapshot extends Partial<Pick<Overview, "plans" | "problems">> {
+export interface StatusReport extends Partial<Pick<Overview, "plans" | "problems">> {
   version: 1;
   scope: string;
   target: string;

@@ -6,18 +6,18 @@ import { Observer } from "../../engine/observer.ts";
 import { printNotices } from "../run/notices.ts";
 import { openScope } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
-import { policyOf, type PromptTerms } from "../run/policy.ts";
+import { policyOf, type SinglePromptOptions } from "../run/policy.ts";
 import { paintFor } from "../../ui/terminal/style.ts";
 import { GitStorage } from "../../runtime/git-storage.ts";
-import { renderSettings, renderSnapshot } from "./render.ts";
-import { type Snapshot, taskStatus } from "./snapshot.ts";
+import { renderSettings, renderStatus } from "./render.ts";
+import { type StatusReport, taskStatus } from "./snapshot.ts";
 
 export interface StatusRequest {
   scope: Scope;
   cwd: string;
   json: boolean;
   /** Set for a dry run, which also shows what the run would work with. */
-  terms?: PromptTerms;
+  dryRunOf?: SinglePromptOptions;
 }
 
 /** Observes and routes as a run does, and prints the result in place of acting on it. */
@@ -26,31 +26,31 @@ export async function showStatus(
   request: StatusRequest,
   io: Io,
   signal: AbortSignal,
-): Promise<Snapshot> {
-  const snapshot = await takeSnapshot(project, request, io, signal);
+): Promise<StatusReport> {
+  const report = await readStatus(project, request, io, signal);
   const { secrets, config } = project;
   const paint = paintFor(io.stdout, io.env);
   const text = request.json
-    ? JSON.stringify(snapshot, secrets.replacer, 2)
+    ? JSON.stringify(report, secrets.replacer, 2)
     : secrets.redact(
-        [...renderSnapshot(snapshot, paint), ...(request.terms ? renderSettings(config, paint) : [])].join("\n"),
+        [...renderStatus(report, paint), ...(request.dryRunOf ? renderSettings(config, paint) : [])].join("\n"),
       );
   io.stdout.write(`${text}\n`);
-  return snapshot;
+  return report;
 }
 
-async function takeSnapshot(
+async function readStatus(
   project: Project,
-  { scope, cwd, terms = {} }: StatusRequest,
+  { scope, cwd, dryRunOf = {} }: StatusRequest,
   io: Io,
   signal: AbortSignal,
-): Promise<Snapshot> {
+): Promise<StatusReport> {
   await requireGit(project.env);
   const storage = new GitStorage(project, clock);
   const { git, store, repository } = storage;
   const emit = printNotices(io.stderr, project.secrets);
   const { source, refs, overview } = await openScope(scope, { project, git, cwd, write: false, clock, emit, signal });
-  const policy = policyOf(project.config, scope, source, terms);
+  const policy = policyOf(project.config, scope, source, dryRunOf);
   const readings = await new Observer({ source, store, repository, policy, clock }).survey();
 
   const claims = await storage.claims(refs).list();

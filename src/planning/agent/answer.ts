@@ -6,18 +6,18 @@ import { fenced } from "../../text/inert.ts";
 import { quote } from "../../prompts/variables.ts";
 
 /** Says what is wrong with an answer, in words that the agent can act on. */
-export class Unusable extends Error {
+export class UnusableAnswer extends Error {
   constructor(faults: readonly string[]) {
     super(bound(faults.join("\n"), 4000));
   }
 }
 
-export function refuse(faults: readonly string[]): void {
-  if (faults.length > 0) throw new Unusable(faults);
+export function refuseIfFaulty(faults: readonly string[]): void {
+  if (faults.length > 0) throw new UnusableAnswer(faults);
 }
 
 /** It follows the mode and is no part of it, so that no override can put it out of step with the code. */
-export function formatOf(shape: z.ZodType): string {
+export function answerFormatPrompt(shape: z.ZodType): string {
   const { $schema: _, ...schema } = z.toJSONSchema(shape, { io: "input" });
   return `## Your final message
 
@@ -26,7 +26,10 @@ Answer with one JSON object that fits this JSON Schema, and with nothing else. A
 ${fenced(JSON.stringify(schema), "json")}`;
 }
 
-export const correctionOf = (message: string, { message: faults }: Unusable): string => `## Your last answer was refused
+export const correctionPrompt = (
+  message: string,
+  { message: faults }: UnusableAnswer,
+): string => `## Your last answer was refused
 
 ${quote(message, 60_000) || "It was empty."}
 
@@ -35,7 +38,7 @@ This is what was wrong with it. Answer again, in full.
 ${fenced(faults)}`;
 
 /** How many places are tried as the start of the answer. */
-const GUESSES = 10;
+const MAX_START_POSITIONS = 10;
 
 /** Agents put words or a code fence around it. Of several, the last is the answer. */
 function findJson(message: string, clean: (text: string) => string): unknown {
@@ -46,19 +49,20 @@ function findJson(message: string, clean: (text: string) => string): unknown {
   const revive = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? clean(value) : (value ?? undefined);
   let fault: string | undefined;
-  for (const start of starts.filter((index) => index >= 0).slice(0, GUESSES)) {
+  for (const start of starts.filter((index) => index >= 0).slice(0, MAX_START_POSITIONS)) {
     try {
       return JSON.parse(message.slice(start, end), revive);
     } catch (error) {
       fault ??= `It is not valid JSON: ${messageOf(error)}`;
     }
   }
-  throw new Unusable([fault ?? "It holds no JSON object."]);
+  throw new UnusableAnswer([fault ?? "It holds no JSON object."]);
 }
 
 /** Every string in it goes through `clean`. Throws `Unusable`. */
 export function readAnswer<Answer>(message: string, shape: z.ZodType<Answer>, clean: (text: string) => string): Answer {
   const { data, error } = shape.safeParse(findJson(message, clean));
-  if (error) throw new Unusable(error.issues.map(({ path, message: fault }) => `${z.core.toDotPath(path)}: ${fault}`));
+  if (error)
+    throw new UnusableAnswer(error.issues.map(({ path, message: fault }) => `${z.core.toDotPath(path)}: ${fault}`));
   return data;
 }

@@ -6,16 +6,16 @@ import type { PlanningContext } from "../context.ts";
 import type { DraftStore } from "../draft-store.ts";
 import type { Proposal } from "../proposal.ts";
 import type { StructuredCall } from "./structured-call.ts";
-import { Unusable } from "./answer.ts";
-import { Question } from "./schemas.ts";
+import { UnusableAnswer } from "./answer.ts";
+import { InterviewQuestion } from "./schemas.ts";
 
-const MOST_ROUNDS = 3;
-const UP_TO_YOU = "You decide.";
+const MAX_ROUNDS = 3;
+const LET_AGENT_DECIDE = "You decide.";
 
 interface Interview<Draft> extends StructuredCall {
   shape: z.ZodType<Draft>;
   /** Throws `Unusable`. */
-  use(draft: Draft): Proposal;
+  toProposal(draft: Draft): Proposal;
   /** With nobody to ask, the agent assumes what it must. Where a wrong guess would do harm, it asks all the same. */
   mustAsk?: boolean;
 }
@@ -28,10 +28,10 @@ export async function interview<Draft>(
   for (;;) {
     if (context.attended) await askPending(context, draftStore);
     const { rounds, answers, findings, draft, feedback } = draftStore.saved;
-    const mayAsk = (context.attended || plan.mustAsk === true) && rounds < MOST_ROUNDS && draft === undefined;
+    const mayAsk = (context.attended || plan.mustAsk === true) && rounds < MAX_ROUNDS && draft === undefined;
     const INTERVIEW = context.agent.render("interview", {
       MAY_ASK: mayAsk,
-      ROUNDS_LEFT: MOST_ROUNDS - rounds,
+      ROUNDS_LEFT: MAX_ROUNDS - rounds,
       NOTES: quote(findings, 8000),
       ANSWERS: quote(answers.map(({ question, answer }) => `Q: ${question}\nA: ${answer}`).join("\n\n"), 30_000),
       DRAFT: quote(draft, 120_000, "json"),
@@ -40,12 +40,14 @@ export async function interview<Draft>(
     const activity =
       mayAsk && rounds > 0 ? "Thinking your answers over" : mayAsk ? "Reading the project" : plan.activity;
     const call = { ...plan, activity, values: { ...plan.values, INTERVIEW } };
-    const shape: z.ZodType<Turn<Draft>> = mayAsk ? turnOf(plan.shape) : z.object({ draft: plan.shape });
+    const shape: z.ZodType<InterviewReply<Draft>> = mayAsk
+      ? questionsOrDraft(plan.shape)
+      : z.object({ draft: plan.shape });
 
     const turn = await context.agent.ask(call, shape, (answer) => {
       if (answer.questions?.length) return { ...answer, proposal: undefined };
-      if (answer.draft === undefined) throw new Unusable(["It has neither questions nor a draft."]);
-      return { ...answer, proposal: plan.use(answer.draft) };
+      if (answer.draft === undefined) throw new UnusableAnswer(["It has neither questions nor a draft."]);
+      return { ...answer, proposal: plan.toProposal(answer.draft) };
     });
     if (turn.proposal) {
       await draftStore.write({ draft: JSON.stringify(turn.draft), questions: [] });
@@ -57,20 +59,20 @@ export async function interview<Draft>(
   }
 }
 
-interface Turn<Draft> {
+interface InterviewReply<Draft> {
   notes?: string;
-  questions?: Question[];
+  questions?: InterviewQuestion[];
   draft?: Draft;
 }
 
-const turnOf = <Draft>(draft: z.ZodType<Draft>): z.ZodType<Turn<Draft>> =>
+const questionsOrDraft = <Draft>(draft: z.ZodType<Draft>): z.ZodType<InterviewReply<Draft>> =>
   z.object({
     notes: z.string().optional().describe("With questions: what you have learned of the code, for your next call"),
-    questions: z.array(Question).max(6).optional().describe("Give either this or draft"),
+    questions: z.array(InterviewQuestion).max(6).optional().describe("Give either this or draft"),
     draft: draft.optional(),
   });
 
-const unclear = (questions: readonly Question[]): UserError =>
+const unclear = (questions: readonly InterviewQuestion[]): UserError =>
   new UserError(
     `The request is unclear, and there is nobody to ask:\n${questions.map(({ question }) => `- ${question}`).join("\n")}`,
     "Put the answers into the request, or run this in a terminal without --yes.",
@@ -81,7 +83,7 @@ async function askPending(context: PlanningContext, draftStore: DraftStore): Pro
   const { questions } = draftStore.saved;
   for (const [index, question] of questions.entries()) {
     const answer = await answerTo(context, question, questions.length > 1 ? ` (${index + 1}/${questions.length})` : "");
-    if (answer === undefined) return draftStore.write({ questions: [], rounds: MOST_ROUNDS });
+    if (answer === undefined) return draftStore.write({ questions: [], rounds: MAX_ROUNDS });
     const answers = [...draftStore.saved.answers, { question: question.question, answer }];
     await draftStore.write({ answers, questions: questions.slice(index + 1) });
   }
@@ -90,13 +92,14 @@ async function askPending(context: PlanningContext, draftStore: DraftStore): Pro
 /** Undefined if the user has had enough. */
 async function answerTo(
   { asker }: PlanningContext,
-  { question, why, options }: Question,
+  { question, why, options }: InterviewQuestion,
   place: string,
 ): Promise<string | undefined> {
   const flag = "--yes";
   const message = `${question}${place}${why ? `\n${why}` : ""}`;
   const typed = async (prompt: string): Promise<string> =>
-    (await asker.text({ message: prompt, flag, placeholder: "Leave empty to let the agent decide" })) || UP_TO_YOU;
+    (await asker.text({ message: prompt, flag, placeholder: "Leave empty to let the agent decide" })) ||
+    LET_AGENT_DECIDE;
   if (options.length === 0) return typed(message);
 
   const choices = [

@@ -16,12 +16,12 @@ const Title = line(200);
 const Body = markdown(50_000);
 const Ids = z.array(line(40));
 
-export const Question = z.object({
+export const InterviewQuestion = z.object({
   question: line(300),
   why: line(300).optional().describe("One sentence: what you saw, and what hangs on the answer"),
   options: z.array(line(200)).max(5).default([]).describe("Likely answers, your recommendation first"),
 });
-export type Question = z.infer<typeof Question>;
+export type InterviewQuestion = z.infer<typeof InterviewQuestion>;
 
 export const NewTask = z.object({
   id: z

@@ -7,9 +7,9 @@ import type { AgentCall } from "../../model/ports.ts";
 import type { Commit } from "../../model/task.ts";
 import type { Modes } from "../../prompts/modes.ts";
 import { printable } from "../../text/inert.ts";
-import type { Output } from "../output.ts";
+import type { PlanningOutput } from "../output.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { correctionOf, formatOf, readAnswer, Unusable } from "./answer.ts";
+import { correctionPrompt, answerFormatPrompt, readAnswer, UnusableAnswer } from "./answer.ts";
 
 /** One call of a mode. */
 export interface StructuredCall {
@@ -30,7 +30,7 @@ interface StructuredAgentOptions {
   /** The names that every mode has. */
   values: object;
   runtime: Runtime;
-  output: Output;
+  output: PlanningOutput;
   signal: AbortSignal;
 }
 
@@ -55,13 +55,13 @@ export class StructuredAgent {
   ): Promise<Result> {
     const { project, output } = this.#options;
     const clean = (text: string): string => project.secrets.redact(printable(text));
-    const parts = [this.render(call.mode, call.values), formatOf(shape)];
+    const parts = [this.render(call.mode, call.values), answerFormatPrompt(shape)];
     for (let isRetry = false; ; isRetry = true) {
       const message = await this.#call(call, parts.join("\n\n"));
       try {
         return await use(readAnswer(message, shape, clean));
       } catch (error) {
-        if (!(error instanceof Unusable)) throw error;
+        if (!(error instanceof UnusableAnswer)) throw error;
         if (isRetry) {
           throw new UserError(
             `The agent's answer could not be used, twice:\n${error.message}`,
@@ -69,7 +69,7 @@ export class StructuredAgent {
           );
         }
         output.notice(`The agent's answer could not be used, so it gets one more try. ${error.message}`);
-        parts.push(correctionOf(message, error));
+        parts.push(correctionPrompt(message, error));
       }
     }
   }

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { readOwnDocument } from "../../files.ts";
 import { CONSTITUTION } from "../../prompts/constitution.ts";
-import { Unusable } from "../agent/answer.ts";
+import { UnusableAnswer } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, NewPrd } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
 import { DraftStore } from "../draft-store.ts";
 import { prdFrom } from "../prd/revise.ts";
-import { whole } from "../prompt-limit.ts";
+import { quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
 
@@ -16,7 +16,7 @@ const FILES = [
   { field: "guide", path: "AGENTS.md" },
 ] as const;
 
-const Start = z.object({
+const BootstrapDraft = z.object({
   constitution: markdown(12_000).optional().describe(`The whole of ${CONSTITUTION}, if it is wanted`),
   guide: markdown(16_000).optional().describe("The whole of AGENTS.md, if it is wanted"),
   prds: z.array(NewPrd).max(5),
@@ -37,16 +37,16 @@ export async function bootstrap(context: PlanningContext, brief: string | undefi
         subject: "bootstrap",
         values: {
           ...values,
-          IDEA: whole("--context", draftStore.saved.brief, "markdown"),
+          IDEA: quoteInFull("--context", draftStore.saved.brief, "markdown"),
           WANTS_CONSTITUTION: wants("constitution"),
           WANTS_GUIDE: wants("guide"),
         },
-        shape: Start,
-        use: (draft) => ({
+        shape: BootstrapDraft,
+        toProposal: (draft) => ({
           files: wanted.flatMap(({ field, path, old }) => {
             const text = draft[field];
             // Only the user can say that a file is not wanted after all.
-            if (!text && draftStore.saved.draft === undefined) throw new Unusable([`draft.${field} is missing.`]);
+            if (!text && draftStore.saved.draft === undefined) throw new UnusableAnswer([`draft.${field} is missing.`]);
             return text ? [{ path, old, text }] : [];
           }),
           prds: accept(draft.prds.map((prd) => ({ prd: prdFrom(prd) }))),

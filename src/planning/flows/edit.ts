@@ -2,14 +2,14 @@ import { UserError } from "../../errors.ts";
 import { readOwnDocument } from "../../files.ts";
 import { CONSTITUTION } from "../../prompts/constitution.ts";
 import { quote } from "../../prompts/variables.ts";
-import { refuse } from "../agent/answer.ts";
+import { refuseIfFaulty } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, Revision } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
 import { VISION } from "../documents.ts";
 import { DraftStore } from "../draft-store.ts";
 import { revise } from "../prd/revise.ts";
-import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
+import { PROMPT_LIMIT, quoteInFull } from "../prompt-limit.ts";
 import type { Proposal } from "../proposal.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
@@ -22,7 +22,7 @@ const DOCUMENTS = new Map([
 /** Revises a PRD, a task, the constitution or the vision. */
 export async function edit(context: PlanningContext, name: string, request: string): Promise<void> {
   if (!request.trim()) throw new UserError("The request is empty.", 'Say what to change: ralph edit ID "REQUEST"');
-  const REQUEST = whole("The request", request, "markdown");
+  const REQUEST = quoteInFull("The request", request, "markdown");
   const draftStore = await DraftStore.open(context, ["edit", name, request]);
   const document = DOCUMENTS.get(name.toLowerCase());
   await confirmAndWrite(context, draftStore, {
@@ -45,9 +45,9 @@ async function editDocument(
     activity: `Revising ${path}`,
     subject: path,
     mustAsk: true,
-    values: { REQUEST, PATH: path, DOCUMENT: whole(path, old, "markdown") },
+    values: { REQUEST, PATH: path, DOCUMENT: quoteInFull(path, old, "markdown") },
     shape: markdown(PROMPT_LIMIT).describe("The whole file after the change"),
-    use: (text) => ({ files: [{ path, old, text }], prds: [] }),
+    toProposal: (text) => ({ files: [{ path, old, text }], prds: [] }),
   });
 }
 
@@ -72,16 +72,16 @@ async function editPrd(
       REQUEST,
       TASK_NAME: task,
       SLUG: old.slug,
-      PRD: whole(old.id, JSON.stringify({ ...old, tasks }, undefined, 1), "json"),
+      PRD: quoteInFull(old.id, JSON.stringify({ ...old, tasks }, undefined, 1), "json"),
       COMMENTS: quote(comments.join("\n\n"), 16_000),
     },
     shape: Revision,
-    use(revision) {
+    toProposal(revision) {
       const { prd, faults } = revise(old, revision);
       if (!prd.slug && prd.tasks.length + prd.after.length > 0)
         faults.push("This issue can have only a title and a body.");
       if (prd.done && revision.add.length > 0) faults.push("This PRD is finished, so no task can be added to it.");
-      refuse(faults);
+      refuseIfFaulty(faults);
       return { files: [], prds: accept([{ old, prd }]) };
     },
   });

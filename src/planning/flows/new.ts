@@ -6,11 +6,11 @@ import type { PlanningContext } from "../context.ts";
 import { DraftStore } from "../draft-store.ts";
 import type { Prd } from "../../model/prd.ts";
 import { prdFrom } from "../prd/revise.ts";
-import { whole } from "../prompt-limit.ts";
+import { quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
 
-export function refuseTaken(slug: string, planned: readonly Prd[]): void {
+export function refuseTakenSlug(slug: string, planned: readonly Prd[]): void {
   const taken = planned.find((prd) => fold(prd.slug) === slug);
   if (!taken) return;
   throw new UserError(
@@ -25,15 +25,15 @@ export async function newFeature(context: PlanningContext, slug: string, brief: 
   return confirmAndWrite(context, draftStore, {
     async propose() {
       const { planned, values, accept } = await readExistingPlans(context);
-      refuseTaken(slug, planned);
+      refuseTakenSlug(slug, planned);
       const idea = await askForBrief(context, draftStore, `What should ${slug} do?`);
       return interview(context, draftStore, {
         mode: "new",
         activity: "Drafting the PRD and its tasks",
         subject: slug,
-        values: { ...values, SLUG: slug, IDEA: whole("--context", idea, "markdown") },
+        values: { ...values, SLUG: slug, IDEA: quoteInFull("--context", idea, "markdown") },
         shape: NewPrd.omit({ slug: true }),
-        use: (draft) => ({ files: [], prds: accept([{ prd: prdFrom({ ...draft, slug }) }]) }),
+        toProposal: (draft) => ({ files: [], prds: accept([{ prd: prdFrom({ ...draft, slug }) }]) }),
       });
     },
   });

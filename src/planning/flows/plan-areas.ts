@@ -2,67 +2,67 @@
 import { z } from "zod";
 import { quote } from "../../prompts/variables.ts";
 import { count } from "../../text/units.ts";
-import { refuse, Unusable } from "../agent/answer.ts";
+import { refuseIfFaulty, UnusableAnswer } from "../agent/answer.ts";
 import { NewPrd, Revision } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
 import { DraftStore } from "../draft-store.ts";
 import type { Prd } from "../../model/prd.ts";
-import { faultsOf } from "../prd/check.ts";
+import { filingFaults } from "../prd/check.ts";
 import { prdFrom, revise } from "../prd/revise.ts";
-import { outlineOf, sizeOf } from "../prd/text.ts";
-import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
+import { outlineOf, countPrdsAndTasks } from "../prd/text.ts";
+import { PROMPT_LIMIT, quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { type ExistingPlans, readExistingPlans } from "../existing-plans.ts";
 
 const TIDY_EVERY = 5;
 
-const Area = z.object({
+const AreaAnswer = z.object({
   prd: NewPrd.optional().describe("The next area. Leave it out if there is none"),
   covered: z.boolean().describe("With this PRD, if you give one, all of the document is built or planned"),
 });
 
-const Tidying = z.object({
+const TidyAnswer = z.object({
   revise: z.array(Revision.extend({ slug: z.string() })).default([]),
   add: z.array(NewPrd).default([]),
   order: z.array(z.string()).default([]).describe("The drafts' slugs, in the order in which to build them"),
 });
 
-interface Sitting extends Pick<ExistingPlans, "accept"> {
+interface AreaPlanning extends Pick<ExistingPlans, "accept"> {
   context: PlanningContext;
   draftStore: DraftStore;
   subject: string;
   values: object;
 }
 
-/** False if `most` iterations did not cover the document. */
+/** False if `maxIterations` iterations did not cover the document. */
 export async function planDocument(
   context: PlanningContext,
   path: string,
   text: string,
-  most: number,
+  maxIterations: number,
 ): Promise<boolean> {
-  const DOCUMENT = whole(path, text, "markdown");
+  const DOCUMENT = quoteInFull(path, text, "markdown");
   const draftStore = await DraftStore.open(context, ["plan", path], text);
-  const goesOn = (): boolean => !draftStore.saved.covered && draftStore.saved.iterations < most;
-  if (goesOn() && !draftStore.saved.agreed && draftStore.saved.proposal)
+  const hasMoreToPlan = (): boolean => !draftStore.saved.covered && draftStore.saved.iterations < maxIterations;
+  if (hasMoreToPlan() && !draftStore.saved.agreed && draftStore.saved.proposal)
     await draftStore.write({ proposal: undefined });
 
   const filed = await confirmAndWrite(context, draftStore, {
     async propose() {
       const { planned, values, accept } = await readExistingPlans(context);
-      const sitting = { context, draftStore, accept, subject: path, values: { ...values, DOCUMENT } };
-      const clashes = faultsOf(
+      const planning = { context, draftStore, accept, subject: path, values: { ...values, DOCUMENT } };
+      const clashes = filingFaults(
         draftStore.saved.areas.map((prd) => ({ prd })),
         planned,
       ).join("\n");
-      if (clashes) await draftStore.write(await tidy(sitting, `The drafts no longer fit what is filed:\n${clashes}`));
-      while (goesOn()) {
+      if (clashes) await draftStore.write(await tidy(planning, `The drafts no longer fit what is filed:\n${clashes}`));
+      while (hasMoreToPlan()) {
         const iterations = draftStore.saved.iterations + 1;
         const isTidying = iterations % TIDY_EVERY === 0;
-        await draftStore.write({ iterations, ...(await (isTidying ? tidy(sitting) : planArea(sitting))) });
+        await draftStore.write({ iterations, ...(await (isTidying ? tidy(planning) : planArea(planning))) });
       }
       const { feedback } = draftStore.saved;
-      if (feedback) await draftStore.write(await tidy(sitting, feedback));
+      if (feedback) await draftStore.write(await tidy(planning, feedback));
       return { files: [], prds: accept(draftStore.saved.areas.map((prd) => ({ prd }))) };
     },
   });
@@ -79,7 +79,7 @@ function planArea({
   accept,
   subject,
   values,
-}: Sitting): Promise<{ areas: Prd[]; covered: boolean }> {
+}: AreaPlanning): Promise<{ areas: Prd[]; covered: boolean }> {
   const { areas } = draftStore.saved;
   const activity = `Planning area ${areas.length + 1}`;
   const call = {
@@ -88,8 +88,8 @@ function planArea({
     subject,
     values: { ...values, DRAFTS: quote(outlineOf(areas), 30_000) },
   };
-  return context.agent.ask(call, Area, ({ prd: draft, covered }) => {
-    if (!draft && !covered) throw new Unusable(["It has no PRD, and says that the document is not covered."]);
+  return context.agent.ask(call, AreaAnswer, ({ prd: draft, covered }) => {
+    if (!draft && !covered) throw new UnusableAnswer(["It has no PRD, and says that the document is not covered."]);
     const added = draft ? [prdFrom(draft)] : [];
     accept([...areas, ...added].map((prd) => ({ prd })));
     for (const { title, tasks } of added) context.output.notice(`Drafted ${title}: ${count(tasks.length, "task")}.`);
@@ -97,7 +97,10 @@ function planArea({
   });
 }
 
-function tidy({ context, draftStore, accept, subject, values }: Sitting, feedback?: string): Promise<{ areas: Prd[] }> {
+function tidy(
+  { context, draftStore, accept, subject, values }: AreaPlanning,
+  feedback?: string,
+): Promise<{ areas: Prd[] }> {
   const { areas } = draftStore.saved;
   const DRAFTS = quote(areas.map((prd) => JSON.stringify(prd)).join("\n"), PROMPT_LIMIT, "json");
   const activity = feedback ? "Changing the plan" : "Merging duplicates and reordering";
@@ -107,24 +110,24 @@ function tidy({ context, draftStore, accept, subject, values }: Sitting, feedbac
     subject,
     values: { ...values, DRAFTS, FEEDBACK: quote(feedback, 10_000) },
   };
-  return context.agent.ask(call, Tidying, (answer) => {
+  return context.agent.ask(call, TidyAnswer, (answer) => {
     const tidied = applyTidying(areas, answer);
     accept(tidied.map((prd) => ({ prd })));
-    context.output.notice(`Tidied up: ${sizeOf(tidied)}.`);
+    context.output.notice(`Tidied up: ${countPrdsAndTasks(tidied)}.`);
     return { areas: tidied };
   });
 }
 
 /** A draft's dropped tasks are simply gone, and so is a draft that has none left. */
-function applyTidying(areas: readonly Prd[], { revise: revisions, add, order }: z.infer<typeof Tidying>): Prd[] {
+function applyTidying(areas: readonly Prd[], { revise: revisions, add, order }: z.infer<typeof TidyAnswer>): Prd[] {
   const unknown = revisions.filter(({ slug }) => !areas.some((prd) => prd.slug === slug));
-  refuse(unknown.map(({ slug }) => `"${slug}" is none of the drafts, and only they can be revised.`));
+  refuseIfFaulty(unknown.map(({ slug }) => `"${slug}" is none of the drafts, and only they can be revised.`));
   const revised = areas.map((area) =>
     revisions
       .filter(({ slug }) => slug === area.slug)
       .reduce((before, revision) => {
         const { prd, faults } = revise(before, revision);
-        refuse(faults);
+        refuseIfFaulty(faults);
         return { ...prd, tasks: prd.tasks.filter(({ state }) => state !== "dropped") };
       }, area),
   );

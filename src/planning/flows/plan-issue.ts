@@ -8,10 +8,10 @@ import type { PlanningContext } from "../context.ts";
 import { DraftStore } from "../draft-store.ts";
 import { taskFrom } from "../prd/revise.ts";
 import { taskHeading } from "../prd/text.ts";
-import { whole } from "../prompt-limit.ts";
+import { quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
-import { refuseTaken } from "./new.ts";
+import { refuseTakenSlug } from "./new.ts";
 
 /** Cuts an issue into tasks, and makes a PRD of it if it is none yet. */
 export async function planIssue(context: PlanningContext, number: number, label: string | undefined): Promise<void> {
@@ -27,7 +27,7 @@ export async function planIssue(context: PlanningContext, number: number, label:
       const slug = old.slug || draftStore.saved.brief || slugFrom(old.title) || `issue-${number}`;
       if (label && label !== slug) throw new UserError(`${old.id} is labelled prd/${slug}.`, "Drop --label.");
       const { planned, values, accept } = await readExistingPlans(context);
-      if (!old.slug) refuseTaken(slug, planned);
+      if (!old.slug) refuseTakenSlug(slug, planned);
       return interview(context, draftStore, {
         mode: "plan-issue",
         activity: `Cutting ${old.id} into tasks`,
@@ -35,12 +35,12 @@ export async function planIssue(context: PlanningContext, number: number, label:
         values: {
           ...values,
           ISSUE_NUMBER: number,
-          PRD: whole(old.id, `# ${old.title}\n\n${old.body}`, "markdown"),
+          PRD: quoteInFull(old.id, `# ${old.title}\n\n${old.body}`, "markdown"),
           COMMENTS: quote(comments.join("\n\n"), 16_000),
           TASKS: quote(old.tasks.map(taskHeading).join("\n"), 12_000),
         },
         shape: z.object({ tasks: z.array(NewTask).max(30).describe("Just the new ones") }),
-        use: ({ tasks }) => {
+        toProposal: ({ tasks }) => {
           const prd = tasks.length > 0 ? { ...old, slug, tasks: [...old.tasks, ...tasks.map(taskFrom)] } : old;
           return { files: [], prds: accept([{ old, prd }]) };
         },

@@ -10,20 +10,20 @@ import { VISION } from "../documents.ts";
 import { planDocument } from "./plan-areas.ts";
 import { fileTasks } from "./task-file.ts";
 
-const USUAL_ITERATIONS = 20;
+const DEFAULT_ITERATIONS = 20;
 const STOPPED_AT_LIMIT = 2;
 
 interface PlanRequest {
   file?: string;
   label?: string;
-  most?: number;
+  maxIterations?: number;
   asDocument: boolean;
 }
 
 /** Files a task file as it is, and has any other document planned. Returns the exit code. */
 export async function planFile(
   context: PlanningContext,
-  { file, label, most, asDocument }: PlanRequest,
+  { file, label, maxIterations, asDocument }: PlanRequest,
 ): Promise<number> {
   const { root } = context.project;
   if (file === undefined && (await readOwnDocument(root, VISION)) === undefined) {
@@ -44,7 +44,7 @@ export async function planFile(
   const plans = asDocument || path === VISION ? undefined : inFile(path, () => parseTaskFile(text))?.plans;
   if (!plans?.some(({ items }) => items.length > 0)) {
     if (label) throw new UserError(`${path} may become several PRDs, each with its own label.`, "Drop --label.");
-    return (await planDocument(context, path, text, most ?? USUAL_ITERATIONS)) ? 0 : STOPPED_AT_LIMIT;
+    return (await planDocument(context, path, text, maxIterations ?? DEFAULT_ITERATIONS)) ? 0 : STOPPED_AT_LIMIT;
   }
   if (context.local && dirname(path) === PRD_FOLDER) {
     throw new UserError(`${path} is in the local backlog already.`, "Work through it with `ralph run --local`.");

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { fold } from "../../text/names.ts";
-import { refuse } from "../agent/answer.ts";
+import { refuseIfFaulty } from "../agent/answer.ts";
 import { Suggestion } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
 import { DraftStore } from "../draft-store.ts";
-import { whole } from "../prompt-limit.ts";
-import type { Line } from "../output.ts";
+import { quoteInFull } from "../prompt-limit.ts";
+import type { OutputLine } from "../output.ts";
 import { readExistingPlans } from "../existing-plans.ts";
 import { newFeature } from "./new.ts";
 
@@ -21,7 +21,7 @@ export async function suggest(
     await draftStore.write({ suggestions: await propose(context, draftStore.saved.brief) });
   }
   const { suggestions } = draftStore.saved;
-  context.output.print(...suggestions.flatMap(linesOf), "");
+  context.output.print(...suggestions.flatMap(suggestionLines), "");
   const chosen = suggestions[(pick ?? (await choose(context, suggestions))) - 1];
   if (!chosen) return context.output.print("The list is kept: ralph suggest --pick N takes one on.");
   const { slug, title, why, evidence } = chosen;
@@ -34,13 +34,13 @@ async function propose(context: PlanningContext, brief: string): Promise<Suggest
     mode: "suggest",
     activity: "Looking for what is worth doing",
     subject: "suggest",
-    values: { ...values, IDEA: whole("--context", brief, "markdown") },
+    values: { ...values, IDEA: quoteInFull("--context", brief, "markdown") },
   };
   const shape = z.object({ suggestions: z.array(Suggestion).length(SUGGESTIONS).describe("The best first") });
   return context.agent.ask(call, shape, async ({ suggestions }) => {
     const taken = suggestions.filter(({ slug }) => planned.some((prd) => fold(prd.slug) === slug));
     const invented = await missingPaths(context, suggestions);
-    refuse([
+    refuseIfFaulty([
       ...taken.map(({ slug }) => `A PRD has the slug "${slug}" already.`),
       ...invented.map((path) => `The evidence "${path}" is no path in the repository.`),
     ]);
@@ -55,7 +55,7 @@ async function missingPaths({ git }: PlanningContext, suggestions: readonly Sugg
   return [...new Set(paths.filter((_, index) => kinds[index] !== "blob" && kinds[index] !== "tree"))];
 }
 
-const linesOf = ({ title, size, why, evidence }: Suggestion, index: number): Line[] => [
+const suggestionLines = ({ title, size, why, evidence }: Suggestion, index: number): OutputLine[] => [
   { text: "" },
   { text: `${index + 1}. ${title} (${size})`, format: "bold" },
   { text: why, margin: "   " },

@@ -6,7 +6,7 @@ import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import { fold } from "../../text/names.ts";
 import { oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
-import { Unusable } from "../agent/answer.ts";
+import { UnusableAnswer } from "../agent/answer.ts";
 import type { PlanningContext } from "../context.ts";
 import { prdOf, readPlans, type Stored } from "../../providers/local/planning/plans.ts";
 import { DraftStore } from "../draft-store.ts";
@@ -50,7 +50,7 @@ export async function fileTasks(
       try {
         return { files: [], prds: accept(changes) };
       } catch (error) {
-        if (!(error instanceof Unusable)) throw error;
+        if (!(error instanceof UnusableAnswer)) throw error;
         throw new UserError(
           `${path} cannot be filed:\n${error.message}`,
           "Mend the file. --label gives it another slug.",

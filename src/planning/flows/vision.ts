@@ -4,7 +4,7 @@ import { markdown } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
 import { VISION } from "../documents.ts";
 import { DraftStore } from "../draft-store.ts";
-import { PROMPT_LIMIT, whole } from "../prompt-limit.ts";
+import { PROMPT_LIMIT, quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 
 export async function writeVision(context: PlanningContext, brief: string | undefined): Promise<void> {
@@ -12,16 +12,16 @@ export async function writeVision(context: PlanningContext, brief: string | unde
   const written = await confirmAndWrite(context, draftStore, {
     async propose() {
       const old = await readOwnDocument(context.project.root, VISION);
-      const current = whole(VISION, old, "markdown");
+      const current = quoteInFull(VISION, old, "markdown");
       const opening = old ? "What has changed since the vision was written?" : "What are you building, and for whom?";
       const idea = await askForBrief(context, draftStore, opening);
       return interview(context, draftStore, {
         mode: "vision",
         activity: "Drafting the vision",
         subject: "vision",
-        values: { IDEA: whole("--context", idea, "markdown"), VISION: current },
+        values: { IDEA: quoteInFull("--context", idea, "markdown"), VISION: current },
         shape: markdown(PROMPT_LIMIT).describe("The whole file, in Markdown"),
-        use: (text) => ({ files: [{ path: VISION, old, text }], prds: [] }),
+        toProposal: (text) => ({ files: [{ path: VISION, old, text }], prds: [] }),
       });
     },
   });

@@ -4,7 +4,7 @@ import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks 
 import { inOrder } from "./order.ts";
 
 /** GitHub takes about 500 writes an hour, and each task costs at least two. */
-const MOST_TASKS = 200;
+const MAX_TASKS = 200;
 
 const orderTasks = (tasks: readonly PlannedTask[]): { ordered: PlannedTask[]; cycle?: string[] } =>
   inOrder(
@@ -18,7 +18,7 @@ const repeated = (names: readonly string[]): string[] => [
 ];
 
 /** Why the changes cannot be filed beside what is `planned`. */
-export function faultsOf(changes: readonly PrdChange[], planned: readonly Prd[]): string[] {
+export function filingFaults(changes: readonly PrdChange[], planned: readonly Prd[]): string[] {
   const others = planned.filter(({ id, slug }) => slug && !changes.some(({ old }) => old?.id === id));
   const all = [...others, ...changes.map(({ prd }) => prd)];
   const { cycle } = inOrder(
@@ -42,7 +42,7 @@ export function faultsOf(changes: readonly PrdChange[], planned: readonly Prd[])
 
 function taskFaults(change: PrdChange): string[] {
   const { tasks } = change.prd;
-  if (tasks.length > MOST_TASKS) return [`A PRD can hold ${MOST_TASKS} tasks, and this has ${tasks.length}.`];
+  if (tasks.length > MAX_TASKS) return [`A PRD can hold ${MAX_TASKS} tasks, and this has ${tasks.length}.`];
   const touched = touchedTasks(change);
   const has = (id: string): boolean => tasks.some((task) => task.id === id);
   const dropped = touched.filter(({ task }) => task.state === "dropped").map(({ task }) => task.id);

@@ -23,7 +23,7 @@ export function prdHeading({ id, slug, title, after, done }: Prd): string {
 export const outlineOf = (prds: readonly Prd[]): string =>
   prds.flatMap((prd) => [prdHeading(prd), ...prd.tasks.map((task) => `  ${taskHeading(task)}`)]).join("\n");
 
-export function sizeOf(prds: readonly Prd[]): string {
+export function countPrdsAndTasks(prds: readonly Prd[]): string {
   const tasks = prds.flatMap((prd) => prd.tasks);
   return `${count(prds.length, "PRD")} with ${count(tasks.length, "task")}`;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { askFirstTime } from "../../../src/commands/run/consent.ts";
+import { confirmFirstRun } from "../../../src/commands/run/consent.ts";
 import { scratch } from "../../support/scratch.ts";
 
 function firstRun(answers: boolean[], interactive = true) {
@@ -11,7 +11,7 @@ function firstRun(answers: boolean[], interactive = true) {
     asker: { interactive, note() {}, confirm: async ({ message }) => (asked.push(message), answers.shift()) },
     survey: async () => [reading("#1", "implement"), reading("#2", "ignored")],
   };
-  return { asked, start: () => askFirstTime(request as never) };
+  return { asked, start: () => confirmFirstRun(request as never) };
 }
 
 test("a run on every issue asks until the user has agreed once", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { roundsOf } from "../../../src/commands/run/rounds.ts";
 import { chooseScope, type ScopeFlags } from "../../../src/providers/scope.ts";
-import { checkTerms, limitsOf } from "../../../src/commands/run/policy.ts";
+import { checkPromptOptions, limitsOf } from "../../../src/commands/run/policy.ts";
 
 const scope = (flags: Partial<ScopeFlags>, config = { repo: "acme/app" as string | undefined }) =>
   chooseScope({ local: false, ...flags }, config);
@@ -51,6 +51,6 @@ test("only a prompt without rounds has a cap of its own", () => {
 });
 
 test("a promise is for a prompt, and cannot be another signal", () => {
-  expect(() => checkTerms(scope({}), { promise: "DONE" })).toThrow("--promise is for a single prompt");
-  expect(() => checkTerms(scope({ argument: "Do it" }), { promise: "BLOCKED" })).toThrow("--promise cannot be");
+  expect(() => checkPromptOptions(scope({}), { promise: "DONE" })).toThrow("--promise is for a single prompt");
+  expect(() => checkPromptOptions(scope({ argument: "Do it" }), { promise: "BLOCKED" })).toThrow("--promise cannot be");
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { route } from "../../../src/engine/route/task.ts";
-import { renderSnapshot } from "../../../src/commands/status/render.ts";
+import { renderStatus } from "../../../src/commands/status/render.ts";
 import { taskStatus } from "../../../src/commands/status/snapshot.ts";
 import { noPaint } from "../../../src/ui/terminal/style.ts";
 import { check, type Facts, policy, situation, verdict } from "../../engine/situation.ts";
@@ -22,7 +22,7 @@ test("each task is shown with its change and why it waits, those that need a per
     status(7, "Workflow", { protectedPaths: [".github/workflows/ci.yml"] }),
   ];
   const feature = { branch: "feat/search", exists: true };
-  const lines = renderSnapshot({ version: 1, scope: "issues in acme/app", target: "main", tasks, feature }, noPaint);
+  const lines = renderStatus({ version: 1, scope: "issues in acme/app", target: "main", tasks, feature }, noPaint);
   expect(lines.join("\n")).toMatchInlineSnapshot(`
     "issues in acme/app → main
 

@@ -1,5 +1,5 @@
 import { UserError } from "../../../errors.ts";
-import { type Found, type Prd, type PrdChange, touchedTasks, type Tracker } from "../../../model/prd.ts";
+import { type FoundPrd, type Prd, type PrdChange, touchedTasks, type Tracker } from "../../../model/prd.ts";
 import { inertMarkdown } from "../../../text/inert.ts";
 import { readRelations } from "../../shared/dependency-text.ts";
 import { asAdmitted, Briefs } from "../backlog/brief.ts";
@@ -47,7 +47,7 @@ export class IssueTracker implements Tracker {
     return [...features, ...open.filter((issue) => featuresOf(issue).length === 0).map(loneIssue)];
   }
 
-  async find(name: string): Promise<Found> {
+  async find(name: string): Promise<FoundPrd> {
     if (!/^#?\d+$/.test(name))
       return { prd: await this.feature(await findFeature(this.#connection, name)), comments: [] };
     const { issue, comments } = await this.#issue(Number(name.replace("#", "")));

@@ -12,7 +12,7 @@ import { dateOf, withoutHistory } from "../formats/history.ts";
 import { fold } from "../../../text/names.ts";
 import { oneLine } from "../../../text/bound.ts";
 import { nearest } from "../../../text/nearest.ts";
-import { type Found, type Prd, type PrdChange, touchedTasks, type Tracker } from "../../../model/prd.ts";
+import { type FoundPrd, type Prd, type PrdChange, touchedTasks, type Tracker } from "../../../model/prd.ts";
 import { readFeaturePrd, prdOf, readPlans, type Stored } from "./plans.ts";
 import { blankPrd, withChange, withOwnTexts } from "./prd-file.ts";
 
@@ -33,7 +33,7 @@ export class LocalTracker implements Tracker {
     return all.map((stored) => prdOf(stored, all));
   }
 
-  async find(name: string): Promise<Found> {
+  async find(name: string): Promise<FoundPrd> {
     const all = await this.#read();
     const known = all.flatMap((stored) => {
       const { id = "", items } = stored.plan;
