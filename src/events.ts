@@ -10,8 +10,8 @@ export const Usage = z.object({
 export type Usage = z.infer<typeof Usage>;
 
 /** Something that an agent said or did on its way to an answer. */
-export const Action = z.object({ kind: z.enum(["text", "tool"]), text: z.string() });
-export type Action = z.infer<typeof Action>;
+export const AgentAction = z.object({ kind: z.enum(["text", "tool"]), text: z.string() });
+export type AgentAction = z.infer<typeof AgentAction>;
 
 /** A task as every view shows it. */
 export const TaskView = z.object({
@@ -54,7 +54,7 @@ export const Event = z.discriminatedUnion("type", [
   event("step-started", { task, step: z.string(), why: z.string(), lane: z.number().optional() }),
   event("step-ended", { task, step: z.string() }),
   event("call-started", { task, call, mode: z.string(), prompt: z.string() }),
-  event("agent-acted", { task, call, action: Action }),
+  event("agent-acted", { task, call, action: AgentAction }),
   event("agent-used", { task, call, agent: z.string(), usage: Usage }),
   /** `message` is the agent's answer, or why there is none. */
   event("call-ended", { task, call, answered: z.boolean(), message: z.string() }),
@@ -72,8 +72,8 @@ export const Event = z.discriminatedUnion("type", [
 export type Event = z.infer<typeof Event>;
 
 /** An event as it is stored and printed: with the format's version and the time in milliseconds. */
-export type Entry = Event & { version: 1; at: number };
+export type JournalEntry = Event & { version: 1; at: number };
 
-export type EntryOf<Type extends Event["type"]> = Extract<Entry, { type: Type }>;
+export type JournalEntryOf<Type extends Event["type"]> = Extract<JournalEntry, { type: Type }>;
 
 export type Emit = (event: Event) => void;

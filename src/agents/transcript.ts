@@ -1,4 +1,4 @@
-import { type Action, Usage } from "../events.ts";
+import { type AgentAction, Usage } from "../events.ts";
 import type { AgentCall } from "../model/ports.ts";
 import type { ProcessResult } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
@@ -133,7 +133,7 @@ export class Transcript {
     this.#unshown = false;
   }
 
-  #act(action: Action): void {
+  #act(action: AgentAction): void {
     this.#acted = true;
     this.#call.onAction(action);
   }

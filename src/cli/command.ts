@@ -5,7 +5,7 @@ import type { Project } from "../config/project.ts";
 import type { Io } from "../io.ts";
 import type { Secrets } from "../text/secrets.ts";
 
-export type Context = BaseContext &
+export type CliContext = BaseContext &
   Io & {
     /** Aborted with `Interrupted` on SIGINT, SIGTERM and SIGHUP. Asking for it makes the command handle them. */
     interruption(): AbortSignal;
@@ -15,7 +15,7 @@ export type Context = BaseContext &
  * A command that works on a checkout. Every command's file is loaded at start-up, so it holds only flags and help, and
  * `execute` imports the rest.
  */
-export abstract class ProjectCommand extends Command<Context> {
+export abstract class CheckoutCommand extends Command<CliContext> {
   workingDir = Option.String("-C,--working-dir", { description: "Act as if started in this folder" });
 
   /** Those of the open project, which an error's message must not show. */

@@ -1,7 +1,7 @@
 import { Cli, type Command } from "clipanion";
 import { paintFor } from "../ui/terminal/style.ts";
 import type { Io } from "../io.ts";
-import type { Context } from "./command.ts";
+import type { CliContext } from "./command.ts";
 import { commands } from "./commands/index.ts";
 import { commandHelp, definitionOf } from "./help.ts";
 import { Interruption } from "./interruption.ts";
@@ -12,8 +12,8 @@ const HELP_FLAGS = ["--help", "-h"];
 /** Runs the command that the line names, and returns the exit code. Errors are printed here and nowhere else. */
 export async function dispatch(argv: string[], io: Io): Promise<number> {
   const interruption = new Interruption(io.stderr);
-  const context: Context = { ...io, colorDepth: 1, interruption: () => interruption.listen() };
-  let command: Command<Context> | undefined;
+  const context: CliContext = { ...io, colorDepth: 1, interruption: () => interruption.listen() };
+  let command: Command<CliContext> | undefined;
   try {
     const help = await helpFor(argv, io);
     if (help !== undefined) {
@@ -47,7 +47,7 @@ async function helpFor(argv: string[], { stdout, env }: Io): Promise<string | un
   throw (await import("./usage-errors.ts")).unknownCommand(words[0], commands);
 }
 
-async function parse(argv: string[], context: Context): Promise<Command<Context>> {
+async function parse(argv: string[], context: CliContext): Promise<Command<CliContext>> {
   // Compiling the grammar of every command would take longer than the rest of start-up.
   const candidates = named(argv[0]);
   // The default command would take a mistyped one for its operand.

@@ -4,9 +4,9 @@ import { Interrupted, UserError } from "../errors.ts";
 import type { Io } from "../io.ts";
 import { printable } from "../text/inert.ts";
 import { Secrets } from "../text/secrets.ts";
-import { ProjectCommand } from "./command.ts";
+import { CheckoutCommand } from "./command.ts";
 
-interface Circumstances {
+interface FailedCommand {
   io: Io;
   command?: unknown;
   interrupted?: Interrupted;
@@ -26,9 +26,9 @@ function describe(error: unknown, interrupted?: Interrupted): string {
 }
 
 /** Prints why a command ended, and returns the exit code. */
-export function reportFailure(error: unknown, { io, command, interrupted }: Circumstances): number {
+export function reportFailure(error: unknown, { io, command, interrupted }: FailedCommand): number {
   const stop = error instanceof Interrupted ? error : interrupted;
-  const secrets = (command instanceof ProjectCommand && command.secrets) || new Secrets(io.env);
+  const secrets = (command instanceof CheckoutCommand && command.secrets) || new Secrets(io.env);
   io.stderr.write(`${secrets.redact(printable(describe(error, stop)))}\n`);
   return stop ? 128 + constants.signals[stop.signal] : 1;
 }

@@ -1,12 +1,12 @@
 import { Cli, type CommandClass, type Definition } from "clipanion";
 import type { Paint } from "../ui/terminal/style.ts";
-import type { Context } from "./command.ts";
+import type { CliContext } from "./command.ts";
 import { page, type Row, table, wrap } from "./page.ts";
 
-export const nameOf = ({ paths = [] }: CommandClass<Context>): string =>
+export const nameOf = ({ paths = [] }: CommandClass<CliContext>): string =>
   paths.find((path) => path.length > 0)?.join(" ") ?? "";
 
-export function definitionOf(command: CommandClass<Context>): Definition {
+export function definitionOf(command: CommandClass<CliContext>): Definition {
   const definition = Cli.from(command, { binaryName: "ralph" }).definition(command);
   if (!definition) throw new Error(`The command ${command.name} has no usage.`);
   const path = `ralph ${nameOf(command)}`;

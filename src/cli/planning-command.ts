@@ -2,11 +2,11 @@ import { Option } from "clipanion";
 import { systemClock } from "../clock.ts";
 import type { Config } from "../config/config.ts";
 import type { PlanningContext } from "../planning/context.ts";
-import { ProjectCommand } from "./command.ts";
+import { CheckoutCommand } from "./command.ts";
 import { chain } from "./flags.ts";
 
 /** A command that has the agent read the project, shows the result, and changes something only after a yes. */
-export abstract class PlanningCommand extends ProjectCommand {
+export abstract class PlanningCommand extends CheckoutCommand {
   local = Option.Boolean("--local", false, { description: "Use ralph/prds and local branches, not GitHub" });
   yes = Option.Boolean("-y,--yes", false, { description: "Ask nothing, and agree beforehand" });
   dryRun = Option.Boolean("--dry-run", false, { description: "Show the result, and change nothing" });

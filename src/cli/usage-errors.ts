@@ -4,10 +4,10 @@ import { distance } from "fastest-levenshtein";
 import { messageOf, UserError } from "../errors.ts";
 import { oneLine } from "../text/bound.ts";
 import { nearest } from "../text/nearest.ts";
-import type { Context } from "./command.ts";
+import type { CliContext } from "./command.ts";
 import { definitionOf, nameOf } from "./help.ts";
 
-type Commands = CommandClass<Context>[];
+type Commands = CommandClass<CliContext>[];
 
 /** A question to put before the general advice, or nothing where no name is close. */
 function suggestion(typed: string, known: string[], spell: (name: string) => string): string {

@@ -2,18 +2,18 @@
 import { UserError } from "../errors.ts";
 import { oneLine } from "../text/bound.ts";
 import { nearest } from "../text/nearest.ts";
-import { AGENT_SETTINGS, type Layer, type Setting, SETTINGS } from "./settings.ts";
+import { AGENT_SETTINGS, type Layer, type SettingDefinition, SETTINGS } from "./settings.ts";
 import { isTable, type Table } from "./toml.ts";
 
 /** Names the place where the key at this path was written. */
 export type Locate = (path: string[]) => string;
 
-interface Entry {
+interface WrittenSetting {
   path: string[];
   value: unknown;
 }
 
-const KNOWN = new Map<string, Setting>([
+const KNOWN = new Map<string, SettingDefinition>([
   ...Object.entries(SETTINGS),
   ...Object.entries(AGENT_SETTINGS).map(([key, setting]) => [`agents.*.${key}`, setting] as const),
 ]);
@@ -30,14 +30,14 @@ const keyOf = (path: string[]): string =>
 
 const keysUnder = (key: string): string[] => [...KNOWN.keys()].filter((known) => known.startsWith(`${key}.`));
 
-function entriesOf(table: Table, parent: string[] = []): Entry[] {
+function writtenSettings(table: Table, parent: string[] = []): WrittenSetting[] {
   return Object.entries(table).flatMap(([name, value]) => {
     const path = [...parent, name];
-    return isTable(value) && keysUnder(keyOf(path)).length > 0 ? entriesOf(value, path) : [{ path, value }];
+    return isTable(value) && keysUnder(keyOf(path)).length > 0 ? writtenSettings(value, path) : [{ path, value }];
   });
 }
 
-function unknownKey({ path }: Entry, place: string): UserError {
+function unknownKey({ path }: WrittenSetting, place: string): UserError {
   const written = oneLine(path.join("."), 80);
   const [child] = keysUnder(keyOf(path));
   if (child) {
@@ -56,27 +56,27 @@ function unknownKey({ path }: Entry, place: string): UserError {
   return new UserError(problem, `Did you mean "${nearest(name, siblings)}"?`);
 }
 
-function checked(entry: Entry, locate: Locate): unknown {
+function parseValue(entry: WrittenSetting, locate: Locate): unknown {
   const key = keyOf(entry.path);
   const setting = KNOWN.get(key);
   if (!setting) throw unknownKey(entry, locate(entry.path));
-  const result = setting.kind.schema.safeParse(entry.value);
+  const result = setting.type.schema.safeParse(entry.value);
   if (result.success) return result.data;
   // A webhook's address is its password.
   const shown = key === "notify.webhook" ? "that" : oneLine(JSON.stringify(entry.value), 80);
   throw new UserError(
     `${locate(entry.path)}: ${entry.path.join(".")} cannot be ${shown}.`,
-    `It must be ${setting.kind.expects}.`,
+    `It must be ${setting.type.expects}.`,
   );
 }
 
 export function readLayer(document: Table, locate: Locate): Layer {
   const values: Record<string, unknown> = {};
   const agents = new Map<string, Record<string, unknown>>();
-  for (const entry of entriesOf(document)) {
+  for (const entry of writtenSettings(document)) {
     const key = keyOf(entry.path);
     if (isUnset(entry.value) && (KNOWN.has(key) || keysUnder(key).length > 0)) continue;
-    const value = checked(entry, locate);
+    const value = parseValue(entry, locate);
     const agent = key.startsWith("agents.") ? entry.path[1]?.toLowerCase() : undefined;
     const target = agent === undefined ? values : (agents.get(agent) ?? {});
     const name = key.replace("agents.*.", "");

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Config } from "./config.ts";
 import { expandHome } from "./folders.ts";
-import { DEFAULTS, type Layer, type Values } from "./settings.ts";
+import { DEFAULTS, type Layer, type SettingValues } from "./settings.ts";
 
 /** Later layers win, key by key. */
 export const mergeLayers = (layers: Layer[]): Layer =>
@@ -16,13 +16,13 @@ export const mergeLayers = (layers: Layer[]): Layer =>
     { values: {}, agents: new Map() },
   );
 
-const some = (value: string | false | undefined): string | undefined => value || undefined;
+const textOrUnset = (value: string | false | undefined): string | undefined => value || undefined;
 
 function agentsOf({ agents }: Layer, expand: (path: string) => string): Config["agents"] {
   return Object.fromEntries(
     [...agents].map(([name, { command, args = [], model }]) => [
       name,
-      { command: command?.map(expand), args: args.map(expand), model: some(model) },
+      { command: command?.map(expand), args: args.map(expand), model: textOrUnset(model) },
     ]),
   );
 }
@@ -30,7 +30,7 @@ function agentsOf({ agents }: Layer, expand: (path: string) => string): Config["
 /** The settings in force, from what was set, what was inferred where nothing was, and the flags. */
 export function resolveConfig(
   layer: Layer,
-  inferred: Values,
+  inferred: SettingValues,
   flags: Partial<Config>,
   { root, env }: { root: string; env: NodeJS.ProcessEnv },
 ): Config {
@@ -42,19 +42,19 @@ export function resolveConfig(
   const absolute = (path: string): string => resolve(root, expand(path));
   const lowerCase = (names?: string[]): string[] | undefined => names?.map((name) => name.toLowerCase());
   const agent = lowerCase(given.agent) ?? set.agent;
-  const repo = some(set.repo);
-  const upstream = some(set.upstream);
+  const repo = textOrUnset(set.repo);
+  const upstream = textOrUnset(set.upstream);
   return {
     repo,
     upstream: upstream?.toLowerCase() === repo?.toLowerCase() ? undefined : upstream,
-    base: some(set.base),
-    requireLabel: some(set.require_label),
-    setup: some(set.setup),
-    build: some(set.build),
-    test: some(set.test),
+    base: textOrUnset(set.base),
+    requireLabel: textOrUnset(set.require_label),
+    setup: textOrUnset(set.setup),
+    build: textOrUnset(set.build),
+    test: textOrUnset(set.test),
     copy: set.copy,
-    model: some(set.model),
-    reviewerModel: some(set.reviewer_model),
+    model: textOrUnset(set.model),
+    reviewerModel: textOrUnset(set.reviewer_model),
     review: set.review,
     merge: set.merge,
     protect: set.protect,
@@ -68,13 +68,13 @@ export function resolveConfig(
     ignoreChecks: set.ignore_checks,
     trusted: set.trusted,
     sandbox: set.sandbox,
-    image: some(set.image),
+    image: textOrUnset(set.image),
     sandboxAllow: {
       read: set["sandbox_allow.read"].map(absolute),
       write: set["sandbox_allow.write"].map(absolute),
       env: set["sandbox_allow.env"],
     },
-    notify: { command: some(set["notify.command"]), webhook: some(set["notify.webhook"]) },
+    notify: { command: textOrUnset(set["notify.command"]), webhook: textOrUnset(set["notify.webhook"]) },
     agents: agentsOf(layer, expand),
     ...given,
     agent,

@@ -3,7 +3,7 @@ import { z } from "zod";
 import {
   argumentList,
   duration,
-  type Kind,
+  type ValueType,
   list,
   oneOf,
   repository,
@@ -13,8 +13,8 @@ import {
   yesOrNo,
 } from "./value-types.ts";
 
-export interface Setting<T = unknown> {
-  kind: Kind<T>;
+export interface SettingDefinition<T = unknown> {
+  type: ValueType<T>;
   about: string;
   /** As it would be written in a file. */
   default?: string | number | boolean | string[];
@@ -35,108 +35,108 @@ const insideCheckout = z.string().refine((path) => !/^[/~]|(^|\/)(\.\.|\.git)(\/
 const login = z.string().transform((name) => name.replace(/^@/, ""));
 
 export const SETTINGS = {
-  repo: { kind: repository, about: "The GitHub repository that holds the issues. Default: from the origin remote." },
-  upstream: { kind: repository, about: "The repository that the feature pull request goes to. Default: repo." },
+  repo: { type: repository, about: "The GitHub repository that holds the issues. Default: from the origin remote." },
+  upstream: { type: repository, about: "The repository that the feature pull request goes to. Default: repo." },
   base: {
-    kind: text("a branch's name", /^(?!-|.*\.\.)[^\s\p{Cc}~^:?*[\\]+$/u),
+    type: text("a branch's name", /^(?!-|.*\.\.)[^\s\p{Cc}~^:?*[\\]+$/u),
     about: "The branch that work starts from and merges into. Default: the default branch.",
   },
   require_label: {
-    kind: text("a label's name in quotes"),
+    type: text("a label's name in quotes"),
     about: "Take only issues with this label. Default: every trusted issue.",
   },
-  setup: { kind: shellCommand, about: "Prepares a worktree. Default: inferred from the project." },
-  build: { kind: shellCommand, about: "The first half of the gate. Default: inferred from the project." },
-  test: { kind: shellCommand, about: "The second half of the gate. Default: inferred from the project." },
+  setup: { type: shellCommand, about: "Prepares a worktree. Default: inferred from the project." },
+  build: { type: shellCommand, about: "The first half of the gate. Default: inferred from the project." },
+  test: { type: shellCommand, about: "The second half of the gate. Default: inferred from the project." },
   copy: {
-    kind: list("a list of paths within the checkout, and outside .git", insideCheckout),
+    type: list("a list of paths within the checkout, and outside .git", insideCheckout),
     about: "Ignored files to copy into each worktree, beside those in .worktreeinclude.",
     default: [],
   },
-  agent: { kind: agentChain, about: "The agent that writes code, or a fallback chain.", default: "copilot" },
-  model: { kind: modelName, about: "The agent's model. Default: the agent's own." },
-  reviewer: { kind: agentChain, about: "The agent that reviews, or a fallback chain. Default: agent." },
-  reviewer_model: { kind: modelName, about: "The reviewer's model. Default: the reviewer's own." },
+  agent: { type: agentChain, about: "The agent that writes code, or a fallback chain.", default: "copilot" },
+  model: { type: modelName, about: "The agent's model. Default: the agent's own." },
+  reviewer: { type: agentChain, about: "The agent that reviews, or a fallback chain. Default: agent." },
+  reviewer_model: { type: modelName, about: "The reviewer's model. Default: the reviewer's own." },
   review: {
-    kind: oneOf("auto", "comments", "copilot"),
+    type: oneOf("auto", "comments", "copilot"),
     about: 'Who reviews: "comments" is the reviewer agent, "copilot" is Copilot on GitHub, "auto" tries Copilot first.',
     default: "auto",
   },
-  merge: { kind: yesOrNo, about: "With false, a person merges every change.", default: true },
+  merge: { type: yesOrNo, about: "With false, a person merges every change.", default: true },
   protect: {
-    kind: list("a list of path patterns"),
+    type: list("a list of path patterns"),
     about: "A person merges changes to these paths.",
     default: [".github/workflows/**", "ralph.toml", "ralph/modes/**"],
   },
-  max_fix_rounds: { kind: wholeNumber(0, 1000), about: "Rounds of fixes before a task is escalated.", default: 10 },
-  parallel: { kind: wholeNumber(1, MOST_LANES), about: `Agent calls at once, at most ${MOST_LANES}.`, default: 1 },
-  poll: { kind: duration, about: "The longest pause between looks at GitHub while waiting.", default: "15s" },
-  agent_timeout: { kind: duration, about: "The longest that one agent call may take.", default: "60m" },
-  silence_timeout: { kind: duration, about: "The longest that a built-in agent may print nothing.", default: "15m" },
-  gate_timeout: { kind: duration, about: "The longest that setup, build or test may take.", default: "30m" },
-  checks_timeout: { kind: duration, about: "The longest wait for a pull request's checks.", default: "60m" },
-  ignore_checks: { kind: list("a list of checks' names"), about: "Checks that may fail.", default: [] },
+  max_fix_rounds: { type: wholeNumber(0, 1000), about: "Rounds of fixes before a task is escalated.", default: 10 },
+  parallel: { type: wholeNumber(1, MOST_LANES), about: `Agent calls at once, at most ${MOST_LANES}.`, default: 1 },
+  poll: { type: duration, about: "The longest pause between looks at GitHub while waiting.", default: "15s" },
+  agent_timeout: { type: duration, about: "The longest that one agent call may take.", default: "60m" },
+  silence_timeout: { type: duration, about: "The longest that a built-in agent may print nothing.", default: "15m" },
+  gate_timeout: { type: duration, about: "The longest that setup, build or test may take.", default: "30m" },
+  checks_timeout: { type: duration, about: "The longest wait for a pull request's checks.", default: "60m" },
+  ignore_checks: { type: list("a list of checks' names"), about: "Checks that may fail.", default: [] },
   trusted: {
-    kind: list("a list of GitHub accounts", login),
+    type: list("a list of GitHub accounts", login),
     about: "Accounts that count as maintainers without write permission.",
     default: [],
   },
   sandbox: {
-    kind: oneOf("on", "off", "container"),
+    type: oneOf("on", "off", "container"),
     about: 'Where the agent and the gate run: "on", "off" or "container".',
     default: "on",
     personal: true,
   },
   image: {
-    kind: text("a container image's name", /^\w\S*$/),
+    type: text("a container image's name", /^\w\S*$/),
     about: 'The image for sandbox = "container".',
     personal: true,
   },
-  "sandbox_allow.read": { kind: paths, about: "Further paths to read in the sandbox.", default: [], personal: true },
-  "sandbox_allow.write": { kind: paths, about: "Further paths to write in the sandbox.", default: [], personal: true },
+  "sandbox_allow.read": { type: paths, about: "Further paths to read in the sandbox.", default: [], personal: true },
+  "sandbox_allow.write": { type: paths, about: "Further paths to write in the sandbox.", default: [], personal: true },
   "sandbox_allow.env": {
-    kind: list("a list of variables' names", z.string().regex(/^\w*\*?$/)),
+    type: list("a list of variables' names", z.string().regex(/^\w*\*?$/)),
     about: "Further variables to pass into the sandbox. A final * matches any ending.",
     default: [],
     personal: true,
   },
-  "notify.command": { kind: shellCommand, about: "A command that gets each notification.", personal: true },
+  "notify.command": { type: shellCommand, about: "A command that gets each notification.", personal: true },
   "notify.webhook": {
-    kind: text("an http or https address", /^https?:\/\/\S+$/i),
+    type: text("an http or https address", /^https?:\/\/\S+$/i),
     about: "An address that each notification is posted to.",
     personal: true,
   },
-} satisfies Record<string, Setting>;
+} satisfies Record<string, SettingDefinition>;
 
 /** The keys of an `[agents.<name>]` table. */
 export const AGENT_SETTINGS = {
   command: {
-    kind: argumentList('["my-agent", "--yes"]', 1),
+    type: argumentList('["my-agent", "--yes"]', 1),
     about: "Makes any program an agent. It reads the prompt from standard input and prints its answer.",
   },
-  args: { kind: argumentList('["--verbose"]', 0), about: "Further arguments for this agent." },
-  model: { kind: modelName, about: "This agent's model." },
-} satisfies Record<string, Setting>;
+  args: { type: argumentList('["--verbose"]', 0), about: "Further arguments for this agent." },
+  model: { type: modelName, about: "This agent's model." },
+} satisfies Record<string, SettingDefinition>;
 
 export type Key = keyof typeof SETTINGS;
 
-type ValueOf<S> = S extends Setting<infer T> ? T : never;
+type ValueOf<S> = S extends SettingDefinition<infer T> ? T : never;
 
-export type Values<Table = typeof SETTINGS> = { [K in keyof Table]?: ValueOf<Table[K]> };
+export type SettingValues<Table = typeof SETTINGS> = { [K in keyof Table]?: ValueOf<Table[K]> };
 
 /** What one source sets. */
 export interface Layer {
-  values: Values;
-  agents: Map<string, Values<typeof AGENT_SETTINGS>>;
+  values: SettingValues;
+  agents: Map<string, SettingValues<typeof AGENT_SETTINGS>>;
 }
 
 type Defaulted = { [K in Key]: (typeof SETTINGS)[K] extends { default: unknown } ? K : never }[Key];
 
 export const DEFAULTS = Object.fromEntries(
-  Object.entries<Setting>(SETTINGS)
+  Object.entries<SettingDefinition>(SETTINGS)
     .filter(([, setting]) => "default" in setting)
-    .map(([key, setting]) => [key, setting.kind.schema.parse(setting.default)]),
-) as Required<Pick<Values, Defaulted>>;
+    .map(([key, setting]) => [key, setting.type.schema.parse(setting.default)]),
+) as Required<Pick<SettingValues, Defaulted>>;
 
 /** `notify.command` is `RALPH_NOTIFY_COMMAND`. */
 export const variableOf = (key: string): string => `RALPH_${key.replaceAll(".", "_").toUpperCase()}`;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { messageOf, UserError } from "../errors.ts";
 import { tryToml } from "./toml.ts";
 
-export interface Commands {
+export interface GateCommands {
   setup?: string;
   build?: string;
   test?: string;
@@ -12,7 +12,7 @@ export interface Commands {
 export type Tool =
   ("npm" | "pnpm" | "yarn" | "bun") | ("pip" | "uv" | "poetry") | ("cargo" | "go" | "maven" | "gradle" | "make");
 
-export interface Toolchain extends Commands {
+export interface Toolchain extends GateCommands {
   tool: Tool;
 }
 
@@ -141,7 +141,7 @@ export const toolchainsOf = (top: TopLevel): Toolchain[] =>
   [node, cargo, go, python, maven, gradle, make].flatMap((detect) => detect(top) ?? []);
 
 /** The first toolchain with tests decides, since many projects have a package.json only for their tools. */
-export function commandsOf(toolchains: Toolchain[]): Commands {
+export function commandsOf(toolchains: Toolchain[]): GateCommands {
   const [first] = toolchains;
   const main = toolchains.find(({ test }) => test) ?? first;
   // A Makefile installs nothing itself.

@@ -6,15 +6,15 @@ import { UserError } from "../errors.ts";
 import type { Checkout } from "./checkout.ts";
 import type { SettingsFile } from "./file.ts";
 import { expandHome, userFileOf } from "./folders.ts";
-import { type Layer, type Setting, SETTINGS, type Values, variableOf } from "./settings.ts";
+import { type Layer, type SettingDefinition, SETTINGS, type SettingValues, variableOf } from "./settings.ts";
 import { lineOf } from "./toml.ts";
 
 /** The first setting that only a file of the user's own may hold. */
 export function personalKey({ values }: Layer): string | undefined {
   const set: Record<string, unknown> = values;
-  const reachesOut = ([key, setting]: [string, Setting]): boolean =>
+  const reachesOut = ([key, setting]: [string, SettingDefinition]): boolean =>
     setting.personal === true && Boolean(set[key]) && !isDeepStrictEqual(set[key], setting.default);
-  return Object.entries<Setting>(SETTINGS).find(reachesOut)?.[0];
+  return Object.entries<SettingDefinition>(SETTINGS).find(reachesOut)?.[0];
 }
 
 function isOutsideFile(word: string, { root, env }: Checkout): boolean {
@@ -45,7 +45,7 @@ function outsideScript({ agents }: Layer, checkout: Checkout): string[] | undefi
 export async function guardTracked(
   file: SettingsFile,
   checkout: Checkout,
-  { own, inForce }: Record<"own" | "inForce", Values["sandbox"]>,
+  { own, inForce }: Record<"own" | "inForce", SettingValues["sandbox"]>,
 ): Promise<void> {
   const key = own === "container" && inForce !== own ? "sandbox" : personalKey(file.layer);
   // With no sandbox, an agent's command has nothing left to widen.

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { DAY, parseDuration } from "../text/units.ts";
 
-export interface Kind<T> {
+export interface ValueType<T> {
   schema: z.ZodType<T>;
   /** Completes "It must be …". */
   expects: string;
@@ -15,7 +15,7 @@ const SEPARATOR = /,(?![^({]*[)}])|\n/;
 const words = z.string().trim();
 const none = z.literal(false);
 
-export const text = (expects: string, pattern = /^[^\0]+$/): Kind<string | false> => ({
+export const text = (expects: string, pattern = /^[^\0]+$/): ValueType<string | false> => ({
   schema: z.union([none, words.regex(pattern)]),
   expects,
 });
@@ -24,27 +24,27 @@ export const shellCommand = text("a shell command in quotes, or false for none")
 
 export const repository = text('"owner/name"', /^[\w-][\w.-]*\/(?!\.+$)[\w.-]+$/);
 
-export const yesOrNo: Kind<boolean> = {
+export const yesOrNo: ValueType<boolean> = {
   schema: z.union([z.boolean(), words.pipe(z.stringbool())]),
   expects: "true or false",
 };
 
-export const wholeNumber = (least: number, most: number): Kind<number> => ({
+export const wholeNumber = (least: number, most: number): ValueType<number> => ({
   schema: z.union([z.number(), words.regex(/^\d+$/).transform(Number)]).pipe(z.int().min(least).max(most)),
   expects: `a whole number from ${least} to ${most}`,
 });
 
-export const duration: Kind<number> = {
+export const duration: ValueType<number> = {
   schema: words.transform(parseDuration).pipe(z.number().min(1).max(LONGEST_WAIT)).transform(Math.round),
   expects: 'a length of time with its unit, such as "90s" or "1h30m", above zero and at most "7d"',
 };
 
-export const oneOf = <const T extends string>(...choices: T[]): Kind<T> => ({
+export const oneOf = <const T extends string>(...choices: T[]): ValueType<T> => ({
   schema: words.toLowerCase().pipe(z.enum(choices)),
   expects: `one of ${choices.map((choice) => `"${choice}"`).join(", ")}`,
 });
 
-export function list(expects: string, item: z.ZodType<string, string> = z.string(), least = 0): Kind<string[]> {
+export function list(expects: string, item: z.ZodType<string, string> = z.string(), least = 0): ValueType<string[]> {
   const written = z.union([z.array(z.string()), words.transform((line) => line.split(SEPARATOR)), none]);
   return {
     schema: written
@@ -55,7 +55,7 @@ export function list(expects: string, item: z.ZodType<string, string> = z.string
 }
 
 /** Words that reach a program as they are, so no text is split into them. */
-export const argumentList = (example: string, least: number): Kind<string[]> => ({
+export const argumentList = (example: string, least: number): ValueType<string[]> => ({
   schema: z.array(z.string().regex(/^[^\0]*$/)).min(least),
   expects: `a list with one item for each word, such as ${example}`,
 });

@@ -1,16 +1,16 @@
 import { bound } from "../text/bound.ts";
 import type { Secrets } from "../text/secrets.ts";
-import type { Entry, Event } from "../events.ts";
+import type { JournalEntry, Event } from "../events.ts";
 
 const LONGEST_TEXT = 64_000;
 const LONGEST_PROMPT = 1_000_000;
 
 /** The event as every view gets it: stamped, without secrets, and of bounded size. */
-export function toEntry(event: Event, at: number, secrets: Secrets): Entry {
+export function toEntry(event: Event, at: number, secrets: Secrets): JournalEntry {
   // Redacted before it is cut, since half a secret would not be recognised.
   const clean = (key: string, value: unknown): unknown =>
     typeof value === "string" ? bound(secrets.redact(value), key === "prompt" ? LONGEST_PROMPT : LONGEST_TEXT) : value;
-  return JSON.parse(JSON.stringify({ version: 1, at, ...event }, clean)) as Entry;
+  return JSON.parse(JSON.stringify({ version: 1, at, ...event }, clean)) as JournalEntry;
 }
 
 /** One line of JSON that is safe on a terminal, and in which no search finds the promise. */

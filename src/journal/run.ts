@@ -1,23 +1,23 @@
 import { readFile } from "node:fs/promises";
 import { UserError } from "../errors.ts";
-import type { Entry } from "../events.ts";
+import type { JournalEntry } from "../events.ts";
 import { ifMissing } from "../files.ts";
 import { partFile, partsIn, promptFile, runFolder, runIds, transcriptFile } from "./layout.ts";
 import { isLive } from "./owner.ts";
-import { advance, cutOff, emptyState, type RunState } from "./state.ts";
-import { Tail } from "./tail.ts";
-import type { Standing } from "./wording.ts";
+import { applyEntry, closeOpenWork, emptyState, type RunState } from "./state.ts";
+import { JournalFileReader } from "./tail.ts";
+import type { RunStatus } from "./wording.ts";
 
 /** Chooses the tasks whose prompts and transcripts are worth reading. */
-export type Wanted = (task: string, state: RunState) => boolean;
+export type TaskFilter = (task: string, state: RunState) => boolean;
 
 /** A run as its journal tells it, whether it is over or still going. */
-export class Run {
+export class RunReader {
   readonly id: string;
   readonly state = emptyState(0);
   readonly #folder: string;
-  readonly #parts = new Map<number, Tail>();
-  readonly #transcripts = new Map<number, Tail>();
+  readonly #parts = new Map<number, JournalFileReader>();
+  readonly #transcripts = new Map<number, JournalFileReader>();
   #live = false;
 
   constructor(stateDir: string, id: string) {
@@ -25,12 +25,12 @@ export class Run {
     this.#folder = runFolder(stateDir, id);
   }
 
-  get standing(): Standing {
+  get status(): RunStatus {
     return this.state.ended?.outcome ?? (this.#live ? "running" : "killed");
   }
 
   /** Catches up with the journal. While an entry is yielded, `state` is still without it. */
-  async *read(wanted: Wanted = () => false): AsyncGenerator<Entry> {
+  async *read(wanted: TaskFilter = () => false): AsyncGenerator<JournalEntry> {
     // Asked first: a run that ends in between has written its end by then.
     this.#live = await isLive(this.#folder);
     for (const part of await partsIn(this.#folder)) {
@@ -44,11 +44,11 @@ export class Run {
           line.prompt = (await readFile(promptFile(this.#folder, line.call), "utf8").catch(ifMissing)) ?? "";
         }
         if (line.type !== "checkpoint") yield line;
-        advance(this.state, line);
+        applyEntry(this.state, line);
       }
     }
     yield* this.#actions(() => true);
-    if (!this.#live) cutOff(this.state);
+    if (!this.#live) closeOpenWork(this.state);
   }
 
   async refresh(): Promise<this> {
@@ -57,21 +57,21 @@ export class Run {
   }
 
   /** What the agents have done in calls that are still open. */
-  async *#actions(chosen: (task: string) => boolean): AsyncGenerator<Entry> {
+  async *#actions(chosen: (task: string) => boolean): AsyncGenerator<JournalEntry> {
     for (const call of this.#transcripts.keys()) if (!this.state.calls.has(call)) this.#transcripts.delete(call);
     for (const [call, { task }] of this.state.calls) {
       if (!chosen(task)) continue;
       for (const line of await tailOf(this.#transcripts, call, transcriptFile(this.#folder, call)).read()) {
         if (line.type !== "agent-acted") continue;
         yield line;
-        advance(this.state, line);
+        applyEntry(this.state, line);
       }
     }
   }
 }
 
-function tailOf(tails: Map<number, Tail>, key: number, path: string): Tail {
-  const tail = tails.get(key) ?? new Tail(path);
+function tailOf(tails: Map<number, JournalFileReader>, key: number, path: string): JournalFileReader {
+  const tail = tails.get(key) ?? new JournalFileReader(path);
   tails.set(key, tail);
   return tail;
 }

@@ -2,11 +2,11 @@
 import { z } from "zod";
 import { bound, oneLine } from "../text/bound.ts";
 import { addCost, Cost, costOf, noCost, oneCall } from "./cost.ts";
-import { type Entry, type EntryOf, TaskView } from "../events.ts";
+import { type JournalEntry, type JournalEntryOf, TaskView } from "../events.ts";
 
 /** A watching run lasts for weeks, so finished tasks and steps are forgotten past this many. */
-const REMEMBERED = 5000;
-const GIST = 400;
+const MOST_REMEMBERED = 5000;
+const ESCALATION_LENGTH = 400;
 
 const TaskState = z.object({
   view: TaskView,
@@ -40,7 +40,7 @@ export const Checkpoint = z.object({
 });
 export type Checkpoint = z.infer<typeof Checkpoint> & { version: 1; at: number };
 
-export interface Step {
+export interface StepRecord {
   task: string;
   step: string;
   why: string;
@@ -51,7 +51,7 @@ export interface Step {
   doing?: string;
 }
 
-export interface Call {
+export interface OpenCall {
   task: string;
   mode: string;
   from: number;
@@ -64,12 +64,12 @@ export interface RunState {
   /** The time of the latest entry. */
   at: number;
   tasks: Map<string, TaskState>;
-  running: Step[];
-  finished: Step[];
+  running: StepRecord[];
+  finished: StepRecord[];
   /** Those that have not ended, by number. */
-  calls: Map<number, Call>;
+  calls: Map<number, OpenCall>;
   pauses: Map<string, { until: number; why: string }>;
-  ended?: EntryOf<"run-ended">;
+  ended?: JournalEntryOf<"run-ended">;
 }
 
 export const emptyState = (at: number): RunState => ({
@@ -91,7 +91,7 @@ export const checkpointOf = ({ at, totals, tasks }: RunState): Checkpoint => ({
 });
 
 /** Updates `state` in place: a copy for each entry would take quadratic time over a large backlog. */
-export function advance(state: RunState, entry: Entry | Checkpoint): void {
+export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): void {
   state.at = Math.max(state.at, entry.at);
   switch (entry.type) {
     case "checkpoint":
@@ -104,18 +104,18 @@ export function advance(state: RunState, entry: Entry | Checkpoint): void {
       return;
     }
     case "task-changed":
-      return seeTask(state, entry.task);
+      return updateTaskView(state, entry.task);
     case "step-started":
       state.running.push({ task: entry.task, step: entry.step, why: entry.why, lane: entry.lane, from: entry.at });
-      return amend(state, entry.task, { escalation: undefined, landed: undefined });
+      return updateTask(state, entry.task, { escalation: undefined, landed: undefined });
     case "step-ended":
       return endStep(state, entry);
     case "call-started":
       state.calls.set(entry.call, { task: entry.task, mode: entry.mode, from: entry.at, agents: [], cost: oneCall });
-      note(state, entry.task, "Waiting for the agent");
+      setActivity(state, entry.task, "Waiting for the agent");
       return charge(state, entry.task, oneCall);
     case "agent-acted":
-      return note(state, entry.task, entry.action.text);
+      return setActivity(state, entry.task, entry.action.text);
     case "agent-used": {
       const call = state.calls.get(entry.call);
       const cost = costOf(entry.usage);
@@ -123,28 +123,30 @@ export function advance(state: RunState, entry: Entry | Checkpoint): void {
       return charge(state, entry.task, cost);
     }
     case "call-ended":
-      note(state, entry.task, undefined);
+      setActivity(state, entry.task, undefined);
       return endCall(state, entry.call);
     case "agent-paused":
       state.pauses.set(entry.agent, { until: entry.until, why: entry.why });
       return;
     case "gate-started":
-      return note(state, entry.task, "Running the gate");
+      return setActivity(state, entry.task, "Running the gate");
     case "gate-ended":
-      return note(state, entry.task, undefined);
+      return setActivity(state, entry.task, undefined);
     case "committed":
       state.totals.commits += 1;
       return;
     case "landed":
-      return amend(state, entry.task, { landed: entry.commit });
+      return updateTask(state, entry.task, { landed: entry.commit });
     case "escalated":
-      return amend(state, entry.task, { escalation: oneLine(bound(entry.details, GIST), GIST) });
+      return updateTask(state, entry.task, {
+        escalation: oneLine(bound(entry.details, ESCALATION_LENGTH), ESCALATION_LENGTH),
+      });
     case "feature-proposed":
       state.totals.proposal = { branch: entry.branch, url: entry.url };
       return;
     case "run-ended":
       state.ended = entry;
-      return cutOff(state);
+      return closeOpenWork(state);
     case "reviewed":
     case "notice":
       return;
@@ -152,7 +154,7 @@ export function advance(state: RunState, entry: Entry | Checkpoint): void {
 }
 
 /** Closes whatever is open, for a run that will say no more. */
-export function cutOff(state: RunState): void {
+export function closeOpenWork(state: RunState): void {
   for (const step of state.running) endStep(state, step);
   for (const call of state.calls.keys()) endCall(state, call);
   for (const task of state.tasks.values()) {
@@ -160,10 +162,10 @@ export function cutOff(state: RunState): void {
   }
 }
 
-function seeTask(state: RunState, view: TaskView): void {
+function updateTaskView(state: RunState, view: TaskView): void {
   const known = state.tasks.get(view.key) ?? { cost: noCost, busy: 0, fixRounds: 0, doneBefore: true };
   state.tasks.set(view.key, { ...known, view, doneBefore: known.doneBefore && view.state === "done" });
-  if (view.state !== "done" || state.tasks.size <= REMEMBERED) return;
+  if (view.state !== "done" || state.tasks.size <= MOST_REMEMBERED) return;
   for (const [key, task] of state.tasks) {
     if (task.view.state !== "done") continue;
     state.tasks.delete(key);
@@ -172,7 +174,7 @@ function seeTask(state: RunState, view: TaskView): void {
   }
 }
 
-function amend(state: RunState, key: string, facts: Partial<TaskState>): void {
+function updateTask(state: RunState, key: string, facts: Partial<TaskState>): void {
   const task = state.tasks.get(key);
   if (task) Object.assign(task, facts);
 }
@@ -182,7 +184,7 @@ function endStep(state: RunState, { task: key, step: name }: { task: string; ste
   if (!step) return;
   state.running = state.running.filter((open) => open !== step);
   state.finished.push({ ...step, doing: undefined, to: state.at });
-  if (state.finished.length > REMEMBERED) state.finished.shift();
+  if (state.finished.length > MOST_REMEMBERED) state.finished.shift();
   if (state.running.some((open) => open.task === key)) return;
 
   for (const [number, call] of state.calls) if (call.task === key) endCall(state, number);
@@ -205,7 +207,7 @@ function charge(state: RunState, key: string, cost: Cost): void {
   if (task) task.cost = addCost(task.cost, cost);
 }
 
-function note(state: RunState, key: string, doing: string | undefined): void {
+function setActivity(state: RunState, key: string, doing: string | undefined): void {
   const step = state.running.findLast((open) => open.task === key);
   if (step) step.doing = doing;
 }

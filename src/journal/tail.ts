@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
-import { type Entry, Event } from "../events.ts";
+import { type JournalEntry, Event } from "../events.ts";
 import { ifMissing } from "../files.ts";
 import { parseJson } from "../text/parse.ts";
 import { Checkpoint } from "./state.ts";
@@ -10,7 +10,7 @@ const Stamp = z.object({ version: z.literal(1), at: z.number() });
 const Content = z.discriminatedUnion("type", [...Event.options, Checkpoint]);
 
 /** Reads a JSON Lines file as it grows. It skips a line that was cut off, or that a later release wrote. */
-export class Tail {
+export class JournalFileReader {
   readonly #path: string;
   #offset = 0;
 
@@ -19,7 +19,7 @@ export class Tail {
   }
 
   /** What has been added since the last call. */
-  async read(): Promise<(Entry | Checkpoint)[]> {
+  async read(): Promise<(JournalEntry | Checkpoint)[]> {
     const bytes = await buffer(createReadStream(this.#path, { start: this.#offset })).catch(ifMissing);
     if (!bytes) return [];
     const lines = new TextDecoder().decode(bytes).split("\n").map(parseJson);

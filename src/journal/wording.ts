@@ -2,12 +2,12 @@
 import { count } from "../text/units.ts";
 import type { Cost } from "./cost.ts";
 import type { RunOutcome, TaskView } from "../events.ts";
-import type { Progress } from "./progress.ts";
+import type { TaskGroups } from "./progress.ts";
 import type { RunState } from "./state.ts";
 
-export type Standing = RunOutcome | "running" | "killed";
+export type RunStatus = RunOutcome | "running" | "killed";
 
-export const STANDINGS: Record<Standing, string> = {
+export const RUN_STATUS_LABELS: Record<RunStatus, string> = {
   running: "Running",
   complete: "Complete",
   "needs-person": "Waiting for you",
@@ -23,10 +23,10 @@ const KILLED = {
 };
 
 /** Why the run is over, and what to do next. */
-export const endingOf = (state: RunState, standing: Standing): { why: string; next?: string } | undefined =>
-  standing === "killed" ? KILLED : state.ended;
+export const endingOf = (state: RunState, status: RunStatus): { why: string; next?: string } | undefined =>
+  status === "killed" ? KILLED : state.ended;
 
-export const TASK_STATES: Record<TaskView["state"], string> = {
+export const TASK_STATE_LABELS: Record<TaskView["state"], string> = {
   done: "done",
   "needs-person": "needs you",
   working: "working",
@@ -64,7 +64,7 @@ export const spent = (cost: Cost): string => (cost.calls === 0 ? "no agent calls
 export const spentInFull = (cost: Cost): string => (cost.calls === 0 ? spent(cost) : joined(spent(cost), tokens(cost)));
 
 /** `3 of 5 tasks done · 1 needs you`. */
-export function tally({ tasks, done, total }: Progress): string {
+export function tally({ tasks, done, total }: TaskGroups): string {
   const needy = tasks["needs-person"].length;
   return joined(
     total === 0 ? "no tasks to do" : `${done} of ${count(total, "task")} done`,

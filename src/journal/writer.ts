@@ -1,24 +1,24 @@
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { jsonLine } from "./entry.ts";
-import type { Entry } from "../events.ts";
+import type { JournalEntry } from "../events.ts";
 import { partFile, promptFile, transcriptFile } from "./layout.ts";
 import { own } from "./owner.ts";
 import { checkpointOf, type RunState } from "./state.ts";
 
 /** In bytes. A run keeps two parts of its journal, and the files of as many of its latest calls as fit. */
-export interface Limits {
+export interface JournalLimits {
   part: number;
   calls: number;
   transcript: number;
 }
 
 const MEGABYTE = 2 ** 20;
-const LIMITS: Limits = { part: 32 * MEGABYTE, calls: 192 * MEGABYTE, transcript: 4 * MEGABYTE };
+const LIMITS: JournalLimits = { part: 32 * MEGABYTE, calls: 192 * MEGABYTE, transcript: 4 * MEGABYTE };
 
 /** Writes one run's folder. Writes are synchronous, so that whatever was shown survives a kill. */
 export class JournalWriter {
   readonly #folder: string;
-  readonly #limits: Limits;
+  readonly #limits: JournalLimits;
   #release?: () => void;
   /** The last write failed, and may have left half a line. */
   #torn = false;
@@ -33,7 +33,7 @@ export class JournalWriter {
   }
 
   /** `before` is the state without this entry. Throws if the disk refuses, and can be called again afterwards. */
-  write(entry: Entry, before: RunState): void {
+  write(entry: JournalEntry, before: RunState): void {
     this.#release ??= this.#open();
     if (entry.type === "agent-acted") return this.#transcribe(entry.call, jsonLine(entry));
     if (this.#part.size > this.#limits.part) this.#startPart(before);

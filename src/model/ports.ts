@@ -2,7 +2,7 @@
  * All that the engine knows of the outside. Every write is safe to repeat, an expected refusal is a value, and a
  * failed read throws.
  */
-import type { Action, Usage } from "../events.ts";
+import type { AgentAction, Usage } from "../events.ts";
 import type { Attempt, Escalation, OwnNote, Progress } from "./progress.ts";
 import type { Brief, Check, Commit, Task, Tree } from "./task.ts";
 
@@ -193,7 +193,7 @@ export interface AgentCall {
   /** This call's part of `--max-cost`, for a CLI that can hold itself to it. */
   maxDollars?: number;
   signal: AbortSignal;
-  onAction(activity: Action): void;
+  onAction(activity: AgentAction): void;
   /** What each process used, however it ended. One call may run several, along the fallback chain. */
   onUsage(agent: string, usage: Usage): void;
 }

@@ -1,10 +1,10 @@
 import type { Project } from "../config/project.ts";
 import { supervise } from "../process/supervise.ts";
 import { oneLine } from "../text/bound.ts";
-import type { Message } from "./messages.ts";
+import type { Notification } from "./messages.ts";
 
 /** Throws with the reason if the message did not get through. */
-export type Channel = (message: Message, signal: AbortSignal) => Promise<void>;
+export type Channel = (message: Notification, signal: AbortSignal) => Promise<void>;
 
 const TIMEOUT_MS = 30_000;
 
@@ -17,7 +17,7 @@ export function channelsOf(project: Project): Map<string, Channel> {
 }
 
 /** The message goes on standard input only, so none of it can become a shell word. */
-async function run(command: string, project: Project, message: Message, signal: AbortSignal): Promise<void> {
+async function run(command: string, project: Project, message: Notification, signal: AbortSignal): Promise<void> {
   const env = Object.fromEntries(
     Object.entries(project.env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value] as const])),
   );
@@ -29,7 +29,7 @@ async function run(command: string, project: Project, message: Message, signal: 
   if (exitCode !== 0) throw new Error(oneLine(output, 200) || `exit code ${exitCode ?? "unknown"}`);
 }
 
-async function post(address: string, message: Message, signal: AbortSignal): Promise<void> {
+async function post(address: string, message: Notification, signal: AbortSignal): Promise<void> {
   const response = await fetch(address, {
     method: "POST",
     headers: { "content-type": "application/json" },

@@ -1,12 +1,12 @@
-import type { EntryOf, TaskView } from "../events.ts";
-import { detailsOf, progressOf } from "../journal/progress.ts";
+import type { JournalEntryOf, TaskView } from "../events.ts";
+import { escalationDetails, groupTasks } from "../journal/progress.ts";
 import type { RunState } from "../journal/state.ts";
 import { oneLine } from "../text/bound.ts";
 import { inertText, printable } from "../text/inert.ts";
 import { formatDuration } from "../text/units.ts";
-import { joined, spent, STANDINGS, tally } from "../journal/wording.ts";
+import { joined, spent, RUN_STATUS_LABELS, tally } from "../journal/wording.ts";
 
-export interface Message {
+export interface Notification {
   /** What the command reads. */
   json: { version: 1; event: "needs-person" | "run-ended"; project: string; text: string } & Record<string, unknown>;
   /** What the webhook gets, in Slack's markup. */
@@ -17,10 +17,10 @@ type Phrase = string | { text: string; url: string | undefined };
 
 const TASKS_NAMED = 10;
 
-export function needsPerson(task: TaskView, state: RunState): Message {
+export function needsPerson(task: TaskView, state: RunState): Notification {
   const known = state.tasks.get(task.key);
-  const details = known && detailsOf(known);
-  return message("needs-person", state, { task, details: known?.escalation }, [
+  const details = known && escalationDetails(known);
+  return notification("needs-person", state, { task, details: known?.escalation }, [
     ["Needs you: ", link(task)],
     [task.why],
     ...(details ? [[details]] : []),
@@ -28,13 +28,13 @@ export function needsPerson(task: TaskView, state: RunState): Message {
   ]);
 }
 
-export function runEnded({ outcome, why, next }: EntryOf<"run-ended">, state: RunState): Message {
-  const progress = progressOf(state);
+export function runEnded({ outcome, why, next }: JournalEntryOf<"run-ended">, state: RunState): Notification {
+  const progress = groupTasks(state);
   const { done, total } = progress;
   const needy = progress.tasks["needs-person"].map(({ view }) => view);
   const { cost, startedAt, proposal } = state.totals;
-  return message("run-ended", state, { outcome, why, next, done, total, needsPerson: needy, cost }, [
-    [joined(STANDINGS[outcome], tally(progress), formatDuration(state.at - startedAt), spent(cost))],
+  return notification("run-ended", state, { outcome, why, next, done, total, needsPerson: needy, cost }, [
+    [joined(RUN_STATUS_LABELS[outcome], tally(progress), formatDuration(state.at - startedAt), spent(cost))],
     [why],
     ...(next ? [[`Next: ${next}`]] : []),
     ...needy.slice(0, TASKS_NAMED).map((task) => ["• ", link(task), `: ${task.why}`]),
@@ -47,7 +47,12 @@ const link = ({ name, title, changeUrl, url }: TaskView): Phrase => ({
   url: changeUrl ?? url,
 });
 
-function message(event: Message["json"]["event"], state: RunState, facts: object, lines: Phrase[][]): Message {
+function notification(
+  event: Notification["json"]["event"],
+  state: RunState,
+  facts: object,
+  lines: Phrase[][],
+): Notification {
   const project = state.totals.about?.project ?? "";
   const render = (phrase: (part: Phrase) => string): string =>
     phrase(project ? `Ralph in ${project}: ` : "Ralph: ") + lines.map((line) => line.map(phrase).join("")).join("\n");

@@ -1,10 +1,10 @@
 import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
 import { messageOf } from "../errors.ts";
-import type { Entry } from "../events.ts";
+import type { JournalEntry } from "../events.ts";
 import type { RunState } from "../journal/state.ts";
 import { type Channel, channelsOf } from "./channels.ts";
-import { type Message, needsPerson, runEnded } from "./messages.ts";
+import { type Notification, needsPerson, runEnded } from "./messages.ts";
 
 /** How long the end of a run waits for what is still being sent. */
 const GRACE_MS = 10_000;
@@ -25,7 +25,7 @@ export class Notifier {
   }
 
   /** `state` includes the entry. */
-  take(entry: Entry, state: RunState): void {
+  take(entry: JournalEntry, state: RunState): void {
     if (entry.type === "run-ended") this.#send(runEnded(entry, state));
     if (entry.type === "step-started" && this.#known.has(entry.task)) this.#known.set(entry.task, "");
     if (entry.type !== "task-changed") return;
@@ -46,7 +46,7 @@ export class Notifier {
   }
 
   /** In order on each channel, and a slow one does not hold up the other. */
-  #send(message: Message): void {
+  #send(message: Notification): void {
     for (const outlet of this.#outlets) {
       outlet.sent = outlet.sent
         .then(() => outlet.send(message, this.#stop.signal))

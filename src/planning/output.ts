@@ -7,12 +7,12 @@ import type { Event } from "../events.ts";
 import { printable } from "../text/inert.ts";
 import type { Secrets } from "../text/secrets.ts";
 import { formatDuration } from "../text/units.ts";
-import { type Format, inline, type Paint, paintFor } from "../ui/terminal/style.ts";
+import { type TextStyle, inline, type Paint, paintFor } from "../ui/terminal/style.ts";
 
 /** A line of a result. Its text may be anybody's. */
 export interface OutputLine {
   text: string;
-  format?: Format;
+  format?: TextStyle;
   /** What it starts with, and so does each line that it is wrapped into. */
   margin?: string;
 }

@@ -2,7 +2,7 @@ import { confirm, isCancel, note, select, text } from "@clack/prompts";
 import { Interrupted, UserError } from "../errors.ts";
 import { printable } from "../text/inert.ts";
 
-interface Question<T> {
+interface TerminalQuestion<T> {
   message: string;
   /** The flag that answers it where there is no terminal, such as `--yes`. */
   flag: string;
@@ -20,10 +20,10 @@ export interface Asker {
   readonly interactive: boolean;
   /** The answer is trimmed. `check` returns what is wrong with it, if anything. */
   text(
-    question: Question<string> & { placeholder?: string; check?: (answer: string) => string | undefined },
+    question: TerminalQuestion<string> & { placeholder?: string; check?: (answer: string) => string | undefined },
   ): Promise<string>;
-  confirm(question: Question<boolean>): Promise<boolean>;
-  select<T extends string>(question: Question<T> & { choices: Choice<T>[] }): Promise<T>;
+  confirm(question: TerminalQuestion<boolean>): Promise<boolean>;
+  select<T extends string>(question: TerminalQuestion<T> & { choices: Choice<T>[] }): Promise<T>;
   /** Shows something that the next question is about. */
   note(body: string, title: string): void;
 }
@@ -36,7 +36,10 @@ export function terminalAsker(
   const interactive = Boolean(stdin.isTTY && stderr.isTTY);
   const streams = { input: stdin, output: stderr, signal };
 
-  async function ask<T>(question: Question<unknown>, prompt: (message: string) => Promise<T | symbol>): Promise<T> {
+  async function ask<T>(
+    question: TerminalQuestion<unknown>,
+    prompt: (message: string) => Promise<T | symbol>,
+  ): Promise<T> {
     if (!interactive) {
       throw new UserError(
         `There is no terminal to ask on: ${question.message}`,
@@ -60,7 +63,7 @@ export function terminalAsker(
     },
     confirm: (question) =>
       ask<boolean>(question, (message) => confirm({ ...streams, message, initialValue: question.initial })),
-    select: <T extends string>(question: Question<T> & { choices: Choice<T>[] }) => {
+    select: <T extends string>(question: TerminalQuestion<T> & { choices: Choice<T>[] }) => {
       const options = question.choices.map(({ value, label = value, hint }) => ({
         value,
         label: printable(label),

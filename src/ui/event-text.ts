@@ -1,11 +1,11 @@
 import type { Cost } from "../journal/cost.ts";
-import type { Entry, LogLevel, TaskView } from "../events.ts";
+import type { JournalEntry, LogLevel, TaskView } from "../events.ts";
 import { type RunState, type TaskState } from "../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
-import { dateAndTime, joined, price, STANDINGS, tokens } from "../journal/wording.ts";
+import { dateAndTime, joined, price, RUN_STATUS_LABELS, tokens } from "../journal/wording.ts";
 
 /** An entry in words. Its text is as others wrote it: each view makes it safe for its own medium. */
-export interface News {
+export interface EventText {
   level: LogLevel;
   tone: "step" | "plain" | "good" | "attention" | "bad";
   headline: string;
@@ -15,30 +15,30 @@ export interface News {
 }
 
 /** `before` is the state without this entry. Undefined where there is nothing to tell. */
-export function newsOf(entry: Entry, before: RunState): News | undefined {
-  const news = wordsFor(entry, before);
+export function describeEntry(entry: JournalEntry, before: RunState): EventText | undefined {
+  const news = textFor(entry, before);
   return news && { level: "info", tone: "plain", ...news };
 }
 
 /** The key of the task that an entry is about. */
-export function taskOf(entry: Entry): string | undefined {
+export function taskKeyOf(entry: JournalEntry): string | undefined {
   if (entry.type === "task-changed") return entry.task.key;
   return "task" in entry ? entry.task : undefined;
 }
 
-type Words = Pick<News, "headline"> & Partial<News>;
+type PartialText = Pick<EventText, "headline"> & Partial<EventText>;
 
-function wordsFor(entry: Entry, before: RunState): Words | undefined {
+function textFor(entry: JournalEntry, before: RunState): PartialText | undefined {
   switch (entry.type) {
     case "run-started": {
       const detail = joined(entry.scope, `into ${entry.target}`, entry.lanes > 1 && count(entry.lanes, "lane"));
       return { tone: "step", headline: "Run started", detail };
     }
     case "task-changed":
-      return changeOf(entry.task, before.tasks.get(entry.task.key));
+      return describeTaskChange(entry.task, before.tasks.get(entry.task.key));
     case "step-started": {
       const detail = joined(entry.step === "implement" && before.tasks.get(entry.task)?.view.title, entry.why);
-      return { level: ROUTINE.has(entry.step) ? "debug" : "info", tone: "step", headline: entry.step, detail };
+      return { level: ROUTINE_STEPS.has(entry.step) ? "debug" : "info", tone: "step", headline: entry.step, detail };
     }
     case "call-started": {
       const body = { label: "Prompt", text: entry.prompt };
@@ -46,7 +46,8 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
     }
     case "call-ended": {
       const call = before.calls.get(entry.call);
-      const detail = call && joined(call.agents.join(", "), formatDuration(entry.at - call.from), reported(call.cost));
+      const detail =
+        call && joined(call.agents.join(", "), formatDuration(entry.at - call.from), reportedCost(call.cost));
       const body = { label: entry.answered ? "Answer" : "Failure", text: entry.message };
       if (entry.answered) return { headline: `Call ${entry.call} answered`, detail, body };
       return { level: "warn", tone: "bad", headline: `Call ${entry.call} failed`, detail, body };
@@ -82,7 +83,7 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
     case "notice":
       return { level: entry.level, tone: NOTICE_TONES[entry.level], headline: entry.text };
     case "run-ended":
-      return { level: "debug", tone: "step", headline: STANDINGS[entry.outcome], detail: entry.why };
+      return { level: "debug", tone: "step", headline: RUN_STATUS_LABELS[entry.outcome], detail: entry.why };
     case "step-ended":
     case "agent-acted":
     case "agent-used":
@@ -90,14 +91,14 @@ function wordsFor(entry: Entry, before: RunState): Words | undefined {
   }
 }
 
-const reported = (cost: Cost): string => joined(price(cost), cost.usage.inputTokens !== undefined && tokens(cost));
+const reportedCost = (cost: Cost): string => joined(price(cost), cost.usage.inputTokens !== undefined && tokens(cost));
 
 /** Steps whose start says less than the line that follows it. */
-const ROUTINE = new Set(["publish", "post", "ask-bot", "ready", "land", "finish", "escalate"]);
+const ROUTINE_STEPS = new Set(["publish", "post", "ask-bot", "ready", "land", "finish", "escalate"]);
 
 const NOTICE_TONES = { debug: "plain", info: "plain", warn: "attention", error: "bad" } as const;
 
-function changeOf(task: TaskView, before: TaskState | undefined): Words | undefined {
+function describeTaskChange(task: TaskView, before: TaskState | undefined): PartialText | undefined {
   if (task.state === before?.view.state && task.why === before.view.why) return undefined;
   // Its landing or its escalation has just been told.
   const told = task.state === "done" ? before?.landed : task.state === "needs-person" ? before?.escalation : undefined;

@@ -2,15 +2,23 @@ import type { Io } from "../io.ts";
 import type { Clock } from "../clock.ts";
 import { UserError } from "../errors.ts";
 import { runIds } from "../journal/layout.ts";
-import { nameOf, progressOf } from "../journal/progress.ts";
-import { chooseRun, Run, type Wanted } from "../journal/run.ts";
-import { dateAndTime, joined, spent, spentInFull, STANDINGS, tally, TASK_STATES } from "../journal/wording.ts";
+import { taskName, groupTasks } from "../journal/progress.ts";
+import { chooseRun, RunReader, type TaskFilter } from "../journal/run.ts";
+import {
+  dateAndTime,
+  joined,
+  spent,
+  spentInFull,
+  RUN_STATUS_LABELS,
+  tally,
+  TASK_STATE_LABELS,
+} from "../journal/wording.ts";
 import { count, formatDuration } from "../text/units.ts";
-import { isCalled, type Moment, momentsOf, storiesOf, type Story } from "./story.ts";
-import { actionLines, linesFor, margin, newsLine } from "./terminal/lines.ts";
+import { matchesTask, type StoryItem, readStoryItems, readStories, type TaskStory } from "./story.ts";
+import { actionLines, linesFor, margin, eventLine } from "./terminal/lines.ts";
 import { printLines } from "./terminal/output.ts";
 import { block, inline, type Paint, paintFor } from "./terminal/style.ts";
-import { STANDING_FORMATS, summary } from "./terminal/summary.ts";
+import { RUN_STATUS_STYLES, summary } from "./terminal/summary.ts";
 
 export interface LogOptions {
   task?: string;
@@ -20,11 +28,11 @@ export interface LogOptions {
   signal: AbortSignal;
 }
 
-interface Output {
+interface LogOutput {
   print: (lines: readonly string[]) => void;
   paint: Paint;
   /** Pauses, and says whether there is a point in reading on. */
-  more(runs: readonly Run[]): Promise<boolean>;
+  waitForMore(runs: readonly RunReader[]): Promise<boolean>;
 }
 
 const RUNS_LISTED = 20;
@@ -32,11 +40,11 @@ const FOLLOW_MS = 300;
 
 export async function showLog(stateDir: string, io: Io, options: LogOptions): Promise<void> {
   const { task, follow, clock, signal } = options;
-  const out: Output = {
+  const out: LogOutput = {
     print: (lines) => printLines(io.stdout, lines),
     paint: paintFor(io.stdout, io.env),
-    async more(runs) {
-      if (!follow || !io.stdout.writable || runs.every((run) => run.standing !== "running")) return false;
+    async waitForMore(runs) {
+      if (!follow || !io.stdout.writable || runs.every((run) => run.status !== "running")) return false;
       await clock.sleep(FOLLOW_MS, signal);
       return true;
     },
@@ -45,61 +53,61 @@ export async function showLog(stateDir: string, io: Io, options: LogOptions): Pr
   const ids = options.run === undefined ? await runIds(stateDir) : [options.run];
   if (task !== undefined) return showTask(stateDir, ids, task, out);
   if (chosen === undefined) return out.print(["No runs yet. Start one with `ralph run`."]);
-  if (follow || options.run !== undefined) return showRun(new Run(stateDir, chosen), out);
+  if (follow || options.run !== undefined) return showRun(new RunReader(stateDir, chosen), out);
   return showRuns(stateDir, ids, out);
 }
 
-async function showRuns(stateDir: string, ids: string[], { print, paint }: Output): Promise<void> {
+async function showRuns(stateDir: string, ids: string[], { print, paint }: LogOutput): Promise<void> {
   if (ids.length > RUNS_LISTED) print([paint("dim", `${count(ids.length - RUNS_LISTED, "earlier run")} not shown`)]);
-  let latest: Run | undefined;
+  let latest: RunReader | undefined;
   for (const id of ids.slice(-RUNS_LISTED)) {
-    latest = await new Run(stateDir, id).refresh();
-    const { state, standing } = latest;
+    latest = await new RunReader(stateDir, id).refresh();
+    const { state, status } = latest;
     const { startedAt, about, cost } = state.totals;
-    const facts = joined(tally(progressOf(state)), formatDuration(state.at - startedAt), spent(cost));
+    const facts = joined(tally(groupTasks(state)), formatDuration(state.at - startedAt), spent(cost));
     print([
-      `${paint("bold", dateAndTime(startedAt))}  ${paint(STANDING_FORMATS[standing], STANDINGS[standing])} · ${facts}`,
+      `${paint("bold", dateAndTime(startedAt))}  ${paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])} · ${facts}`,
       paint("dim", `  ${joined(id, about && inline(about.scope, 100))}`),
     ]);
   }
-  if (latest) print(["", ...summary(latest.state, latest.standing, paint)]);
+  if (latest) print(["", ...summary(latest.state, latest.status, paint)]);
   print(["", paint("dim", "See one task's story with `ralph log TASK`, and one run with `ralph log --run ID`.")]);
 }
 
-async function showRun(run: Run, out: Output): Promise<void> {
+async function showRun(run: RunReader, out: LogOutput): Promise<void> {
   do {
     for await (const entry of run.read()) {
       out.print(linesFor(entry, run.state, { level: "info", stream: false }, out.paint));
     }
-  } while (await out.more([run]));
-  out.print(["", ...summary(run.state, run.standing, out.paint)]);
+  } while (await out.waitForMore([run]));
+  out.print(["", ...summary(run.state, run.status, out.paint)]);
 }
 
-async function showTask(stateDir: string, ids: string[], query: string, out: Output): Promise<void> {
-  const live: Run[] = [];
-  function* runs(): Generator<Run> {
+async function showTask(stateDir: string, ids: string[], query: string, out: LogOutput): Promise<void> {
+  const live: RunReader[] = [];
+  function* runs(): Generator<RunReader> {
     for (const id of ids) {
-      const run = new Run(stateDir, id);
+      const run = new RunReader(stateDir, id);
       yield run;
-      if (run.standing === "running") live.push(run);
+      if (run.status === "running") live.push(run);
     }
   }
-  const wanted: Wanted = (key, state) => isCalled(query, key, nameOf(state, key));
-  const [key, story] = theOnly(await storiesOf(runs(), wanted), query);
+  const wanted: TaskFilter = (key, state) => matchesTask(query, key, taskName(state, key));
+  const [key, story] = onlyMatch(await readStories(runs(), wanted), query);
 
   out.print(heading(key, story, out.paint));
-  for (const { run, startedAt, moments } of story.chapters) {
+  for (const { run, startedAt, items } of story.chapters) {
     out.print(["", out.paint("bold", `Run of ${dateAndTime(startedAt)}`) + out.paint("dim", ` · ${run}`)]);
-    for (const moment of moments) out.print(momentLines(moment, out.paint));
+    for (const item of items) out.print(itemLines(item, out.paint));
   }
-  while (await out.more(live.filter(({ state }) => state.tasks.get(key)?.view.state !== "done"))) {
+  while (await out.waitForMore(live.filter(({ state }) => state.tasks.get(key)?.view.state !== "done"))) {
     for (const run of live) {
-      for await (const moment of momentsOf(run, (task) => task === key)) out.print(momentLines(moment, out.paint));
+      for await (const item of readStoryItems(run, (task) => task === key)) out.print(itemLines(item, out.paint));
     }
   }
 }
 
-function theOnly(stories: Map<string, Story>, query: string): [string, Story] {
+function onlyMatch(stories: Map<string, TaskStory>, query: string): [string, TaskStory] {
   const [first, ...others] = stories;
   if (!first) {
     throw new UserError(
@@ -112,10 +120,10 @@ function theOnly(stories: Map<string, Story>, query: string): [string, Story] {
   throw new UserError(`"${inline(query)}" could mean several tasks.`, `Name one of: ${keys.join(", ")}.`);
 }
 
-function heading(key: string, { view, cost, busy }: Story, paint: Paint): string[] {
+function heading(key: string, { view, cost, busy }: TaskStory, paint: Paint): string[] {
   if (!view) return [paint("bold", inline(key))];
   const facts = [
-    joined(TASK_STATES[view.state], view.why),
+    joined(TASK_STATE_LABELS[view.state], view.why),
     view.next && `Next: ${view.next}`,
     joined(view.url, view.changeUrl),
     cost.calls > 0 && joined(count(cost.calls, "call"), formatDuration(busy), spentInFull(cost)),
@@ -124,8 +132,8 @@ function heading(key: string, { view, cost, busy }: Story, paint: Paint): string
   return [title, ...facts.flatMap((fact) => (fact ? [`  ${inline(fact)}`] : []))];
 }
 
-function momentLines(moment: Moment, paint: Paint): string[] {
-  if ("action" in moment) return actionLines(moment.action, undefined, paint);
-  const { body } = moment.news;
-  return [newsLine(moment.at, undefined, moment.news, paint), ...(body?.text ? block(body.text, margin(paint)) : [])];
+function itemLines(item: StoryItem, paint: Paint): string[] {
+  if ("action" in item) return actionLines(item.action, undefined, paint);
+  const { body } = item.event;
+  return [eventLine(item.at, undefined, item.event, paint), ...(body?.text ? block(body.text, margin(paint)) : [])];
 }

@@ -6,7 +6,7 @@ import { jsonLine, toEntry } from "../journal/entry.ts";
 import type { Emit } from "../events.ts";
 import { newRunId, runFolder } from "../journal/layout.ts";
 import { prune } from "../journal/prune.ts";
-import { advance, emptyState } from "../journal/state.ts";
+import { applyEntry, emptyState } from "../journal/state.ts";
 import { JournalWriter } from "../journal/writer.ts";
 import { openDisplay } from "./terminal/display.ts";
 import { linesFor, type Verbosity } from "./terminal/lines.ts";
@@ -14,12 +14,12 @@ import { printLines } from "./terminal/output.ts";
 import { paintFor } from "./terminal/style.ts";
 import { summary } from "./terminal/summary.ts";
 
-export interface ReportOptions extends Verbosity {
+export interface ReporterOptions extends Verbosity {
   json: boolean;
   clock: Clock;
 }
 
-export interface Report {
+export interface Reporter {
   /** Never throws for a full disk or a failed notification. */
   emit: Emit;
   /** After `run-ended`. Prints the summary, and waits a bounded time for notifications. */
@@ -27,7 +27,7 @@ export interface Report {
 }
 
 /** Hands each event of a run to the journal, the terminal and the user's notifications. */
-export async function openReport(project: Project, io: Io, options: ReportOptions): Promise<Report> {
+export async function openReporter(project: Project, io: Io, options: ReporterOptions): Promise<Reporter> {
   const { stateDir, secrets, config } = project;
   const { clock, json } = options;
 
@@ -60,7 +60,7 @@ export async function openReport(project: Project, io: Io, options: ReportOption
       record(() => journal.write(entry, state));
       if (json) io.stdout.write(jsonLine(entry));
       const lines = linesFor(entry, state, options, paint);
-      advance(state, entry);
+      applyEntry(state, entry);
       display.print(lines);
       notifier?.take(entry, state);
     },

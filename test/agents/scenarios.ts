@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import type { AgentResult } from "../../src/agents/transcript.ts";
 import type { Config } from "../../src/config/config.ts";
-import type { Action, Usage } from "../../src/events.ts";
+import type { AgentAction, Usage } from "../../src/events.ts";
 import type { Reply } from "../support/model.ts";
 
 export const CLIS = ["copilot", "claude", "codex", "opencode", "gemini"] as const;
@@ -10,7 +10,7 @@ export type Cli = (typeof CLIS)[number];
 
 export interface Observed {
   result: AgentResult;
-  actions: Action[];
+  actions: AgentAction[];
   used: Usage[];
 }
 

@@ -5,7 +5,7 @@ import { type AgentContext, runAgent } from "../../src/agents/runner.ts";
 import type { Clock } from "../../src/clock.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
-import type { Action, Usage } from "../../src/events.ts";
+import type { AgentAction, Usage } from "../../src/events.ts";
 import type { AgentCall } from "../../src/model/ports.ts";
 import { Secrets } from "../../src/text/secrets.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
@@ -25,7 +25,7 @@ export function jumpingClock() {
 
 /** A call, with what was reported during it. */
 export function observedCall(changes: Partial<AgentCall> = {}) {
-  const actions: Action[] = [];
+  const actions: AgentAction[] = [];
   const used: (Usage & { agent: string })[] = [];
   const call: AgentCall = {
     mode: "implement",

@@ -3,7 +3,7 @@ import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
 import { commands } from "../../src/cli/commands/index.ts";
 import { definitionOf } from "../../src/cli/help.ts";
-import { AGENT_SETTINGS, type Setting, SETTINGS } from "../../src/config/settings.ts";
+import { AGENT_SETTINGS, type SettingDefinition, SETTINGS } from "../../src/config/settings.ts";
 
 const code = (text: string) => `\`${text}\``;
 const prose = (text: string) => text.replace(/^ +/gm, "").trim().replace(/[<*]/g, "\\$&");
@@ -27,7 +27,7 @@ function commandSection(command: (typeof commands)[number]) {
   ].join("\n\n");
 }
 
-const settingRows = (settings: Record<string, Setting>) =>
+const settingRows = (settings: Record<string, SettingDefinition>) =>
   Object.entries(settings).map(([key, setting]) => [
     `${code(key)}${setting.personal ? " †" : ""}`,
     "default" in setting ? code(JSON.stringify(setting.default)) : "",

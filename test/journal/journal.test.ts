@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { toEntry } from "../../src/journal/entry.ts";
 import { Event } from "../../src/events.ts";
 import { runFolder, runIds } from "../../src/journal/layout.ts";
-import { progressOf } from "../../src/journal/progress.ts";
+import { groupTasks } from "../../src/journal/progress.ts";
 import { prune } from "../../src/journal/prune.ts";
-import { Run } from "../../src/journal/run.ts";
-import { advance, emptyState } from "../../src/journal/state.ts";
+import { RunReader } from "../../src/journal/run.ts";
+import { applyEntry, emptyState } from "../../src/journal/state.ts";
 import { spent, tally } from "../../src/journal/wording.ts";
 import { JournalWriter } from "../../src/journal/writer.ts";
 import { Secrets } from "../../src/text/secrets.ts";
@@ -19,10 +19,10 @@ const ID = "20260314-230000-000-0a1b";
 async function latest(stateDir: string) {
   const id = (await runIds(stateDir)).at(-1)!;
   const folder = runFolder(stateDir, id);
-  return { run: new Run(stateDir, id), folder, journal: join(folder, "journal.jsonl") };
+  return { run: new RunReader(stateDir, id), folder, journal: join(folder, "journal.jsonl") };
 }
 
-async function entriesOf(run: Run) {
+async function entriesOf(run: RunReader) {
   const entries = [];
   for await (const entry of run.read(() => true)) entries.push(entry);
   return entries;
@@ -46,13 +46,13 @@ test("a journal of version 1 opens", async () => {
     "call-1.prompt.md": "Add a sum.",
     "call-1.transcript.jsonl": `{"version":1,"at":3000,"type":"agent-acted","task":"issue-1","call":1,"action":{"kind":"tool","text":"Edit sum.js"}}\n`,
   });
-  const run = new Run(stateDir, ID);
+  const run = new RunReader(stateDir, ID);
 
   const entries = await entriesOf(run);
 
   expect(entries).toContainEqual(expect.objectContaining({ type: "call-started", prompt: "Add a sum." }));
   expect(entries).toContainEqual(expect.objectContaining({ action: { kind: "tool", text: "Edit sum.js" } }));
-  expect(run.standing).toBe("complete");
+  expect(run.status).toBe("complete");
   expect(run.state.totals).toMatchObject({ commits: 0, cost: { calls: 1, usage: { dollars: 0.5 } } });
   expect(run.state.tasks.get("issue-1")).toMatchObject({ busy: 3000, view: { state: "done" } });
 });
@@ -117,9 +117,9 @@ test("one that is cut off mid-line opens, as a killed run", async () => {
 
   await run.refresh();
 
-  expect(run.standing).toBe("killed");
+  expect(run.status).toBe("killed");
   expect(run.state.running).toEqual([]);
-  expect(tally(progressOf(run.state))).toBe("1 of 3 tasks done");
+  expect(tally(groupTasks(run.state))).toBe("1 of 3 tasks done");
   expect(spent(run.state.totals.cost)).toBe("at least $0.75");
 });
 
@@ -136,7 +136,7 @@ test("a reader gets a line that was half written once it is whole, and once only
   appendFileSync(journal, line.subarray(middle));
   expect(await entriesOf(run)).toMatchObject([{ text: "café" }]);
   expect(await entriesOf(run)).toEqual([]);
-  expect(run.standing).toBe("running");
+  expect(run.status).toBe("running");
   await close();
 });
 
@@ -153,14 +153,14 @@ test("a long run keeps to its limits, and its totals stay right", async () => {
   for (const [index, event] of [started, changed(1), ...rounds.flat(), ended].entries()) {
     const entry = toEntry(event, START + index, new Secrets({}));
     writer.write(entry, state);
-    advance(state, entry);
+    applyEntry(state, entry);
   }
   writer.close();
 
   const sizes = readdirSync(folder).map((name) => statSync(join(folder, name)).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(14_000);
   expect(readdirSync(folder)).toContain("call-100.prompt.md");
-  const { totals, tasks } = (await new Run(stateDir, ID).refresh()).state;
+  const { totals, tasks } = (await new RunReader(stateDir, ID).refresh()).state;
   expect(totals).toMatchObject({ startedAt: START, about: { project: "acme/app" }, cost: { calls: 100 } });
   expect(spent(totals.cost)).toBe("$25.00");
   expect(tasks.get("issue-1")).toEqual(state.tasks.get("issue-1"));
@@ -186,9 +186,9 @@ test("a run in another container is live for as long as it touches its file", as
   const file = join(folder, "process.json");
   writeFileSync(file, '{"version":1,"process":{"machine":"elsewhere","pid":7,"started":"1"}}\n');
 
-  expect((await run.refresh()).standing).toBe("running");
+  expect((await run.refresh()).status).toBe("running");
   utimesSync(file, 0, 0);
-  expect((await run.refresh()).standing).toBe("killed");
+  expect((await run.refresh()).status).toBe("killed");
 });
 
 test("a journal that cannot be written costs one warning, and the run goes on", async () => {

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { edgesOf, worthDrawing } from "../../src/ui/page/edges.ts";
+import { edgesOf, edgesToDraw } from "../../src/ui/page/edges.ts";
 import { issue } from "./night.ts";
 
 function drawn(needs: number[][], done = 0) {
   const tasks = needs.map((others, n) =>
     issue(n, { key: String(n), dependencies: others.map(String), state: n < done ? "done" : "ready" }),
   );
-  return worthDrawing(edgesOf(tasks)).map((edge) => edge.join(">"));
+  return edgesToDraw(edgesOf(tasks)).map((edge) => edge.join(">"));
 }
 
 test.each<[string, number[][], string[]]>([

@@ -6,7 +6,7 @@ import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
 import type { Event, TaskView, Usage } from "../../src/events.ts";
 import { Secrets } from "../../src/text/secrets.ts";
-import { openReport, type ReportOptions } from "../../src/ui/report.ts";
+import { openReporter, type ReporterOptions } from "../../src/ui/report.ts";
 
 export const START = Date.UTC(2026, 2, 14, 23, 0);
 
@@ -97,7 +97,7 @@ export function fakeIo(cwd: string, env: NodeJS.ProcessEnv = {}, terminal?: { co
   return { io: io as unknown as Io, printed };
 }
 
-type Setting = Partial<ReportOptions> & {
+type Setting = Partial<ReporterOptions> & {
   env?: NodeJS.ProcessEnv;
   notify?: Config["notify"];
   terminal?: { columns: number };
@@ -113,7 +113,7 @@ export async function reporting(
   const { io, printed } = fakeIo(stateDir, env, terminal);
   const project = { root: stateDir, stateDir, env, secrets: new Secrets(env), config: { notify } } as Project;
   const clock = { ...systemClock, now: () => now };
-  const report = await openReport(project, io, { json: false, stream: false, level: "info", clock, ...options });
+  const report = await openReporter(project, io, { json: false, stream: false, level: "info", clock, ...options });
   const emit = (...events: Event[]) => {
     for (const event of events) {
       report.emit(event);

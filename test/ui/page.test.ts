@@ -5,7 +5,7 @@ import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test as anyTest } from "vitest";
 import { runIds } from "../../src/journal/layout.ts";
 import { serve } from "../../src/ui/page/server.ts";
-import { Site } from "../../src/ui/page/render.tsx";
+import { PageRenderer } from "../../src/ui/page/render.tsx";
 import { scratch } from "../support/scratch.ts";
 import { chromiumPath, launchBrowser } from "./browser.ts";
 import { changed, ended, night, reported, reporting, START, started, step, USAGE } from "./night.ts";
@@ -35,7 +35,7 @@ async function visit(url: string) {
 }
 
 async function openServed(stateDir: string) {
-  const server = await serve(new Site(stateDir), 0);
+  const server = await serve(new PageRenderer(stateDir), 0);
   onTestFinished(() => server.close());
   await visit(server.url);
   return server;
@@ -43,7 +43,7 @@ async function openServed(stateDir: string) {
 
 async function openSaved(stateDir: string) {
   const file = join(stateDir, "run.html");
-  writeFileSync(file, await new Site(stateDir).file((await runIds(stateDir)).at(-1)!));
+  writeFileSync(file, await new PageRenderer(stateDir).file((await runIds(stateDir)).at(-1)!));
   await visit(pathToFileURL(file).href);
 }
 

@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { stateDirOf } from "../../src/config/folders.ts";
 import { serve } from "../../src/ui/page/server.ts";
-import { Site } from "../../src/ui/page/render.tsx";
+import { PageRenderer } from "../../src/ui/page/render.tsx";
 import { ralph } from "../support/cli.ts";
 import { scratch, scratchCheckout } from "../support/scratch.ts";
 import { Run } from "../support/world/run.ts";
@@ -15,7 +15,7 @@ import { night, reported } from "./night.ts";
 async function served() {
   const stateDir = scratch();
   await reported(stateDir, night());
-  const server = await serve(new Site(stateDir), 0);
+  const server = await serve(new PageRenderer(stateDir), 0);
   onTestFinished(() => server.close());
   return new URL(server.url);
 }

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
 import type { Event } from "../../src/events.ts";
-import { advance, emptyState } from "../../src/journal/state.ts";
+import { applyEntry, emptyState } from "../../src/journal/state.ts";
 import { frame } from "../../src/ui/terminal/frame.ts";
 import { noPaint } from "../../src/ui/terminal/style.ts";
 import { scratch } from "../support/scratch.ts";
@@ -26,7 +26,7 @@ const midway: Event[] = [
 
 function frameAt(columns: number, rows = 24) {
   const state = emptyState(START);
-  for (const event of midway) advance(state, { version: 1, at: START, ...event });
+  for (const event of midway) applyEntry(state, { version: 1, at: START, ...event });
   return frame(state, { columns, rows, now: START + 84_000, paint: noPaint });
 }
 

@@ -1,11 +1,11 @@
 import { Command, Option } from "clipanion";
 import { systemClock } from "../../clock.ts";
-import { ProjectCommand } from "../command.ts";
+import { CheckoutCommand } from "../command.ts";
 import { wholeNumber } from "../flags.ts";
 
 const KEEP_DAYS = 14;
 
-export class CleanCommand extends ProjectCommand {
+export class CleanCommand extends CheckoutCommand {
   static override paths = [["clean"]];
   static override usage = Command.Usage({
     description: "Tidy up old logs, leftover worktrees, merged branches, dead claims and finished PRDs",

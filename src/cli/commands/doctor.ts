@@ -1,7 +1,7 @@
 import { Command, Option } from "clipanion";
-import { ProjectCommand } from "../command.ts";
+import { CheckoutCommand } from "../command.ts";
 
-export class DoctorCommand extends ProjectCommand {
+export class DoctorCommand extends CheckoutCommand {
   static override paths = [["doctor"]];
   static override usage = Command.Usage({
     description: "Check that all is ready for a run",

@@ -1,7 +1,7 @@
 import { Command, Option } from "clipanion";
-import { ProjectCommand } from "../command.ts";
+import { CheckoutCommand } from "../command.ts";
 
-export class FinalizeCommand extends ProjectCommand {
+export class FinalizeCommand extends CheckoutCommand {
   static override paths = [["finalize"]];
   static override usage = Command.Usage({
     description: "Close a PRD whose tasks are done",

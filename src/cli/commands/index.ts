@@ -1,5 +1,5 @@
 import type { CommandClass } from "clipanion";
-import type { Context } from "../command.ts";
+import type { CliContext } from "../command.ts";
 import { BootstrapCommand } from "./bootstrap.ts";
 import { CleanCommand } from "./clean.ts";
 import { DoctorCommand } from "./doctor.ts";
@@ -19,7 +19,7 @@ import { VersionCommand } from "./version.ts";
 
 /** Each also has a line in ../overview.ts. */
 // prettier-ignore
-export const commands: CommandClass<Context>[] = [
+export const commands: CommandClass<CliContext>[] = [
   RunCommand,
   StatusCommand,
   InitCommand,

@@ -1,7 +1,7 @@
 import { Command, Option } from "clipanion";
-import { ProjectCommand } from "../command.ts";
+import { CheckoutCommand } from "../command.ts";
 
-export class InitCommand extends ProjectCommand {
+export class InitCommand extends CheckoutCommand {
   static override paths = [["init"]];
   static override usage = Command.Usage({
     description: "Set a project up",

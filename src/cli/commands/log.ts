@@ -1,8 +1,8 @@
 import { Command, Option } from "clipanion";
 import { systemClock } from "../../clock.ts";
-import { ProjectCommand } from "../command.ts";
+import { CheckoutCommand } from "../command.ts";
 
-export class LogCommand extends ProjectCommand {
+export class LogCommand extends CheckoutCommand {
   static override paths = [["log"]];
   static override usage = Command.Usage({
     description: "List past runs, or tell one task's whole story",

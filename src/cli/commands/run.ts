@@ -4,13 +4,13 @@ import { UserError } from "../../errors.ts";
 import type { RunRequest } from "../../commands/run/run.ts";
 import { type Preset, PRESETS, roundsOf } from "../../commands/run/rounds.ts";
 import { chooseScope } from "../../providers/scope.ts";
-import { ProjectCommand } from "../command.ts";
+import { CheckoutCommand } from "../command.ts";
 import { chain, dollars, duration, issueNumber, oneOf, wholeNumber } from "../flags.ts";
 
 const text = (names: string, description: string): string | undefined => Option.String(names, { description });
 const toggle = (names: string, description: string): boolean => Option.Boolean(names, false, { description });
 
-export class RunCommand extends ProjectCommand {
+export class RunCommand extends CheckoutCommand {
   static override paths = [["run"]];
   static override usage = Command.Usage({
     description: "Work through GitHub issues, task files or one prompt",

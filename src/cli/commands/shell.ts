@@ -1,7 +1,7 @@
 import { Command, Option } from "clipanion";
-import { ProjectCommand } from "../command.ts";
+import { CheckoutCommand } from "../command.ts";
 
-export class ShellCommand extends ProjectCommand {
+export class ShellCommand extends CheckoutCommand {
   static override paths = [["shell"]];
   static override usage = Command.Usage({
     description: "Open a shell in the sandbox, to see what the agent and the gate see",

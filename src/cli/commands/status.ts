@@ -1,7 +1,7 @@
 import { Command, Option } from "clipanion";
-import { ProjectCommand } from "../command.ts";
+import { CheckoutCommand } from "../command.ts";
 
-export class StatusCommand extends ProjectCommand {
+export class StatusCommand extends CheckoutCommand {
   static override paths = [["status"], Command.Default];
   static override usage = Command.Usage({
     description: "Show each task, its pull request and its next step",

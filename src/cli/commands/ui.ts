@@ -1,8 +1,8 @@
 import { Command, Option } from "clipanion";
-import { ProjectCommand } from "../command.ts";
+import { CheckoutCommand } from "../command.ts";
 import { wholeNumber } from "../flags.ts";
 
-export class UiCommand extends ProjectCommand {
+export class UiCommand extends CheckoutCommand {
   static override paths = [["ui"]];
   static override usage = Command.Usage({
     description: "Show runs on a read-only web page",

@@ -1,8 +1,8 @@
 import { Command } from "clipanion";
-import type { Context } from "../command.ts";
+import type { CliContext } from "../command.ts";
 import { versionLine } from "../overview.ts";
 
-export class VersionCommand extends Command<Context> {
+export class VersionCommand extends Command<CliContext> {
   static override paths = [["version"]];
   static override usage = Command.Usage({
     description: "Print Ralph's version",

@@ -1,14 +1,14 @@
 import type { Io } from "../../io.ts";
 import { Secrets } from "../../text/secrets.ts";
 import { count } from "../../text/units.ts";
-import { block, type Format, inline, type Paint, paintFor } from "../../ui/terminal/style.ts";
+import { block, type TextStyle, inline, type Paint, paintFor } from "../../ui/terminal/style.ts";
 import type { NamedDiagnosis } from "./check.ts";
 import { startChecks } from "./check-list.ts";
 
 const NAME_WIDTH = 15;
 const MARGIN = " ".repeat(NAME_WIDTH + 3);
 
-const MARKS: Record<NamedDiagnosis["status"], [Format, string]> = {
+const MARKS: Record<NamedDiagnosis["status"], [TextStyle, string]> = {
   ok: ["green", "✓"],
   warning: ["yellow", "!"],
   failed: ["red", "✗"],

@@ -1,13 +1,13 @@
 /** Asks for each setting, and says what must change in the file. */
-import { type Setting, SETTINGS, type Values } from "../../config/settings.ts";
+import { type SettingDefinition, SETTINGS, type SettingValues } from "../../config/settings.ts";
 import type { Asker, Choice } from "../../ui/ask.ts";
 import type { KeyChanges } from "./toml-edit.ts";
 
 export interface CurrentSettings {
   /** What ralph.toml holds. */
-  written: Values;
+  written: SettingValues;
   /** What would apply without it. */
-  suggested: Values;
+  suggested: SettingValues;
   agents: Choice<string>[];
 }
 
@@ -25,7 +25,7 @@ async function askText(
   { written, suggested }: CurrentSettings,
 ): Promise<KeyChanges> {
   const [message, placeholder] = QUESTIONS[key];
-  const { kind }: Setting = SETTINGS[key];
+  const { type }: SettingDefinition = SETTINGS[key];
   const current = (written[key] ?? suggested[key]) || "";
   // A line editor would flatten a script.
   if (current.includes("\n")) return {};
@@ -34,7 +34,7 @@ async function askText(
     placeholder,
     flag: "--yes",
     initial: current,
-    check: (text) => (!text || kind.schema.safeParse(text).success ? undefined : `It must be ${kind.expects}.`),
+    check: (text) => (!text || type.schema.safeParse(text).success ? undefined : `It must be ${type.expects}.`),
   });
   if (answer) return answer === written[key] ? {} : { [key]: answer };
   // Left out, it would be inferred again.

@@ -8,7 +8,7 @@ import type { Checkout } from "../../config/checkout.ts";
 import { parseSettings, PROJECT_FILE } from "../../config/file.ts";
 import { personalKey } from "../../config/tracked-file-limits.ts";
 import { readFiles } from "../../config/open.ts";
-import type { Commands } from "../../config/toolchains.ts";
+import type { GateCommands } from "../../config/toolchains.ts";
 import type { Asker, Choice } from "../../ui/ask.ts";
 import { insideDevcontainer } from "./devcontainer.ts";
 import { setKeys } from "./toml-edit.ts";
@@ -16,7 +16,7 @@ import { askForSettings } from "./interview.ts";
 
 export interface SettingsOptions {
   /** The ones to suggest. */
-  commands: Commands;
+  commands: GateCommands;
   /** Something else, such as a workflow, will need the file in git. */
   toCommit: boolean;
 }

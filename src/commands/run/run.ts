@@ -17,7 +17,7 @@ import { openModes } from "../../prompts/modes.ts";
 import { openPrompts } from "../../prompts/prompts.ts";
 import { formatDuration } from "../../text/units.ts";
 import { terminalAsker } from "../../ui/ask.ts";
-import { openReport, type ReportOptions } from "../../ui/report.ts";
+import { openReporter, type ReporterOptions } from "../../ui/report.ts";
 import { confirmFirstRun } from "./consent.ts";
 import { printNotices } from "./notices.ts";
 import { openScope } from "../../providers/open.ts";
@@ -35,7 +35,7 @@ export interface RunRequest {
   watch: boolean;
   yes: boolean;
   systemPrompt?: SystemPrompt;
-  report: Omit<ReportOptions, "clock">;
+  report: Omit<ReporterOptions, "clock">;
 }
 
 const EXIT_CODES: Record<Ending["outcome"], number> = { complete: 0, limit: 2, "needs-person": 3 };
@@ -63,7 +63,7 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
           survey: () => new Observer(parts).survey(),
         });
       }
-      const report = await openReport(project, io, { ...request.report, clock });
+      const report = await openReporter(project, io, { ...request.report, clock });
       listener = report.emit;
       emit({
         type: "run-started",

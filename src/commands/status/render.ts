@@ -3,12 +3,12 @@ import { joined } from "../../journal/wording.ts";
 import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import type { PlanOverview } from "../../providers/local/backlog/overview.ts";
 import { count } from "../../text/units.ts";
-import { type Format, inline, type Paint } from "../../ui/terminal/style.ts";
+import { type TextStyle, inline, type Paint } from "../../ui/terminal/style.ts";
 import type { ChangeStatus, StatusReport, TaskStatus } from "./snapshot.ts";
 
 const BAR_WIDTH = 12;
 
-const SECTIONS: [state: TaskStatus["state"], title: string, format: Format][] = [
+const SECTIONS: [state: TaskStatus["state"], title: string, format: TextStyle][] = [
   ["needs-person", "Needs you", "yellow"],
   ["working", "Being worked on", "cyan"],
   ["waiting", "Waiting", "cyan"],
@@ -33,7 +33,7 @@ const CHECKS: Record<ChangeStatus["checks"], string> = {
 
 export function renderStatus(report: StatusReport, paint: Paint): string[] {
   const { scope, target, tasks, plans = [], problems = [] } = report;
-  const section = (title: string, format: Format, entries: string[][]): string[] =>
+  const section = (title: string, format: TextStyle, entries: string[][]): string[] =>
     entries.length === 0 ? [] : ["", paint("bold", paint(format, `${title} (${entries.length})`)), ...entries.flat()];
   const open = tasks.filter(({ state }) => state !== "done" && state !== "ignored");
   return [

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { VNode } from "preact";
-import type { Story } from "../story.ts";
+import type { TaskStory } from "../story.ts";
 import { StoryView } from "./story.tsx";
 
 export interface Assets {
@@ -47,7 +47,7 @@ interface Props {
   title: string;
   view: VNode;
   /** For a saved page. A served one asks for each when it is opened. */
-  stories?: Map<string, Story>;
+  stories?: Map<string, TaskStory>;
 }
 
 export const Document = ({ assets, title, view, stories }: Props): VNode => (

@@ -17,7 +17,7 @@ export function edgesOf(tasks: readonly TaskView[]): Edge[] {
 }
 
 /** Those among the first tasks that they name, in an order that does not change with the tasks' states. */
-export function worthDrawing(edges: readonly Edge[]): Edge[] {
+export function edgesToDraw(edges: readonly Edge[]): Edge[] {
   const first = new Set<string>();
   for (const [dependency, task] of edges) {
     for (const key of [task, dependency]) if (first.size < MOST_TASKS) first.add(key);

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import type { RunState } from "../../journal/state.ts";
-import { TASK_STATES } from "../../journal/wording.ts";
+import { TASK_STATE_LABELS } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
-import { type Drawing, type Layouts, NODE, type Point } from "./layout.ts";
+import { type Drawing, type LayoutCache, NODE, type Point } from "./layout.ts";
 import { Section, storyLink, TaskName } from "./parts.tsx";
 
-export function Graph({ state, layouts }: { state: RunState; layouts: Layouts }): VNode | null {
+export function Graph({ state, layouts }: { state: RunState; layouts: LayoutCache }): VNode | null {
   const { drawings, omitted } = layouts.of([...state.tasks.values()].map(({ view }) => view));
   if (drawings.length === 0) return null;
   const isDone = ({ nodes }: Drawing): boolean => nodes.every(({ key }) => state.tasks.get(key)?.view.state === "done");
@@ -38,7 +38,7 @@ const Group = ({ drawing: { width, height, nodes, edges }, state }: { drawing: D
               class={`node ${view.state}`}
               href={storyLink(key)}
               tabindex={-1}
-              title={printable(`${view.title} (${TASK_STATES[view.state]})`)}
+              title={printable(`${view.title} (${TASK_STATE_LABELS[view.state]})`)}
             >
               <TaskName view={view} />
             </a>

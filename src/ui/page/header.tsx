@@ -1,31 +1,31 @@
 import type { VNode } from "preact";
 import type { Cost } from "../../journal/cost.ts";
-import type { Progress } from "../../journal/progress.ts";
-import type { Run } from "../../journal/run.ts";
+import type { TaskGroups } from "../../journal/progress.ts";
+import type { RunReader } from "../../journal/run.ts";
 import {
   compact,
   dateAndTime,
   endingOf,
   joined,
   price,
-  type Standing,
-  STANDINGS,
+  type RunStatus,
+  RUN_STATUS_LABELS,
   tally,
-  TASK_STATES,
+  TASK_STATE_LABELS,
   tokens,
 } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count, formatDuration } from "../../text/units.ts";
-import { Next, Outside, percent, Prose } from "./parts.tsx";
+import { NextAction, ExternalLink, percent, Prose } from "./parts.tsx";
 
 export interface RunLink {
   id: string;
-  standing: Standing;
+  status: RunStatus;
   startedAt: number;
   tally: string;
 }
 
-export const Bar = ({ run, runs = [] }: { run?: Run; runs?: RunLink[] }): VNode => (
+export const TopBar = ({ run, runs = [] }: { run?: RunReader; runs?: RunLink[] }): VNode => (
   <header class="bar">
     <span class="brand">
       <svg viewBox="0 0 32 32" aria-hidden="true">
@@ -38,10 +38,10 @@ export const Bar = ({ run, runs = [] }: { run?: Run; runs?: RunLink[] }): VNode 
       <details id="runs">
         <summary>Run of {dateAndTime(run.state.totals.startedAt)}</summary>
         <nav aria-label="Runs">
-          {runs.map(({ id, standing, startedAt, tally }) => (
+          {runs.map(({ id, status, startedAt, tally }) => (
             <a href={`?run=${id}`} aria-current={id === run.id ? "page" : undefined}>
               <b>{dateAndTime(startedAt)}</b>
-              <span class={`badge ${standing}`}>{STANDINGS[standing]}</span>
+              <span class={`badge ${status}`}>{RUN_STATUS_LABELS[status]}</span>
               <small>{tally}</small>
             </a>
           ))}
@@ -53,22 +53,22 @@ export const Bar = ({ run, runs = [] }: { run?: Run; runs?: RunLink[] }): VNode 
 );
 
 /** The morning's three questions: what landed, what needs me, and what did it cost. */
-export function Glance({ run, progress, now }: { run: Run; progress: Progress; now: number }): VNode {
-  const { standing, state } = run;
+export function RunSummary({ run, progress, now }: { run: RunReader; progress: TaskGroups; now: number }): VNode {
+  const { status, state } = run;
   const { about, cost, commits, startedAt, proposal } = state.totals;
   const needy = progress.tasks["needs-person"].length;
   const left = progress.total - progress.done - needy;
   const fixRounds = [...state.tasks.values()].reduce((sum, task) => sum + task.fixRounds, 0);
-  const end = endingOf(state, standing);
+  const end = endingOf(state, status);
   return (
     <section class="glance" aria-label="At a glance">
       <div class="lead">
-        <span class={`badge ${standing}`}>{STANDINGS[standing]}</span>
+        <span class={`badge ${status}`}>{RUN_STATUS_LABELS[status]}</span>
         <h1>{tally(progress).replace(/^no/, "No")}</h1>
         {about && (
           <p>
             <Prose text={about.scope} /> → <code>{printable(about.target)}</code>{" "}
-            <Outside url={proposal?.url}>Feature pull request</Outside>
+            <ExternalLink url={proposal?.url}>Feature pull request</ExternalLink>
           </p>
         )}
       </div>
@@ -85,16 +85,16 @@ export function Glance({ run, progress, now }: { run: Run; progress: Progress; n
           tone={needy > 0 ? "needs-person" : undefined}
           note={left > 0 ? `${left} more to do` : needy > 0 ? "nothing else is left" : "nothing is left"}
         />
-        <Spent cost={cost} />
+        <CostFigure cost={cost} />
         <Figure label="Time" value={formatDuration(now - startedAt)} note={count(cost.calls, "agent call")} />
       </dl>
-      <Segments progress={progress} />
-      {end && standing !== "complete" && standing !== "needs-person" && (
-        <div class={`ending ${standing}`}>
+      <ProgressBar progress={progress} />
+      {end && status !== "complete" && status !== "needs-person" && (
+        <div class={`ending ${status}`}>
           <p>
             <Prose text={end.why} />
           </p>
-          <Next text={end.next} />
+          <NextAction text={end.next} />
         </div>
       )}
     </section>
@@ -102,7 +102,7 @@ export function Glance({ run, progress, now }: { run: Run; progress: Progress; n
 }
 
 /** The best measure that the agents gave. */
-function Spent({ cost }: { cost: Cost }): VNode {
+function CostFigure({ cost }: { cost: Cost }): VNode {
   const { inputTokens = 0, outputTokens = 0 } = cost.usage;
   const [amount, counted] = [price(cost), inputTokens + outputTokens];
   if (cost.calls === 0) return <Figure label="Cost" value="none" note="no agent calls" />;
@@ -124,7 +124,7 @@ const Figure = (props: { label: string; value: string; tone?: string; note: stri
   </div>
 );
 
-function Segments({ progress: { tasks, done, total } }: { progress: Progress }): VNode {
+function ProgressBar({ progress: { tasks, done, total } }: { progress: TaskGroups }): VNode {
   const states = ["done", "needs-person", "working", "waiting", "ready", "blocked"] as const;
   const parts = states
     .map((state) => ({ state, size: state === "done" ? done : tasks[state].length }))
@@ -140,7 +140,7 @@ function Segments({ progress: { tasks, done, total } }: { progress: Progress }):
       <ul class="legend">
         {parts.map(({ state, size }) => (
           <li class={state}>
-            {size} {size > 1 && state === "needs-person" ? "need you" : TASK_STATES[state]}
+            {size} {size > 1 && state === "needs-person" ? "need you" : TASK_STATE_LABELS[state]}
           </li>
         ))}
       </ul>

@@ -1,7 +1,7 @@
 import { layout } from "@dagrejs/dagre";
 import { alg, Graph } from "@dagrejs/graphlib";
 import type { TaskView } from "../../events.ts";
-import { type Edge, edgesOf, worthDrawing } from "./edges.ts";
+import { type Edge, edgesOf, edgesToDraw } from "./edges.ts";
 
 export const NODE = { width: 224, height: 46 };
 const SPACING = { rankdir: "LR", nodesep: 10, edgesep: 8, ranksep: 56, marginx: 4, marginy: 4 };
@@ -17,9 +17,9 @@ export interface Drawing {
 }
 
 /** Dagre reads the sizes and options, and writes the places over them. */
-type Sheet = Graph<typeof NODE & typeof SPACING, typeof NODE & Point, { points: Point[] }>;
+type DagreGraph = Graph<typeof NODE & typeof SPACING, typeof NODE & Point, { points: Point[] }>;
 
-interface Picture {
+interface GraphLayout {
   /** Largest first. */
   drawings: Drawing[];
   /** Tasks that did not fit. */
@@ -27,19 +27,19 @@ interface Picture {
 }
 
 /** Remembers the last layout, since the page is rendered far more often than dependencies change. */
-export class Layouts {
-  #last?: { of: string; picture: Picture };
+export class LayoutCache {
+  #last?: { of: string; picture: GraphLayout };
 
-  of(tasks: readonly TaskView[]): Picture {
+  of(tasks: readonly TaskView[]): GraphLayout {
     const edges = edgesOf(tasks);
     const of = JSON.stringify(edges);
-    if (this.#last?.of !== of) this.#last = { of, picture: pictureOf(edges) };
+    if (this.#last?.of !== of) this.#last = { of, picture: layOutGraph(edges) };
     return this.#last.picture;
   }
 }
 
-function pictureOf(all: readonly Edge[]): Picture {
-  const edges = worthDrawing(all);
+function layOutGraph(all: readonly Edge[]): GraphLayout {
+  const edges = edgesToDraw(all);
   const drawings = alg.components(graphOf(edges)).map((keys) => draw(edges.filter(([from]) => keys.includes(from))));
   return {
     drawings: drawings.sort((a, b) => b.nodes.length - a.nodes.length),
@@ -47,8 +47,8 @@ function pictureOf(all: readonly Edge[]): Picture {
   };
 }
 
-function graphOf(edges: readonly Edge[]): Sheet {
-  const graph: Sheet = new Graph();
+function graphOf(edges: readonly Edge[]): DagreGraph {
+  const graph: DagreGraph = new Graph();
   graph.setGraph({ ...SPACING, width: 0, height: 0 });
   for (const key of new Set(edges.flat())) graph.setNode(key, { ...NODE, x: 0, y: 0 });
   for (const [from, to] of edges) graph.setEdge(from, to, { points: [] });

@@ -1,7 +1,7 @@
 /** The small pieces that every section uses. Preact escapes all text, so a title that holds HTML stays text. */
 import type { ComponentChildren, VNode } from "preact";
 import type { TaskView } from "../../events.ts";
-import { TASK_STATES } from "../../journal/wording.ts";
+import { TASK_STATE_LABELS } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 
 export const storyLink = (key: string): string => `#task=${encodeURIComponent(key)}`;
@@ -19,7 +19,7 @@ export const Prose = ({ text }: { text: string }): VNode => (
 );
 
 export const Badge = ({ state }: { state: TaskView["state"] }): VNode => (
-  <span class={`badge ${state}`}>{TASK_STATES[state]}</span>
+  <span class={`badge ${state}`}>{TASK_STATE_LABELS[state]}</span>
 );
 
 export const TaskName = ({ view }: { view: TaskView }): VNode => (
@@ -35,7 +35,7 @@ export const TaskLink = ({ view }: { view: TaskView }): VNode => (
 );
 
 /** Nothing for an address that is not the web's, such as a `javascript:` one. */
-export const Outside = ({ url, children }: { url: string | undefined; children: string }): VNode | null =>
+export const ExternalLink = ({ url, children }: { url: string | undefined; children: string }): VNode | null =>
   url && /^https?:\/\//i.test(url) ? (
     <a class="outside" href={url} target="_blank" rel="noreferrer">
       {children}
@@ -44,12 +44,12 @@ export const Outside = ({ url, children }: { url: string | undefined; children: 
 
 export const Links = ({ view }: { view: TaskView }): VNode => (
   <>
-    <Outside url={view.changeUrl}>Pull request</Outside>
-    <Outside url={view.url}>Issue</Outside>
+    <ExternalLink url={view.changeUrl}>Pull request</ExternalLink>
+    <ExternalLink url={view.url}>Issue</ExternalLink>
   </>
 );
 
-export const Next = ({ text }: { text: string | undefined }): VNode | null =>
+export const NextAction = ({ text }: { text: string | undefined }): VNode | null =>
   text ? (
     <p class="next">
       <b>Next</b> <Prose text={text} />

@@ -2,33 +2,33 @@ import pLimit from "p-limit";
 import type { VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { runIds } from "../../journal/layout.ts";
-import { progressOf } from "../../journal/progress.ts";
-import { chooseRun, Run } from "../../journal/run.ts";
+import { groupTasks } from "../../journal/progress.ts";
+import { chooseRun, RunReader } from "../../journal/run.ts";
 import { tally } from "../../journal/wording.ts";
-import { storiesOf } from "../story.ts";
+import { readStories } from "../story.ts";
 import { Document, loadAssets } from "./document.tsx";
 import type { RunLink } from "./header.tsx";
-import { Layouts } from "./layout.ts";
+import { LayoutCache } from "./layout.ts";
 import { StoryView } from "./story.tsx";
-import { NoRuns, titleOf, View } from "./view.tsx";
+import { NoRuns, titleOf, RunView } from "./view.tsx";
 
 const RUNS_LISTED = 20;
 /** Roughly how many characters of prompts, answers and transcripts a saved page holds. */
 const SAVED_TEXT = 12_000_000;
 const SHORTEST_SAVED = 2000;
 
-type Overview = RunLink & { worked: Set<string> };
+type RunDigest = RunLink & { worked: Set<string> };
 
 /** Renders a checkout's journals as HTML. A run is named by its id, and none means the latest. */
-export class Site {
+export class PageRenderer {
   readonly #stateDir: string;
   readonly #assets = loadAssets();
-  readonly #layouts = new Layouts();
+  readonly #layouts = new LayoutCache();
   /** A journal is followed by one reader at a time. */
   readonly #inTurn = pLimit(1);
   /** The run on show, and those that are going. */
-  readonly #followed = new Map<string, Run>();
-  readonly #over = new Map<string, Overview>();
+  readonly #followed = new Map<string, RunReader>();
+  readonly #over = new Map<string, RunDigest>();
 
   constructor(stateDir: string) {
     this.#stateDir = stateDir;
@@ -50,7 +50,7 @@ export class Site {
 
   story(key: string, id?: string): Promise<string> {
     return this.#render(id, async (run) => {
-      const stories = run && (await storiesOf(await this.#runsUpTo(run, [key]), (task) => task === key));
+      const stories = run && (await readStories(await this.#runsUpTo(run, [key]), (task) => task === key));
       return <StoryView name={key} story={stories?.get(key)} />;
     });
   }
@@ -62,13 +62,13 @@ export class Site {
       const { tasks, running, finished, totals } = run.state;
       const keys = new Set([...tasks.keys(), ...[...running, ...finished].map(({ task }) => task)]);
       const limit = Math.max(SHORTEST_SAVED, Math.round(SAVED_TEXT / 3 / Math.max(totals.cost.calls, keys.size)));
-      const stories = await storiesOf(await this.#runsUpTo(run, [...keys]), (task) => keys.has(task), limit);
-      const view = <View run={run} runs={[]} now={run.state.at} layouts={this.#layouts} />;
+      const stories = await readStories(await this.#runsUpTo(run, [...keys]), (task) => keys.has(task), limit);
+      const view = <RunView run={run} runs={[]} now={run.state.at} layouts={this.#layouts} />;
       return <Document assets={this.#assets} title={titleOf(run)} view={view} stories={stories} />;
     });
   }
 
-  #render(id: string | undefined, draw: (run: Run | undefined) => Promise<VNode>): Promise<string> {
+  #render(id: string | undefined, draw: (run: RunReader | undefined) => Promise<VNode>): Promise<string> {
     return this.#inTurn(async () => {
       const chosen = await chooseRun(this.#stateDir, id);
       for (const other of this.#followed.keys()) {
@@ -79,40 +79,40 @@ export class Site {
     });
   }
 
-  async #view(run: Run | undefined): Promise<VNode> {
+  async #view(run: RunReader | undefined): Promise<VNode> {
     if (!run) return <NoRuns />;
     const runs: RunLink[] = [];
     for (const id of (await runIds(this.#stateDir)).slice(-RUNS_LISTED)) runs.unshift(await this.#overview(id));
-    const now = run.standing === "running" ? Math.max(Date.now(), run.state.at) : run.state.at;
-    return <View run={run} runs={runs} now={now} layouts={this.#layouts} />;
+    const now = run.status === "running" ? Math.max(Date.now(), run.state.at) : run.state.at;
+    return <RunView run={run} runs={runs} now={now} layouts={this.#layouts} />;
   }
 
-  #follow(id: string): Promise<Run> {
-    const run = this.#followed.get(id) ?? new Run(this.#stateDir, id);
+  #follow(id: string): Promise<RunReader> {
+    const run = this.#followed.get(id) ?? new RunReader(this.#stateDir, id);
     this.#followed.set(id, run);
     return run.refresh();
   }
 
-  async #overview(id: string): Promise<Overview> {
+  async #overview(id: string): Promise<RunDigest> {
     const known = this.#over.get(id);
     if (known) return known;
-    const run = await (this.#followed.get(id) ?? new Run(this.#stateDir, id)).refresh();
-    const { standing, state } = run;
+    const run = await (this.#followed.get(id) ?? new RunReader(this.#stateDir, id)).refresh();
+    const { status, state } = run;
     const worked = new Set([...state.finished, ...state.running].map(({ task }) => task));
-    const overview = { id, standing, startedAt: state.totals.startedAt, tally: tally(progressOf(state)), worked };
-    if (standing === "running") this.#followed.set(id, run);
+    const overview = { id, status, startedAt: state.totals.startedAt, tally: tally(groupTasks(state)), worked };
+    if (status === "running") this.#followed.set(id, run);
     // A run that has only just made its folder looks like a killed one.
     else if (state.at > 0) this.#over.set(id, overview);
     return overview;
   }
 
   /** Unread: this run, after the earlier ones that worked on any of these tasks. */
-  async #runsUpTo(run: Run, keys: string[]): Promise<Run[]> {
+  async #runsUpTo(run: RunReader, keys: string[]): Promise<RunReader[]> {
     const ids: string[] = [];
     for (const id of (await runIds(this.#stateDir)).filter((other) => other < run.id)) {
       const { worked } = await this.#overview(id);
       if (keys.some((key) => worked.has(key))) ids.push(id);
     }
-    return [...ids, run.id].map((id) => new Run(this.#stateDir, id));
+    return [...ids, run.id].map((id) => new RunReader(this.#stateDir, id));
   }
 }

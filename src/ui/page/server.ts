@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf, UserError } from "../../errors.ts";
-import type { Site } from "./render.tsx";
+import type { PageRenderer } from "./render.tsx";
 
 /** With any port, so that a tunnel works. A page that rebinds its own name to loopback still sends that name. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
@@ -17,15 +17,15 @@ const HEADERS = {
 };
 
 /** Every user of the machine can reach loopback, so the address holds a token. */
-export async function serve(site: Site, port: number): Promise<{ url: string; close(): void }> {
+export async function serve(renderer: PageRenderer, port: number): Promise<{ url: string; close(): void }> {
   const token = randomBytes(24).toString("base64url");
   const server = createServer((request, response) => {
-    void answer(site, token, request)
+    void answer(renderer, token, request)
       .catch((error: unknown) => [error instanceof UserError ? 404 : 500, messageOf(error)] as const)
       .then(([status, body]) => {
         response.writeHead(status, {
           ...HEADERS,
-          "content-security-policy": `${site.policy}; frame-ancestors 'none'`,
+          "content-security-policy": `${renderer.policy}; frame-ancestors 'none'`,
           "content-type": `text/${status === 200 ? "html" : "plain"}; charset=utf-8`,
         });
         response.end(body);
@@ -40,7 +40,11 @@ export async function serve(site: Site, port: number): Promise<{ url: string; cl
   };
 }
 
-async function answer(site: Site, token: string, request: IncomingMessage): Promise<readonly [number, string]> {
+async function answer(
+  renderer: PageRenderer,
+  token: string,
+  request: IncomingMessage,
+): Promise<readonly [number, string]> {
   if (!LOOPBACK_HOST.test(request.headers.host ?? "")) return [403, "This page is served to this machine only."];
   const { pathname, searchParams } = new URL(`http://localhost${request.url}`);
   const [, given = "", ...rest] = pathname.split("/");
@@ -53,11 +57,11 @@ async function answer(site: Site, token: string, request: IncomingMessage): Prom
   const run = searchParams.get("run") ?? undefined;
   switch (rest[0]) {
     case "":
-      return [200, await site.page(run)];
+      return [200, await renderer.page(run)];
     case "view":
-      return [200, await site.view(run)];
+      return [200, await renderer.view(run)];
     case "story":
-      return [200, await site.story(searchParams.get("task") ?? "", run)];
+      return [200, await renderer.story(searchParams.get("task") ?? "", run)];
     default:
       return [404, "There is no such page."];
   }

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
-import type { Action } from "../../events.ts";
+import type { AgentAction } from "../../events.ts";
 import { dateAndTime, joined, spentInFull, timeOfDay } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count, formatDuration } from "../../text/units.ts";
-import type { News } from "../event-text.ts";
-import type { Moment, Story } from "../story.ts";
-import { Badge, Links, Next, Prose, TaskName } from "./parts.tsx";
-import { kindOf } from "./timeline.tsx";
+import type { EventText } from "../event-text.ts";
+import type { StoryItem, TaskStory } from "../story.ts";
+import { Badge, Links, NextAction, Prose, TaskName } from "./parts.tsx";
+import { stepGroupOf } from "./timeline.tsx";
 
-export function StoryView({ name, story }: { name: string; story: Story | undefined }): VNode {
+export function StoryView({ name, story }: { name: string; story: TaskStory | undefined }): VNode {
   const { view, chapters = [] } = story ?? {};
   return (
     <article id={`story-of-${name}`}>
@@ -20,7 +20,7 @@ export function StoryView({ name, story }: { name: string; story: Story | undefi
             <p>
               <Prose text={view.why} />
             </p>
-            <Next text={view.next} />
+            <NextAction text={view.next} />
             <p class="links">
               <Links view={view} />
               {story && story.cost.calls > 0 && (
@@ -33,34 +33,34 @@ export function StoryView({ name, story }: { name: string; story: Story | undefi
         )}
       </header>
       {chapters.length === 0 && <p class="idle">No log tells of any work on this task.</p>}
-      {chapters.map(({ startedAt, moments }) => (
+      {chapters.map(({ startedAt, items }) => (
         <section>
           <h3>Run of {dateAndTime(startedAt)}</h3>
-          <ol class="moments">{withActions(moments).map(Item)}</ol>
+          <ol class="moments">{withActions(items).map(Item)}</ol>
         </section>
       ))}
     </article>
   );
 }
 
-interface Told {
+interface EventWithActions {
   at: number;
-  news: News;
-  actions: Action[];
+  event: EventText;
+  actions: AgentAction[];
 }
 
 /** Puts what an agent did under the start of its call. */
-function withActions(moments: readonly Moment[]): Told[] {
-  const told: Told[] = [];
-  for (const moment of moments) {
-    if ("news" in moment) told.push({ ...moment, actions: [] });
-    else told.at(-1)?.actions.push(moment.action);
+function withActions(items: readonly StoryItem[]): EventWithActions[] {
+  const told: EventWithActions[] = [];
+  for (const item of items) {
+    if ("event" in item) told.push({ ...item, actions: [] });
+    else told.at(-1)?.actions.push(item.action);
   }
   return told;
 }
 
-const Item = ({ at, news: { tone, headline, detail, body }, actions }: Told): VNode => (
-  <li class={tone === "step" ? `step ${kindOf(headline)}` : tone}>
+const Item = ({ at, event: { tone, headline, detail, body }, actions }: EventWithActions): VNode => (
+  <li class={tone === "step" ? `step ${stepGroupOf(headline)}` : tone}>
     <time>{timeOfDay(at)}</time>
     <div>
       <p>

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import type { Cost } from "../../journal/cost.ts";
 import type { Usage } from "../../events.ts";
-import type { Progress } from "../../journal/progress.ts";
+import type { TaskGroups } from "../../journal/progress.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { joined, price, tokens } from "../../journal/wording.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
-import { Badge, Outside, percent, Prose, Section, TaskLink } from "./parts.tsx";
+import { Badge, ExternalLink, percent, Prose, Section, TaskLink } from "./parts.tsx";
 
-export function Tasks({ state, progress }: { state: RunState; progress: Progress }): VNode | null {
+export function Tasks({ state, progress }: { state: RunState; progress: TaskGroups }): VNode | null {
   const { working, waiting, done, ready, blocked, "needs-person": needy } = progress.tasks;
   const ignored = [...state.tasks.values()].filter(({ view }) => view.state === "ignored");
   const tasks = [...needy, ...working, ...waiting, ...done, ...ready, ...blocked, ...ignored];
@@ -55,7 +55,7 @@ function Row({ task: { view, cost, busy, landed, fixRounds }, share }: { task: T
       <td>
         <TaskLink view={view} />
         <small>
-          <Prose text={outcome} /> <Outside url={view.changeUrl}>Pull request</Outside>
+          <Prose text={outcome} /> <ExternalLink url={view.changeUrl}>Pull request</ExternalLink>
         </small>
       </td>
       <td class="number wide">{cost.calls > 0 && cost.calls}</td>

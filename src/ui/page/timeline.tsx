@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
-import { byLane, nameOf } from "../../journal/progress.ts";
-import type { RunState, Step } from "../../journal/state.ts";
+import { byLane, taskName } from "../../journal/progress.ts";
+import type { RunState, StepRecord } from "../../journal/state.ts";
 import { dateAndTime, joined, timeOfDay } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { DAY, formatDuration, MINUTE } from "../../text/units.ts";
 import { percent, Section, storyLink } from "./parts.tsx";
 
-const KINDS = {
+const STEP_GROUPS = {
   implement: ["implement", "plan"],
   review: ["review", "ask-bot"],
   fix: ["fix", "fix-bot", "merge"],
@@ -16,8 +16,8 @@ const KINDS = {
 };
 
 /** The colour of a step. */
-export const kindOf = (step: string): string =>
-  Object.entries(KINDS).find(([, steps]) => steps.includes(step))?.[0] ?? "other";
+export const stepGroupOf = (step: string): string =>
+  Object.entries(STEP_GROUPS).find(([, steps]) => steps.includes(step))?.[0] ?? "other";
 
 /** A bar has a border in the colour of the card, which a sliver has no room for. */
 const BAR = { y: 5, height: 26, rx: 4 };
@@ -36,20 +36,20 @@ export function Timeline({ state, now }: { state: RunState; now: number }): VNod
   const start = Math.min(...steps.map(({ from }) => from));
   const length = Math.max(...steps.map(({ to = now }) => to), start + 1) - start;
   const lanes = [...new Set(byLane(steps).map(({ lane }) => lane))];
-  const kinds = new Set(steps.map(({ step }) => kindOf(step)));
+  const kinds = new Set(steps.map(({ step }) => stepGroupOf(step)));
   const ticks = ticksIn(start, length);
 
-  const bar = ({ task, step, why, from, to }: Step): VNode => {
+  const bar = ({ task, step, why, from, to }: StepRecord): VNode => {
     const took = (to ?? now) - from;
     const share = took / length;
-    const name = printable(nameOf(state, task));
+    const name = printable(taskName(state, task));
     const short = name.slice(name.lastIndexOf("/") + 1);
     const label = [`${name} ${step}`, `${short} ${step}`, short, step].find(
       (text) => (text.length + 1) * LETTER < share,
     );
     const [x, width] = [(from - start) / length, Math.max(share, 0.003)];
     return (
-      <a href={storyLink(task)} tabindex={-1} class={kindOf(step)}>
+      <a href={storyLink(task)} tabindex={-1} class={stepGroupOf(step)}>
         <title>{joined(`${name} ${step}`, formatDuration(took), printable(why))}</title>
         <rect x={percent(x)} width={percent(width)} {...(share > LETTER ? BAR : SLIVER)} />
         {label && (
@@ -63,7 +63,7 @@ export function Timeline({ state, now }: { state: RunState; now: number }): VNod
 
   const legend = (
     <ul class="legend">
-      {[...Object.keys(KINDS), "other"].map((kind) => kinds.has(kind) && <li class={kind}>{kind}</li>)}
+      {[...Object.keys(STEP_GROUPS), "other"].map((kind) => kinds.has(kind) && <li class={kind}>{kind}</li>)}
     </ul>
   );
   return (

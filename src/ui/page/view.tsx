@@ -1,33 +1,43 @@
 import type { VNode } from "preact";
-import { byLane, detailsOf, type Progress, progressOf } from "../../journal/progress.ts";
-import type { Run } from "../../journal/run.ts";
+import { byLane, escalationDetails, type TaskGroups, groupTasks } from "../../journal/progress.ts";
+import type { RunReader } from "../../journal/run.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
-import { dateAndTime, joined, STANDINGS, tally } from "../../journal/wording.ts";
+import { dateAndTime, joined, RUN_STATUS_LABELS, tally } from "../../journal/wording.ts";
 import { oneLine } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";
 import { formatDuration } from "../../text/units.ts";
 import { Graph } from "./graph.tsx";
-import { Bar, Glance, type RunLink } from "./header.tsx";
-import type { Layouts } from "./layout.ts";
-import { Links, Next, Prose, Section, storyLink, TaskLink } from "./parts.tsx";
+import { TopBar, RunSummary, type RunLink } from "./header.tsx";
+import type { LayoutCache } from "./layout.ts";
+import { Links, NextAction, Prose, Section, storyLink, TaskLink } from "./parts.tsx";
 import { Tasks } from "./tasks.tsx";
-import { kindOf, Timeline } from "./timeline.tsx";
+import { stepGroupOf, Timeline } from "./timeline.tsx";
 
 const WAITS_SHOWN = 8;
 
-export const titleOf = ({ state, standing }: Run): string =>
-  printable(joined(tally(progressOf(state)), STANDINGS[standing], state.totals.about?.project, "Ralph"));
+export const titleOf = ({ state, status }: RunReader): string =>
+  printable(joined(tally(groupTasks(state)), RUN_STATUS_LABELS[status], state.totals.about?.project, "Ralph"));
 
-export function View({ run, runs, now, layouts }: { run: Run; runs: RunLink[]; now: number; layouts: Layouts }): VNode {
+export function RunView({
+  run,
+  runs,
+  now,
+  layouts,
+}: {
+  run: RunReader;
+  runs: RunLink[];
+  now: number;
+  layouts: LayoutCache;
+}): VNode {
   const { state } = run;
-  const progress = progressOf(state);
+  const progress = groupTasks(state);
   return (
     <>
-      <Bar run={run} runs={runs} />
+      <TopBar run={run} runs={runs} />
       <main data-title={titleOf(run)}>
-        <Glance run={run} progress={progress} now={now} />
-        <Needs tasks={progress.tasks["needs-person"]} />
-        {run.standing === "running" && <Now state={state} progress={progress} now={now} />}
+        <RunSummary run={run} progress={progress} now={now} />
+        <NeedsPersonSection tasks={progress.tasks["needs-person"]} />
+        {run.status === "running" && <CurrentActivity state={state} progress={progress} now={now} />}
         <Timeline state={state} now={now} />
         <Graph state={state} layouts={layouts} />
         <Tasks state={state} progress={progress} />
@@ -42,7 +52,7 @@ export function View({ run, runs, now, layouts }: { run: Run; runs: RunLink[]; n
 
 export const NoRuns = (): VNode => (
   <>
-    <Bar />
+    <TopBar />
     <main class="empty">
       <h1>No runs yet</h1>
       <p>
@@ -52,18 +62,18 @@ export const NoRuns = (): VNode => (
   </>
 );
 
-const Needs = ({ tasks }: { tasks: TaskState[] }): VNode | null =>
+const NeedsPersonSection = ({ tasks }: { tasks: TaskState[] }): VNode | null =>
   tasks.length === 0 ? null : (
     <Section id="needs" title="Needs you">
       <div class="needs">
         {tasks.map((task) => (
-          <Need view={task.view} details={detailsOf(task)} />
+          <NeedsPersonCard view={task.view} details={escalationDetails(task)} />
         ))}
       </div>
     </Section>
   );
 
-const Need = ({ view, details }: { view: TaskState["view"]; details: string | undefined }): VNode => (
+const NeedsPersonCard = ({ view, details }: { view: TaskState["view"]; details: string | undefined }): VNode => (
   <article class="need" id={`need-${view.key}`}>
     <h3>
       <TaskLink view={view} />
@@ -76,7 +86,7 @@ const Need = ({ view, details }: { view: TaskState["view"]; details: string | un
         <Prose text={details} />
       </blockquote>
     )}
-    <Next text={view.next} />
+    <NextAction text={view.next} />
     <p class="links">
       <Links view={view} />
       <a href={storyLink(view.key)}>What was tried</a>
@@ -84,7 +94,7 @@ const Need = ({ view, details }: { view: TaskState["view"]; details: string | un
   </article>
 );
 
-function Now({ state, progress, now }: { state: RunState; progress: Progress; now: number }): VNode {
+function CurrentActivity({ state, progress, now }: { state: RunState; progress: TaskGroups; now: number }): VNode {
   const waits = progress.tasks.waiting.slice(0, WAITS_SHOWN);
   const pauses = [...state.pauses].filter(([, { until }]) => until > now);
   const steps = byLane(state.running);
@@ -95,7 +105,7 @@ function Now({ state, progress, now }: { state: RunState; progress: Progress; no
           const view = state.tasks.get(task)?.view;
           return (
             <li>
-              <span class={`badge running ${kindOf(step)}`}>{step}</span>
+              <span class={`badge running ${stepGroupOf(step)}`}>{step}</span>
               {view ? <TaskLink view={view} /> : <a href={storyLink(task)}>{task}</a>}
               <span class="doing">{oneLine(printable(doing ?? why), 200)}</span>
               <time>{formatDuration(now - from)}</time>

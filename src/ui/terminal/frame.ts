@@ -1,12 +1,12 @@
 import truncate from "cli-truncate";
 import stringWidth from "string-width";
-import { byLane, nameOf, type Progress, progressOf } from "../../journal/progress.ts";
-import type { RunState, Step } from "../../journal/state.ts";
+import { byLane, taskName, type TaskGroups, groupTasks } from "../../journal/progress.ts";
+import type { RunState, StepRecord } from "../../journal/state.ts";
 import { formatDuration } from "../../text/units.ts";
 import { dateAndTime, joined, price, tally } from "../../journal/wording.ts";
 import { inline, type Paint } from "./style.ts";
 
-export interface Screen {
+export interface FrameOptions {
   columns: number;
   rows: number;
   now: number;
@@ -18,14 +18,14 @@ const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const WAITS_SHOWN = 3;
 
 /** The live part of the terminal: a line per lane, what is waited for, and the bar. It always fits the screen. */
-export function frame(state: RunState, screen: Screen): string[] {
+export function frame(state: RunState, screen: FrameOptions): string[] {
   const { columns, rows, now, paint } = screen;
-  const progress = progressOf(state);
+  const progress = groupTasks(state);
   const { waiting } = progress.tasks;
   const steps = byLane(state.running);
   const shown = [...steps.map(({ task }) => task), ...waiting.slice(0, WAITS_SHOWN).map(({ view }) => view.key)];
-  const width = Math.max(...shown.map((key) => stringWidth(inline(nameOf(state, key)))));
-  const name = (key: string): string => paint("cyan", cell(nameOf(state, key), width));
+  const width = Math.max(...shown.map((key) => stringWidth(inline(taskName(state, key)))));
+  const name = (key: string): string => paint("cyan", cell(taskName(state, key), width));
 
   const lines = [
     ...steps.map((step) => stepLine(step, name(step.task), state.tasks.get(step.task)?.view.title ?? "", screen)),
@@ -42,7 +42,7 @@ export function frame(state: RunState, screen: Screen): string[] {
   return ["", ...lines.slice(0, Math.max(0, rows - 3)), footer].map((line) => truncate(line, columns - 1));
 }
 
-function stepLine(step: Step, name: string, title: string, { columns, now, paint }: Screen): string {
+function stepLine(step: StepRecord, name: string, title: string, { columns, now, paint }: FrameOptions): string {
   const spinner = paint("cyan", SPINNER.charAt(Math.floor(now / SPIN_MS) % SPINNER.length));
   const elapsed = paint("dim", formatDuration(now - step.from).padStart(7));
   const about = columns < 80 ? "" : `${cell(title, Math.floor(columns / 4))} `;
@@ -56,7 +56,7 @@ function cell(text: string, width: number): string {
 }
 
 /** Its parts differ in shape as well as colour. */
-function bar({ tasks, done, total }: Progress, { columns, paint }: Screen): string {
+function bar({ tasks, done, total }: TaskGroups, { columns, paint }: FrameOptions): string {
   const width = Math.min(30, Math.floor(columns / 4));
   const cells = (amount: number): number => Math.floor((amount / Math.max(total, 1)) * width);
   const [finished, settled] = [cells(done), cells(done + tasks["needs-person"].length)];

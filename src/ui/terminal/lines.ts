@@ -1,10 +1,10 @@
-import { type Action, type Entry, LogLevel } from "../../events.ts";
-import { nameOf } from "../../journal/progress.ts";
+import { type AgentAction, type JournalEntry, LogLevel } from "../../events.ts";
+import { taskName } from "../../journal/progress.ts";
 import type { RunState } from "../../journal/state.ts";
 import { bound } from "../../text/bound.ts";
-import { type News, newsOf, taskOf } from "../event-text.ts";
+import { type EventText, describeEntry, taskKeyOf } from "../event-text.ts";
 import { timeOfDay } from "../../journal/wording.ts";
-import { block, type Format, inline, type Paint } from "./style.ts";
+import { block, type TextStyle, inline, type Paint } from "./style.ts";
 
 export interface Verbosity {
   level: LogLevel;
@@ -12,7 +12,7 @@ export interface Verbosity {
   stream: boolean;
 }
 
-const TONES: Record<News["tone"], [mark: string, format: Format | undefined]> = {
+const TONES: Record<EventText["tone"], [mark: string, format: TextStyle | undefined]> = {
   step: ["›", "bold"],
   plain: [" ", undefined],
   good: ["✓", "green"],
@@ -21,36 +21,36 @@ const TONES: Record<News["tone"], [mark: string, format: Format | undefined]> = 
 };
 
 /** What a run prints for an entry. `before` is the state without it. */
-export function linesFor(entry: Entry, before: RunState, { level, stream }: Verbosity, paint: Paint): string[] {
-  if (entry.type === "agent-acted") return stream ? actionLines(entry.action, nameOf(before, entry.task), paint) : [];
-  const news = newsOf(entry, before);
-  if (!news || LogLevel.options.indexOf(news.level) < LogLevel.options.indexOf(level)) return [];
-  const task = taskOf(entry);
-  const name = entry.type === "task-changed" ? entry.task.name : task && nameOf(before, task);
-  const excerpt = excerptOf(news, level);
-  return [newsLine(entry.at, name, news, paint), ...(excerpt ? block(excerpt, margin(paint)) : [])];
+export function linesFor(entry: JournalEntry, before: RunState, { level, stream }: Verbosity, paint: Paint): string[] {
+  if (entry.type === "agent-acted") return stream ? actionLines(entry.action, taskName(before, entry.task), paint) : [];
+  const event = describeEntry(entry, before);
+  if (!event || LogLevel.options.indexOf(event.level) < LogLevel.options.indexOf(level)) return [];
+  const task = taskKeyOf(entry);
+  const name = entry.type === "task-changed" ? entry.task.name : task && taskName(before, task);
+  const excerpt = excerptOf(event, level);
+  return [eventLine(entry.at, name, event, paint), ...(excerpt ? block(excerpt, margin(paint)) : [])];
 }
 
 /** What went wrong is worth some lines at once. All of it, and every prompt, is in `ralph log`. */
-function excerptOf({ body, level, tone }: News, asked: LogLevel): string | undefined {
+function excerptOf({ body, level, tone }: EventText, asked: LogLevel): string | undefined {
   if (!body || level === "debug") return undefined;
   if (asked === "debug") return bound(body.text.trim(), 2000);
   return tone === "bad" || tone === "attention" ? bound(body.text.trim(), 600) : undefined;
 }
 
-export function newsLine(at: number, name: string | undefined, news: News, paint: Paint): string {
-  const [mark, format] = TONES[news.tone];
+export function eventLine(at: number, name: string | undefined, event: EventText, paint: Paint): string {
+  const [mark, format] = TONES[event.tone];
   const tinted = (text: string): string => (format ? paint(format, text) : text);
-  const detail = news.detail ? paint("dim", ` · ${inline(news.detail)}`) : "";
+  const detail = event.detail ? paint("dim", ` · ${inline(event.detail)}`) : "";
   const subject = name ? `${paint("cyan", inline(name))} ` : "";
-  return `${paint("dim", timeOfDay(at))} ${tinted(mark)} ${subject}${tinted(inline(news.headline, 2000))}${detail}`;
+  return `${paint("dim", timeOfDay(at))} ${tinted(mark)} ${subject}${tinted(inline(event.headline, 2000))}${detail}`;
 }
 
-/** Starts under the text of a line of news. */
+/** Starts under the text of a line of event. */
 export const margin = (paint: Paint, name?: string): string =>
   `           ${paint("dim", name ? `${inline(name)} │` : "│")} `;
 
-export function actionLines(action: Action, name: string | undefined, paint: Paint): string[] {
+export function actionLines(action: AgentAction, name: string | undefined, paint: Paint): string[] {
   const start = margin(paint, name);
   return action.kind === "tool" ? [start + paint("dim", `→ ${inline(action.text)}`)] : block(action.text, start);
 }

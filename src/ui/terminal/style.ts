@@ -2,8 +2,8 @@ import { styleText } from "node:util";
 import { oneLine } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";
 
-export type Format = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
-export type Paint = (format: Format, text: string) => string;
+export type TextStyle = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
+export type Paint = (format: TextStyle, text: string) => string;
 
 export const noPaint: Paint = (_format, text) => text;
 

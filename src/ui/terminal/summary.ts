@@ -1,12 +1,20 @@
-import { detailsOf, progressOf } from "../../journal/progress.ts";
+import { escalationDetails, groupTasks } from "../../journal/progress.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
-import { endingOf, joined, price, spentInFull, type Standing, STANDINGS, tally } from "../../journal/wording.ts";
-import { block, type Format, inline, type Paint } from "./style.ts";
+import {
+  endingOf,
+  joined,
+  price,
+  spentInFull,
+  type RunStatus,
+  RUN_STATUS_LABELS,
+  tally,
+} from "../../journal/wording.ts";
+import { block, type TextStyle, inline, type Paint } from "./style.ts";
 
 const LISTED = 15;
 
-export const STANDING_FORMATS: Record<Standing, Format> = {
+export const RUN_STATUS_STYLES: Record<RunStatus, TextStyle> = {
   running: "cyan",
   complete: "green",
   "needs-person": "yellow",
@@ -17,8 +25,8 @@ export const STANDING_FORMATS: Record<Standing, Format> = {
 };
 
 /** What needs the user, what landed, what is left, and what it cost. */
-export function summary(state: RunState, standing: Standing, paint: Paint, { explain = true } = {}): string[] {
-  const progress = progressOf(state);
+export function summary(state: RunState, status: RunStatus, paint: Paint, { explain = true } = {}): string[] {
+  const progress = groupTasks(state);
   const { done, working, waiting, ready, blocked, "needs-person": needy } = progress.tasks;
   const left = [...working, ...waiting, ...ready, ...blocked];
   const { cost, commits, startedAt, proposal } = state.totals;
@@ -26,24 +34,24 @@ export function summary(state: RunState, standing: Standing, paint: Paint, { exp
   const heading = ({ view }: TaskState): string => `  ${paint("cyan", inline(view.name))} ${inline(view.title, 100)}`;
   const needs = (task: TaskState): string[] => {
     const { why, next, changeUrl, url } = task.view;
-    const details = detailsOf(task);
+    const details = escalationDetails(task);
     const lines = [why, details && `│ ${details}`, next && `Next: ${next}`, changeUrl ?? url].flatMap((text) =>
       text ? [inline(text)] : [],
     );
     return [heading(task), ...lines.map((line) => `    ${line}`)];
   };
   const noted = (task: TaskState, note: string): string => heading(task) + paint("dim", note && ` · ${inline(note)}`);
-  const section = (format: Format, title: string, size: number, lines: string[]): string[] =>
+  const section = (format: TextStyle, title: string, size: number, lines: string[]): string[] =>
     size === 0 ? [] : [paint("bold", paint(format, `${title} (${size})`)), ...lines, ""];
   const some = (tasks: TaskState[], size: number, note: (task: TaskState) => string): string[] => [
     ...tasks.slice(0, LISTED).map((task) => noted(task, note(task))),
     ...(size > LISTED ? [paint("dim", `  and ${size - LISTED} more: see ralph ui`)] : []),
   ];
 
-  const { why = "", next } = (explain && endingOf(state, standing)) || {};
+  const { why = "", next } = (explain && endingOf(state, status)) || {};
   return [
     ...section("yellow", "Needs you", needy.length, needy.flatMap(needs)),
-    ...section("green", "Done", progress.done, some(done, progress.done, receipt)),
+    ...section("green", "Done", progress.done, some(done, progress.done, doneNote)),
     ...section(
       "dim",
       "Left",
@@ -51,7 +59,7 @@ export function summary(state: RunState, standing: Standing, paint: Paint, { exp
       some(left, left.length, ({ view }) => view.why),
     ),
     ...(proposal ? [`${inline(proposal.branch)} is ready for your review: ${inline(proposal.url)}`, ""] : []),
-    joined(paint("bold", paint(STANDING_FORMATS[standing], STANDINGS[standing])), tally(progress)),
+    joined(paint("bold", paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])), tally(progress)),
     ...[why, next && `Next: ${next}`].flatMap((text) => (text ? paragraph(text) : [])),
     `  ${joined(count(cost.calls, "iteration"), formatDuration(state.at - startedAt), count(commits, "commit"), spentInFull(cost))}`,
   ];
@@ -59,7 +67,7 @@ export function summary(state: RunState, standing: Standing, paint: Paint, { exp
 
 const paragraph = (text: string): string[] => block(text, "").map((line) => `  ${inline(line, 2000)}`);
 
-const receipt = ({ view, landed, fixRounds, cost }: TaskState): string =>
+const doneNote = ({ view, landed, fixRounds, cost }: TaskState): string =>
   joined(
     view.changeUrl ?? (landed && shortCommit(landed)),
     fixRounds > 0 && count(fixRounds, "fix round"),
