@@ -9,6 +9,7 @@ import type { Emit } from "../events.ts";
 import type { Overview } from "./local/backlog/overview.ts";
 import type { Source } from "../model/ports.ts";
 import type { Features, Tracker } from "../model/prd.ts";
+import type { GitHubProvider } from "./github/provider.ts";
 import type { Scope } from "./scope.ts";
 
 export interface Access {
@@ -44,13 +45,16 @@ export function openScope(scope: Scope, access: Access): Promise<Opened> {
 
 type Of<Kind extends Scope["kind"]> = Extract<Scope, { kind: Kind }>;
 
+/** A person waits for a planning command, and what they have said is kept, so it gives up on an outage early. */
+const PLANNING_PATIENCE_MS = 60_000;
+
+async function openGitHub(access: Access & { patienceMs?: number }): Promise<GitHubProvider> {
+  return (await import("./github/provider.ts")).openGitHub(access.project, access, access);
+}
+
 async function openIssues({ label, issue }: Of<"issues">, access: Access): Promise<Opened> {
-  const [{ connect }, { openGitHub }] = await Promise.all([
-    import("./github/connect.ts"),
-    import("./github/source.ts"),
-  ]);
-  const connection = await connect(access.project, access);
-  return { source: await openGitHub(connection, { label, issue, write: access.write }), refs: connection.refs };
+  const github = await openGitHub(access);
+  return { source: await github.source({ label, issue }), refs: github.refs };
 }
 
 async function openFiles({ file, label, task, pr }: Of<"files">, access: Access): Promise<Opened> {
@@ -60,12 +64,8 @@ async function openFiles({ file, label, task, pr }: Of<"files">, access: Access)
   const overview = (): Promise<Overview> => files.overview();
   if (!pr || label === undefined) return { source: files, refs: new LocalRefs(git), overview };
 
-  const [{ connect }, { openProposal }] = await Promise.all([
-    import("./github/connect.ts"),
-    import("./github/source.ts"),
-  ]);
   const outline = async (): Promise<Overview["outline"]> => (await overview()).outline;
-  const proposal = await openProposal(await connect(project, access), { label, outline });
+  const proposal = await (await openGitHub(access)).localFeatureProposal({ label, outline });
   // One task does not finish a feature.
   return { source: task === undefined ? { ...files, proposal } : files, refs: new LocalRefs(git), overview };
 }
@@ -84,7 +84,7 @@ export interface PlanningProvider {
 
 export async function openPlanningProvider(name: "github" | "local", access: Access): Promise<PlanningProvider> {
   const { project, git } = access;
-  if (name === "github") return (await import("./github/planning/open.ts")).openPlanning(project, access, access);
+  if (name === "github") return (await openGitHub({ ...access, patienceMs: PLANNING_PATIENCE_MS })).planning();
   const [{ LocalTracker }, { LocalFeatures }] = await Promise.all([
     import("./local/planning/tracker.ts"),
     import("./local/planning/features.ts"),

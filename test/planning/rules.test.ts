@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { markOf, released, textOf, withHeader } from "../../src/providers/github/planning/task-body.ts";
+import { markOf, withoutHold, textOf, withHeader } from "../../src/providers/github/write/issue-header.ts";
 import { parseTaskFile } from "../../src/providers/local/formats/task-file.ts";
 import { readAnswer } from "../../src/planning/agent/answer.ts";
 import { NewPrd } from "../../src/planning/agent/schemas.ts";
@@ -107,7 +107,7 @@ test("an issue's header is read as it is stored, also after GitHub's editor has 
     "<!-- RALPH-PLAN: 0a1b -->\n<!-- RALPH-UNLINKED -->\n\nPart of #1.\n\nBlocked by #2, acme/lib#3.\n\nText";
 
   expect(withHeader({ mark: "0a1b", held: true, parent: 1, blockers: ["#2", "acme/lib#3"] }, "Text")).toBe(body);
-  for (const saved of [body, body.replaceAll("\n", "\r\n"), released(body)]) {
+  for (const saved of [body, body.replaceAll("\n", "\r\n"), withoutHold(body)]) {
     expect([markOf(saved), textOf(saved)]).toEqual(["0a1b", "Text"]);
   }
 });

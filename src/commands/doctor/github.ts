@@ -4,7 +4,7 @@ import type { Project } from "../../config/project.ts";
 import { RemoteFault } from "../../git/faults.ts";
 import { connect, type Connection, requireIssues, requirePush } from "../../providers/github/connect.ts";
 import { readLabels } from "../../providers/github/feature/feature.ts";
-import { hasLabel } from "../../providers/github/labels.ts";
+import { hasLabel } from "../../providers/shared/labels.ts";
 import { hasBranch, readRights, rehearsePush } from "../../providers/github/access-checks.ts";
 import { type NamedDiagnosis, check, failed, type Diagnosis, valueOrFailure, ok, skipped, warning } from "./check.ts";
 

@@ -1,7 +1,7 @@
 /** What `ralph doctor` asks of GitHub beyond connecting. Each probe is tried once, and changes nothing. */
 import type { Api } from "./client/client.ts";
 import { Refusal } from "./client/faults.ts";
-import type { Connection, Repository } from "./connect.ts";
+import type { Connection, GitHubRepository } from "./connect.ts";
 import { Protection } from "./graphql/operations.ts";
 
 export type Rights =
@@ -42,7 +42,7 @@ export async function rehearsePush({ repository: { remote } }: Connection): Prom
   await remote.run(["push", "--dry-run", "--no-verify", remote.url, ":refs/heads/ralph/doctor"]);
 }
 
-export async function hasBranch({ client }: Connection, { at }: Repository, branch: string): Promise<boolean> {
+export async function hasBranch({ client }: Connection, { at }: GitHubRepository, branch: string): Promise<boolean> {
   const { repository } = await client.query(Protection, { ...at, ref: `refs/heads/${branch}` });
   return Boolean(repository?.ref);
 }

@@ -2,7 +2,7 @@
 import { execa } from "execa";
 import { UserError } from "../../errors.ts";
 
-export interface Address {
+export interface ServerAddress {
   /** As `gh` and git know it: `github.com`, `acme.ghe.com`, `git.example.com`. */
   host: string;
   apiUrl: string;
@@ -10,7 +10,7 @@ export interface Address {
   chosen: boolean;
 }
 
-interface Remote {
+interface GitRemote {
   name: string;
   /** Missing for a path. */
   host?: string;
@@ -23,7 +23,7 @@ const REMOTE_URL =
   /^(?:[\w+]+:\/\/(?:[^/]*@)?([^/:]*)(?::\d+)?\/|(?:[^/@]+@)?([^/:]+):)?.*?([^/:]+\/[^/]+?)(?:\.git)?\/*$/;
 
 /** From `git remote --verbose`: each remote once for fetching and once for pushing, with `origin` first. */
-export function parseRemotes(listing: string): Remote[] {
+export function parseRemotes(listing: string): GitRemote[] {
   const remotes = [...listing.matchAll(/^(\S+)\t(\S+)/gm)].map(([, name = "", url = ""]) => {
     const [, urlHost, scpHost, repo = ""] = REMOTE_URL.exec(url.toLowerCase()) ?? [];
     return { name, host: urlHost ?? scpHost, repo, overHttp: /^https?:/i.test(url) };
@@ -35,9 +35,9 @@ export function parseRemotes(listing: string): Remote[] {
  * The user's remote for a repository, so that git reaches it in the way they have set up. A namesake on another host
  * does not count: it would be sent the token.
  */
-export function remoteFor(remotes: readonly Remote[], names: readonly string[], webUrl: string): string | undefined {
+export function remoteFor(remotes: readonly GitRemote[], names: readonly string[], webUrl: string): string | undefined {
   const { hostname } = new URL(webUrl);
-  const leadsThere = ({ host, repo, overHttp }: Remote): boolean =>
+  const leadsThere = ({ host, repo, overHttp }: GitRemote): boolean =>
     names.some((name) => name.toLowerCase() === repo) &&
     (host === hostname || (hostname === "github.com" && !overHttp && host !== undefined && isAlias(host)));
   return remotes.find(({ name }) => remotes.filter((other) => other.name === name).every(leadsThere))?.name;
@@ -49,7 +49,7 @@ const apiOf = (host: string): string => (isCloud(host) ? `https://api.${host}` :
 /** `ssh.github.com`, and the names that people give github.com in their SSH configuration. */
 const isAlias = (host: string): boolean => !host.includes(".") || /(^|\.)github\.com($|[-_][^.]*$)/.test(host);
 
-export function findAddress(env: NodeJS.ProcessEnv, remoteHost: string | undefined): Address {
+export function findAddress(env: NodeJS.ProcessEnv, remoteHost: string | undefined): ServerAddress {
   const apiUrl = env.GITHUB_API_URL?.trim().replace(/\/+$/, "");
   if (apiUrl) {
     if (!/^https?:\/\//.test(apiUrl) || !URL.canParse(apiUrl)) {
@@ -76,12 +76,15 @@ const CLOUD_VARIABLES = ["GH_TOKEN", "GITHUB_TOKEN"];
 const SERVER_VARIABLES = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 
 /** A variable does not say which host its token is for, so none goes to a host that only a remote names. */
-function tokenVariables({ host, chosen }: Address): string[] {
+function tokenVariables({ host, chosen }: ServerAddress): string[] {
   if (!chosen) return [];
   return isCloud(host) ? CLOUD_VARIABLES : [...SERVER_VARIABLES, ...CLOUD_VARIABLES];
 }
 
-export async function findToken(address: Address, env: NodeJS.ProcessEnv): Promise<{ token: string; from: string }> {
+export async function findToken(
+  address: ServerAddress,
+  env: NodeJS.ProcessEnv,
+): Promise<{ token: string; from: string }> {
   for (const from of tokenVariables(address)) {
     const token = env[from]?.trim();
     if (token && /[^!-~]/.test(token)) {

@@ -17,13 +17,13 @@ export const issueOfHead = (pull: { headRefName: string; isCrossRepository: bool
     : numberOfKey(pull.headRefName.slice("ralph/".length));
 
 /** An issue or pull request. `repo` is missing for the repository at hand. */
-export interface Link {
+export interface IssueLink {
   repo?: string;
   number: number;
 }
 
-export const linkTo = (repo: string | undefined, number: number, home: string): Link =>
+export const linkTo = (repo: string | undefined, number: number, home: string): IssueLink =>
   repo === undefined || repo.toLowerCase() === home.toLowerCase() ? { number } : { repo: repo.toLowerCase(), number };
 
 /** `#12`, `acme/lib#12`. */
-export const nameOf = ({ repo = "", number }: Link): string => `${repo}#${number}`;
+export const nameOf = ({ repo = "", number }: IssueLink): string => `${repo}#${number}`;

@@ -5,16 +5,16 @@ import { lazy } from "../../git/memo.ts";
 import type { Refs } from "../../git/refs.ts";
 import { Remote } from "../../git/remote.ts";
 import { RemoteRefs } from "../../git/remote-refs.ts";
-import { type Address, findAddress, findToken, parseRemotes, remoteFor } from "./address.ts";
+import { type ServerAddress, findAddress, findToken, parseRemotes, remoteFor } from "./address.ts";
 import { Client } from "./client/client.ts";
-import { Refusal, unless } from "./client/faults.ts";
-import type { Surroundings } from "./client/retry.ts";
+import { Refusal, ignoreStatus } from "./client/faults.ts";
+import type { ClientOptions } from "./client/retry.ts";
 import { Facts } from "./graphql/operations.ts";
 
 export type MergeMethod = "squash" | "merge" | "rebase";
 
 /** A repository as it was when Ralph connected. */
-export interface Repository {
+export interface GitHubRepository {
   id: string;
   /** `owner/name`, as GitHub spells it today. */
   name: string;
@@ -37,25 +37,25 @@ export interface Repository {
 
 export interface Connection {
   project: Project;
-  surroundings: Surroundings;
-  address: Address;
+  options: ClientOptions;
+  address: ServerAddress;
   /** Where the token came from: a variable's name, or `gh auth token`. */
   tokenSource: string;
   /** The token's account. An App's ends in `[bot]`. */
   viewer: string;
   client: Client;
   git: Git;
-  repository: Repository;
+  repository: GitHubRepository;
   /** The repository's own refs. */
   refs: Refs;
   /** Where a feature starts from and is proposed to. Without the setting, the repository itself. */
-  upstream(): Promise<Repository>;
+  upstream(): Promise<GitHubRepository>;
   /** The GraphQL fragments that this server does not have the fields for. */
-  lacking: string[];
+  unsupportedFragments: string[];
 }
 
 /** Finds the server and the token, and reads the repository. It needs no more than the right to read. */
-export async function connect(project: Project, surroundings: Surroundings): Promise<Connection> {
+export async function connect(project: Project, options: ClientOptions): Promise<Connection> {
   const { repo, upstream } = project.config;
   if (!repo) {
     throw new UserError(
@@ -68,13 +68,16 @@ export async function connect(project: Project, surroundings: Surroundings): Pro
   const address = findAddress(project.env, remotes.find((remote) => remote.repo === repo.toLowerCase())?.host);
   const { token, from } = await findToken(address, project.env);
   project.secrets.add(token);
-  const client = new Client({ apiUrl: address.apiUrl, token }, surroundings);
+  const client = new Client({ apiUrl: address.apiUrl, token }, options);
 
-  async function look(name: string, setting: string): Promise<Pick<Connection, "repository" | "viewer" | "lacking">> {
+  async function look(
+    name: string,
+    setting: string,
+  ): Promise<Pick<Connection, "repository" | "viewer" | "unsupportedFragments">> {
     const [owner = "", short = ""] = name.split("/");
     const facts = await client
       .query(Facts, { owner, repo: short })
-      .catch(unless(404))
+      .catch(ignoreStatus(404))
       .catch((error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
         const fix = `Replace the token that comes from ${from}, or give it access to ${name}.`;
@@ -89,7 +92,7 @@ export async function connect(project: Project, surroundings: Surroundings): Pro
     }
     const fields = new Set(facts.issueType?.fields?.map((field) => field.name));
     const url = remoteFor(remotes, [name, found.nameWithOwner], found.url) ?? `${found.url}.git`;
-    const reach = { ...surroundings, url, token };
+    const reach = { ...options, url, token };
     const allowed = {
       squash: found.squashMergeAllowed,
       merge: found.mergeCommitAllowed,
@@ -97,7 +100,10 @@ export async function connect(project: Project, surroundings: Surroundings): Pro
     };
     return {
       viewer: facts.viewer.login,
-      lacking: [...(fields.has("blockedBy") ? [] : ["Blockers"]), ...(fields.has("parent") ? [] : ["Family"])],
+      unsupportedFragments: [
+        ...(fields.has("blockedBy") ? [] : ["Blockers"]),
+        ...(fields.has("parent") ? [] : ["Family"]),
+      ],
       repository: {
         id: found.id,
         name: found.nameWithOwner,
@@ -120,7 +126,7 @@ export async function connect(project: Project, surroundings: Surroundings): Pro
   return {
     ...found,
     project,
-    surroundings,
+    options,
     address,
     tokenSource: from,
     client,

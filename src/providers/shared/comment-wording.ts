@@ -6,7 +6,7 @@ import { bound, oneLine } from "../../text/bound.ts";
 import { fenced, inertMarkdown, inertText } from "../../text/inert.ts";
 import type { Secrets } from "../../text/secrets.ts";
 import { shortCommit } from "../../text/units.ts";
-import { BLOCKED } from "../github/labels.ts";
+import { BLOCKED } from "./labels.ts";
 import { escalationMarker, headline, noteMarker } from "./markers.ts";
 
 /** GitHub takes 65,536 characters in a body, and 256 in a title. */
@@ -26,18 +26,14 @@ function closed(text: string): string {
 const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
 
 export class Wording {
-  readonly #secrets: Secrets;
-
-  constructor(secrets: Secrets) {
-    this.#secrets = secrets;
-  }
+  constructor(private readonly secrets: Secrets) {}
 
   title(text: string): string {
-    return oneLine(inertText(this.#secrets.redact(text)), TITLE_LIMIT);
+    return oneLine(inertText(this.secrets.redact(text)), TITLE_LIMIT);
   }
 
   markdown(text: string, limit: number): string {
-    return closed(bound(inertMarkdown(this.#secrets.redact(text)), limit).trim());
+    return closed(bound(inertMarkdown(this.secrets.redact(text)), limit).trim());
   }
 
   pullBody({ name }: Task, summary: string): string {
@@ -60,7 +56,7 @@ export class Wording {
   escalation(task: Task, { id, why, details }: Escalation, history: readonly Attempt[]): string {
     const tried = history.map(({ mode, summary, failure }, index) => {
       const outcome = failure ? `failed (${failure.cause}): ${failure.text}` : summary;
-      return `${index + 1}. ${mode}: ${oneLine(this.#secrets.redact(outcome), 600)}`;
+      return `${index + 1}. ${mode}: ${oneLine(this.secrets.redact(outcome), 600)}`;
     });
     const output = history.at(-1)?.failure?.text === details && details.includes("\n");
     return paragraphs(
@@ -77,7 +73,7 @@ export class Wording {
   commit(task: Task, pull: number, history: readonly Attempt[]): { title: string; message: string } {
     const done = history.findLast(({ mode, summary }) => mode === "implement" && summary);
     const { subject = task.title, body } = readSubject(done?.summary ?? "");
-    const message = bound(inertText(this.#secrets.redact(body)), 10_000);
+    const message = bound(inertText(this.secrets.redact(body)), 10_000);
     return { title: `${this.title(subject)} (#${pull})`, message: paragraphs(message, `Task: ${task.name}`) };
   }
 }

@@ -1,13 +1,13 @@
 /** Reads dependencies and the parent from an issue's body, in the ways that people write them. */
 import { oneLine } from "../../text/bound.ts";
-import { isIssueNumber, type Link, linkTo } from "../github/branch-names.ts";
-import { type Line, linesOf } from "./visible-lines.ts";
+import { isIssueNumber, type IssueLink, linkTo } from "../github/branch-names.ts";
+import { type VisibleLine, visibleLines } from "./visible-lines.ts";
 
 export interface Relations {
-  dependencies: Link[];
+  dependencies: IssueLink[];
   /** What it says it waits for, where that names no issue. */
   prose?: string;
-  parent?: Link;
+  parent?: IssueLink;
 }
 
 const REFERENCE = String.raw`(?<![\w/&])(?:([\w.-]{1,39}\/[\w.-]{1,100})?#|GH-)(\d+)\b`;
@@ -29,20 +29,20 @@ const FIRM_TITLE = new RegExp(`^(${WAITS}|blockers?|dependenc(y|ies))$`, "i");
 const LOOSE_TITLE = /^(requires|prerequisites?)$/i;
 const PARENT_TITLE = /^parent( prd| issue)?$/i;
 
-/** Most bodies are spared the parser. */
+/** Most bodies are keptBranches the parser. */
 const WORTH_READING = /block|depend|require|prerequisite|parent|part of/i;
 
 /** A title that Ralph knows needs no emphasis: `Blocked by: #8`. */
-function withPlainTitle(line: Line): Line {
+function withPlainTitle(line: VisibleLine): VisibleLine {
   const [title = "", ...rest] = line.text.split(":");
   const known = [FIRM_TITLE, LOOSE_TITLE, PARENT_TITLE].some((pattern) => pattern.test(title));
   return known && line.title === undefined ? { ...line, title, text: rest.join(":").trim() } : line;
 }
 
 /** What is said under the title of `first`. Where its own line holds an answer, only a list goes on from there. */
-function textsUnder(first: Line, later: Line[]): string[] {
-  const isItem = ({ listed }: Line): boolean => listed && !first.listed;
-  const belongs = (line: Line): boolean =>
+function textsUnder(first: VisibleLine, later: VisibleLine[]): string[] {
+  const isItem = ({ listed }: VisibleLine): boolean => listed && !first.listed;
+  const belongs = (line: VisibleLine): boolean =>
     isItem(line) || (line.title === undefined && (first.text === "" || /^\S*#\d/.test(line.text)));
   const end = later.findIndex((line) => !belongs(line));
   const below = later.slice(0, end < 0 ? undefined : end).map(({ title = "", text }) => `${title} ${text}`.trim());
@@ -53,12 +53,12 @@ function textsUnder(first: Line, later: Line[]): string[] {
 export function readRelations(body: string, home: { name: string; url: string }): Relations {
   const relations: Relations = { dependencies: [] };
   if (!WORTH_READING.test(body)) return relations;
-  const linksIn = (text = ""): Link[] =>
+  const linksIn = (text = ""): IssueLink[] =>
     [...text.replace(ASIDE, "").matchAll(new RegExp(REFERENCE, "gi"))]
       .map(([, repo, number]) => linkTo(repo, Number(number), home.name))
       .filter(({ number }) => isIssueNumber(number));
 
-  const lines = linesOf(body, new URL(home.url).host).map(withPlainTitle);
+  const lines = visibleLines(body, new URL(home.url).host).map(withPlainTitle);
   for (const [index, line] of lines.entries()) {
     const { title = "", text } = line;
     const under = (): string[] => textsUnder(line, lines.slice(index + 1));

@@ -1,7 +1,7 @@
 /** An issue's body as the lines that a reader sees: without code blocks, quotations, comments or what is struck out. */
 import MarkdownIt from "markdown-it";
 
-export interface Line {
+export interface VisibleLine {
   /** The words of the heading or bold field that the line opens with. */
   title?: string;
   /** The rest, with each address of an issue shortened to `owner/name#1`. */
@@ -31,8 +31,8 @@ const tidy = (text: string): string =>
     .replace(/^ ?(\[[ x]\]|:)/i, "")
     .trim();
 
-function splitInline(tokens: Token[], listed: boolean, host: string): Line[] {
-  let line: Line = { text: "", listed };
+function splitInline(tokens: Token[], listed: boolean, host: string): VisibleLine[] {
+  let line: VisibleLine = { text: "", listed };
   const lines = [line];
   let opensBold = false;
   /** The token that ends a stretch which is not read. */
@@ -73,7 +73,7 @@ function splitInline(tokens: Token[], listed: boolean, host: string): Line[] {
 }
 
 /** A heading can name issues itself: `## Blocked by #4`. */
-function asHeading({ title = "", text }: Line): Line {
+function asHeading({ title = "", text }: VisibleLine): VisibleLine {
   const words = `${title} ${text}`.split(" ");
   const at = words.findIndex((word) => NUMBERED.test(word));
   const rest = at < 0 ? [] : words.splice(at);
@@ -81,8 +81,8 @@ function asHeading({ title = "", text }: Line): Line {
 }
 
 /** `host` is that of the issue's own GitHub. */
-export function linesOf(body: string, host: string): Line[] {
-  const lines: Line[] = [];
+export function visibleLines(body: string, host: string): VisibleLine[] {
+  const lines: VisibleLine[] = [];
   const depth = { blockquote: 0, li: 0, heading: 0 };
   for (const token of markdown.parse(body, {})) {
     if (token.tag === "blockquote" || token.tag === "li") depth[token.tag] += token.nesting;

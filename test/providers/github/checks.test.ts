@@ -1,13 +1,18 @@
 import { expect, test } from "vitest";
-import { checksOf, newest, type Report, silentRuns } from "../../../src/providers/github/ci/checks.ts";
-import { excerpt } from "../../../src/providers/github/ci/log-excerpt.ts";
+import {
+  checksOf,
+  latestAttempts,
+  type CheckAttempt,
+  runsWithoutJobs,
+} from "../../../src/providers/github/ci/checks.ts";
+import { excerpt } from "../../../src/providers/github/ci/job-log.ts";
 import { readTriggers, startsFor } from "../../../src/providers/github/ci/workflow-triggers.ts";
 import type { Task } from "../../../src/model/task.ts";
 import { lostReply } from "../../support/github/faults.ts";
 import type { Result } from "../../support/github/model/ci.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 
-const job = (id: number, name: string, state: Report["state"], more = {}): Report => ({
+const job = (id: number, name: string, state: CheckAttempt["state"], more = {}): CheckAttempt => ({
   origin: { kind: "check", id, run: 1 },
   name,
   state,
@@ -25,7 +30,7 @@ test("the newest run counts for each name, workflow and event", () => {
     job(2, "test", "failed", { event: "pull_request" }),
     job(0, "test", "pending", { source: 2 }),
   ];
-  expect(shown(newest(reports)).toSorted()).toEqual(["test failed", "test passed", "test pending"]);
+  expect(shown(latestAttempts(reports)).toSorted()).toEqual(["test failed", "test passed", "test pending"]);
 });
 
 test("ignored checks and Copilot's own are left out, and a missing required one is pending", () => {
@@ -34,7 +39,7 @@ test("ignored checks and Copilot's own are left out, and a missing required one 
   expect(shown(checksOf(reports, ["test", "audit"], ["e2e", "CI / lint"]))).toEqual(["test failed", "audit pending"]);
 });
 
-test.for<[string | null, Report["state"] | undefined, string[]]>([
+test.for<[string | null, CheckAttempt["state"] | undefined, string[]]>([
   ["success", "passed", []],
   ["failure", "failed", []],
   [null, "pending", []],
@@ -43,7 +48,7 @@ test.for<[string | null, Report["state"] | undefined, string[]]>([
   ["startup_failure", undefined, ["CI failed"]],
 ])("a workflow run that ends in %s, with a job that is %s, adds %j", ([conclusion, state, expected]) => {
   const run = { id: 1, attempt: 1, workflow: 1, name: "CI", event: "push", conclusion, url: "", at: 0, foreign: false };
-  expect(shown(silentRuns([run], state ? [job(1, "test", state)] : []))).toEqual(expected);
+  expect(shown(runsWithoutJobs([run], state ? [job(1, "test", state)] : []))).toEqual(expected);
 });
 
 test.for<[string, boolean]>([

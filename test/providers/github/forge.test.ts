@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { rulesOf } from "../../../src/providers/github/forge/branch-rules.ts";
-import { openProposal } from "../../../src/providers/github/source.ts";
+
 import type { Source } from "../../../src/model/ports.ts";
 import type { Task } from "../../../src/model/task.ts";
 import { badGateway, lostReply } from "../../support/github/faults.ts";
@@ -198,12 +198,12 @@ test("a feature's draft is promoted with its author's text kept, and a merged on
 });
 
 test("a local feature is pushed with its pull request and kept up to date, and nobody's commits are overwritten", async () => {
-  const { repo, user, connected } = await setUp({ hasIssues: false });
+  const { repo, user, provider } = await setUp({ hasIssues: false });
   user.git("fetch", repo.git.path, "main:feat/x");
   user.git("switch", "feat/x");
   user.commit({ "widget.txt": "Round\n" });
   const outline = async () => ({ title: "Widgets", body: "", tasks: [] });
-  const proposal = await openProposal(await connected(), { label: "x", outline });
+  const proposal = await (await provider()).localFeatureProposal({ label: "x", outline });
 
   await proposal.open("Adds widgets.");
   const later = user.commit({ "widget.txt": "Square\n" });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { COPILOT, notesOn } from "../../../src/providers/github/forge/notes.ts";
-import type { Pull, Review, Thread, Writing } from "../../../src/providers/github/read/types.ts";
+import type { Pull, Review, Thread, Comment } from "../../../src/providers/github/read/types.ts";
 import { trustIn } from "../../../src/providers/github/trust/maintainers.ts";
 
 const trust = trustIn((login) => login === "maintainer", "owner");
@@ -8,7 +8,7 @@ const notes = (parts: Partial<Pull>) => notesOn({ comments: [], reviews: [], thr
 const kinds = (parts: Partial<Pull>) =>
   notes(parts).map((note) => ("approved" in note ? (note.approved ? "approved" : "findings") : note.kind));
 
-const by = (login: string, body = "Text", more = {}): Writing => ({
+const by = (login: string, body = "Text", more = {}): Comment => ({
   id: `${login}: ${body}`,
   by: login,
   body,
@@ -21,7 +21,7 @@ const review = (login: string, state: Review["state"], body = "Text"): Review =>
   state,
   commit: "c1",
 });
-const thread = (resolved: boolean, ...comments: Writing[]): Thread => ({
+const thread = (resolved: boolean, ...comments: Comment[]): Thread => ({
   id: "thread",
   resolved,
   place: "a.ts:1",

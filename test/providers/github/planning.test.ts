@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { FeaturePulls } from "../../../src/providers/github/planning/features.ts";
-import { IssueTracker } from "../../../src/providers/github/planning/tracker.ts";
+
 import type { Prd } from "../../../src/model/prd.ts";
 import { setUp } from "./support.ts";
 
@@ -10,7 +9,7 @@ async function acrossFork(permissions: Record<string, "admin" | "write">) {
     repo: upstream,
     github,
     user,
-    connected,
+    provider,
   } = await setUp({ permissions, ci: { test: () => "action_required" } });
   const fork = github.createRepository({ name: "owner/app", parent: upstream });
   user.configure({ repo: fork.name, upstream: upstream.name });
@@ -20,8 +19,8 @@ async function acrossFork(permissions: Record<string, "admin" | "write">) {
   const base = upstream.commit({ "newer.txt": "After the fork\n" });
   upstream.ci.startAgain(head, fork);
   const pull = upstream.openPull({ from: fork, head: "feat/x", by: "owner" });
-  const connection = await connected();
-  return { upstream, user, pull, head, base, features: new FeaturePulls(connection, new IssueTracker(connection)) };
+
+  return { upstream, user, pull, head, base, features: (await provider()).planning().features };
 }
 
 test("a fork's feature is read from both repositories, and is upstream's to merge", async () => {
@@ -55,7 +54,7 @@ test.for<[string, string[]]>([
   ["neither GraphQL nor REST has", []],
   ["only GraphQL has", ["parent", "blockedBy"]],
 ])("where %s links between issues, a feature's order and parent hold by its text", async ([, fields]) => {
-  const { github, connected, open } = await setUp();
+  const { github, provider, open } = await setUp();
   github.intercept(
     /^Facts$/,
     async (_request, serve) => {
@@ -78,7 +77,7 @@ test.for<[string, string[]]>([
     tasks: [task("A", []), task("B", ["A"])],
   };
 
-  await new IssueTracker(await connected()).save({ prd });
+  await (await provider()).planning().tracker.save({ prd });
 
   const { backlog } = await open({ label: "x" });
   const [, first, second] = await backlog.list([]);

@@ -2,7 +2,7 @@ import { expect, onTestFinished } from "vitest";
 import type { Clock } from "../../../src/clock.ts";
 import { openProject } from "../../../src/config/open.ts";
 import { connect } from "../../../src/providers/github/connect.ts";
-import { type GitHubOptions, openGitHub } from "../../../src/providers/github/source.ts";
+import { GitHubProvider } from "../../../src/providers/github/provider.ts";
 import type { Event } from "../../../src/events.ts";
 import type { Source } from "../../../src/model/ports.ts";
 import { GitHub } from "../../support/github/github.ts";
@@ -51,7 +51,9 @@ export async function setUp({
   user.git("init", "--template=", "--initial-branch=main");
   user.configure({ repo: repo.name, setup: false, build: false, test: false, ...settings });
   const connected = async () => connect(await openProject(user.root, user.env), surroundings);
-  const open = async (scope: Partial<GitHubOptions> = {}) => openGitHub(await connected(), { write: true, ...scope });
+  const provider = async (write = true) => new GitHubProvider(await connected(), write);
+  const open = async ({ write = true, ...scope }: { label?: string; issue?: number; write?: boolean } = {}) =>
+    (await provider(write)).source(scope);
 
   /** The API requests that `work` makes, as their names and statuses. */
   async function requestsOf(work: () => Promise<unknown>) {
@@ -61,7 +63,7 @@ export async function setUp({
       .slice(before)
       .map(({ name, status }) => `${name.replace(`/repos/${repo.name}`, "")} ${status}`);
   }
-  return { ...stage, repo, user, connected, open, requestsOf };
+  return { ...stage, repo, user, connected, provider, open, requestsOf };
 }
 
 export const taskOf = async ({ backlog }: Source, { number }: Issue) => (await backlog.read(`issue-${number}`))!;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asShown } from "../../../src/providers/github/trust/hidden-text.ts";
+import { asShown } from "../../../src/providers/shared/hidden-text.ts";
 import type { Issue } from "../../support/github/model/issue.ts";
 import { land } from "../../support/github/model/merging.ts";
 import { propose, setUp, taskOf } from "./support.ts";

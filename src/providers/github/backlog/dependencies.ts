@@ -1,55 +1,53 @@
 import type { Commit, Dependency } from "../../../model/task.ts";
 import type { Connection } from "../connect.ts";
-import { keyOf, type Link, nameOf } from "../branch-names.ts";
-import type { Standing } from "../read/types.ts";
-import { mergesFrom, readStandings } from "../read/references.ts";
-import type { Mirror } from "./issue-cache.ts";
+import { keyOf, type IssueLink, nameOf } from "../branch-names.ts";
+import type { DependencyStatus } from "../read/types.ts";
+import { mergesFrom, readDependencyStatuses } from "../read/references.ts";
+import type { IssueCache } from "./issue-cache.ts";
 
-type Merge = NonNullable<Standing["merge"]>;
+type Merge = NonNullable<DependencyStatus["merge"]>;
 
-/** Works out whether dependencies are met. One that is open in the mirror costs nothing, and the rest are read once. */
-export class Dependencies {
-  readonly #connection: Connection;
-  readonly #mirror: Mirror;
-  readonly #standings = new Map<string, Standing>();
+/** Works out whether dependencies are met. One that is open in the cache costs nothing, and the rest are read once. */
+export class DependencyResolver {
+  readonly #statuses = new Map<string, DependencyStatus>();
   /** For each merge commit, `true` once the target has it, and until then the last head that did not. */
   readonly #arrived = new Map<Commit, true | Commit>();
 
-  constructor(connection: Connection, mirror: Mirror) {
-    this.#connection = connection;
-    this.#mirror = mirror;
-  }
+  constructor(
+    private readonly connection: Connection,
+    private readonly cache: IssueCache,
+  ) {}
 
   forget(numbers: readonly number[]): void {
-    for (const number of numbers) this.#standings.delete(nameOf({ number }));
+    for (const number of numbers) this.#statuses.delete(nameOf({ number }));
   }
 
   forgetAll(): void {
-    this.#standings.clear();
+    this.#statuses.clear();
     this.#arrived.clear();
   }
 
   /** `head` gives the target's commit as last read. */
-  async resolve(links: readonly Link[], head: () => Promise<Commit>): Promise<(link: Link) => Dependency> {
-    const standings = new Map<string, Standing>();
-    const unknown: Link[] = [];
+  async resolve(links: readonly IssueLink[], head: () => Promise<Commit>): Promise<(link: IssueLink) => Dependency> {
+    const statuses = new Map<string, DependencyStatus>();
+    const unknown: IssueLink[] = [];
     for (const link of links) {
-      const mirrored = link.repo ? undefined : this.#mirror.get(link.number)?.issue;
-      const known = this.#standings.get(nameOf(link));
-      if (mirrored?.closed === false) standings.set(nameOf(link), { state: "open" });
-      else if (known && !(mirrored && known.state === "open")) standings.set(nameOf(link), known);
+      const cached = link.repo ? undefined : this.cache.get(link.number)?.issue;
+      const known = this.#statuses.get(nameOf(link));
+      if (cached?.closed === false) statuses.set(nameOf(link), { state: "open" });
+      else if (known && !(cached && known.state === "open")) statuses.set(nameOf(link), known);
       else unknown.push(link);
     }
-    for (const [name, standing] of await readStandings(this.#connection, unknown)) {
-      standings.set(name, standing);
-      this.#standings.set(name, standing);
+    for (const [name, status] of await readDependencyStatuses(this.connection, unknown)) {
+      statuses.set(name, status);
+      this.#statuses.set(name, status);
     }
-    const merges = [...standings.values()].flatMap(({ merge }) => merge ?? []);
+    const merges = [...statuses.values()].flatMap(({ merge }) => merge ?? []);
     await this.#locate(merges, head);
 
     return (link) => {
       const name = nameOf(link);
-      const { state, merge } = standings.get(name) ?? { state: "open" };
+      const { state, merge } = statuses.get(name) ?? { state: "open" };
       const done = !merge || this.#arrived.get(merge.commit) === true ? "met" : "elsewhere";
       return { key: link.repo ? name : keyOf(link.number), name, state: state === "done" ? done : state };
     };
@@ -63,13 +61,13 @@ export class Dependencies {
     if (unplaced(first).length === 0) return;
 
     // The merge may be newer than the last look at the target.
-    await this.#mirror.refresh([]);
+    await this.cache.refresh([]);
     const target = await head();
     const missing = unplaced(target);
     const held = await this.#heldBy(target, missing);
     for (const base of new Set(missing.flatMap((merge) => (held.has(merge.commit) ? [] : merge.base)))) {
       // A feature branch that was squashed into the target has brought its work there, though not its commits.
-      const onward = await mergesFrom(this.#connection, base);
+      const onward = await mergesFrom(this.connection, base);
       const landed = await this.#heldBy(target, onward);
       const carried = (merge: Merge): boolean => onward.some(({ commit, at }) => landed.has(commit) && at >= merge.at);
       for (const merge of missing) if (merge.base === base && carried(merge)) held.add(merge.commit);
@@ -80,7 +78,7 @@ export class Dependencies {
   /** Those of the merges' commits that are in the history of `head`. */
   async #heldBy(head: Commit, merges: readonly Merge[]): Promise<Set<Commit>> {
     if (merges.length === 0) return new Set();
-    const { git, refs } = this.#connection;
+    const { git, refs } = this.connection;
     await refs.fetch([head]);
     const lines = (commits: string[]): { input: string } => ({ input: `${commits.join("\n")}\n` });
     const found = await git.run(["cat-file", "--batch-check=%(objectname)"], lines(merges.map(({ commit }) => commit)));

@@ -2,16 +2,16 @@ import { LRUCache } from "lru-cache";
 import { UserError } from "../../../errors.ts";
 import type { Change, Task } from "../../../model/task.ts";
 import type { Connection } from "../connect.ts";
-import type { Rules } from "../forge/branch-rules.ts";
-import { BLOCKED, hasLabel } from "../labels.ts";
-import { readDossiers, readOutline } from "../read/issues.ts";
-import type { Pull, Target } from "../read/types.ts";
+import type { BranchRules } from "../forge/branch-rules.ts";
+import { BLOCKED, hasLabel } from "../../shared/labels.ts";
+import { readIssueDetails, readOverview } from "../read/issues.ts";
+import type { Pull, TargetBranch } from "../read/types.ts";
 import { admittingLabels } from "../trust/admission.ts";
-import type { Entry, Judge } from "./issue-to-task.ts";
-import { covers, listingLabel, otherFeature, type Scope } from "./scope.ts";
+import type { AssessedIssue, IssueAssessor } from "./issue-to-task.ts";
+import { covers, listingLabel, otherFeature, type IssueScope } from "./scope.ts";
 
 /** Whether a write shows in what was read. */
-export type Effect = (entry: Entry) => boolean;
+export type ShowsWrite = (entry: AssessedIssue) => boolean;
 
 /** The pauses between reads that do not yet show one of Ralph's own writes. */
 const LAG_PAUSES = [250, 500, 1000, 2000, 4000, 8000];
@@ -20,35 +20,33 @@ const FORESEEN_MS = 1000;
 const EXPLAINED = 50;
 
 /** The run's copy of the issues in its scope. */
-export class Mirror {
-  readonly #connection: Connection;
-  readonly #scope: Scope;
-  readonly #judge: Judge;
+export class IssueCache {
   /** Replies can overtake each other, so each value bears the number of the read that it came from. */
-  readonly #slots = new Map<number, { read: number; entry?: Entry }>();
-  #target: { read: number; value: Target } = { read: 0, value: {} };
+  readonly #slots = new Map<number, { read: number; entry?: AssessedIssue }>();
+  #target: { read: number; value: TargetBranch } = { read: 0, value: {} };
   #reads = 0;
   #reloaded = false;
-  readonly #written = new Map<number, Effect[]>();
-  readonly #foreseen = new LRUCache<number, Entry>({ max: 100, ttl: FORESEEN_MS });
-  readonly #spared = new Set<number>();
+  readonly #written = new Map<number, ShowsWrite[]>();
+  readonly #primed = new LRUCache<number, AssessedIssue>({ max: 100, ttl: FORESEEN_MS });
+  readonly #keptBranches = new Set<number>();
   /** What each task that was handed out was made from. */
-  readonly #origins = new WeakMap<Task, Entry>();
+  readonly #origins = new WeakMap<Task, AssessedIssue>();
 
-  constructor(connection: Connection, scope: Scope, judge: Judge) {
-    this.#connection = connection;
-    this.#scope = scope;
-    this.#judge = judge;
-  }
+  constructor(
+    private readonly connection: Connection,
+    private readonly scope: IssueScope,
+    private readonly assessor: IssueAssessor,
+  ) {}
 
-  get target(): Target {
+  get target(): TargetBranch {
     return this.#target.value;
   }
 
   /** A closed issue is among them only while its merged branch is left to delete. */
-  get entries(): Entry[] {
-    const isLive = ({ issue, change, branch }: Entry): boolean =>
-      !issue.closed || (change?.state === "merged" && branch.head === change.head && !this.#spared.has(issue.number));
+  get entries(): AssessedIssue[] {
+    const isLive = ({ issue, change, branch }: AssessedIssue): boolean =>
+      !issue.closed ||
+      (change?.state === "merged" && branch.head === change.head && !this.#keptBranches.has(issue.number));
     return [...this.#slots.values()].flatMap(({ entry }) => (entry && isLive(entry) ? entry : []));
   }
 
@@ -57,23 +55,23 @@ export class Mirror {
     return [...this.#written.keys()];
   }
 
-  get(number: number): Entry | undefined {
+  get(number: number): AssessedIssue | undefined {
     return this.#slots.get(number)?.entry;
   }
 
-  rules(): Promise<Rules> {
-    return this.#judge.rules(this.target);
+  rules(): Promise<BranchRules> {
+    return this.assessor.rules(this.target);
   }
 
   /** Reads all open issues in outline, and returns the numbers of those that must be read in full. */
   async reload(): Promise<number[]> {
-    const scope = this.#scope;
-    if (this.#reloaded) this.#judge.forgetRules();
+    const scope = this.scope;
+    if (this.#reloaded) this.assessor.forgetRules();
     this.#reloaded = true;
     if (scope.issue !== undefined) return [scope.issue];
     const read = ++this.#reads;
-    const { target, open, branched, ended } = await readOutline(this.#connection, scope.target, listingLabel(scope));
-    const entries = await this.#judge.outlines(open);
+    const { target, open, branched, ended } = await readOverview(this.connection, scope.target, listingLabel(scope));
+    const entries = await this.assessor.fromSummaries(open);
     // One that the list lacks may only be late there.
     const unlisted = new Set([...branched, ...this.entries.map(({ issue }) => issue.number)]);
     for (const { number } of open) unlisted.delete(number);
@@ -90,8 +88,8 @@ export class Mirror {
   }
 
   /** Reads these issues in full, and the target. It waits a while for Ralph's own writes to show. */
-  async refresh(numbers: Iterable<number>): Promise<Map<number, Entry | undefined>> {
-    const { clock, signal } = this.#connection.surroundings;
+  async refresh(numbers: Iterable<number>): Promise<Map<number, AssessedIssue | undefined>> {
+    const { clock, signal } = this.connection.options;
     const awaited = new Map([...numbers].map((number) => [number, this.#written.get(number)]));
     const entries = await this.#load([...awaited.keys()]);
     const isLate = (number: number): boolean => {
@@ -108,63 +106,63 @@ export class Mirror {
     return entries;
   }
 
-  async read(number: number): Promise<Entry | undefined> {
-    const foreseen = this.#foreseen.get(number);
-    this.#foreseen.delete(number);
-    return foreseen ?? (await this.refresh([number])).get(number);
+  async read(number: number): Promise<AssessedIssue | undefined> {
+    const primed = this.#primed.get(number);
+    this.#primed.delete(number);
+    return primed ?? (await this.refresh([number])).get(number);
   }
 
   /** The task's issue as GitHub shows it now, for a write that asks whether it has been made. */
-  async look({ id }: Task): Promise<Entry | undefined> {
+  async readNow({ id }: Task): Promise<AssessedIssue | undefined> {
     return (await this.#load([Number(id)])).get(Number(id));
   }
 
   /** Taking a write that is slow to show for one that was not made would cost an agent call. */
-  wrote({ id }: Task, shows: Effect = () => true): void {
+  expectWrite({ id }: Task, shows: ShowsWrite = () => true): void {
     this.#written.set(Number(id), [...(this.#written.get(Number(id)) ?? []), shows]);
   }
 
   /** Spares the task's next read, where a write's reply has told how it leaves the change. */
-  async foresee(task: Task, change: Change): Promise<void> {
-    this.#foreseen.set(Number(task.id), { ...(await this.originOf(task)), change });
+  async primeNextRead(task: Task, change: Change): Promise<void> {
+    this.#primed.set(Number(task.id), { ...(await this.detailsOf(task)), change });
   }
 
   /** The task's branch may not be deleted, so it is no reason to list the task again. */
-  spare(task: Task): void {
-    this.#spared.add(Number(task.id));
-    this.wrote(task);
+  keepBranch(task: Task): void {
+    this.#keptBranches.add(Number(task.id));
+    this.expectWrite(task);
   }
 
-  handOut(task: Task, entry: Entry): Task {
+  handOut(task: Task, entry: AssessedIssue): Task {
     this.#origins.set(task, entry);
     return task;
   }
 
-  /** The dossier that the task was decided on, whatever has been read since. */
-  async originOf(task: Task): Promise<Entry> {
+  /** The details that the task was decided on, whatever has been read since. */
+  async detailsOf(task: Task): Promise<AssessedIssue> {
     const known = this.#origins.get(task);
-    const entry = known?.history ? known : await this.look(task);
+    const entry = known?.history ? known : await this.readNow(task);
     if (!entry) throw new UserError(`${task.name} has vanished from GitHub.`, "Run the same command again.");
     return entry;
   }
 
   async pullOf(task: Task): Promise<Pull> {
-    const { pull } = await this.originOf(task);
+    const { pull } = await this.detailsOf(task);
     if (!pull) throw new Error(`${task.name} has no pull request.`);
     return pull;
   }
 
-  async #load(numbers: number[]): Promise<Map<number, Entry | undefined>> {
+  async #load(numbers: number[]): Promise<Map<number, AssessedIssue | undefined>> {
     const read = ++this.#reads;
-    const { target, dossiers } = await readDossiers(this.#connection, this.#scope.target, numbers);
-    const covered = dossiers.filter(({ issue }) => covers(this.#scope, issue));
-    const entries = new Map<number, Entry | undefined>(numbers.map((number) => [number, undefined]));
-    for (const entry of await this.#judge.dossiers(covered, target)) entries.set(entry.issue.number, entry);
+    const { target, details } = await readIssueDetails(this.connection, this.scope.target, numbers);
+    const covered = details.filter(({ issue }) => covers(this.scope, issue));
+    const entries = new Map<number, AssessedIssue | undefined>(numbers.map((number) => [number, undefined]));
+    for (const entry of await this.assessor.fromDetails(covered, target)) entries.set(entry.issue.number, entry);
     this.#keep(read, target, entries);
     return entries;
   }
 
-  #keep(read: number, value: Target, entries: Map<number, Entry | undefined>): void {
+  #keep(read: number, value: TargetBranch, entries: Map<number, AssessedIssue | undefined>): void {
     if (read > this.#target.read) this.#target = { read, value };
     for (const [number, entry] of entries) {
       if (read > (this.#slots.get(number)?.read ?? 0)) this.#slots.set(number, { read, entry });

@@ -1,45 +1,40 @@
 import { lazy } from "../../../git/memo.ts";
 import type { Branch, Change, Hold } from "../../../model/task.ts";
-import type { CheckWatch } from "../ci/check-reader.ts";
+import type { CheckReader } from "../ci/check-reader.ts";
 import type { Connection } from "../connect.ts";
 import { changeOf } from "../forge/change.ts";
-import { standingEscalation } from "../forge/notes.ts";
-import { readRuleset, type Rules, type Ruleset, rulesOf } from "../forge/branch-rules.ts";
-import { BLOCKED } from "../labels.ts";
-import { branchOf, type Link, nameOf } from "../branch-names.ts";
-import type { Dossier, Issue, Target } from "../read/types.ts";
-import { distrust, peopleIn } from "../trust/admission.ts";
+import { activeEscalation } from "../forge/notes.ts";
+import { readRuleset, type BranchRules, type Ruleset, rulesOf } from "../forge/branch-rules.ts";
+import { BLOCKED } from "../../shared/labels.ts";
+import { branchOf, type IssueLink, nameOf } from "../branch-names.ts";
+import type { IssueDetails, Issue, TargetBranch } from "../read/types.ts";
+import { admissionHold, peopleIn } from "../trust/admission.ts";
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
 import { readRelations } from "../../shared/dependency-text.ts";
-import { holdOn, otherFeature, type Scope } from "./scope.ts";
+import { holdOn, otherFeature, type IssueScope } from "./scope.ts";
 
-/** An issue with what Ralph makes of it. An issue that was read only in outline has no more of a dossier than itself. */
-export interface Entry extends Partial<Dossier> {
+/** An issue with what Ralph makes of it. An issue that was read only in outline has no more of a details than itself. */
+export interface AssessedIssue extends Partial<IssueDetails> {
   issue: Issue;
   trust: Trust;
   admitted: boolean;
   hold?: Hold;
-  dependencies: Link[];
-  parent?: Link;
+  dependencies: IssueLink[];
+  parent?: IssueLink;
   branch: Branch;
   change?: Change;
 }
 
-interface Helpers {
-  connection: Connection;
-  maintainers: Maintainers;
-  watch: CheckWatch;
-}
-
 /** Weighs what was read against who said it, the run's scope and the target's rules. */
-export class Judge {
-  readonly #helpers: Helpers;
-  readonly #scope: Scope;
+export class IssueAssessor {
   #ruleset: () => Promise<Ruleset>;
 
-  constructor(helpers: Helpers, scope: Scope) {
-    this.#helpers = helpers;
-    this.#scope = scope;
+  constructor(
+    private readonly connection: Connection,
+    private readonly scope: IssueScope,
+    private readonly maintainers: Maintainers,
+    private readonly checkReader: CheckReader,
+  ) {
     this.#ruleset = this.#unreadRuleset();
   }
 
@@ -47,37 +42,37 @@ export class Judge {
     this.#ruleset = this.#unreadRuleset();
   }
 
-  async rules({ protection }: Target): Promise<Rules> {
-    return rulesOf(await this.#ruleset(), protection, this.#helpers.connection.repository.mergeMethods);
+  async rules({ protection }: TargetBranch): Promise<BranchRules> {
+    return rulesOf(await this.#ruleset(), protection, this.connection.repository.mergeMethods);
   }
 
-  async outlines(issues: readonly Issue[]): Promise<Entry[]> {
-    const trust = await this.#helpers.maintainers.among(issues.map(({ author }) => author));
+  async fromSummaries(issues: readonly Issue[]): Promise<AssessedIssue[]> {
+    const trust = await this.maintainers.among(issues.map(({ author }) => author));
     return issues.map((issue) => this.#entry({ issue }, trust));
   }
 
-  async dossiers(dossiers: readonly Dossier[], target: Target): Promise<Entry[]> {
-    const trust = await this.#helpers.maintainers.among(dossiers.flatMap(peopleIn));
+  async fromDetails(details: readonly IssueDetails[], target: TargetBranch): Promise<AssessedIssue[]> {
+    const trust = await this.maintainers.among(details.flatMap(peopleIn));
     return Promise.all(
-      dossiers.map(async (dossier) => ({
-        ...this.#entry(dossier, trust),
-        change: await this.#change(dossier, target, trust),
+      details.map(async (details) => ({
+        ...this.#entry(details, trust),
+        change: await this.#change(details, target, trust),
       })),
     );
   }
 
   #unreadRuleset(): () => Promise<Ruleset> {
-    return lazy(() => readRuleset(this.#helpers.connection, this.#scope.target));
+    return lazy(() => readRuleset(this.connection, this.scope.target));
   }
 
-  #entry(read: Partial<Dossier> & { issue: Issue }, trust: Trust): Entry {
+  #entry(read: Partial<IssueDetails> & { issue: Issue }, trust: Trust): AssessedIssue {
     const { issue, history, pull, tip } = read;
-    const doubt = distrust(issue, history, trust);
+    const doubt = admissionHold(issue, history, trust);
     // A stranger's text sends Ralph nowhere, not even to look up an issue.
-    const written = readRelations(doubt ? "" : issue.body, this.#helpers.connection.repository);
+    const written = readRelations(doubt ? "" : issue.body, this.connection.repository);
     const comments = [...(history?.comments ?? []), ...(pull?.comments ?? [])];
-    const escalation = history && standingEscalation(comments, history, BLOCKED, trust);
-    const hold = holdOn(this.#scope, { issue, distrust: doubt, prose: written.prose, escalation });
+    const escalation = history && activeEscalation(comments, history, BLOCKED, trust);
+    const hold = holdOn(this.scope, { issue, distrust: doubt, prose: written.prose, escalation });
     const links = new Map([...issue.blockers, ...written.dependencies].map((link) => [nameOf(link), link]));
     links.delete(nameOf(issue));
     const spent = pull !== undefined && pull.closed && pull.headRefOid === tip?.commit;
@@ -92,9 +87,13 @@ export class Judge {
     };
   }
 
-  async #change({ issue, history, pull, tip }: Dossier, target: Target, trust: Trust): Promise<Change | undefined> {
+  async #change(
+    { issue, history, pull, tip }: IssueDetails,
+    target: TargetBranch,
+    trust: Trust,
+  ): Promise<Change | undefined> {
     const superseded = pull?.mergedAt && (history.reopenedAt ?? 0) >= Date.parse(pull.mergedAt);
-    if (!pull || superseded || otherFeature(this.#scope, issue)) return undefined;
+    if (!pull || superseded || otherFeature(this.scope, issue)) return undefined;
     const head = tip?.commit;
     if (pull.closed || tip?.commit !== pull.headRefOid)
       return changeOf(pull, { trust, head, checks: [], expectsChecks: false });
@@ -103,7 +102,7 @@ export class Judge {
       trust,
       head,
       rules,
-      ...(await this.#helpers.watch.on(pull, tip, target, rules.requiredChecks)),
+      ...(await this.checkReader.ofPull(pull, tip, target, rules.requiredChecks)),
     });
   }
 }

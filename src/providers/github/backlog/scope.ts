@@ -1,11 +1,11 @@
 /** Which issues a run covers, and why one of them is not to be worked on. */
 import type { Hold } from "../../../model/task.ts";
 import { oneLine } from "../../../text/bound.ts";
-import { BLOCKED, featureLabel, featuresOf, FOR_PEOPLE, hasLabel, PRD } from "../labels.ts";
+import { BLOCKED, featureLabel, featuresOf, FOR_PEOPLE, hasLabel, PRD } from "../../shared/labels.ts";
 import { UNLINKED } from "../../shared/markers.ts";
 import type { Issue } from "../read/types.ts";
 
-export interface Scope {
+export interface IssueScope {
   /** The feature's slug. */
   label?: string;
   issue?: number;
@@ -15,26 +15,26 @@ export interface Scope {
 }
 
 /** The label that every issue in scope bears. */
-export const listingLabel = ({ label, requireLabel }: Scope): string | undefined =>
+export const listingLabel = ({ label, requireLabel }: IssueScope): string | undefined =>
   label === undefined ? requireLabel : featureLabel(label);
 
-export function covers(scope: Scope, issue: Pick<Issue, "number" | "labels">): boolean {
+export function covers(scope: IssueScope, issue: Pick<Issue, "number" | "labels">): boolean {
   if (scope.issue !== undefined) return issue.number === scope.issue;
   const label = listingLabel(scope);
   return label === undefined || hasLabel(issue, label);
 }
 
 /** The feature that an issue belongs to, where this run is not for it. */
-export const otherFeature = (scope: Scope, issue: Issue): string | undefined =>
+export const otherFeature = (scope: IssueScope, issue: Issue): string | undefined =>
   scope.label === undefined && scope.issue === undefined ? featuresOf(issue)[0] : undefined;
 
-export function describeScope(scope: Scope, repo: string): string {
+export function describeScope(scope: IssueScope, repo: string): string {
   const listed = listingLabel(scope);
   if (scope.issue !== undefined) return `issue #${scope.issue} in ${repo}`;
   return `issues${listed === undefined ? "" : ` labelled ${listed}`} in ${repo}`;
 }
 
-export interface Grounds {
+export interface HoldFacts {
   issue: Issue;
   distrust?: Hold;
   /** A dependency that is written as prose. */
@@ -44,13 +44,13 @@ export interface Grounds {
 }
 
 /** An issue that the user has named and Ralph will not take leaves the run unfinished. */
-export function holdOn(scope: Scope, grounds: Grounds): Hold | undefined {
+export function holdOn(scope: IssueScope, grounds: HoldFacts): Hold | undefined {
   const hold = noTask(scope, grounds) ?? waitsForPerson(scope, grounds);
   if (hold?.kind !== "ignored" || scope.issue === undefined) return hold;
   return { kind: "person", why: hold.why, next: hold.next ?? "Name another issue." };
 }
 
-function noTask(scope: Scope, { issue, distrust }: Grounds): Hold | undefined {
+function noTask(scope: IssueScope, { issue, distrust }: HoldFacts): Hold | undefined {
   const ignored = (why: string, next?: string): Hold => ({ kind: "ignored", why, next });
   const feature = otherFeature(scope, issue);
   if (feature) return ignored(`Part of the feature ${feature}.`, `See \`ralph status --label ${feature}\`.`);
@@ -59,7 +59,7 @@ function noTask(scope: Scope, { issue, distrust }: Grounds): Hold | undefined {
   return issue.container ? ignored("Its sub-issues are the tasks.", "Close it once they are done.") : undefined;
 }
 
-function waitsForPerson({ requireLabel }: Scope, { issue, prose, escalation }: Grounds): Hold | undefined {
+function waitsForPerson({ requireLabel }: IssueScope, { issue, prose, escalation }: HoldFacts): Hold | undefined {
   const person = (why: string, next: string): Hold => ({ kind: "person", why, next });
   const remove = (label: string): string => `Remove the label \`${label}\` from #${issue.number} to let Ralph go on.`;
   const blocked = hasLabel(issue, BLOCKED);

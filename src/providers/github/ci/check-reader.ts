@@ -2,11 +2,11 @@ import { LRUCache } from "lru-cache";
 import { Memo } from "../../../git/memo.ts";
 import { CHECKS_GRACE } from "../../../model/policy.ts";
 import type { Change, Check } from "../../../model/task.ts";
-import { unless } from "../client/faults.ts";
+import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { Workflows } from "../graphql/operations.ts";
-import type { Pull, Target, Tip } from "../read/types.ts";
-import { checksOf, newest, type Report, reportOf, runOf, silentRuns } from "./checks.ts";
+import type { Pull, TargetBranch, CheckedCommit } from "../read/types.ts";
+import { checksOf, latestAttempts, type CheckAttempt, attemptOf, runOf, runsWithoutJobs } from "./checks.ts";
 import { readJobs, readRuns, readStatuses } from "./runs.ts";
 import { readTriggers, startsFor, startsWhenReady, type Triggers } from "./workflow-triggers.ts";
 
@@ -14,64 +14,64 @@ const UNREADABLE = "a check that this token cannot read";
 const ON_READY = "the run on ready_for_review";
 
 /** Finds out what CI says of a commit, and whether it has yet to speak. */
-export class CheckWatch {
-  readonly #connection: Connection;
-  readonly #home: string;
+export class CheckReader {
   readonly #triggers = new Memo<Triggers[]>(4);
   /** Sets of reports behind which every workflow run had passed. */
-  readonly #complete = new LRUCache<string, Report[]>({ max: 200, ttl: 5000 });
+  readonly #complete = new LRUCache<string, CheckAttempt[]>({ max: 200, ttl: 5000 });
 
   /** `home` is the repository that the pull requests come from. */
-  constructor(connection: Connection, home = connection.repository.name) {
-    this.#connection = connection;
-    this.#home = home;
-  }
+  constructor(
+    private readonly connection: Connection,
+    private readonly home = connection.repository.name,
+  ) {}
 
-  async on(
+  async ofPull(
     pull: Pull,
-    tip: Tip,
-    target: Target,
+    tip: CheckedCommit,
+    target: TargetBranch,
     required: readonly string[],
   ): Promise<Pick<Change, "checks" | "expectsChecks">> {
     const workflows = target.workflows ? await this.#workflowsIn(target.workflows) : [];
     const byWorkflow = workflows.some((triggers) => startsFor(triggers, pull.headRefName, pull.baseRefName));
     // Such a workflow may have skipped its jobs while the pull request was a draft, which looks like passing.
     const startsOnReady = workflows.some((triggers) => startsWhenReady(triggers, pull.baseRefName));
-    const isFresh = this.#connection.surroundings.clock.now() - (pull.readyAt ?? 0) < CHECKS_GRACE;
+    const isFresh = this.connection.options.clock.now() - (pull.readyAt ?? 0) < CHECKS_GRACE;
     const awaited = startsOnReady && isFresh ? pull.readyAt : undefined;
     const listed = await this.#listed(tip);
-    const reports = workflows.length > 0 ? await this.#withRuns(tip.commit, listed, awaited) : newest(listed);
-    const { ignoreChecks } = this.#connection.project.config;
+    const reports = workflows.length > 0 ? await this.#withRuns(tip.commit, listed, awaited) : latestAttempts(listed);
+    const { ignoreChecks } = this.connection.project.config;
     // Without the Checks API, other Apps' checks never show. GitHub's merge state tells that one has not passed.
     const unseen = pull.mergeStateStatus === "UNSTABLE" && reports.every(({ state }) => state === "passed");
     const checks = checksOf(reports, tip.contexts ? required : unseen ? [UNREADABLE] : [], ignoreChecks);
     // The target's own runs may come from workflows that no pull request starts.
     const onTarget = (target.tip?.contexts ?? [])
-      .map(reportOf)
+      .map(attemptOf)
       .filter(({ event }) => !event || (event !== "dynamic" && workflows.length === 0));
     return { checks, expectsChecks: byWorkflow || checksOf(onTarget, required, ignoreChecks).length > 0 };
   }
 
-  async checks(tip: Tip): Promise<Check[]> {
-    return checksOf(newest(await this.#listed(tip)), [], this.#connection.project.config.ignoreChecks);
+  async ofCommit(tip: CheckedCommit): Promise<Check[]> {
+    return checksOf(latestAttempts(await this.#listed(tip)), [], this.connection.project.config.ignoreChecks);
   }
 
-  async #listed({ commit, contexts }: Tip): Promise<Report[]> {
-    return contexts?.map(reportOf) ?? this.#withoutChecksApi(commit);
+  async #listed({ commit, contexts }: CheckedCommit): Promise<CheckAttempt[]> {
+    return contexts?.map(attemptOf) ?? this.#withoutChecksApi(commit);
   }
 
   /** Once no job is left to wait for, the runs tell what the jobs do not. `awaited` is when one more was set off. */
-  async #withRuns(commit: string, listed: Report[], awaited: number | undefined): Promise<Report[]> {
-    const known = checksOf(newest(listed), [], this.#connection.project.config.ignoreChecks);
+  async #withRuns(commit: string, listed: CheckAttempt[], awaited: number | undefined): Promise<CheckAttempt[]> {
+    const known = checksOf(latestAttempts(listed), [], this.connection.project.config.ignoreChecks);
     const key = JSON.stringify([commit, known, awaited]);
-    if (known.some(({ state }) => state === "pending")) return newest(listed);
+    if (known.some(({ state }) => state === "pending")) return latestAttempts(listed);
     const complete = this.#complete.get(key);
     if (complete) return complete;
 
-    const all = await readRuns(this.#connection, commit, this.#home).catch(unless(403, 404));
+    const all = await readRuns(this.connection, commit, this.home).catch(ignoreStatus(403, 404));
     const runs = all?.filter(({ foreign }) => !foreign) ?? [];
-    const reports = newest(listed.filter((report) => !all?.some(({ id, foreign }) => foreign && id === runOf(report))));
-    const silent = silentRuns(runs, reports);
+    const reports = latestAttempts(
+      listed.filter((report) => !all?.some(({ id, foreign }) => foreign && id === runOf(report))),
+    );
+    const silent = runsWithoutJobs(runs, reports);
     if (all && awaited !== undefined && !runs.some(({ at }) => at >= awaited)) {
       silent.push({ origin: { kind: "required", name: ON_READY }, name: ON_READY, state: "pending" });
     }
@@ -80,7 +80,7 @@ export class CheckWatch {
   }
 
   #workflowsIn(tree: string): Promise<Triggers[]> {
-    const { client, repository } = this.#connection;
+    const { client, repository } = this.connection;
     return this.#triggers.get(tree, async () => {
       const folder = (await client.query(Workflows, { ...repository.at, tree })).repository?.object;
       return (folder?.__typename === "Tree" ? (folder.entries ?? []) : []).flatMap(({ name, object }) =>
@@ -90,10 +90,10 @@ export class CheckWatch {
   }
 
   /** A fine-grained token may read jobs and statuses, but no check runs. A refusal here must not pass for "no CI". */
-  async #withoutChecksApi(commit: string): Promise<Report[]> {
-    const reports = await readStatuses(this.#connection, commit);
-    for (const run of await readRuns(this.#connection, commit, this.#home)) {
-      if (!run.foreign) reports.push(...(await readJobs(this.#connection, run)));
+  async #withoutChecksApi(commit: string): Promise<CheckAttempt[]> {
+    const reports = await readStatuses(this.connection, commit);
+    for (const run of await readRuns(this.connection, commit, this.home)) {
+      if (!run.foreign) reports.push(...(await readJobs(this.connection, run)));
     }
     return reports;
   }

@@ -1,21 +1,21 @@
 /** Makes one list of checks from check runs, commit statuses and workflow runs. */
 import type { Check } from "../../../model/task.ts";
-import { sameName } from "../labels.ts";
-import type { Context } from "../read/types.ts";
+import { sameName } from "../../shared/labels.ts";
+import type { RollupContext } from "../read/types.ts";
 
 /** What a check's id is made of. `run` is the workflow run that can be started again. */
-export type Origin =
+export type CheckOrigin =
   | { kind: "check"; id: number; run?: number }
   | { kind: "run"; run: number; attempt: number }
   | { kind: "status"; id: string }
   | { kind: "required"; name: string };
 
-export const idOf = (origin: Origin): string => JSON.stringify(origin);
-export const originOf = ({ id }: Check): Origin => JSON.parse(id) as Origin;
+export const idOf = (origin: CheckOrigin): string => JSON.stringify(origin);
+export const originOf = ({ id }: Check): CheckOrigin => JSON.parse(id) as CheckOrigin;
 
 /** One attempt at a check. */
-export interface Report extends Omit<Check, "id"> {
-  origin: Origin;
+export interface CheckAttempt extends Omit<Check, "id"> {
+  origin: CheckOrigin;
   /** The id of its workflow, or of its App's suite. Names are not unique. */
   source?: number;
   workflow?: string;
@@ -38,7 +38,7 @@ export interface WorkflowRun {
 }
 
 /** Copilot's review goes red when its quota is spent, which says nothing of the change. */
-const isCopilots = ({ name, workflow = "", event }: Report): boolean =>
+const isCopilots = ({ name, workflow = "", event }: CheckAttempt): boolean =>
   name === "copilot-pull-request-reviewer" || (event === "dynamic" && /copilot/i.test(workflow));
 
 export function stateOf(outcome: string | null): Check["state"] {
@@ -47,7 +47,7 @@ export function stateOf(outcome: string | null): Check["state"] {
   return ["PENDING", "EXPECTED", "STALE"].includes(word) ? "pending" : "failed";
 }
 
-export function reportOf(context: Context): Report {
+export function attemptOf(context: RollupContext): CheckAttempt {
   if (context.__typename === "StatusContext") {
     const { id, context: name, state, targetUrl } = context;
     return { origin: { kind: "status", id }, name, state: stateOf(state), url: targetUrl ?? undefined };
@@ -65,23 +65,23 @@ export function reportOf(context: Context): Report {
   };
 }
 
-export const runOf = ({ origin }: Report): number | undefined => ("run" in origin ? origin.run : undefined);
+export const runOf = ({ origin }: CheckAttempt): number | undefined => ("run" in origin ? origin.run : undefined);
 
-const ended = ({ conclusion }: Report, word: string): boolean => conclusion?.toUpperCase() === word;
-const lastOfEach = (reports: readonly Report[], key: (report: Report) => unknown[]): Report[] => [
+const ended = ({ conclusion }: CheckAttempt, word: string): boolean => conclusion?.toUpperCase() === word;
+const lastOfEach = (reports: readonly CheckAttempt[], key: (report: CheckAttempt) => unknown[]): CheckAttempt[] => [
   ...new Map(reports.map((report) => [JSON.stringify(key(report)), report])).values(),
 ];
 
 /** Earlier attempts and earlier runs stay listed. Ids grow, so the highest is the newest. */
-export function newest(reports: readonly Report[]): Report[] {
-  const age = ({ origin }: Report): number => (origin.kind === "check" ? origin.id : 0);
-  const job = ({ name, source, event, origin }: Report): unknown[] => [origin.kind, name, source, event];
-  const byAge = (a: Report, b: Report): number => age(a) - age(b);
+export function latestAttempts(reports: readonly CheckAttempt[]): CheckAttempt[] {
+  const age = ({ origin }: CheckAttempt): number => (origin.kind === "check" ? origin.id : 0);
+  const job = ({ name, source, event, origin }: CheckAttempt): unknown[] => [origin.kind, name, source, event];
+  const byAge = (a: CheckAttempt, b: CheckAttempt): number => age(a) - age(b);
   const attempts = lastOfEach(reports.toSorted(byAge), (report) => [...job(report), runOf(report)]).sort(byAge);
   const skipped = attempts.filter((report) => ended(report, "SKIPPED"));
   const ran = attempts.filter((report) => !skipped.includes(report));
   // The later run may have no job of that name: a matrix that is cancelled early is never spelled out.
-  const isReplaced = (report: Report): boolean =>
+  const isReplaced = (report: CheckAttempt): boolean =>
     ended(report, "CANCELLED") &&
     ran.some(
       (later) =>
@@ -92,7 +92,7 @@ export function newest(reports: readonly Report[]): Report[] {
 }
 
 /** Runs that their jobs do not speak for: awaiting approval, unable to start, or with a job yet to be created. */
-export function silentRuns(runs: readonly WorkflowRun[], reports: readonly Report[]): Report[] {
+export function runsWithoutJobs(runs: readonly WorkflowRun[], reports: readonly CheckAttempt[]): CheckAttempt[] {
   const latest = new Map(runs.toSorted((a, b) => a.id - b.id).map((run) => [`${run.event} ${run.workflow}`, run]));
   return [...latest.values()].flatMap(({ id, attempt, name, event, conclusion, url }) => {
     const state = conclusion === "action_required" ? "cannot-run" : stateOf(conclusion);
@@ -102,11 +102,15 @@ export function silentRuns(runs: readonly WorkflowRun[], reports: readonly Repor
 }
 
 /** `ignored` names a check, all the jobs of a matrix, a workflow, or `workflow / job`. */
-export function checksOf(reports: readonly Report[], required: readonly string[], ignored: readonly string[]): Check[] {
+export function checksOf(
+  reports: readonly CheckAttempt[],
+  required: readonly string[],
+  ignored: readonly string[],
+): Check[] {
   const missing = required
     .filter((name) => !reports.some((report) => report.name === name))
-    .map((name): Report => ({ origin: { kind: "required", name }, name, state: "pending" }));
-  const isIgnored = ({ name, workflow = "" }: Report): boolean =>
+    .map((name): CheckAttempt => ({ origin: { kind: "required", name }, name, state: "pending" }));
+  const isIgnored = ({ name, workflow = "" }: CheckAttempt): boolean =>
     [name, name.replace(/ \(.*\)$/, ""), workflow, `${workflow} / ${name}`].some((each) =>
       ignored.some((other) => sameName(each, other)),
     );

@@ -2,38 +2,35 @@ import { UserError } from "../../../errors.ts";
 import type { Ci } from "../../../model/ports.ts";
 import type { Check, Commit } from "../../../model/task.ts";
 import { bound } from "../../../text/bound.ts";
-import { isTurnedDown, unless } from "../client/faults.ts";
+import { isRefusal, ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { isDenial } from "../graphql/denials.ts";
 import { Checks, StatusText } from "../graphql/operations.ts";
-import type { Tip } from "../read/types.ts";
+import type { CheckedCommit } from "../read/types.ts";
 import { tipOf } from "../read/from-graphql.ts";
 import { originOf } from "./checks.ts";
-import { excerpt, tailOf } from "./log-excerpt.ts";
-import type { CheckWatch } from "./check-reader.ts";
+import { excerpt, tailOf } from "./job-log.ts";
+import type { CheckReader } from "./check-reader.ts";
 
 const NEVER_STARTED = /^The job was not (started|acquired)/m;
 const LOG_TRIES = 3;
 const PART_LIMIT = 4000;
 /** Logs expire, and some tokens may not read them. */
-const unlessUnreadable = unless(403, 404, 410);
+const unlessUnreadable = ignoreStatus(403, 404, 410);
 
 /** Undefined if GitHub does not have the commit. */
-export async function readTip(connection: Connection, commit: Commit): Promise<Tip | undefined> {
+export async function readCheckedCommit(connection: Connection, commit: Commit): Promise<CheckedCommit | undefined> {
   const { client, repository } = connection;
-  const { data, errors } = await client.queryInPart(Checks, { ...repository.at, commit }, isDenial);
+  const { data, errors } = await client.queryAllowingErrors(Checks, { ...repository.at, commit }, isDenial);
   const object = data.repository?.object;
   return object?.__typename === "Commit" ? tipOf(connection, { ...object, oid: commit }, errors.length > 0) : undefined;
 }
 
 export class GitHubCi implements Ci {
-  readonly #connection: Connection;
-  readonly #watch: CheckWatch;
-
-  constructor(connection: Connection, watch: CheckWatch) {
-    this.#connection = connection;
-    this.#watch = watch;
-  }
+  constructor(
+    private readonly connection: Connection,
+    private readonly checkReader: CheckReader,
+  ) {}
 
   async rerun(failed: readonly Check[]): Promise<boolean> {
     const runs = new Set(failed.map(originOf).flatMap((origin) => ("run" in origin && origin.run) || []));
@@ -53,36 +50,36 @@ export class GitHubCi implements Ci {
       }
       parts.push(annotations, await (origin.run ? this.#log(origin.id) : this.#summary(origin.id)));
     }
-    return this.#connection.project.secrets.redact(parts.filter(Boolean).join("\n\n"));
+    return this.connection.project.secrets.redact(parts.filter(Boolean).join("\n\n"));
   }
 
   async checksOn(commit: Commit): Promise<Check[]> {
-    const tip = await readTip(this.#connection, commit);
-    return tip ? this.#watch.checks(tip) : [];
+    const tip = await readCheckedCommit(this.connection, commit);
+    return tip ? this.checkReader.ofCommit(tip) : [];
   }
 
   async #rerun(run_id: number): Promise<boolean> {
-    const { client, repository } = this.#connection;
+    const { client, repository } = this.connection;
     try {
       await client.write(({ rest }) =>
         rest("POST /repos/{owner}/{repo}/actions/runs/{run_id}/rerun-failed-jobs", { ...repository.at, run_id }),
       );
       return true;
     } catch (error) {
-      if (!isTurnedDown(error)) throw error;
+      if (!isRefusal(error)) throw error;
       // As it is after a request whose reply was lost.
       return /already running/i.test(error.reason);
     }
   }
 
   async #description(id: string): Promise<string | undefined> {
-    const node = (await this.#connection.client.query(StatusText, { id }).catch(unlessUnreadable))?.node;
+    const node = (await this.connection.client.query(StatusText, { id }).catch(unlessUnreadable))?.node;
     return (node?.__typename === "StatusContext" && node.description) || undefined;
   }
 
   /** The first hundred are more than a prompt has room for. */
   async #annotations(check_run_id: number): Promise<string> {
-    const { client, repository } = this.#connection;
+    const { client, repository } = this.connection;
     const page = { ...repository.at, check_run_id, per_page: 100 };
     const reply = await client
       .read(({ rest }) => rest("GET /repos/{owner}/{repo}/check-runs/{check_run_id}/annotations", page))
@@ -94,7 +91,7 @@ export class GitHubCi implements Ci {
   }
 
   async #summary(check_run_id: number): Promise<string> {
-    const { client, repository } = this.#connection;
+    const { client, repository } = this.connection;
     const reply = await client
       .read(({ rest }) =>
         rest("GET /repos/{owner}/{repo}/check-runs/{check_run_id}", { ...repository.at, check_run_id }),
@@ -105,7 +102,7 @@ export class GitHubCi implements Ci {
   }
 
   async #log(job_id: number): Promise<string> {
-    const { client, repository } = this.#connection;
+    const { client, repository } = this.connection;
     const job = { ...repository.at, job_id, request: { parseSuccessResponseBody: false } };
     let tries = 0;
     const log = await client

@@ -1,7 +1,7 @@
 /** What REST tells of a commit's CI, and GraphQL's rollup does not. */
 import type { Connection } from "../connect.ts";
-import { sameName } from "../labels.ts";
-import { type Report, stateOf, type WorkflowRun } from "./checks.ts";
+import { sameName } from "../../shared/labels.ts";
+import { type CheckAttempt, stateOf, type WorkflowRun } from "./checks.ts";
 
 /** `home` is the repository that holds the commit's branch. */
 export async function readRuns(
@@ -30,7 +30,7 @@ export async function readRuns(
   }));
 }
 
-export async function readJobs({ client, repository }: Connection, run: WorkflowRun): Promise<Report[]> {
+export async function readJobs({ client, repository }: Connection, run: WorkflowRun): Promise<CheckAttempt[]> {
   const at = { ...repository.at, run_id: run.id };
   const jobs = await client.pages(
     async (rest, page) =>
@@ -48,7 +48,7 @@ export async function readJobs({ client, repository }: Connection, run: Workflow
   }));
 }
 
-export async function readStatuses({ client, repository }: Connection, ref: string): Promise<Report[]> {
+export async function readStatuses({ client, repository }: Connection, ref: string): Promise<CheckAttempt[]> {
   const statuses = await client.pages(
     async (rest, page) =>
       (await rest("GET /repos/{owner}/{repo}/commits/{ref}/status", { ...repository.at, ...page, ref })).data.statuses,

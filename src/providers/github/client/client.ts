@@ -4,8 +4,8 @@ import pLimit from "p-limit";
 import { formatDuration } from "../../../text/units.ts";
 import type { Operation } from "../graphql/operation.ts";
 import { BrokenReply, classify } from "./faults.ts";
-import { Pace } from "./write-throttle.ts";
-import { Retry, type Surroundings } from "./retry.ts";
+import { WriteThrottle } from "./write-throttle.ts";
+import { RetryPolicy, type ClientOptions } from "./retry.ts";
 
 const TIMEOUT_MS = 60_000;
 /** After a wait of this length, what a write was decided on is looked at again. */
@@ -27,15 +27,16 @@ export type GraphqlError = { type?: string; path?: (string | number)[] };
 /** Every request to GitHub goes through here. */
 export class Client {
   readonly #octokit: Octokit;
-  readonly #surroundings: Surroundings;
-  readonly #retry: Retry;
-  readonly #pace = new Pace();
+  readonly #retry: RetryPolicy;
+  readonly #throttle = new WriteThrottle();
   readonly #reads = pLimit(8);
   readonly #writes = pLimit(1);
 
-  constructor({ apiUrl, token }: { apiUrl: string; token: string }, surroundings: Surroundings) {
-    this.#surroundings = surroundings;
-    this.#retry = new Retry(surroundings, new URL(apiUrl).host);
+  constructor(
+    { apiUrl, token }: { apiUrl: string; token: string },
+    private readonly options: ClientOptions,
+  ) {
+    this.#retry = new RetryPolicy(options, new URL(apiUrl).host);
     const ignore = (): void => {};
     this.#octokit = new Octokit({
       auth: token,
@@ -57,7 +58,7 @@ export class Client {
   }
 
   /** A query that may come back in part, as long as each of its errors is `expected`. */
-  queryInPart<Result, Variables>(
+  queryAllowingErrors<Result, Variables>(
     operation: Operation<Result, Variables>,
     variables: Variables,
     expected: (error: GraphqlError) => boolean,
@@ -98,7 +99,7 @@ export class Client {
    * write is not sent. Only a write that does no harm when made twice can do without it.
    */
   write<T>(send: (api: Api) => Promise<T>, settled?: () => Promise<T | undefined>): Promise<T> {
-    const { clock, emit, signal } = this.#surroundings;
+    const { clock, emit, signal } = this.options;
     const decided = clock.now();
     let showsBy: number | undefined;
     const outcomeOf = async (ask: () => Promise<T | undefined>): Promise<T | undefined> => {
@@ -108,7 +109,7 @@ export class Client {
     };
     return this.#writes(() =>
       this.#retry.run(async () => {
-        const waitMs = this.#pace.waitMs(clock.now());
+        const waitMs = this.#throttle.waitMs(clock.now());
         if (waitMs > 0) {
           const text = `Waiting ${formatDuration(waitMs)} to stay within GitHub's limit on writes.`;
           emit({ type: "notice", level: waitMs > STALE_MS ? "info" : "debug", text });
@@ -123,14 +124,14 @@ export class Client {
           showsBy = clock.now() + (classify(error, clock.now()).kind === "outage" ? SHOWS_MS : 0);
           throw error;
         } finally {
-          this.#pace.record(clock.now());
+          this.#throttle.record(clock.now());
         }
       }),
     );
   }
 
   async #attempt<T>(send: (api: Api) => Promise<T>): Promise<T> {
-    const { signal } = this.#surroundings;
+    const { signal } = this.options;
     // `AbortSignal.any` would leave a reference on the run's signal for each request.
     const controller = new AbortController();
     const abort = (): void => controller.abort();

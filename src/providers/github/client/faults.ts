@@ -24,10 +24,10 @@ export class Refusal extends UserError {
 }
 
 /** GitHub said no to this request. A token that it does not accept would fail every other one too. */
-export const isTurnedDown = (error: unknown): error is Refusal => error instanceof Refusal && error.status !== 401;
+export const isRefusal = (error: unknown): error is Refusal => error instanceof Refusal && error.status !== 401;
 
 /** For `catch`: these refusals become undefined, and anything else is thrown again. */
-export const unless =
+export const ignoreStatus =
   (...statuses: number[]) =>
   (error: unknown): undefined => {
     if (error instanceof Refusal && statuses.includes(error.status)) return undefined;
@@ -37,7 +37,7 @@ export const unless =
 /** A reply that ended early or holds no data. */
 export class BrokenReply extends Error {}
 
-export type Fault =
+export type RequestFault =
   /** It may pass, and a write may have been made all the same. */
   | { kind: "outage"; why: string }
   /** Nothing was done. `waitMs` is missing where GitHub names no time. */
@@ -72,7 +72,7 @@ function reasonOf(error: RequestError): string {
   return [body.message, ...details].join(": ");
 }
 
-function limit(headers: Headers, now: number): Fault {
+function limit(headers: Headers, now: number): RequestFault {
   const retryAfter = Number(headers["retry-after"]);
   if (retryAfter >= 0) return { kind: "limit", waitMs: Math.max(retryAfter, 1) * 1000 };
   const reset = Number(headers["x-ratelimit-reset"]) * 1000;
@@ -81,7 +81,7 @@ function limit(headers: Headers, now: number): Fault {
   return { kind: "limit", waitMs: Math.max(reset - (Date.parse(String(headers.date)) || now), 0) + 1000 };
 }
 
-export function classify(error: unknown, now: number): Fault {
+export function classify(error: unknown, now: number): RequestFault {
   if (error instanceof GraphqlResponseError) {
     const errors = error.errors ?? [];
     const reason = oneLine([...new Set(errors.map(({ message }) => message))].join(" "), 500);

@@ -5,7 +5,7 @@ import type { Emit } from "../../../events.ts";
 import { formatDuration, MINUTE } from "../../../text/units.ts";
 import { classify } from "./faults.ts";
 
-export interface Surroundings {
+export interface ClientOptions {
   clock: Clock;
   emit: Emit;
   signal: AbortSignal;
@@ -18,19 +18,17 @@ const LONGEST_BACKOFF = 30_000;
 const LONGEST_LIMIT = 130 * MINUTE;
 
 /** The one policy for repeating requests. A rate limit that one request meets holds back all of them. */
-export class Retry {
-  readonly #surroundings: Surroundings;
-  readonly #host: string;
+export class RetryPolicy {
   #pausedUntil = 0;
 
-  constructor(surroundings: Surroundings, host: string) {
-    this.#surroundings = surroundings;
-    this.#host = host;
-  }
+  constructor(
+    private readonly options: ClientOptions,
+    private readonly host: string,
+  ) {}
 
   /** Throws a `Refusal`, an `Outage`, or the signal's reason. */
   run<T>(attempt: () => Promise<T>): Promise<T> {
-    const { clock, emit, signal, patienceMs = 10 * MINUTE } = this.#surroundings;
+    const { clock, emit, signal, patienceMs = 10 * MINUTE } = this.options;
     const started = clock.now();
     let downSince: number | undefined;
     let limits = 0;
@@ -39,12 +37,12 @@ export class Retry {
       downSince ??= clock.now();
       if (clock.now() - downSince >= patienceMs) {
         throw new Outage(
-          `GitHub (${this.#host}) is out of reach: ${why}`,
+          `GitHub (${this.host}) is out of reach: ${why}`,
           "Check the network and the address, then run the same command again.",
         );
       }
       const waitMs = Math.min(1000 * 2 ** (failures - 1), LONGEST_BACKOFF);
-      const text = `GitHub (${this.#host}) did not answer: ${why}. Trying again in ${formatDuration(waitMs)}.`;
+      const text = `GitHub (${this.host}) did not answer: ${why}. Trying again in ${formatDuration(waitMs)}.`;
       emit({ type: "notice", level: "warn", text });
       await clock.sleep(waitMs, signal);
     };

@@ -7,7 +7,7 @@ const LIMITS = [
 ];
 
 /** Remembers the last hour's writes, so that the next one waits only when a limit is in reach. */
-export class Pace {
+export class WriteThrottle {
   #sent: number[] = [];
 
   waitMs(now: number): number {

@@ -2,14 +2,14 @@ import { UserError } from "../../../errors.ts";
 import type { Feature } from "../../../model/ports.ts";
 import type { Commit } from "../../../model/task.ts";
 import { nearest } from "../../../text/nearest.ts";
-import type { Connection, Repository } from "../connect.ts";
+import type { Connection, GitHubRepository } from "../connect.ts";
 import { Labels } from "../graphql/operations.ts";
-import { onward, whole } from "../graphql/paging.ts";
-import { featureBranch, featureLabel, sameName, slugOf } from "../labels.ts";
+import { pagedField, readWholeList } from "../graphql/paging.ts";
+import { featureBranch, featureLabel, sameName, slugOf } from "../../shared/labels.ts";
 
 export async function readLabels({ client, repository }: Connection): Promise<string[]> {
   const first = (await client.query(Labels, repository.at)).repository?.labels;
-  const labels = await whole(client, repository.id, ["Repository", onward("labels"), "LabelPage"], first);
+  const labels = await readWholeList(client, repository.id, ["Repository", pagedField("labels"), "LabelPage"], first);
   return labels.map(({ name }) => name);
 }
 
@@ -36,14 +36,14 @@ export async function findFeature(connection: Connection, typed: string): Promis
   return slug;
 }
 
-export function missingBranch({ name, defaultBranch }: Repository, branch: string | undefined): UserError {
+export function missingBranch({ name, defaultBranch }: GitHubRepository, branch: string | undefined): UserError {
   return defaultBranch === undefined
     ? new UserError(`${name} has no commit yet.`, "Push a first commit, then run Ralph again.")
     : new UserError(`${name} has no branch ${branch}.`, "Push that branch, or correct `base` in ralph.toml.");
 }
 
 /** The branch that work starts from in a repository. */
-export function baseIn({ project }: Connection, repository: Repository): string {
+export function baseIn({ project }: Connection, repository: GitHubRepository): string {
   const base = project.config.base ?? repository.defaultBranch;
   if (base === undefined) throw missingBranch(repository, base);
   return base;

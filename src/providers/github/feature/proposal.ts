@@ -2,12 +2,12 @@
 import { UserError } from "../../../errors.ts";
 import { branchHead, isOn } from "../../../git/commits.ts";
 import type { FeatureProposal } from "../../../model/ports.ts";
-import { type Briefs, prdAmong } from "../backlog/brief.ts";
+import { type TrustedIssues, prdAmong } from "../backlog/trusted-issues.ts";
 import { type Connection, requirePush } from "../connect.ts";
-import { isOpen, openPull, promote, pullsFrom, type PullSummary } from "../forge/pulls.ts";
-import { featureBranch, hasLabel, PRD } from "../labels.ts";
+import { isOpen, openPull, markPullReady, pullsFrom, type PullSummary } from "../forge/pulls.ts";
+import { featureBranch, hasLabel, PRD } from "../../shared/labels.ts";
 import { nameOf } from "../branch-names.ts";
-import { Maintainers, mayPropose } from "../trust/maintainers.ts";
+import { Maintainers, mayOpenPull } from "../trust/maintainers.ts";
 import { BODY_LIMIT, Wording } from "../../shared/comment-wording.ts";
 import { baseIn } from "./feature.ts";
 
@@ -28,7 +28,7 @@ export async function findProposal(
   if (intoBase) return intoBase;
   // Anyone can open a pull request from the branch into any other, and close it again.
   const trust = await new Maintainers(connection, { write: false }).among(all.map(({ author }) => author));
-  const pulls = all.filter(({ state, author }) => state === "merged" || mayPropose(author, trust));
+  const pulls = all.filter(({ state, author }) => state === "merged" || mayOpenPull(author, trust));
   if (pulls.length === 0 || pulls.some(isOpen)) return pulls.find(isOpen);
   const commit = await head();
   return pulls.find((pull) => commit === undefined || pull.head === commit);
@@ -71,15 +71,15 @@ async function propose(
     rest("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", { ...upstream.at, pull_number: draft.number, body }),
   );
   if (draft.state === "draft") {
-    await promote(connection, draft.id, async () => (await findProposal(connection, label))?.state !== "draft");
+    await markPullReady(connection, draft.id, async () => (await findProposal(connection, label))?.state !== "draft");
   }
   return draft.url;
 }
 
 /** For a feature whose tasks are issues. */
-export function proposalOfIssues(connection: Connection, label: string, briefs: Briefs): FeatureProposal {
+export function proposalOfIssues(connection: Connection, label: string, trusted: TrustedIssues): FeatureProposal {
   async function read(): Promise<Outline & { prd?: number }> {
-    const issues = await briefs.feature(label);
+    const issues = await trusted.feature(label);
     const prd = prdAmong(issues);
     return {
       title: prd?.title.replace(/^\W*PRD\W+/i, "") ?? label,
@@ -101,7 +101,7 @@ export function proposalOfIssues(connection: Connection, label: string, briefs: 
  * For a feature that was built on the local branch `feat/<label>`. The branch is pushed when the pull request is opened,
  * and again whenever an open one is found to lack some of its commits.
  */
-export async function openProposal(
+export async function proposalOfLocalBranch(
   connection: Connection,
   { label, outline }: { label: string; outline: FeatureProposal["outline"] },
 ): Promise<FeatureProposal> {

@@ -1,10 +1,10 @@
 /** What a branch demands, from both of GitHub's systems: rulesets and classic protection. */
 import { z } from "zod";
-import { unless } from "../client/faults.ts";
+import { ignoreStatus } from "../client/faults.ts";
 import type { Connection, MergeMethod } from "../connect.ts";
-import type { Target } from "../read/types.ts";
+import type { TargetBranch } from "../read/types.ts";
 
-export interface Rules {
+export interface BranchRules {
   requiredChecks: string[];
   resolvedThreads: boolean;
   /** The best method that is allowed. */
@@ -32,11 +32,15 @@ export async function readRuleset({ client, repository }: Connection, branch: st
       async (rest, page) =>
         (await rest("GET /repos/{owner}/{repo}/rules/branches/{branch}", { ...repository.at, ...page, branch })).data,
     )
-    .catch(unless(403, 404));
+    .catch(ignoreStatus(403, 404));
   return Ruleset.parse(rules ?? []);
 }
 
-export function rulesOf(ruleset: Ruleset, classic: Target["protection"], methods: readonly MergeMethod[]): Rules {
+export function rulesOf(
+  ruleset: Ruleset,
+  classic: TargetBranch["protection"],
+  methods: readonly MergeMethod[],
+): BranchRules {
   const parameters = ruleset.flatMap((rule) => rule.parameters ?? []);
   const linear = classic?.requiresLinearHistory || ruleset.some(({ type }) => type === "required_linear_history");
   const checks = [

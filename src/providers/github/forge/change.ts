@@ -1,16 +1,16 @@
 /** A pull request as the engine sees it. */
 import type { Change } from "../../../model/task.ts";
-import { BLOCKED, hasLabel, NEEDS_REVIEW } from "../labels.ts";
+import { BLOCKED, hasLabel, NEEDS_REVIEW } from "../../shared/labels.ts";
 import type { Pull } from "../read/types.ts";
-import { mayPropose, type Trust } from "../trust/maintainers.ts";
-import { notesOn, opinions, standingEscalation } from "./notes.ts";
-import type { Rules } from "./branch-rules.ts";
+import { mayOpenPull, type Trust } from "../trust/maintainers.ts";
+import { notesOn, latestDecisions, activeEscalation } from "./notes.ts";
+import type { BranchRules } from "./branch-rules.ts";
 
-export interface Circumstances extends Pick<Change, "checks" | "expectsChecks"> {
+export interface PullFacts extends Pick<Change, "checks" | "expectsChecks"> {
   /** Where its branch is. */
   head?: string;
   trust: Trust;
-  rules?: Rules;
+  rules?: BranchRules;
 }
 
 function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeability"] {
@@ -29,13 +29,13 @@ function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeabil
 }
 
 /** Classic protection lets an admin's token merge regardless, so Ralph applies the rules itself. */
-function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: Circumstances): string | undefined {
+function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: PullFacts): string | undefined {
   // Anyone can open a pull request from any branch, and merging it would act on the closing keywords in their text.
-  if (!mayPropose(pull.author, trust)) {
+  if (!mayOpenPull(pull.author, trust)) {
     return `${pull.author}, who opened its pull request, is not a maintainer, so a person must merge it.`;
   }
   if (pull.withdrawn) return "A person has made its pull request a draft again.";
-  const against = [...opinions(pull, trust).values()].filter(({ state }) => state === "CHANGES_REQUESTED");
+  const against = [...latestDecisions(pull, trust).values()].filter(({ state }) => state === "CHANGES_REQUESTED");
   if (against.length > 0) return `${against.map(({ by }) => by).join(", ")} asked for changes, and must approve.`;
   if (pull.reviewDecision === "CHANGES_REQUESTED") return "A reviewer asked for changes, and must approve.";
   if (pull.reviewDecision === "REVIEW_REQUIRED") return "The branch rules require a person's approval.";
@@ -45,11 +45,11 @@ function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: Circumstanc
   return unresolved ? "The branch rules require every conversation to be resolved." : undefined;
 }
 
-export function changeOf(pull: Pull, circumstances: Circumstances): Change {
+export function changeOf(pull: Pull, circumstances: PullFacts): Change {
   const { trust, head, checks, expectsChecks } = circumstances;
   // Ralph lifts the label only where an escalation put it there.
   const flagged =
-    hasLabel(pull, NEEDS_REVIEW) && standingEscalation(pull.comments, pull, NEEDS_REVIEW, trust) !== undefined;
+    hasLabel(pull, NEEDS_REVIEW) && activeEscalation(pull.comments, pull, NEEDS_REVIEW, trust) !== undefined;
   return {
     number: pull.number,
     url: pull.url,

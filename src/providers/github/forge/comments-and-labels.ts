@@ -1,7 +1,7 @@
 import type { Task } from "../../../model/task.ts";
-import type { Entry } from "../backlog/issue-to-task.ts";
-import type { Mirror } from "../backlog/issue-cache.ts";
-import { unless } from "../client/faults.ts";
+import type { AssessedIssue } from "../backlog/issue-to-task.ts";
+import type { IssueCache } from "../backlog/issue-cache.ts";
+import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { readMarker } from "../../shared/markers.ts";
 
@@ -35,37 +35,37 @@ export class Labeller {
           name,
         }),
       )
-      .catch(unless(404));
+      .catch(ignoreStatus(404));
   }
 }
 
 /** Comments and labels on a task's issue or pull request, each safe to repeat. */
 export class Pen extends Labeller {
   readonly #connection: Connection;
-  readonly #mirror: Mirror;
+  readonly #cache: IssueCache;
 
-  constructor(connection: Connection, mirror: Mirror) {
+  constructor(connection: Connection, cache: IssueCache) {
     super(connection);
     this.#connection = connection;
-    this.#mirror = mirror;
+    this.#cache = cache;
   }
 
   /** `body` opens with the marker of the note `id`. */
   async comment(task: Task, issue_number: number, id: string, body: string): Promise<void> {
     const { client, repository } = this.#connection;
-    const shows = ({ history, pull, trust }: Entry): boolean =>
+    const shows = ({ history, pull, trust }: AssessedIssue): boolean =>
       [...(history?.comments ?? []), ...(pull?.comments ?? [])].some(
         (comment) => trust.acceptsMarker(comment) && readMarker(comment)?.id === id,
       );
-    if (shows(await this.#mirror.originOf(task))) return;
+    if (shows(await this.#cache.detailsOf(task))) return;
     await client.write<unknown>(
       ({ rest }) =>
         rest("POST /repos/{owner}/{repo}/issues/{issue_number}/comments", { ...repository.at, issue_number, body }),
       async () => {
-        const entry = await this.#mirror.look(task);
+        const entry = await this.#cache.readNow(task);
         return !entry || shows(entry) ? true : undefined;
       },
     );
-    this.#mirror.wrote(task, shows);
+    this.#cache.expectWrite(task, shows);
   }
 }

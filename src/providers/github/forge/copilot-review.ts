@@ -1,7 +1,7 @@
 import type { Refused, ReviewBot } from "../../../model/ports.ts";
 import type { Task } from "../../../model/task.ts";
-import type { Mirror } from "../backlog/issue-cache.ts";
-import { isTurnedDown, unless } from "../client/faults.ts";
+import type { IssueCache } from "../backlog/issue-cache.ts";
+import { isRefusal, ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { AskCopilot } from "../graphql/operations.ts";
 import type { Pull } from "../read/types.ts";
@@ -21,20 +21,17 @@ const timesAsked = (pull: Pull | undefined): number => pull?.botsAsked.filter((b
 
 /** No field says whether Copilot may be used, so the request is the probe. */
 export class Copilot implements ReviewBot {
-  readonly #connection: Connection;
-  readonly #mirror: Mirror;
-
-  constructor(connection: Connection, mirror: Mirror) {
-    this.#connection = connection;
-    this.#mirror = mirror;
-  }
+  constructor(
+    private readonly connection: Connection,
+    private readonly cache: IssueCache,
+  ) {}
 
   async ask(task: Task): Promise<Answer> {
-    const { client, repository } = this.#connection;
-    const pull = await this.#mirror.pullOf(task);
+    const { client, repository } = this.connection;
+    const pull = await this.cache.pullOf(task);
     // Each review is billed, so a request is never repeated blindly.
     const registered = async (): Promise<Answer | undefined> =>
-      timesAsked((await this.#mirror.look(task))?.pull) > timesAsked(pull) ? ASKED : undefined;
+      timesAsked((await this.cache.readNow(task))?.pull) > timesAsked(pull) ? ASKED : undefined;
 
     try {
       return await client.write(async ({ graphql }) => {
@@ -43,7 +40,7 @@ export class Copilot implements ReviewBot {
         return refused(failureReason?.toLowerCase().replaceAll("_", " ") ?? "GitHub gave no reason");
       }, registered);
     } catch (error) {
-      if (!isTurnedDown(error)) throw error;
+      if (!isRefusal(error)) throw error;
     }
 
     // A server without the mutation takes the request as for any reviewer, and may accept it to no effect.
@@ -53,7 +50,7 @@ export class Copilot implements ReviewBot {
         await rest("POST /repos/{owner}/{repo}/pulls/{pull_number}/requested_reviewers", reviewer);
         return undefined;
       }, registered)
-      .catch(unless(403, 404, 422));
+      .catch(ignoreStatus(403, 404, 422));
     return answer ?? (await registered()) ?? refused("GitHub did not take the request");
   }
 }

@@ -1,87 +1,86 @@
 import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
 import type { OwnNote } from "../../../model/progress.ts";
 import type { Commit, Task } from "../../../model/task.ts";
-import type { Entry } from "../backlog/issue-to-task.ts";
-import type { Mirror } from "../backlog/issue-cache.ts";
-import { unless } from "../client/faults.ts";
+import type { AssessedIssue } from "../backlog/issue-to-task.ts";
+import type { IssueCache } from "../backlog/issue-cache.ts";
+import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { ResolveThread } from "../graphql/operations.ts";
 import { Wording } from "../../shared/comment-wording.ts";
 import { merge } from "./merge.ts";
 import { COPILOT } from "./notes.ts";
 import { Pen } from "./comments-and-labels.ts";
-import { openPull, promote } from "./pulls.ts";
+import { openPull, markPullReady } from "./pulls.ts";
 
 /** Branches move by `git push`, which is a compare-and-swap and spends no rate limit. */
 export class PullForge implements Forge {
-  readonly #connection: Connection;
-  readonly #mirror: Mirror;
-  readonly #pen: Pen;
+  readonly #writer: Pen;
   readonly #wording: Wording;
 
-  constructor(connection: Connection, mirror: Mirror) {
-    this.#connection = connection;
-    this.#mirror = mirror;
-    this.#pen = new Pen(connection, mirror);
+  constructor(
+    private readonly connection: Connection,
+    private readonly cache: IssueCache,
+  ) {
+    this.#writer = new Pen(connection, cache);
     this.#wording = new Wording(connection.project.secrets);
   }
 
   fetch(commits: readonly Commit[]): Promise<void> {
-    return this.#connection.refs.fetch(commits);
+    return this.connection.refs.fetch(commits);
   }
 
   async push(task: Task, commit: Commit | undefined): Promise<Pushed> {
     const { name, head } = task.branch;
-    const pushed = await this.#connection.refs.update(`refs/heads/${name}`, commit, head);
-    if (pushed.kind === "done" && commit !== head) this.#mirror.wrote(task, ({ branch }) => branch.head !== head);
+    const pushed = await this.connection.refs.update(`refs/heads/${name}`, commit, head);
+    if (pushed.kind === "done" && commit !== head) this.cache.expectWrite(task, ({ branch }) => branch.head !== head);
     return pushed;
   }
 
   async open(task: Task, summary: string): Promise<void> {
-    const { number } = await openPull(this.#connection, this.#connection.repository, {
+    const { number } = await openPull(this.connection, this.connection.repository, {
       branch: task.branch.name,
       base: task.target.name,
       title: this.#wording.title(task.title) || `Issue ${task.id}`,
       body: this.#wording.pullBody(task, summary),
       draft: true,
     });
-    this.#mirror.wrote(task, ({ pull }) => pull?.number === number);
+    this.cache.expectWrite(task, ({ pull }) => pull?.number === number);
   }
 
   async post(task: Task, note: OwnNote): Promise<void> {
-    const { number } = await this.#mirror.pullOf(task);
-    await this.#pen.comment(task, number, note.id, this.#wording.note(note));
+    const { number } = await this.cache.pullOf(task);
+    await this.#writer.comment(task, number, note.id, this.#wording.note(note));
     if (note.kind === "response") await this.#resolveCopilotsThreads(task, note.answers);
   }
 
   async markReady(task: Task): Promise<void> {
-    const { id } = await this.#mirror.pullOf(task);
-    const isReady = (entry: Entry | undefined): boolean => !entry?.pull?.isDraft || entry.pull.closed;
-    const mergeable = await promote(this.#connection, id, async () => isReady(await this.#mirror.look(task)));
-    this.#mirror.wrote(task, isReady);
+    const { id } = await this.cache.pullOf(task);
+    const isReady = (entry: AssessedIssue | undefined): boolean => !entry?.pull?.isDraft || entry.pull.closed;
+    const mergeable = await markPullReady(this.connection, id, async () => isReady(await this.cache.readNow(task)));
+    this.cache.expectWrite(task, isReady);
     // All that can follow is a wait or the landing, and each starts with a read of its own.
     if (task.change && mergeable === task.change.head) {
-      await this.#mirror.foresee(task, { ...task.change, draft: false, mergeability: "clear" });
+      await this.cache.primeNextRead(task, { ...task.change, draft: false, mergeability: "clear" });
     }
   }
 
   merge(task: Task, landing: Landing): Promise<Merged> {
-    return merge(this.#connection, this.#mirror, task, landing);
+    return merge(this.connection, this.cache, task, landing);
   }
 
   async deleteBranch(task: Task): Promise<void> {
     const pushed = await this.push(task, undefined);
     if (pushed.kind !== "refused") return;
-    this.#connection.surroundings.emit({ type: "notice", level: "warn", task: task.key, text: pushed.why });
-    this.#mirror.spare(task);
+    this.connection.options.emit({ type: "notice", level: "warn", task: task.key, text: pushed.why });
+    this.cache.keepBranch(task);
   }
 
   /** Copilot reads no replies, so its threads would block the merge for ever. People's threads are theirs to resolve. */
   async #resolveCopilotsThreads(task: Task, answered: readonly string[]): Promise<void> {
-    if (!(await this.#mirror.rules()).resolvedThreads) return;
-    for (const { id, resolved, review = "", comments } of (await this.#mirror.pullOf(task)).threads) {
+    if (!(await this.cache.rules()).resolvedThreads) return;
+    for (const { id, resolved, review = "", comments } of (await this.cache.pullOf(task)).threads) {
       if (resolved || !answered.includes(review) || comments.some(({ by }) => by !== COPILOT)) continue;
-      await this.#connection.client.write(({ graphql }) => graphql(ResolveThread, { id })).catch(unless(403, 404));
+      await this.connection.client.write(({ graphql }) => graphql(ResolveThread, { id })).catch(ignoreStatus(403, 404));
     }
   }
 }

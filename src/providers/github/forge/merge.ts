@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Landing, Merged } from "../../../model/ports.ts";
 import type { Task } from "../../../model/task.ts";
-import type { Mirror } from "../backlog/issue-cache.ts";
+import type { IssueCache } from "../backlog/issue-cache.ts";
 import type { Api } from "../client/client.ts";
-import { isTurnedDown } from "../client/faults.ts";
-import type { Connection, MergeMethod, Repository } from "../connect.ts";
+import { isRefusal } from "../client/faults.ts";
+import type { Connection, MergeMethod, GitHubRepository } from "../connect.ts";
 import { Enqueue } from "../graphql/operations.ts";
 import type { Pull } from "../read/types.ts";
 import { Wording } from "../../shared/comment-wording.ts";
@@ -12,7 +12,7 @@ import { Wording } from "../../shared/comment-wording.ts";
 /** Only the message tells a race with a push, or a merge state that is being worked out again, from a rule. */
 const RACE = /(base|head) branch was modified|expected head|not mergeable|merge already in progress/i;
 
-interface Terms {
+interface MergeParameters {
   /** The head that was gated. */
   sha: string;
   merge_method?: MergeMethod;
@@ -21,7 +21,7 @@ interface Terms {
 }
 
 export const mergeRequest =
-  ({ at }: Repository, pull: Pull, terms: Terms) =>
+  ({ at }: GitHubRepository, pull: Pull, terms: MergeParameters) =>
   async ({ rest, graphql }: Api): Promise<Merged> => {
     if (pull.isMergeQueueEnabled) {
       await graphql(Enqueue, { id: pull.id, head: terms.sha });
@@ -35,9 +35,9 @@ export const mergeRequest =
   };
 
 /** Merges the task's pull request with its head as the guard, or puts it in the merge queue. */
-export async function merge(connection: Connection, mirror: Mirror, task: Task, landing: Landing): Promise<Merged> {
+export async function merge(connection: Connection, cache: IssueCache, task: Task, landing: Landing): Promise<Merged> {
   const { client, repository, project } = connection;
-  const [pull, { method }] = await Promise.all([mirror.pullOf(task), mirror.rules()]);
+  const [pull, { method }] = await Promise.all([cache.pullOf(task), cache.rules()]);
   if (!method && !pull.isMergeQueueEnabled) {
     const why = `The rules of ${task.target.name} leave none of the repository's merge methods.`;
     return { kind: "refused", why, next: "Allow squash merging." };
@@ -53,12 +53,12 @@ export async function merge(connection: Connection, mirror: Mirror, task: Task, 
 
   /** After an outage or a wait, the merge is sent only if all that it was decided on still holds. */
   async function settled(): Promise<Merged | undefined> {
-    const now = await mirror.look(task);
+    const now = await cache.readNow(task);
     if (now?.change?.landed) return { kind: "merged", commit: now.change.landed };
     if (now?.change?.mergeability === "queued") return { kind: "queued" };
     const same =
       now?.issue.closed === false &&
-      mirror.target.tip?.commit === landing.target &&
+      cache.target.tip?.commit === landing.target &&
       isDeepStrictEqual([now.hold, now.change], [task.hold, task.change]);
     return same ? undefined : { kind: "moved" };
   }
@@ -66,9 +66,9 @@ export async function merge(connection: Connection, mirror: Mirror, task: Task, 
   try {
     const merged = await client.write(send, settled);
     if (merged.kind === "merged") {
-      mirror.wrote(task, (entry) => Boolean(entry.pull?.mergedAt) && mirror.target.tip?.commit !== landing.target);
+      cache.expectWrite(task, (entry) => Boolean(entry.pull?.mergedAt) && cache.target.tip?.commit !== landing.target);
     }
-    if (merged.kind === "queued") mirror.wrote(task, ({ pull: now }) => !now || now.isInMergeQueue || now.closed);
+    if (merged.kind === "queued") cache.expectWrite(task, ({ pull: now }) => !now || now.isInMergeQueue || now.closed);
     return merged;
   } catch (error) {
     return refusalOfMerge(error, pull);
@@ -77,7 +77,7 @@ export async function merge(connection: Connection, mirror: Mirror, task: Task, 
 
 /** Any other error is thrown again. */
 export function refusalOfMerge(error: unknown, pull: { url: string }): Merged {
-  if (!isTurnedDown(error)) throw error;
+  if (!isRefusal(error)) throw error;
   if (error.status === 409 || RACE.test(error.reason)) return { kind: "moved" };
   return {
     kind: "refused",

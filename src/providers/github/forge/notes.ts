@@ -1,7 +1,7 @@
 /** Makes a change's record from a pull request's comments, reviews and threads. Strangers' words are left out. */
 import type { Note } from "../../../model/task.ts";
 import { readMarker } from "../../shared/markers.ts";
-import type { Login, Pull, Review, Thread, Writing } from "../read/types.ts";
+import type { Login, Pull, Review, Thread, Comment } from "../read/types.ts";
 import type { Trust } from "../trust/maintainers.ts";
 
 export const COPILOT: Login = "copilot-pull-request-reviewer[bot]";
@@ -16,12 +16,12 @@ const CLEAN = /^#+ .*approval recommended|generated (?:no|0) (?:new )?comments/i
 
 type Dated = { note: Note; at: number };
 
-function said({ id, by: author, body, at }: Writing, isRequest = false): Dated {
+function maintainerNote({ id, by: author, body, at }: Comment, isRequest = false): Dated {
   const kind = isRequest || COMMAND.test(body) ? "request" : "remark";
   return { at, note: { kind, id, author, text: body.replace(COMMAND, "").trim() } };
 }
 
-const isCopilots = ({ by, editor = by }: Writing, trust: Trust): boolean =>
+const isCopilots = ({ by, editor = by }: Comment, trust: Trust): boolean =>
   by === COPILOT && (editor === by || trust.isMaintainer(editor));
 
 function copilotNote(review: Review, threads: Thread[], trust: Trust): Note | undefined {
@@ -48,13 +48,13 @@ function copilotNote(review: Review, threads: Thread[], trust: Trust): Note | un
 }
 
 /** Each maintainer's latest approval or request for changes. */
-export function opinions({ reviews }: Pull, trust: Trust): Map<Login, Review> {
+export function latestDecisions({ reviews }: Pull, trust: Trust): Map<Login, Review> {
   const weighty = reviews.filter(({ by, state }) => trust.isMaintainer(by) && state !== "COMMENTED");
   return new Map(weighty.map((review) => [review.by, review]));
 }
 
 function reviewNotes(pull: Pull, trust: Trust): Dated[] {
-  const latest = opinions(pull, trust);
+  const latest = latestDecisions(pull, trust);
   return pull.reviews.flatMap((review) => {
     if (isCopilots(review, trust)) {
       const note = copilotNote(review, pull.threads, trust);
@@ -62,9 +62,9 @@ function reviewNotes(pull: Pull, trust: Trust): Dated[] {
     }
     if (!trust.accepts(review)) return [];
     const stands = review.state === "CHANGES_REQUESTED" && latest.get(review.by)?.state === "CHANGES_REQUESTED";
-    if (review.body.trim()) return said(review, stands);
+    if (review.body.trim()) return maintainerNote(review, stands);
     // Its threads say what is wanted. With none, it is an objection and no more.
-    return review.state === "APPROVED" ? said({ ...review, body: "Approved." }) : [];
+    return review.state === "APPROVED" ? maintainerNote({ ...review, body: "Approved." }) : [];
   });
 }
 
@@ -78,7 +78,7 @@ function threadNote({ resolved, place, comments }: Thread, trust: Trust): Dated[
     .join("\n");
   // In a stranger's thread, a maintainer may as well be turning the idea down.
   const wanted = heard[0] === comments[0] || COMMAND.test(last.body);
-  return [said({ ...last, body: `At ${place}\n${text}` }, wanted && !resolved)];
+  return [maintainerNote({ ...last, body: `At ${place}\n${text}` }, wanted && !resolved)];
 }
 
 /** Oldest first. */
@@ -91,7 +91,7 @@ export function notesOn(pull: Pull, trust: Trust): Note[] {
     // A comment whose reply was lost, and that was very slow to show, is there twice.
     if (note && earlier.some(({ id }) => id === note.id)) continue;
     if (note) comments.push({ note, at: comment.at });
-    else if (trust.accepts(comment)) comments.push(said(comment));
+    else if (trust.accepts(comment)) comments.push(maintainerNote(comment));
   }
   // Times are whole seconds. Within one, a finding comes before its answer, and a new review after it.
   const answered = new Set(comments.flatMap(({ note }) => (note.kind === "response" ? note.answers : [])));
@@ -100,8 +100,8 @@ export function notesOn(pull: Pull, trust: Trust): Note[] {
 }
 
 /** What Ralph said when it last escalated, unless a person has taken `label` off since. */
-export function standingEscalation(
-  comments: readonly Writing[],
+export function activeEscalation(
+  comments: readonly Comment[],
   { unlabelled }: Pick<Pull, "unlabelled">,
   label: string,
   trust: Trust,

@@ -1,10 +1,10 @@
 /** Opening and promoting a pull request, for a task or a feature. */
 import { UserError } from "../../../errors.ts";
-import { isTurnedDown, type Refusal } from "../client/faults.ts";
-import type { Connection, Repository } from "../connect.ts";
+import { isRefusal, type Refusal } from "../client/faults.ts";
+import type { Connection, GitHubRepository } from "../connect.ts";
 import type { MarkReadyMutation } from "../graphql/generated/types.ts";
 import { MarkReady } from "../graphql/operations.ts";
-import { sameName } from "../labels.ts";
+import { sameName } from "../../shared/labels.ts";
 
 export interface PullSummary {
   id: string;
@@ -20,7 +20,7 @@ export interface PullSummary {
 /** Those from one of the repository's own branches, newest first. */
 export async function pullsFrom(
   { client, repository }: Connection,
-  into: Repository,
+  into: GitHubRepository,
   branch: string,
 ): Promise<PullSummary[]> {
   const filter = { ...into.at, head: `${repository.at.owner}:${branch}`, state: "all" } as const;
@@ -54,7 +54,7 @@ export interface NewPull {
 /** Adopts the one that is open. Where the repository has no drafts, it is opened as ready. */
 export async function openPull(
   connection: Connection,
-  into: Repository,
+  into: GitHubRepository,
   pull: NewPull,
 ): Promise<{ number: number; url: string }> {
   const { client, repository } = connection;
@@ -72,7 +72,7 @@ export async function openPull(
       return { number: data.number, url: data.html_url };
     }, existing);
   } catch (error) {
-    if (!isTurnedDown(error)) throw error;
+    if (!isRefusal(error)) throw error;
     if (pull.draft && /draft pull requests are not supported/i.test(error.reason)) {
       return openPull(connection, into, { ...pull, draft: false });
     }
@@ -96,7 +96,7 @@ function remedy({ reason, status }: Refusal, fromFork: boolean): string {
 }
 
 /** Marks a draft as ready. Returns its head, if the reply says that GitHub would merge that. */
-export async function promote(
+export async function markPullReady(
   { client }: Connection,
   id: string,
   isReady: () => Promise<boolean>,

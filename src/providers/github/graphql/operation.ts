@@ -19,18 +19,18 @@ export interface Operation<Result, Variables> {
 
 /**
  * The document with every fragment that it spreads. One unknown field fails a whole query, so the fragments in
- * `lacking`, which an older Enterprise Server does not have the fields for, select nothing.
+ * `unsupportedFragments`, which an older Enterprise Server does not have the fields for, select nothing.
  */
 export function operation<Result, Variables>(
   text: string,
-  lacking: readonly string[] = [],
+  unsupportedFragments: readonly string[] = [],
 ): Operation<Result, Variables> {
   const used = new Set([text]);
   for (const part of used) {
     for (const [, name = ""] of part.matchAll(/\.\.\.(\w+)/g)) {
       const fragment = FRAGMENTS.get(name);
       if (!fragment) throw new Error(`No GraphQL fragment is called ${name}.`);
-      used.add(lacking.includes(name) ? fragment.replace(/\{.*/s, "{ __typename }") : fragment);
+      used.add(unsupportedFragments.includes(name) ? fragment.replace(/\{.*/s, "{ __typename }") : fragment);
     }
   }
   return { text: [...used].join(" ").replace(/\s+/g, " ").trim() };

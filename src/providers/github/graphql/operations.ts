@@ -34,7 +34,9 @@ export const Facts = operation<Types.FactsQuery, Types.FactsQueryVariables>(/* G
   }
 `);
 
-export const Overview = (lacking: readonly string[]): Operation<Types.OverviewQuery, Types.OverviewQueryVariables> =>
+export const Overview = (
+  unsupportedFragments: readonly string[],
+): Operation<Types.OverviewQuery, Types.OverviewQueryVariables> =>
   operation(
     /* GraphQL */ `
       query Overview($owner: String!, $repo: String!, $target: String!, $workflows: String!, $labels: [String!]) {
@@ -54,10 +56,12 @@ export const Overview = (lacking: readonly string[]): Operation<Types.OverviewQu
         }
       }
     `,
-    lacking,
+    unsupportedFragments,
   );
 
-export const Issues = (lacking: readonly string[]): Operation<Types.IssuesQuery, Types.IssuesQueryVariables> =>
+export const Issues = (
+  unsupportedFragments: readonly string[],
+): Operation<Types.IssuesQuery, Types.IssuesQueryVariables> =>
   operation(
     /* GraphQL */ `
       query Issues($owner: String!, $repo: String!, $states: [IssueState!], $labels: [String!], $after: String) {
@@ -68,7 +72,7 @@ export const Issues = (lacking: readonly string[]): Operation<Types.IssuesQuery,
         }
       }
     `,
-    lacking,
+    unsupportedFragments,
   );
 
 export const MergesFrom = operation<Types.MergesFromQuery, Types.MergesFromQueryVariables>(/* GraphQL */ `

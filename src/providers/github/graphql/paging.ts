@@ -33,7 +33,7 @@ export async function allPages<Item>(
 export type ListField = readonly [owner: string, field: string, fragment: string];
 
 /** A nested list in full. It costs a request only where the first page is not all of it. */
-export const whole = <Item>(
+export const readWholeList = <Item>(
   client: Client,
   id: string,
   [owner, field, fragment]: ListField,
@@ -43,11 +43,11 @@ export const whole = <Item>(
     const more = operation<{ node: { page: Page<Item> } | null }, { id: string; after: string | null }>(
       `query More($id: ID!, $after: String) { node(id: $id) { ... on ${owner} { page: ${field} { ...${fragment} } } } }`,
     );
-    return (await client.queryInPart(more, { id, after }, isDenial)).data.node?.page;
+    return (await client.queryAllowingErrors(more, { id, after }, isDenial)).data.node?.page;
   });
 
 /** A list's field, set to read on from a cursor. */
-export const onward = (name: string, filter = "", size = 100): string =>
+export const pagedField = (name: string, filter = "", size = 100): string =>
   `${name}(first: ${size}, after: $after${filter && `, ${filter}`})`;
 
 export const inBatches = <Item>(items: readonly Item[], size: number): Item[][] =>

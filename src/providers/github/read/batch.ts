@@ -14,8 +14,8 @@ export interface Batch {
   variables: Record<string, string | number>;
 }
 
-export async function ask<Fields>(
-  { client, lacking }: Connection,
+export async function queryRepository<Fields>(
+  { client, unsupportedFragments }: Connection,
   at: { owner: string; repo: string },
   batch: Batch,
 ): Promise<{ fields: Fields; errors: GraphqlError[] }> {
@@ -25,8 +25,12 @@ export async function ask<Fields>(
   );
   const query = operation<{ repository: Fields }, typeof variables>(
     `query ${batch.name}(${types.join(", ")}) { repository(owner: $owner, name: $repo) { ${batch.fields.join(" ")} } }`,
-    lacking,
+    unsupportedFragments,
   );
-  const { data, errors } = await client.queryInPart(query, variables, (error) => isMissing(error) || isDenial(error));
+  const { data, errors } = await client.queryAllowingErrors(
+    query,
+    variables,
+    (error) => isMissing(error) || isDenial(error),
+  );
   return { fields: data.repository, errors };
 }

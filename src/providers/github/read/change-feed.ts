@@ -1,7 +1,7 @@
 import type { Api } from "../client/client.ts";
 import type { Connection } from "../connect.ts";
 
-export interface Touched {
+export interface UpdatedItem {
   number: number;
   isPull: boolean;
   open: boolean;
@@ -14,20 +14,17 @@ const PAGE = 50;
 const MOST_PAGES = 4;
 
 /** Tells what has changed, by conditional requests that cost no rate limit while nothing has. */
-export class Feed {
-  readonly #connection: Connection;
+export class ChangeFeed {
   #etag?: string;
   /** When each item on the first page was updated, as of the last look. */
   #seen?: Map<number, number>;
   #branch?: { etag?: string; head?: string };
 
-  constructor(connection: Connection) {
-    this.#connection = connection;
-  }
+  constructor(private readonly connection: Connection) {}
 
   /** The issues and pull requests touched since the last call. `partial` if there may be more. */
-  async changes(): Promise<{ touched: Touched[]; partial: boolean }> {
-    const { client } = this.#connection;
+  async changes(): Promise<{ touched: UpdatedItem[]; partial: boolean }> {
+    const { client } = this.connection;
     const first = await client.poll(this.#etag, (rest) => this.#page(rest, 1));
     if (!first) return { touched: [], partial: false };
 
@@ -35,7 +32,7 @@ export class Feed {
     // Times are whole seconds, so what bears the latest one may have changed again within it.
     const latest = Math.max(0, ...(seen?.values() ?? []));
     const touched = first.items.filter(({ number, at }) => at >= latest || seen?.get(number) !== at);
-    const goesOn = (items: Touched[]): boolean => (items[PAGE - 1]?.at ?? -1) >= latest;
+    const goesOn = (items: UpdatedItem[]): boolean => (items[PAGE - 1]?.at ?? -1) >= latest;
     let partial = !seen || goesOn(first.items);
     for (let page = 2; seen && partial && page <= MOST_PAGES; page++) {
       const { items } = await client.read(({ rest }) => this.#page(rest, page));
@@ -49,7 +46,7 @@ export class Feed {
 
   /** Where a branch is. A push leaves no trace among the issues. */
   async head(branch: string): Promise<string | undefined> {
-    const { client, repository } = this.#connection;
+    const { client, repository } = this.connection;
     // Unlike the request for one ref, this one can be conditional while the branch does not exist.
     const reply = await client.poll(this.#branch?.etag, (rest) =>
       rest("GET /repos/{owner}/{repo}/git/matching-refs/{ref}", { ...repository.at, ref: `heads/${branch}` }),
@@ -61,9 +58,9 @@ export class Feed {
     return this.#branch?.head;
   }
 
-  async #page(rest: Api["rest"], page: number): Promise<{ etag?: string; items: Touched[] }> {
+  async #page(rest: Api["rest"], page: number): Promise<{ etag?: string; items: UpdatedItem[] }> {
     const { data, headers } = await rest("GET /repos/{owner}/{repo}/issues", {
-      ...this.#connection.repository.at,
+      ...this.connection.repository.at,
       state: "all",
       sort: "updated",
       per_page: PAGE,

@@ -2,18 +2,18 @@
 import type { Connection } from "../connect.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { Checks } from "../graphql/operations.ts";
-import { allPages, type ItemOf, onward, type Page, whole } from "../graphql/paging.ts";
-import { type Link, linkTo } from "../branch-names.ts";
-import { withoutTagCharacters } from "../trust/hidden-text.ts";
+import { allPages, type ItemOf, pagedField, type Page, readWholeList } from "../graphql/paging.ts";
+import { type IssueLink, linkTo } from "../branch-names.ts";
+import { withoutTagCharacters } from "../../shared/hidden-text.ts";
 import {
-  type History,
+  type IssueHistory,
   isDropped,
   type Issue,
   loginOf,
   type Pull,
   type Thread,
-  type Tip,
-  type Writing,
+  type CheckedCommit,
+  type Comment,
 } from "./types.ts";
 
 const ISSUE_EVENTS = "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT]";
@@ -24,9 +24,9 @@ const PULL_EVENTS =
 const listsOf =
   ({ client }: Connection, owner: string, id: string) =>
   <Item>(first: Page<Item> | null | undefined, field: string, fragment: string, filter?: string): Promise<Item[]> =>
-    whole(client, id, [owner, onward(field, filter), fragment], first);
+    readWholeList(client, id, [owner, pagedField(field, filter), fragment], first);
 
-const writingOf = ({ id, body, createdAt, author, editor }: Types.WritingFragment): Writing => ({
+const writingOf = ({ id, body, createdAt, author, editor }: Types.WritingFragment): Comment => ({
   id,
   body,
   at: Date.parse(createdAt),
@@ -36,7 +36,7 @@ const writingOf = ({ id, body, createdAt, author, editor }: Types.WritingFragmen
 
 export async function issueOf(connection: Connection, node: Types.SummaryFragment): Promise<Issue> {
   const rest = listsOf(connection, "Issue", node.id);
-  const link = ({ repository, number }: Types.LinkFragment): Link =>
+  const link = ({ repository, number }: Types.LinkFragment): IssueLink =>
     linkTo(repository.nameWithOwner, number, connection.repository.name);
   const { number, body, url, closed } = node;
   return {
@@ -59,11 +59,11 @@ export async function issueOf(connection: Connection, node: Types.SummaryFragmen
 export async function historyOf(
   connection: Connection,
   node: Types.HistoryFragment & { id: string },
-): Promise<History> {
+): Promise<IssueHistory> {
   const rest = listsOf(connection, "Issue", node.id);
   const edits = await rest(node.userContentEdits, "userContentEdits", "EditPage");
   if (node.lastEditedAt) edits.push({ editedAt: node.lastEditedAt, editor: node.editor });
-  const history: History = {
+  const history: IssueHistory = {
     edits: edits.map(({ editor, editedAt }) => ({ by: loginOf(editor), at: Date.parse(editedAt) })),
     labelled: [],
     unlabelled: [],
@@ -132,7 +132,11 @@ export async function pullOf(connection: Connection, node: Types.PullFragment): 
 
 type GitObject = NonNullable<Types.TipFragment["target"]>;
 
-export async function tipOf({ client, repository }: Connection, node: GitObject, forbidden: boolean): Promise<Tip> {
+export async function tipOf(
+  { client, repository }: Connection,
+  node: GitObject,
+  forbidden: boolean,
+): Promise<CheckedCommit> {
   const commit = node.oid;
   if (forbidden || node.__typename !== "Commit") return { commit };
   const contexts = await allPages(node.statusCheckRollup?.contexts, async (after) => {

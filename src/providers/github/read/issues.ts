@@ -5,10 +5,10 @@ import type { Connection } from "../connect.ts";
 import { checksDenied, isDenial } from "../graphql/denials.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { Issues, Overview } from "../graphql/operations.ts";
-import { allPages, inBatches, itemsOf, onward, whole } from "../graphql/paging.ts";
+import { allPages, inBatches, itemsOf, pagedField, readWholeList } from "../graphql/paging.ts";
 import { branchOf, issueOfHead, numberOfKey } from "../branch-names.ts";
-import { ask } from "./batch.ts";
-import type { Dossier, Issue, Pull, Target } from "./types.ts";
+import { queryRepository } from "./batch.ts";
+import type { IssueDetails, Issue, Pull, TargetBranch } from "./types.ts";
 import { historyOf, issueOf, pullOf, tipOf } from "./from-graphql.ts";
 
 /** GitHub gives up on a query after ten seconds, and works out mergeability slowly. */
@@ -24,7 +24,7 @@ async function targetOf(
   connection: Connection,
   { target, workflows }: Types.TargetFragment,
   errors: GraphqlError[],
-): Promise<Target> {
+): Promise<TargetBranch> {
   return {
     tip: target?.target ? await tipOf(connection, target.target, checksDenied(errors, "target")) : undefined,
     protection: target?.refUpdateRule ?? undefined,
@@ -32,24 +32,24 @@ async function targetOf(
   };
 }
 
-type Filter = Pick<Types.IssuesQueryVariables, "states" | "labels">;
+export type IssueFilter = Pick<Types.IssuesQueryVariables, "states" | "labels">;
 
 /** With `first`, it reads on from a page that is at hand. */
 export async function readIssues(
   connection: Connection,
-  filter: Filter,
+  filter: IssueFilter,
   first?: Types.IssuePageFragment,
 ): Promise<Issue[]> {
-  const { client, repository, lacking } = connection;
+  const { client, repository, unsupportedFragments } = connection;
   const next = async (after: string | null): Promise<Types.IssuePageFragment | undefined> =>
-    (await client.queryInPart(Issues(lacking), { ...repository.at, ...filter, after }, isDenial)).data.repository
-      ?.issues;
+    (await client.queryAllowingErrors(Issues(unsupportedFragments), { ...repository.at, ...filter, after }, isDenial))
+      .data.repository?.issues;
   const nodes = await allPages(first ?? (await next(null)), next);
   return Promise.all(nodes.map((node) => issueOf(connection, node)));
 }
 
-export interface Outline {
-  target: Target;
+export interface BacklogOverview {
+  target: TargetBranch;
   open: Issue[];
   /** The issues that Ralph has a branch for. */
   branched: Set<number>;
@@ -57,15 +57,19 @@ export interface Outline {
   ended: Set<number>;
 }
 
-export async function readOutline(connection: Connection, branch: string, label: string | undefined): Promise<Outline> {
-  const { client, repository, lacking } = connection;
+export async function readOverview(
+  connection: Connection,
+  branch: string,
+  label: string | undefined,
+): Promise<BacklogOverview> {
+  const { client, repository, unsupportedFragments } = connection;
   const labels = label === undefined ? null : [label];
   const variables = { ...repository.at, ...targetVariables(branch), labels };
-  const { data, errors } = await client.queryInPart(Overview(lacking), variables, isDenial);
+  const { data, errors } = await client.queryAllowingErrors(Overview(unsupportedFragments), variables, isDenial);
   const found = data.repository;
   if (!found) throw new UserError(`${repository.name} has vanished.`, "Check that the token can still see it.");
-  const field = onward("refs", 'refPrefix: "refs/heads/ralph/"');
-  const branches = await whole(client, repository.id, ["Repository", field, "BranchPage"], found.refs);
+  const field = pagedField("refs", 'refPrefix: "refs/heads/ralph/"');
+  const branches = await readWholeList(client, repository.id, ["Repository", field, "BranchPage"], found.refs);
   return {
     target: await targetOf(connection, found, errors),
     open: await readIssues(connection, { states: ["OPEN"], labels }, found.issues),
@@ -80,20 +84,20 @@ type DossierFields = Types.TargetFragment &
   Record<`pulls${number}`, Types.PullPageFragment>;
 
 /** A number that is no issue is left out. The target is read last, so it is no older than any of the rest. */
-export async function readDossiers(
+export async function readIssueDetails(
   connection: Connection,
   branch: string,
   numbers: readonly number[],
-): Promise<{ target: Target; dossiers: Dossier[] }> {
-  const dossiers: Dossier[] = [];
-  let target: Target = {};
+): Promise<{ target: TargetBranch; details: IssueDetails[] }> {
+  const details: IssueDetails[] = [];
+  let target: TargetBranch = {};
   for (const batch of numbers.length > 0 ? inBatches(numbers, DOSSIERS) : [[]]) {
     const variables = batch.flatMap((number, i): [string, string | number][] => [
       [`number${i}`, number],
       [`branch${i}`, branchOf(number)],
       [`ref${i}`, `refs/heads/${branchOf(number)}`],
     ]);
-    const { fields, errors } = await ask<DossierFields>(connection, connection.repository.at, {
+    const { fields, errors } = await queryRepository<DossierFields>(connection, connection.repository.at, {
       name: "Dossiers",
       variables: { ...targetVariables(branch), ...Object.fromEntries(variables) },
       fields: [
@@ -109,7 +113,7 @@ export async function readDossiers(
     for (const [i, number] of batch.entries()) {
       const [node, head] = [fields[`issue${i}`], fields[`tip${i}`]?.target];
       if (!node) continue;
-      dossiers.push({
+      details.push({
         issue: await issueOf(connection, node),
         history: await historyOf(connection, node),
         tip: head ? await tipOf(connection, head, checksDenied(errors, `tip${i}`)) : undefined,
@@ -117,7 +121,7 @@ export async function readDossiers(
       });
     }
   }
-  return { target, dossiers };
+  return { target, details };
 }
 
 /** It reads every page, so that forks' pull requests from a branch of the same name cannot hide Ralph's. */
@@ -127,8 +131,13 @@ async function ownPull(
   target: string,
   first?: Types.PullPageFragment,
 ): Promise<Pull | undefined> {
-  const field = onward("pullRequests", `headRefName: "${branchOf(number)}", ${NEWEST_FIRST}`, 10);
-  const all = await whole(connection.client, connection.repository.id, ["Repository", field, "PullPage"], first);
+  const field = pagedField("pullRequests", `headRefName: "${branchOf(number)}", ${NEWEST_FIRST}`, 10);
+  const all = await readWholeList(
+    connection.client,
+    connection.repository.id,
+    ["Repository", field, "PullPage"],
+    first,
+  );
   const fromBranch = all.filter((pull) => issueOfHead(pull) === number);
   // While the one into the target is open, anyone can open another from the same branch into some other base.
   const isSecond = ({ baseRefName, createdAt }: Types.PullFragment): boolean =>

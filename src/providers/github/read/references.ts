@@ -1,22 +1,22 @@
 /** Reads what little must be known of issues and pull requests that others refer to. */
-import { unless } from "../client/faults.ts";
+import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { MergesFrom } from "../graphql/operations.ts";
 import { inBatches, itemsOf } from "../graphql/paging.ts";
-import { branchOf, issueOfHead, type Link, nameOf } from "../branch-names.ts";
-import { ask } from "./batch.ts";
-import { isDropped, type Standing } from "./types.ts";
+import { branchOf, issueOfHead, type IssueLink, nameOf } from "../branch-names.ts";
+import { queryRepository } from "./batch.ts";
+import { isDropped, type DependencyStatus } from "./types.ts";
 
 const BATCH = 100;
 
-type Merge = NonNullable<Standing["merge"]>;
+type Merge = NonNullable<DependencyStatus["merge"]>;
 type Fields = Record<`item${number}`, Types.StandingFragment | null> & Record<`merges${number}`, Types.MergesFragment>;
 
 const mergeOf = ({ mergeCommit, baseRefName, mergedAt }: Types.MergeFragment): Merge | undefined =>
   mergeCommit && mergedAt ? { commit: mergeCommit.oid, base: baseRefName, at: Date.parse(mergedAt) } : undefined;
 
-function standingOf(item: Types.StandingFragment | null | undefined, merges: Types.MergeFragment[]): Standing {
+function statusOf(item: Types.StandingFragment | null | undefined, merges: Types.MergeFragment[]): DependencyStatus {
   if (!item) return { state: "dropped" };
   if (!item.closed) return { state: "open" };
   if (item.__typename === "PullRequest")
@@ -36,7 +36,7 @@ async function readBatch(
     [`number${i}`, number],
     [`branch${i}`, branchOf(number)],
   ]);
-  const asking = ask<Fields>(connection, repo ? { owner, repo: name } : connection.repository.at, {
+  const asking = queryRepository<Fields>(connection, repo ? { owner, repo: name } : connection.repository.at, {
     name: "Standings",
     variables: Object.fromEntries(variables),
     fields: numbers.flatMap((_, i) => [
@@ -44,24 +44,27 @@ async function readBatch(
       `merges${i}: pullRequests(last: 10, headRefName: $branch${i}, states: [MERGED]) { ...Merges }`,
     ]),
   });
-  return (await (repo ? asking.catch(unless(403, 404)) : asking))?.fields;
+  return (await (repo ? asking.catch(ignoreStatus(403, 404)) : asking))?.fields;
 }
 
 /** By each link's name. What cannot be found counts as dropped. */
-export async function readStandings(connection: Connection, links: readonly Link[]): Promise<Map<string, Standing>> {
-  const standings = new Map<string, Standing>();
+export async function readDependencyStatuses(
+  connection: Connection,
+  links: readonly IssueLink[],
+): Promise<Map<string, DependencyStatus>> {
+  const statuses = new Map<string, DependencyStatus>();
   for (const repo of new Set(links.map((link) => link.repo))) {
     const numbers = new Set(links.flatMap((link) => (link.repo === repo ? link.number : [])));
     for (const batch of inBatches([...numbers], BATCH)) {
       const fields = await readBatch(connection, repo, batch);
       for (const [i, number] of batch.entries()) {
-        const standing = standingOf(fields?.[`item${i}`], itemsOf(fields?.[`merges${i}`]));
+        const status = statusOf(fields?.[`item${i}`], itemsOf(fields?.[`merges${i}`]));
         // Another repository's commits are never in this one's branches.
-        standings.set(nameOf({ repo, number }), repo ? { state: standing.state } : standing);
+        statuses.set(nameOf({ repo, number }), repo ? { state: status.state } : status);
       }
     }
   }
-  return standings;
+  return statuses;
 }
 
 /** The issues that Ralph's pull requests among these are for. */

@@ -1,7 +1,7 @@
 /** What Ralph has read from GitHub: every list in full, times in milliseconds, and nobody trusted yet. */
 import type * as Types from "../graphql/generated/types.ts";
 import type { ItemOf } from "../graphql/paging.ts";
-import type { Link } from "../branch-names.ts";
+import type { IssueLink } from "../branch-names.ts";
 
 /** An account as REST spells it. GraphQL drops a bot's `[bot]`, and a user could hold the bare name. */
 export type Login = string;
@@ -12,12 +12,12 @@ export const loginOf = (actor: Types.ActorFragment | null): Login =>
 export const isDropped = ({ stateReason }: { stateReason: Types.IssueStateReason | null }): boolean =>
   stateReason === "NOT_PLANNED" || stateReason === "DUPLICATE";
 
-export interface Act {
+export interface Authorship {
   by: Login;
   at: number;
 }
 
-export interface Writing extends Act {
+export interface Comment extends Authorship {
   id: string;
   body: string;
   editor?: Login;
@@ -34,23 +34,23 @@ export interface Issue {
   author: Login;
   labels: string[];
   commented: boolean;
-  blockers: Link[];
+  blockers: IssueLink[];
   /** One of its blockers is in a repository that the token cannot see. */
   hiddenBlocker: boolean;
-  parent?: Link;
+  parent?: IssueLink;
   container: boolean;
 }
 
-export interface History {
+export interface IssueHistory {
   /** Of the body and of the title. */
-  edits: Act[];
-  labelled: (Act & { label: string })[];
+  edits: Authorship[];
+  labelled: (Authorship & { label: string })[];
   unlabelled: { label: string; at: number }[];
   reopenedAt?: number;
-  comments: Writing[];
+  comments: Comment[];
 }
 
-export interface Review extends Writing {
+export interface Review extends Comment {
   state: Types.PullRequestReviewState;
   commit?: string;
 }
@@ -62,7 +62,7 @@ export interface Thread {
   place: string;
   /** The id of the review that started it. */
   review?: string;
-  comments: Writing[];
+  comments: Comment[];
 }
 
 export type Pull = Omit<
@@ -71,47 +71,47 @@ export type Pull = Omit<
 > & {
   author: Login;
   labels: string[];
-  unlabelled: History["unlabelled"];
+  unlabelled: IssueHistory["unlabelled"];
   /** It was ready, and someone has made it a draft again. Ralph never does. */
   withdrawn: boolean;
   /** When it last left the state of a draft. */
   readyAt?: number;
   /** One entry for each time that a bot's review was requested. */
   botsAsked: Login[];
-  comments: Writing[];
+  comments: Comment[];
   reviews: Review[];
   threads: Thread[];
 };
 
-export type Context = ItemOf<Types.ContextPageFragment>;
+export type RollupContext = ItemOf<Types.ContextPageFragment>;
 
 /** A commit and what has reported on it. */
-export interface Tip {
+export interface CheckedCommit {
   commit: string;
   /** Undefined where the token may not read checks. */
-  contexts?: Context[];
+  contexts?: RollupContext[];
 }
 
 /** Everything about one issue. */
-export interface Dossier {
+export interface IssueDetails {
   issue: Issue;
-  history: History;
+  history: IssueHistory;
   /** Ralph's branch for it. */
-  tip?: Tip;
+  tip?: CheckedCommit;
   /** The open pull request from that branch, or else the latest. */
   pull?: Pull;
 }
 
-export interface Target {
+export interface TargetBranch {
   /** Missing until a feature's branch exists. */
-  tip?: Tip;
+  tip?: CheckedCommit;
   protection?: Types.ProtectionFragment;
   /** The id of the tree `.github/workflows`. */
   workflows?: string;
 }
 
 /** Where a dependency stands. */
-export interface Standing {
+export interface DependencyStatus {
   state: "open" | "done" | "dropped";
   /** The merge of Ralph's change for it, or of the dependency itself if it is a pull request. */
   merge?: { commit: string; base: string; at: number };

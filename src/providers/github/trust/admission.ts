@@ -1,15 +1,15 @@
 /** Whose issues Ralph may work on. */
 import type { Hold } from "../../../model/task.ts";
-import { ADMITTED, sameName, slugOf } from "../labels.ts";
-import type { Dossier, History, Issue, Login, Writing } from "../read/types.ts";
+import { ADMITTED, sameName, slugOf } from "../../shared/labels.ts";
+import type { IssueDetails, IssueHistory, Issue, Login, Comment } from "../read/types.ts";
 import type { Trust } from "./maintainers.ts";
 
 export const admittingLabels = ({ labels }: Issue): string[] =>
   labels.filter((label) => sameName(label, ADMITTED) || slugOf(label) !== undefined);
 
-/** Everyone whose word on a dossier could count. */
-export function peopleIn({ issue, history, pull }: Dossier): Login[] {
-  const writings: Writing[] = [
+/** Everyone whose word on a details could count. */
+export function peopleIn({ issue, history, pull }: IssueDetails): Login[] {
+  const writings: Comment[] = [
     ...history.comments,
     ...(pull ? [...pull.comments, ...pull.reviews, ...pull.threads.flatMap(({ comments }) => comments)] : []),
   ];
@@ -27,7 +27,7 @@ export function peopleIn({ issue, history, pull }: Dossier): Login[] {
  * Why the issue is not to be trusted, if it is not. A label admits it only where a maintainer added it, since an issue
  * template adds labels for anyone, and only the text that the maintainer saw.
  */
-export function distrust(issue: Issue, history: History | undefined, trust: Trust): Hold | undefined {
+export function admissionHold(issue: Issue, history: IssueHistory | undefined, trust: Trust): Hold | undefined {
   if (trust.isMaintainer(issue.author)) return undefined;
   const labels = admittingLabels(issue);
   const approvals = labels

@@ -1,18 +1,18 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { UserError } from "../../../errors.ts";
-import { Refusal, unless } from "../client/faults.ts";
+import { Refusal, ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
-import { sameName } from "../labels.ts";
-import type { Login, Writing } from "../read/types.ts";
+import { sameName } from "../../shared/labels.ts";
+import type { Login, Comment } from "../read/types.ts";
 
 /** What is known of the accounts that were asked about. Any other is a stranger. */
 export interface Trust {
   isMaintainer(login: Login): boolean;
   /** Maintainers alone have written and edited it. */
-  accepts(writing: Writing): boolean;
+  accepts(writing: Comment): boolean;
   /** Or Ralph's own account has, so that a marker in it counts. */
-  acceptsMarker(writing: Writing): boolean;
+  acceptsMarker(writing: Comment): boolean;
   /** The token may not ask who can write, so some maintainers look like strangers. */
   blind: boolean;
 }
@@ -25,7 +25,7 @@ const FRESH_MS = 5 * 60_000;
 const FEW = 8;
 
 export function trustIn(isMaintainer: (login: Login) => boolean, viewer: Login, blind = false): Trust {
-  const hands = ({ by, editor = by }: Writing): Login[] => [by, editor];
+  const hands = ({ by, editor = by }: Comment): Login[] => [by, editor];
   return {
     isMaintainer,
     accepts: (writing) => hands(writing).every(isMaintainer),
@@ -35,22 +35,20 @@ export function trustIn(isMaintainer: (login: Login) => boolean, viewer: Login, 
 }
 
 /** Whose pull request from one of Ralph's branches counts. Only an App that was installed can open one. */
-export const mayPropose = (author: Login, trust: Trust): boolean =>
+export const mayOpenPull = (author: Login, trust: Trust): boolean =>
   trust.isMaintainer(author) || author.endsWith("[bot]");
 
 /** Finds out who has write permission. `authorAssociation` does not say: it counts those who can only read. */
 export class Maintainers {
-  readonly #connection: Connection;
-  readonly #write: boolean;
   readonly #known = new LRUCache<Login, boolean>({ max: 20_000, ttl: FRESH_MS });
   readonly #oneAtATime = pLimit(1);
   #blind = false;
 
   /** A run that will `write` must not mistake its maintainers' issues for strangers', and call itself complete. */
-  constructor(connection: Connection, { write }: { write: boolean }) {
-    this.#connection = connection;
-    this.#write = write;
-  }
+  constructor(
+    private readonly connection: Connection,
+    private readonly access: { write: boolean },
+  ) {}
 
   among(logins: Iterable<Login>): Promise<Trust> {
     return this.#oneAtATime(async () => {
@@ -61,12 +59,12 @@ export class Maintainers {
       for (const name of unknown) this.#known.set(name, writers.has(name));
       const isMaintainer = (login: Login): boolean =>
         answers.get(login.toLowerCase()) ?? writers.has(login.toLowerCase());
-      return trustIn(isMaintainer, this.#connection.viewer, this.#blind);
+      return trustIn(isMaintainer, this.connection.viewer, this.#blind);
     });
   }
 
   #evident(name: Login): boolean | undefined {
-    const { project, viewer, repository } = this.#connection;
+    const { project, viewer, repository } = this.connection;
     if ([...project.config.trusted, repository.at.owner].some((login) => sameName(login, name))) return true;
     if (sameName(name, viewer)) return name !== ACTIONS && repository.canPush !== false;
     return name === "ghost" || name.endsWith("[bot]") ? false : undefined;
@@ -75,13 +73,13 @@ export class Maintainers {
   async #writersAmong(names: Login[]): Promise<Set<Login>> {
     if (this.#blind) return new Set();
     try {
-      const all = names.length > FEW ? await this.#allWriters().catch(unless(403, 404)) : undefined;
+      const all = names.length > FEW ? await this.#allWriters().catch(ignoreStatus(403, 404)) : undefined;
       const writers = all ?? new Set<Login>();
       for (const name of all ? [] : names) if (await this.#canWrite(name)) writers.add(name);
       return writers;
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 403)) throw error;
-      if (this.#write) {
+      if (this.access.write) {
         const fix = "Give the token read access to the repository's metadata.";
         throw new UserError(`The token may not ask who the maintainers are: ${error.reason}`, fix);
       }
@@ -91,17 +89,17 @@ export class Maintainers {
   }
 
   async #canWrite(username: Login): Promise<boolean> {
-    const { client, repository } = this.#connection;
+    const { client, repository } = this.connection;
     const reply = await client
       .read(({ rest }) =>
         rest("GET /repos/{owner}/{repo}/collaborators/{username}/permission", { ...repository.at, username }),
       )
-      .catch(unless(404));
+      .catch(ignoreStatus(404));
     return reply?.data.permission === "admin" || reply?.data.permission === "write";
   }
 
   async #allWriters(): Promise<Set<Login>> {
-    const { client, repository } = this.#connection;
+    const { client, repository } = this.connection;
     const people = await client.pages(
       async (rest, page) =>
         (await rest("GET /repos/{owner}/{repo}/collaborators", { ...repository.at, ...page, permission: "push" })).data,

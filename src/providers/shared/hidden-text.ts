@@ -1,6 +1,6 @@
 /** A maintainer admits what GitHub shows of an issue. */
 import MarkdownIt from "markdown-it";
-import { withLineFeeds } from "../../../text/parse.ts";
+import { withLineFeeds } from "../../text/parse.ts";
 
 const markdown = new MarkdownIt({ html: true });
 

@@ -1,39 +1,36 @@
 import { UserError } from "../../../errors.ts";
 import type { Merged } from "../../../model/ports.ts";
 import type { Candidate, Features } from "../../../model/prd.ts";
-import { readTip } from "../ci/ci.ts";
-import { CheckWatch } from "../ci/check-reader.ts";
+import { readCheckedCommit } from "../ci/ci.ts";
+import { CheckReader } from "../ci/check-reader.ts";
 import type { Connection, MergeMethod } from "../connect.ts";
-import { findProposal } from "../feature/proposal.ts";
+import { findProposal } from "./proposal.ts";
 import { changeOf } from "../forge/change.ts";
 import { mergeRequest, refusalOfMerge } from "../forge/merge.ts";
 import { isOpen } from "../forge/pulls.ts";
 import { readRuleset, rulesOf } from "../forge/branch-rules.ts";
 import type * as Types from "../graphql/generated/types.ts";
-import { featureBranch, sameName } from "../labels.ts";
-import { ask } from "../read/batch.ts";
-import { readDossiers } from "../read/issues.ts";
+import { featureBranch, sameName } from "../../shared/labels.ts";
+import { queryRepository } from "../read/batch.ts";
+import { readIssueDetails } from "../read/issues.ts";
 import type { Pull } from "../read/types.ts";
 import { pullOf } from "../read/from-graphql.ts";
 import { Maintainers } from "../trust/maintainers.ts";
-import type { IssueTracker } from "./tracker.ts";
+import type { IssueTracker } from "../backlog/tracker.ts";
 
 /** A feature's tasks are a commit each, and squashing would make one of them all. */
 const METHODS: MergeMethod[] = ["merge", "squash", "rebase"];
 
 /** The pull requests from `feat/*` branches. */
 export class FeaturePulls implements Features {
-  readonly #connection: Connection;
-  readonly #tracker: IssueTracker;
-
-  constructor(connection: Connection, tracker: IssueTracker) {
-    this.#connection = connection;
-    this.#tracker = tracker;
-  }
+  constructor(
+    private readonly connection: Connection,
+    private readonly tracker: IssueTracker,
+  ) {}
 
   async waiting(): Promise<string[]> {
-    const { client, repository } = this.#connection;
-    const { at } = await this.#connection.upstream();
+    const { client, repository } = this.connection;
+    const { at } = await this.connection.upstream();
     const pulls = await client.pages(
       async (rest, page) => (await rest("GET /repos/{owner}/{repo}/pulls", { ...at, ...page })).data,
     );
@@ -42,7 +39,7 @@ export class FeaturePulls implements Features {
   }
 
   async read(label: string): Promise<Candidate> {
-    const found = await findProposal(this.#connection, label);
+    const found = await findProposal(this.connection, label);
     if (found && !isOpen(found)) throw new UserError(`${found.url} is ${found.state}.`, "There is nothing to review.");
     if (!found) {
       throw new UserError(
@@ -50,18 +47,18 @@ export class FeaturePulls implements Features {
         `Finish it first: ralph run --label ${label}`,
       );
     }
-    const upstream = { ...this.#connection, repository: await this.#connection.upstream() };
+    const upstream = { ...this.connection, repository: await this.connection.upstream() };
     const [prd, pull, { target }, ruleset] = await Promise.all([
-      this.#tracker.feature(label),
+      this.tracker.feature(label),
       readPull(upstream, found.number),
-      readDossiers(upstream, found.base, []),
+      readIssueDetails(upstream, found.base, []),
       readRuleset(upstream, found.base),
     ]);
-    const tip = await readTip(upstream, pull.headRefOid);
+    const tip = await readCheckedCommit(upstream, pull.headRefOid);
     if (!tip || !target.tip)
       throw new UserError("One of the pull request's branches has vanished.", `See ${found.url}`);
     const base = { name: found.base, head: target.tip.commit };
-    await Promise.all([upstream.repository.refs.fetch([base.head]), this.#connection.refs.fetch([tip.commit])]);
+    await Promise.all([upstream.repository.refs.fetch([base.head]), this.connection.refs.fetch([tip.commit])]);
 
     const methods = METHODS.filter((method) => upstream.repository.mergeMethods.includes(method));
     const rules = rulesOf(ruleset, target.protection, methods);
@@ -69,7 +66,7 @@ export class FeaturePulls implements Features {
       pull.author,
       ...pull.reviews.map(({ by }) => by),
     ]);
-    const watched = await new CheckWatch(upstream, this.#connection.repository.name).on(
+    const watched = await new CheckReader(upstream, this.connection.repository.name).ofPull(
       pull,
       tip,
       target,
@@ -99,7 +96,7 @@ export class FeaturePulls implements Features {
 }
 
 async function readPull(upstream: Connection, number: number): Promise<Pull> {
-  const { fields } = await ask<{ pull: Types.PullFragment }>(upstream, upstream.repository.at, {
+  const { fields } = await queryRepository<{ pull: Types.PullFragment }>(upstream, upstream.repository.at, {
     name: "FeaturePull",
     variables: { number },
     fields: ["pull: pullRequest(number: $number) { ...Pull }"],

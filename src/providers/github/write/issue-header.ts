@@ -20,7 +20,7 @@ const HEADER = new RegExp(
 /** GitHub's editor saves line ends as CRLF. */
 export const markOf = (body: string): string | undefined => HEADER.exec(`${withLineFeeds(body)}\n`)?.[1];
 export const textOf = (body: string): string => `${withLineFeeds(body)}\n`.replace(HEADER, "").trim();
-export const released = (body: string): string => withLineFeeds(body).replace(`\n${UNLINKED}`, "");
+export const withoutHold = (body: string): string => withLineFeeds(body).replace(`\n${UNLINKED}`, "");
 
 export function withHeader({ mark, held, parent, blockers = [] }: Header, text: string): string {
   const hidden = `<!-- RALPH-PLAN: ${mark} -->${held ? `\n${UNLINKED}` : ""}`;
@@ -29,7 +29,7 @@ export function withHeader({ mark, held, parent, blockers = [] }: Header, text: 
 }
 
 /** A line that the issue has already is its author's, with its mentions and images. Any other stays text. */
-export function inertBeside(body: string, text: string): string {
+export function escapeNewLines(body: string, text: string): string {
   const own = new Set(withLineFeeds(body).split("\n"));
   return text.replace(/^.+$/gm, (line) => (own.has(line) ? line : inertMarkdown(line)));
 }

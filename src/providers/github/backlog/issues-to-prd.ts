@@ -2,15 +2,15 @@
 import type { PlannedTask, Prd } from "../../../model/prd.ts";
 import { fromInertMarkdown } from "../../../text/inert.ts";
 import { readRelations } from "../../shared/dependency-text.ts";
-import { prdAmong } from "../backlog/brief.ts";
-import type { Repository } from "../connect.ts";
-import { featureLabel, featuresOf, FOR_PEOPLE, hasLabel, isUrgent, PRD } from "../labels.ts";
+import { prdAmong } from "./trusted-issues.ts";
+import type { GitHubRepository } from "../connect.ts";
+import { featureLabel, featuresOf, FOR_PEOPLE, hasLabel, isUrgent, PRD } from "../../shared/labels.ts";
 import { nameOf } from "../branch-names.ts";
 import type { Issue } from "../read/types.ts";
-import { textOf } from "./task-body.ts";
+import { textOf } from "../write/issue-header.ts";
 
 interface Surrounding {
-  repository: Repository;
+  repository: GitHubRepository;
   /** The slugs of the PRD issues, by their names. */
   slugs: ReadonlyMap<string, string>;
 }
@@ -24,7 +24,7 @@ export const slugsAmong = (issues: readonly Issue[]): Map<string, string> =>
 
 const plainText = ({ body }: Issue): string => fromInertMarkdown(textOf(body));
 
-export const loneIssue = (issue: Issue): Prd => ({
+export const prdOfIssue = (issue: Issue): Prd => ({
   id: nameOf(issue),
   slug: "",
   title: issue.title,
@@ -35,7 +35,7 @@ export const loneIssue = (issue: Issue): Prd => ({
 });
 
 /** `issues` bear the feature's label. A feature may have no PRD issue, and then its label stands for one. */
-export function featureFrom(slug: string, issues: readonly Issue[], { repository, slugs }: Surrounding): Prd {
+export function prdOfFeature(slug: string, issues: readonly Issue[], { repository, slugs }: Surrounding): Prd {
   const prd = prdAmong(issues);
   const after = new Set<string>();
   const tasks = issues
@@ -60,6 +60,6 @@ export function featureFrom(slug: string, issues: readonly Issue[], { repository
         state,
       };
     });
-  const whole = prd ? loneIssue(prd) : { id: featureLabel(slug), title: slug, body: "", done: false };
+  const whole = prd ? prdOfIssue(prd) : { id: featureLabel(slug), title: slug, body: "", done: false };
   return { ...whole, slug, after: [...after], tasks };
 }

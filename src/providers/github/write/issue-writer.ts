@@ -1,10 +1,10 @@
 /** The writes that planning makes on issues. Each is safe to repeat. */
-import { unless } from "../client/faults.ts";
+import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
-import { featureLabel } from "../labels.ts";
-import { markOf } from "./task-body.ts";
+import { featureLabel } from "../../shared/labels.ts";
+import { markOf } from "./issue-header.ts";
 
-export interface Filed {
+export interface FiledIssue {
   /** What links take, where all else takes the number. */
   id: number;
   number: number;
@@ -15,7 +15,7 @@ export interface Filed {
 
 type Reply = { id: number | bigint; number: number; title: string; body?: string | null; html_url: string };
 
-const filed = ({ id, number, title, body, html_url }: Reply): Filed => ({
+const filed = ({ id, number, title, body, html_url }: Reply): FiledIssue => ({
   id: Number(id),
   number,
   title,
@@ -24,14 +24,10 @@ const filed = ({ id, number, title, body, html_url }: Reply): Filed => ({
 });
 
 export class IssueWriter {
-  readonly #connection: Connection;
+  constructor(private readonly connection: Connection) {}
 
-  constructor(connection: Connection) {
-    this.#connection = connection;
-  }
-
-  async read(issue_number: number): Promise<Filed> {
-    const { client, repository } = this.#connection;
+  async read(issue_number: number): Promise<FiledIssue> {
+    const { client, repository } = this.connection;
     const issue = { ...repository.at, issue_number };
     return filed(
       (await client.read(({ rest }) => rest("GET /repos/{owner}/{repo}/issues/{issue_number}", issue))).data,
@@ -39,8 +35,8 @@ export class IssueWriter {
   }
 
   /** The feature's issues that Ralph filed, by their marks. A list, since search lags behind. */
-  async marked(slug: string): Promise<[mark: string, issue: Filed][]> {
-    const { client, repository, viewer } = this.#connection;
+  async marked(slug: string): Promise<[mark: string, issue: FiledIssue][]> {
+    const { client, repository, viewer } = this.connection;
     const filter = { ...repository.at, labels: featureLabel(slug), state: "all" } as const;
     const issues = await client.pages(
       async (rest, page) => (await rest("GET /repos/{owner}/{repo}/issues", { ...filter, ...page })).data,
@@ -48,16 +44,16 @@ export class IssueWriter {
     return issues.flatMap((issue) => {
       // Anyone can type a mark, and an issue template can add the label for them.
       const mark = issue.user?.login === viewer && markOf(issue.body ?? "");
-      return mark ? [[mark, filed(issue)] as [string, Filed]] : [];
+      return mark ? [[mark, filed(issue)] as [string, FiledIssue]] : [];
     });
   }
 
   /** `existing` is asked before the request is sent again. */
   create(
     issue: { title: string; body: string; labels: string[] },
-    existing: () => Promise<Filed | undefined>,
-  ): Promise<Filed> {
-    const { client, repository } = this.#connection;
+    existing: () => Promise<FiledIssue | undefined>,
+  ): Promise<FiledIssue> {
+    const { client, repository } = this.connection;
     return client.write(
       async ({ rest }) => filed((await rest("POST /repos/{owner}/{repo}/issues", { ...repository.at, ...issue })).data),
       existing,
@@ -68,21 +64,21 @@ export class IssueWriter {
     issue_number: number,
     fields: { title?: string; body?: string; state?: "closed"; state_reason?: "not_planned" },
   ): Promise<void> {
-    const { client, repository } = this.#connection;
+    const { client, repository } = this.connection;
     const update = { ...repository.at, issue_number, ...fields };
     await client.write(({ rest }) => rest("PATCH /repos/{owner}/{repo}/issues/{issue_number}", update));
   }
 
-  adopt(issue_number: number, child: Filed): Promise<void> {
-    const { client, repository } = this.#connection;
+  addSubIssue(issue_number: number, child: FiledIssue): Promise<void> {
+    const { client, repository } = this.connection;
     const link = { ...repository.at, issue_number, sub_issue_id: child.id };
     return this.#link("Family", () =>
       client.write(({ rest }) => rest("POST /repos/{owner}/{repo}/issues/{issue_number}/sub_issues", link)),
     );
   }
 
-  block(issue_number: number, blocker: Filed): Promise<void> {
-    const { client, repository } = this.#connection;
+  addBlocker(issue_number: number, blocker: FiledIssue): Promise<void> {
+    const { client, repository } = this.connection;
     const link = { ...repository.at, issue_number, issue_id: blocker.id };
     return this.#link("Blockers", () =>
       client.write(({ rest }) =>
@@ -91,14 +87,14 @@ export class IssueWriter {
     );
   }
 
-  async unblock(issue_number: number, blocker: Filed): Promise<void> {
-    const { client, repository } = this.#connection;
+  async removeBlocker(issue_number: number, blocker: FiledIssue): Promise<void> {
+    const { client, repository } = this.connection;
     const link = { ...repository.at, issue_number, issue_id: blocker.id };
     await client
       .write(({ rest }) =>
         rest("DELETE /repos/{owner}/{repo}/issues/{issue_number}/dependencies/blocked_by/{issue_id}", link),
       )
-      .catch(unless(404));
+      .catch(ignoreStatus(404));
   }
 
   /**
@@ -106,6 +102,6 @@ export class IssueWriter {
    * issue's text says the same, so none of that matters.
    */
   async #link(fragment: string, send: () => Promise<unknown>): Promise<void> {
-    if (!this.#connection.lacking.includes(fragment)) await send().catch(unless(404, 422));
+    if (!this.connection.unsupportedFragments.includes(fragment)) await send().catch(ignoreStatus(404, 422));
   }
 }

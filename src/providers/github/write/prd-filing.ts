@@ -7,11 +7,11 @@ import { isDeepStrictEqual } from "node:util";
 import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../../../model/prd.ts";
 import type { Connection } from "../connect.ts";
 import { Labeller } from "../forge/comments-and-labels.ts";
-import { featureLabel, HIGH_PRIORITY, PRD } from "../labels.ts";
+import { featureLabel, HIGH_PRIORITY, PRD } from "../../shared/labels.ts";
 import { nameOf } from "../branch-names.ts";
 import { Wording } from "../../shared/comment-wording.ts";
-import { type Filed, IssueWriter } from "./issue-writer.ts";
-import { inertBeside, markOf, released, textOf, withHeader } from "./task-body.ts";
+import { type FiledIssue, IssueWriter } from "./issue-writer.ts";
+import { escapeNewLines, markOf, withoutHold, textOf, withHeader } from "./issue-header.ts";
 
 const FOR_A_PERSON = "ready-for-human";
 
@@ -21,24 +21,22 @@ const numberOf = (id: string): number | undefined => Number(/^#(\d+)$/.exec(id)?
 const markFor = (...parts: string[]): string =>
   createHash("sha256").update(parts.join("\n")).digest("hex").slice(0, 12);
 
-export class Filing {
-  readonly #connection: Connection;
-  readonly #change: PrdChange;
-  readonly #awaited: ReadonlyMap<string, string[]>;
+export class PrdFiling {
   readonly #writer: IssueWriter;
   readonly #labels: Labeller;
   readonly #wording: Wording;
   /** The new tasks so far, by the ids of their drafts. */
-  readonly #created = new Map<string, Filed>();
+  readonly #created = new Map<string, FiledIssue>();
   readonly #report: string[] = [];
-  #earlier = new Map<string, Filed>();
+  #earlier = new Map<string, FiledIssue>();
   #parent?: number;
 
   /** `awaited` has, for each PRD that this one comes or came after, the issues that stand for it. */
-  constructor(connection: Connection, change: PrdChange, awaited: ReadonlyMap<string, string[]>) {
-    this.#connection = connection;
-    this.#change = change;
-    this.#awaited = awaited;
+  constructor(
+    private readonly connection: Connection,
+    private readonly change: PrdChange,
+    private readonly awaited: ReadonlyMap<string, string[]>,
+  ) {
     this.#writer = new IssueWriter(connection);
     this.#labels = new Labeller(connection);
     this.#wording = new Wording(connection.project.secrets);
@@ -46,8 +44,8 @@ export class Filing {
 
   /** Returns a line for each issue that it wrote. */
   async file(): Promise<string[]> {
-    const { old, prd } = this.#change;
-    const added = touchedTasks(this.#change).flatMap(({ old: before, task }) => (before ? [] : task));
+    const { old, prd } = this.change;
+    const added = touchedTasks(this.change).flatMap(({ old: before, task }) => (before ? [] : task));
     if (!old || added.length > 0) this.#earlier = await this.#filedEarlier();
     this.#parent = old ? await this.#revisePrd(old) : await this.#createPrd();
     for (const task of added) await this.#createTask(task);
@@ -61,28 +59,28 @@ export class Filing {
     for (const { task } of live) if (task.state === "dropped") await this.#drop(task);
 
     for (const { number, body } of this.#created.values()) {
-      if (released(body) !== body) await this.#release(number);
+      if (withoutHold(body) !== body) await this.#release(number);
     }
     return this.#report;
   }
 
   async #createPrd(): Promise<number> {
-    const { slug, title, body } = this.#change.prd;
+    const { slug, title, body } = this.change.prd;
     const mark = markFor(slug, title);
-    const issue = await this.#create(mark, title, withHeader({ mark }, inertBeside("", body)), [PRD]);
+    const issue = await this.#create(mark, title, withHeader({ mark }, escapeNewLines("", body)), [PRD]);
     this.#report.push(`Filed ${nameOf(issue)} ${title}  ${issue.url}`);
     return issue.number;
   }
 
   async #revisePrd(old: Prd): Promise<number | undefined> {
-    const { slug, title, body } = this.#change.prd;
+    const { slug, title, body } = this.change.prd;
     const number = numberOf(old.id);
     if (number === undefined) return undefined;
     // From here on, a run over the whole backlog leaves it alone.
     if (slug !== old.slug) for (const label of [PRD, featureLabel(slug)]) await this.#labels.label(number, label);
     if (title === old.title && body === old.body) return number;
     const now = await this.#writer.read(number);
-    const [mark, text] = [markOf(now.body), inertBeside(now.body, body)];
+    const [mark, text] = [markOf(now.body), escapeNewLines(now.body, body)];
     await this.#writer.update(number, {
       title: title === old.title ? undefined : this.#wording.title(title),
       body: body === old.body ? undefined : mark ? withHeader({ mark }, text) : text,
@@ -92,12 +90,12 @@ export class Filing {
   }
 
   async #createTask(task: PlannedTask): Promise<void> {
-    const { prd } = this.#change;
-    const { requireLabel } = this.#connection.project.config;
+    const { prd } = this.change;
+    const { requireLabel } = this.connection.project.config;
     const mark = markFor(prd.slug, task.id, task.title);
     const blockers = this.#blockersOf(task, prd);
     const held = !task.dependsOn.some((id) => this.#created.has(id));
-    const body = withHeader({ mark, held, parent: this.#parent, blockers }, inertBeside("", task.body));
+    const body = withHeader({ mark, held, parent: this.#parent, blockers }, escapeNewLines("", task.body));
     const labels = [task.urgent && HIGH_PRIORITY, task.state === "held" && FOR_A_PERSON, requireLabel];
     const issue = await this.#create(
       mark,
@@ -106,29 +104,29 @@ export class Filing {
       labels.filter((label) => typeof label === "string"),
     );
     this.#created.set(task.id, issue);
-    if (this.#parent) await this.#writer.adopt(this.#parent, issue);
-    for (const blocker of await this.#issuesNamed(blockers)) await this.#writer.block(issue.number, blocker);
+    if (this.#parent) await this.#writer.addSubIssue(this.#parent, issue);
+    for (const blocker of await this.#issuesNamed(blockers)) await this.#writer.addBlocker(issue.number, blocker);
     this.#report.push(`  Filed ${nameOf(issue)} ${task.title}`);
   }
 
   async #reviseTask(old: Prd, before: PlannedTask, task: PlannedTask): Promise<void> {
-    const { prd } = this.#change;
+    const { prd } = this.change;
     const number = numberOf(task.id) ?? 0;
     const [then, blockers] = [this.#blockersOf(before, old), this.#blockersOf(task, prd)];
     const relinked = !isDeepStrictEqual(then, blockers);
     if (!relinked && isDeepStrictEqual(before, task)) return;
 
     const now = await this.#writer.read(number);
-    const text = task.body === before.body ? textOf(now.body) : inertBeside(now.body, task.body);
+    const text = task.body === before.body ? textOf(now.body) : escapeNewLines(now.body, task.body);
     const header = { mark: markOf(now.body) ?? markFor(task.id), parent: this.#parent, blockers };
     const title = task.title === before.title ? undefined : this.#wording.title(task.title);
     const body = relinked || task.body !== before.body ? withHeader(header, text) : undefined;
     if (title ?? body) await this.#writer.update(number, { title, body });
     for (const blocker of await this.#issuesNamed(blockers.filter((name) => !then.includes(name)))) {
-      await this.#writer.block(number, blocker);
+      await this.#writer.addBlocker(number, blocker);
     }
     for (const blocker of await this.#issuesNamed(then.filter((name) => !blockers.includes(name)))) {
-      await this.#writer.unblock(number, blocker);
+      await this.#writer.removeBlocker(number, blocker);
     }
     if (task.urgent && !before.urgent) await this.#labels.label(number, HIGH_PRIORITY);
     if (before.urgent && !task.urgent) {
@@ -144,17 +142,17 @@ export class Filing {
 
   /** Read afresh, as filing the rest can take a while and a person may have edited it. */
   async #release(number: number): Promise<void> {
-    await this.#writer.update(number, { body: released((await this.#writer.read(number)).body) });
+    await this.#writer.update(number, { body: withoutHold((await this.#writer.read(number)).body) });
   }
 
   /** The PRDs that a feature comes after hold back those of its tasks that no open task of its own does. */
   #blockersOf({ dependsOn }: PlannedTask, { tasks, after }: Prd): string[] {
     const isFirst = !tasks.some((task) => dependsOn.includes(task.id) && isUnfinished(task));
     const own = dependsOn.map((id) => (this.#created.has(id) ? `#${this.#created.get(id)?.number}` : id));
-    return [...new Set([...own, ...(isFirst ? after.flatMap((slug) => this.#awaited.get(slug) ?? []) : [])])];
+    return [...new Set([...own, ...(isFirst ? after.flatMap((slug) => this.awaited.get(slug) ?? []) : [])])];
   }
 
-  #issuesNamed(names: readonly string[]): Promise<Filed[]> {
+  #issuesNamed(names: readonly string[]): Promise<FiledIssue[]> {
     const known = [...this.#created.values()];
     const numbers = names.flatMap((name) => numberOf(name) ?? []);
     return Promise.all(
@@ -163,14 +161,14 @@ export class Filing {
   }
 
   /** What an attempt that was cut off has filed. A task that the PRD had before may bear the same mark. */
-  async #filedEarlier(): Promise<Map<string, Filed>> {
-    const { old, prd } = this.#change;
+  async #filedEarlier(): Promise<Map<string, FiledIssue>> {
+    const { old, prd } = this.change;
     const marked = await this.#writer.marked(prd.slug);
     return new Map(marked.filter(([, issue]) => !old?.tasks.some(({ id }) => id === nameOf(issue))));
   }
 
-  async #create(mark: string, title: string, body: string, labels: string[]): Promise<Filed> {
-    const issue = { title: this.#wording.title(title), body, labels: [...labels, featureLabel(this.#change.prd.slug)] };
+  async #create(mark: string, title: string, body: string, labels: string[]): Promise<FiledIssue> {
+    const issue = { title: this.#wording.title(title), body, labels: [...labels, featureLabel(this.change.prd.slug)] };
     return this.#earlier.get(mark) ?? this.#writer.create(issue, async () => (await this.#filedEarlier()).get(mark));
   }
 }

@@ -1,0 +1,124 @@
+/** The one entry to GitHub, from which runs and planning get their ports. Opening it writes nothing. */
+import { LRUCache } from "lru-cache";
+import type { Project } from "../../config/project.ts";
+import { UserError } from "../../errors.ts";
+import type { Refs } from "../../git/refs.ts";
+import type { FeatureProposal, Source } from "../../model/ports.ts";
+import type { Features, Tracker } from "../../model/prd.ts";
+import type { Commit } from "../../model/task.ts";
+import { MINUTE } from "../../text/units.ts";
+import { featureBranch, sameName } from "../shared/labels.ts";
+import { IssueBacklog } from "./backlog/backlog.ts";
+import { IssueCache } from "./backlog/issue-cache.ts";
+import { IssueAssessor } from "./backlog/issue-to-task.ts";
+import { describeScope, type IssueScope } from "./backlog/scope.ts";
+import { IssueTracker } from "./backlog/tracker.ts";
+import { TrustedIssues } from "./backlog/trusted-issues.ts";
+import { isIssueNumber } from "./branch-names.ts";
+import { CheckReader } from "./ci/check-reader.ts";
+import { GitHubCi } from "./ci/ci.ts";
+import type { ClientOptions } from "./client/retry.ts";
+import { connect, type Connection, requireIssues, requirePush } from "./connect.ts";
+import { FeaturePulls } from "./feature/feature-pulls.ts";
+import { baseIn, featureOf, findFeature, missingBranch, readBase, readLabels } from "./feature/feature.ts";
+import { proposalOfIssues, proposalOfLocalBranch } from "./feature/proposal.ts";
+import { Copilot } from "./forge/copilot-review.ts";
+import { PullForge } from "./forge/forge.ts";
+import { Maintainers } from "./trust/maintainers.ts";
+
+/** Without `write`, the token needs no right to push. */
+export async function openGitHub(
+  project: Project,
+  options: ClientOptions,
+  { write }: { write: boolean },
+): Promise<GitHubProvider> {
+  return new GitHubProvider(await connect(project, options), write);
+}
+
+export class GitHubProvider {
+  /** The repository's refs, where runners keep their claims. */
+  readonly refs: Refs;
+  readonly #maintainers: Maintainers;
+  readonly #trusted: TrustedIssues;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly write: boolean,
+  ) {
+    this.refs = connection.refs;
+    this.#maintainers = new Maintainers(connection, { write });
+    this.#trusted = new TrustedIssues(connection, this.#maintainers);
+  }
+
+  /** The ports of a run, with issues as the backlog and pull requests as the forge. `label` is a feature's slug. */
+  async source({ label: typed, issue }: { label?: string; issue?: number }): Promise<Source> {
+    const { connection } = this;
+    const { repository } = connection;
+    this.#requireAccess();
+    const label = typed === undefined ? undefined : await findFeature(connection, typed);
+    const target = label === undefined ? baseIn(connection, repository) : featureBranch(label);
+    const scope: IssueScope = { label, issue, requireLabel: await findRequiredLabel(connection), target };
+
+    const checks = new CheckReader(connection);
+    const cache = new IssueCache(connection, scope, new IssueAssessor(connection, scope, this.#maintainers, checks));
+    if (issue !== undefined && !(isIssueNumber(issue) && (await cache.read(issue)))) {
+      throw new UserError(`${repository.name} has no issue #${issue}.`, "`ralph status` lists the open issues.");
+    }
+
+    const fetchMethod = async (): Promise<Commit> => (await readBase(connection)).head;
+    const base = new LRUCache<"base", Commit>({ max: 1, ttl: MINUTE, fetchMethod });
+    async function startOfTarget(): Promise<Commit> {
+      if (label === undefined) throw missingBranch(repository, target);
+      return base.forceFetch("base");
+    }
+
+    const isWholeFeature = label !== undefined && issue === undefined;
+    return {
+      scope: describeScope(scope, repository.name),
+      target,
+      backlog: new IssueBacklog(connection, scope, cache, this.#trusted, startOfTarget),
+      forge: new PullForge(connection, cache),
+      ci: new GitHubCi(connection, checks),
+      bot: new Copilot(connection, cache),
+      feature: label === undefined ? undefined : featureOf(connection, label),
+      proposal: isWholeFeature ? proposalOfIssues(connection, label, this.#trusted) : undefined,
+      linear: this.write && (await onlyRebases(cache)),
+      reserved: [],
+    };
+  }
+
+  /** The ports of the planning commands. */
+  planning(): { tracker: Tracker; features: Features; refs: Refs } {
+    this.#requireAccess();
+    const tracker = new IssueTracker(this.connection, this.#trusted);
+    return { tracker, features: new FeaturePulls(this.connection, tracker), refs: this.refs };
+  }
+
+  /** The pull request for a feature that was built from task files, on a local branch. */
+  localFeatureProposal(feature: { label: string; outline: FeatureProposal["outline"] }): Promise<FeatureProposal> {
+    return proposalOfLocalBranch(this.connection, feature);
+  }
+
+  /** Checked before any write, since GitHub silently drops the labels that a token without push access sets. */
+  #requireAccess(): void {
+    requireIssues(this.connection);
+    if (this.write) requirePush(this.connection);
+  }
+}
+
+/** Classic protection arrives with the target branch. It can only rule out merge commits, so only then is it read. */
+async function onlyRebases(cache: IssueCache): Promise<boolean> {
+  if ((await cache.rules()).method === "merge") await cache.refresh([]);
+  return (await cache.rules()).method === "rebase";
+}
+
+/** `require_label` as the repository spells it. A watching run may start before the label exists, so that only warns. */
+async function findRequiredLabel(connection: Connection): Promise<string | undefined> {
+  const { requireLabel } = connection.project.config;
+  if (!requireLabel) return undefined;
+  const label = (await readLabels(connection)).find((name) => sameName(name, requireLabel));
+  if (label) return label;
+  const text = `require_label is "${requireLabel}", and ${connection.repository.name} has no such label, so no issue is in scope.`;
+  connection.options.emit({ type: "notice", level: "warn", text });
+  return requireLabel;
+}
