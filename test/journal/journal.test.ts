@@ -202,7 +202,7 @@ test("a journal that cannot be written costs one warning, and the run goes on", 
 });
 
 test("the manual names every field of every event", () => {
-  const manual = readFileSync(new URL("../../docs/watching.md", import.meta.url), "utf8").split("\n");
+  const manual = readFileSync(new URL("../../docs/internals.md", import.meta.url), "utf8").split("\n");
   for (const {
     shape: { type, ...fields },
   } of Event.options) {
