@@ -9,19 +9,20 @@ export interface SystemPrompt {
   mode: "append" | "replace";
 }
 
-/** One process of a CLI. */
+/** What one process of a CLI is asked to do. */
 export interface CliRequest {
   readOnly: boolean;
-  /** Ralph's sandbox is around it. */
+  /** Whether the CLI runs inside Ralph's sandbox. */
   sandboxed: boolean;
   model?: string;
   /** The user's extra arguments. */
   args: readonly string[];
-  systemPrompt?: SystemPrompt;
+  /** `file` holds the text while the process runs. */
+  systemPrompt?: SystemPrompt & { file: string };
   maxDollars?: number;
-  /** The folder that it works in. */
+  /** The folder that the agent works in. */
   cwd: string;
-  /** A private folder that lasts for this process. */
+  /** The call folder, which is private to this process and removed after it. */
   folder: string;
   /** The user's variables. */
   env: NodeJS.ProcessEnv;
@@ -30,30 +31,28 @@ export interface CliRequest {
 export interface Launch {
   args: string[];
   env?: Record<string, string>;
-  /** Files to write first, by their path in the private folder. */
-  files?: Record<string, string>;
 }
 
 /** What a line of a CLI's output says. */
 export type CliEvent =
-  /** `partial` text carries on from the text before it. */
+  /** `partial` text is appended to the text before it. */
   | { kind: "text"; text: string; partial?: boolean }
   | { kind: "tool"; text: string }
-  /** A `total` replaces what was reported before. Anything else adds to it. */
+  /** A `total` replaces the usage reported so far. Other usage is added to it. */
   | { kind: "usage"; usage: Usage; total?: boolean }
-  /** Without a message of its own, the text since the last tool is the final message. */
+  /** If `message` is missing, the text since the last tool is the final message. */
   | { kind: "finished"; message?: string }
-  /** When the limit that it has met ends, in milliseconds. */
+  /** The time at which the rate limit that the CLI has hit ends, in epoch milliseconds. */
   | { kind: "resets"; at: number }
-  /** It waits or retries, perhaps for hours. Ralph ends it unless it prints more within `patience` milliseconds. */
-  | { kind: "stalled"; failure: AgentFailure; patience: number }
+  /** The CLI waits or retries, perhaps for hours. Ralph stops it unless it prints more within `graceMs`. */
+  | { kind: "stalled"; failure: AgentFailure; graceMs: number }
   | { kind: "failed"; failure: AgentFailure };
 
 /** The folder in which a CLI keeps its login and settings. In the sandbox, each process gets a new one. */
 export interface Profile {
   /** The variables that make the CLI use `folder` in place of the user's own. */
   redirect(folder: string): Record<string, string>;
-  /** The user's files to bring along. */
+  /** The user's files to copy into that folder. */
   files(env: NodeJS.ProcessEnv, home: string): ProfileFile[];
 }
 
@@ -67,38 +66,38 @@ export interface Adapter {
   program: string;
   /** The npm package that installs it. */
   package: string;
-  /** How to give it a login that works in the sandbox. */
+  /** How to give the CLI a login that works in the sandbox. */
   loginRemedy: string;
   reportsDollars: boolean;
   replacesSystemPrompt: boolean;
-  /** The user's variables that it needs. */
+  /** The user's variables that the CLI needs. */
   variables: readonly string[];
   profile: Profile;
   launch(request: CliRequest): Launch;
-  /** The prompt as the CLI must get it, where that is not as written. */
+  /** Rewrites the prompt, for a CLI that would not take it literally. */
   input?(prompt: string, request: CliRequest): string;
   /** Reads one line of standard output, already parsed as JSON. */
   read(event: unknown): CliEvent[];
   /** Reads one line of standard error, for a CLI that keeps some failures out of its events. */
   readLog?(line: string): CliEvent[];
-  /** Reads a file in the private folder that holds the totals. */
+  /** Reads a file in the call folder in which the CLI writes its total usage. */
   usageFile?: { name: string; read(json: unknown): Usage | undefined };
-  /** Why it ended, where that is missing from its events or clearer than what they `reported`. */
+  /** Finds the failure in the exit code or standard error, where events lack it or `reported` it less clearly. */
   diagnose?(ended: ProcessResult, reported: AgentFailure | undefined): AgentFailure | undefined;
-  /** Finds out whether it has a login, without a call to a model. */
+  /** Finds out whether the CLI has a login, without calling a model. */
   probe: {
     launch(request: CliRequest): Launch;
-    read(ended: ProcessResult, given: CliInputs): AgentFailure | undefined;
+    read(ended: ProcessResult, inputs: CliInputs): AgentFailure | undefined;
   };
 }
 
-/** What a CLI gets of the user's: the variables that reach it, and its parsed settings files. */
+/** The user's variables that reach a CLI, and its parsed settings files. */
 export interface CliInputs {
   env: NodeJS.ProcessEnv;
   settings: unknown[];
 }
 
-/** A reader for the events that fit `schema`. CLIs add events with every release, so others are passed over. */
+/** A reader for the events that fit `schema`. CLIs add events with every release, so any others are ignored. */
 export function eventReader<Event>(schema: z.ZodType<Event>, read: (event: Event) => CliEvent[]): Adapter["read"] {
   return (json) => {
     const parsed = schema.safeParse(json);

@@ -1,4 +1,4 @@
-/** The private folder of one process. The agent can write to it, so nothing in it is trusted afterwards. */
+/** The private folder of one CLI process. The agent can write to it, so nothing in it is trusted afterwards. */
 import { constants } from "node:fs";
 import { mkdir, mkdtemp, open, readdir, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -8,10 +8,10 @@ import { DAY } from "../text/units.ts";
 
 const LARGEST_FILE = 1_000_000;
 
-/** One that cannot be removed now is removed by a later call. */
+/** A folder that cannot be removed now is removed by a later call. */
 const remove = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true }).catch(() => {});
 
-/** A killed run leaves its folders behind. No live process has one that is older than its time limit. */
+/** A killed run leaves its folders behind. A folder older than a call's time limit is no longer in use. */
 async function removeOlder(parent: string, age: number): Promise<void> {
   for (const name of await readdir(parent)) {
     const found = await stat(join(parent, name)).catch(() => undefined);

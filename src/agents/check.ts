@@ -17,7 +17,7 @@ export type AgentCheck = { agent: string } & (
 );
 
 const PROBE_TIMEOUT = 90_000;
-const patience = (): { input: string; signal: AbortSignal; timeoutMs: number } => ({
+const probeLimits = (): { input: string; signal: AbortSignal; timeoutMs: number } => ({
   input: "",
   signal: new AbortController().signal,
   timeoutMs: PROBE_TIMEOUT,
@@ -29,62 +29,62 @@ export const installedAgents = (env: NodeJS.ProcessEnv): string[] =>
 
 /** Throws unless every agent of both chains is known and installed. It starts no process. */
 export function requireAgents(project: Project, { needsCost }: { needsCost: boolean }): void {
-  for (const member of configuredAgents(project.config)) {
-    if (needsCost && !member.adapter?.reportsDollars) {
+  for (const agent of configuredAgents(project.config)) {
+    if (needsCost && !agent.adapter?.reportsDollars) {
       const able = [...ADAPTERS].filter(([, adapter]) => adapter.reportsDollars).map(([name]) => name);
       throw new UserError(
-        `--max-cost cannot be kept to: the agent "${member.name}" reports no cost in dollars.`,
+        `--max-cost cannot be kept to: the agent "${agent.name}" reports no cost in dollars.`,
         `Bound the run with --max-iterations or --timeout, or use only ${able.join(" and ")}.`,
       );
     }
-    commandOf(member, project);
+    commandOf(agent, project);
   }
 }
 
-async function probeLogin(host: AgentContext, member: BuiltInAgent, folder: string): Promise<string> {
-  const { project } = host;
-  const { probe, profile, variables } = member.adapter;
+async function probeLogin(context: AgentContext, agent: BuiltInAgent, folder: string): Promise<string> {
+  const { project } = context;
+  const { probe, profile, variables } = agent.adapter;
   const cwd = join(folder, "empty");
   await mkdir(cwd);
-  const request = requestFor(host, member, { folder, cwd, readOnly: false });
-  const ended = await runCli(host, member, request, probe.launch(request), patience());
-  if (ended.how === "timed-out") throw setupError(member, { kind: "start", why: "it did not answer" });
+  const request = requestFor(context, agent, { folder, cwd, readOnly: false });
+  const ended = await runCli(context, agent, request, probe.launch(request), probeLimits());
+  if (ended.how === "timed-out") throw setupError(agent, { kind: "start", why: "it did not answer" });
   const job = { argv: [], cwd, agent: { read: [], write: [], env: variables } };
   const env = (request.sandboxed ? sandboxedEnvironment : unsandboxedEnvironment)(project, job);
   const failure =
     processFailure(ended, project) ?? probe.read(ended, { env, settings: await settingsOf(profile, project.env) });
-  if (failure) throw setupError(member, { ...failure, why: oneLine(project.secrets.redact(failure.why), 300) });
+  if (failure) throw setupError(agent, { ...failure, why: oneLine(project.secrets.redact(failure.why), 300) });
   return "installed, and has a login";
 }
 
-/** A program of the user's has no way to be asked, and running it could cost money. */
-async function probeCommand({ project, sandbox }: AgentContext, member: ConfiguredAgent, cwd: string): Promise<string> {
-  const { argv, read } = commandOf(member, project);
+/** A custom command cannot be asked about its login, and running it could cost money, so this only looks for it. */
+async function probeCommand({ project, sandbox }: AgentContext, agent: ConfiguredAgent, cwd: string): Promise<string> {
+  const { argv, read } = commandOf(agent, project);
   const job = {
     argv: ["sh", "-c", 'test -x "$(command -v "$0")"', ...argv.slice(0, 1)],
     cwd,
     agent: { read, write: [], env: [] },
   };
-  const ended = await sandbox.run(job, patience());
+  const ended = await sandbox.run(job, probeLimits());
   if (ended.exitCode !== 0)
-    throw setupError(member, { kind: "start", why: `${argv[0]} is out of reach in the sandbox` });
+    throw setupError(agent, { kind: "start", why: `${argv[0]} is out of reach in the sandbox` });
   return `${argv[0]} can be run`;
 }
 
-async function check(host: AgentContext, member: ConfiguredAgent): Promise<AgentCheck> {
-  const { name: agent, adapter } = member;
+async function check(context: AgentContext, agent: ConfiguredAgent): Promise<AgentCheck> {
+  const { name, adapter } = agent;
   try {
-    const detail = await withCallFolder(host.project, (folder) =>
-      adapter ? probeLogin(host, { ...member, adapter }, folder) : probeCommand(host, member, folder),
+    const detail = await withCallFolder(context.project, (folder) =>
+      adapter ? probeLogin(context, { ...agent, adapter }, folder) : probeCommand(context, agent, folder),
     );
-    return { agent, ok: true, detail };
+    return { agent: name, ok: true, detail };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { agent, ok: false, detail: error.message, fix: error.fix };
+    return { agent: name, ok: false, detail: error.message, fix: error.fix };
   }
 }
 
 /** Whether each configured agent is installed and logged in, as seen from inside the sandbox. No model is called. */
 export async function checkAgents(project: Project, sandbox: Sandbox): Promise<AgentCheck[]> {
-  return Promise.all(configuredAgents(project.config).map((member) => check({ project, sandbox }, member)));
+  return Promise.all(configuredAgents(project.config).map((agent) => check({ project, sandbox }, agent)));
 }

@@ -2,17 +2,17 @@ import type { ProcessResult } from "../process/command.ts";
 import { parseDuration } from "../text/units.ts";
 
 export type AgentFailure =
-  /** A rate limit or a spent quota. The reset is a time or a wait, where the CLI tells either. */
+  /** A rate limit or a spent quota. The CLI may name its end as a time (`resetsAt`) or as a wait (`resetsIn`). */
   | { kind: "limit"; why: string; resetsAt?: number; resetsIn?: number }
   /** The provider or the network is down. */
-  | { kind: "passing"; why: string }
-  /** Only the user can mend these. `start`: the program, or its arguments. `unpriced`: --max-cost cannot be kept to. */
+  | { kind: "transient"; why: string }
+  /** Only the user can fix these. `start` is a bad program or argument; `unpriced` is a call of unknown cost under --max-cost. */
   | { kind: "login" | "model" | "start" | "unpriced"; why: string }
   /** These cost the task an attempt. */
   | { kind: "crash" | "timeout"; why: string };
 
-/** Long enough for a limit per minute to lift. */
-const PATIENCE = 2 * 60_000;
+/** Long enough for a per-minute rate limit to end. */
+const RETRY_GRACE_MS = 2 * 60_000;
 
 const SPENT = /(?<!disk )quota|usage limit|credit balance|out of credits|insufficient (?:balance|credits|funds)/i;
 const THROTTLED = /rate.?limit|too many requests|resource.exhausted/i;
@@ -37,11 +37,11 @@ export function statusIn(message: string): number | undefined {
 
 export const limit = (why: string): AgentFailure => ({ kind: "limit", why, resetsIn: waitIn(why) });
 
-/** How long a CLI may go on retrying. Stopping it loses all that it has read, so it gets time where there is hope. */
+/** How long a CLI may go on retrying. Stopping it loses all that it has read, so it gets time unless the limit will last. */
 export function retryGraceMs(failure: AgentFailure): number {
-  if (failure.kind !== "limit") return PATIENCE;
-  const lasts = failure.resetsIn === undefined ? SPENT.test(failure.why) : failure.resetsIn > PATIENCE;
-  return lasts ? 0 : PATIENCE;
+  if (failure.kind !== "limit") return RETRY_GRACE_MS;
+  const lasts = failure.resetsIn === undefined ? SPENT.test(failure.why) : failure.resetsIn > RETRY_GRACE_MS;
+  return lasts ? 0 : RETRY_GRACE_MS;
 }
 
 export const noLogin: AgentFailure = { kind: "login", why: "none was found" };
@@ -52,15 +52,15 @@ export function crash(ended: ProcessResult): AgentFailure {
 }
 
 /**
- * Sorts a CLI's error event by its HTTP status, and by its wording where that is all there is. It must never be given
- * what the model wrote.
+ * Classifies a CLI's error event by its HTTP status, or by its wording if it has none. Never pass it text that the model
+ * wrote, which may well mention a rate limit.
  */
 export function classify(why: string, status?: number): AgentFailure {
   if (status === 429 || status === 402) return limit(why);
   if (status === 401) return { kind: "login", why };
-  if (status !== undefined && (status >= 500 || status === 408)) return { kind: "passing", why };
+  if (status !== undefined && (status >= 500 || status === 408)) return { kind: "transient", why };
   if (SPENT.test(why) || THROTTLED.test(why)) return limit(why);
   if (status === 404 || NO_MODEL.test(why)) return { kind: "model", why };
   if (status === 403 || NO_LOGIN.test(why)) return { kind: "login", why };
-  return { kind: UNREACHABLE.test(why) ? "passing" : "crash", why };
+  return { kind: UNREACHABLE.test(why) ? "transient" : "crash", why };
 }

@@ -1,8 +1,8 @@
 /** Finds an agent's program outside the sandbox, and says what of it must be readable inside. */
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { delimiter, isAbsolute, resolve } from "node:path";
 import type { Project } from "../config/project.ts";
-import { isProgram } from "../process/find-program.ts";
+import { findProgram, isProgram } from "../process/find-program.ts";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|lua|jar|(?:ba|z)?sh)$/;
 const LONGEST_SCRIPT = 1_000_000;
@@ -12,15 +12,11 @@ export interface LocatedCommand {
   read: string[];
 }
 
-/** Relative entries of PATH are passed over: they would name files of the branch being worked on. */
-export const findOnPath = (name: string, env: NodeJS.ProcessEnv): string | undefined =>
-  (env.PATH ?? "")
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder))
-    .map((folder) => join(folder, name))
-    .find(isProgram);
+/** Relative entries of PATH are skipped, because they would name files of the branch being worked on. */
+export const findOnPath = (name: string, { PATH = "" }: NodeJS.ProcessEnv): string | undefined =>
+  findProgram(name, PATH.split(delimiter).filter(isAbsolute).join(delimiter));
 
-/** Judged by where a link leads, so that a setting cannot bring a key into the sandbox by calling it a script. */
+/** A link is judged by its target, so that a setting cannot bring a key into the sandbox by calling it a script. */
 function isScript(path: string): boolean {
   try {
     const found = statSync(path);
@@ -33,7 +29,7 @@ function isScript(path: string): boolean {
   }
 }
 
-/** The file, and for one from an npm package, the packages that it loads. */
+/** The file itself and, if it is part of an npm package, the node_modules that it loads from. */
 function installation(path: string): string[] {
   const real = realpathSync(path);
   return [/^.*?\/node_modules(?=\/)/.exec(real)?.[0] ?? real, path];

@@ -18,7 +18,7 @@ export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map(
 /** One agent of a chain. */
 export interface ConfiguredAgent {
   name: string;
-  /** Missing for a program of the user's. */
+  /** Missing for a custom command. */
   adapter?: Adapter;
   command: string[];
   args: string[];
@@ -30,10 +30,10 @@ function configuredAgent(config: Config, name: string, roleModel: string | undef
   if (command) return { name, command: [...command, ...args], args: [], model: roleModel ?? model };
   const adapter = ADAPTERS.get(name);
   if (adapter) return { name, adapter, command: [adapter.program], args, model: roleModel ?? model };
-  const own = Object.keys(config.agents).filter((other) => config.agents[other]?.command);
+  const custom = Object.keys(config.agents).filter((other) => config.agents[other]?.command);
   throw new UserError(
     `No agent is called "${name}".`,
-    `Choose one of: ${[...new Set([...ADAPTERS.keys(), ...own])].join(", ")}. Or give it a command under [agents.${name}] in ralph.toml.`,
+    `Choose one of: ${[...new Set([...ADAPTERS.keys(), ...custom])].join(", ")}. Or give it a command under [agents.${name}] in ralph.toml.`,
   );
 }
 
@@ -51,7 +51,7 @@ export function configuredAgents(config: Config): ConfiguredAgent[] {
   return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
 }
 
-/** Throws for an agent that is not installed, or must not be started as things are. */
+/** The agent's command. Throws if it is not installed, or would bring Ralph's GitHub token into the sandbox. */
 export function commandOf({ name, adapter, command }: ConfiguredAgent, project: Project): LocatedCommand {
   const { root, env, config } = project;
   const program = locateCommand(command, project);

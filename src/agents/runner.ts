@@ -23,37 +23,46 @@ export type BuiltInAgent = ConfiguredAgent & { adapter: Adapter };
 
 /** Some CLIs run a prompt that starts with a slash as a command of their own. */
 const OPENING = "Your instructions follow.\n\n";
-/** A shell's codes for a program that it cannot run or find. */
+/** Copilot loads every file that is named like this from a folder. The other CLIs take any path. */
+const SYSTEM_PROMPT_FILE = "instructions/ralph.instructions.md";
+/** A shell's exit codes for a program that it cannot run or find. */
 const CANNOT_START = [126, 127];
 
-const isConfined = ({ config }: Project): boolean => config.sandbox !== "off";
+const isSandboxed = ({ config }: Project): boolean => config.sandbox !== "off";
 const callEnv = (call: AgentCall): Record<string, string> => ({ RALPH_MODE: call.mode, RALPH_TASK: call.task });
 
 export const requestFor = (
   { project, systemPrompt }: AgentContext,
   { model, args }: ConfiguredAgent,
   job: Pick<CliRequest, "folder" | "cwd" | "readOnly" | "maxDollars">,
-): CliRequest => ({ ...job, sandboxed: isConfined(project), env: project.env, systemPrompt, model, args });
+): CliRequest => ({
+  ...job,
+  sandboxed: isSandboxed(project),
+  env: project.env,
+  systemPrompt: systemPrompt && { ...systemPrompt, file: join(job.folder, SYSTEM_PROMPT_FILE) },
+  model,
+  args,
+});
 
 /** Runs a built-in CLI with its login, and with nothing else of the user's. */
 export async function runCli(
   { project, sandbox }: AgentContext,
-  member: BuiltInAgent,
-  { folder, cwd, readOnly, sandboxed }: CliRequest,
+  agent: BuiltInAgent,
+  { folder, cwd, readOnly, sandboxed, systemPrompt }: CliRequest,
   launch: Launch,
   supervision: Supervision,
 ): Promise<ProcessResult> {
-  const { argv, read } = commandOf(member, project);
-  const loan = sandboxed
-    ? await createProfile(member.adapter.profile, project.env, join(folder, "profile"))
+  const { argv, read } = commandOf(agent, project);
+  const profile = sandboxed
+    ? await createProfile(agent.adapter.profile, project.env, join(folder, "profile"))
     : undefined;
-  for (const [path, text] of Object.entries(launch.files ?? {})) await writePrivateFile(join(folder, path), text);
-  const agent = { read, write: [folder, ...(loan?.write ?? [])], env: member.adapter.variables };
+  if (systemPrompt) await writePrivateFile(systemPrompt.file, systemPrompt.text);
+  const access = { read, write: [folder, ...(profile?.write ?? [])], env: agent.adapter.variables };
   try {
-    const env = { ...loan?.env, ...launch.env };
-    return await sandbox.run({ argv: [...argv, ...launch.args], cwd, readOnly, env, agent }, supervision);
+    const env = { ...profile?.env, ...launch.env };
+    return await sandbox.run({ argv: [...argv, ...launch.args], cwd, readOnly, env, agent: access }, supervision);
   } finally {
-    await loan?.saveRenewedLogins();
+    await profile?.saveRenewedLogins();
   }
 }
 
@@ -73,15 +82,15 @@ export function processFailure(ended: ProcessResult, { config }: Project): Agent
 }
 
 async function runBuiltIn(
-  host: AgentContext,
-  member: BuiltInAgent,
+  context: AgentContext,
+  agent: BuiltInAgent,
   call: AgentCall,
   folder: string,
 ): Promise<AgentResult> {
-  const { adapter } = member;
-  const { config } = host.project;
+  const { adapter } = agent;
+  const { config } = context.project;
   const { cwd, readOnly, maxDollars } = call;
-  const request = requestFor(host, member, { folder, cwd, readOnly, maxDollars });
+  const request = requestFor(context, agent, { folder, cwd, readOnly, maxDollars });
   const launch = adapter.launch(request);
   const env = { ...launch.env, ...callEnv(call) };
   const transcript = new Transcript(adapter, call);
@@ -93,22 +102,22 @@ async function runBuiltIn(
     onErrorLine: (line) => transcript.readLogLine(line),
   };
   const ended = await withSignals([call.signal, transcript.signal], (signal) =>
-    runCli(host, member, request, { ...launch, env }, { ...supervision, signal }),
+    runCli(context, agent, request, { ...launch, env }, { ...supervision, signal }),
   );
   const usage = adapter.usageFile?.read(await readUntrustedJson(join(folder, adapter.usageFile.name)));
   if (usage) transcript.record({ kind: "usage", usage, total: true });
-  if (ended.how !== "not-started") call.onUsage(member.name, transcript.usage);
-  return transcript.result(ended, processFailure(ended, host.project));
+  if (ended.how !== "not-started") call.onUsage(agent.name, transcript.usage);
+  return transcript.result(ended, processFailure(ended, context.project));
 }
 
-/** A program of the user's may print nothing until it is done, so silence means nothing here. */
+/** A custom command may print nothing until it is done, so silence_timeout does not apply to it. */
 async function runCommand(
   { project, sandbox, systemPrompt }: AgentContext,
-  member: ConfiguredAgent,
+  agent: ConfiguredAgent,
   call: AgentCall,
 ): Promise<AgentResult> {
-  const { argv, read } = commandOf(member, project);
-  const env = { ...callEnv(call), ...(member.model && { RALPH_MODEL: member.model }) };
+  const { argv, read } = commandOf(agent, project);
+  const env = { ...callEnv(call), ...(agent.model && { RALPH_MODEL: agent.model }) };
   const ended = await sandbox.run(
     { argv, cwd: call.cwd, env, agent: { read, write: [], env: [] } },
     {
@@ -118,15 +127,15 @@ async function runCommand(
       onLine: (text) => call.onAction({ kind: "text", text }),
     },
   );
-  if (ended.how !== "not-started") call.onUsage(member.name, {});
+  if (ended.how !== "not-started") call.onUsage(agent.name, {});
   return (
     processFailure(ended, project) ??
     (ended.exitCode === 0 ? { kind: "answered", message: ended.stdout } : crash(ended))
   );
 }
 
-export function runAgent(host: AgentContext, member: ConfiguredAgent, call: AgentCall): Promise<AgentResult> {
-  const { adapter } = member;
-  if (!adapter) return runCommand(host, member, call);
-  return withCallFolder(host.project, (folder) => runBuiltIn(host, { ...member, adapter }, call, folder));
+export function runAgent(context: AgentContext, agent: ConfiguredAgent, call: AgentCall): Promise<AgentResult> {
+  const { adapter } = agent;
+  if (!adapter) return runCommand(context, agent, call);
+  return withCallFolder(context.project, (folder) => runBuiltIn(context, { ...agent, adapter }, call, folder));
 }

@@ -2,7 +2,7 @@ import { UserError } from "../errors.ts";
 import type { AgentFailure } from "./failure.ts";
 import type { ConfiguredAgent } from "./registry.ts";
 
-/** A failure that only the user can mend, with its remedy. */
+/** The error, with its remedy, for a failure that only the user can fix. */
 export function setupError({ name, adapter, model }: ConfiguredAgent, { kind, why }: AgentFailure): UserError {
   if (kind === "login" && adapter) {
     return new UserError(`The agent "${name}" has no login that works: ${why}`, adapter.loginRemedy);
@@ -19,7 +19,7 @@ export function setupError({ name, adapter, model }: ConfiguredAgent, { kind, wh
       "Check what it spent with your provider. Then run again, or bound the run with --max-iterations or --timeout.",
     );
   }
-  if (kind === "passing") {
+  if (kind === "transient") {
     return new UserError(`The agent "${name}" cannot reach its provider: ${why}`, "Check the network, and try again.");
   }
   return new UserError(

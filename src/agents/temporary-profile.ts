@@ -1,5 +1,5 @@
 /**
- * Lends a CLI the user's login and settings for one process in the sandbox. A new profile each time means that neither
+ * Gives a CLI the user's login and settings for one process in the sandbox. A new profile each time means that neither
  * an author nor the project's tests can leave a hook or an instruction for the reviewer.
  */
 import { existsSync } from "node:fs";
@@ -37,16 +37,16 @@ function without(settings: unknown, omit: readonly string[]): Record<string, unk
   );
 }
 
-/** `current`, with the tokens that changed between `lent` and `returned`. Nothing is added, and nothing else changes. */
-export function renew(current: unknown, lent: unknown, returned: unknown, key = ""): unknown {
-  const [now, before, after] = [current, lent, returned].map((value) => Table.safeParse(value).data);
+/** `current`, with the tokens that changed between `original` and `returned`. Nothing is added, and nothing else changes. */
+export function withRenewedTokens(current: unknown, original: unknown, returned: unknown, key = ""): unknown {
+  const [now, before, after] = [current, original, returned].map((value) => Table.safeParse(value).data);
   if (now) {
     const entries = Object.entries(now);
     return Object.fromEntries(
-      entries.map(([name, value]) => [name, renew(value, before?.[name], after?.[name], name)]),
+      entries.map(([name, value]) => [name, withRenewedTokens(value, before?.[name], after?.[name], name)]),
     );
   }
-  return RENEWABLE.test(key) && current === lent && typeof returned === typeof current ? returned : current;
+  return RENEWABLE.test(key) && current === original && typeof returned === typeof current ? returned : current;
 }
 
 const formatOf = (path: string): { parse(text: string): unknown; stringify(value: unknown): string } =>
@@ -62,16 +62,16 @@ async function parseSettings(from: string): Promise<unknown> {
   }
 }
 
-async function lendLogin({ from, to, shared }: ProfileFile & { kind: "login" }): Promise<() => Promise<void>> {
-  const lent = await readFile(from, "utf8");
+async function copyLogin({ from, to, shared }: ProfileFile & { kind: "login" }): Promise<() => Promise<void>> {
+  const original = await readFile(from, "utf8");
   await mkdir(dirname(to), { recursive: true });
-  await (shared ? symlink(from, to) : writePrivateFile(to, lent));
+  await (shared ? symlink(from, to) : writePrivateFile(to, original));
   return async () => {
     // A CLI that saves by renaming puts a file in the place of the link.
     const returned = await readUntrustedJson(to);
     if (returned === undefined || !existsSync(from)) return;
     const current = parseJson(await readFile(from, "utf8"));
-    const renewed = renew(current, parseJson(lent), returned);
+    const renewed = withRenewedTokens(current, parseJson(original), returned);
     // In place, because other lanes have this very file mounted.
     if (!isDeepStrictEqual(renewed, current)) await writeFile(from, JSON.stringify(renewed, undefined, 2));
   };
@@ -89,7 +89,7 @@ export async function createProfile(
   folder: string,
 ): Promise<TemporaryProfile> {
   const write: string[] = [];
-  const returns: (() => Promise<void>)[] = [];
+  const savers: (() => Promise<void>)[] = [];
   await mkdir(folder);
   for (const file of filesOf(profile, env)) {
     const to = join(folder, file.to);
@@ -97,7 +97,7 @@ export async function createProfile(
       await writePrivateFile(to, formatOf(file.from).stringify(without(await parseSettings(file.from), file.omit)));
     } else {
       const from = await realpath(file.from);
-      returns.push(await lendLogin({ ...file, from, to }));
+      savers.push(await copyLogin({ ...file, from, to }));
       if (file.shared) write.push(from);
     }
   }
@@ -105,7 +105,7 @@ export async function createProfile(
     env: profile.redirect(folder),
     write,
     async saveRenewedLogins() {
-      for (const handBack of returns) await handBack();
+      for (const save of savers) await save();
     },
   };
 }

@@ -10,28 +10,26 @@ export type AgentResult = { kind: "answered"; message: string } | AgentFailure;
 
 const LONGEST_MESSAGE = 1_000_000;
 const LONGEST_TOOL_USE = 500;
-/** A complaint about its arguments, or the help that some print in place of one. */
+/** A CLI's complaint about its arguments, or the help text that some print instead. */
 const BAD_ARGUMENTS = /^(.*(?:unknown (?:option|argument)|unexpected argument|invalid values?\b).*)|^Options:$/im;
 
-/** What one process of a CLI has said so far. It holds one message, however long the process runs. */
+/** What one process of a CLI has said so far. Only the latest message is kept, so memory stays bounded. */
 export class Transcript {
   readonly usage: Usage = {};
-  readonly #adapter: Adapter;
-  readonly #call: Pick<AgentCall, "onAction" | "maxDollars">;
   readonly #stop = new AbortController();
   #started = false;
   #acted = false;
   #message = "";
-  #unshown = false;
+  #messagePending = false;
   #finished = false;
   #failure?: AgentFailure;
   #stall?: { failure: AgentFailure; timer: NodeJS.Timeout };
   #resetsAt?: number;
 
-  constructor(adapter: Adapter, call: Pick<AgentCall, "onAction" | "maxDollars">) {
-    this.#adapter = adapter;
-    this.#call = call;
-  }
+  constructor(
+    private readonly adapter: Adapter,
+    private readonly call: Pick<AgentCall, "onAction" | "maxDollars">,
+  ) {}
 
   /** Aborted once there is no use in letting the process go on. */
   get signal(): AbortSignal {
@@ -40,82 +38,82 @@ export class Transcript {
 
   readLine(line: string): void {
     this.#endStall();
-    for (const report of this.#adapter.read(parseJson(line))) this.record(report);
-    this.#keepToBudget();
+    for (const event of this.adapter.read(parseJson(line))) this.record(event);
+    this.#enforceBudget();
   }
 
   readLogLine(line: string): void {
-    for (const report of this.#adapter.readLog?.(line) ?? []) this.record(report);
+    for (const event of this.adapter.readLog?.(line) ?? []) this.record(event);
   }
 
-  /** `cutShort` is the failure of a process that did not end by itself. */
-  result(ended: ProcessResult, cutShort: AgentFailure | undefined): AgentResult {
-    this.#show();
+  /** `processFailure` is the failure of a process that did not end by itself. */
+  result(ended: ProcessResult, processFailure: AgentFailure | undefined): AgentResult {
+    this.#emitMessage();
     const stall = this.#endStall();
-    const result = (ended.how === "silent" ? stall : undefined) ?? cutShort ?? this.#outcome(ended);
+    const result = (ended.how === "silent" ? stall : undefined) ?? processFailure ?? this.#outcome(ended);
     const worked = this.#acted || Boolean(this.usage.outputTokens);
-    if (this.#call.maxDollars !== undefined && worked && this.usage.dollars === undefined && result.kind !== "login") {
-      return { kind: "unpriced", why: cutShort?.why ?? "it may not know the model's price" };
+    if (this.call.maxDollars !== undefined && worked && this.usage.dollars === undefined && result.kind !== "login") {
+      return { kind: "unpriced", why: processFailure?.why ?? "it may not know the model's price" };
     }
     return result.kind === "limit" ? { ...result, resetsAt: this.#resetsAt } : result;
   }
 
-  record(report: CliEvent): void {
+  record(event: CliEvent): void {
     this.#started = true;
-    switch (report.kind) {
+    switch (event.kind) {
       case "text":
-        this.#message = ((report.partial ? this.#message : "") + report.text).slice(-LONGEST_MESSAGE);
-        this.#unshown = true;
-        if (!report.partial) this.#show();
+        this.#message = ((event.partial ? this.#message : "") + event.text).slice(-LONGEST_MESSAGE);
+        this.#messagePending = true;
+        if (!event.partial) this.#emitMessage();
         return;
       case "tool":
-        this.#show();
+        this.#emitMessage();
         this.#message = "";
-        // It has got over whatever went wrong before.
+        // A tool call shows that the CLI has recovered from any earlier failure.
         this.#failure = undefined;
-        return this.#act({ kind: "tool", text: oneLine(report.text, LONGEST_TOOL_USE) });
+        return this.#emit({ kind: "tool", text: oneLine(event.text, LONGEST_TOOL_USE) });
       case "usage":
         for (const figure of Usage.keyof().options) {
-          const amount = report.usage[figure];
-          if (amount !== undefined) this.usage[figure] = amount + (report.total ? 0 : (this.usage[figure] ?? 0));
+          const amount = event.usage[figure];
+          if (amount !== undefined) this.usage[figure] = amount + (event.total ? 0 : (this.usage[figure] ?? 0));
         }
         return;
       case "resets":
-        this.#resetsAt = report.at;
+        this.#resetsAt = event.at;
         return;
       case "finished":
-        this.#show();
-        this.#message = report.message ?? this.#message;
+        this.#emitMessage();
+        this.#message = event.message ?? this.#message;
         this.#finished = true;
         return;
       case "stalled": {
-        const { failure, patience } = report;
+        const { failure, graceMs } = event;
         this.#endStall();
-        if (patience === 0) return this.#stop.abort(failure);
-        this.#stall = { failure, timer: setTimeout(() => this.#stop.abort(failure), patience).unref() };
+        if (graceMs === 0) return this.#stop.abort(failure);
+        this.#stall = { failure, timer: setTimeout(() => this.#stop.abort(failure), graceMs).unref() };
         return;
       }
       case "failed":
-        this.#failure = report.failure;
+        this.#failure = event.failure;
         this.#finished = false;
     }
   }
 
-  /** An answer takes exit code 0 as well as the event that ends a turn: some CLIs exit with 0 when they are stopped. */
+  /** An answer needs both exit code 0 and the event that ends a turn, since some CLIs exit with 0 when they are stopped. */
   #outcome(ended: ProcessResult): AgentResult {
-    // Whatever it said after that was about being stopped.
+    // Once Ralph has stopped the CLI, its later errors are only about being stopped.
     if (this.signal.aborted) return this.signal.reason as AgentFailure;
     if (this.#finished && ended.exitCode === 0) return { kind: "answered", message: this.#message };
-    const failure = this.#adapter.diagnose?.(ended, this.#failure) ?? this.#failure;
+    const failure = this.adapter.diagnose?.(ended, this.#failure) ?? this.#failure;
     if (failure) return failure;
     if (ended.exitCode === 0) return { kind: "crash", why: "it exited before it had finished" };
     const complaint = this.#started ? null : BAD_ARGUMENTS.exec(ended.stderr);
     return complaint ? { kind: "start", why: complaint[1] ?? "it does not accept its arguments" } : crash(ended);
   }
 
-  /** For a CLI that reports its cost as it goes, and has no limit of its own. */
-  #keepToBudget(): void {
-    const { maxDollars } = this.#call;
+  /** Stops a CLI that reports its cost as it goes, once it has spent the budget of the call. */
+  #enforceBudget(): void {
+    const { maxDollars } = this.call;
     if (maxDollars === undefined || this.#finished || this.#failure || !this.usage.outputTokens) return;
     if ((this.usage.dollars ?? Infinity) < maxDollars) return;
     this.#stop.abort({ kind: "crash", why: "it has spent what was left of --max-cost" } satisfies AgentFailure);
@@ -128,13 +126,13 @@ export class Transcript {
     return stall?.failure;
   }
 
-  #show(): void {
-    if (this.#unshown && this.#message.trim()) this.#act({ kind: "text", text: this.#message });
-    this.#unshown = false;
+  #emitMessage(): void {
+    if (this.#messagePending && this.#message.trim()) this.#emit({ kind: "text", text: this.#message });
+    this.#messagePending = false;
   }
 
-  #act(action: AgentAction): void {
+  #emit(action: AgentAction): void {
     this.#acted = true;
-    this.#call.onAction(action);
+    this.call.onAction(action);
   }
 }

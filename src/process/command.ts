@@ -3,31 +3,31 @@ export interface ProcessSpec {
   cwd: string;
   /** The whole environment. Nothing is inherited. */
   env: Record<string, string>;
-  /** The program only confines the real one, and kills it when it ends itself. */
+  /** The program is a sandbox around the real command, which is killed when the sandbox exits. */
   wrapper?: boolean;
-  /** What to run if Ralph is killed meanwhile, for a job that does not end with its processes here. */
+  /** A command that ends the job if Ralph is killed, where killing local processes is not enough, as for a container. */
   ifOrphaned?: readonly string[];
 }
 
 export interface Supervision {
-  /** Standard input, which is closed after it. */
+  /** The whole of standard input. */
   input?: string;
   signal: AbortSignal;
   timeoutMs: number;
   /** How long the command may print nothing. */
   silenceMs?: number;
-  /** Each line of standard output. A line of more than some megabytes is cut. */
-  onLine?(line: string): void;
-  /** The same for standard error. */
-  onErrorLine?(line: string): void;
+  /** Gets each line of standard output, cut to `LINE_LIMIT`. */
+  onLine?: (line: string) => void;
+  /** Gets each line of standard error. */
+  onErrorLine?: (line: string) => void;
 }
 
 export interface ProcessResult {
-  /** Anything but `exited` means that it never ran, or that Ralph stopped it. */
+  /** Anything but `exited` means that the command never ran, or that Ralph stopped it. */
   how: "exited" | "not-started" | "timed-out" | "silent" | "aborted";
-  /** Missing if a signal ended it. */
+  /** Missing if a signal ended the command. */
   exitCode?: number;
-  /** The bounded end of each stream, and of both in the order of arrival. */
+  /** The end of each stream, cut to `TAIL_LIMIT`. `output` has both streams, in the order of arrival. */
   stdout: string;
   stderr: string;
   output: string;

@@ -4,9 +4,9 @@ import { hostname } from "node:os";
 import { z } from "zod";
 import { findProcess, onLinux, readOrEmpty } from "./process-list.ts";
 
-/** Names one process for good, so that it can be stored and asked about later. */
+/** Identifies a process even after its pid is reused, so that a later run can ask whether it is still alive. */
 export const ProcessIdentity = z.object({
-  /** Where the pid means something. It is a digest, since claims are public. */
+  /** The machine or container that the pid belongs to. It is a digest, because claims are public. */
   machine: z.string(),
   pid: z.number().int().positive(),
   started: z.string(),
@@ -29,7 +29,7 @@ export function isAlive({ machine, pid, started }: ProcessIdentity): boolean | u
 
 const thisBoot = (): string => readOrEmpty("/proc/sys/kernel/random/boot_id").trim();
 
-/** Linux counts from the boot, so the count alone could come round again after a restart. */
+/** Linux counts start times from the boot, so the same time can recur after a restart. The boot id tells them apart. */
 function startOf(pid: number): string | undefined {
   const running = findProcess(pid);
   return running && (onLinux ? `${thisBoot()}+${running.started}` : running.started);
@@ -40,7 +40,7 @@ function thisMachine(): string {
   return createHash("sha256").update(facts.join("\n")).digest("hex").slice(0, 16);
 }
 
-/** Containers of one image share a machine id and often a name, even across hosts. Only the boot tells those apart. */
+/** Containers of one image share a machine id and often a name, even across hosts. Only the boot id tells those apart. */
 function linuxFacts(): string[] {
   const namespace = readlinkSync("/proc/self/ns/pid");
   const machineId = namespace === HOST_NAMESPACE ? readOrEmpty("/etc/machine-id").trim() : "";

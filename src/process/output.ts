@@ -1,4 +1,4 @@
-/** Takes in output of any size, in bounded memory. */
+/** Collects a process's output of any size, in bounded memory. */
 
 export const TAIL_LIMIT = 1_000_000;
 export const LINE_LIMIT = 16_000_000;
@@ -9,7 +9,7 @@ export class OutputTail {
 
   add(piece: string): void {
     this.#text += piece;
-    // Cutting copies, so it is done seldom.
+    // Cutting copies the whole text, so it waits until the text is twice the limit.
     if (this.#text.length > 2 * TAIL_LIMIT) this.#text = this.text;
   }
 
@@ -20,12 +20,9 @@ export class OutputTail {
 
 /** Splits pieces into lines. Unlike `readline`, it drops what a line holds past the limit. */
 export class LineSplitter {
-  readonly #onLine: (line: string) => void;
   #line = "";
 
-  constructor(onLine: (line: string) => void) {
-    this.#onLine = onLine;
-  }
+  constructor(private readonly onLine: (line: string) => void) {}
 
   add(piece: string): void {
     for (const [index, part] of piece.split("\n").entries()) {
@@ -41,6 +38,6 @@ export class LineSplitter {
   #emit(): void {
     const line = this.#line;
     this.#line = "";
-    this.#onLine(line.endsWith("\r") ? line.slice(0, -1) : line);
+    this.onLine(line.endsWith("\r") ? line.slice(0, -1) : line);
   }
 }

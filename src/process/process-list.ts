@@ -6,7 +6,7 @@ export interface ProcessInfo {
   pid: number;
   parent: number;
   group: number;
-  /** Tells two holders of one pid apart. It is good for nothing but comparing. */
+  /** The start time in an opaque form, which tells two processes with the same pid apart. */
   started: string;
   /** Text that holds what the process inherited: its environment and, on Linux, its limits. */
   inheritance(): string;
@@ -14,7 +14,7 @@ export interface ProcessInfo {
 
 export const onLinux = process.platform === "linux";
 
-/** Empty where the file is missing or private, as it is for a process that has just ended or is someone else's. */
+/** The text of a file, or "" if it is missing or private, as the /proc files of an ended or foreign process are. */
 export function readOrEmpty(path: string): string {
   try {
     return readFileSync(path, "utf8");

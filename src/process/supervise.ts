@@ -1,63 +1,74 @@
 import { once } from "node:events";
 import { constants } from "node:os";
+import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { aborted } from "node:util";
 import { execa } from "execa";
-import type { ProcessSpec, ProcessResult, Supervision } from "./command.ts";
-import { Limits } from "./limits.ts";
-import { withMarker, newMarker } from "./job-marker.ts";
-import { LineSplitter, OutputTail } from "./output.ts";
+import type { ProcessResult, ProcessSpec, Supervision } from "./command.ts";
 import { findProgram } from "./find-program.ts";
+import { newMarker, withMarker } from "./job-marker.ts";
 import { killTree } from "./kill-tree.ts";
+import { LineSplitter, OutputTail } from "./output.ts";
 import { startWatchdog } from "./watchdog.ts";
 
-/** The pipes close with the last process of the job. This bounds the wait if one that Ralph may not stop holds them. */
-const DRAIN_MS = 1000;
+/** A job's pipes close with its last process. This bounds the wait when a process that Ralph may not kill holds them. */
+const PIPE_CLOSE_MS = 1000;
+/** Node fires a timer at once if it is set for longer than this. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const notStarted = (why: string): ProcessResult => ({ how: "not-started", stdout: "", stderr: why, output: why });
 
-/** Runs a command within limits, and resolves once nothing that it started is left running. */
+/** Runs a command within its time limits, and resolves once nothing that it started is left running. */
 export async function supervise(command: ProcessSpec, supervision: Supervision): Promise<ProcessResult> {
-  if (supervision.signal.aborted) return { how: "aborted", stdout: "", stderr: "", output: "" };
+  const { signal, input = "", timeoutMs, silenceMs = Infinity } = supervision;
+  if (signal.aborted) return { how: "aborted", stdout: "", stderr: "", output: "" };
   const [program = ""] = command.argv;
   if (!findProgram(program, command.env.PATH, command.cwd)) return notStarted(`${program}: command not found`);
 
-  return guarded(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
-    const { input = "" } = supervision;
-    const child = execa(file, args, {
-      cwd,
-      env,
-      input,
-      extendEnv: false,
-      detached: true,
-      buffer: false,
-      reject: false,
-    });
+  return withWatchdog(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
+    const options = { cwd, env, input, extendEnv: false, detached: true, buffer: false, reject: false } as const;
+    const child = execa(file, args, options);
     if (child.pid === undefined) return notStarted((await child).shortMessage ?? `${program} could not start`);
-    const stopAll = started(child.pid);
+    const killJob = started(child.pid);
 
-    const limits = new Limits(supervision);
+    const stop = new AbortController();
+    const stopAs = (how: ProcessResult["how"]) => (): void => stop.abort(how);
+    const deadline = setTimeout(stopAs("timed-out"), Math.min(timeoutMs, LONGEST_TIMER_MS));
+    const silence = setTimeout(stopAs("silent"), Math.min(silenceMs, LONGEST_TIMER_MS));
+    signal.addEventListener("abort", stopAs("aborted"), { signal: stop.signal });
+    // execa's own promise would also wait for every background process that holds the pipes.
+    child.once("exit", stopAs("exited"));
+
+    const listenerErrors: unknown[] = [];
+    const splitLines = (onLine?: (line: string) => void): LineSplitter =>
+      new LineSplitter((line) => {
+        try {
+          onLine?.(line);
+        } catch (error) {
+          // An error thrown from a stream's listener would end Ralph on the spot, so it waits until the job has ended.
+          listenerErrors.push(error);
+          stop.abort("aborted");
+        }
+      });
+    const [lines, errorLines] = [splitLines(supervision.onLine), splitLines(supervision.onErrorLine)];
     const [stdout, stderr, output] = [new OutputTail(), new OutputTail(), new OutputTail()];
-    const lines = new LineSplitter((line) => limits.attempt(() => supervision.onLine?.(line)));
-    const errorLines = new LineSplitter((line) => limits.attempt(() => supervision.onErrorLine?.(line)));
-    for (const [stream, sinks] of [
-      [child.stdout, [stdout, output, lines]],
-      [child.stderr, [stderr, output, errorLines]],
-    ] as const) {
+    const feed = (stream: Readable, sinks: (OutputTail | LineSplitter)[]): Readable =>
       stream.setEncoding("utf8").on("data", (piece: string) => {
-        limits.heard();
+        silence.refresh();
         for (const sink of sinks) sink.add(piece);
       });
-    }
+    feed(child.stdout, [stdout, output, lines]);
+    feed(child.stderr, [stderr, output, errorLines]);
 
-    // The exit, not execa's promise: that also waits for every background job that holds the pipes.
-    const how = await limits.race(once(child, "exit"));
-    await stopAll();
-    await Promise.race([child, sleep(DRAIN_MS, undefined, { ref: false })]);
+    await once(stop.signal, "abort");
+    await killJob();
+    await Promise.race([child, sleep(PIPE_CLOSE_MS, undefined, { ref: false })]);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+    for (const timer of [deadline, silence]) clearTimeout(timer);
     lines.end();
     errorLines.end();
-    limits.rethrow();
+    if (listenerErrors.length > 0) throw listenerErrors[0];
+    const how = stop.signal.reason as ProcessResult["how"];
     return {
       how,
       exitCode: child.exitCode ?? undefined,
@@ -70,29 +81,32 @@ export async function supervise(command: ProcessSpec, supervision: Supervision):
 
 /** Runs a command on the user's terminal, and returns its exit code as a shell would report it. */
 export function attach(command: ProcessSpec, interruption?: AbortSignal): Promise<number> {
-  return guarded(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
+  return withWatchdog(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
     const child = execa(file, args, { cwd, env, extendEnv: false, stdio: "inherit", reject: false });
-    const stopAll = child.pid === undefined ? undefined : started(child.pid);
+    const killJob = child.pid === undefined ? undefined : started(child.pid);
     await (interruption ? Promise.race([child, aborted(interruption, child)]) : child);
-    await stopAll?.();
+    await killJob?.();
     const { exitCode, signal } = await child;
     return exitCode ?? (signal ? 128 + constants.signals[signal] : 127);
   });
 }
 
-/** Lends the marked command under a watchdog. `started` takes its pid, and returns the way to stop all of the job. */
-async function guarded<T>(
+/**
+ * Gives `run` the command with a job marker on it, while a watchdog stands by. `run` passes the pid of the first
+ * process to `started`, and gets back a function that kills the whole job.
+ */
+async function withWatchdog<T>(
   command: ProcessSpec,
   run: (command: ProcessSpec, started: (leader: number) => () => Promise<void>) => Promise<T>,
 ): Promise<T> {
-  const mark = newMarker(command.cwd);
-  const watchdog = startWatchdog(mark, command);
+  const marker = newMarker(command.cwd);
+  const watchdog = startWatchdog(marker, command);
   try {
-    return await run(withMarker(command, mark), (leader) => {
-      watchdog.follow(leader);
-      return () => killTree({ mark, leader, spareLeader: command.wrapper });
+    return await run(withMarker(command, marker), (leader) => {
+      watchdog.watch(leader);
+      return () => killTree({ marker, leader, spareLeader: command.wrapper });
     });
   } finally {
-    watchdog.dismiss();
+    watchdog.stop();
   }
 }

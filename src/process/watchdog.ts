@@ -2,37 +2,37 @@ import { spawn } from "node:child_process";
 import type { ProcessSpec } from "./command.ts";
 import { onLinux } from "./process-list.ts";
 
-const MARKED = onLinux
-  ? `grep -ls "$mark" /proc/[0-9]*/limits /proc/[0-9]*/environ | cut -d/ -f3`
-  : `ps -axwwE -o pid=,command= | awk "/RALPH_JO[B]=$mark/ { print \\$1 }"`;
+const LIST_MARKED_PIDS = onLinux
+  ? `grep -ls "$marker" /proc/[0-9]*/limits /proc/[0-9]*/environ | cut -d/ -f3`
+  : `ps -axwwE -o pid=,command= | awk "/RALPH_JO[B]=$marker/ { print \\$1 }"`;
 
-/** The last `read` returns when Ralph's end of the pipe closes. Each further round catches what forked meanwhile. */
+/** The last `read` returns when Ralph's end of the pipe closes. Repeated kills catch processes that forked meanwhile. */
 const SCRIPT = `
-read -r mark || exit
+read -r marker || exit
 read -r leader && read -r never
 kill -s KILL -- "-$leader"
-for round in 1 2 3; do kill -s KILL $(PATH=/usr/bin:/bin:$PATH; ${MARKED}); done
+for round in 1 2 3; do kill -s KILL $(PATH=/usr/bin:/bin:$PATH; ${LIST_MARKED_PIDS}); done
 exec "$@"
 `;
 
 export interface Watchdog {
-  follow(leader: number): void;
-  dismiss(): void;
+  watch(leader: number): void;
+  stop(): void;
 }
 
-/** A shell that kills the job if Ralph dies without the chance to, so that no agent goes on spending. */
-export function startWatchdog(mark: string, { env, ifOrphaned = [] }: ProcessSpec): Watchdog {
+/** Starts a shell that kills the job if Ralph itself is killed, so that no agent goes on spending. */
+export function startWatchdog(marker: string, { env, ifOrphaned = [] }: ProcessSpec): Watchdog {
   const shell = spawn("/bin/sh", ["-c", SCRIPT, "ralph-watchdog", ...ifOrphaned], {
     cwd: "/",
     env,
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
-  // What keeps a shell from starting keeps the job from starting too, and is reported there.
+  // If no shell can start then neither can the job, and the job's failure is the one to report.
   shell.on("error", () => {});
-  shell.stdin.on("error", () => {}).write(`${mark}\n`);
+  shell.stdin.on("error", () => {}).write(`${marker}\n`);
   return {
-    follow: (leader) => void shell.stdin.write(`${leader}\n`),
-    dismiss: () => void shell.kill("SIGKILL"),
+    watch: (leader) => void shell.stdin.write(`${leader}\n`),
+    stop: () => void shell.kill("SIGKILL"),
   };
 }

@@ -10,24 +10,24 @@ import type { FileView } from "./file-view.ts";
 
 export interface WrappedJob {
   command: ProcessSpec;
-  /** Undoes what outlasts the command's processes. */
+  /** Removes what is left once the command has ended. */
   cleanUp?: () => Promise<unknown>;
-  /** Whether it was the confinement that failed, so that the job never ran. */
+  /** Whether the sandbox itself failed, so that the job never ran. */
   failedToStart?: (ended: ProcessResult) => boolean;
 }
 
-/** One kind of sandbox: it turns a job into the command that runs it confined. */
+/** One kind of sandbox: it turns a job into the command that runs it inside. */
 export interface SandboxBackend {
-  /** `terminal` is set where the job reads from and writes to the user's own. */
+  /** `terminal` is set where the job reads from and writes to the user's terminal. */
   wrap(job: Job, terminal: boolean): Promise<WrappedJob>;
-  /** What to do if it cannot start. */
+  /** What the user should do if this sandbox cannot start. */
   remedy: string;
 }
 
 export const HOW_TO_TURN_OFF =
   'To run without a sandbox, set RALPH_SANDBOX=off, or sandbox = "off" in ~/.config/ralph/config.toml.';
 
-/** Lays out jobs that run this machine's tools. The tools are found once, before any job has run. */
+/** Builds the file views of jobs that run this machine's tools. The tools are found once, before any job has run. */
 export function hostFileViews(project: Project, extra: readonly string[] = []): (job: Job) => FileView {
   const tools = [...installedTools(project), ...registryFiles(homeInside(project.env)), ...extra];
   return (job) => {

@@ -13,7 +13,7 @@ const ISOLATION = [
   ["--unshare-pid", "--unshare-ipc", "--die-with-parent"],
   // In the user's session, a job could type into the user's terminal.
   "--new-session",
-  // Root would keep them, and could take the mounts off again.
+  // A job started by root would keep its capabilities, and could take the mounts off again.
   ["--cap-drop", "ALL"],
 ].flat();
 
@@ -54,8 +54,8 @@ function mountArguments({ mounts }: FileView): string[] {
   return [
     ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
     ...mounts.flatMap(mountArgument),
-    // Last, since the mounts inside them need their mount points first.
-    ...mounts.flatMap(({ kind, path }) => (kind === "sealed" ? ["--remount-ro", path] : [])),
+    // Read-only comes last, because the mounts inside these folders need their mount points created first.
+    ...mounts.flatMap(({ kind, path }) => (kind === "hidden-read-only" ? ["--remount-ro", path] : [])),
   ].flat();
 }
 
@@ -64,10 +64,10 @@ function mountArgument(mount: Mount): string[] {
     case "read":
       return ["--ro-bind-try", mount.source, mount.path];
     case "write":
-    case "own":
+    case "home":
       return ["--bind", mount.source, mount.path];
     case "hidden":
-    case "sealed": {
+    case "hidden-read-only": {
       const found = statSync(mount.path, { throwIfNoEntry: false });
       if (!found) return [];
       return found.isDirectory() ? ["--tmpfs", mount.path] : ["--ro-bind", "/dev/null", mount.path];

@@ -15,7 +15,7 @@ import { isBindMount, type Mount } from "./file-view.ts";
 const ENGINE_TIMEOUT_MS = 60_000;
 /** What the engine's own client needs of the user's environment. */
 const CLIENT_VARIABLE = /^(PATH|HOME|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|(DOCKER|CONTAINERS?|PODMAN|XDG)_\w+)$/;
-const ANOTHER_WAY = 'Or choose sandbox = "on", which needs no container.';
+const OR_USE_DEFAULT_SANDBOX = 'Or choose sandbox = "on", which needs no container.';
 
 interface ContainerRun {
   name: string;
@@ -42,11 +42,11 @@ export async function container(project: Project): Promise<SandboxBackend> {
   const { engine, user } = await findEngine(client);
 
   return {
-    remedy: `Check that \`${engine} run --rm ${image} sh -c true\` works. ${ANOTHER_WAY}`,
+    remedy: `Check that \`${engine} run --rm ${image} sh -c true\` works. ${OR_USE_DEFAULT_SANDBOX}`,
     async wrap(job, terminal) {
       const view = fileViewFor(project, job, []);
       view.dropHidden();
-      // The engine would make them as root, and the user could not remove them.
+      // The engine would create the mount points as root, and the user could not remove them.
       makeMountPoints(view);
       const name = `ralph-${randomUUID()}`;
       const env = containerEnvironment(project, job);
@@ -62,7 +62,7 @@ export async function container(project: Project): Promise<SandboxBackend> {
           ifOrphaned: [engine, ...removal],
         },
         failedToStart: ({ exitCode }) => exitCode === 125,
-        cleanUp: () => ask(engine, removal, client),
+        cleanUp: () => runEngine(engine, removal, client),
       };
     },
   };
@@ -86,25 +86,25 @@ function runArguments(job: Job, run: ContainerRun): string[] {
 
 const csvField = (field: string): string => (/[",\n]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field);
 
-/** From what `info` prints. Rootless Docker maps the container's root to the user, and Podman has a flag for it. */
+/** Reads the engine's `info`. Rootless Docker maps the container's root to the user, and Podman has a flag for it. */
 export function userFlags(info: string, uid: number, gid: number): string[] {
   if (/^\s*rootless: true$/m.test(info)) return ["--userns=keep-id"];
   return /^\s*rootless$/m.test(info) ? ["--user", "0:0"] : ["--user", `${uid}:${gid}`];
 }
 
 async function findEngine(env: Record<string, string>): Promise<{ engine: string; user: string[] }> {
-  const refusals: string[] = [];
+  const failures: string[] = [];
   for (const engine of ["docker", "podman"].flatMap((name) => findProgram(name, env.PATH) ?? [])) {
-    const { failed, stdout, stderr } = await ask(engine, ["info"], env);
+    const { failed, stdout, stderr } = await runEngine(engine, ["info"], env);
     if (!failed) return { engine, user: userFlags(stdout, process.getuid?.() ?? 0, process.getgid?.() ?? 0) };
-    refusals.push(`${engine}: ${oneLine(stderr, 300) || "no answer"}`);
+    failures.push(`${engine}: ${oneLine(stderr, 300) || "no answer"}`);
   }
-  throw refusals.length > 0
-    ? new UserError(`No container engine is running. ${refusals.join("; ")}`, `Start it. ${ANOTHER_WAY}`)
-    : new UserError('sandbox = "container" needs Docker or Podman.', `Install one of them. ${ANOTHER_WAY}`);
+  throw failures.length > 0
+    ? new UserError(`No container engine is running. ${failures.join("; ")}`, `Start it. ${OR_USE_DEFAULT_SANDBOX}`)
+    : new UserError('sandbox = "container" needs Docker or Podman.', `Install one of them. ${OR_USE_DEFAULT_SANDBOX}`);
 }
 
-const ask = (
+const runEngine = (
   engine: string,
   args: string[],
   env: Record<string, string>,

@@ -3,7 +3,7 @@ import type { Project } from "../config/project.ts";
 import type { Job } from "./sandbox.ts";
 
 type Variables = Record<string, string>;
-type Settings = Pick<Project, "env" | "config">;
+type UserSettings = Pick<Project, "env" | "config">;
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -17,7 +17,7 @@ const GIT_LOCATION = words(`
 const PROXIES = words("HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy");
 
 /** Each is named in full, since a prefix such as `CARGO_` or `PIP_` also covers tokens. */
-const SETTINGS = words(`
+const HARMLESS_SETTINGS = words(`
   LANG LANGUAGE LC_* TZ TERM COLORTERM NO_COLOR CI
   NODE_ENV NODE_OPTIONS NODE_USE_ENV_PROXY NODE_USE_SYSTEM_CA npm_config_registry NPM_CONFIG_REGISTRY
   YARN_NPM_REGISTRY_SERVER COREPACK_NPM_REGISTRY COREPACK_INTEGRITY_KEYS COREPACK_ENABLE_*
@@ -34,8 +34,8 @@ export const TOOL_LOCATIONS = words(`
   NVM_DIR FNM_DIR ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR PYENV_ROOT RBENV_ROOT RUSTUP_HOME SDKMAN_DIR PNPM_HOME
   GOROOT JAVA_HOME DOTNET_ROOT ANDROID_HOME CONDA_PREFIX`);
 
-/** True of this machine, and so not of a container. */
-const MACHINE = words(`
+/** Variables that describe this machine, and would be wrong in a container. */
+const HOST_SETTINGS = words(`
   PATH SHELL USER LOGNAME VOLTA_HOME CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH LD_LIBRARY_PATH
   SDKROOT DEVELOPER_DIR LOCALE_ARCHIVE NIX_LD NIX_LD_LIBRARY_PATH`).concat(TOOL_LOCATIONS);
 
@@ -45,27 +45,34 @@ export const matchesName = (patterns: readonly string[], name: string): boolean 
   patterns.some((pattern) => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
 
 /** With the sandbox off: all but GitHub's tokens. */
-export const unsandboxedEnvironment = (settings: Settings, job: Job): Variables => select(settings, job, () => true);
+export const unsandboxedEnvironment = (settings: UserSettings, job: Job): Variables =>
+  selectVariables(settings, job, () => true);
 
 /** In a container: only what is known to be harmless, and what was asked for. */
-export const containerEnvironment = (settings: Settings, job: Job): Variables => select(settings, job, isPortable);
+export const containerEnvironment = (settings: UserSettings, job: Job): Variables =>
+  selectVariables(settings, job, isPortable);
 
 /** In a sandbox that uses this machine's tools: also where those are. */
-export const sandboxedEnvironment = (settings: Settings, job: Job): Variables =>
-  select(settings, job, (name, value) => MACHINE.includes(name) || isPortable(name, value));
+export const sandboxedEnvironment = (settings: UserSettings, job: Job): Variables =>
+  selectVariables(settings, job, (name, value) => HOST_SETTINGS.includes(name) || isPortable(name, value));
 
-/** A proxy's password has to pass, or there is no network. A registry's does not. */
+/** A proxy's password is passed in, since there is no network without it. A registry's password is not. */
 const isPortable = (name: string, value: string): boolean =>
-  PROXIES.includes(name) || (matchesName(SETTINGS, name) && !hasUrlCredentials(value) && !preloads(name, value));
+  PROXIES.includes(name) ||
+  (matchesName(HARMLESS_SETTINGS, name) && !hasUrlCredentials(value) && !preloads(name, value));
 
 /** An editor's debugger has Node load a file that is hidden inside, where no Node program could then start. */
 const preloads = (name: string, value: string): boolean =>
   name === "NODE_OPTIONS" && /(^|\s)(-r|--require|--import|--(experimental-)?loader)\b/.test(value);
 
-function select({ env, config }: Settings, job: Job, usual: (name: string, value: string) => boolean): Variables {
+function selectVariables(
+  { env, config }: UserSettings,
+  job: Job,
+  usual: (name: string, value: string) => boolean,
+): Variables {
   const asked = [...(job.agent?.env ?? []), ...config.sandboxAllow.env];
   const tokens = GITHUB_TOKENS.flatMap((name) => env[name]?.trim() || []);
-  // A short stand-in for a token would be found in any text.
+  // A short dummy token would be found inside any value, so it has to match the whole value.
   const holdsToken = (value: string): boolean =>
     tokens.some((token) => (token.length < 12 ? value === token : value.includes(token)));
 

@@ -1,15 +1,15 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { realPath, within } from "./paths.ts";
 
-/** `own` is a folder of the sandbox's, which jobs write to. `sealed` is hidden, and cannot be written to either. */
-export type Mount = BindMount | { kind: "hidden" | "sealed"; path: string };
-export type BindMount = { kind: "read" | "write" | "own"; path: string; source: string };
+/** `hidden` is an empty folder that a job may write to. `home` is the sandbox's own home, or a cache in it. */
+export type Mount = BindMount | { kind: "hidden" | "hidden-read-only"; path: string };
+export type BindMount = { kind: "read" | "write" | "home"; path: string; source: string };
 
-/** The files as a job sees them: the read-only system, with mounts on top. Of two on one path, the later holds. */
+/** The files as a job sees them: the read-only system, with mounts on top. A later mount replaces one on the same path. */
 export class FileView {
   readonly #mounts = new Map<string, Mount>();
 
-  /** Each comes after those that it lies in. */
+  /** The mounts, each after those that contain it. */
   get mounts(): Mount[] {
     return [...this.#mounts.values()].sort((a, b) => a.path.length - b.path.length);
   }
@@ -28,7 +28,7 @@ export class FileView {
     return kind === "read" || kind === "write";
   }
 
-  /** Hides those of the real paths that can still be seen. */
+  /** Hides each of these real paths that is still visible. */
   hide(paths: readonly string[]): void {
     for (const path of outerFirst(paths)) if (this.isVisible(path)) this.add({ kind: "hidden", path });
   }
@@ -38,23 +38,23 @@ export class FileView {
     for (const given of outerFirst(paths)) {
       const source = realPath(given);
       if (!source) continue;
-      const enough = (path: string): boolean =>
+      const isCovered = (path: string): boolean =>
         kind === "read" ? this.isVisible(path) : this.mountAt(path)?.kind === kind;
-      if (!enough(source)) this.add({ kind, path: source, source });
-      const path = this.#follow(resolve(given));
-      if (!enough(path)) this.add({ kind, path, source });
+      if (!isCovered(source)) this.add({ kind, path: source, source });
+      const path = this.#resolveVisibleLinks(resolve(given));
+      if (!isCovered(path)) this.add({ kind, path, source });
     }
   }
 
-  /** For a container, where nothing of this machine is there to be hidden. */
+  /** Drops the hidden mounts, for a container, which has none of this machine's files to hide. */
   dropHidden(): void {
     for (const mount of this.mounts) if (!isBindMount(mount)) this.#mounts.delete(mount.path);
   }
 
   /** Resolves the links that a job can see, and no others. */
-  #follow(path: string): string {
+  #resolveVisibleLinks(path: string): string {
     if (path === "/") return path;
-    const here = join(this.#follow(dirname(path)), basename(path));
+    const here = join(this.#resolveVisibleLinks(dirname(path)), basename(path));
     const mountedHere = this.#mounts.has(here);
     return !mountedHere && this.isVisible(here) ? (realPath(here) ?? here) : here;
   }

@@ -1,4 +1,4 @@
-/** What no job may see unless it is granted. */
+/** What no job may see unless it is allowed by name. */
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Project } from "../config/project.ts";
@@ -6,13 +6,24 @@ import { readOrEmpty } from "../process/process-list.ts";
 import { existingPaths, homesOf } from "./paths.ts";
 
 /** People's files, other disks (Windows' own, under WSL), and what running programs keep. */
-const PLACES = ["/home", "/root", "/Users", "/mnt", "/media", "/Volumes", "/tmp", "/var/tmp", "/run", "/var/run"];
+const PRIVATE_FOLDERS = [
+  "/home",
+  "/root",
+  "/Users",
+  "/mnt",
+  "/media",
+  "/Volumes",
+  "/tmp",
+  "/var/tmp",
+  "/run",
+  "/var/run",
+];
 
 /** Root can read these without any capability. */
 const ROOTS_SECRETS = ["shadow", "shadow-", "gshadow", "gshadow-", "ssh", "ssl/private"].map((name) => `/etc/${name}`);
 
-/** Variables with which people move such things out of their home. */
-const MOVED = [
+/** Variables with which people move logins and settings out of their home. */
+const RELOCATING_VARIABLES = [
   ["TMPDIR", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"],
   ["SSH_AUTH_SOCK", "GNUPGHOME", "GH_CONFIG_DIR", "GIT_CONFIG_GLOBAL", "NETRC", "DOCKER_CONFIG", "KUBECONFIG"],
   ["AWS_SHARED_CREDENTIALS_FILE", "AWS_WEB_IDENTITY_TOKEN_FILE", "AZURE_CONFIG_DIR", "CLOUDSDK_CONFIG"],
@@ -21,11 +32,14 @@ const MOVED = [
 ].flat();
 
 export const privatePaths = (env: NodeJS.ProcessEnv): string[] =>
-  existingPaths([...PLACES, ...ROOTS_SECRETS, ...homesOf(env), ...MOVED.map((name) => env[name])]).filter(
-    (path) => path !== "/" && path !== "/dev/null",
-  );
+  existingPaths([
+    ...PRIVATE_FOLDERS,
+    ...ROOTS_SECRETS,
+    ...homesOf(env),
+    ...RELOCATING_VARIABLES.map((name) => env[name]),
+  ]).filter((path) => path !== "/" && path !== "/dev/null");
 
-/** The checkout, the main one if that is another, and Ralph's worktrees and journals. */
+/** The checkout, the main checkout if this is a linked worktree, and Ralph's worktrees and journals. */
 export const projectPaths = ({ root, gitDir, stateDir }: Project): string[] =>
   existingPaths([root, gitDir, basename(gitDir) === ".git" ? dirname(gitDir) : undefined, stateDir]);
 
@@ -42,7 +56,7 @@ const foldersIn = (folder: string): string[] =>
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => join(folder, name));
 
-/** Only the objects: a submodule's settings may hold a login. Its name may have slashes, and it may have its own. */
+/** The object folders of submodules, nested ones too. Their settings stay hidden, because they may hold a login. */
 const objectsUnder = (modules: string): string[] =>
   foldersIn(modules).flatMap((folder) =>
     existsSync(join(folder, "HEAD"))
@@ -50,6 +64,6 @@ const objectsUnder = (modules: string): string[] =>
       : objectsUnder(folder),
   );
 
-/** A read-only mount does not keep anyone from talking to a socket on it. */
+/** The machine's Unix sockets. They must be hidden, because a read-only mount does not stop a job from connecting. */
 export const listeningSockets = (): string[] =>
   existingPaths([...new Set(readOrEmpty("/proc/net/unix").match(/(?<=\d )\/.*$/gm))]);

@@ -24,29 +24,29 @@ export const sandboxHome = (project: Project, role: "agent" | "gate"): string =>
 export const homeFor = (project: Project, job: Job): string => sandboxHome(project, job.agent ? "agent" : "gate");
 
 /** The job's home and the caches in it, by their names in the home. No job can replace one of these sources. */
-export function ownFolders(project: Project, job: Job): { name: string; source: string }[] {
+export function homeFolders(project: Project, job: Job): { name: string; source: string }[] {
   const caches = CACHES.map((name) => ({ name, source: join(storeOf(project), "caches", name) }));
   return [{ name: "", source: homeFor(project, job) }, ...caches];
 }
 
 /** Makes the sandbox's folders, and returns each mount that lies in one with the real path of its place there. */
-export function placesInOwnFolders(view: FileView): { mount: Mount; place: string }[] {
+export function mountPointsInHome(view: FileView): { mount: Mount; place: string }[] {
   return view.mounts.flatMap((mount) => {
-    if (mount.kind === "own") mkdirSync(mount.source, { recursive: true, mode: 0o700 });
+    if (mount.kind === "home") mkdirSync(mount.source, { recursive: true, mode: 0o700 });
     const outer = view.mountAt(dirname(mount.path));
-    return outer?.kind === "own" ? { mount, place: makeParents(outer.source, relative(outer.path, mount.path)) } : [];
+    return outer?.kind === "home" ? { mount, place: makeParents(outer.source, relative(outer.path, mount.path)) } : [];
   });
 }
 
 /** Mounting follows links, so whatever an earlier job left in the way of a mount goes first. */
 export function makeMountPoints(view: FileView): void {
-  for (const { mount, place } of placesInOwnFolders(view)) {
+  for (const { mount, place } of mountPointsInHome(view)) {
     if (statSync(isBindMount(mount) ? mount.source : mount.path).isDirectory()) ensureFolder(place);
     else if (!lstatSync(place, { throwIfNoEntry: false })?.isFile()) replaceFile(place, "");
   }
 }
 
-/** The path of `name` in `folder`, with nothing but real folders on the way to it. */
+/** Creates the parents of `name` in `folder`, replacing any link or file in the way, and returns its path. */
 export function makeParents(folder: string, name: string): string {
   const outer = dirname(name);
   ensureFolder(outer === "." ? folder : makeParents(folder, outer));

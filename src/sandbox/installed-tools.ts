@@ -6,50 +6,58 @@ import { isProgram } from "../process/find-program.ts";
 import { TOOL_LOCATIONS } from "./environment.ts";
 import { homesOf, realPath, within } from "./paths.ts";
 
-/** Version managers, whose shims on the PATH are no use without these. */
-const MANAGERS = [
+/** Version managers, whose shims on the PATH need these folders. */
+const VERSION_MANAGERS = [
   [".nvm", ".fnm", ".local/share/fnm", ".volta/tools", ".bun/install/global", ".local/share/pnpm"],
   [".asdf", ".tool-versions", ".local/share/mise", ".sdkman", ".rbenv", ".rustup"],
   [".pyenv", ".local/share/uv/python"],
 ].flat();
 
 /** Folders that many programs share, or that hold logins. None is shown whole for the sake of one tool. */
-const MIXED = [".local", ".local/share", ".local/state", ".config", ".cache", ".cargo", ".ssh", ".gnupg", "Library"];
+const SHARED_FOLDERS = [
+  ".local",
+  ".local/share",
+  ".local/state",
+  ".config",
+  ".cache",
+  ".cargo",
+  ".ssh",
+  ".gnupg",
+  "Library",
+];
 
 /** A folder that holds one of these is nothing but an installation: of Python, conda, Homebrew, Go or Java. */
-const SIGNS = ["pyvenv.cfg", "conda-meta", "Cellar", "pkg/tool", "lib/jvm.cfg"];
+const INSTALLATION_MARKERS = ["pyvenv.cfg", "conda-meta", "Cellar", "pkg/tool", "lib/jvm.cfg"];
 /** Of any other folder with a `bin` in it, only these are shown. */
-const PARTS = ["bin", "lib", "lib64", "libexec", "include", "share"];
+const INSTALLATION_PARTS = ["bin", "lib", "lib64", "libexec", "include", "share"];
 
-/** The system's links lead only to the system, and there are many. */
-const SYSTEM = ["/usr/bin", "/usr/sbin", "/bin", "/sbin"];
-
-type Place = Pick<Project, "env" | "root">;
+/** Not searched for links: they hold many, and all lead to the system's own files. */
+const SYSTEM_BIN_FOLDERS = ["/usr/bin", "/usr/sbin", "/bin", "/sbin"];
 
 /** All that the user's PATH and toolchain variables lead to. */
-export function installedTools(project: Place): string[] {
+export function installedTools(project: Project): string[] {
   const { env } = project;
   const folders = (env.PATH ?? "").split(delimiter).flatMap((entry) => (isAbsolute(entry) ? resolve(entry) : []));
-  const searched = [...new Set(folders)].filter((folder) => !SYSTEM.includes(folder));
-  return harmless(project, [
-    ...homesOf(env).flatMap((home) => MANAGERS.map((manager) => join(home, manager))),
+  const searched = [...new Set(folders)].filter((folder) => !SYSTEM_BIN_FOLDERS.includes(folder));
+  return safeToShow(project, [
+    ...homesOf(env).flatMap((home) => VERSION_MANAGERS.map((manager) => join(home, manager))),
     ...TOOL_LOCATIONS.flatMap((name) => env[name] ?? []),
     ...(env.VOLTA_HOME ? [join(env.VOLTA_HOME, "tools")] : []),
     ...searched.flatMap((folder) => [folder, ...installationAround(folder)]),
-    ...searched.flatMap(linksIn).flatMap((link) => needsOf(link, project.root)),
+    ...searched.flatMap(linksIn).flatMap((link) => filesNeededBy(link, project.root)),
   ]);
 }
 
-/** What one program needs, wherever it lies. */
-export const installationOf = (project: Place, program: string): string[] =>
-  harmless(project, needsOf(program, project.root));
+/** The files and folders that one program needs in order to run. */
+export const installationOf = (project: Project, program: string): string[] =>
+  safeToShow(project, filesNeededBy(program, project.root));
 
-function needsOf(program: string, checkout: string): string[] {
+function filesNeededBy(program: string, checkout: string): string[] {
   if (!isProgram(program)) return [];
   const around = installationAround(dirname(program));
   // An agent may have written the checkout's links, so they do not get to choose what is shown.
   const target = within(checkout, program) ? undefined : targetOf(program);
-  return [...(around.length > 0 ? around : [program]), ...(target ? needsOf(target, checkout) : [])];
+  return [...(around.length > 0 ? around : [program]), ...(target ? filesNeededBy(target, checkout) : [])];
 }
 
 function installationAround(folder: string): string[] {
@@ -57,15 +65,18 @@ function installationAround(folder: string): string[] {
   if (packages) return [packages[0]];
   if (basename(folder) !== "bin") return [];
   const prefix = dirname(folder);
-  const whole = SIGNS.some((sign) => existsSync(join(prefix, sign)));
-  return [...(whole ? [prefix] : []), ...PARTS.map((part) => join(prefix, part))];
+  const whole = INSTALLATION_MARKERS.some((sign) => existsSync(join(prefix, sign)));
+  return [...(whole ? [prefix] : []), ...INSTALLATION_PARTS.map((part) => join(prefix, part))];
 }
 
-function harmless({ env, root }: Place, paths: string[]): string[] {
-  const mixed = homesOf(env).flatMap((home) => [home, ...MIXED.map((folder) => realPath(join(home, folder)))]);
+function safeToShow({ env, root }: Project, paths: string[]): string[] {
+  const shared = homesOf(env).flatMap((home) => [
+    home,
+    ...SHARED_FOLDERS.map((folder) => realPath(join(home, folder))),
+  ]);
   return [...new Set(paths)].filter((path) => {
     const target = realPath(path);
-    return target && !mixed.includes(target) && (!within(root, path) || within(root, target));
+    return target && !shared.includes(target) && (!within(root, path) || within(root, target));
   });
 }
 

@@ -1,31 +1,31 @@
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { listeningSockets, privatePaths, projectPaths, sharedWithWorktrees } from "./hidden-paths.ts";
-import { ownFolders } from "./home.ts";
+import { homeFolders } from "./home.ts";
 import { homesOf, realPath, within } from "./paths.ts";
 import type { Job } from "./sandbox.ts";
 import { holdsAny, FileView } from "./file-view.ts";
 
-/** Where HOME is inside: where it is outside, so that the paths in tools and their settings hold. */
+/** HOME has the same path inside as outside, so that the paths in tools and their settings stay valid. */
 export const homeInside = (env: NodeJS.ProcessEnv): string => homesOf(env)[0] ?? "/home/ralph";
 
 /** Decides what a job sees. Every kind of sandbox enforces this one view in its own way. */
 export function fileViewFor(project: Project, job: Job, tools: readonly string[]): FileView {
   const { env, config, gitDir, stateDir } = project;
-  const [secret, ours] = [privatePaths(env), projectPaths(project)];
+  const [userPaths, ralphPaths] = [privatePaths(env), projectPaths(project)];
   const view = new FileView();
 
-  view.hide(secret);
-  for (const path of ours) view.add({ kind: "sealed", path });
-  for (const folder of ownFolders(project, job)) {
-    view.add({ kind: "own", path: join(homeInside(env), folder.name), source: folder.source });
+  view.hide(userPaths);
+  for (const path of ralphPaths) view.add({ kind: "hidden-read-only", path });
+  for (const folder of homeFolders(project, job)) {
+    view.add({ kind: "home", path: join(homeInside(env), folder.name), source: folder.source });
   }
 
   // A PATH entry such as /tmp or the checkout is no reason to show all of it.
-  const guarded = [...secret, ...ours];
+  const hidden = [...userPaths, ...ralphPaths];
   const closed = [gitDir, stateDir].map((path) => realPath(path) ?? path);
-  const fit = (path = "/"): boolean => !holdsAny(path, guarded) && !closed.some((folder) => within(folder, path));
-  view.show("read", [...tools.filter((tool) => fit(realPath(tool))), ...sharedWithWorktrees(gitDir)]);
+  const mayShow = (path = "/"): boolean => !holdsAny(path, hidden) && !closed.some((folder) => within(folder, path));
+  view.show("read", [...tools.filter((tool) => mayShow(realPath(tool))), ...sharedWithWorktrees(gitDir)]);
   view.hide(listeningSockets().filter((socket) => view.mountAt(socket) === undefined));
 
   view.show("read", [...(job.read ?? []), ...(job.agent?.read ?? []), ...config.sandboxAllow.read]);

@@ -19,9 +19,9 @@ const FIRST_START_MS = 15 * 60_000;
 
 /** The sandbox that the settings ask for, once it has run a job. Throws a `UserError` if it cannot. */
 export async function openSandbox(project: Project, signal = new AbortController().signal): Promise<Sandbox> {
-  if (project.config.sandbox === "off") return unconfined(project);
-  const confinement = await confinementFor(project);
-  const sandbox = confined(confinement);
+  if (project.config.sandbox === "off") return noSandbox(project);
+  const backend = await backendFor(project);
+  const sandbox = sandboxWith(backend);
 
   const cwd = join(project.stateDir, "sandbox", "empty");
   mkdirSync(cwd, { recursive: true, mode: 0o700 });
@@ -31,10 +31,10 @@ export async function openSandbox(project: Project, signal = new AbortController
   signal.throwIfAborted();
   if (how === "exited" && exitCode === 0) return sandbox;
   const why = oneLine(output.slice(-500), 500) || `a trial command ended with ${exitCode ?? how}`;
-  throw new UserError(`The sandbox cannot start: ${why}`, confinement.remedy);
+  throw new UserError(`The sandbox cannot start: ${why}`, backend.remedy);
 }
 
-async function confinementFor(project: Project): Promise<SandboxBackend> {
+async function backendFor(project: Project): Promise<SandboxBackend> {
   if (project.config.sandbox === "container") return container(project);
   if (process.platform === "linux") return bubblewrap(project);
   if (process.platform === "darwin") return seatbelt(project);
@@ -44,7 +44,7 @@ async function confinementFor(project: Project): Promise<SandboxBackend> {
   );
 }
 
-function unconfined(project: Project): Sandbox {
+function noSandbox(project: Project): Sandbox {
   const commandFor = (job: Job): ProcessSpec => ({
     argv: job.argv,
     cwd: job.cwd,
@@ -56,17 +56,17 @@ function unconfined(project: Project): Sandbox {
   };
 }
 
-function confined(confinement: SandboxBackend): Sandbox {
+function sandboxWith(backend: SandboxBackend): Sandbox {
   return {
     async run(job, supervision) {
-      const { command, failedToStart, cleanUp } = await confinement.wrap(job, false);
+      const { command, failedToStart, cleanUp } = await backend.wrap(job, false);
       const ended = await supervise(command, supervision).finally(cleanUp);
       return ended.how === "exited" && failedToStart?.(ended)
         ? { ...ended, how: "not-started", exitCode: undefined }
         : ended;
     },
     async attach(job, signal) {
-      const { command, cleanUp } = await confinement.wrap(job, isatty(0) && isatty(1));
+      const { command, cleanUp } = await backend.wrap(job, isatty(0) && isatty(1));
       return attach(command, signal).finally(cleanUp);
     },
   };

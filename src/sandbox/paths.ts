@@ -6,7 +6,7 @@ import { isAbsolute } from "node:path";
 export const within = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
 
-/** Undefined where there is nothing that Ralph can reach. */
+/** The path with its links resolved, or undefined if it is relative, missing or unreadable. */
 export function realPath(path: string | undefined): string | undefined {
   try {
     return path && isAbsolute(path) ? realpathSync.native(path) : undefined;
@@ -15,7 +15,7 @@ export function realPath(path: string | undefined): string | undefined {
   }
 }
 
-/** The real paths of those that exist, each once. */
+/** The real paths of the given paths that exist, without duplicates. */
 export const existingPaths = (paths: readonly (string | undefined)[]): string[] => [
   ...new Set(paths.flatMap((path) => realPath(path) ?? [])),
 ];

@@ -26,11 +26,11 @@ const CargoSources = z
   })
   .partial();
 
-/** A broken file gives none: it is no reason to stop a project in another language. */
+/** A broken Cargo config yields no sources, since it must not stop a project in another language. */
 const cargoSources = (text: string): string[] =>
   stringify(CargoSources.safeParse(tryToml(text)).data ?? {}).split("\n");
 
-const PICKS = {
+const SETTINGS_FILES = {
   ".npmrc": linesLike(/^(registry|@[\w.-]+:registry|cafile|strict-ssl|ignore-scripts)\s*=/),
   ".config/pip/pip.conf": linesLike(
     /^(\[(global|install)\]|(index-url|extra-index-url|trusted-host|cert)\s*[=:]\s*\S)/,
@@ -41,7 +41,7 @@ const PICKS = {
 
 /** The user's choice of registries, without logins, by the name of each file in a home. */
 export const registrySettings = (home: string): [name: string, lines: string[]][] =>
-  Object.entries(PICKS).map(([name, pick]) => [
+  Object.entries(SETTINGS_FILES).map(([name, pick]) => [
     name,
     pick(readOrEmpty(join(home, name))).filter((line) => !hasUrlCredentials(line)),
   ]);

@@ -1,8 +1,8 @@
 import type { ProcessResult, Supervision } from "../process/command.ts";
 
-/** What a command may reach beyond its folder, the system's tools and the sandbox's own home. */
+/** What an agent may reach beyond its folder, the system's tools and the sandbox's own home. */
 export interface AgentAccess {
-  /** Absolute paths, seen inside where they are outside. Those that do not exist are passed over. */
+  /** Absolute paths, seen inside where they are outside. Missing ones are skipped. */
   read: readonly string[];
   write: readonly string[];
   /** Names of the user's variables to pass in. A final `*` matches any ending. */
@@ -11,14 +11,14 @@ export interface AgentAccess {
 
 export interface Job {
   argv: readonly string[];
-  /** The folder that it runs in, and may write to unless `readOnly`. */
+  /** The folder that the job runs in, and may write to unless `readOnly`. */
   cwd: string;
   readOnly?: boolean;
   /** Variables to set on top of those that the sandbox passes in. */
   env?: Record<string, string>;
-  /** What one of the project's commands may read besides. */
+  /** Further paths that the job may read. */
   read?: readonly string[];
-  /** Only an agent has one. It also gives the job the agents' home, which the project's commands never see. */
+  /** Set for an agent's job. It also gives the job the agents' home, which the project's commands never see. */
   agent?: AgentAccess;
 }
 

@@ -6,7 +6,7 @@ import type { FilesystemConfig, SandboxRuntimeConfig } from "@anthropic-ai/sandb
 import type { Project } from "../config/project.ts";
 import { type SandboxBackend, hostFileViews, shellLine, HOW_TO_TURN_OFF } from "./backend.ts";
 import { sandboxedEnvironment } from "./environment.ts";
-import { homeFor, placesInOwnFolders } from "./home.ts";
+import { homeFor, mountPointsInHome } from "./home.ts";
 import { homesOf, realPath } from "./paths.ts";
 import { isBindMount, type FileView } from "./file-view.ts";
 
@@ -59,7 +59,7 @@ function fileRules({ mounts }: FileView, homes: readonly string[]): FilesystemCo
 }
 
 function linkIntoHome(view: FileView): void {
-  for (const { mount, place } of placesInOwnFolders(view)) {
+  for (const { mount, place } of mountPointsInHome(view)) {
     if (!isBindMount(mount)) continue;
     const found = lstatSync(place, { throwIfNoEntry: false });
     if (found?.isSymbolicLink() && readlinkSync(place) === mount.source) continue;

@@ -10,7 +10,7 @@ import { jumpingClock, observedCall } from "./support.ts";
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const answer: AgentResult = { kind: "answered", message: "Done." };
-const outage: AgentResult = { kind: "passing", why: "502" };
+const outage: AgentResult = { kind: "transient", why: "502" };
 const limit = (resetsIn?: number): AgentResult => ({ kind: "limit", why: "429", resetsIn });
 
 type Step = AgentResult | ((call: AgentCall) => AgentResult);

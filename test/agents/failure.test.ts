@@ -11,8 +11,8 @@ test.each([
   ["API key not valid. Please pass a valid API key.", 400, "login"],
   ["Not logged in · Please run /login", undefined, "login"],
   ["The model `x` does not exist", 403, "model"],
-  ["The quota service is down", 503, "passing"],
-  ["API Error: Connection refused", undefined, "passing"],
+  ["The quota service is down", 503, "transient"],
+  ["API Error: Connection refused", undefined, "transient"],
   ["Prompt is too long", 400, "crash"],
   ["Disk quota exceeded", undefined, "crash"],
 ])("%s (%s) is a %s", (message, status, kind) => {

@@ -5,12 +5,12 @@ import { createProfile } from "../../src/agents/temporary-profile.ts";
 import { ADAPTERS } from "../../src/agents/registry.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 
-async function lent(cli: string, files: Record<string, string>) {
+async function profileWith(cli: string, files: Record<string, string>) {
   const home = scratch();
   writeFiles(home, files);
-  const loan = await createProfile(ADAPTERS.get(cli)!.profile, { HOME: home }, join(home, "profile"));
+  const profile = await createProfile(ADAPTERS.get(cli)!.profile, { HOME: home }, join(home, "profile"));
   const path = (name: string) => join(home, name);
-  return { loan, path, read: (name: string) => readFileSync(path(name), "utf8") };
+  return { profile, path, read: (name: string) => readFileSync(path(name), "utf8") };
 }
 
 const AUTH = ".local/share/opencode/auth.json";
@@ -21,42 +21,45 @@ test("settings come along as people save them, without those that run programs",
   const settings = `\uFEFF{ // Mine
     "hooks": {}, "security": { "folderTrust": {}, "auth": "key" },
   }`;
-  const { read, loan } = await lent("gemini", { ".gemini/settings.json": settings });
+  const { read, profile } = await profileWith("gemini", { ".gemini/settings.json": settings });
   expect(JSON.parse(read("profile/.gemini/settings.json"))).toEqual({ security: { auth: "key" } });
-  expect(loan.write).toEqual([]);
+  expect(profile.write).toEqual([]);
 });
 
 test("so does TOML, and a broken file is named", async () => {
-  const { read } = await lent("codex", { ".codex/config.toml": 'model = "big"\r\nnotify = ["say"]\r\n' });
+  const { read } = await profileWith("codex", { ".codex/config.toml": 'model = "big"\r\nnotify = ["say"]\r\n' });
   expect(read("profile/config.toml").trim()).toBe('model = "big"');
-  await expect(lent("codex", { ".codex/config.toml": "model =" })).rejects.toThrow(/Cannot read .*config\.toml/);
+  await expect(profileWith("codex", { ".codex/config.toml": "model =" })).rejects.toThrow(/Cannot read .*config\.toml/);
 });
 
 test("a shared login is renewed in place", async () => {
-  const { loan, path, read } = await lent("codex", { ".codex/auth.json": login() });
+  const { profile, path, read } = await profileWith("codex", { ".codex/auth.json": login() });
   writeFileSync(path("profile/auth.json"), login({ refresh: "new" }));
   expect(read(".codex/auth.json")).toBe(login({ refresh: "new" }));
-  expect(loan.write).toEqual([path(".codex/auth.json")]);
+  expect(profile.write).toEqual([path(".codex/auth.json")]);
 });
 
 test("of a copied login, only renewed tokens go back", async () => {
-  const { loan, path, read } = await lent("opencode", { [AUTH]: login() });
+  const { profile, path, read } = await profileWith("opencode", { [AUTH]: login() });
   writeFileSync(path(COPY), login({ refresh: "new", expires: 2, type: "wellknown", added: "x" }));
-  await loan.saveRenewedLogins();
+  await profile.saveRenewedLogins();
   expect(JSON.parse(read(AUTH))).toEqual(JSON.parse(login({ refresh: "new", expires: 2 })));
 });
 
 test("a token that another lane has renewed meanwhile is kept", async () => {
-  const { loan, path, read } = await lent("opencode", { [AUTH]: login() });
+  const { profile, path, read } = await profileWith("opencode", { [AUTH]: login() });
   writeFileSync(path(AUTH), login({ refresh: "newer" }));
-  await loan.saveRenewedLogins();
+  await profile.saveRenewedLogins();
   expect(read(AUTH)).toBe(login({ refresh: "newer" }));
 });
 
 test("a link in the place of the copy is not followed", async () => {
-  const { loan, path, read } = await lent("opencode", { [AUTH]: login(), other: login({ refresh: "other" }) });
+  const { profile, path, read } = await profileWith("opencode", {
+    [AUTH]: login(),
+    other: login({ refresh: "other" }),
+  });
   rmSync(path(COPY));
   symlinkSync(path("other"), path(COPY));
-  await loan.saveRenewedLogins();
+  await profile.saveRenewedLogins();
   expect(read(AUTH)).toBe(login());
 });

@@ -66,7 +66,7 @@ test("Claude Code's reset time is taken from its event", async () => {
 
 test.each([
   [173, "limit"],
-  [247, "passing"],
+  [247, "transient"],
 ])("Gemini's exit code %i tells what its message does not", async (exit, kind) => {
   const { result } = await replay("gemini", [...load("gemini/wrong-key").slice(0, -1), { exit }]);
   expect(result.kind).toBe(kind);

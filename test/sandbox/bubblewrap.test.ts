@@ -10,7 +10,7 @@ import { sleeper } from "../process/fixture.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 import { limits, sandboxProject, TOKEN, withBubblewrap } from "./fixture.ts";
 
-const AGENT = { grant: { read: [], write: [], env: [] } };
+const AGENT = { agent: { read: [], write: [], env: [] } };
 
 async function listen(address: { path: string } | { host: string; port: 0 }) {
   const server = createServer((socket) => socket.end("reached")).listen(address);

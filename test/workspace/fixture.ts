@@ -24,7 +24,7 @@ export function workspaceProject(files?: Record<string, string>, config: Partial
     onTestFinished(() => workspace.close());
     /** Runs a script as an agent, and returns what it printed. */
     const agent = async ({ path }: Worktree, script: string) => {
-      const job = { argv: ["sh", "-ec", script], cwd: path, grant: { read: [], write: [], env: [] } };
+      const job = { argv: ["sh", "-ec", script], cwd: path, agent: { read: [], write: [], env: [] } };
       const { exitCode, stdout, output } = await sandbox.run(job, limits);
       expect(exitCode, output).toBe(0);
       return stdout.trimEnd();

@@ -13,7 +13,7 @@ const Tokens = z.object({
   cacheCreationInputTokens: z.number(),
   outputTokens: z.number(),
 });
-const Result = z.object({
+const ResultEvent = z.object({
   type: z.literal("result"),
   // `subtype` says "success" after an API error too.
   is_error: z.boolean(),
@@ -25,10 +25,10 @@ const Result = z.object({
   // Unlike `usage`, this counts sub-agents too.
   modelUsage: z.record(z.string(), Tokens).optional(),
 });
-const Event = z.discriminatedUnion("type", [
+const StreamEvent = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("assistant"),
-    // A sub-agent's messages have a parent, and an API error is dressed as a message.
+    // A sub-agent's messages have a parent, and an API error also arrives as a message.
     parent_tool_use_id: z.null().optional(),
     error: z.undefined().optional(),
     message: z.object({ content: z.array(Block.optional().catch(undefined)) }),
@@ -44,10 +44,10 @@ const Event = z.discriminatedUnion("type", [
     attempt: z.number().min(3),
     error_status: z.literal(401),
   }),
-  Result,
+  ResultEvent,
 ]);
 
-function readResult(result: z.infer<typeof Result>): CliEvent[] {
+function readResult(result: z.infer<typeof ResultEvent>): CliEvent[] {
   const models = result.modelUsage && Object.values(result.modelUsage);
   const usage = {
     inputTokens: models?.reduce(
@@ -66,7 +66,7 @@ function readResult(result: z.infer<typeof Result>): CliEvent[] {
   ];
 }
 
-function read(event: z.infer<typeof Event>): CliEvent[] {
+function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
   switch (event.type) {
     case "assistant":
       return event.message.content
@@ -77,7 +77,7 @@ function read(event: z.infer<typeof Event>): CliEvent[] {
     case "rate_limit_event":
       return [{ kind: "resets", at: event.rate_limit_info.resetsAt * 1000 }];
     case "system":
-      return [{ kind: "stalled", failure: { kind: "login", why: "the provider answered 401" }, patience: 0 }];
+      return [{ kind: "stalled", failure: { kind: "login", why: "the provider answered 401" }, graceMs: 0 }];
     case "result":
       return readResult(event);
   }
@@ -85,7 +85,7 @@ function read(event: z.infer<typeof Event>): CliEvent[] {
 
 function permissions({ readOnly, sandboxed }: CliRequest): string[] {
   if (readOnly) return ["--tools=Read,Grep,Glob", "--permission-mode=dontAsk"];
-  // Accepting edits refuses harmless commands too, such as any with `&`. The sandbox makes that caution needless.
+  // The mode acceptEdits refuses harmless commands too, such as any with `&`. The sandbox makes that caution needless.
   const mode = sandboxed
     ? ["--permission-mode=bypassPermissions"]
     : ["--permission-mode=acceptEdits", "--allowedTools=Bash"];
@@ -105,24 +105,23 @@ function launch(request: CliRequest): Launch {
       // These two keep out the branch's hooks, plugins and MCP servers.
       "--strict-mcp-config",
       "--setting-sources=user",
-      // That would keep out its CLAUDE.md as well.
+      // Without this, --setting-sources would also keep out the branch's CLAUDE.md.
       `--add-dir=${request.cwd}`,
       ...permissions(request),
       ...option("--model", request.model),
       ...option("--max-budget-usd", request.maxDollars),
-      ...option(flag, systemPrompt && join(request.folder, "system.md")),
+      ...option(flag, systemPrompt?.file),
       ...request.args,
     ],
     env: {
       // Otherwise `@path` anywhere in a prompt pastes that file in.
       CLAUDE_CODE_DISABLE_FILE_MENTIONS: "1",
       CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1",
-      // Otherwise it stays up after its answer, for as long as a server that it started.
+      // Otherwise Claude Code keeps running after its answer, for as long as any server that it started.
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
       DISABLE_AUTOUPDATER: "1",
       ...(request.sandboxed && { IS_SANDBOX: "1" }),
     },
-    files: systemPrompt && { "system.md": systemPrompt.text },
   };
 }
 
@@ -138,9 +137,9 @@ export const claude: Adapter = {
   profile: {
     redirect: (folder) => ({ CLAUDE_CONFIG_DIR: folder }),
     files(env, home) {
-      const own = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
+      const folder = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
       return [
-        { kind: "login", from: join(own, ".credentials.json"), to: ".credentials.json", shared: true },
+        { kind: "login", from: join(folder, ".credentials.json"), to: ".credentials.json", shared: true },
         {
           kind: "settings",
           from: join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"),
@@ -149,7 +148,7 @@ export const claude: Adapter = {
         },
         {
           kind: "settings",
-          from: join(own, "settings.json"),
+          from: join(folder, "settings.json"),
           to: "settings.json",
           omit: ["hooks", "enabledPlugins", "extraKnownMarketplaces", "statusLine", "sandbox"],
         },
@@ -157,7 +156,7 @@ export const claude: Adapter = {
     },
   },
   launch,
-  read: eventReader(Event, read),
+  read: eventReader(StreamEvent, read),
   probe: {
     launch: () => ({ args: ["auth", "status"] }),
     read(ended) {

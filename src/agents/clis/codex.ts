@@ -7,7 +7,7 @@ const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("agent_message"), text: z.string() }),
   z.object({ type: z.literal("file_change"), changes: z.array(z.object({ path: z.string() })) }),
 ]);
-const Event = z.discriminatedUnion("type", [
+const StreamEvent = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("item.started"),
     item: z.object({ type: z.literal("command_execution"), command: z.string() }),
@@ -21,10 +21,10 @@ const Event = z.discriminatedUnion("type", [
   z.object({ type: z.literal("error"), message: z.string() }),
 ]);
 
-/** It gives the HTTP status only as prose, if at all. */
+/** Codex gives the HTTP status only as prose, if at all. */
 const failureOf = (message: string): AgentFailure => classify(message, statusIn(message));
 
-function read(event: z.infer<typeof Event>): CliEvent[] {
+function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
   switch (event.type) {
     case "item.started":
       return [{ kind: "tool", text: `shell ${event.item.command}` }];
@@ -40,9 +40,9 @@ function read(event: z.infer<typeof Event>): CliEvent[] {
     case "turn.failed":
       return [{ kind: "failed", failure: failureOf(event.error.message) }];
     case "error": {
-      // Most of these are warnings. After a rate limit, though, it waits for as long as the server says.
+      // Most error events are warnings. After a rate limit, though, Codex waits for as long as the server says.
       const failure = failureOf(event.message);
-      return failure.kind === "limit" ? [{ kind: "stalled", failure, patience: retryGraceMs(failure) }] : [];
+      return failure.kind === "limit" ? [{ kind: "stalled", failure, graceMs: retryGraceMs(failure) }] : [];
     }
   }
 }
@@ -51,17 +51,17 @@ function read(event: z.infer<typeof Event>): CliEvent[] {
 const setting = (key: string, value: string | boolean): string[] => ["--config", `${key}=${JSON.stringify(value)}`];
 
 function permissions({ readOnly, sandboxed }: CliRequest): string[] {
-  // Its own sandbox cannot start inside Ralph's, which makes the folder read-only where it must be.
+  // Codex's own sandbox cannot start inside Ralph's, which makes the folder read-only where it must be.
   if (sandboxed) return ["--sandbox=danger-full-access"];
   if (readOnly) return ["--sandbox=read-only"];
   return ["--sandbox=workspace-write", ...setting("sandbox_workspace_write.network_access", true)];
 }
 
-function instructions({ systemPrompt, folder }: CliRequest): string[] {
+function instructions({ systemPrompt }: CliRequest): string[] {
   if (!systemPrompt) return [];
   return systemPrompt.mode === "append"
     ? setting("developer_instructions", systemPrompt.text)
-    : setting("model_instructions_file", join(folder, "system.md"));
+    : setting("model_instructions_file", systemPrompt.file);
 }
 
 const launch = (request: CliRequest): Launch => ({
@@ -79,7 +79,6 @@ const launch = (request: CliRequest): Launch => ({
     ...request.args,
     "-",
   ],
-  files: request.systemPrompt && { "system.md": request.systemPrompt.text },
 });
 
 const Providers = z.object({
@@ -89,7 +88,7 @@ const Providers = z.object({
     .default({}),
 });
 
-/** `login status` knows only a stored login. This names the variable that stands in for one: a local model needs none. */
+/** The variable that holds the provider's key, which `login status` ignores. A local model needs none. */
 function keyVariable(settings: unknown): string | undefined {
   const own = Providers.safeParse(settings).data;
   const provider = own?.model_providers[own.model_provider];
@@ -122,7 +121,7 @@ export const codex: Adapter = {
     },
   },
   launch,
-  read: eventReader(Event, read),
+  read: eventReader(StreamEvent, read),
   probe: {
     launch: () => ({ args: ["login", "status"] }),
     read(ended, { env, settings }) {

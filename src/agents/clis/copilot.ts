@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { Usage } from "../../events.ts";
 import type { ProcessResult } from "../../process/command.ts";
@@ -11,10 +11,10 @@ const MODEL_REFUSED = /Model ".*" .*is not available/;
 const NO_LOGIN =
   /No authentication information|Classic Personal Access Tokens|could not be validated|Authentication failed|Failed to load models/;
 
-/** A sub-agent's events have an `agentId`, and what it says is no answer. */
+/** A sub-agent's events have an `agentId`, and its messages are not the answer. */
 const fromMainAgent = { agentId: z.undefined().optional() };
 const SessionError = z.object({ errorType: z.string(), message: z.string(), statusCode: z.number().optional() });
-const Event = z.discriminatedUnion("type", [
+const StreamEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("assistant.message"), ...fromMainAgent, data: z.object({ content: z.string() }) }),
   z.object({
     type: z.literal("tool.execution_start"),
@@ -37,7 +37,7 @@ const Totals = z.object({
   ),
 });
 
-/** It says 0 also where something else is billed, such as a provider of the user's. */
+/** Copilot also reports 0 where something else is billed, such as a provider of the user's. */
 const priced = (premiumRequests?: number): number | undefined => premiumRequests || undefined;
 
 function failureOf({ errorType, message, statusCode }: z.infer<typeof SessionError>): AgentFailure {
@@ -46,7 +46,7 @@ function failureOf({ errorType, message, statusCode }: z.infer<typeof SessionErr
   return classify(message, statusCode);
 }
 
-function read(event: z.infer<typeof Event>): CliEvent[] {
+function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
   switch (event.type) {
     case "assistant.message":
       return [{ kind: "text", text: event.data.content }];
@@ -54,9 +54,9 @@ function read(event: z.infer<typeof Event>): CliEvent[] {
       return [toolUse(event.data.toolName, event.data.arguments)];
     case "session.error": {
       const failure = failureOf(event.data);
-      // After a rate limit it waits for ever to be told whether to switch models.
+      // After a rate limit Copilot waits for ever to be told whether to switch models.
       return [
-        event.data.errorType === "rate_limit" ? { kind: "stalled", failure, patience: 0 } : { kind: "failed", failure },
+        event.data.errorType === "rate_limit" ? { kind: "stalled", failure, graceMs: 0 } : { kind: "failed", failure },
       ];
     }
     case "result": {
@@ -91,7 +91,7 @@ function permissions({ readOnly, sandboxed }: CliRequest): string[] {
 function launch(request: CliRequest): Launch {
   const { folder, systemPrompt } = request;
   return {
-    // With -p it would ignore standard input.
+    // With -p, Copilot would ignore standard input.
     args: [
       ...COMMON,
       "--output-format=json",
@@ -103,26 +103,25 @@ function launch(request: CliRequest): Launch {
       ...request.args,
     ],
     env: {
-      // Otherwise it waits ten minutes for a server that the agent left running.
+      // Otherwise Copilot waits ten minutes for a server that the agent left running.
       COPILOT_TASK_WAIT_TIMEOUT_SECONDS: "3",
       // "true" would load the branch's hooks, plugins and MCP servers.
       COPILOT_ALLOW_ALL: "false",
-      ...(systemPrompt && { COPILOT_CUSTOM_INSTRUCTIONS_DIRS: join(folder, "instructions") }),
+      ...(systemPrompt && { COPILOT_CUSTOM_INSTRUCTIONS_DIRS: dirname(systemPrompt.file) }),
     },
-    files: systemPrompt && { "instructions/ralph.instructions.md": systemPrompt.text },
   };
 }
 
-/** It reports on standard error alone what goes wrong before its first request to a model. */
+/** What goes wrong before its first request to a model, Copilot reports only on standard error. */
 function diagnose({ stderr }: ProcessResult, reported?: AgentFailure): AgentFailure | undefined {
   if (reported) return undefined;
   const errors = stderr.split("\n").filter((line) => line.startsWith("Error:"));
   const why = errors.join(" ") || stderr.trim();
   if (MODEL_REFUSED.test(stderr)) return { kind: "model", why };
   if (!NO_LOGIN.test(stderr)) return undefined;
-  // It blames the token also when GitHub is out of reach.
+  // Copilot also blames the token when GitHub is out of reach.
   const failure = classify(stderr, statusIn(stderr));
-  return failure.kind === "passing" || failure.kind === "limit" ? { ...failure, why } : { kind: "login", why };
+  return failure.kind === "transient" || failure.kind === "limit" ? { ...failure, why } : { kind: "login", why };
 }
 
 export const copilot: Adapter = {
@@ -161,10 +160,10 @@ export const copilot: Adapter = {
       })),
   },
   launch,
-  read: eventReader(Event, read),
+  read: eventReader(StreamEvent, read),
   usageFile: { name: USAGE_FILE, read: readTotals },
   diagnose,
-  // It has no status command, but checks the token before the model. With the user's own provider it needs no login.
+  // Copilot has no status command, but checks the token before the model's name. A user's own provider needs no login.
   probe: {
     launch: ({ env }) => ({
       args: [

@@ -4,12 +4,12 @@ import type { ProcessResult } from "../../process/command.ts";
 import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest, toolUse } from "../adapter.ts";
 import { classify, crash, type AgentFailure } from "../failure.ts";
 
-const NO_LOGIN = 41;
-/** Its exit code is the HTTP status modulo 256. */
+const NO_LOGIN_EXIT_CODE = 41;
+/** Gemini's exit code is the HTTP status modulo 256. */
 const STATUSES = [401, 402, 403, 404, 408, 429, 500, 502, 503, 504];
 const MENTION = /(?<!\\)@(?=\S)/g;
 
-const Event = z.discriminatedUnion("type", [
+const StreamEvent = z.discriminatedUnion("type", [
   // The prompt comes back as a message of the user's.
   z.object({ type: z.literal("message"), role: z.literal("assistant"), content: z.string() }),
   z.object({ type: z.literal("tool_use"), tool_name: z.string(), parameters: z.looseObject({}).optional() }),
@@ -21,7 +21,7 @@ const Event = z.discriminatedUnion("type", [
   }),
 ]);
 
-function read(event: z.infer<typeof Event>): CliEvent[] {
+function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
   switch (event.type) {
     case "message":
       return [{ kind: "text", text: event.content, partial: true }];
@@ -41,10 +41,9 @@ function read(event: z.infer<typeof Event>): CliEvent[] {
   }
 }
 
-function launch({ readOnly, systemPrompt, folder, model, args }: CliRequest): Launch {
-  const replacement = systemPrompt?.mode === "replace" ? systemPrompt.text : undefined;
+function launch({ readOnly, systemPrompt, model, args }: CliRequest): Launch {
   return {
-    // "plan" is not read-only: the model can leave it.
+    // The mode "plan" is not read-only: the model can leave it.
     args: [
       "--output-format=stream-json",
       `--approval-mode=${readOnly ? "default" : "yolo"}`,
@@ -52,21 +51,21 @@ function launch({ readOnly, systemPrompt, folder, model, args }: CliRequest): La
       ...option("--model", model),
       ...args,
     ],
-    env: replacement === undefined ? {} : { GEMINI_SYSTEM_MD: join(folder, "system.md") },
-    files: replacement === undefined ? {} : { "system.md": replacement },
+    env: systemPrompt?.mode === "replace" ? { GEMINI_SYSTEM_MD: systemPrompt.file } : {},
   };
 }
 
 function input(prompt: string, { systemPrompt }: CliRequest): string {
-  // It has no way to add to its system prompt, so the text heads the prompt.
+  // Gemini has no way to add to its system prompt, so the text heads the prompt.
   const text = systemPrompt?.mode === "append" ? `${systemPrompt.text}\n\n${prompt}` : prompt;
-  // It pastes in the file that `@word` names or resembles, even from a code block, and leaves the escape in.
+  // Gemini pastes in the file that `@word` names or resembles, even from a code block, and leaves the escape in.
   const escaped = text.replace(MENTION, "\\@");
   return escaped === text ? text : `Below, \\@ stands for a plain at sign: the backslash is in no file.\n\n${escaped}`;
 }
 
 function diagnose({ exitCode, stderr }: ProcessResult, reported: AgentFailure | undefined): AgentFailure | undefined {
-  if (exitCode === NO_LOGIN) return { kind: "login", why: stderr.replace(/^(?:YOLO|Warning:) .*/gm, "").trim() };
+  if (exitCode === NO_LOGIN_EXIT_CODE)
+    return { kind: "login", why: stderr.replace(/^(?:YOLO|Warning:) .*/gm, "").trim() };
   const status = STATUSES.find((known) => known % 256 === exitCode);
   return reported && classify(reported.why, status);
 }
@@ -103,7 +102,7 @@ export const gemini: Adapter = {
   },
   launch,
   input,
-  read: eventReader(Event, read),
+  read: eventReader(StreamEvent, read),
   diagnose,
   probe: {
     launch: () => ({ args: ["--skip-trust", "--list-sessions"] }),

@@ -18,7 +18,7 @@ const Step = z.object({
     cache: z.object({ read: z.number(), write: z.number() }),
   }),
 });
-const Event = z.discriminatedUnion("type", [
+const StreamEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), part: z.object({ text: z.string() }) }),
   z.object({
     type: z.literal("tool_use"),
@@ -38,13 +38,13 @@ function readStep({ reason, cost, tokens }: z.infer<typeof Step>): CliEvent[] {
   const usage = {
     inputTokens: tokens.input + tokens.cache.read + tokens.cache.write,
     outputTokens: tokens.output + tokens.reasoning,
-    // It says 0 for a model whose price it does not know.
+    // OpenCode reports 0 for a model whose price it does not know.
     dollars: cost || undefined,
   };
   return reason === "stop" ? [{ kind: "usage", usage }, { kind: "finished" }] : [{ kind: "usage", usage }];
 }
 
-function read(event: z.infer<typeof Event>): CliEvent[] {
+function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
   switch (event.type) {
     case "text":
       return [{ kind: "text", text: event.part.text }];
@@ -59,30 +59,29 @@ function read(event: z.infer<typeof Event>): CliEvent[] {
   }
 }
 
-/** While it retries it prints no event, and the line in its log has no status. Only a limit keeps it waiting long. */
+/** While OpenCode retries it prints no event, and its log has no HTTP status. Only a rate limit keeps it waiting long. */
 function readLog(line: string): CliEvent[] {
   const why = RETRYING.exec(line)?.[1];
   if (why === undefined) return [];
-  const sorted = classify(why);
-  const failure = sorted.kind === "passing" ? sorted : limit(why);
-  return [{ kind: "stalled", failure, patience: retryGraceMs(failure) }];
+  const classified = classify(why);
+  const failure = classified.kind === "transient" ? classified : limit(why);
+  return [{ kind: "stalled", failure, graceMs: retryGraceMs(failure) }];
 }
 
-/** For a failure of its own, the event says only "Unexpected server error". */
+/** When OpenCode itself fails, its event says only "Unexpected server error". */
 function diagnose({ stderr }: ProcessResult, reported: AgentFailure | undefined): AgentFailure | undefined {
   const why = CAUSE.exec(stderr)?.[1];
   if (why === undefined || reported?.kind !== "crash") return undefined;
   return /no (?:providers|models)/i.test(why) ? noLogin : classify(why);
 }
 
-/** With no login it would send the project to the free models of its own service, which the user never chose. */
+/** With no login, OpenCode would send the project to the free models of its own service, which the user never chose. */
 const providers = ({ model, env }: CliRequest): object =>
   model?.startsWith("opencode/") || env.OPENCODE_API_KEY ? {} : { opencode: { whitelist: [] } };
 
 function launch(request: CliRequest): Launch {
-  const { readOnly, systemPrompt, folder, cwd, model, args } = request;
-  const system = join(folder, "system.md");
-  // Its own "plan" agent is no use here: that one's shell can write.
+  const { readOnly, systemPrompt, cwd, model, args } = request;
+  // OpenCode's own "plan" agent is not read-only: its shell can write.
   const permission = readOnly
     ? { "*": "deny", read: "allow", grep: "allow", glob: "allow", list: "allow" }
     : { bash: { "git push*": "deny", "gh *": "deny" } };
@@ -91,11 +90,11 @@ function launch(request: CliRequest): Launch {
       [AGENT]: {
         mode: "primary",
         permission,
-        prompt: systemPrompt?.mode === "replace" ? `{file:${system}}` : undefined,
+        prompt: systemPrompt?.mode === "replace" ? `{file:${systemPrompt.file}}` : undefined,
       },
     },
-    // Keeping out the branch's plugins and MCP servers would keep out its AGENTS.md as well.
-    instructions: [join(cwd, "AGENTS.md"), ...(systemPrompt?.mode === "append" ? [system] : [])],
+    // OPENCODE_DISABLE_PROJECT_CONFIG keeps out the branch's plugins and MCP servers, but its AGENTS.md too.
+    instructions: [join(cwd, "AGENTS.md"), ...(systemPrompt?.mode === "append" ? [systemPrompt.file] : [])],
     provider: providers(request),
     share: "disabled",
     snapshot: false,
@@ -117,7 +116,6 @@ function launch(request: CliRequest): Launch {
       OPENCODE_DISABLE_PROJECT_CONFIG: "true",
       OPENCODE_DISABLE_AUTOUPDATE: "true",
     },
-    files: systemPrompt && { "system.md": systemPrompt.text },
   };
 }
 
@@ -168,7 +166,7 @@ export const opencode: Adapter = {
     ],
   },
   launch,
-  read: eventReader(Event, read),
+  read: eventReader(StreamEvent, read),
   readLog,
   diagnose,
   probe: {

@@ -140,7 +140,7 @@ describe("Copilot with a GitHub account", () => {
 
   test("an outage at its start is not taken for a bad login", async () => {
     const { run } = await subscriber({ say: "Done." }, { COPILOT_GITHUB_TOKEN: "github_pat_outage" });
-    expect((await run()).result.kind).toBe("passing");
+    expect((await run()).result.kind).toBe("transient");
   });
 
   test("it is stopped at a rate limit, where it would wait for ever", async () => {
