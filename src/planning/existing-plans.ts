@@ -1,4 +1,4 @@
-/** What is planned already: as the agent is told of it, and as what its answer has to fit. */
+/** Reads the PRDs that are filed already, to tell the agent about them and to check its drafts against them. */
 import { readOwnDocument } from "../files.ts";
 import { quote } from "../prompts/variables.ts";
 import { refuseIfFaulty } from "./agent/answer.ts";
@@ -11,7 +11,7 @@ import { outlineOf } from "./prd/text.ts";
 export interface ExistingPlans {
   planned: Prd[];
   values: { PLANNED: string; VISION: string; CUTTING: string };
-  /** The changes, ready to be filed. Throws `Unusable`. */
+  /** Checks the changes, and returns them in the order of filing. Throws `UnusableAnswer`. */
   accept: (changes: readonly PrdChange[]) => PrdChange[];
 }
 

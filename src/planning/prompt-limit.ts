@@ -4,7 +4,7 @@ import { quote } from "../prompts/variables.ts";
 /** In characters. With the rest of a prompt, it fits the 64,000 tokens of the smaller models. */
 export const PROMPT_LIMIT = 120_000;
 
-/** A block for a prompt. What the agent must cover or rewrite cannot be cut short: the missing part would be lost. */
+/** Quotes text that the agent must cover or rewrite. Too long a text is refused, since cutting it would lose the rest. */
 export function quoteInFull(name: string, text: string | undefined, language: string): string {
   if (text !== undefined && text.length > PROMPT_LIMIT) {
     const [length, limit] = [text.length, PROMPT_LIMIT].map((amount) => amount.toLocaleString("en-US"));

@@ -1,4 +1,4 @@
-/** All that a command would write, and how it is shown. */
+/** A proposal is everything that a planning command would write. This file also shows it to the user. */
 import { structuredPatch } from "diff";
 import { z } from "zod";
 import { count } from "../text/units.ts";
@@ -52,7 +52,7 @@ function difference(old: string, text: string): OutputLine[] {
   ]);
 }
 
-/** What is new in full, and what changes as a difference. */
+/** Shows new parts in full, and changed parts as a diff. */
 export const proposalLines = (proposal: Proposal): OutputLine[] =>
   partsOf(proposal).flatMap(({ old, part }): OutputLine[] => [
     { text: "" },
@@ -61,7 +61,7 @@ export const proposalLines = (proposal: Proposal): OutputLine[] =>
     ...(old ? difference(old.text, part.text) : [{ text: part.text.trim(), margin: "  " }]),
   ]);
 
-/** `write AGENTS.md and file 2 PRDs with 9 tasks in acme/app`. */
+/** For example, `write AGENTS.md and file 2 PRDs with 9 tasks in acme/app`. */
 export function summarizeProposal({ files, prds }: Proposal, place: string): string {
   const added = prds.filter(({ old }) => !old).map(({ prd }) => prd);
   const updates = prds.flatMap((change) => {

@@ -9,7 +9,7 @@ import { markdownFiles } from "./modes.ts";
 const NOTE_LIMIT = 1200;
 const TOTAL_LIMIT = 6000;
 
-/** The notes in the checkout and on the target, which may be ahead of it. */
+/** Reads the notes from the target branch, which may be ahead of the checkout, and then those only in the checkout. */
 export async function readLearnings(root: string, git: Git, target: Commit): Promise<string[]> {
   const notes = new Map<string, string>();
   // With no match, git exits 1 and prints nothing.

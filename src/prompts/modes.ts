@@ -12,13 +12,13 @@ export const BUNDLED_MODES = fileURLToPath(new URL("../../modes", import.meta.ur
 export const PROJECT_MODES = "ralph/modes";
 
 const KILOBYTES = 100;
-/** A note to people, and the modes of the shell-script Ralph that need no prompt here. */
+/** Files among the overrides that are ignored: a README, and two modes that only the shell-script Ralph had. */
 const NOT_MODES = ["readme", "wait", "escalate"];
 
 export interface Modes {
   /** The modes that the project overrides. */
   overridden: string[];
-  /** A name that has no value is empty. */
+  /** A variable that has no value renders as empty text. */
   render(mode: string, values: object): string;
 }
 
@@ -28,7 +28,7 @@ const modeOf = (file: string): string => basename(file.toLowerCase(), ".md");
 export const markdownFiles = async (folder: string): Promise<string[]> =>
   (await namesIn(folder)).filter((name) => /^[^.].*\.md$/i.test(name));
 
-/** The bundled modes under the project's overrides. Every override is checked now, before any agent is called. */
+/** Loads the bundled modes and the project's overrides. Every override is checked now, before any agent is called. */
 export async function openModes(root: string): Promise<Modes> {
   const templates = new Map<string, Template>();
   for (const file of await markdownFiles(BUNDLED_MODES)) {

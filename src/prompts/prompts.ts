@@ -5,10 +5,9 @@ import type { Git } from "../git/git.ts";
 import { COMPLETE } from "../model/answer.ts";
 import type { Source } from "../model/ports.ts";
 import { LEARNINGS, type LoopMode, type PromptFacts, type Prompts } from "../model/prompt.ts";
-import { constitutionOf } from "./constitution.ts";
 import { readLearnings, selectLearnings } from "./learnings.ts";
 import type { Modes } from "./modes.ts";
-import { projectValues, quote, taskValues, type PromptValues } from "./variables.ts";
+import { constitutionOf, projectValues, quote, taskValues, type PromptValues } from "./variables.ts";
 
 interface PromptsOptions {
   project: Project;
@@ -18,7 +17,7 @@ interface PromptsOptions {
   promise?: string;
 }
 
-/** The prompts of the loop. */
+/** Renders the modes that the engine uses, with the values of the project and of a task. */
 export async function openPrompts({
   project,
   git,
@@ -41,7 +40,7 @@ export async function openPrompts({
     return { LEARNINGS: quote(notes, Infinity, "markdown"), LEARNINGS_FILE: `${LEARNINGS}/${task.key}.md` };
   }
 
-  /** Only the mode that describes a feature runs when there can be a pull request for it. */
+  /** Only `feature-pr` runs late enough for the feature to have a pull request, so other modes skip the lookup. */
   const featurePull = async (mode: LoopMode): Promise<PromptValues> =>
     mode === "feature-pr" ? { FEATURE_PR_NUMBER: (await source.proposal?.find())?.number } : {};
 

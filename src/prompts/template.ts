@@ -6,7 +6,7 @@ const SHELL_RALPH = /\b(gh\s+pr|git\s+push)\b/;
 const FORBIDDING = /\b(never|not|no|don['’]t|avoid|without)\b/i;
 
 export interface Template {
-  /** Each name that it uses, with the line of its first use. */
+  /** Each variable that the template uses, with the line of its first use. */
   names: Map<string, number>;
   render(values: object): string;
 }
@@ -21,7 +21,7 @@ class NameFinder extends Handlebars.Visitor {
   }
 
   override BlockStatement(block: hbs.AST.BlockStatement): void {
-    // Handlebars would say so only once the block is rendered, which may be hours into a run.
+    // Handlebars reports a wrong number of arguments only when the block is rendered, which may be hours into a run.
     if (BLOCKS.includes(block.path.original) && block.params.length !== 1)
       throw new Error(`Line ${block.loc.start.line} needs exactly one name after #${block.path.original}.`);
     super.BlockStatement(block);
@@ -41,17 +41,17 @@ export function parseTemplate(file: string, text: string): Template {
   } catch (error) {
     throw new UserError(
       `${file} is not a valid template. ${messageOf(error)}`,
-      "Mend it. To keep {{ as text, write \\{{.",
+      "Correct it. To keep {{ as text, write \\{{.",
     );
   }
 }
 
-/** Refuses a mode that has the agent do what Ralph does, as the shell-script Ralph's modes did. */
+/** Refuses a mode that tells the agent to push or to open pull requests, as the shell-script Ralph's modes did. */
 export function refuseShellMode(file: string, text: string): void {
   const lines = text.split("\n");
   const index = lines.findIndex((line, at) => {
     const command = SHELL_RALPH.exec(line);
-    // The sentence may have begun on the line before.
+    // A sentence such as "Never run git push" is fine, and may have begun on the line before.
     const lead = `${lines[at - 1] ?? ""} ${line.slice(0, command?.index)}`.split(/[.!?]\s/).at(-1) ?? "";
     return command !== null && !FORBIDDING.test(lead);
   });

@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.ts";
+import { readOwnDocument } from "../files.ts";
 import type { Attempt } from "../model/progress.ts";
 import type { PromptFacts } from "../model/prompt.ts";
 import type { Note } from "../model/task.ts";
@@ -16,14 +17,14 @@ export const VARIABLES = [
 
 export type PromptValues = Partial<Record<(typeof VARIABLES)[number], string | number>>;
 
-/** The limit of a prompt, and of a task's specFile. Either reaches the agent whole. */
+/** The size limit of a single prompt and of a task's specFile. Neither is ever cut short for the agent. */
 export const TASK_KILOBYTES = 100;
 
 /** Someone else's text as a bounded block, which cannot pass for the prompt's own words. */
 export const quote = (text: string | undefined, limit: number, language?: string): string =>
   text?.trim() ? fenced(printable(bound(text, limit)), language) : "";
 
-/** Blocks that share a limit. Each gets an equal part of what the shorter ones leave. */
+/** Quotes texts under one shared limit. Short ones stay whole, and the long ones split the rest equally. */
 function quoteEach(texts: readonly string[], limit: number): string {
   let [room, share] = [limit, limit];
   for (const [index, length] of texts
@@ -37,12 +38,20 @@ function quoteEach(texts: readonly string[], limit: number): string {
   return texts.map((text) => quote(text, share)).join("\n\n");
 }
 
+export const CONSTITUTION = "ralph/constitution.md";
+/** A longer constitution is refused, since cutting it would silently drop rules. */
+const CONSTITUTION_KILOBYTES = 30;
+
+/** The project's rules as a block for a prompt, or nothing. They come from the checkout, not from a task's branch. */
+export const constitutionOf = async (root: string): Promise<string> =>
+  quote(await readOwnDocument(root, CONSTITUTION, CONSTITUTION_KILOBYTES), Infinity, "markdown");
+
 export function projectValues({ repo, upstream = repo, build, test }: Config): PromptValues {
   const FORK_OWNER = repo?.split("/")[0];
   return { REPO: repo, UPSTREAM_REPO: upstream, FORK_OWNER, BUILD_CMD: build, TEST_CMD: test };
 }
 
-/** Each part has a limit in characters. The task's own leaves room for text beside the longest specFile. */
+/** The limits are in characters. That of TASK leaves room for a description beside the longest specFile. */
 export function taskValues({
   task,
   brief,
@@ -78,7 +87,7 @@ export function taskValues({
   };
 }
 
-/** Only the last failure matters in full. Earlier ones show what has been tried. */
+/** The last attempt is given in full. Earlier ones are shortened, as they only show what has been tried. */
 function describeAttempt({ mode, summary, failure }: Attempt, index: number, all: readonly Attempt[]): string {
   const limit = index === all.length - 1 ? Infinity : 1500;
   const outcome = failure ? `\n\nIt failed: ${bound(failure.text, limit)}` : "";

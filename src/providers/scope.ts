@@ -7,7 +7,7 @@ export type Scope = { label?: string } & (
   | { kind: "prompt"; argument: string; fresh: boolean }
 );
 
-/** What the command line says of it. */
+/** The arguments and flags that choose a scope. */
 export interface ScopeFlags {
   argument?: string;
   local: boolean;
@@ -24,7 +24,10 @@ export function chooseScope(flags: ScopeFlags, { repo }: { repo?: string }): Sco
   const label = readLabel(flags.label);
   const isPrompt = argument !== undefined && !local;
   if (issue !== undefined && (local || isPrompt || task !== undefined)) {
-    throw new UserError("--issue names a GitHub issue, and the rest names local work.", "Leave one of them out.");
+    throw new UserError(
+      "--issue names a GitHub issue, so it cannot go with --local, --task or a prompt.",
+      "Leave one of them out.",
+    );
   }
   if (isPrompt) {
     if (task !== undefined || pr) {
@@ -46,7 +49,7 @@ export function chooseScope(flags: ScopeFlags, { repo }: { repo?: string }): Sco
 export const forPromptsOnly = (flag: string): UserError =>
   new UserError(`${flag} is for a single prompt.`, `Drop it, or give a prompt: ralph run "Add a search box" ${flag} …`);
 
-/** People copy the name from the label or from the branch. */
+/** Accepts `prd/NAME` and `feat/NAME` too, since people copy the name from the label or the branch. */
 function readLabel(written: string | undefined): string | undefined {
   const label = written?.trim().replace(/^(prd|feat)\//i, "");
   // An unset variable in a script must not widen the run to the whole backlog.

@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Git } from "../../src/git/git.ts";
-import { constitutionOf } from "../../src/prompts/constitution.ts";
+import { constitutionOf } from "../../src/prompts/variables.ts";
 import { readLearnings, selectLearnings } from "../../src/prompts/learnings.ts";
 import { openModes } from "../../src/prompts/modes.ts";
 import { taskValues } from "../../src/prompts/variables.ts";

@@ -12,13 +12,13 @@ import { checkCommits } from "./commits.ts";
 import { checkLocalBacklog, gate, modes, sourcesOfSettings } from "./project.ts";
 
 export interface StartedChecks {
-  /** They run side by side, and are listed in the order to show them in. */
+  /** The checks run at the same time, and are listed in the order in which to print them. */
   groups: Promise<NamedDiagnosis | NamedDiagnosis[]>[];
   /** Missing outside a checkout. */
   project?: Project;
 }
 
-/** Stands in for settings that cannot be read. It infers no commands, since that may be what failed. */
+/** Used when the settings cannot be read. It turns off inferring commands, since that may be what failed. */
 const EMPTY_SETTINGS: Layer = { values: { setup: false, build: false, test: false }, agents: new Map() };
 
 export async function startChecks(cwd: string, env: NodeJS.ProcessEnv): Promise<StartedChecks> {

@@ -14,7 +14,7 @@ export const skipped = (needs: string): Diagnosis => ({ status: "skipped", detai
 export const failureOf = (error: unknown): Diagnosis =>
   error instanceof UserError
     ? failed(error.message, error.fix)
-    : failed(messageOf(error), "Mend that if it lies with this machine. Otherwise, please report it.");
+    : failed(messageOf(error), "Fix that if the cause is on this machine. Otherwise, please report it.");
 
 /** Never throws, so that one check cannot keep another from running. */
 export async function check(name: string, examine: () => Diagnosis | Promise<Diagnosis>): Promise<NamedDiagnosis> {
@@ -25,7 +25,7 @@ export async function check(name: string, examine: () => Diagnosis | Promise<Dia
   }
 }
 
-/** What later checks build on, or why it is missing. */
+/** Waits for a value that later checks need. If that throws, the error becomes a failed diagnosis. */
 export const valueOrFailure = <T>(
   pending: Promise<T>,
 ): Promise<{ value: T; failure?: never } | { value?: never; failure: Diagnosis }> =>

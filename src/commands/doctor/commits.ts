@@ -5,7 +5,7 @@ import { GitRepository } from "../../git/repository.ts";
 import { type NamedDiagnosis, check, failed, type Diagnosis, ok, skipped } from "./check.ts";
 
 async function identity(git: Git): Promise<Diagnosis> {
-  // Otherwise git may make an address up from the machine's name, and that would be published.
+  // Without useConfigOnly, git may invent an address from the machine's name, and commits would publish it.
   const { exitCode, stdout } = await git.attempt(["var", "GIT_AUTHOR_IDENT"], {
     config: [["user.useConfigOnly", "true"]],
   });

@@ -30,7 +30,7 @@ function summary(checks: NamedDiagnosis[]): string {
   return `Ralph is ready${amount("warning") > 0 ? `, with ${count(amount("warning"), "warning")}` : ""}.`;
 }
 
-/** Runs every check, prints each as its turn comes, and returns the exit code. */
+/** Runs every check, prints the results in a fixed order, and returns the exit code. */
 export async function doctor({ json }: { json: boolean }, { cwd, env, stdout }: Io): Promise<number> {
   const { groups, project } = await startChecks(cwd, env);
   const secrets = project?.secrets ?? new Secrets(env);

@@ -16,7 +16,7 @@ export interface AgentNeeds {
   keys: string[];
 }
 
-/** What a new machine needs for the built-in agents of both chains. */
+/** The package and the keys that a new machine needs for each built-in agent that writes or reviews. */
 export const agentNeeds = ({ agent, reviewer, agents }: Config): AgentNeeds[] =>
   [...new Set([...agent, ...reviewer])].flatMap((name) => {
     const adapter = agents[name]?.command ? undefined : ADAPTERS.get(name);

@@ -12,7 +12,7 @@ const feature = (name: string, options = {}): DevcontainerFeatures => ({
 const java = (tools: Tool[]): DevcontainerFeatures =>
   feature("java", { version: "21", installMaven: tools.includes("maven"), installGradle: tools.includes("gradle") });
 
-/** The base image has make and a C compiler. */
+/** The dev container features that install each tool. The base image already has make and a C compiler. */
 const FEATURES: Partial<Record<Tool, (tools: Tool[]) => DevcontainerFeatures>> = {
   cargo: () => feature("rust"),
   go: () => feature("go"),

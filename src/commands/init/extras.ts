@@ -1,4 +1,4 @@
-/** The files that flags of `ralph init` ask for. Each function returns what it did, a line each. */
+/** Writes the files for `ralph init --modes`, `--actions` and `--devcontainer`. Each function returns lines to print. */
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
@@ -62,7 +62,7 @@ export async function writeWorkflow({ root, config, env }: Project, tools: Tool[
 }
 
 export async function writeDevcontainer({ root, config }: Project, tools: Tool[]): Promise<string[]> {
-  // One at the top level would be hidden by a new one in the folder.
+  // A new file in .devcontainer/ would take precedence over the user's .devcontainer.json.
   const name = existsSync(join(root, ".devcontainer.json")) ? ".devcontainer.json" : DEVCONTAINER_FILE;
   return [
     await createIfMissing(root, name, devcontainer(basename(root), config, tools)),

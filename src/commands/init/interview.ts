@@ -1,4 +1,4 @@
-/** Asks for each setting, and says what must change in the file. */
+/** Asks for each setting, and returns the keys that must change in ralph.toml. */
 import { type SettingDefinition, SETTINGS, type SettingValues } from "../../config/settings.ts";
 import type { Asker, Choice } from "../../ui/ask.ts";
 import type { KeyChanges } from "./toml-edit.ts";
@@ -6,7 +6,7 @@ import type { KeyChanges } from "./toml-edit.ts";
 export interface CurrentSettings {
   /** What ralph.toml holds. */
   written: SettingValues;
-  /** What would apply without it. */
+  /** What would apply without ralph.toml: the detected values and the user's own file. */
   suggested: SettingValues;
   agents: Choice<string>[];
 }
@@ -27,7 +27,7 @@ async function askText(
   const [message, placeholder] = QUESTIONS[key];
   const { type }: SettingDefinition = SETTINGS[key];
   const current = (written[key] ?? suggested[key]) || "";
-  // A line editor would flatten a script.
+  // A command of several lines is left as it is, since the one-line editor would join them.
   if (current.includes("\n")) return {};
   const answer = await asker.text({
     message,
@@ -37,7 +37,7 @@ async function askText(
     check: (text) => (!text || type.schema.safeParse(text).success ? undefined : `It must be ${type.expects}.`),
   });
   if (answer) return answer === written[key] ? {} : { [key]: answer };
-  // Left out, it would be inferred again.
+  // A cleared value is written as false, since a missing key would be inferred again.
   return current ? { [key]: false } : {};
 }
 
@@ -59,7 +59,7 @@ export async function askForSettings(asker: Asker, settings: CurrentSettings): P
   return { ...changes, ...(await askAgent(asker, settings)) };
 }
 
-/** For `--yes`: every question gets the answer that it offers. */
+/** For `--yes`: every question gets its default answer. */
 export const acceptDefaults: Asker = {
   interactive: false,
   text: async ({ initial = "" }) => initial,

@@ -49,7 +49,7 @@ const STARTERS: { names: string[]; family: Tool[]; starter: Toolchain }[] = [
   { names: ["make", "c", "c++"], family: ["make"], starter: { tool: "make", build: "make", test: "make test" } },
 ];
 
-/** The project's own toolchain for a language or a tool, or where it has none yet, the usual one. */
+/** The toolchain for `--language`: the one that was detected in the project, or else a starter for that language. */
 export function toolchainFor(language: string, detected: Toolchain[]): Toolchain {
   const word = language.trim().toLowerCase();
   const match = STARTERS.find(({ names, starter }) => names.includes(word) || starter.tool === word);

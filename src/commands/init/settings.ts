@@ -15,15 +15,15 @@ import { setKeys } from "./toml-edit.ts";
 import { askForSettings } from "./interview.ts";
 
 export interface SettingsOptions {
-  /** The ones to suggest. */
+  /** The setup, build and test commands to suggest. */
   commands: GateCommands;
-  /** Something else, such as a workflow, will need the file in git. */
+  /** A workflow will need ralph.toml in git, so the default is not to ignore it. */
   toCommit: boolean;
 }
 
 const HEADER = "# Settings for Ralph. Its project.example.toml explains every key.\n";
 
-/** The installed ones first, so that the first is the one to suggest. */
+/** Installed agents come first, since the first choice is the default. */
 function agentChoices(env: NodeJS.ProcessEnv): Choice<string>[] {
   const installed = installedAgents(env);
   const missing = [...ADAPTERS].filter(([name]) => !installed.includes(name));
@@ -44,7 +44,7 @@ async function addToGitignore(root: string): Promise<void> {
   await appendFile(path, `${text === "" || text.endsWith("\n") ? "" : eol}${PROJECT_FILE}${eol}`);
 }
 
-/** Returns what was done, a line each, or undefined if the user said no. */
+/** Returns the lines to print, or undefined if the user declined. */
 export async function writeSettings(
   checkout: Checkout,
   asker: Asker,
@@ -59,7 +59,8 @@ export async function writeSettings(
     checkout.ignored([PROJECT_FILE]).then((names) => names.length > 0),
   ]);
   const written = project.layer.values;
-  // An upstream remote beside a file that names none may be deliberate, and a wrong one gets a stranger a pull request.
+  // An existing ralph.toml may name no upstream on purpose, so none is added without asking:
+  // a wrong one would send pull requests to a stranger.
   const detected = { repo, upstream: upstream === repo || (project.text && !asker.interactive) ? undefined : upstream };
   const suggested = { ...detected, ...commands, ...user.layer.values };
   const changes = await askForSettings(asker, { written, suggested, agents: agentChoices(env) });
@@ -87,7 +88,7 @@ export async function writeSettings(
     await writeFileAtomic(join(root, PROJECT_FILE), text);
   }
   if (toIgnore) await addToGitignore(root);
-  // One who was asked has seen the preview.
+  // A user at a terminal has seen the preview, so only --yes lists the new keys.
   const unseen = asker.interactive ? [] : setKeys("", changes).split("\n").filter(Boolean);
   return [
     changed ? `Wrote ${PROJECT_FILE}${unseen.length > 0 ? ":" : "."}` : `Kept ${PROJECT_FILE} as it is.`,

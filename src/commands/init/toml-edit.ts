@@ -13,7 +13,7 @@ function aroundValue(written: string): [string, string] {
   return [before, comment ? written.slice(comment.index) : (/\r?\n$/.exec(written)?.[0] ?? "")];
 }
 
-/** After the last top-level key. With none, above the first heading and the comments that lead up to it. */
+/** New keys go after the last top-level key, or else above the first heading and the comments before it. */
 function placeForNewKeys(lines: string[], top: Statement[], heading?: Statement): number {
   const last = top.at(-1);
   if (last) return last.end;

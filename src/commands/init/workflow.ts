@@ -1,11 +1,11 @@
+import { readFileSync } from "node:fs";
 import type { Config } from "../../config/config.ts";
 import type { Tool } from "../../config/toolchains.ts";
 import { agentNeeds, installCommand, keysOf } from "./agents.ts";
-import { fill, template } from "./templates.ts";
 
 export const WORKFLOW_FILE = ".github/workflows/ralph.yml";
 
-/** GitHub's runners come with the other tools. */
+/** Steps that install the tools which GitHub's runners lack. */
 const TOOL_STEPS: Partial<Record<Tool, string>> = {
   pnpm: "- run: corepack enable",
   yarn: "- run: corepack enable",
@@ -15,7 +15,17 @@ const TOOL_STEPS: Partial<Record<Tool, string>> = {
   go: "- uses: actions/setup-go@v6\n  with:\n    go-version-file: go.mod\n    cache: false",
 };
 
-/** A YAML string in which Actions finds no expression. */
+const template = (name: string): string => readFileSync(new URL(`../../../templates/${name}`, import.meta.url), "utf8");
+
+/** Puts each part in place of the line `#<name>`, at that line's indentation. An empty part leaves no gap. */
+const fill = (text: string, parts: Record<string, string[]>): string =>
+  text
+    .replace(/^( *)#<([\w-]+)>\n/gm, (_line, indent: string, name: string) =>
+      (parts[name] ?? []).map((part) => `${part.trimEnd().replace(/^(?=.)/gm, indent)}\n`).join(""),
+    )
+    .replace(/\n{3,}/g, "\n\n");
+
+/** Quotes text for YAML, and escapes `${{` so that Actions does not evaluate it. */
 const quoted = (text: string): string => JSON.stringify(text.replaceAll("${{", "${{ '${{' }}"));
 
 export function workflow(config: Config, tools: Tool[], { hasSettings }: { hasSettings: boolean }): string {

@@ -11,6 +11,9 @@ import { count } from "../../text/units.ts";
 import type { Asker } from "../../ui/ask.ts";
 
 const LISTED = 20;
+/** Empty files in the state directory. An agreement to merge also covers opening pull requests, but not the reverse. */
+const AGREED_TO_MERGE = "agreed";
+const AGREED_TO_PULL_REQUESTS = "agreed-no-merge";
 
 interface FirstRun {
   project: Project;
@@ -22,8 +25,9 @@ interface FirstRun {
 /** Someone who tries `ralph run` out may not expect it to merge every open issue, so the first such run asks. */
 export async function confirmFirstRun({ project, source, asker, survey }: FirstRun): Promise<void> {
   const { stateDir, config } = project;
-  const agreed = join(stateDir, "agreed");
-  if (!asker.interactive || existsSync(agreed)) return;
+  const agreement = config.merge ? AGREED_TO_MERGE : AGREED_TO_PULL_REQUESTS;
+  const hasAgreed = [AGREED_TO_MERGE, agreement].some((name) => existsSync(join(stateDir, name)));
+  if (!asker.interactive || hasAgreed) return;
   const tasks = (await survey()).filter(({ step }) => isPending(step));
   if (tasks.length === 0) return;
 
@@ -37,5 +41,5 @@ export async function confirmFirstRun({ project, source, asker, survey }: FirstR
     throw new UserError("Nothing was started.", "To take fewer issues, use --issue or --label, or set require_label.");
   }
   await mkdir(stateDir, { recursive: true, mode: 0o700 });
-  await writeFile(agreed, "");
+  await writeFile(join(stateDir, agreement), "");
 }

@@ -2,7 +2,7 @@ import type { Emit } from "../../events.ts";
 import { printable } from "../../text/inert.ts";
 import type { Secrets } from "../../text/secrets.ts";
 
-/** For the time in which there is no run to report to. */
+/** Prints notices when there is no journal to take them: before a run has started, and in `ralph status`. */
 export const printNotices =
   (stderr: NodeJS.WritableStream, secrets: Secrets, { quiet = false } = {}): Emit =>
   (event) => {

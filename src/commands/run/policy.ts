@@ -1,4 +1,4 @@
-/** Turns the user's settings and flags into the terms that the engine works under. */
+/** Turns the user's settings and flags into the engine's policy and limits. */
 import type { Config } from "../../config/config.ts";
 import { UserError } from "../../errors.ts";
 import type { Limits } from "../../engine/budget.ts";
@@ -10,7 +10,7 @@ import { forPromptsOnly, type Scope } from "../../providers/scope.ts";
 
 const PROMPT_ITERATIONS = 10;
 
-/** How a single prompt is worked on. */
+/** The flags that apply only to a run on a single prompt. */
 export interface SinglePromptOptions {
   promise?: string;
   rounds?: Rounds;
@@ -49,7 +49,7 @@ export function policyOf(
   };
 }
 
-/** A prompt has no backlog to run out of, so it gets a cap unless its rounds bound it. */
+/** A run on a prompt has no backlog that runs out, so its agent calls are capped unless it has planned rounds. */
 export const limitsOf = (scope: Scope, { rounds }: SinglePromptOptions, given: Limits): Limits => ({
   ...given,
   iterations: given.iterations ?? (scope.kind === "prompt" && !rounds ? PROMPT_ITERATIONS : undefined),

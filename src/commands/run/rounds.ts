@@ -1,4 +1,4 @@
-/** Development rounds, each with a plan before it, and rounds of review and fix. */
+/** How many rounds of planning and development a prompt gets, and how many of review and fix. */
 export interface Rounds {
   development: number;
   review: number;
@@ -13,7 +13,7 @@ export const PRESETS = {
 } satisfies Record<string, Rounds>;
 export type Preset = keyof typeof PRESETS;
 
-/** Undefined unless one of the three is given. A count that is not given is the preset's. */
+/** Undefined if no argument is given. A count that is left out comes from the preset. */
 export function roundsOf(preset?: Preset, development?: number, review?: number): Rounds | undefined {
   if (preset === undefined && development === undefined && review === undefined) return undefined;
   const base = PRESETS[preset ?? "standard"];

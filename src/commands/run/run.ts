@@ -1,4 +1,3 @@
-/** Puts a run together from its parts, and sees it through. */
 import { basename } from "node:path";
 import type { SystemPrompt } from "../../agents/adapter.ts";
 import type { Io } from "../../io.ts";
@@ -27,7 +26,7 @@ import { limitsOf, policyOf, type SinglePromptOptions } from "./policy.ts";
 
 export interface RunRequest {
   scope: Scope;
-  /** What a file's name is relative to. */
+  /** The folder that file names on the command line are relative to. */
   cwd: string;
   promptOptions: SinglePromptOptions;
   limits: Limits;
@@ -40,11 +39,11 @@ export interface RunRequest {
 
 const EXIT_CODES: Record<Ending["outcome"], number> = { complete: 0, limit: 2, "needs-person": 3 };
 
-/** Returns the exit code. */
+/** Assembles the engine's parts, runs the backlog, and returns the exit code. */
 export async function run(project: Project, request: RunRequest, io: Io, interruption: AbortSignal): Promise<number> {
   const { scope, promptOptions, watch } = request;
   const quiet = request.report.level === "warn" || request.report.level === "error";
-  // A run that cannot start leaves no journal, and notifies nobody of more than the error says.
+  // The journal and the notifier open only once the run starts, so a run that cannot start just prints its error.
   let listener = printNotices(io.stderr, project.secrets, { quiet });
   const emit: Emit = (event) => listener(event);
 
@@ -87,7 +86,7 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
   return EXIT_CODES[ending.outcome];
 }
 
-/** The checks that cost nothing and change nothing come first. */
+/** Checks the agent, the modes and git first, because opening the backlog may commit task files. */
 async function assemble(runtime: Runtime, request: RunRequest, emit: Emit, signal: AbortSignal): Promise<Parts> {
   const { project, git, store, repository } = runtime;
   const { scope, cwd, promptOptions } = request;

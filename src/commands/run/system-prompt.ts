@@ -18,7 +18,7 @@ export async function readSystemPrompt(
       throw new UserError("--system-prompt-mode has no prompt to apply to.", "Add --system-prompt, or drop it.");
     return undefined;
   }
-  // Whatever keeps it from being a file, its length included, makes it text.
+  // existsSync never throws, so an argument that is too long for a file name counts as text.
   const isFile = argument.trim() !== "" && existsSync(resolve(cwd, argument));
   if (!isFile && looksLikePath(argument.trim())) {
     throw new UserError(`--system-prompt names no file: ${argument}`, "Check the name, or give a sentence in quotes.");

@@ -63,7 +63,7 @@ export function renderStatus(report: StatusReport, paint: Paint): string[] {
 function taskLines(task: TaskStatus, following: TaskStatus | undefined, paint: Paint): string[] {
   const { name, title, state, step, why, next, change } = task;
   const heading = `  ${paint("cyan", inline(name))} ${inline(title, 100)}`;
-  // The tasks of a draft share their reason, which is told once.
+  // All tasks of a draft PRD are left out for the same reason, so only the last of them shows it.
   if (state === "ignored" && next && following?.next === next && following.why === why) return [heading];
   const reason = inline(state === "ready" ? `${step}: ${why}` : why);
   if (!change && !next) return [`${heading}${paint("dim", ` · ${reason}`)}`];
@@ -95,7 +95,7 @@ function featureLines({ feature }: StatusReport, open: number): string[] {
   return ["", inline(`${branch}: ${pull ? joined(`PR #${pull.number}`, pull.state, pull.url) : unproposed}`)];
 }
 
-/** What a run would work with. */
+/** The settings that a dry run shows. */
 export function renderSettings(config: Config, paint: Paint): string[] {
   const agents = (chain: string[], model?: string): string => chain.join(", then ") + (model ? ` (${model})` : "");
   const rows: [string, string | undefined][] = [

@@ -1,4 +1,4 @@
-/** Asks for a structure, and finds it in an agent's final message. */
+/** Asks an agent for JSON of a given shape, and finds that JSON in its final message. */
 import { z } from "zod";
 import { messageOf } from "../../errors.ts";
 import { bound } from "../../text/bound.ts";
@@ -16,7 +16,7 @@ export function refuseIfFaulty(faults: readonly string[]): void {
   if (faults.length > 0) throw new UnusableAnswer(faults);
 }
 
-/** It follows the mode and is no part of it, so that no override can put it out of step with the code. */
+/** This is appended to the mode's text, so that a user's override of the mode cannot contradict the schema. */
 export function answerFormatPrompt(shape: z.ZodType): string {
   const { $schema: _, ...schema } = z.toJSONSchema(shape, { io: "input" });
   return `## Your final message
@@ -37,10 +37,9 @@ This is what was wrong with it. Answer again, in full.
 
 ${fenced(faults)}`;
 
-/** How many places are tried as the start of the answer. */
 const MAX_START_POSITIONS = 10;
 
-/** Agents put words or a code fence around it. Of several, the last is the answer. */
+/** Agents often put words or a code fence around their JSON. If there are several objects, the last is the answer. */
 function findJson(message: string, clean: (text: string) => string): unknown {
   const starts = [message.search(/\{\s*["}]/), ...[...message.matchAll(/^\{/gm)].map(({ index }) => index)];
   // Only the last end is tried, so that no part of a broken answer can pass for the whole.
@@ -59,7 +58,7 @@ function findJson(message: string, clean: (text: string) => string): unknown {
   throw new UnusableAnswer([fault ?? "It holds no JSON object."]);
 }
 
-/** Every string in it goes through `clean`. Throws `Unusable`. */
+/** Passes every string of the answer through `clean`. Throws `UnusableAnswer`. */
 export function readAnswer<Answer>(message: string, shape: z.ZodType<Answer>, clean: (text: string) => string): Answer {
   const { data, error } = shape.safeParse(findJson(message, clean));
   if (error)

@@ -1,4 +1,4 @@
-/** Rounds of questions that end in a draft. Each call starts afresh, so it is told all that went before. */
+/** Rounds of questions that end in a draft. An agent remembers nothing between calls, so each prompt repeats the earlier rounds. */
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { quote } from "../../prompts/variables.ts";
@@ -14,21 +14,21 @@ const LET_AGENT_DECIDE = "You decide.";
 
 interface Interview<Draft> extends StructuredCall {
   shape: z.ZodType<Draft>;
-  /** Throws `Unusable`. */
+  /** Throws `UnusableAnswer` if the draft cannot be filed. */
   toProposal(draft: Draft): Proposal;
-  /** With nobody to ask, the agent assumes what it must. Where a wrong guess would do harm, it asks all the same. */
+  /** Without a terminal the agent normally guesses. With this set it may still ask, which ends the command with its questions. */
   mustAsk?: boolean;
 }
 
 export async function interview<Draft>(
   context: PlanningContext,
   draftStore: DraftStore,
-  plan: Interview<Draft>,
+  options: Interview<Draft>,
 ): Promise<Proposal> {
   for (;;) {
     if (context.attended) await askPending(context, draftStore);
     const { rounds, answers, findings, draft, feedback } = draftStore.saved;
-    const mayAsk = (context.attended || plan.mustAsk === true) && rounds < MAX_ROUNDS && draft === undefined;
+    const mayAsk = (context.attended || options.mustAsk === true) && rounds < MAX_ROUNDS && draft === undefined;
     const INTERVIEW = context.agent.render("interview", {
       MAY_ASK: mayAsk,
       ROUNDS_LEFT: MAX_ROUNDS - rounds,
@@ -38,16 +38,16 @@ export async function interview<Draft>(
       FEEDBACK: quote(feedback, 10_000),
     });
     const activity =
-      mayAsk && rounds > 0 ? "Thinking your answers over" : mayAsk ? "Reading the project" : plan.activity;
-    const call = { ...plan, activity, values: { ...plan.values, INTERVIEW } };
+      mayAsk && rounds > 0 ? "Thinking your answers over" : mayAsk ? "Reading the project" : options.activity;
+    const call = { ...options, activity, values: { ...options.values, INTERVIEW } };
     const shape: z.ZodType<InterviewReply<Draft>> = mayAsk
-      ? questionsOrDraft(plan.shape)
-      : z.object({ draft: plan.shape });
+      ? questionsOrDraft(options.shape)
+      : z.object({ draft: options.shape });
 
     const turn = await context.agent.ask(call, shape, (answer) => {
       if (answer.questions?.length) return { ...answer, proposal: undefined };
       if (answer.draft === undefined) throw new UnusableAnswer(["It has neither questions nor a draft."]);
-      return { ...answer, proposal: plan.toProposal(answer.draft) };
+      return { ...answer, proposal: options.toProposal(answer.draft) };
     });
     if (turn.proposal) {
       await draftStore.write({ draft: JSON.stringify(turn.draft), questions: [] });
@@ -78,7 +78,7 @@ const unclear = (questions: readonly InterviewQuestion[]): UserError =>
     "Put the answers into the request, or run this in a terminal without --yes.",
   );
 
-/** Each answer is saved as it is given. */
+/** Asks the agent's open questions, and saves each answer at once. */
 async function askPending(context: PlanningContext, draftStore: DraftStore): Promise<void> {
   const { questions } = draftStore.saved;
   for (const [index, question] of questions.entries()) {
@@ -89,14 +89,14 @@ async function askPending(context: PlanningContext, draftStore: DraftStore): Pro
   }
 }
 
-/** Undefined if the user has had enough. */
+/** Undefined if the user wants no more questions. */
 async function answerTo(
   { asker }: PlanningContext,
   { question, why, options }: InterviewQuestion,
-  place: string,
+  counter: string,
 ): Promise<string | undefined> {
   const flag = "--yes";
-  const message = `${question}${place}${why ? `\n${why}` : ""}`;
+  const message = `${question}${counter}${why ? `\n${why}` : ""}`;
   const typed = async (prompt: string): Promise<string> =>
     (await asker.text({ message: prompt, flag, placeholder: "Leave empty to let the agent decide" })) ||
     LET_AGENT_DECIDE;
@@ -112,7 +112,7 @@ async function answerTo(
   return options[Number(choice)] ?? typed("Your answer");
 }
 
-/** What the user wants, if the command line did not say. */
+/** Returns the user's description of what they want, and asks for it if `--context` gave none. */
 export async function askForBrief(context: PlanningContext, draftStore: DraftStore, message: string): Promise<string> {
   const { brief, rounds, draft } = draftStore.saved;
   // Nobody should type an answer only to learn that the agent is not installed.

@@ -18,7 +18,7 @@ const Ids = z.array(line(40));
 
 export const InterviewQuestion = z.object({
   question: line(300),
-  why: line(300).optional().describe("One sentence: what you saw, and what hangs on the answer"),
+  why: line(300).optional().describe("One sentence: what you saw, and what depends on the answer"),
   options: z.array(line(200)).max(5).default([]).describe("Likely answers, your recommendation first"),
 });
 export type InterviewQuestion = z.infer<typeof InterviewQuestion>;

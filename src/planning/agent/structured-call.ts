@@ -11,15 +11,15 @@ import type { PlanningOutput } from "../output.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { correctionPrompt, answerFormatPrompt, readAnswer, UnusableAnswer } from "./answer.ts";
 
-/** One call of a mode. */
+/** One read-only call of a mode. */
 export interface StructuredCall {
   mode: string;
   /** What the user sees meanwhile: `Planning the next area`. */
   activity: string;
-  /** `RALPH_TASK`. */
+  /** The agent gets this as `RALPH_TASK`. */
   subject: string;
   values: object;
-  /** What the agent reads. By default, the checkout's last commit. */
+  /** The commit that the agent's worktree holds. By default, the checkout's last commit. */
   commit?: Commit;
   role?: AgentCall["role"];
 }
@@ -27,33 +27,30 @@ export interface StructuredCall {
 interface StructuredAgentOptions {
   project: Project;
   modes: Modes;
-  /** The names that every mode has. */
+  /** The variables that every mode gets. */
   values: object;
   runtime: Runtime;
   output: PlanningOutput;
   signal: AbortSignal;
 }
 
-/** The agent, as one who reads and answers. */
+/** Calls the agent read-only, and checks its answer against a schema. */
 export class StructuredAgent {
   cost: Cost = noCost;
-  readonly #options: StructuredAgentOptions;
 
-  constructor(options: StructuredAgentOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: StructuredAgentOptions) {}
 
   render(mode: string, values: object = {}): string {
-    return this.#options.modes.render(mode, { ...this.#options.values, ...values }).trim();
+    return this.options.modes.render(mode, { ...this.options.values, ...values }).trim();
   }
 
-  /** `use` makes something of an answer that fits the shape, or throws `Unusable`. The agent gets one more try. */
+  /** `use` turns an answer that fits `shape` into the result. After an `UnusableAnswer`, the agent gets one more try. */
   async ask<Answer, Result>(
     call: StructuredCall,
     shape: z.ZodType<Answer>,
     use: (answer: Answer) => Result | Promise<Result>,
   ): Promise<Result> {
-    const { project, output } = this.#options;
+    const { project, output } = this.options;
     const clean = (text: string): string => project.secrets.redact(printable(text));
     const parts = [this.render(call.mode, call.values), answerFormatPrompt(shape)];
     for (let isRetry = false; ; isRetry = true) {
@@ -75,7 +72,7 @@ export class StructuredAgent {
   }
 
   async #call({ mode, activity, subject, commit, role = "author" }: StructuredCall, prompt: string): Promise<string> {
-    const { project, runtime, output, signal } = this.#options;
+    const { project, runtime, output, signal } = this.options;
     const answer = await output.during(activity, async (tell) => {
       const agent = await runtime.agent();
       return runtime.inWorktree(commit ?? (await resolveCommit(runtime.git, "HEAD")), ({ path }) => {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { readOwnDocument } from "../../files.ts";
-import { CONSTITUTION } from "../../prompts/constitution.ts";
+import { CONSTITUTION } from "../../prompts/variables.ts";
 import { UnusableAnswer } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, NewPrd } from "../agent/schemas.ts";

@@ -1,7 +1,6 @@
 import { UserError } from "../../errors.ts";
 import { readOwnDocument } from "../../files.ts";
-import { CONSTITUTION } from "../../prompts/constitution.ts";
-import { quote } from "../../prompts/variables.ts";
+import { CONSTITUTION, quote } from "../../prompts/variables.ts";
 import { refuseIfFaulty } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, Revision } from "../agent/schemas.ts";

@@ -4,7 +4,7 @@ import type { PlannedTask, Prd } from "../../model/prd.ts";
 
 const STATES = { open: "", held: "for a person", done: "done", dropped: "dropped" };
 
-/** `after T1, T2; urgent`. */
+/** For example, `after T1, T2; urgent`. */
 const remarksOn = ({ dependsOn, urgent, state }: PlannedTask): string =>
   [dependsOn.length > 0 && `after ${dependsOn.join(", ")}`, urgent && "urgent", STATES[state]]
     .filter(Boolean)
