@@ -9,7 +9,7 @@ import type { Claims } from "../model/ports.ts";
 import type { Features, Tracker } from "../model/prd.ts";
 import { openModes } from "../prompts/modes.ts";
 import { constitutionOf, projectValues } from "../prompts/variables.ts";
-import { PRD_FOLDER } from "../providers/local/backlog/catalog.ts";
+import { PRD_FOLDER } from "../providers/local/backlog/location.ts";
 import { openPlanningProvider } from "../providers/open.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { count } from "../text/units.ts";

@@ -59,7 +59,7 @@ async function openIssues({ label, issue }: Of<"issues">, access: Access): Promi
 
 async function openFiles({ file, label, task, pr }: Of<"files">, access: Access): Promise<Opened> {
   const { project, git, cwd, write, emit } = access;
-  const { openTaskFiles } = await import("./local/backlog/open.ts");
+  const { openTaskFiles } = await import("./local/provider.ts");
   const files = await openTaskFiles(project, { file: file && resolve(cwd, file), label, task, write, emit });
   const overview = (): Promise<Overview> => files.overview();
   if (!pr || label === undefined) return { source: files, refs: new LocalRefs(git), overview };
@@ -71,7 +71,7 @@ async function openFiles({ file, label, task, pr }: Of<"files">, access: Access)
 }
 
 async function openOnePrompt(scope: Of<"prompt">, { project, git, cwd, write, emit }: Access): Promise<Opened> {
-  const { openPrompt } = await import("./local/prompt/open.ts");
+  const { openPrompt } = await import("./local/provider.ts");
   return { source: await openPrompt(project, { ...scope, cwd, write, emit }), refs: new LocalRefs(git) };
 }
 
@@ -85,9 +85,6 @@ export interface PlanningProvider {
 export async function openPlanningProvider(name: "github" | "local", access: Access): Promise<PlanningProvider> {
   const { project, git } = access;
   if (name === "github") return (await openGitHub({ ...access, patienceMs: PLANNING_PATIENCE_MS })).planning();
-  const [{ LocalTracker }, { LocalFeatures }] = await Promise.all([
-    import("./local/planning/tracker.ts"),
-    import("./local/planning/features.ts"),
-  ]);
-  return { tracker: new LocalTracker(project, access), features: new LocalFeatures(project), refs: new LocalRefs(git) };
+  const { openLocalPlanning } = await import("./local/provider.ts");
+  return { ...openLocalPlanning(project, access.clock), refs: new LocalRefs(git) };
 }

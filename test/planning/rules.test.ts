@@ -5,7 +5,7 @@ import { markOf, withoutHold, textOf, withHeader } from "../../src/providers/git
 import { parseTaskFile } from "../../src/providers/local/formats/task-file.ts";
 import { readAnswer } from "../../src/planning/agent/answer.ts";
 import { NewPrd } from "../../src/planning/agent/schemas.ts";
-import { blankPrd, withChange } from "../../src/providers/local/planning/prd-file.ts";
+import { blankPrd, withChange } from "../../src/providers/local/formats/prd-edit.ts";
 import { filingFaults, inFilingOrder } from "../../src/planning/prd/check.ts";
 import { prdFrom } from "../../src/planning/prd/revise.ts";
 import { prd, task } from "./support.ts";

@@ -10,8 +10,8 @@ import {
   type IndexFile,
   saveIndexes,
 } from "../../providers/local/backlog/prd-index.ts";
-import { ARCHIVE, filesOnDisk, isLink, keptOutOfGit, locate } from "../../providers/local/backlog/location.ts";
-import { TaskFileReader } from "../../providers/local/backlog/task-file-reader.ts";
+import { ARCHIVE, isLink, keptOutOfGit, locate } from "../../providers/local/backlog/location.ts";
+import { readCatalog } from "../../providers/local/backlog/task-file-reader.ts";
 import { checkedOutBranch, commitAlone, uncommitted } from "../../providers/local/forge/branches.ts";
 import { frontMatter } from "../../providers/local/formats/prd.ts";
 import { inertText } from "../../text/inert.ts";
@@ -26,11 +26,10 @@ const isFinished = ({ file, plan: { status, items } }: CatalogPlan): boolean =>
 /** Other PRDs can still depend on one that is in the archive. */
 export async function finishedPrds(context: CleanContext): Promise<CleanItem[]> {
   const {
-    git,
     project: { root },
   } = context;
   const { folder } = await locate(root, undefined);
-  const { plans } = await new TaskFileReader(git, root, { folder }, await filesOnDisk(root, { folder })).catalog();
+  const { plans } = await readCatalog(root, { folder });
   const items = await Promise.all(plans.filter(isFinished).map((listed) => archiveOrKeep(context, listed)));
   return items.some(isAction) ? [...items, ...(await relink(context, folder))] : items;
 }

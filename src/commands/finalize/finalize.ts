@@ -15,7 +15,7 @@ import { oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
 import type { Asker } from "../../ui/ask.ts";
 import { agreedCommands, type AcceptanceConsent, runAcceptance } from "./acceptance.ts";
-import { finalizedText, summaryOf } from "./closing.ts";
+import { finalizedText, summaryOf } from "./summary.ts";
 import { readPrdFile, type PrdFile, requireTasksDone } from "./prd.ts";
 
 export interface FinalizeOptions {
@@ -32,9 +32,8 @@ export interface FinalizeOptions {
 export async function finalize(project: Project, options: FinalizeOptions): Promise<string> {
   const { name, cwd, consent, asker, signal, tell } = options;
   const git = new Git(project);
-  const wanted = /\.(md|markdown|jsonc?)$/i.test(name) ? { file: resolve(cwd, name) } : { id: name };
   const commit = await (await TargetBranch.open(git, project, { write: true })).head();
-  const found = await readPrdFile(git, project.root, wanted);
+  const found = await readPrdFile(project.root, cwd, name);
   if (found.plan.status === "done") {
     return `${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`;
   }
@@ -45,7 +44,7 @@ export async function finalize(project: Project, options: FinalizeOptions): Prom
   await runAcceptance(passed, { project, commit, signal, tell });
 
   // The user may have edited the file meanwhile.
-  const prd = await readPrdFile(git, project.root, wanted);
+  const prd = await readPrdFile(project.root, cwd, name);
   requireTasksDone(prd);
   const closing = { at: Date.now(), commit, passed };
   const saved = await save(project, git, prd, finalizedText(prd, closing));

@@ -10,7 +10,7 @@ import type { Project } from "../../config/project.ts";
 import { commandsOf } from "../../config/toolchains.ts";
 import { UserError } from "../../errors.ts";
 import type { Io } from "../../io.ts";
-import { PRD_FOLDER } from "../../providers/local/backlog/catalog.ts";
+import { PRD_FOLDER } from "../../providers/local/backlog/location.ts";
 import { printable } from "../../text/inert.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import { insideDevcontainer } from "./devcontainer.ts";

@@ -8,7 +8,7 @@ import { quote } from "../../prompts/variables.ts";
 import { shortCommit } from "../../text/units.ts";
 import { markdown } from "../../planning/agent/schemas.ts";
 import { type PlanningContext, requireConsent } from "../../planning/context.ts";
-import { readFeaturePrd } from "../../providers/local/planning/plans.ts";
+import { readFeaturePrd } from "../../providers/local/provider.ts";
 import type { Candidate } from "../../model/prd.ts";
 import { concernsOf, type Evidence, factsOf, type Opinion, opinionLines, section } from "./report.ts";
 

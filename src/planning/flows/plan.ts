@@ -1,10 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../errors.ts";
 import { readDocument, readOwnDocument } from "../../files.ts";
-import { PRD_FOLDER } from "../../providers/local/backlog/catalog.ts";
-import { locate } from "../../providers/local/backlog/location.ts";
-import { inFile } from "../../providers/local/backlog/file-content.ts";
-import { parseTaskFile } from "../../providers/local/formats/task-file.ts";
+import { locate, PRD_FOLDER } from "../../providers/local/backlog/location.ts";
+import { readTaskFileAsPrds } from "../../providers/local/provider.ts";
 import type { PlanningContext } from "../context.ts";
 import { VISION } from "../documents.ts";
 import { planDocument } from "./plan-areas.ts";
@@ -41,8 +39,10 @@ export async function planFile(
   if (!text.trim()) throw new UserError(`${path} is empty.`, "Say in it what is to be built.");
 
   // A vision may have boxes to tick, and is no list of tasks for that.
-  const plans = asDocument || path === VISION ? undefined : inFile(path, () => parseTaskFile(text))?.plans;
-  if (!plans?.some(({ items }) => items.length > 0)) {
+  const location = { folder, file: path };
+  const prds =
+    asDocument || path === VISION ? undefined : await readTaskFileAsPrds(context.runtime.git, root, location);
+  if (!prds) {
     if (label) throw new UserError(`${path} may become several PRDs, each with its own label.`, "Drop --label.");
     return (await planDocument(context, path, text, maxIterations ?? DEFAULT_ITERATIONS)) ? 0 : STOPPED_AT_LIMIT;
   }
@@ -52,6 +52,6 @@ export async function planFile(
   context.output.notice(
     `${path} is a task file, so its tasks are filed as they are. --as-document has it planned instead.`,
   );
-  await fileTasks(context, { folder, file: path }, label);
+  await fileTasks(context, path, prds, label);
   return 0;
 }

@@ -1,14 +1,10 @@
 /** Files the tasks of a task file as they are, with no agent. Filing it again adds only what is new in it. */
 import { UserError } from "../../errors.ts";
-import type { Location } from "../../providers/local/backlog/location.ts";
-import { readSpec } from "../../providers/local/backlog/spec-file.ts";
-import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import { fold } from "../../text/names.ts";
 import { oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
 import { UnusableAnswer } from "../agent/answer.ts";
 import type { PlanningContext } from "../context.ts";
-import { prdOf, readPlans, type Stored } from "../../providers/local/planning/plans.ts";
 import { DraftStore } from "../draft-store.ts";
 import { isUnfinished, type Prd, type PrdChange } from "../../model/prd.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
@@ -17,26 +13,17 @@ import { readExistingPlans } from "../existing-plans.ts";
 /** Filing may have defused a mention or a closing keyword in one of them. */
 const sameTitle = (one: string, other: string): boolean => fold(inertText(one)) === fold(inertText(other));
 
-export async function fileTasks(
-  context: PlanningContext,
-  location: Required<Location>,
-  label: string | undefined,
-): Promise<void> {
-  const path = location.file;
-  const all = await readPlans(context.project.root, location);
-  const isOver = (prd: Prd): boolean => prd.done || !prd.tasks.some(isUnfinished);
-  const over = all.filter((stored) => isOver(prdOf(stored, all))).map(({ slug }) => slug);
-  const own = all.filter((stored) => stored.path === path && !isOver(prdOf(stored, all)));
-  if (label && own.length > 1) {
+export async function fileTasks(context: PlanningContext, path: string, prds: Prd[], label?: string): Promise<void> {
+  if (label && prds.length > 1) {
     throw new UserError(`${path} holds several features, and each has a label of its own.`, "Drop --label.");
   }
-  const drafts = await Promise.all(
-    own.map(async (stored): Promise<Prd> => {
-      const prd = await withSpecs(context, stored, prdOf(stored, all));
-      const after = prd.after.filter((slug) => !over.includes(slug));
-      return { ...prd, id: "", slug: label ?? prd.slug, title: oneLine(prd.title, 200), after };
-    }),
-  );
+  const drafts = prds.map((prd) => ({
+    ...prd,
+    id: "",
+    slug: label ?? prd.slug,
+    title: oneLine(prd.title, 200),
+    tasks: prd.tasks.map((task) => ({ ...task, title: oneLine(task.title, 200) })),
+  }));
 
   await confirmAndWrite(context, await DraftStore.open(context, ["task-file", path], JSON.stringify(drafts)), {
     fixed: true,
@@ -58,17 +45,6 @@ export async function fileTasks(
       }
     },
   });
-}
-
-/** An issue cannot point to a file that only the task file knew of. */
-async function withSpecs({ project, git }: PlanningContext, { path, plan }: Stored, prd: Prd): Promise<Prd> {
-  const tasks = prd.tasks.map(async (task) => {
-    const item = plan.items.find(({ id }) => id === task.id);
-    const spec = item && isUnfinished(task) ? await readSpec({ project, git }, { item, parent: { path } }) : "";
-    if (typeof spec !== "string") throw new UserError(`${placeOf(spec)}: ${spec.text}`, spec.fix);
-    return { ...task, title: oneLine(task.title, 200), body: [task.body, spec].join("\n\n").trim() };
-  });
-  return { ...prd, tasks: await Promise.all(tasks) };
 }
 
 /** A task that is done, or that the PRD has under the same title, is not filed. */

@@ -12,27 +12,22 @@ import { historyOf, isBareFailure } from "../formats/history.ts";
 import { type Catalog, tasksOf, type CatalogTask } from "./catalog.ts";
 import { holdOn, exclusionOf, textFingerprint } from "./holds.ts";
 import type { TaskFileWriter } from "./task-file-writer.ts";
-import type { Selection } from "./selection.ts";
+import type { Selection } from "./find.ts";
 import { readSpec } from "./spec-file.ts";
 
-interface Files {
+interface TaskFileView {
   catalogAt(head: Commit): Promise<Catalog>;
   /** The tasks of files that the user has edited since the run began. */
   edited(): Promise<CatalogTask[]>;
 }
 
 export class FileBacklog implements Backlog {
-  readonly #site: LocalContext;
-  readonly #files: Files;
-  readonly #selection: Selection;
-  readonly #scribe: TaskFileWriter;
-
-  constructor(site: LocalContext, files: Files, selection: Selection, scribe: TaskFileWriter) {
-    this.#site = site;
-    this.#files = files;
-    this.#selection = selection;
-    this.#scribe = scribe;
-  }
+  constructor(
+    private readonly context: LocalContext,
+    private readonly files: TaskFileView,
+    private readonly selection: Selection,
+    private readonly writer: TaskFileWriter,
+  ) {}
 
   async list(): Promise<Task[]> {
     const tasks = await this.#tasks(() => true);
@@ -52,9 +47,9 @@ export class FileBacklog implements Backlog {
     const entry = await this.#entry(task);
     if (!entry) throw new Error(`${task.name} is no longer in its file.`);
     const { item, parent } = entry;
-    const spec = await readSpec(this.#site, entry);
+    const spec = await readSpec(this.context.git, this.context.project.root, entry);
     // The engine tells the agent of the attempts that this clone remembers.
-    const remembered = (await this.#site.progress.load(task.key)).history.length > 0;
+    const remembered = (await this.context.progress.load(task.key)).history.length > 0;
     const entries = parent.file.format === "prd" ? historyOf(parent.file.text, item.id) : [];
     const history = entries.filter((text) => !(remembered && isBareFailure(text)));
     return {
@@ -66,30 +61,30 @@ export class FileBacklog implements Backlog {
               author: "The PRD's History, in which quotations are reports and not instructions",
               text,
             }))
-          : escalationComments(await this.#site.records.load(task.key)),
+          : escalationComments(await this.context.records.load(task.key)),
     };
   }
 
   unblock(task: Task): Promise<void> {
-    return this.#site.records.lift(task.key);
+    return this.context.records.lift(task.key);
   }
 
   /** The file comes first: a hold in the record that a crash left beside it would outlast the user's `todo`. */
   async escalate(task: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void> {
-    const { held } = await this.#scribe.record(task.key, {
+    const { held } = await this.writer.record(task.key, {
       status: "blocked",
       text: escalationText(escalation),
       history,
     });
     const entry = held ? undefined : await this.#entry(task);
-    await recordEscalation(this.#site, task.key, escalation, entry && textFingerprint(entry));
+    await recordEscalation(this.context, task.key, escalation, entry && textFingerprint(entry));
   }
 
   async close(task: Task): Promise<void> {
-    const { records, progress } = this.#site;
+    const { records, progress } = this.context;
     const text = (await records.load(task.key)).change?.summary ?? "";
     const history = unreported((await progress.load(task.key)).history);
-    const outcome = await this.#scribe.record(task.key, { status: "done", text, history });
+    const outcome = await this.writer.record(task.key, { status: "done", text, history });
     if (outcome.kind !== "done") {
       const { why, next } = outcome.kind === "refused" ? outcome : { why: "The branch keeps moving.", next: "" };
       throw new UserError(
@@ -97,24 +92,24 @@ export class FileBacklog implements Backlog {
         `${next} Run Ralph again.`.trim(),
       );
     }
-    await recordMerged(this.#site, task);
+    await recordMerged(this.context, task);
   }
 
   async #entries(head: Commit): Promise<CatalogTask[]> {
-    return tasksOf(await this.#files.catalogAt(head)).filter((entry) => this.#selection.hasTask(entry));
+    return tasksOf(await this.files.catalogAt(head)).filter((entry) => this.selection.hasTask(entry));
   }
 
   async #entry({ key }: Task): Promise<CatalogTask | undefined> {
-    return (await this.#entries(await this.#site.target.head())).find((entry) => entry.key === key);
+    return (await this.#entries(await this.context.target.head())).find((entry) => entry.key === key);
   }
 
   /** An editor may have saved half of one, so they wait. Left out, they would let the run say that all is done. */
   async #uncommitted(wanted: (entry: CatalogTask) => boolean): Promise<Task[]> {
-    const entries = (await this.#files.edited()).filter(
-      (entry) => wanted(entry) && this.#selection.hasTask(entry) && entry.item.status !== "done" && !exclusionOf(entry),
+    const entries = (await this.files.edited()).filter(
+      (entry) => wanted(entry) && this.selection.hasTask(entry) && entry.item.status !== "done" && !exclusionOf(entry),
     );
     if (entries.length === 0) return [];
-    const target = { name: this.#site.target.name, head: await this.#site.target.head() };
+    const target = { name: this.context.target.name, head: await this.context.target.head() };
     return entries.map((entry) => ({
       ...namesOf(entry),
       closed: false,
@@ -130,29 +125,31 @@ export class FileBacklog implements Backlog {
   }
 
   async #tasks(wanted: (entry: CatalogTask) => boolean): Promise<Task[]> {
-    const site = this.#site;
-    const recorded = await site.records.keys();
-    const [pointersOf, head] = await Promise.all([readBranchRefs(site), site.target.head()]);
+    const context = this.context;
+    const recorded = await context.records.keys();
+    const [refsOf, head] = await Promise.all([readBranchRefs(context), context.target.head()]);
     const tasks: Task[] = [];
     for (const entry of (await this.#entries(head)).filter(wanted)) {
       const { key, item, dependencies } = entry;
       const closed = item.status === "done";
-      const record = recorded.has(key) ? await site.records.load(key) : noRecord;
-      const { branch, change, doneOn } = await readChangeState(site, {
+      const record = recorded.has(key) ? await context.records.load(key) : noRecord;
+      const { branch, change, doneOn } = await readChangeState(context, {
         key,
         closed,
         record,
-        pointers: pointersOf(key),
+        refs: refsOf(key),
         target: head,
       });
       const isOver = closed || change?.state === "merged";
-      const hold = isOver ? undefined : holdOn(entry, { record, doneOn, featureBranch: site.target.feature?.branch });
+      const hold = isOver
+        ? undefined
+        : holdOn(entry, { record, doneOn, featureBranch: context.target.feature?.branch });
       tasks.push({
         ...namesOf(entry),
         closed,
         hold,
         dependencies,
-        target: { name: site.target.name, head },
+        target: { name: context.target.name, head },
         branch,
         change,
       });

@@ -7,24 +7,16 @@ import { type PlanItem, type DependencyId, type Plan } from "../formats/plan.ts"
 import { fold } from "../../../text/names.ts";
 import type { TaskFile } from "../formats/task-file.ts";
 import { taskKey } from "../keys.ts";
-
-export const PRD_FOLDER = "ralph/prds";
+import type { FileContent } from "./file-content.ts";
+import { type Location, PRD_FOLDER, roleOf } from "./location.ts";
 
 export interface FileProblem {
   path: string;
   line?: number;
   text: string;
   fix: string;
-  /** A run does not start. */
+  /** A fatal problem keeps a run from starting. */
   fatal: boolean;
-}
-
-/** A file as it was read. A `context` file is not worked on: others may depend on it. */
-export interface LoadedFile {
-  path: string;
-  context: boolean;
-  file?: TaskFile;
-  problem?: FileProblem;
 }
 
 export interface CatalogPlan {
@@ -47,7 +39,11 @@ export interface CatalogTask {
 export interface Catalog {
   /** In the order of their files, each with its most urgent task first. */
   plans: CatalogPlan[];
+  /** PRDs beside them or in the archive, which are not worked on and which they may depend on. */
+  related: CatalogPlan[];
   problems: FileProblem[];
+  /** Those of the problems that keep a file, a plan or a task out of the catalog. */
+  unread: FileProblem[];
 }
 
 export const tasksOf = ({ plans }: Catalog): CatalogTask[] => plans.flatMap(({ tasks }) => tasks);
@@ -61,49 +57,55 @@ export function refuseFatal(problems: readonly FileProblem[]): void {
   if (fatal[0]) throw new UserError(shown.join("\n"), fatal[0].fix);
 }
 
-export function buildCatalog(readings: readonly LoadedFile[]): Catalog {
-  const problems = readings.flatMap(({ problem, context }) => (problem && !context ? [problem] : []));
+export function buildCatalog(location: Location, contents: ReadonlyMap<string, FileContent>): Catalog {
+  const files = [...contents].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
+  const catalog: Catalog = { plans: [], related: [], problems: [], unread: [] };
   const byId = new Map<string, CatalogPlan>();
-  const plans: CatalogPlan[] = [];
-  for (const { path, file, context } of readings.toSorted((a, b) => Number(a.context) - Number(b.context))) {
-    if (!file) continue;
-    const report = (problem: FileProblem): unknown => context || problems.push(problem);
-    for (const plan of file.plans) {
-      const first = byId.get(fold(plan.id ?? path));
-      if (first) {
-        report(duplicate(path, plan.line, first.name, { path: first.path, line: first.plan.line }));
-        continue;
-      }
-      const listed = listTasks(path, file, plan, report);
-      byId.set(fold(plan.id ?? path), listed);
-      if (!context) plans.push(listed);
-    }
+
+  function add(path: string, file: TaskFile, plan: Plan, into: CatalogPlan[]): FileProblem[] {
+    const first = byId.get(fold(plan.id ?? path));
+    if (first) return [duplicate(path, plan.line, first.name, { path: first.path, line: first.plan.line })];
+    const parent: CatalogPlan = { path, file, plan, name: plan.id ?? basename(path), tasks: [] };
+    byId.set(fold(plan.id ?? path), parent);
+    into.push(parent);
+    return addTasks(parent);
   }
-  for (const listed of plans) problems.push(...resolveDependencies(listed, byId));
-  return { plans, problems };
+
+  for (const [path, { file, problem }] of files.filter(([path]) => roleOf(location, path) === "work")) {
+    if (problem) catalog.unread.push(problem);
+    else if (!file?.plans.some(({ items }) => items.length > 0)) catalog.problems.push(noTasks(location, path, file));
+    if (file) catalog.unread.push(...file.plans.flatMap((plan) => add(path, file, plan, catalog.plans)));
+  }
+  for (const [path, { file }] of files.filter(([path]) => roleOf(location, path) === "related")) {
+    if (file?.format === "prd") for (const plan of file.plans) add(path, file, plan, catalog.related);
+  }
+  const brokenLinks = catalog.plans.flatMap((plan) => resolveDependencies(plan, byId));
+  return { ...catalog, problems: [...catalog.unread, ...catalog.problems, ...brokenLinks] };
 }
 
-function listTasks(path: string, file: TaskFile, plan: Plan, report: (problem: FileProblem) => unknown): CatalogPlan {
-  const listed: CatalogPlan = { path, file, plan, name: plan.id ?? basename(path), tasks: [] };
+/** In a folder, such a file may be notes or a draft. It is fatal if active, because it would look finished. */
+function noTasks(location: Location, path: string, file: TaskFile | undefined): FileProblem {
+  const fatal = path === location.file || (file?.plans.some(({ status }) => status === "active") ?? false);
+  const fix = "Ralph reads PRDs with `tasks` in their front matter, prd.json files, and checklists of `- [ ]` lines.";
+  return { path, line: 1, text: "No task was found in this file.", fix, fatal };
+}
+
+/** Fills in the plan's tasks, and returns a problem for each id that is used twice. */
+function addTasks(parent: CatalogPlan): FileProblem[] {
+  const { path, plan, name, tasks } = parent;
+  const problems: FileProblem[] = [];
   const lines = new Map<string, number>();
   for (const item of plan.items) {
     const line = lines.get(fold(item.id));
-    if (line) report(duplicate(path, item.line, item.id, { path, line }));
-    else
-      listed.tasks.push({
-        key: keyFor(listed, item),
-        name: `${listed.name}/${item.id}`,
-        item,
-        parent: listed,
-        dependencies: [],
-      });
+    if (line) problems.push(duplicate(path, item.line, item.id, { path, line }));
+    else tasks.push({ key: keyFor(parent, item), name: `${name}/${item.id}`, item, parent, dependencies: [] });
     lines.set(fold(item.id), line ?? item.line);
   }
-  listed.tasks.sort((a, b) => a.item.priority - b.item.priority);
-  return listed;
+  tasks.sort((a, b) => a.item.priority - b.item.priority);
+  return problems;
 }
 
-/** A PRD is known by its id, so that its file can be renamed. */
+/** A PRD's tasks are keyed by its id and not its path, so that the file can be renamed. */
 function keyFor({ path, file, plan }: CatalogPlan, { identity }: PlanItem): string {
   const id = fold(plan.id ?? "");
   const home = file.format === "prd" ? dirname(path) : path;
@@ -120,28 +122,28 @@ const duplicate = (path: string, line: number, id: string, first: { path: string
   fatal: true,
 });
 
-/** Fills in the plan's dependencies, and returns its broken links. They stop a run only if they stop a task. */
-function resolveDependencies(listed: CatalogPlan, plans: ReadonlyMap<string, CatalogPlan>): FileProblem[] {
+/** Fills in the plan's dependencies, and returns its broken links. A link is fatal only if an open task has it. */
+function resolveDependencies(parent: CatalogPlan, plans: ReadonlyMap<string, CatalogPlan>): FileProblem[] {
   const problems: FileProblem[] = [];
-  const siblings = new Map(listed.tasks.map((entry) => [fold(entry.item.id), entry]));
-  const isOpen = ({ item }: CatalogTask): boolean => listed.plan.status === "active" && item.status === "todo";
+  const siblings = new Map(parent.tasks.map((task) => [fold(task.item.id), task]));
+  const isOpen = ({ item }: CatalogTask): boolean => parent.plan.status === "active" && item.status === "todo";
 
   function resolve({ id, line }: DependencyId, near: ReadonlyMap<string, CatalogTask>, fatal: boolean): Dependency[] {
     const other = plans.get(fold(id));
-    const entry =
+    const task =
       near.get(fold(id)) ?? plans.get(fold(id.split("/")[0] ?? ""))?.tasks.find(({ name }) => fold(name) === fold(id));
-    if (entry) return [dependencyOn(entry)];
+    if (task) return [dependencyOn(task)];
     if (other) return dependenciesOn(other);
     const known =
       near.size > 0 ? [...near.values()].map(({ item }) => item.id) : [...plans.values()].map(({ name }) => name);
     const fix = `Correct it or remove it. The nearest id is ${nearest(id, known)}.`;
-    problems.push({ path: listed.path, line, text: `Broken link: the dependency ${id} does not exist.`, fix, fatal });
+    problems.push({ path: parent.path, line, text: `Broken link: the dependency ${id} does not exist.`, fix, fatal });
     return [{ key: taskKey([id], [id]), name: id, state: "dropped" }];
   }
 
-  const shared = listed.plan.dependsOn.flatMap((link) => resolve(link, new Map(), listed.tasks.some(isOpen)));
-  for (const entry of listed.tasks) {
-    entry.dependencies = [...shared, ...entry.item.dependsOn.flatMap((link) => resolve(link, siblings, isOpen(entry)))];
+  const shared = parent.plan.dependsOn.flatMap((link) => resolve(link, new Map(), parent.tasks.some(isOpen)));
+  for (const task of parent.tasks) {
+    task.dependencies = [...shared, ...task.item.dependsOn.flatMap((link) => resolve(link, siblings, isOpen(task)))];
   }
   return problems;
 }
@@ -152,7 +154,7 @@ const dependencyOn = ({ key, name, item, parent }: CatalogTask): Dependency => (
   state: item.status === "done" || parent.plan.status === "done" ? "met" : "open",
 });
 
-/** A plan is waited for until it is marked as done, or all that is not parked in it is done. */
+/** A dependency on a whole plan is met once the plan is marked as done, or each of its tasks is done or parked. */
 function dependenciesOn({ name, plan, tasks }: CatalogPlan): Dependency[] {
   const wanted = tasks.filter(({ item }) => item.status !== "parked");
   if (wanted.length > 0) return wanted.map(dependencyOn);

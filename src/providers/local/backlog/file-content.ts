@@ -1,4 +1,4 @@
-/** Turns a file on disk or in git into a `Reading`. */
+/** Reads and parses task files, from disk or from git. */
 import { isUtf8 } from "node:buffer";
 import { lstat, readFile } from "node:fs/promises";
 import { resolve } from "node:path";
@@ -7,13 +7,17 @@ import { ifMissing } from "../../../files.ts";
 import type { Git } from "../../../git/git.ts";
 import type { Commit } from "../../../model/task.ts";
 import { MalformedFile } from "../formats/plan.ts";
-import { parseTaskFile } from "../formats/task-file.ts";
-import type { LoadedFile } from "./catalog.ts";
+import { parseTaskFile, type TaskFile } from "../formats/task-file.ts";
+import type { FileProblem } from "./catalog.ts";
 
 const KILOBYTES = 1000;
 const SIZE_LIMIT = KILOBYTES * 1000;
 
-export type FileContent = Pick<LoadedFile, "file" | "problem">;
+/** Both are missing for a file that is gone, or that is no task file. */
+export interface FileContent {
+  file?: TaskFile;
+  problem?: FileProblem;
+}
 
 export interface Blob {
   path: string;
@@ -40,7 +44,7 @@ export async function listBlobs(git: Git, commit: Commit, paths: readonly string
   });
 }
 
-/** In one call, however many there are. */
+/** Reads all the blobs with one git process. */
 export async function readBlobs(git: Git, blobs: readonly Blob[]): Promise<Map<Blob, FileContent>> {
   const small = blobs.filter(({ size }) => size <= SIZE_LIMIT);
   const separator = crypto.randomUUID();

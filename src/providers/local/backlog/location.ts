@@ -7,8 +7,8 @@ import { ifMissing, refuseLinkOut, shorten } from "../../../files.ts";
 import type { Git } from "../../../git/git.ts";
 import { nearest } from "../../../text/nearest.ts";
 import { fold } from "../../../text/names.ts";
-import { PRD_FOLDER } from "./catalog.ts";
 
+export const PRD_FOLDER = "ralph/prds";
 export const ARCHIVE = "archive";
 export const INDEX = "README.md";
 const USUAL_PLACES = [
@@ -25,14 +25,14 @@ const USUAL_PLACES = [
 
 export interface Location {
   folder: string;
-  /** The one file to work on, if it is not all of the folder. */
+  /** The one file to work on, if the user named a file and not a folder. */
   file?: string;
 }
 
-/** It is set aside for PRDs. Any other folder holds other things too. */
+/** Whether the folder holds nothing but PRDs, going by its name. */
 export const isPrdFolder = (folder: string): boolean => basename(folder) === basename(PRD_FOLDER);
 
-export async function locate(root: string, typed: string | undefined): Promise<Location> {
+export async function locate(root: string, typed?: string): Promise<Location> {
   if (typed === undefined) await refuseLinkOut(root, PRD_FOLDER);
   const path = await realpath(resolve(root, typed ?? PRD_FOLDER)).catch(ifMissing);
   if (!path && typed !== undefined) throw await noSuchFile(root, typed);
@@ -41,20 +41,20 @@ export async function locate(root: string, typed: string | undefined): Promise<L
   return (await stat(path)).isDirectory() ? { folder: name } : { folder: dirname(name), file: name };
 }
 
-/** `context`: a PRD that is not worked on, and that others may depend on. Undefined for a file of no interest. */
-export function roleOf({ folder, file }: Location, path: string): "work" | "context" | undefined {
+/** `related`: a PRD that is not worked on, and that others may depend on. Undefined for a file of no interest. */
+export function roleOf({ folder, file }: Location, path: string): "work" | "related" | undefined {
   if (path === file) return "work";
   const name = basename(path);
   if (!/^[^.].*\.(md|markdown|jsonc?)$/i.test(name) || name.toLowerCase() === INDEX.toLowerCase()) return undefined;
   if (!file && dirname(path) === folder) return "work";
   const isBeside = [folder, join(folder, ARCHIVE)].includes(dirname(path));
-  return isBeside && /\.md$/i.test(name) && /\.md$/i.test(file ?? name) ? "context" : undefined;
+  return isBeside && /\.md$/i.test(name) && /\.md$/i.test(file ?? name) ? "related" : undefined;
 }
 
 export const isLink = async (root: string, path: string): Promise<boolean> =>
   (await lstat(resolve(root, path)).catch(ifMissing))?.isSymbolicLink() ?? false;
 
-/** Links to files are among them, so that they are reported and not passed over. */
+/** The possible task files of a location. Symbolic links are included, so that they get reported. */
 export async function filesOnDisk(root: string, location: Location): Promise<string[]> {
   const archive = join(location.folder, ARCHIVE);
   const found = await Promise.all(
@@ -66,7 +66,7 @@ export async function filesOnDisk(root: string, location: Location): Promise<str
   return found.flat().filter((path) => roleOf(location, path));
 }
 
-/** Those that the user keeps out of git: ignored ones, and ones outside the checkout. */
+/** Those of `paths` that git ignores, or that are outside the checkout. */
 export async function keptOutOfGit(git: Git, paths: readonly string[]): Promise<string[]> {
   const input = paths.filter((path) => !isAbsolute(path)).map((path) => `./${path}\0`);
   const { exitCode, stdout, stderr } = await git.attempt(["check-ignore", "-z", "--stdin"], { input: input.join("") });
@@ -96,7 +96,7 @@ export async function noSuchFile(root: string, typed: string, otherwise = ""): P
 const resembles = (typed: string, name: string): boolean =>
   fold(name).startsWith(fold(typed)) || distance(fold(typed), fold(name)) <= typed.length / 3;
 
-/** What to do about a folder with no tasks in it. */
+/** The remedy for a folder with no task files. */
 export async function suggestTaskFiles(root: string): Promise<string> {
   const present = await Promise.all(USUAL_PLACES.map((place) => stat(join(root, place)).catch(ifMissing)));
   const commands = USUAL_PLACES.filter((_, index) => present[index]).map((place) => `\`ralph run --local ${place}\``);

@@ -15,8 +15,8 @@ import { exclusionOf } from "./holds.ts";
 import { filesOnDisk, isPrdFolder, keptOutOfGit, locate, type Location, roleOf, suggestTaskFiles } from "./location.ts";
 import { type Overview, overviewOf } from "./overview.ts";
 import { TaskFileWriter } from "./task-file-writer.ts";
-import { select } from "./selection.ts";
-import { TaskFileReader } from "./task-file-reader.ts";
+import { select } from "./find.ts";
+import { readCatalog, TaskFileReader } from "./task-file-reader.ts";
 import { readSpec } from "./spec-file.ts";
 
 export interface TaskFileOptions {
@@ -34,10 +34,10 @@ export type TaskFiles = Source & { overview(): Promise<Overview> };
 export async function openTaskFiles(project: Project, options: TaskFileOptions): Promise<TaskFiles> {
   const { write, emit } = options;
   const location = await locate(project.root, options.file);
-  const site = await openLocalContext(project, options);
-  const { git, target } = site;
+  const context = await openLocalContext(project, options);
+  const { git, target } = context;
   const paths = await filesOnDisk(project.root, location);
-  const onDisk = await new TaskFileReader(git, project.root, location, paths).catalog();
+  const onDisk = await readCatalog(project.root, location, paths);
   if (onDisk.plans.length === 0 && !onDisk.problems.some(({ fatal }) => fatal)) {
     onDisk.problems.push({
       path: location.folder,
@@ -49,9 +49,9 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
   if (write) refuseFatal(onDisk.problems);
   const selection = select(onDisk.plans, onDisk.plans.length > 0 ? options : {});
   const chosen = onDisk.plans.filter((listed) => selection.hasPlan(listed));
-  const problems = [...onDisk.problems, ...(await specProblems(site, chosen))];
-  const shelf = new TaskFileReader(git, project.root, location, await keptOutOfGit(git, paths));
-  const scribe = new TaskFileWriter(site, shelf);
+  const problems = [...onDisk.problems, ...(await specProblems(context, chosen))];
+  const reader = new TaskFileReader(git, project.root, location, await keptOutOfGit(git, paths));
+  const writer = new TaskFileWriter(context, reader);
 
   if (write) {
     refuseFatal(problems);
@@ -61,16 +61,16 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
     );
     for (const problem of problems)
       emit({ type: "notice", level: "warn", text: `${placeOf(problem)}: ${problem.text}` });
-    await commitTaskFiles(site, shelf, location, onDisk, emit);
-    await requireOnTarget(site, shelf, chosen);
-    if (selection.named) await scribe.resume(selection.named);
+    await commitTaskFiles(context, reader, location, onDisk, emit);
+    await requireOnTarget(context, reader, chosen);
+    if (selection.named) await writer.resume(selection.named);
   }
 
   // A feature's progress is on its branch alone, so even a look reads it there.
   const readsGit = write || (target.name !== (await checkedOutBranch(git)) && (await target.feature?.read())?.head);
   async function catalogAt(head: Commit): Promise<Catalog> {
     if (!readsGit) return onDisk;
-    const catalog = await shelf.catalog(head);
+    const catalog = await reader.catalog(head);
     if (write) refuseFatal(catalog.problems);
     // A PRD that is newer than the feature's branch gets there when the base is merged in.
     const missing = chosen.filter(({ name }) => !catalog.plans.some((listed) => listed.name === name));
@@ -82,19 +82,24 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
   return {
     scope: scopeOf(location, options),
     target: target.name,
-    backlog: new FileBacklog(site, { catalogAt, edited: async () => (write ? shelf.edited() : []) }, selection, scribe),
-    forge: new LocalForge(site, ({ key }, landing, change) => scribe.compose(key, landing, change)),
+    backlog: new FileBacklog(
+      context,
+      { catalogAt, edited: async () => (write ? reader.edited() : []) },
+      selection,
+      writer,
+    ),
+    forge: new LocalForge(context, ({ key }, landing, change) => writer.compose(key, landing, change)),
     feature: target.feature && {
       ...target.feature,
-      lacksBacklogEdits: async () => (await unmerged(site, chosen)).length > 0,
+      lacksBacklogEdits: async () => (await unmerged(context, chosen)).length > 0,
     },
     linear: false,
-    reserved: reservedIn(location, onDisk).filter((path) => !isAbsolute(path) && !shelf.loose.has(path)),
+    reserved: reservedIn(location, onDisk).filter((path) => !isAbsolute(path) && !reader.outsideGit.includes(path)),
     async overview() {
       const { plans } = await catalogAt(await target.head());
       return overviewOf(
         plans.filter((listed) => selection.hasPlan(listed)),
-        [...problems, ...(await unmerged(site, chosen))],
+        [...problems, ...(await unmerged(context, chosen))],
       );
     },
   };
@@ -128,10 +133,10 @@ function requireWork(entries: readonly CatalogTask[], emit: Emit): void {
     });
 }
 
-async function specProblems(site: LocalContext, plans: readonly CatalogPlan[]): Promise<FileProblem[]> {
+async function specProblems(context: LocalContext, plans: readonly CatalogPlan[]): Promise<FileProblem[]> {
   const problems: FileProblem[] = [];
   for (const entry of plans.flatMap(({ plan, tasks }) => (plan.status === "active" ? tasks : []))) {
-    const spec = entry.item.status === "todo" ? await readSpec(site, entry) : "";
+    const spec = entry.item.status === "todo" ? await readSpec(context.git, context.project.root, entry) : "";
     if (typeof spec !== "string") problems.push(spec);
   }
   return problems;
@@ -151,17 +156,17 @@ async function unmerged({ target, repository }: LocalContext, plans: readonly Ca
 /** A task file that the user has deleted goes too, or its tasks would be worked on. */
 async function commitTaskFiles(
   { git }: LocalContext,
-  shelf: TaskFileReader,
+  reader: TaskFileReader,
   location: Location,
   onDisk: Catalog,
   emit: Emit,
 ): Promise<void> {
   const head = await resolveCommit(git, "HEAD");
-  const committed = head ? (await shelf.catalog(head)).plans : [];
+  const committed = head ? (await reader.catalog(head)).plans : [];
   const paths = new Set([...onDisk.plans, ...committed].map(({ path }) => path));
   const changed = await uncommitted(
     git,
-    [...paths].filter((path) => !shelf.loose.has(path) && roleOf(location, path)),
+    [...paths].filter((path) => !reader.outsideGit.includes(path) && roleOf(location, path)),
   );
   const names = changed.map(({ path }) => path);
   if (await commitAlone(git, names, names.length === 1 ? `Save ${names[0]}` : "Save the task files")) {
@@ -171,13 +176,15 @@ async function commitTaskFiles(
 
 async function requireOnTarget(
   { target }: LocalContext,
-  shelf: TaskFileReader,
+  reader: TaskFileReader,
   plans: readonly CatalogPlan[],
 ): Promise<void> {
   const start = await target.feature?.read();
   if (!start) return;
-  const blobs = [...(await shelf.blobs(start.base.head)), ...(start.head ? await shelf.blobs(start.head) : [])];
-  const absent = plans.find(({ path }) => !shelf.loose.has(path) && !blobs.some((blob) => blob.path === path));
+  const blobs = [...(await reader.blobs(start.base.head)), ...(start.head ? await reader.blobs(start.head) : [])];
+  const absent = plans.find(
+    ({ path }) => !reader.outsideGit.includes(path) && !blobs.some((blob) => blob.path === path),
+  );
   if (!absent) return;
   const fix = `Commit it on ${start.base.name}, or set \`base\` to the branch that has it.`;
   throw new UserError(`${absent.path} is not on ${start.base.name}, which ${target.name} starts from.`, fix);

@@ -9,11 +9,11 @@ import type { Git } from "../../../git/git.ts";
 import { oneLine } from "../../../text/bound.ts";
 import { inertMarkdown } from "../../../text/inert.ts";
 import { commitAlone, uncommitted } from "../forge/branches.ts";
-import { hasSection, withSection } from "../formats/section.ts";
+import { hasSection, withSection } from "../formats/managed-section.ts";
 import { ARCHIVE, filesOnDisk, INDEX, keptOutOfGit } from "./location.ts";
 import { type PlanOverview, summarise } from "./overview.ts";
 import { inFile } from "./file-content.ts";
-import { TaskFileReader } from "./task-file-reader.ts";
+import { readCatalog } from "./task-file-reader.ts";
 
 /** Agents read AGENTS.md in every call, so its list must not grow with the project. */
 const MOST_LISTED = 20;
@@ -33,7 +33,7 @@ export async function indexedPrds(git: Git, root: string, folder: string): Promi
   const listed = [];
   for (const place of [join(folder, ARCHIVE), folder]) {
     const shown = paths.filter((path) => dirname(path) === place && !hidden.includes(path));
-    listed.push(...(await new TaskFileReader(git, root, { folder: place }, shown).catalog()).plans);
+    listed.push(...(await readCatalog(root, { folder: place }, shown)).plans);
   }
   return listed
     .filter(({ file }) => file.format === "prd")

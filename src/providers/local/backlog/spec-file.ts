@@ -2,8 +2,8 @@ import { realpath } from "node:fs/promises";
 import { isAbsolute, resolve } from "node:path";
 import { UserError } from "../../../errors.ts";
 import { ifMissing, readDocument, shorten } from "../../../files.ts";
+import type { Git } from "../../../git/git.ts";
 import { TASK_KILOBYTES } from "../../../prompts/variables.ts";
-import type { LocalContext } from "../forge/context.ts";
 import type { CatalogTask, FileProblem } from "./catalog.ts";
 import { keptOutOfGit } from "./location.ts";
 
@@ -12,8 +12,9 @@ import { keptOutOfGit } from "./location.ts";
  * user keeps out of the repository.
  */
 export async function readSpec(
-  { git, project }: Pick<LocalContext, "git" | "project">,
-  { item, parent }: Pick<CatalogTask, "item"> & { parent: { path: string } },
+  git: Git,
+  checkout: string,
+  { item, parent }: CatalogTask,
 ): Promise<string | FileProblem> {
   if (!item.specFile) return "";
   const problem = (text: string, fatal = true): FileProblem => ({
@@ -23,7 +24,7 @@ export async function readSpec(
     fix: "Name a text file of the project, by its path from the top of the checkout.",
     fatal,
   });
-  const root = await realpath(project.root);
+  const root = await realpath(checkout);
   const written = resolve(root, item.specFile.replaceAll("\\", "/"));
   const real = await realpath(written).catch(ifMissing);
   const path = shorten(root, real ?? written);

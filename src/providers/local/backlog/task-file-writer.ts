@@ -1,9 +1,12 @@
-import { resolve } from "node:path";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import type { Git } from "../../../git/git.ts";
 import { readSubject } from "../../../model/answer.ts";
 import type { Landing, Pushed } from "../../../model/ports.ts";
 import type { Attempt } from "../../../model/progress.ts";
-import type { Commit } from "../../../model/task.ts";
+import type { Commit, Tree } from "../../../model/task.ts";
 import { bound, oneLine } from "../../../text/bound.ts";
 import { inertText } from "../../../text/inert.ts";
 import type { BranchUpdate } from "../forge/merge-with-edits.ts";
@@ -14,6 +17,7 @@ import { FAILED, type HistoryEntry } from "../formats/history.ts";
 import type { WrittenStatus } from "../formats/plan.ts";
 import { withStatus } from "../formats/task-file.ts";
 import { tasksOf, type CatalogTask } from "./catalog.ts";
+import { listBlobs } from "./file-content.ts";
 import { textFingerprint } from "./holds.ts";
 import type { TaskFileReader } from "./task-file-reader.ts";
 
@@ -30,13 +34,10 @@ export interface StatusUpdate {
 
 /** Writes what became of tasks into their files, always starting from the newest text, so that lanes never conflict. */
 export class TaskFileWriter {
-  readonly #site: LocalContext;
-  readonly #shelf: TaskFileReader;
-
-  constructor(site: LocalContext, shelf: TaskFileReader) {
-    this.#site = site;
-    this.#shelf = shelf;
-  }
+  constructor(
+    private readonly context: LocalContext,
+    private readonly reader: TaskFileReader,
+  ) {}
 
   /** The work as one commit, and after it Ralph's own, which marks the task as done. */
   async compose(
@@ -46,19 +47,19 @@ export class TaskFileWriter {
   ): ReturnType<BuildLanding> {
     const entry = await this.#find(key, target);
     if (!entry) return undefined;
-    const { git, repository } = this.#site;
+    const { git, repository } = this.context;
     const trailer = ["interpret-trailers", "--no-divider", `--trailer=Task: ${this.#inert(oneLine(entry.name, 200))}`];
     const commit = await repository.sign(
       { tree, parents: [target] },
       await git.run(trailer, { input: `${message}\n` }),
     );
-    if (this.#shelf.loose.has(entry.parent.path)) return { commit, tip: commit };
+    if (this.reader.outsideGit.includes(entry.parent.path)) return { commit, tip: commit };
     return { commit, ...(await this.#commit(entry, commit, { status: "done", text: summary, history })) };
   }
 
   /** Takes back Ralph's own escalation. A task that a person blocked stays blocked. */
   async resume(key: string): Promise<void> {
-    const { records, target } = this.#site;
+    const { records, target } = this.context;
     if (!(await records.load(key)).escalation) return;
     await records.lift(key);
     const entry = await this.#find(key, await target.head());
@@ -69,13 +70,13 @@ export class TaskFileWriter {
   async record(key: string, ending: StatusUpdate): Promise<Pushed & { held?: boolean }> {
     for (let tries = 1; ; tries++) {
       let held = false;
-      const outcome = await this.#site.target.advance(async (head) => {
+      const outcome = await this.context.target.advance(async (head) => {
         const entry = await this.#find(key, head);
         held = entry?.item.mark(ending.status) !== undefined;
         if (!entry || !held || [ending.status, "done"].includes(entry.item.status)) return { tip: head };
-        if (!this.#shelf.loose.has(entry.parent.path)) return this.#commit(entry, head, ending);
+        if (!this.reader.outsideGit.includes(entry.parent.path)) return this.#commit(entry, head, ending);
         await writeFileAtomic(
-          resolve(this.#site.project.root, entry.parent.path),
+          resolve(this.context.project.root, entry.parent.path),
           this.#marked(entry, ending, Date.now()),
         );
         return { tip: head };
@@ -85,20 +86,20 @@ export class TaskFileWriter {
   }
 
   async #find(key: string, commit: Commit): Promise<CatalogTask | undefined> {
-    return tasksOf(await this.#shelf.catalog(commit)).find((entry) => entry.key === key);
+    return tasksOf(await this.reader.catalog(commit)).find((entry) => entry.key === key);
   }
 
   async #commit(entry: CatalogTask, parent: Commit, ending: StatusUpdate): Promise<BranchUpdate> {
     const [{ path }, now] = [entry.parent, Date.now()];
-    const tree = await this.#shelf.treeWith(parent, path, this.#marked(entry, ending, now));
+    const tree = await treeWith(this.context.git, parent, path, this.#marked(entry, ending, now));
     const subject = `Mark ${this.#inert(oneLine(entry.name, 200))} as ${ending.status}`;
     const redo = async (): Promise<string | undefined> => {
-      const edited = tasksOf(await this.#shelf.onDisk([path])).find(({ key }) => key === entry.key);
+      const edited = (await this.reader.edited()).find(({ key }) => key === entry.key);
       // If the edit is to this very task, the work may not be what the user wants now.
       const isAlike = edited?.item.status === entry.item.status && textFingerprint(edited) === textFingerprint(entry);
       return isAlike ? this.#marked(edited, ending, now) : undefined;
     };
-    return { tip: await this.#site.repository.sign({ tree, parents: [parent] }, subject), carry: { path, redo } };
+    return { tip: await this.context.repository.sign({ tree, parents: [parent] }, subject), carry: { path, redo } };
   }
 
   #marked({ item, parent }: CatalogTask, { status, text, history }: StatusUpdate, now: number): string {
@@ -106,7 +107,7 @@ export class TaskFileWriter {
       at,
       subject: item.id,
       outcome,
-      text: bound(this.#site.project.secrets.redact(texts.join("\n\n")).trim(), HISTORY_ENTRY_LIMIT),
+      text: bound(this.context.project.secrets.redact(texts.join("\n\n")).trim(), HISTORY_ENTRY_LIMIT),
     });
     // The entry that blocks the task has the words of an agent that asked for a person.
     const failures = history.flatMap(({ at, mode, summary, failure }) =>
@@ -119,6 +120,21 @@ export class TaskFileWriter {
   }
 
   #inert(text: string): string {
-    return inertText(this.#site.project.secrets.redact(text));
+    return inertText(this.context.project.secrets.redact(text));
+  }
+}
+
+/** The commit's tree with other text in one file. It uses a temporary index, and leaves the user's alone. */
+async function treeWith(git: Git, commit: Commit, path: string, text: string): Promise<Tree> {
+  const folder = await mkdtemp(join(tmpdir(), "ralph-index-"));
+  try {
+    const options = { env: { GIT_INDEX_FILE: resolve(folder, "index") } };
+    const [old] = await listBlobs(git, commit, [path]);
+    const id = await git.run(["hash-object", "-w", "--stdin"], { input: text });
+    await git.run(["read-tree", "--no-sparse-checkout", commit], options);
+    await git.run(["update-index", "--add", "--cacheinfo", old?.mode ?? "100644", id, path], options);
+    return await git.run(["write-tree"], options);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
   }
 }

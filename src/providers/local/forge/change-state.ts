@@ -38,22 +38,22 @@ export async function lastPushed(
 }
 
 export async function readChangeState(
-  site: LocalContext,
-  task: { closed: boolean; key: string; record: TaskRecord; pointers: BranchRefs; target: Commit },
+  context: LocalContext,
+  task: { closed: boolean; key: string; record: TaskRecord; refs: BranchRefs; target: Commit },
 ): Promise<ChangeState> {
   const { key, closed, record, target } = task;
-  const head = await lastPushed(site, record, task.pointers);
+  const head = await lastPushed(context, record, task.refs);
   const branch = { name: branchOf(key), head, spent: false };
   const stored = record.change;
   if (!stored || stored.state === "dropped") return { branch };
 
-  const landing = stored.state === "merged" ? stored.landing : await findLanding(site, stored, target, head);
+  const landing = stored.state === "merged" ? stored.landing : await findLanding(context, stored, target, head);
   // Deleting the branch is how a person throws a change away.
   if (!landing) return head ? { branch, change: toChange({ ...stored, head }) } : { branch };
 
   const spent = head === stored.head;
   const reopened = !closed && (stored.state === "merged" || landing.closes);
-  if (reopened) return { branch: { ...branch, spent }, doneOn: await doneElsewhere(site, stored, target) };
+  if (reopened) return { branch: { ...branch, spent }, doneOn: await doneElsewhere(context, stored, target) };
   return {
     branch: { ...branch, head: spent && record.published ? head : undefined, spent },
     change: toChange(stored, landing.commit),
@@ -73,13 +73,13 @@ async function findLanding(
 }
 
 async function doneElsewhere(
-  site: LocalContext,
+  context: LocalContext,
   { base, landing }: StoredChange,
   target: Commit,
 ): Promise<string | undefined> {
-  if (base === site.target.name || !landing || (await isOn(site.git, target, landing.commit))) return undefined;
-  const head = await branchHead(site.git, base);
-  return head && (await isOn(site.git, head, landing.commit)) ? base : undefined;
+  if (base === context.target.name || !landing || (await isOn(context.git, target, landing.commit))) return undefined;
+  const head = await branchHead(context.git, base);
+  return head && (await isOn(context.git, head, landing.commit)) ? base : undefined;
 }
 
 const toChange = ({ number, head, base, notes }: StoredChange, landed?: Commit): Change => ({

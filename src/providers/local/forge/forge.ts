@@ -20,13 +20,10 @@ export type BuildLanding = (
 
 /** A change is a branch and a record, and merging it is one fast-forward of the target. */
 export class LocalForge implements Forge {
-  readonly #site: LocalContext;
-  readonly #compose: BuildLanding;
-
-  constructor(site: LocalContext, compose: BuildLanding) {
-    this.#site = site;
-    this.#compose = compose;
-  }
+  constructor(
+    private readonly context: LocalContext,
+    private readonly buildLanding: BuildLanding,
+  ) {}
 
   /** Every commit is here already. */
   async fetch(): Promise<void> {}
@@ -37,9 +34,9 @@ export class LocalForge implements Forge {
   async push(task: Task, commit: Commit): Promise<Pushed> {
     const { actual, head } = await this.#branch(task);
     if (head !== commit && head !== task.branch.head) return { kind: "moved" };
-    const pushed = await moveBranch(this.#site.git, task.branch.name, commit, actual);
+    const pushed = await moveBranch(this.context.git, task.branch.name, commit, actual);
     if (pushed.kind !== "done") return pushed;
-    await this.#site.records.update(task.key, ({ change }) => {
+    await this.context.records.update(task.key, ({ change }) => {
       if (change?.state !== "open" || change.head === commit) return { published: commit };
       // A record that is open while the task has no change is what a crash or a deleted branch left behind.
       return { published: commit, change: task.change ? { ...change, head: commit } : { ...change, state: "dropped" } };
@@ -50,9 +47,9 @@ export class LocalForge implements Forge {
   async open(task: Task, summary: string): Promise<void> {
     const { head } = await this.#branch(task);
     if (!head) throw new Error(`${task.branch.name} has not been pushed.`);
-    const base = this.#site.target.name;
-    const { message } = await readCommit(this.#site.git, head);
-    await this.#site.records.update(task.key, ({ change }) =>
+    const base = this.context.target.name;
+    const { message } = await readCommit(this.context.git, head);
+    await this.context.records.update(task.key, ({ change }) =>
       change?.state === "open"
         ? {}
         : {
@@ -63,11 +60,11 @@ export class LocalForge implements Forge {
   }
 
   post(task: Task, note: OwnNote): Promise<void> {
-    return this.#site.records.addNote(task.key, note);
+    return this.context.records.addNote(task.key, note);
   }
 
   async merge(task: Task, landing: Landing): Promise<Merged> {
-    const { git, records, target } = this.#site;
+    const { git, records, target } = this.context;
     let landed = "";
     const moved = await target.advance(async (head) => {
       const { change } = await records.load(task.key);
@@ -77,7 +74,7 @@ export class LocalForge implements Forge {
       }
       if (change?.state !== "open" || head !== landing.target) return undefined;
       if ((await this.#branch(task)).head !== landing.head) return undefined;
-      const made = await this.#compose(task, landing, change);
+      const made = await this.buildLanding(task, landing, change);
       if (!made) return undefined;
       landed = made.commit;
       const closes = made.tip !== made.commit;
@@ -95,15 +92,15 @@ export class LocalForge implements Forge {
 
   /** A branch that a person has checked out stays. */
   async deleteBranch(task: Task): Promise<void> {
-    const { git, records } = this.#site;
+    const { git, records } = this.context;
     if (task.branch.head) await moveBranch(git, task.branch.name, undefined, task.branch.head);
-    await recordMerged(this.#site, task);
+    await recordMerged(this.context, task);
     await records.update(task.key, () => ({ published: undefined, escalation: undefined }));
   }
 
   async #branch({ key }: Task): Promise<{ actual?: Commit; head?: Commit }> {
-    const pointers = (await readBranchRefs(this.#site))(key);
-    return { ...pointers, head: await lastPushed(this.#site, await this.#site.records.load(key), pointers) };
+    const refs = (await readBranchRefs(this.context))(key);
+    return { ...refs, head: await lastPushed(this.context, await this.context.records.load(key), refs) };
   }
 }
 

@@ -3,6 +3,7 @@ import type { Project } from "../../../config/project.ts";
 import { UserError } from "../../../errors.ts";
 import { branchHead, resolveCommit } from "../../../git/commits.ts";
 import type { Git } from "../../../git/git.ts";
+import { featureBranch } from "../../../model/feature-branch.ts";
 import type { Feature, Pushed } from "../../../model/ports.ts";
 import type { Commit } from "../../../model/task.ts";
 import { checkedOutBranch, moveBranch } from "./branches.ts";
@@ -15,18 +16,16 @@ const UNBORN = "0".repeat(40);
 export class TargetBranch {
   readonly name: string;
   readonly feature?: Feature;
-  readonly #git: Git;
-  readonly #root: string;
-  readonly #base: string;
-  readonly #write: boolean;
   readonly #oneAtATime = pLimit(1);
 
-  private constructor(git: Git, root: string, base: string, label: string | undefined, write: boolean) {
-    this.name = label === undefined ? base : `feat/${label}`;
-    this.#git = git;
-    this.#root = root;
-    this.#base = base;
-    this.#write = write;
+  private constructor(
+    private readonly git: Git,
+    private readonly root: string,
+    private readonly base: string,
+    label: string | undefined,
+    private readonly write: boolean,
+  ) {
+    this.name = label === undefined ? base : featureBranch(label);
     if (label === undefined) return;
     this.feature = {
       label,
@@ -42,8 +41,14 @@ export class TargetBranch {
     { root, config }: Project,
     { label, write }: { label?: string; write: boolean },
   ): Promise<TargetBranch> {
-    if (label !== undefined && (await git.attempt(["check-ref-format", `refs/heads/feat/${label}`])).exitCode !== 0) {
-      throw new UserError(`feat/${label} cannot be a branch's name.`, "Use a label of letters, digits and hyphens.");
+    if (
+      label !== undefined &&
+      (await git.attempt(["check-ref-format", `refs/heads/${featureBranch(label)}`])).exitCode !== 0
+    ) {
+      throw new UserError(
+        `${featureBranch(label)} cannot be a branch's name.`,
+        "Use a label of letters, digits and hyphens.",
+      );
     }
     const base = (label === undefined ? undefined : config.base) ?? (await checkedOutBranch(git));
     if (write && base === undefined) {
@@ -57,19 +62,19 @@ export class TargetBranch {
 
   /** Until a feature's branch exists, its base's. */
   async head(): Promise<Commit> {
-    return (this.feature && (await branchHead(this.#git, this.name))) ?? this.baseHead();
+    return (this.feature && (await branchHead(this.git, this.name))) ?? this.baseHead();
   }
 
   async baseHead(): Promise<Commit> {
-    const base = this.#base;
+    const base = this.base;
     const head =
-      (await resolveCommit(this.#git, base === "HEAD" ? base : `refs/heads/${base}`)) ??
-      (this.feature && (await resolveCommit(this.#git, `refs/remotes/origin/${base}`)));
+      (await resolveCommit(this.git, base === "HEAD" ? base : `refs/heads/${base}`)) ??
+      (this.feature && (await resolveCommit(this.git, `refs/remotes/origin/${base}`)));
     if (head) return head;
-    if ((await checkedOutBranch(this.#git)) !== base) {
+    if ((await checkedOutBranch(this.git)) !== base) {
       throw new UserError(`There is no branch called ${base}.`, "Create it, or correct `base` in ralph.toml.");
     }
-    if (!this.#write) return UNBORN;
+    if (!this.write) return UNBORN;
     throw new UserError(
       `${base} has no commit yet, and the agent sees only what is committed.`,
       'Make the first one: git add --all && git commit --allow-empty --message "Start"',
@@ -79,9 +84,9 @@ export class TargetBranch {
   /** Moves the branch to what `build` makes of its head, which may be that head. Undefined counts as `moved`. */
   advance(build: (head: Commit) => Promise<BranchUpdate | undefined>): Promise<Pushed> {
     return this.#oneAtATime(async () => {
-      const from = await branchHead(this.#git, this.name);
+      const from = await branchHead(this.git, this.name);
       const to = await build(from ?? (await this.baseHead()));
-      return to ? moveKeepingEdits({ git: this.#git, root: this.#root }, this.name, to, from) : { kind: "moved" };
+      return to ? moveKeepingEdits({ git: this.git, root: this.root }, this.name, to, from) : { kind: "moved" };
     });
   }
 }

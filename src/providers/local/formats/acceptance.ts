@@ -19,6 +19,6 @@ export const acceptanceTests = (prd: Fields): AcceptanceTest[] =>
       name: [test.text("id") || `${index + 1}.`, test.text("name", "title")].join(" ").trim(),
       command: test.text("command"),
       skipped: test.word("uat_status", SKIPPED) ?? false,
-      markVerified: () => test.set("uat_status", "verified"),
+      markVerified: () => test.setWord("uat_status", "verified"),
     };
   });

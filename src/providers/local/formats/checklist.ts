@@ -57,7 +57,7 @@ export function readChecklist(text: string): Plan[] | undefined {
   });
   const prose = [{ end: 1 }, ...sections].map(({ end }, index) => slice(end, sections[index]?.line ?? Infinity));
   const body = withLineFeeds(prose.join("")).trim();
-  return [{ line: 1, title: title?.text ?? "", body, status: "active", labels: [], dependsOn: [], items }];
+  return [{ line: 1, title: title?.text ?? "", body, status: "active", tags: [], dependsOn: [], items }];
 }
 
 const contains = (outer: { line: number; end: number }, inner: { line: number }): boolean =>

@@ -28,7 +28,7 @@ function readFeature(feature: Fields): Plan {
     title: feature.text("name", "title") || id,
     body: feature.describeExcept("id", "name", "title", "tasks", COMPLETED),
     status: feature.word(COMPLETED, FLAG) ? "done" : "active",
-    labels: [],
+    tags: [],
     dependsOn: feature.dependencies("depends_on", "dependencies"),
     items: items.map(completing),
   };

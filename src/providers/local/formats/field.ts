@@ -11,7 +11,7 @@ export type Field = { line: number } & (
 );
 
 /** Replaces the value of the entry with exactly this name, or adds the entry. */
-export type Setter = (name: string, value: string | boolean) => Edit;
+export type Setter = (name: string, value: unknown) => Edit;
 
 /** `dependsOn`, `depends_on` and `Depends-On` are one name. */
 export const normalKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
@@ -84,10 +84,18 @@ export class Fields {
       .join("\n\n");
   }
 
-  /** A word takes the letter case of the one that it replaces. */
-  set(name: string, value: string | boolean): Edit {
-    const written = typeof value === "string" ? inCaseOf(this.text(name), value) : value;
-    return this.#map.set(this.#entry([name])?.[0] ?? name, written);
+  /** The name as the file spells it, or the first of `names` if the field is missing. */
+  spelling(...names: string[]): string {
+    return this.#entry(names)?.[0] ?? names[0] ?? "";
+  }
+
+  set(name: string, value: unknown): Edit {
+    return this.#map.set(this.spelling(name), value);
+  }
+
+  /** Writes the word in the letter case of the one that it replaces. */
+  setWord(name: string, word: string): Edit {
+    return this.set(name, inCaseOf(this.text(name), word));
   }
 
   #entry(names: string[]): [string, Field] | undefined {

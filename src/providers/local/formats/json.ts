@@ -32,7 +32,7 @@ export function readJson(text: string): Field {
 const nameOf = (pair: Node): string => String(pair.children?.[0]?.value);
 
 /** jsonc-parser's own `modify` lays out the lines around a new entry afresh. This copies the layout that is there. */
-function set(text: string, object: Node, name: string, value: string | boolean): Edit {
+function set(text: string, object: Node, name: string, value: unknown): Edit {
   const pairs = object.children ?? [];
   const old = pairs.find((pair) => nameOf(pair) === name)?.children?.[1];
   if (old) {

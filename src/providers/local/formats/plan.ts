@@ -40,20 +40,20 @@ export interface Plan {
   title: string;
   body: string;
   status: PlanStatus;
-  /** Names besides its id that `--label` finds it by. */
-  labels: string[];
+  /** `--label` finds the plan by its label and its tags, as well as by its id. */
+  label?: string;
+  tags: string[];
   dependsOn: DependencyId[];
   items: PlanItem[];
 }
 
 /** What is wrong with a file's text. Whoever read the file adds its path. */
 export class MalformedFile extends Error {
-  readonly line: number;
-  readonly fix: string;
-
-  constructor(line: number, problem: string, fix: string) {
+  constructor(
+    readonly line: number,
+    problem: string,
+    readonly fix: string,
+  ) {
     super(problem);
-    this.line = line;
-    this.fix = fix;
   }
 }

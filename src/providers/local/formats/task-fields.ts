@@ -55,7 +55,7 @@ function readItem(entry: Fields, flag: DoneFlag, doneWord: string): PlanItem {
     dependsOn: entry.dependencies(...DEPENDENCIES),
     specFile: entry.text("specFile") || undefined,
     mark(status) {
-      if (flag === "status") return [entry.set(flag, status === "done" ? doneWord : status)];
+      if (flag === "status") return [entry.setWord(flag, status === "done" ? doneWord : status)];
       return status === "done" ? [entry.set(flag, true)] : undefined;
     },
   };

@@ -10,17 +10,12 @@ import type { PromptRequest } from "./request.ts";
 
 /** One task. Running the command again is how a person reopens or resumes it, so only what happens after `start` counts. */
 export class PromptBacklog implements Backlog {
-  readonly #site: LocalContext;
-  readonly #key: string;
-  readonly #request: PromptRequest;
-  readonly #start: TaskRecord;
-
-  constructor(site: LocalContext, key: string, request: PromptRequest, start: TaskRecord) {
-    this.#site = site;
-    this.#key = key;
-    this.#request = request;
-    this.#start = start;
-  }
+  constructor(
+    private readonly context: LocalContext,
+    private readonly key: string,
+    private readonly request: PromptRequest,
+    private readonly start: TaskRecord,
+  ) {}
 
   async list(): Promise<Task[]> {
     const task = await this.#task();
@@ -28,47 +23,43 @@ export class PromptBacklog implements Backlog {
   }
 
   async read(key: string): Promise<Task | undefined> {
-    return key === this.#key ? this.#task() : undefined;
+    return key === this.key ? this.#task() : undefined;
   }
 
   async brief(): Promise<Brief> {
-    return { body: this.#request.text, comments: escalationComments(await this.#site.records.load(this.#key)) };
+    return { body: this.request.text, comments: escalationComments(await this.context.records.load(this.key)) };
   }
 
   unblock(): Promise<void> {
-    return this.#site.records.lift(this.#key);
+    return this.context.records.lift(this.key);
   }
 
   escalate(_task: Task, escalation: Escalation): Promise<void> {
-    return recordEscalation(this.#site, this.#key, escalation, this.#key);
+    return recordEscalation(this.context, this.key, escalation, this.key);
   }
 
   /** Counted first: a merged change that is settled and not counted would look like one to do again. */
   async close(task: Task): Promise<void> {
-    await this.#site.records.update(this.#key, () => ({
-      closings: (this.#start.closings ?? 0) + 1,
+    await this.context.records.update(this.key, () => ({
+      closings: (this.start.closings ?? 0) + 1,
       escalation: undefined,
     }));
-    await recordMerged(this.#site, task);
+    await recordMerged(this.context, task);
   }
 
   async #task(): Promise<Task> {
-    const { records, target } = this.#site;
-    const key = this.#key;
-    const [record, pointersOf, head] = await Promise.all([
-      records.load(key),
-      readBranchRefs(this.#site),
-      target.head(),
-    ]);
-    const closed = (record.closings ?? 0) > (this.#start.closings ?? 0);
-    const { branch, change } = await readChangeState(this.#site, {
+    const { records, target } = this.context;
+    const key = this.key;
+    const [record, refsOf, head] = await Promise.all([records.load(key), readBranchRefs(this.context), target.head()]);
+    const closed = (record.closings ?? 0) > (this.start.closings ?? 0);
+    const { branch, change } = await readChangeState(this.context, {
       key,
       closed,
       record,
-      pointers: pointersOf(key),
+      refs: refsOf(key),
       target: head,
     });
-    const { title, path } = this.#request;
+    const { title, path } = this.request;
     const hold = change?.state === "merged" ? undefined : this.#hold(record, branch);
     return {
       key,
@@ -85,7 +76,7 @@ export class PromptBacklog implements Backlog {
   }
 
   #hold({ escalation }: TaskRecord, { name, head }: Branch): Hold | undefined {
-    if (!escalation?.holds || escalation.id === this.#start.escalation?.id) return undefined;
+    if (!escalation?.holds || escalation.id === this.start.escalation?.id) return undefined;
     return {
       kind: "person",
       why: escalationSummary(escalation),

@@ -26,17 +26,17 @@ export interface PromptOptions {
 
 export async function openPrompt(project: Project, options: PromptOptions): Promise<Source> {
   const request = await readRequest(project.root, options.cwd ?? project.root, options.argument);
-  const site = await openLocalContext(project, options);
-  const { target, records } = site;
+  const context = await openLocalContext(project, options);
+  const { target, records } = context;
   // People write job after job into one PROMPT.md, so other text is another task, and inherits no unfinished work.
   const key = taskKey(["prompt", project.secrets.redact(request.title)], [target.name, request.text]);
-  if (options.write && options.fresh) await startOver(site, key, options.emit);
+  if (options.write && options.fresh) await startOver(context, key, options.emit);
   if (options.write) await records.lift(key);
   return {
     scope: request.path ? `the prompt in ${request.path}` : "one prompt",
     target: target.name,
-    backlog: new PromptBacklog(site, key, request, await asOfStart(site, key, options.write)),
-    forge: new LocalForge(site, keepingCommits(site)),
+    backlog: new PromptBacklog(context, key, request, await asOfStart(context, key, options.write)),
+    forge: new LocalForge(context, keepingCommits(context)),
     feature: target.feature,
     linear: false,
     reserved: [],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withSection } from "../../../../src/providers/local/formats/section.ts";
+import { withSection } from "../../../../src/providers/local/formats/managed-section.ts";
 import { faultIn } from "./support.ts";
 
 const [start, end] = ["<!-- ralph:prds:start -->", "<!-- ralph:prds:end -->"];

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseTaskFile } from "../../src/providers/local/formats/task-file.ts";
-import { prdOf } from "../../src/providers/local/planning/plans.ts";
-import { withChange, withOwnTexts } from "../../src/providers/local/planning/prd-file.ts";
+import { parseTaskFile } from "../../../../src/providers/local/formats/task-file.ts";
+import { buildCatalog } from "../../../../src/providers/local/backlog/catalog.ts";
+import { toPrd } from "../../../../src/providers/local/backlog/as-prd.ts";
+import { withChange, withOwnTexts } from "../../../../src/providers/local/formats/prd-edit.ts";
 
 function read(text: string) {
-  const file = parseTaskFile(text)!;
-  return withOwnTexts(prdOf({ path: "a.md", file, plan: file.plans[0]!, slug: "a" }, []), text);
+  const { plans } = buildCatalog({ folder: "." }, new Map([["a.md", { file: parseTaskFile(text) }]]));
+  return withOwnTexts(toPrd(plans[0]!, []), text);
 }
 
 const head = `---

@@ -1,38 +1,41 @@
 import type { Project } from "../../../config/project.ts";
 import { UserError } from "../../../errors.ts";
 import { branchHead, isOn } from "../../../git/commits.ts";
-import { Git } from "../../../git/git.ts";
+import type { Git } from "../../../git/git.ts";
 import { GitRepository } from "../../../git/repository.ts";
-import { checkedOutBranch, moveBranch } from "../forge/branches.ts";
+import { checkedOutBranch, moveBranch } from "./branches.ts";
+import { FEATURE_PREFIX, featureBranch, isFeatureBranch } from "../../../model/feature-branch.ts";
 import type { Commit } from "../../../model/task.ts";
 import { inertText } from "../../../text/inert.ts";
 import type { Candidate, Features } from "../../../model/prd.ts";
-import { readFeaturePrd } from "./plans.ts";
+import { readFeaturePrd } from "../backlog/as-prd.ts";
 
 /** The `feat/*` branches of the checkout. */
 export class LocalFeatures implements Features {
-  readonly #project: Project;
-  readonly #git: Git;
-
-  constructor(project: Project) {
-    this.#project = project;
-    this.#git = new Git(project);
-  }
+  constructor(
+    private readonly git: Git,
+    private readonly project: Project,
+  ) {}
 
   async waiting(): Promise<string[]> {
     const { head } = await this.#base();
-    const listing = ["for-each-ref", "--format=%(refname:lstrip=3)", `--no-merged=${head}`, "refs/heads/feat/"];
-    return (await this.#git.run(listing)).split("\n").filter(Boolean);
+    const listing = [
+      "for-each-ref",
+      "--format=%(refname:lstrip=3)",
+      `--no-merged=${head}`,
+      `refs/heads/${FEATURE_PREFIX}`,
+    ];
+    return (await this.git.run(listing)).split("\n").filter(Boolean);
   }
 
   async read(label: string): Promise<Candidate> {
-    const [git, name] = [this.#git, `feat/${label}`];
+    const [git, name] = [this.git, featureBranch(label)];
     const [base, head] = await Promise.all([this.#base(), branchHead(git, name)]);
     if (!head) throw new UserError(`There is no branch ${name}.`, `Build it first: ralph run --local --label ${label}`);
     if (await isOn(git, base.head, head)) {
       throw new UserError(`${base.name} holds all of ${name} already.`, "There is nothing to review.");
     }
-    const planned = await readFeaturePrd(git, this.#project.root, head, label);
+    const planned = await readFeaturePrd(git, this.project.root, head, label);
     return {
       ...planned,
       name,
@@ -54,10 +57,10 @@ export class LocalFeatures implements Features {
     };
   }
 
-  /** As for `ralph run --local --label`. */
+  /** The branch that features merge into, which is the one that `ralph run --local --label` starts them from. */
   async #base(): Promise<{ name: string; head: Commit }> {
-    const name = this.#project.config.base ?? (await checkedOutBranch(this.#git));
-    const head = name && !name.startsWith("feat/") && (await branchHead(this.#git, name));
+    const name = this.project.config.base ?? (await checkedOutBranch(this.git));
+    const head = name && !isFeatureBranch(name) && (await branchHead(this.git, name));
     if (name && head) return { name, head };
     throw new UserError(
       `A feature cannot be merged into ${name ?? "a detached HEAD"}.`,

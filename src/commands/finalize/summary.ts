@@ -35,7 +35,7 @@ export function finalizedText(prd: PrdFile, closing: Finalization): string {
   const { file, fields, tests, name } = prd;
   const entry = { at: closing.at, subject: name, outcome: "Finalized", text: summaryOf(prd, closing) };
   return file.edited([
-    fields.set("status", "done"),
+    fields.setWord("status", "done"),
     ...(fields.get("updated")?.kind === "scalar" ? [fields.set("updated", dateOf(closing.at))] : []),
     ...tests.filter((test) => hasPassed(test, closing)).map((test) => test.markVerified()),
     ...appendHistory(file.text, [entry]),

@@ -1,12 +1,14 @@
-/** Writes a change into a Markdown PRD. All else in it stays as it is written. */
+/** Writes a change into a Markdown PRD. Everything else in the file stays as it is written. */
 import { isDeepStrictEqual } from "node:util";
+import { applyEdits } from "jsonc-parser";
+import type { YAMLMap } from "yaml";
 import { UserError } from "../../../errors.ts";
-import { Fields } from "../formats/field.ts";
-import { historySection, withoutHistory } from "../formats/history.ts";
-import { splitFrontMatter } from "../formats/markdown.ts";
-import { frontMatter } from "../formats/prd.ts";
+import { Fields } from "./field.ts";
+import { historySection, withoutHistory } from "./history.ts";
+import { splitFrontMatter } from "./markdown.ts";
 import { type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../../../model/prd.ts";
-import { append, itemsOf, pairIn, put, rootOf } from "./yaml-edit.ts";
+import { readYaml, parseYaml } from "./yaml.ts";
+import { appendToList } from "./yaml-edit.ts";
 
 const STATUS = { open: "todo", held: "blocked", done: "done", dropped: "parked" };
 const NOTES = ["notes", "description"];
@@ -17,13 +19,17 @@ export function blankPrd(id: string, slug: string, date: string): string {
   return `---\n${fields.join("\n")}\n---\n\n# History\n`;
 }
 
-const entriesIn = (text: string): Fields[] =>
-  (frontMatter(text)?.list("tasks") ?? []).map((field) => new Fields(field, "This task"));
+const fieldsIn = (yaml: string): Fields => new Fields(readYaml(yaml), "The front matter");
 
-/** The PRD with just the texts that `withChange` replaces. A run also tells the agent every other field. */
+const tasksIn = (yaml: string): Fields[] =>
+  fieldsIn(yaml)
+    .list("tasks")
+    .map((field) => new Fields(field, "This task"));
+
+/** The PRD with only the texts that `withChange` replaces: its prose and each task's notes, without other fields. */
 export function withOwnTexts(prd: Prd, text: string): Prd {
-  const entries = entriesIn(text);
-  const notesOf = (id: string): string => entries.find((entry) => entry.text("id") === id)?.text(...NOTES) ?? "";
+  const tasks = tasksIn(splitFrontMatter(text).yaml ?? "");
+  const notesOf = (id: string): string => tasks.find((task) => task.text("id") === id)?.text(...NOTES) ?? "";
   return { ...prd, body: withoutHistory(text), tasks: prd.tasks.map((task) => ({ ...task, body: notesOf(task.id) })) };
 }
 
@@ -31,23 +37,25 @@ export function withOwnTexts(prd: Prd, text: string): Prd {
 export function withChange(text: string, change: PrdChange, idOf: (slug: string) => string): string {
   const { old, prd } = change;
   const { yaml = "" } = splitFrontMatter(text);
-  let front = withTasks(yaml, entriesIn(text), change);
-  if (prd.title !== old?.title) front = put(front, rootOf(front), ["title"], prd.title);
-  if (!isDeepStrictEqual(prd.after, old?.after ?? []))
-    front = put(front, rootOf(front), ["depends_on"], prd.after.map(idOf));
+  let front = withTasks(yaml, change);
+  if (prd.title !== old?.title) front = applyEdits(front, [fieldsIn(front).set("title", prd.title)]);
+  if (!isDeepStrictEqual(prd.after, old?.after ?? [])) {
+    front = applyEdits(front, [fieldsIn(front).set("depends_on", prd.after.map(idOf))]);
+  }
 
   const rest = text.slice(yaml.length);
   if (prd.body === old?.body) return front + rest;
   return `${front}${rest.split("\n", 1)[0]}\n\n${prd.body}\n\n${historySection(text) || "# History\n"}`;
 }
 
-function withTasks(yaml: string, entries: readonly Fields[], change: PrdChange): string {
+function withTasks(yaml: string, change: PrdChange): string {
+  const entries = tasksIn(yaml);
   const touched = touchedTasks(change);
   const added = touched.filter(({ old }) => !old).map(({ task }) => task.id);
   const highest = Math.max(0, ...entries.map((entry) => Number(/^t-(\d+)$/i.exec(entry.text("id"))?.[1] ?? 0)));
   const idFor = (id: string): string =>
     added.includes(id) ? `T-${String(highest + added.indexOf(id) + 1).padStart(3, "0")}` : id;
-  // Among equals, the order of the file decides.
+  // A task that is not urgent gets the lowest priority in use, so its place in the file puts it last.
   const usual = Math.max(2, ...entries.map((entry) => Number(entry.text("priority")) || 0));
   const fieldsOf = ({ id, title, urgent, state, dependsOn, body }: PlannedTask): Record<string, unknown> => ({
     id: idFor(id),
@@ -63,15 +71,16 @@ function withTasks(yaml: string, entries: readonly Fields[], change: PrdChange):
 
   let text = yaml;
   for (const { old, task } of touched) {
-    const index = entries.findIndex((entry) => entry.text("id") === old?.id);
     for (const [name, value] of old ? differing(task, fieldsOf(old)) : []) {
-      const entry = itemsOf(pairIn(rootOf(text), ["tasks"])?.value)[index];
+      const entry = tasksIn(text).find((entry) => entry.text("id") === old?.id);
       if (!entry) throw new UserError(`${task.id} is no longer in its file.`, "Pass --fresh to start over.");
-      text = put(text, entry, SPELLINGS[name] ?? [name], value);
+      text = applyEdits(text, [entry.set(entry.spelling(...(SPELLINGS[name] ?? [name])), value)]);
     }
   }
   const fresh = touched.flatMap(({ old, task }) =>
     old ? [] : [Object.fromEntries(differing(task, { depends_on: [] }))],
   );
-  return fresh.length > 0 ? append(text, rootOf(text), "tasks", fresh) : text;
+  if (fresh.length === 0) return text;
+  const root = parseYaml(text).contents as YAMLMap.Parsed;
+  return applyEdits(text, [appendToList(text, root, fieldsIn(text).spelling("tasks"), fresh)]);
 }

@@ -1,0 +1,87 @@
+/** Finds the plan or the task that a user names, for `--label`, `--task`, `ralph edit` and `ralph finalize`. */
+import { parse } from "node:path";
+import { distance } from "fastest-levenshtein";
+import { UserError } from "../../../errors.ts";
+import { oneLine } from "../../../text/bound.ts";
+import { fold, slug } from "../../../text/names.ts";
+import { nearest } from "../../../text/nearest.ts";
+import type { CatalogPlan, CatalogTask } from "./catalog.ts";
+
+/** A label within this many edits of a known one is taken for a typing mistake. */
+const TYPO_DISTANCE = 2;
+
+export interface Match {
+  parent: CatalogPlan;
+  /** Missing where the whole plan is meant. */
+  task?: CatalogTask;
+}
+
+export interface Selection {
+  hasPlan(plan: CatalogPlan): boolean;
+  hasTask(task: CatalogTask): boolean;
+  /** The key of the one task that was asked for by name. */
+  named?: string;
+}
+
+const stemOf = (path: string): string => parse(path).name.replace(/^prd-\d+-/i, "");
+
+/** The names that `--label` finds a plan by, with the preferred one first. */
+function labelsOf({ path, file, plan }: CatalogPlan): string[] {
+  const fileNames = file.format === "features" ? [] : [stemOf(path), parse(path).name];
+  return [plan.label ?? "", ...fileNames, plan.id ?? "", ...plan.tags].filter(Boolean);
+}
+
+export const slugOf = (plan: CatalogPlan): string => labelsOf(plan).map(slug).find(Boolean) ?? "tasks";
+
+export const plansLabelled = (plans: readonly CatalogPlan[], label: string): CatalogPlan[] =>
+  plans.filter((plan) => labelsOf(plan).map(fold).includes(fold(label)));
+
+/** The one plan or task with this name. A plan's id wins over a task's, and either wins over a label. */
+export function findOne(plans: readonly CatalogPlan[], typed: string, wanted: "PRD" | "task" | "PRD or task"): Match {
+  const byPlan = (namesOf: (plan: CatalogPlan) => string[]): (Match & { names: string[] })[] =>
+    plans.map((parent) => ({ parent, names: namesOf(parent) }));
+  const tasks = plans.flatMap((parent) =>
+    parent.tasks.map((task) => ({ parent, task, names: [task.item.id, task.name, task.key] })),
+  );
+  const open = tasks.filter(({ task, parent }) => task.item.status !== "done" && parent.plan.status === "active");
+  const ids = byPlan(({ plan }) => (plan.id ? [plan.id] : []));
+  const labels = [byPlan((plan) => [slugOf(plan), plan.path]), byPlan(labelsOf)];
+  const ranks = { PRD: [ids, ...labels], task: [ids, open, tasks], "PRD or task": [ids, tasks, ...labels] }[wanted];
+
+  for (const rank of ranks) {
+    const matches: Match[] = rank.filter(({ names }) => names.map(fold).includes(fold(typed)));
+    if (matches.length > 1) {
+      const names = matches.map(({ parent, task }) => (task ?? parent).name).join(", ");
+      throw new UserError(`More than one ${wanted} is called "${typed}".`, `Name one in full: ${names}.`);
+    }
+    if (matches[0]) return matches[0];
+  }
+  const known = ranks.flat().flatMap(({ names }) => names);
+  const near = nearest(typed, known);
+  throw new UserError(
+    `There is no ${wanted} called "${oneLine(typed, 60)}".`,
+    near ? `Did you mean ${near}? \`ralph status --local\` lists them.` : "Write one with `ralph new NAME --local`.",
+  );
+}
+
+export function select(plans: readonly CatalogPlan[], { label, task }: { label?: string; task?: string }): Selection {
+  const labelled = label === undefined ? plans : requireLabelled(plans, label);
+  const match = task === undefined ? undefined : findOne(labelled, task, "task");
+  const named = match?.task?.key;
+  const names = new Set((match ? [match.parent] : labelled).map(({ name }) => name));
+  // With no label or task given, a PRD that is committed during the run is selected too.
+  const hasPlan = ({ name }: CatalogPlan): boolean => (label ?? task) === undefined || names.has(name);
+  return { hasPlan, hasTask: ({ key, parent }) => (named ? key === named : hasPlan(parent)), named };
+}
+
+function requireLabelled(plans: readonly CatalogPlan[], label: string): CatalogPlan[] {
+  const matching = plansLabelled(plans, label);
+  if (matching.length > 0) return matching;
+  const near = nearest(label, plans.flatMap(labelsOf)) ?? "";
+  const active = plans.filter(({ plan }) => plan.status === "active");
+  // With only one active plan there is nothing to choose, so the label just names the branch.
+  const [only] = active.length === 1 ? active : [];
+  if (only && only.file.format !== "features" && distance(fold(label), fold(near)) > TYPO_DISTANCE) return [only];
+  const fix = `Did you mean ${near}? A label is a feature's id, or a PRD's id, \`label\`, tag or file name.`;
+  throw new UserError(`No PRD or feature has the label "${label}".`, fix);
+}
