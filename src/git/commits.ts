@@ -2,7 +2,7 @@ import type { Draft } from "../model/ports.ts";
 import type { Commit } from "../model/task.ts";
 import { cut, type Git, type GitOptions, type GitResult } from "./git.ts";
 
-/** For commits that are Ralph's bookkeeping, and for saving work where git does not know who the user is. */
+/** The identity on claims, and on saved work where git does not know who the user is. */
 const AS_RALPH = {
   GIT_AUTHOR_NAME: "Ralph",
   GIT_AUTHOR_EMAIL: "ralph@localhost",
@@ -10,7 +10,7 @@ const AS_RALPH = {
   GIT_COMMITTER_EMAIL: "ralph@localhost",
 };
 
-/** From the object itself, which no setting can reformat. */
+/** Reads the raw object, since the user's settings can change what `git log` prints. */
 export async function readCommit(git: Git, commit: Commit): Promise<Draft & { message: string }> {
   const [header, message] = cut(await git.run(["cat-file", "commit", commit]), "\n\n");
   const fields = header.split("\n").map((line) => cut(line, " "));
@@ -20,15 +20,13 @@ export async function readCommit(git: Git, commit: Commit): Promise<Draft & { me
 
 export async function resolveCommit(git: Git, revision: string): Promise<Commit | undefined> {
   const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
-  const { exitCode, stdout, stderr } = await git.attempt(args);
-  if (exitCode > 1) throw new Error(`git could not read ${revision}: ${stderr}`);
-  return stdout || undefined;
+  return (await git.query(args)) || undefined;
 }
 
 export const branchHead = (git: Git, branch: string): Promise<Commit | undefined> =>
   resolveCommit(git, `refs/heads/${branch}`);
 
-/** False as well for a commit that git has since pruned, which a record may still name. */
+/** Whether `commit` is in the history of `head`. A stored record may name a commit that git has pruned, which gives false. */
 export async function isOn(git: Git, head: Commit, commit: Commit): Promise<boolean> {
   return head === commit || (await git.attempt(["merge-base", "--is-ancestor", commit, head])).exitCode === 0;
 }
@@ -49,7 +47,7 @@ export function commitTree(
   });
 }
 
-/** A commit that depends on no setting of the user's. */
+/** Makes a commit that works whatever the user's identity and signing settings are. */
 export async function commitAsRalph(git: Git, draft: Draft, message: string): Promise<Commit> {
   const { exitCode, stdout, stderr } = await commitTree(git, draft, message, { env: AS_RALPH });
   if (exitCode !== 0) throw new Error(`git commit-tree failed: ${stderr}`);

@@ -6,9 +6,9 @@ export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
   cwd?: string;
-  /** Settings that beat the user's, in order. They go by environment, so no process list shows them. */
-  config?: readonly Setting[];
-  /** For input and output. `latin1` carries any file name unharmed. */
+  /** Settings that override the user's. They are passed in the environment, so that no process list shows them. */
+  config?: readonly GitSetting[];
+  /** The encoding of input and output. `latin1` preserves file names that are not UTF-8. */
   encoding?: "utf8" | "latin1";
   /** How long git may print nothing before it is stopped. */
   silenceMs?: number;
@@ -22,17 +22,25 @@ export interface GitResult {
   stderr: string;
 }
 
-export type Setting = readonly [key: string, value: string];
+export type GitSetting = readonly [key: string, value: string];
 
-/** Hooks and file monitors are programs, and an agent may have written them. Housekeeping can take minutes. */
-const GUARDS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=false"].flatMap(
-  (setting) => ["-c", setting],
-);
+/** Turns off hooks and file monitors, which an agent may have written, and housekeeping, which can take minutes. */
+const SAFE_SETTINGS = [
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=false",
+  "gc.auto=0",
+  "maintenance.auto=false",
+].flatMap((setting) => ["-c", setting]);
 
-/** Set when Ralph is started from a git hook or alias, where they would aim its commands at the wrong files. */
-const LOCATION = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_PREFIX: undefined };
+/** A git hook or alias that starts Ralph sets these variables, which would aim Ralph's commands at the wrong files. */
+const UNSET_LOCATION = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_PREFIX: undefined,
+};
 
-/** What `timeout` exits with. */
+/** The exit code reported for a git that was stopped. It is the one that `timeout` uses. */
 const STOPPED = 124;
 
 const textOf = (pieces: Buffer[], encoding: BufferEncoding): string =>
@@ -40,7 +48,7 @@ const textOf = (pieces: Buffer[], encoding: BufferEncoding): string =>
     .toString(encoding)
     .replace(/\r?\n$/, "");
 
-/** The entries of output that was asked for with `-z`. */
+/** Splits the output of a git command that was given `-z`. */
 export const entries = (output: string): string[] => output.split("\0").filter(Boolean);
 
 /** The text before the first separator, and the text after it. */
@@ -56,35 +64,41 @@ export class Git {
 
   constructor({ root, env }: { root: string; env: NodeJS.ProcessEnv }) {
     this.#root = root;
-    this.#env = { ...env, ...LOCATION, GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
+    this.#env = { ...env, ...UNSET_LOCATION, GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
   }
 
   /** Standard output without its last line feed. Throws if git fails. */
-  async run(args: readonly string[], options?: GitOptions): Promise<string> {
+  async run(args: readonly string[], options: GitOptions & { highestExitCode?: number } = {}): Promise<string> {
     const { exitCode, stdout, stderr } = await this.attempt(args, options);
-    if (exitCode !== 0) throw new Error(`git ${args.join(" ")} failed: ${stderr || `exit code ${exitCode}`}`);
+    if (exitCode > (options.highestExitCode ?? 0))
+      throw new Error(`git ${args.join(" ")} failed: ${stderr || `exit code ${exitCode}`}`);
     return stdout;
   }
 
-  /** For commands whose exit code is an answer. */
+  /** Like `run`, for a command that exits with 1 when it finds nothing or meets a conflict. */
+  query(args: readonly string[], options?: GitOptions): Promise<string> {
+    return this.run(args, { ...options, highestExitCode: 1 });
+  }
+
+  /** Returns the exit code, and leaves it to the caller to decide what counts as failure. */
   async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
     const { input = "", encoding = "utf8", silenceMs, signal } = options;
-    // A task takes dozens of these, and execa would spend longer on each than git does.
-    const child = spawn("git", [...GUARDS, ...args], this.#spawning(options));
+    // A task runs git dozens of times, and execa's own overhead is greater than most of those commands.
+    const child = spawn("git", [...SAFE_SETTINGS, ...args], this.#spawnOptions(options));
     const [out, err]: [Buffer[], Buffer[]] = [[], []];
     child.stdout.on("data", (piece: Buffer) => out.push(piece));
     child.stderr.on("data", (piece: Buffer) => err.push(piece));
-    // Git may end without reading its input. Its exit code tells why.
+    // Git may exit without reading its input. The exit code reports that failure.
     child.stdin.on("error", () => {}).end(input, encoding);
 
     let stopped = false;
     const stop = (): void => {
       stopped = true;
       try {
-        // The whole group, since ssh or a remote helper would hold the pipes open.
+        // The whole process group is stopped, since ssh or a remote helper would hold the pipes open.
         if (child.pid) process.kill(-child.pid, "SIGTERM");
       } catch {
-        // It has just ended by itself.
+        // The process has already exited.
       }
     };
     const watchdog = silenceMs === undefined ? undefined : setTimeout(stop, silenceMs);
@@ -104,21 +118,21 @@ export class Git {
 
   /** Standard output of any size, line by line with the line ends. Throws if git fails. */
   lines(args: readonly string[], options: Pick<GitOptions, "config"> = {}): AsyncIterable<string> {
-    return execa("git", [...GUARDS, ...args], {
-      ...this.#spawning(options),
+    return execa("git", [...SAFE_SETTINGS, ...args], {
+      ...this.#spawnOptions(options),
       extendEnv: false,
       stdin: "ignore",
       buffer: { stdout: false },
     }).iterable({ preserveNewlines: true });
   }
 
-  /** The user's settings whose keys match, in git's order: the last of a key is in force. */
-  async settings(keys: string): Promise<Setting[]> {
+  /** The user's settings whose keys match, in git's order: the last value of a key applies. */
+  async settings(keys: string): Promise<GitSetting[]> {
     const { stdout } = await this.attempt(["config", "-z", "--get-regexp", keys]);
     return entries(stdout).map((entry) => cut(entry, "\n"));
   }
 
-  #spawning({ env, cwd = this.#root, config = [] }: GitOptions): {
+  #spawnOptions({ env, cwd = this.#root, config = [] }: GitOptions): {
     cwd: string;
     env: NodeJS.ProcessEnv;
     detached: true;
@@ -129,7 +143,7 @@ export class Git {
       settings[`GIT_CONFIG_KEY_${first + index}`] = key;
       settings[`GIT_CONFIG_VALUE_${first + index}`] = value;
     }
-    // Ctrl-C goes to the whole process group, and must not cut off the commands that save the work.
+    // Git is detached because Ctrl-C reaches the whole process group, and must not stop the commands that save work.
     return { cwd, env: { ...this.#env, ...settings, ...env }, detached: true };
   }
 }

@@ -1,47 +1,50 @@
 import type { Pushed } from "../model/ports.ts";
 import type { Commit } from "../model/task.ts";
-import { cut, type Git } from "./git.ts";
+import { cut, type Git, type GitSetting } from "./git.ts";
 import type { Refs } from "./refs.ts";
 
-/** Another process holds a ref's lock only for a moment, and git's own patience is a tenth of a second. */
-export const PATIENT = [["core.filesRefLockTimeout", "5000"] as const, ["core.packedRefsTimeout", "5000"] as const];
+/** By default git waits only a tenth of a second for a ref that another process has locked. */
+export const WAIT_FOR_REF_LOCKS: GitSetting[] = [
+  ["core.filesRefLockTimeout", "5000"],
+  ["core.packedRefsTimeout", "5000"],
+];
 
-/** From lines of an object id, a tab and a ref's name. */
+/** Parses lines of an object id, a tab and a ref's name. */
 export function parseRefs(listing: string): Map<string, Commit> {
   const lines = listing.split("\n").filter(Boolean);
   return new Map(lines.map((line) => cut(line, "\t")).map(([commit, ref]) => [ref, commit]));
 }
 
-/** The repository's own refs. Whoever moves a branch that is checked out must see to its files. */
+/** The repository's own refs. A caller that moves a checked-out branch must update the checkout's files itself. */
 export class LocalRefs implements Refs {
-  readonly #git: Git;
-
-  constructor(git: Git) {
-    this.#git = git;
-  }
+  constructor(private readonly git: Git) {}
 
   async read(ref: string): Promise<Commit | undefined> {
     return (await this.list(ref)).get(ref);
   }
 
   async list(prefix: string): Promise<Map<string, Commit>> {
-    return parseRefs(await this.#git.run(["for-each-ref", "--format=%(objectname)%09%(refname)", prefix]));
+    return parseRefs(await this.git.run(["for-each-ref", "--format=%(objectname)%09%(refname)", prefix]));
   }
 
-  /** There is nowhere else that a commit could be. */
+  /** Every commit is local already. */
   async fetch(): Promise<void> {}
 
   async update(ref: string, to: Commit | undefined, expected: Commit | undefined): Promise<Pushed> {
-    const order = to ? `update ${ref} ${to}` : `${expected ? "delete" : "verify"} ${ref}`;
-    const { exitCode, stderr } = await this.#git.attempt(["update-ref", "-m", "ralph", "--stdin"], {
-      input: `${order} ${expected ?? ""}\n`,
-      config: PATIENT,
+    const command = to ? `update ${ref} ${to}` : `${expected ? "delete" : "verify"} ${ref}`;
+    const { exitCode, stderr } = await this.git.attempt(["update-ref", "-m", "ralph", "--stdin"], {
+      input: `${command} ${expected ?? ""}\n`,
+      config: WAIT_FOR_REF_LOCKS,
     });
     if (exitCode === 0) return { kind: "done" };
     const now = await this.read(ref);
     if (now === to) return { kind: "done" };
-    // The ref may have been elsewhere for a moment and be back where it was expected.
+    // Git's message counts too, since the ref may have moved away and back again.
     if (now !== expected || /but expected|already exists|unable to resolve/.test(stderr)) return { kind: "moved" };
-    return { kind: "refused", why: `Git could not update ${ref}: ${stderr}`, next: "Remove what is in its way." };
+    return {
+      kind: "refused",
+      why: `Git could not update ${ref}: ${stderr}`,
+      next: "Remove the lock file or the conflicting ref that git names.",
+    };
   }
 }

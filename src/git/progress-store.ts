@@ -8,27 +8,28 @@ import type { ProgressStore } from "../model/ports.ts";
 import { noProgress, Progress } from "../model/progress.ts";
 import type { Commit } from "../model/task.ts";
 import type { Git } from "./git.ts";
-import { lazy } from "./memo.ts";
+import { lazy } from "../cache.ts";
 import { forgetWork, keepWork, shelveWork } from "./work-branch.ts";
 
-/** Progress, with when it was made, so that two machines can tell whose is newer. */
-export const Saved = z.object({ version: z.literal(1), savedAt: z.number(), progress: Progress });
-export type Saved = z.infer<typeof Saved>;
+/** Progress with the time at which it was saved, so that two machines can tell whose is newer. */
+export const SavedProgress = z.object({ version: z.literal(1), savedAt: z.number(), progress: Progress });
+export type SavedProgress = z.infer<typeof SavedProgress>;
 
-/** One JSON file for each task, in the git directory, where it stays with the commits that it names. */
+/** Keeps one JSON file for each task. The files are in the git directory, beside the commits that they name. */
 export class FileProgressStore implements ProgressStore {
-  readonly #git: Git;
   readonly #folder: string;
 
-  /** Tells this clone from every other. */
+  /** A random id that identifies this clone. */
   readonly id = lazy(async () => {
     const file = join(this.#folder, "clone-id");
     if (!existsSync(file)) await this.#write(file, randomUUID());
     return readFileSync(file, "utf8");
   });
 
-  constructor(git: Git, gitDir: string) {
-    this.#git = git;
+  constructor(
+    private readonly git: Git,
+    gitDir: string,
+  ) {
     this.#folder = join(gitDir, "ralph", "progress");
   }
 
@@ -42,26 +43,26 @@ export class FileProgressStore implements ProgressStore {
   }
 
   async save(key: string, progress: Progress): Promise<void> {
-    // Always later than what it follows, though that may come from a machine whose clock is ahead.
+    // The earlier progress may come from a machine whose clock is ahead, and this must still count as newer.
     const savedAt = Math.max(Date.now(), (this.saved(key)?.savedAt ?? 0) + 1);
     await this.restore(key, { version: 1, savedAt, progress });
   }
 
   shelve(key: string, commit: Commit): Promise<string> {
-    return shelveWork(this.#git, key, commit);
+    return shelveWork(this.git, key, commit);
   }
 
   async remove(key: string): Promise<void> {
-    await forgetWork(this.#git, key);
+    await forgetWork(this.git, key);
     rmSync(this.#file(key), { force: true });
   }
 
-  saved(key: string): Saved | undefined {
+  saved(key: string): SavedProgress | undefined {
     const file = this.#file(key);
     if (!existsSync(file)) return undefined;
     const text = readFileSync(file, "utf8");
     try {
-      return Saved.parse(JSON.parse(text.trim()));
+      return SavedProgress.parse(JSON.parse(text.trim()));
     } catch (cause) {
       throw new UserError(
         `${file} is damaged, or was written by a newer Ralph.`,
@@ -71,10 +72,10 @@ export class FileProgressStore implements ProgressStore {
     }
   }
 
-  /** Saves progress under the date that it has. */
-  async restore(key: string, saved: Saved): Promise<void> {
+  /** Saves progress and keeps its `savedAt`. */
+  async restore(key: string, saved: SavedProgress): Promise<void> {
     const commit = saved.progress.work?.commit;
-    if (commit && commit !== this.saved(key)?.progress.work?.commit) await keepWork(this.#git, key, commit);
+    if (commit && commit !== this.saved(key)?.progress.work?.commit) await keepWork(this.git, key, commit);
     await this.#write(this.#file(key), `${JSON.stringify(saved, undefined, 2)}\n`);
   }
 

@@ -1,11 +1,11 @@
 import type { Pushed } from "../model/ports.ts";
 import type { Commit } from "../model/task.ts";
-import { isContention, isTooLarge, refusal, RemoteFault } from "./faults.ts";
+import { isContention, isTooLarge, refusal, RemoteError } from "./remote-errors.ts";
 import { cut } from "./git.ts";
 import { parseRefs } from "./local-refs.ts";
 import type { Remote } from "./remote.ts";
 
-export interface Update {
+export interface RefUpdate {
   ref: string;
   to: Commit | undefined;
   expected: Commit | undefined;
@@ -23,23 +23,23 @@ function parseReport(stdout: string): Map<string, { accepted: boolean; summary: 
 }
 
 /**
- * Sends updates of different refs in one push, and settles each with its own result. To repeat it after a lost reply is
- * safe: git first reads the remote's refs, and sends nothing for one that has arrived or is no longer as expected.
+ * Sends updates of different refs in one push, and settles each with its own result. Repeating the push after a lost
+ * reply is safe: git first reads the remote's refs, and skips an update that has arrived or whose ref has moved.
  */
-export async function push(remote: Remote, updates: readonly Update[]): Promise<void> {
-  const open = new Set(updates);
-  const settle = (update: Update, result: Pushed): void => {
-    open.delete(update);
+export async function push(remote: Remote, updates: readonly RefUpdate[]): Promise<void> {
+  const unsettled = new Set(updates);
+  const settle = (update: RefUpdate, result: Pushed): void => {
+    unsettled.delete(update);
     update.settle(result);
   };
 
-  await remote.persist(async () => {
-    const sent = [...open];
+  await remote.retry(async () => {
+    const sent = [...unsettled];
     const leases = sent.map(({ ref, expected = "" }) => `--force-with-lease=${ref}:${expected}`);
     const specs = sent.map(({ ref, to = "" }) => `${to}:${ref}`);
     const { stdout, stderr } = await remote.attempt([...PUSH, ...leases, remote.url, ...specs]);
     const report = parseReport(stdout);
-    const contended: Update[] = [];
+    const contended: RefUpdate[] = [];
 
     for (const update of sent) {
       const { accepted = false, summary = "" } = report.get(update.ref) ?? {};
@@ -47,7 +47,7 @@ export async function push(remote: Remote, updates: readonly Update[]): Promise<
       else if (summary.includes("stale info") && update.to) settle(update, { kind: "moved" });
       else if (isContention(summary) && !isTooLarge(stderr)) contended.push(update);
       else if (summary.includes("rejected") || isTooLarge(stderr)) {
-        // A remote refuses a whole push for one bad ref, so each gets a hearing of its own.
+        // A remote refuses a whole push for one bad ref, so each ref is pushed again by itself.
         if (sent.length > 1) await push(remote, [{ ...update, settle: (result) => settle(update, result) }]);
         else settle(update, refusal(update.ref, `${summary}\n${stderr}`));
       }
@@ -61,8 +61,8 @@ export async function push(remote: Remote, updates: readonly Update[]): Promise<
         else if (commit !== update.expected) settle(update, { kind: "moved" });
       }
     }
-    // A ref that is back where it was expected was held by another runner for a moment.
-    const racing = contended.some((update) => open.has(update));
-    if (open.size > 0) throw new RemoteFault(`${stderr}\n${stdout}`, racing ? "network" : undefined);
+    // If a contended ref is where it was expected, another runner held it for a moment, and a retry will succeed.
+    const racing = contended.some((update) => unsettled.has(update));
+    if (unsettled.size > 0) throw new RemoteError(`${stderr}\n${stdout}`, racing ? "network" : undefined);
   });
 }

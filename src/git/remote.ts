@@ -3,9 +3,9 @@ import type { Clock } from "../clock.ts";
 import { Outage, UserError } from "../errors.ts";
 import type { Emit } from "../events.ts";
 import { oneLine } from "../text/bound.ts";
-import { RemoteFault } from "./faults.ts";
-import type { Git, GitOptions, GitResult, Setting } from "./git.ts";
-import { lazy } from "./memo.ts";
+import { RemoteError } from "./remote-errors.ts";
+import type { Git, GitOptions, GitResult, GitSetting } from "./git.ts";
+import { lazy } from "../cache.ts";
 
 export interface RemoteOptions {
   /** An address, or the name of one of the user's remotes. */
@@ -19,62 +19,61 @@ export interface RemoteOptions {
 
 const OUTAGE_MS = 10 * 60_000;
 const LONGEST_PAUSE_MS = 30_000;
-/** Transfers report their progress, so a long one is not mistaken for a hung one. */
+/** Git is stopped after this long without output. Transfers report their progress, so a slow one is not stopped. */
 const SILENCE_MS = 2 * 60_000;
-/** What a command still gets once the run is stopping. */
+/** How long a command may go on once the run is stopping. */
 const GRACE_MS = 5000;
-/** A fault that Ralph does not recognise may still be a passing one. */
+/** How often a command is tried if it fails in a way that Ralph does not recognise. */
 const UNKNOWN_TRIES = 3;
 
-const HELPER = `!f() { printf 'username=x-access-token\\npassword=%s\\n' "$RALPH_GIT_TOKEN"; }; f`;
+const CREDENTIAL_HELPER = `!f() { printf 'username=x-access-token\\npassword=%s\\n' "$RALPH_GIT_TOKEN"; }; f`;
 
-/** Runs git against one remote: with credentials, within time limits, and through passing faults. */
+/** Runs git against one remote: with credentials, time limits and retries. */
 export class Remote {
   readonly url: string;
-  readonly #git: Git;
-  readonly #options: RemoteOptions;
   readonly #login = lazy(() => this.#credentials());
 
-  constructor(git: Git, options: RemoteOptions) {
+  constructor(
+    private readonly git: Git,
+    private readonly options: RemoteOptions,
+  ) {
     this.url = options.url;
-    this.#git = git;
-    this.#options = options;
   }
 
   async attempt(args: readonly string[]): Promise<GitResult> {
-    const { signal } = this.#options;
+    const { signal } = this.options;
     const login = await this.#login();
     const overdue = new AbortController();
-    const hurry = (): void => void setTimeout(() => overdue.abort(), GRACE_MS).unref();
-    if (signal.aborted) hurry();
-    signal.addEventListener("abort", hurry);
+    const startGrace = (): void => void setTimeout(() => overdue.abort(), GRACE_MS).unref();
+    if (signal.aborted) startGrace();
+    signal.addEventListener("abort", startGrace);
     try {
-      // Only version 2 lets a client ask for any commit by its id.
+      // Only version 2 of the protocol lets a client ask for any commit by its id.
       const command = ["-c", "protocol.version=2", ...args];
-      return await this.#git.attempt(command, { ...login, silenceMs: SILENCE_MS, signal: overdue.signal });
+      return await this.git.attempt(command, { ...login, silenceMs: SILENCE_MS, signal: overdue.signal });
     } finally {
-      signal.removeEventListener("abort", hurry);
+      signal.removeEventListener("abort", startGrace);
     }
   }
 
-  /** Standard output. Throws a `RemoteFault` if git fails. */
+  /** Standard output. Throws a `RemoteError` if git fails. */
   async run(args: readonly string[]): Promise<string> {
     const { exitCode, stdout, stderr } = await this.attempt(args);
-    if (exitCode !== 0) throw new RemoteFault(stderr);
+    if (exitCode !== 0) throw new RemoteError(stderr);
     return stdout;
   }
 
-  /** Repeats `exchange` for as long as its `RemoteFault`s may pass. */
-  persist<T>(exchange: () => Promise<T>): Promise<T> {
-    const { clock, signal, emit } = this.#options;
+  /** Repeats `exchange` while it throws a `RemoteError` that may be temporary. */
+  retry<T>(exchange: () => Promise<T>): Promise<T> {
+    const { clock, signal, emit } = this.options;
     const started = clock.now();
     let unknown = 0;
     return pRetry(exchange, {
       retries: Infinity,
-      // The pause is taken below, by the run's clock.
+      // The pause is taken in `onFailedAttempt`, on the run's clock.
       minTimeout: 0,
       onFailedAttempt: async ({ error, attemptNumber }) => {
-        if (!(error instanceof RemoteFault)) throw error;
+        if (!(error instanceof RemoteError)) throw error;
         signal.throwIfAborted();
         if (error.kind === "credentials") {
           throw new UserError(
@@ -98,21 +97,21 @@ export class Remote {
     });
   }
 
-  /** A credential helper answers for one host. A header would follow a redirect to any other. */
+  /** Offers the token through a credential helper for one host. A header would follow a redirect to any other host. */
   async #credentials(): Promise<Pick<GitOptions, "config" | "env">> {
-    const { url, token } = this.#options;
+    const { url, token } = this.options;
     if (!token) return {};
     const [address, headers] = await Promise.all([
-      this.#git.run(["ls-remote", "--get-url", url]),
-      this.#git.settings("^http\\.(.*\\.)?extraheader$"),
+      this.git.run(["ls-remote", "--get-url", url]),
+      this.git.settings("^http\\.(.*\\.)?extraheader$"),
     ]);
     if (!/^https?:\/\//i.test(address)) return {};
     const { origin, pathname } = new URL(address);
-    // An empty value clears a list: the user's helpers would store the token, and the header that actions/checkout
-    // leaves would be used in its place.
-    const config: Setting[] = [
+    // An empty value clears a list of settings. The user's helpers are cleared because they would store the token, and
+    // the header that actions/checkout leaves is cleared because git would use it instead of the token.
+    const config: GitSetting[] = [
       [`credential.${origin}.helper`, ""],
-      [`credential.${origin}.helper`, HELPER],
+      [`credential.${origin}.helper`, CREDENTIAL_HELPER],
     ];
     if (headers.some(([, header]) => /^authorization:/i.test(header))) {
       config.push([`http.${origin}${pathname}.extraheader`, ""]);

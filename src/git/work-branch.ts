@@ -1,25 +1,25 @@
-/** The refs that hold a task's saved work. The branch is for people, who may use it as they like. */
+/** The refs that hold a task's saved work. People may move or check out the branch, and Ralph then leaves it alone. */
 import type { Commit } from "../model/task.ts";
 import { shortCommit } from "../text/units.ts";
 import type { Git } from "./git.ts";
-import { PATIENT } from "./local-refs.ts";
+import { WAIT_FOR_REF_LOCKS } from "./local-refs.ts";
 
 const refsOf = (key: string): Record<"branch" | "work" | "shown", string> => ({
   branch: `refs/heads/ralph/${key}`,
-  /** Keeps the work from git's housekeeping, whatever becomes of the branch. */
+  /** Protects the work from `git gc`, even if the branch is moved or deleted. */
   work: `refs/ralph/work/${key}`,
   /** Where Ralph last put the branch. */
   shown: `refs/ralph/shown/${key}`,
 });
 
 const UPDATE = ["update-ref", "-m", "ralph: saved work", "--stdin"];
-const orders = (...lines: string[]): { input: string; config: typeof PATIENT } => ({
+const transaction = (...lines: string[]): { input: string; config: typeof WAIT_FOR_REF_LOCKS } => ({
   input: lines.map((line) => `${line}\n`).join(""),
-  config: PATIENT,
+  config: WAIT_FOR_REF_LOCKS,
 });
 
 /** Where the branch is, and whether Ralph may move it: nobody has it checked out or has moved it. */
-async function inspect(git: Git, key: string): Promise<{ head: Commit | undefined; ours: boolean }> {
+async function readBranch(git: Git, key: string): Promise<{ head: Commit | undefined; ours: boolean }> {
   const { branch, shown } = refsOf(key);
   const format = "--format=%(refname) %(objectname) %(if)%(worktreepath)%(then)in-use%(end)";
   const rows = (await git.run(["for-each-ref", format, branch, shown])).split("\n").map((line) => line.split(" "));
@@ -30,26 +30,26 @@ async function inspect(git: Git, key: string): Promise<{ head: Commit | undefine
 
 export async function keepWork(git: Git, key: string, commit: Commit): Promise<void> {
   const { branch, work, shown } = refsOf(key);
-  const { head = "", ours } = await inspect(git, key);
+  const { head = "", ours } = await readBranch(git, key);
   const keep = `update ${work} ${commit}`;
-  const show = orders(keep, `update ${shown} ${commit}`, `update ${branch} ${commit} ${head}`);
-  // The branch can still be refused, as when the user has one that is called `ralph`.
-  if (!ours || (await git.attempt(UPDATE, show)).exitCode !== 0) await git.run(UPDATE, orders(keep));
+  const show = transaction(keep, `update ${shown} ${commit}`, `update ${branch} ${commit} ${head}`);
+  // Git can refuse the branch, for example if the user has a branch called `ralph`.
+  if (!ours || (await git.attempt(UPDATE, show)).exitCode !== 0) await git.run(UPDATE, transaction(keep));
 }
 
 export async function forgetWork(git: Git, key: string): Promise<void> {
   const { branch, work, shown } = refsOf(key);
-  const { head, ours } = await inspect(git, key);
+  const { head, ours } = await readBranch(git, key);
   await git.run(
     UPDATE,
-    orders(`delete ${work}`, `delete ${shown}`, ...(head && ours ? [`delete ${branch} ${head}`] : [])),
+    transaction(`delete ${work}`, `delete ${shown}`, ...(head && ours ? [`delete ${branch} ${head}`] : [])),
   );
 }
 
 export async function shelveWork(git: Git, key: string, commit: Commit): Promise<string> {
   const name = `ralph-shelved/${key}-${shortCommit(commit)}`;
-  const created = await git.attempt(UPDATE, orders(`create refs/heads/${name} ${commit}`));
-  // It was shelved before, and a person may have built on it since.
+  const created = await git.attempt(UPDATE, transaction(`create refs/heads/${name} ${commit}`));
+  // The branch exists if this commit was shelved before. That is fine as long as the branch still holds the commit.
   if (created.exitCode !== 0) await git.run(["merge-base", "--is-ancestor", commit, `refs/heads/${name}`]);
   return name;
 }

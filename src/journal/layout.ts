@@ -7,6 +7,7 @@ const RUN_ID = /^\d{8}-\d{6}-\d{3}-[\da-f]{4}$/;
 const PART = /^journal(?:\.(\d+))?\.jsonl$/;
 
 export const runFolder = (stateDir: string, id: string): string => join(stateDir, "runs", id);
+export const heartbeatFile = (folder: string): string => join(folder, "process.json");
 export const partFile = (folder: string, part: number): string =>
   join(folder, part === 1 ? "journal.jsonl" : `journal.${part}.jsonl`);
 export const promptFile = (folder: string, call: number): string => join(folder, `call-${call}.prompt.md`);

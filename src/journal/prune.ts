@@ -1,8 +1,8 @@
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing, namesIn } from "../files.ts";
-import { runFolder, runIds } from "./layout.ts";
-import { isLive } from "./owner.ts";
+import { heartbeatFile, runFolder, runIds } from "./layout.ts";
+import { hasHeartbeat } from "../process/heartbeat.ts";
 
 export interface StoredRun {
   id: string;
@@ -20,7 +20,7 @@ export async function pastRuns(stateDir: string): Promise<StoredRun[]> {
   const runs: StoredRun[] = [];
   for (const id of (await runIds(stateDir)).reverse()) {
     const folder = runFolder(stateDir, id);
-    if (await isLive(folder)) continue;
+    if (hasHeartbeat(heartbeatFile(folder))) continue;
     const paths = (await namesIn(folder)).map((name) => join(folder, name));
     const files = await Promise.all(paths.map((path) => stat(path).catch(ifMissing)));
     const bytes = files.reduce((sum, file) => sum + (file?.size ?? 0), 0);

@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import { UserError } from "../errors.ts";
 import type { JournalEntry } from "../events.ts";
 import { ifMissing } from "../files.ts";
-import { partFile, partsIn, promptFile, runFolder, runIds, transcriptFile } from "./layout.ts";
-import { isLive } from "./owner.ts";
+import { heartbeatFile, partFile, partsIn, promptFile, runFolder, runIds, transcriptFile } from "./layout.ts";
+import { hasHeartbeat } from "../process/heartbeat.ts";
 import { applyEntry, closeOpenWork, emptyState, type RunState } from "./state.ts";
 import { JournalFileReader } from "./tail.ts";
 import type { RunStatus } from "./wording.ts";
@@ -32,7 +32,7 @@ export class RunReader {
   /** Catches up with the journal. While an entry is yielded, `state` is still without it. */
   async *read(wanted: TaskFilter = () => false): AsyncGenerator<JournalEntry> {
     // Asked first: a run that ends in between has written its end by then.
-    this.#live = await isLive(this.#folder);
+    this.#live = hasHeartbeat(heartbeatFile(this.#folder));
     for (const part of await partsIn(this.#folder)) {
       for (const line of await tailOf(this.#parts, part, partFile(this.#folder, part)).read()) {
         if (this.state.at === 0) this.state.totals.startedAt = line.at;
@@ -88,7 +88,5 @@ export async function chooseRun(stateDir: string, named?: string): Promise<strin
 
 /** Oldest first. */
 export async function liveRuns(stateDir: string): Promise<string[]> {
-  const ids = await runIds(stateDir);
-  const live = await Promise.all(ids.map((id) => isLive(runFolder(stateDir, id))));
-  return ids.filter((_, index) => live[index]);
+  return (await runIds(stateDir)).filter((id) => hasHeartbeat(heartbeatFile(runFolder(stateDir, id))));
 }

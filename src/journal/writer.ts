@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { jsonLine } from "./entry.ts";
 import type { JournalEntry } from "../events.ts";
-import { partFile, promptFile, transcriptFile } from "./layout.ts";
-import { own } from "./owner.ts";
+import { heartbeatFile, partFile, promptFile, transcriptFile } from "./layout.ts";
+import { startHeartbeat } from "../process/heartbeat.ts";
 import { checkpointOf, type RunState } from "./state.ts";
 
 /** In bytes. A run keeps two parts of its journal, and the files of as many of its latest calls as fit. */
@@ -53,7 +53,7 @@ export class JournalWriter {
 
   #open(): () => void {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    return own(this.#folder);
+    return startHeartbeat(heartbeatFile(this.#folder));
   }
 
   #record(text: string): void {

@@ -2,7 +2,7 @@ import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import type { Git } from "../git/git.ts";
-import { lazy } from "../git/memo.ts";
+import { lazy } from "../cache.ts";
 import type { Io } from "../io.ts";
 import { joined, price } from "../journal/wording.ts";
 import type { Claims } from "../model/ports.ts";

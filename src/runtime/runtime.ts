@@ -5,7 +5,7 @@ import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
 import { runGate } from "../engine/steps/gate.ts";
 import type { Emit } from "../events.ts";
-import { lazy } from "../git/memo.ts";
+import { lazy } from "../cache.ts";
 import type { Agent, Draft, Outcome, Workspace, Worktree } from "../model/ports.ts";
 import type { Commit } from "../model/task.ts";
 import { openSandbox } from "../sandbox/open.ts";

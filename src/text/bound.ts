@@ -1,7 +1,7 @@
 const gap = (omitted: number): string => `[… ${omitted} characters left out …]`;
 const GAP_ROOM = gap(Number.MAX_SAFE_INTEGER).length + 2;
 
-/** At most `limit` characters, cut in the middle: the start says what a text is, and the end how it came out. */
+/** Shortens the text to `limit` characters. The middle is cut, since a log's start and end tell the most. */
 export function bound(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const kept = Math.max(0, limit - GAP_ROOM);

@@ -1,4 +1,4 @@
-/** Keeps text from issues, agents and logs from acting where Ralph puts it. */
+/** Escapes text from issues, agents and logs, so that it has no effect on a terminal, on GitHub or on CI. */
 import { stripVTControlCharacters } from "node:util";
 
 const CLOSING =
@@ -7,17 +7,17 @@ const MENTION = /(?<![\w/])@(?=[a-z\d])/gi;
 const SKIP_CI = /\[((?:skip|no) (?:ci|actions)|(?:ci|actions) skip)\]|^(skip-checks):/gim;
 const WORD_JOINER = "\u2060";
 
-/** Without terminal escapes, other control characters and overrides of direction. Tabs and line feeds stay. */
+/** Removes terminal escapes, control characters and overrides of text direction. Tabs and line feeds stay. */
 export const printable = (text: string): string =>
   stripVTControlCharacters(text).replace(/(?![\t\n])\p{Cc}|[\u202a-\u202e\u2066-\u2069]/gu, "");
 
-/** For a commit message or a title: it closes no issue, mentions nobody and does not switch CI off. */
+/** Escapes a commit message or a title, so that it closes no issue, mentions nobody and does not switch CI off. */
 export const inertText = (text: string): string =>
   printable(text).replace(CLOSING, "$1 issue").replace(MENTION, `@${WORD_JOINER}`).replace(SKIP_CI, "($1$2)");
 
 /**
- * For a comment or a description: nor can it form a marker, HTML or an image. An invisible character does that without
- * changing how code reads, which an entity would.
+ * Like `inertText`, for a comment or a description: the result also forms no marker, HTML or image. It inserts an
+ * invisible character, because an HTML entity would show literally inside code.
  */
 export const inertMarkdown = (text: string): string =>
   inertText(text).replace(/<(?=[a-z!/?])|!(?=\[)/gi, `$&${WORD_JOINER}`);

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 
-/** The known name that a mistyped one most likely meant. One that holds it, or that it holds, comes first. */
+/** The known name that a mistyped one most likely meant. If one contains the other, they count as close. */
 export function nearest(typed: string, known: readonly string[]): string | undefined {
   const word = typed.toLowerCase().slice(0, 100);
   const cost = (name: string): number => {

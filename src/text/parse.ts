@@ -3,7 +3,7 @@ export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\
 /** The line ending that a text has. */
 export const newlineOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 
-/** Undefined for text that is no JSON, such as a line that a crash cut off. */
+/** Returns undefined for text that is not JSON, such as a line that a crash cut off. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);

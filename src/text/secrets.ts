@@ -1,4 +1,4 @@
-/** Anything shorter would match ordinary text. */
+/** A shorter value is not treated as a secret, since it would match ordinary text. */
 const SHORTEST_SECRET = 12;
 const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY|ACCESS_KEY|PRIVATE_KEY)(_KEY)?$/i;
 const TOKEN_SHAPE = /\b(gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,}|sk-[\w-]{32,})/g;
@@ -19,13 +19,13 @@ export class Secrets {
     return [...this.#values];
   }
 
-  /** Without the known secrets, and without anything shaped like a token. */
+  /** Replaces the known secrets, and anything shaped like a token. */
   redact(text: string): string {
     const known = this.values.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text);
     return known.replace(TOKEN_SHAPE, "[redacted]");
   }
 
-  /** For `JSON.stringify`. Redacting its result would miss a secret that has characters to escape. */
+  /** A replacer for `JSON.stringify`. Redacting the JSON afterwards would miss a secret whose characters were escaped. */
   readonly replacer = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? this.redact(value) : value;
 }

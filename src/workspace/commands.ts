@@ -4,14 +4,14 @@ import type { Job } from "../sandbox/sandbox.ts";
 import { bound } from "../text/bound.ts";
 import { printable } from "../text/inert.ts";
 import { formatDuration } from "../text/units.ts";
-import type { Site } from "./context.ts";
+import type { WorkspaceContext } from "./context.ts";
 
 const OUTPUT_LIMIT = 20_000;
-/** Without it, test runners wait for changes and installers ask questions. */
+/** Without `CI`, test runners watch for changes and installers ask questions. */
 export const GATE_ENV = { CI: "true" };
 
 export interface ProjectCommand extends Pick<Job, "argv" | "cwd" | "env" | "read"> {
-  /** How a failure names it. */
+  /** What a failure message calls the command. */
   name: string;
 }
 
@@ -20,9 +20,9 @@ export const shellCommand = (role: string, line: string): Pick<ProjectCommand, "
   argv: ["sh", "-c", line],
 });
 
-/** Runs one of the project's own commands, which run the agent's code, in the sandbox. */
+/** Runs one of the project's commands. It runs in the sandbox, since it executes code that the agent wrote. */
 export async function runCommand(
-  { sandbox, project }: Pick<Site, "sandbox" | "project">,
+  { sandbox, project }: Pick<WorkspaceContext, "sandbox" | "project">,
   { name, env, ...job }: ProjectCommand,
   signal: AbortSignal,
 ): Promise<Outcome> {
@@ -32,11 +32,11 @@ export async function runCommand(
   signal.throwIfAborted();
   if (how === "exited" && exitCode === 0) return { passed: true };
 
-  const tell = (ending: string): string =>
+  const report = (ending: string): string =>
     bound(project.secrets.redact(printable(`${name} ${ending}.\n\n${output}`)).trimEnd(), OUTPUT_LIMIT);
   if (how === "not-started")
-    throw new UserError(tell("could not be started"), "Run `ralph doctor` to see what is missing.");
+    throw new UserError(report("could not be started"), "Run `ralph doctor` to see what is missing.");
   if (how !== "exited")
-    return { passed: false, output: tell(`was stopped after ${formatDuration(timeoutMs)} (gate_timeout)`) };
-  return { passed: false, output: tell(exitCode === undefined ? "was killed" : `failed with exit code ${exitCode}`) };
+    return { passed: false, output: report(`was stopped after ${formatDuration(timeoutMs)} (gate_timeout)`) };
+  return { passed: false, output: report(exitCode === undefined ? "was killed" : `failed with exit code ${exitCode}`) };
 }

@@ -3,18 +3,19 @@ import type { Emit } from "../events.ts";
 import type { Git } from "../git/git.ts";
 import type { Tree } from "../model/task.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import type { Outline } from "./tree-summary.ts";
+import type { TreeSummary } from "./tree-summary.ts";
 import type { GitSettings } from "./git-settings.ts";
 
 /** What all the worktrees of a run have in common. */
-export interface Site {
+export interface WorkspaceContext {
   project: Project;
   git: Git;
   sandbox: Sandbox;
   settings: GitSettings;
+  /** Files and folders that only Ralph writes. An agent's edits to them are dropped. */
   reserved: ReadonlySet<string>;
   /** The user's untracked files that each worktree gets. */
-  copies: ReadonlySet<string>;
+  copiedFiles: ReadonlySet<string>;
   emit: Emit;
-  outline(tree: Tree): Promise<Outline>;
+  summarize(tree: Tree): Promise<TreeSummary>;
 }

@@ -1,17 +1,19 @@
-/** The user's untracked files, such as `.env.test`, that a build needs and no commit may hold. */
+/** The user's untracked files, such as `.env.test`, that a build needs and that must never be committed. */
 import { copyFileSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import { entries, type Git } from "../git/git.ts";
-import { inspect, locate, makeWay } from "./disk.ts";
+import { statWithoutLinks, absolutePath, clearPathForWrite } from "./safe-paths.ts";
 
 const OTHERS = ["ls-files", "-z", "--others"];
 const BYTES = { encoding: "latin1" } as const;
 
-export async function findCopies(git: Git, project: Project): Promise<Set<string>> {
+export async function findCopiedFiles(git: Git, project: Project): Promise<Set<string>> {
   const paths = (await Promise.all([fromConfig(git, project), fromIncludeFile(git, project)])).flat();
-  return new Set(paths.filter((path) => statSync(locate(project.root, path), { throwIfNoEntry: false })?.isFile()));
+  return new Set(
+    paths.filter((path) => statSync(absolutePath(project.root, path), { throwIfNoEntry: false })?.isFile()),
+  );
 }
 
 async function fromConfig(git: Git, { config }: Project): Promise<string[]> {
@@ -38,24 +40,22 @@ async function fromIncludeFile(git: Git, { root }: Project): Promise<string[]> {
 }
 
 /** Keeps one worktree's copies equal to the user's files. */
-export class Copier {
-  readonly #from: string;
-  readonly #to: string;
-  /** When each original and its copy last changed, as of the copying. */
+export class FileCopier {
+  /** The change times that each original and its copy had just after the copy was made. */
   readonly #stamps = new Map<string, string>();
 
-  constructor(from: string, to: string) {
-    this.#from = from;
-    this.#to = to;
-  }
+  constructor(
+    private readonly from: string,
+    private readonly to: string,
+  ) {}
 
   refresh(paths: readonly string[]): void {
     for (const path of paths) {
-      const source = locate(this.#from, path);
+      const source = absolutePath(this.from, path);
       const original = statSync(source, { throwIfNoEntry: false });
-      const stamp = (): string => `${original?.ctimeMs} ${inspect(this.#to, path)?.ctimeMs}`;
+      const stamp = (): string => `${original?.ctimeMs} ${statWithoutLinks(this.to, path)?.ctimeMs}`;
       if (!original || this.#stamps.get(path) === stamp()) continue;
-      copyFileSync(source, makeWay(this.#to, path));
+      copyFileSync(source, clearPathForWrite(this.to, path));
       this.#stamps.set(path, stamp());
     }
   }

@@ -1,35 +1,25 @@
-/** The `.git` that the agent and the project's commands see. Nothing in it is ever believed or run outside. */
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+/** Writes the `.git` that the agent and the project's commands see. Ralph never runs git on it outside the sandbox. */
+import fs from "node:fs";
 import { dirname, join } from "node:path";
 import type { Commit } from "../model/task.ts";
-import { inspect, withAccess } from "./disk.ts";
-import type { Files } from "./files.ts";
+import { statWithoutLinks, retryWithAccess } from "./safe-paths.ts";
+import type { WorkingFiles } from "./working-files.ts";
 import type { GitSettings } from "./git-settings.ts";
 
 const BRANCH = "refs/heads/work";
 
-/** What `setup` installed, to be put back each time. */
+/** The hooks that `setup` installed. They are put back each time that `.git` is rewritten. */
 export interface InstalledHooks {
   /** `core.hooksPath`, as the config file has it. */
   path?: string;
   scripts: Record<string, Buffer>;
 }
 
-export interface View {
+export interface DotGitContent {
   parents: readonly Commit[];
-  /** The index to start from. */
+  /** The path of the index file to copy. */
   index: string;
-  /** Files that are not the agent's to commit. */
+  /** Paths that git is told to ignore, since they are not the agent's work. */
   hidden?: readonly string[];
   hooks?: InstalledHooks;
 }
@@ -50,21 +40,25 @@ gpgsign = false
 auto = 0
 `;
 
-/** Replaces it by plain writes, which cost next to nothing and leave nothing of what the agent did with git. */
-export async function writeDotGit(files: Files, settings: GitSettings, view: View): Promise<void> {
+/** Replaces `.git` with plain file writes, which are fast and undo whatever the agent did with git. */
+export async function writeDotGit(
+  files: WorkingFiles,
+  settings: GitSettings,
+  { parents, index, hidden = [], hooks }: DotGitContent,
+): Promise<void> {
   const dotGit = join(files.root, ".git");
-  await withAccess(files.root, async () => {
-    // Submodules that `setup` cloned have their repositories in `modules`.
-    const names = inspect(files.root, ".git")?.isDirectory() ? readdirSync(dotGit) : [""];
-    for (const name of names) if (name !== "modules") rmSync(join(dotGit, name), { recursive: true, force: true });
+  await retryWithAccess(files.root, async () => {
+    // `modules` stays, since it holds the repositories of submodules that `setup` cloned.
+    const names = statWithoutLinks(files.root, ".git")?.isDirectory() ? fs.readdirSync(dotGit) : [""];
+    for (const name of names) if (name !== "modules") fs.rmSync(join(dotGit, name), { recursive: true, force: true });
   });
   const write = (path: string, content: string | Buffer, mode?: number): void => {
-    mkdirSync(dirname(join(dotGit, path)), { recursive: true });
-    writeFileSync(join(dotGit, path), content, { mode });
+    fs.mkdirSync(dirname(join(dotGit, path)), { recursive: true });
+    fs.writeFileSync(join(dotGit, path), content, { mode });
   };
 
-  const [head, ...merged] = view.parents;
-  for (const folder of ["refs", "hooks"]) mkdirSync(join(dotGit, folder), { recursive: true });
+  const [head, ...merged] = parents;
+  for (const folder of ["refs", "hooks"]) fs.mkdirSync(join(dotGit, folder), { recursive: true });
   write("HEAD", `ref: ${BRANCH}\n`);
   if (head) write(BRANCH, `${head}\n`);
   if (settings.tags) write("packed-refs", `${settings.tags}\n`);
@@ -72,17 +66,18 @@ export async function writeDotGit(files: Files, settings: GitSettings, view: Vie
     write("MERGE_HEAD", `${merged.join("\n")}\n`);
     write("MERGE_MSG", "Merge\n");
   }
-  write("config", configOf(settings, view.hooks?.path));
+  write("config", configOf(settings, hooks?.path));
   write("objects/info/alternates", `${join(files.gitDir, "objects")}\n`);
   const [shallow, excluded] = ["shallow", "info/exclude"].map((path) => readIfThere(join(files.gitDir, path)));
   if (shallow) write("shallow", shallow);
-  write("info/exclude", Buffer.from(`${excluded ?? ""}\n${(view.hidden ?? []).map(asPattern).join("")}`, "latin1"));
-  for (const [name, script] of Object.entries(view.hooks?.scripts ?? {})) write(`hooks/${name}`, script, 0o755);
+  write("info/exclude", Buffer.from(`${excluded ?? ""}\n${hidden.map(asPattern).join("")}`, "latin1"));
+  for (const [name, script] of Object.entries(hooks?.scripts ?? {})) write(`hooks/${name}`, script, 0o755);
 
-  // Git trusts the record of a file only if the index is younger, so the copy must not look newer than it is.
-  const { atime, mtime } = statSync(view.index);
-  copyFileSync(view.index, join(dotGit, "index"));
-  utimesSync(join(dotGit, "index"), atime, mtime);
+  // Git trusts an index entry only if the index is newer than the file, so the copy keeps the original's date.
+  const { atime, mtime } = fs.statSync(index);
+  fs.copyFileSync(index, join(dotGit, "index"));
+  fs.utimesSync(join(dotGit, "index"), atime, mtime);
 }
 
-const readIfThere = (file: string): string | undefined => (existsSync(file) ? readFileSync(file, "latin1") : undefined);
+const readIfThere = (file: string): string | undefined =>
+  fs.existsSync(file) ? fs.readFileSync(file, "latin1") : undefined;

@@ -2,18 +2,16 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../model/task.ts";
-import type { Site } from "./context.ts";
+import type { WorkspaceContext } from "./context.ts";
 
 const KEPT = 1000;
 
-/** The trees that have passed the gate: an empty file each, so that runs can share them without a lock. */
-export class Passes {
-  readonly #site: Site;
+/** Remembers the trees that have passed the gate. Each is an empty file, so that runs can share them without a lock. */
+export class GateCache {
   readonly #folder: string;
 
-  constructor(site: Site) {
-    this.#site = site;
-    this.#folder = join(site.project.stateDir, "passed");
+  constructor(private readonly context: WorkspaceContext) {
+    this.#folder = join(context.project.stateDir, "passed");
   }
 
   async has(tree: Tree): Promise<boolean> {
@@ -30,9 +28,9 @@ export class Passes {
   }
 
   async #file(tree: Tree): Promise<string> {
-    const { project, reserved } = this.#site;
+    const { project, reserved } = this.context;
     const { setup, build, test } = project.config;
-    const content = reserved.size > 0 ? (await this.#site.outline(tree)).content : tree;
+    const content = reserved.size > 0 ? (await this.context.summarize(tree)).contentDigest : tree;
     const key = JSON.stringify({ version: 1, setup, build, test, content });
     return join(this.#folder, createHash("sha256").update(key).digest("hex"));
   }

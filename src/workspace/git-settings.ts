@@ -1,20 +1,20 @@
-import { entries, type Git, type Setting } from "../git/git.ts";
+import { entries, type Git, type GitSetting } from "../git/git.ts";
 
 /** What worktrees take from the user's git settings. */
 export interface GitSettings {
   /** For the git that Ralph runs on a worktree's files. */
-  overrides: Setting[];
-  /** For the git that the agent runs. */
+  overrides: GitSetting[];
+  /** The author of commits that the agent makes in its worktree. */
   name: string;
   email: string;
   objectFormat: string;
   /** The user's `core.hooksPath`. */
   hooksPath: string | undefined;
-  /** As `packed-refs` lists them. Builds take their version from `git describe`. */
+  /** The tags in the format of `packed-refs`. Some builds take their version from `git describe`. */
   tags: string;
 }
 
-/** Every file is there, byte for byte as the tree has it, and every change to one is seen. */
+/** Settings under which every file is checked out byte for byte, and git notices every change. */
 const EXACT = Object.entries({
   "core.bare": "false",
   "core.sparseCheckout": "false",
@@ -35,7 +35,7 @@ const EXACT = Object.entries({
 const inCheckout = (command: string): string =>
   command && `cd "$RALPH_CHECKOUT" && unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE && ${command}`;
 
-export async function readSettings(git: Git): Promise<GitSettings> {
+export async function readGitSettings(git: Git): Promise<GitSettings> {
   const [settings, hooksPaths, tags] = await Promise.all([
     git.settings("^(user\\.(name|email)|extensions\\.objectformat|filter\\..*\\.(clean|smudge|process))$"),
     git.run(["config", "-z", "--type=path", "--get-all", "core.hooksPath"]),
@@ -44,11 +44,11 @@ export async function readSettings(git: Git): Promise<GitSettings> {
   const values = new Map(settings);
   const filters = [...values].filter(([key]) => key.startsWith("filter."));
   return {
-    overrides: [...EXACT, ...filters.map(([key, command]): Setting => [key, inCheckout(command)])],
+    overrides: [...EXACT, ...filters.map(([key, command]): GitSetting => [key, inCheckout(command)])],
     name: values.get("user.name") ?? "Ralph",
     email: values.get("user.email") ?? "ralph@localhost",
     objectFormat: values.get("extensions.objectformat") ?? "sha1",
-    // The last one is Ralph's own, which turns hooks off.
+    // The last value is Ralph's own, which turns hooks off.
     hooksPath: entries(hooksPaths).at(-2),
     tags,
   };

@@ -4,18 +4,18 @@ import { cut } from "../git/git.ts";
 import { DIFF_TREE } from "../git/repository.ts";
 import type { Draft } from "../model/ports.ts";
 import type { Tree } from "../model/task.ts";
-import { locate, toText } from "./disk.ts";
-import type { Site } from "./context.ts";
+import { absolutePath, toText } from "./safe-paths.ts";
+import type { WorkspaceContext } from "./context.ts";
 
-/** A patch is read by lines, so a secret of several, such as a key, is known by its longest. */
+/** A patch is searched line by line, so a secret of several lines is recognised by its longest line. */
 const needleOf = (secret: string): string =>
   secret.split(/\r?\n/).reduce((longest, line) => (line.length > longest.length ? line : longest));
 
 /** The ids that git would give the user's copied files, with either kind of line end. */
-export function copiedBlobs({ project, copies, settings }: Site): Map<string, string> {
+export function copiedBlobs({ project, copiedFiles, settings }: WorkspaceContext): Map<string, string> {
   const blobs = new Map<string, string>();
-  for (const path of copies) {
-    const file = locate(project.root, path);
+  for (const path of copiedFiles) {
+    const file = absolutePath(project.root, path);
     const text = existsSync(file) ? readFileSync(file, "latin1") : "";
     for (const content of text.trim() ? [text, text.replaceAll("\r\n", "\n")] : []) {
       blobs.set(
@@ -28,27 +28,29 @@ export function copiedBlobs({ project, copies, settings }: Site): Map<string, st
 }
 
 export async function findLeak(
-  site: Site,
+  context: WorkspaceContext,
   blobs: ReadonlyMap<string, string>,
   draft: Draft,
   message: string,
 ): Promise<string | undefined> {
-  const { secrets } = site.project;
+  const { secrets } = context.project;
   const needles = secrets.values.map(needleOf);
   if (needles.some((needle) => message.includes(needle)))
     return "The commit message holds a token or key from Ralph's environment.";
   if (needles.length === 0 && blobs.size === 0) return undefined;
 
-  const bases = draft.parents.length > 0 ? draft.parents : [await site.git.run(["mktree"])];
-  const [first, ...others] = await Promise.all(bases.map((base) => leaksSince(site, base, draft.tree, needles, blobs)));
-  // What one side of a merge already has is not the merge's doing.
+  const bases = draft.parents.length > 0 ? draft.parents : [await context.git.run(["mktree"])];
+  const [first, ...others] = await Promise.all(
+    bases.map((base) => leaksSince(context, base, draft.tree, needles, blobs)),
+  );
+  // A merge is not blamed for a leak that one of its parents already has.
   const [, reason] = [...(first ?? [])].find(([leak]) => others.every((other) => other.has(leak))) ?? [];
   return reason && secrets.redact(reason);
 }
 
-/** What the tree has more of than the base, each with the reason to give. A file that only moves adds nothing. */
+/** The secrets and copied files that occur more often in the tree than in the base, each with a message for the agent. */
 async function leaksSince(
-  { git }: Site,
+  { git }: WorkspaceContext,
   base: string,
   tree: Tree,
   needles: readonly string[],

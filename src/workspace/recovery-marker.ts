@@ -3,23 +3,25 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { Baseline } from "./snapshot.ts";
 
-/** Lies beside a worktree while its files are work that has not been saved. */
-const Tag = z.object({
+/** A file that lies beside a worktree for as long as the worktree holds unsaved work. */
+const RecoveryMarker = z.object({
   version: z.literal(1),
+  /** What the engine needs to know to save the work. */
   tag: z.string(),
   baseline: Baseline,
-  /** Ralph or a command of the project's is changing the files, so the work is the baseline's tree and no more. */
+  /** True while Ralph or a project command changes the files. The work is then exactly the baseline's tree. */
   settled: z.boolean(),
 });
-export type Tag = z.infer<typeof Tag>;
+export type RecoveryMarker = z.infer<typeof RecoveryMarker>;
 
 const fileOf = (worktree: string): string => `${worktree}.tag`;
 
-export const isTagged = (worktree: string): boolean => existsSync(fileOf(worktree));
+export const hasUnsavedWork = (worktree: string): boolean => existsSync(fileOf(worktree));
 
-export const readTag = (worktree: string): Tag => Tag.parse(JSON.parse(readFileSync(fileOf(worktree), "utf8")));
+export const readRecoveryMarker = (worktree: string): RecoveryMarker =>
+  RecoveryMarker.parse(JSON.parse(readFileSync(fileOf(worktree), "utf8")));
 
-export async function writeTag(worktree: string, tag: Tag | undefined): Promise<void> {
-  if (tag) await writeFileAtomic(fileOf(worktree), JSON.stringify(tag));
+export async function writeRecoveryMarker(worktree: string, marker: RecoveryMarker | undefined): Promise<void> {
+  if (marker) await writeFileAtomic(fileOf(worktree), JSON.stringify(marker));
   else rmSync(fileOf(worktree), { force: true });
 }

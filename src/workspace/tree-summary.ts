@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { cut, entries, type Git } from "../git/git.ts";
 import type { Commit, Tree } from "../model/task.ts";
-import { isWithin } from "./disk.ts";
+import { isWithin } from "./safe-paths.ts";
 
 const MANIFESTS = [
   // JavaScript
@@ -21,36 +21,40 @@ const MANIFESTS = [
 ];
 const MANIFEST = new RegExp(`(^|/)(${MANIFESTS.map(({ source }) => source).join("|")})$`);
 
-/** What Ralph needs to know of a tree, from one listing of it. */
-export interface Outline {
-  /** Differs where `setup` might do something else. */
-  manifests: string;
-  /** Differs where anything does, apart from reserved paths. */
-  content: string;
+/** What the workspace needs to know about a tree, read from one listing of it. */
+export interface TreeSummary {
+  /** Covers the files that decide what `setup` installs. */
+  manifestsDigest: string;
+  /** Covers every file apart from reserved paths. */
+  contentDigest: string;
   submodules: Map<string, Commit>;
-  /** Files from `copy` that the tree has a version of. */
-  tracked: Set<string>;
+  /** The files from `copy` that the tree has its own version of. */
+  trackedCopies: Set<string>;
 }
 
-export interface Interests {
+export interface SummaryOptions {
   reserved: ReadonlySet<string>;
-  copies: ReadonlySet<string>;
+  copiedFiles: ReadonlySet<string>;
   /** A file that the `setup` command names, such as its script, counts as a manifest. */
   setup: string;
 }
 
-export async function outline(git: Git, tree: Tree, { reserved, copies, setup }: Interests): Promise<Outline> {
+export async function summarizeTree(
+  git: Git,
+  tree: Tree,
+  { reserved, copiedFiles, setup }: SummaryOptions,
+): Promise<TreeSummary> {
   const named = new Set(setup.split(/[\s"';&|=]+/).map((word) => word.replace(/^\.\//, "")));
   const [manifests, content] = [createHash("sha256"), createHash("sha256")];
   const submodules = new Map<string, Commit>();
-  const tracked = new Set<string>();
+  const trackedCopies = new Set<string>();
   for (const entry of entries(await git.run(["ls-tree", "-rz", "--full-tree", tree], { encoding: "latin1" }))) {
     const [object, path] = cut(entry, "\t");
     const [, type, id = ""] = object.split(" ");
     if (type === "commit") submodules.set(path, id);
     if (type === "commit" || MANIFEST.test(path) || named.has(path)) manifests.update(`${entry}\0`);
     if (!isWithin(path, reserved)) content.update(`${entry}\0`);
-    if (copies.has(path)) tracked.add(path);
+    if (copiedFiles.has(path)) trackedCopies.add(path);
   }
-  return { manifests: manifests.digest("hex"), content: content.digest("hex"), submodules, tracked };
+  return { manifestsDigest: manifests.digest("hex"), contentDigest: content.digest("hex"), submodules, trackedCopies };
 }

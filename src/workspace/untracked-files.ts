@@ -1,4 +1,4 @@
-import { foldersOf, look } from "./disk.ts";
+import { parentFolders, lstatIn } from "./safe-paths.ts";
 
 /** Where package managers install. Up to the outermost such folder. */
 const DEPENDENCIES = /^(.*?\/)??(node_modules|\.?venv|vendor)(?=\/)/;
@@ -13,14 +13,11 @@ export const dependencyFolder = (path: string): string | undefined => DEPENDENCI
  * Knows which of a worktree's untracked files are as the project's own commands left them. All others are strays: a
  * gate that passed thanks to one would fail everywhere else.
  */
-export class Leftovers {
-  readonly #root: string;
+export class UntrackedFiles {
   #makers = new Map<string, "setup" | "gate">();
   #learnedAt = 0;
 
-  constructor(root: string) {
-    this.#root = root;
-  }
+  constructor(private readonly root: string) {}
 
   /** Takes in what is there after a command. */
   learn(present: readonly string[], maker: "setup" | "gate"): void {
@@ -34,8 +31,8 @@ export class Leftovers {
   }
 
   /** What must go before the next gate, and whether what `setup` made has been tampered with. */
-  sort(present: readonly string[], copies: readonly string[]): { strays: string[]; spoiled: boolean } {
-    const wanted = new Set(copies.flatMap((path) => [path, ...foldersOf(path).map((folder) => `${folder}/`)]));
+  review(present: readonly string[], copies: readonly string[]): { unwanted: string[]; setupAltered: boolean } {
+    const wanted = new Set(copies.flatMap((path) => [path, ...parentFolders(path).map((folder) => `${folder}/`)]));
     const strays = present.filter((path) => !wanted.has(path) && (!this.has(path) || this.#isEdited(path)));
     const signs = [
       ...this.#missing(present, strays).filter((path) => this.#madeBySetup(path)),
@@ -44,7 +41,7 @@ export class Leftovers {
     // Few package managers notice that a file of an installed package has gone, so they get to start afresh.
     const doomed = [...new Set([...signs.flatMap((path) => this.#packagesAround(path) ?? []), ...strays])];
     for (const path of this.#missing(present, doomed)) this.#makers.delete(path);
-    return { strays: doomed, spoiled: signs.length > 0 };
+    return { unwanted: doomed, setupAltered: signs.length > 0 };
   }
 
   #madeBySetup(path: string): boolean {
@@ -58,7 +55,7 @@ export class Leftovers {
 
   /** Both dates: an archive may set the one to the future, and a new hard link elsewhere moves the other. */
   #isEdited(path: string): boolean {
-    const found = path.endsWith("/") ? undefined : look(this.#root, path);
+    const found = path.endsWith("/") ? undefined : lstatIn(this.root, path);
     return found !== undefined && Math.floor(Math.min(found.mtimeMs, found.ctimeMs)) > this.#learnedAt;
   }
 
@@ -66,7 +63,7 @@ export class Leftovers {
   #missing(present: readonly string[], removed: readonly string[]): string[] {
     const doomed = new Set(removed);
     const goes = (path: string): boolean =>
-      doomed.has(path) || foldersOf(path).some((folder) => doomed.has(`${folder}/`));
+      doomed.has(path) || parentFolders(path).some((folder) => doomed.has(`${folder}/`));
     const staying = new Set(doomed.size > 0 ? present.filter((path) => !goes(path)) : present);
     return [...this.#makers.keys()].filter((path) => !staying.has(path));
   }

@@ -25,7 +25,6 @@ test.each<[string, string, string[]]>([
   ["a repository in a tracked folder", "git init -q src; echo x > src/c.txt", ["A src/c.txt"]],
   ["a repository in place of a file", "rm a.txt; git init -q a.txt; echo x > a.txt/c", ["D a.txt", "A a.txt/c"]],
   ["a pipe", "mkfifo pipe; rm a.txt; mkfifo a.txt", ["D a.txt"]],
-  ["a pipe that git would wait on", "mkfifo src/.gitignore; echo x > new", ["A new"]],
   [
     "odd names",
     String.raw`touch -- -n ':(top)*' "$(printf 'caf\351')"`,

@@ -1,4 +1,4 @@
-import { type ClaimView, RefClaims } from "../../git/claims/ref-claims.ts";
+import { type ListedClaim, RefClaims } from "../../git/claims/ref-claims.ts";
 import { UserError } from "../../errors.ts";
 import { LocalRefs } from "../../git/local-refs.ts";
 import { FileProgressStore } from "../../git/progress-store.ts";
@@ -15,7 +15,7 @@ const claimsOn = (refs: Refs, { project, git, clock }: CleanContext): RefClaims 
 export async function localClaims(context: CleanContext): Promise<{ dead: CleanAction[]; held: boolean }> {
   const claims = claimsOn(new LocalRefs(context.git), context);
   const views = await claims.list();
-  return { dead: releaseActions(claims, views, ""), held: views.some(({ standing }) => standing === "held") };
+  return { dead: releaseActions(claims, views, ""), held: views.some(({ state }) => state === "held") };
 }
 
 /** All else can be tidied without GitHub, so trouble with it is only reported. */
@@ -40,9 +40,9 @@ export async function claimsOnGitHub(context: CleanContext): Promise<CleanItem[]
   }
 }
 
-const releaseActions = (claims: RefClaims, views: ClaimView[], where: string): CleanAction[] =>
+const releaseActions = (claims: RefClaims, views: ListedClaim[], where: string): CleanAction[] =>
   views
-    .filter(({ standing }) => standing === "abandoned")
+    .filter(({ state }) => state === "abandoned")
     .map(({ kind, name, by }) => ({
       what: `Release the dead claim on ${name}${where}, left by ${by}`,
       async act() {

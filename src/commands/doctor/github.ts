@@ -1,7 +1,7 @@
 /** Checks the token, the repository and the right to push. */
 import { systemClock } from "../../clock.ts";
 import type { Project } from "../../config/project.ts";
-import { RemoteFault } from "../../git/faults.ts";
+import { RemoteError } from "../../git/remote-errors.ts";
 import { connect, type Connection, requireIssues, requirePush } from "../../providers/github/connect.ts";
 import { readLabels } from "../../providers/github/feature/feature.ts";
 import { hasLabel } from "../../providers/shared/labels.ts";
@@ -56,7 +56,7 @@ async function push(connection: Connection): Promise<Diagnosis> {
     await rehearsePush(connection);
     return ok(`git may push to ${name}`);
   } catch (error) {
-    if (!(error instanceof RemoteFault)) throw error;
+    if (!(error instanceof RemoteError)) throw error;
     return failed(
       `git cannot push to ${name}:\n${error.message}`,
       error.kind === "credentials"

@@ -54,7 +54,7 @@ async function readStatus(
   const readings = await new Observer({ source, store, repository, policy, clock }).survey();
 
   const claims = await storage.claims(refs).list();
-  const held = claims.filter(({ kind, standing }) => kind === "task" && standing === "held");
+  const held = claims.filter(({ kind, state }) => kind === "task" && state === "held");
   const holders = new Map(held.map(({ name, by }) => [name, by]));
   const { feature, proposal } = source;
   const exists = (await feature?.read())?.head !== undefined;

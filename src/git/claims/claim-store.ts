@@ -1,60 +1,55 @@
+import { lazy, loadingCache } from "../../cache.ts";
 import type { Clock } from "../../clock.ts";
-import { commitAsRalph, readCommit } from "../commits.ts";
-import type { Git } from "../git.ts";
-import { lazy, Memo } from "../memo.ts";
-import type { Refs } from "../refs.ts";
 import type { Pushed } from "../../model/ports.ts";
 import type { Commit } from "../../model/task.ts";
-import { parseClaim, type Claim } from "./claim.ts";
+import { commitAsRalph, readCommit } from "../commits.ts";
+import type { Git } from "../git.ts";
+import type { Refs } from "../refs.ts";
+import { parseClaim, type Claim } from "./claim-format.ts";
 
-export interface Entry {
+/** The commit that a claim's ref points at. */
+export interface StoredClaim {
   commit: Commit;
+  /** Undefined if the commit's message cannot be read as a claim. */
   claim: Claim | undefined;
-  /** When this runner first saw it. */
+  /** When this runner first saw the commit. */
   seenAt: number;
 }
 
 /** Reads and writes claims as commits on shared refs. */
-export class Ledger {
-  readonly #refs: Refs;
-  readonly #git: Git;
-  readonly #clock: Clock;
-  readonly #entries = new Memo<Entry>();
-  readonly #emptyTree = lazy(() => this.#git.run(["mktree"]));
+export class ClaimStore {
+  readonly #emptyTree = lazy(() => this.git.run(["mktree"]));
+  readonly #byCommit = loadingCache(1000, async (commit): Promise<StoredClaim> => {
+    const { message } = await readCommit(this.git, commit);
+    return { commit, claim: parseClaim(message), seenAt: this.clock.now() };
+  });
 
-  constructor(refs: Refs, git: Git, clock: Clock) {
-    this.#refs = refs;
-    this.#git = git;
-    this.#clock = clock;
+  constructor(
+    private readonly refs: Refs,
+    private readonly git: Git,
+    private readonly clock: Clock,
+  ) {}
+
+  async read(ref: string): Promise<StoredClaim | undefined> {
+    const commit = await this.refs.read(ref);
+    return commit === undefined ? undefined : this.#byCommit.forceFetch(commit);
   }
 
-  async read(ref: string): Promise<Entry | undefined> {
-    const commit = await this.#refs.read(ref);
-    return commit === undefined ? undefined : this.#entry(commit);
-  }
-
-  async list(prefix: string): Promise<[ref: string, entry: Entry][]> {
-    const refs = await this.#refs.list(prefix);
-    if (refs.size > 0) await this.#refs.fetch([...refs.values()]);
-    const found: [string, Entry][] = [];
-    for (const [ref, commit] of refs) found.push([ref, await this.#entry(commit)]);
+  async list(prefix: string): Promise<Map<string, StoredClaim>> {
+    const refs = await this.refs.list(prefix);
+    if (refs.size > 0) await this.refs.fetch([...refs.values()]);
+    const found = new Map<string, StoredClaim>();
+    for (const [ref, commit] of refs) found.set(ref, await this.#byCommit.forceFetch(commit));
     return found;
   }
 
-  /** Replaces `expected` with the claim, or with nothing. `entry` is what the ref then holds, if the result is `done`. */
-  async swap(ref: string, claim: Claim | undefined, expected: Entry | undefined): Promise<Pushed & { entry?: Entry }> {
-    if (!claim) return this.#refs.update(ref, undefined, expected?.commit);
+  /** Replaces `expected` with the claim, or deletes the ref. If the result is `done`, the ref now holds `stored`. */
+  async swap(ref: string, claim?: Claim, expected?: StoredClaim): Promise<Pushed & { stored?: StoredClaim }> {
+    if (!claim) return this.refs.update(ref, undefined, expected?.commit);
     const work = claim.cargo?.saved.progress.work?.commit;
     const draft = { tree: await this.#emptyTree(), parents: work ? [work] : [] };
-    const commit = await commitAsRalph(this.#git, draft, JSON.stringify(claim));
-    const result = await this.#refs.update(ref, commit, expected?.commit);
-    return { ...result, entry: { commit, claim, seenAt: this.#clock.now() } };
-  }
-
-  #entry(commit: Commit): Promise<Entry> {
-    return this.#entries.get(commit, async () => {
-      const { message } = await readCommit(this.#git, commit);
-      return { commit, claim: parseClaim(message), seenAt: this.#clock.now() };
-    });
+    const commit = await commitAsRalph(this.git, draft, JSON.stringify(claim));
+    const result = await this.refs.update(ref, commit, expected?.commit);
+    return { ...result, stored: { commit, claim, seenAt: this.clock.now() } };
   }
 }

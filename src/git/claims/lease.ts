@@ -2,64 +2,63 @@ import pLimit from "p-limit";
 import type { Clock } from "../../clock.ts";
 import { LeaseLost, UserError } from "../../errors.ts";
 import type { Lease, Pushed } from "../../model/ports.ts";
-import { isFresh, RENEW_MS, type Claim } from "./claim.ts";
-import type { Entry, Ledger } from "./claim-store.ts";
+import { isFresh, RENEW_MS, type Claim } from "./claim-format.ts";
+import type { StoredClaim, ClaimStore } from "./claim-store.ts";
 
-/** Replaces the claim for as long as it is still this runner's. */
-export type Replace = (claim: Claim | undefined) => Promise<Pushed>;
+/** Replaces the claim, provided that it is still this runner's. */
+export type ReplaceClaim = (claim: Claim | undefined) => Promise<Pushed>;
 
-interface Terms {
-  ledger: Ledger;
+interface LeaseOptions {
+  store: ClaimStore;
   clock: Clock;
   ref: string;
   claim: Claim;
-  entry: Entry | undefined;
-  /** Writes what is to stay behind. */
-  leave(replace: Replace): Promise<void>;
-  onEnd(last: Entry | undefined): void;
+  stored: StoredClaim | undefined;
+  /** Writes what the ref holds once the lease is released. */
+  writeRelease(replace: ReplaceClaim): Promise<void>;
+  onEnd(last: StoredClaim | undefined): void;
 }
 
+/** Keeps a claim alive by renewing it, and reports when another runner has taken it. */
 export class RefLease implements Lease {
-  readonly #terms: Terms;
   readonly #loss = new AbortController();
-  readonly #inTurn = pLimit(1);
-  // A failed renewal is no fault yet: `confirm` reports it if it comes to matter.
+  readonly #serially = pLimit(1);
+  // A failed renewal is ignored here. `confirm` renews again before the next write, and reports a failure.
   readonly #timer = setInterval(() => {
-    if (this.#inTurn.activeCount === 0) this.#inTurn(() => this.#renew()).catch(() => {});
+    if (this.#serially.activeCount === 0) this.#serially(() => this.#renew()).catch(() => {});
   }, RENEW_MS).unref();
-  #entry: Entry | undefined;
+  #stored: StoredClaim | undefined;
   #renewedAt: number;
   #released = false;
 
   readonly lost = this.#loss.signal;
 
-  constructor(terms: Terms) {
-    this.#terms = terms;
-    this.#entry = terms.entry;
-    this.#renewedAt = terms.claim.at;
+  constructor(private readonly options: LeaseOptions) {
+    this.#stored = options.stored;
+    this.#renewedAt = options.claim.at;
   }
 
   async confirm(): Promise<void> {
-    const stale = (): boolean => !this.lost.aborted && !isFresh(this.#renewedAt, this.#terms.clock.now());
-    // A renewal that sat out an outage is old by the time that it arrives.
-    while (!this.#released && stale()) await this.#inTurn(() => (stale() ? this.#renew() : undefined));
+    const stale = (): boolean => !this.lost.aborted && !isFresh(this.#renewedAt, this.options.clock.now());
+    // A renewal that waited through an outage may be stale by the time that it succeeds, so this repeats.
+    while (!this.#released && stale()) await this.#serially(() => (stale() ? this.#renew() : undefined));
     this.lost.throwIfAborted();
-    if (this.#released) throw new LeaseLost(`${this.#terms.ref} has been released.`);
+    if (this.#released) throw new LeaseLost(`${this.options.ref} has been released.`);
   }
 
   async release(): Promise<void> {
     if (this.#released) return;
     this.#released = true;
     clearInterval(this.#timer);
-    await this.#inTurn(async () => {
-      if (!this.lost.aborted) await this.#terms.leave((claim) => this.#replace(claim));
+    await this.#serially(async () => {
+      if (!this.lost.aborted) await this.options.writeRelease((claim) => this.#replace(claim));
     }).catch(() => {});
-    this.#terms.onEnd(this.#entry);
+    this.options.onEnd(this.#stored);
   }
 
   async #renew(): Promise<void> {
     if (this.#released) return;
-    const { claim, clock, ref } = this.#terms;
+    const { claim, clock, ref } = this.options;
     const at = clock.now();
     const result = await this.#replace({ ...claim, at });
     if (result.kind === "refused") throw new UserError(result.why, result.next);
@@ -72,14 +71,14 @@ export class RefLease implements Lease {
   }
 
   async #replace(next: Claim | undefined): Promise<Pushed> {
-    const { ledger, ref, claim } = this.#terms;
-    let result = await ledger.swap(ref, next, this.#entry);
+    const { store, ref, claim } = this.options;
+    let result = await store.swap(ref, next, this.#stored);
     if (result.kind === "moved") {
-      // A renewal that seemed to fail may have arrived after all.
-      const found = await ledger.read(ref);
-      if (found?.claim?.id === claim.id) result = await ledger.swap(ref, next, found);
+      // An earlier renewal that seemed to fail may have reached the remote, and then the claim is still this runner's.
+      const found = await store.read(ref);
+      if (found?.claim?.id === claim.id) result = await store.swap(ref, next, found);
     }
-    if (result.kind === "done") this.#entry = result.entry;
+    if (result.kind === "done") this.#stored = result.stored;
     return result;
   }
 }

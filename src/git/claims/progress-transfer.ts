@@ -1,48 +1,52 @@
-/** How a task's progress gets from one clone to another. */
+/** Carries a task's progress from one clone to another, inside its claim. */
 import { isOn, readCommit } from "../commits.ts";
 import type { Git } from "../git.ts";
-import type { FileProgressStore, Saved } from "../progress-store.ts";
+import type { FileProgressStore, SavedProgress } from "../progress-store.ts";
 import type { Workspace } from "../../model/ports.ts";
 import type { Work } from "../../model/progress.ts";
 import type { Secrets } from "../../text/secrets.ts";
-import type { Claim } from "./claim.ts";
+import type { Claim } from "./claim-format.ts";
 
-type Cargo = NonNullable<Claim["cargo"]>;
+type CarriedProgress = NonNullable<Claim["cargo"]>;
 
-export interface Hold {
+export interface TransferContext {
   git: Git;
   store: FileProgressStore;
   secrets: Secrets;
-  /** Without it, only sealed work leaves this clone. */
+  /** Checks work that has not been checked for secrets yet. Without `findLeak`, such work stays in this clone. */
   findLeak?: Workspace["findLeak"];
 }
 
-export const withoutWork = ({ clone, saved }: Cargo): Cargo => ({
+export const withoutWork = ({ clone, saved }: CarriedProgress): CarriedProgress => ({
   clone,
   saved: { ...saved, progress: { ...saved.progress, work: undefined } },
 });
 
-/** It holds what agents said, and all who can read the repository can read a claim. */
-const redacted = (saved: Saved, secrets: Secrets): Saved =>
-  JSON.parse(JSON.stringify(saved, secrets.replacer)) as Saved;
+/** Progress holds what agents said, and anyone who can read the repository can read a claim. */
+const redacted = (saved: SavedProgress, secrets: Secrets): SavedProgress =>
+  JSON.parse(JSON.stringify(saved, secrets.replacer)) as SavedProgress;
 
-/** The task's progress as far as it may be published, if it has any. */
-export async function pack(hold: Hold, key: string): Promise<Cargo | undefined> {
-  const saved = hold.store.saved(key);
+/** The part of the task's progress that may be published. Undefined if the task has none. */
+export async function exportProgress(context: TransferContext, key: string): Promise<CarriedProgress | undefined> {
+  const saved = context.store.saved(key);
   if (!saved) return undefined;
-  const cargo = { clone: await hold.store.id(), saved: redacted(saved, hold.secrets) };
+  const carried = { clone: await context.store.id(), saved: redacted(saved, context.secrets) };
   const { work } = saved.progress;
-  return !work || (await mayLeave(hold, work)) ? cargo : withoutWork(cargo);
+  return !work || (await mayPublish(context, work)) ? carried : withoutWork(carried);
 }
 
-async function mayLeave({ git, findLeak }: Hold, work: Work): Promise<boolean> {
+async function mayPublish({ git, findLeak }: TransferContext, work: Work): Promise<boolean> {
   if (work.sealed || !findLeak) return work.sealed;
   const { message, ...draft } = await readCommit(git, work.commit);
   return (await findLeak(draft, message)) === undefined;
 }
 
-/** Takes another clone's progress, unless this one's is newer. Work that it displaces is shelved. */
-export async function unpack({ git, store }: Hold, key: string, { clone, saved }: Cargo): Promise<void> {
+/** Adopts another clone's progress, unless this clone's is newer. Local work that it would replace is shelved. */
+export async function importProgress(
+  { git, store }: TransferContext,
+  key: string,
+  { clone, saved }: CarriedProgress,
+): Promise<void> {
   const own = store.saved(key);
   if (clone === (await store.id()) || (own && own.savedAt >= saved.savedAt)) return;
   const mine = own?.progress.work?.commit;

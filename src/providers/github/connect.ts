@@ -1,7 +1,7 @@
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import { Git } from "../../git/git.ts";
-import { lazy } from "../../git/memo.ts";
+import { lazy } from "../../cache.ts";
 import type { Refs } from "../../git/refs.ts";
 import { Remote } from "../../git/remote.ts";
 import { RemoteRefs } from "../../git/remote-refs.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { LEASE_MS, RENEW_MS } from "../../../src/git/claims/claim.ts";
+import { LEASE_MS, RENEW_MS } from "../../../src/git/claims/claim-format.ts";
 import { RefClaims } from "../../../src/git/claims/ref-claims.ts";
 import { LeaseLost } from "../../../src/errors.ts";
 import { LocalRefs } from "../../../src/git/local-refs.ts";
@@ -96,7 +96,7 @@ test("an expired lease is taken over, and its owner stops and leaves the new cla
 test("the claims of a killed runner on this machine are free at once", async () => {
   const { runner, author, clock } = backlog();
   const run = startScript(`
-    const [{ Git }, { LocalRefs }, { RefClaims }] = await Promise.all(["git/git", "git/local-refs", "claims/ref-claims"].map(load));
+    const [{ Git }, { LocalRefs }, { RefClaims }] = await Promise.all(["git/git", "git/local-refs", "git/claims/ref-claims"].map(load));
     const git = new Git(${JSON.stringify(author)});
     const claims = new RefClaims({ git, refs: new LocalRefs(git), clock: { now: () => ${clock.now()} } });
     await Promise.all([claims.task("${KEY}"), claims.target("main")]);
@@ -108,7 +108,7 @@ test("the claims of a killed runner on this machine are free at once", async () 
   await run.kill();
   await held(claims.task(KEY));
   await claims.sweep();
-  expect(await claims.list()).toMatchObject([{ name: KEY, standing: "held" }]);
+  expect(await claims.list()).toMatchObject([{ name: KEY, state: "held" }]);
 });
 
 test("progress travels with the claim, the newest wins, and what it displaces is shelved", async () => {

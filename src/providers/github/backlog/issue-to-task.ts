@@ -1,4 +1,4 @@
-import { lazy } from "../../../git/memo.ts";
+import { lazy } from "../../../cache.ts";
 import type { Branch, Change, Hold } from "../../../model/task.ts";
 import type { CheckReader } from "../ci/check-reader.ts";
 import type { Connection } from "../connect.ts";

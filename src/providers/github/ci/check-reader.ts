@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { Memo } from "../../../git/memo.ts";
+import { loadingCache } from "../../../cache.ts";
 import { CHECKS_GRACE } from "../../../model/policy.ts";
 import type { Change, Check } from "../../../model/task.ts";
 import { ignoreStatus } from "../client/faults.ts";
@@ -15,7 +15,7 @@ const ON_READY = "the run on ready_for_review";
 
 /** Finds out what CI says of a commit, and whether it has yet to speak. */
 export class CheckReader {
-  readonly #triggers = new Memo<Triggers[]>(4);
+  readonly #triggers = loadingCache(4, (tree) => this.#workflowsIn(tree));
   /** Sets of reports behind which every workflow run had passed. */
   readonly #complete = new LRUCache<string, CheckAttempt[]>({ max: 200, ttl: 5000 });
 
@@ -31,7 +31,7 @@ export class CheckReader {
     target: TargetBranch,
     required: readonly string[],
   ): Promise<Pick<Change, "checks" | "expectsChecks">> {
-    const workflows = target.workflows ? await this.#workflowsIn(target.workflows) : [];
+    const workflows = target.workflows ? await this.#triggers.forceFetch(target.workflows) : [];
     const byWorkflow = workflows.some((triggers) => startsFor(triggers, pull.headRefName, pull.baseRefName));
     // Such a workflow may have skipped its jobs while the pull request was a draft, which looks like passing.
     const startsOnReady = workflows.some((triggers) => startsWhenReady(triggers, pull.baseRefName));
@@ -79,14 +79,12 @@ export class CheckReader {
     return [...reports, ...silent];
   }
 
-  #workflowsIn(tree: string): Promise<Triggers[]> {
+  async #workflowsIn(tree: string): Promise<Triggers[]> {
     const { client, repository } = this.connection;
-    return this.#triggers.get(tree, async () => {
-      const folder = (await client.query(Workflows, { ...repository.at, tree })).repository?.object;
-      return (folder?.__typename === "Tree" ? (folder.entries ?? []) : []).flatMap(({ name, object }) =>
-        /\.ya?ml$/.test(name) && object?.__typename === "Blob" ? [readTriggers(object.text ?? "")] : [],
-      );
-    });
+    const folder = (await client.query(Workflows, { ...repository.at, tree })).repository?.object;
+    return (folder?.__typename === "Tree" ? (folder.entries ?? []) : []).flatMap(({ name, object }) =>
+      /\.ya?ml$/.test(name) && object?.__typename === "Blob" ? [readTriggers(object.text ?? "")] : [],
+    );
   }
 
   /** A fine-grained token may read jobs and statuses, but no check runs. A refusal here must not pass for "no CI". */

@@ -1,4 +1,4 @@
-/** Reads what git says when a remote fails or refuses. Its wording is all that there is to go by. */
+/** Classifies failures of a remote by git's messages, since its exit codes do not tell them apart. */
 import type { Refused } from "../model/ports.ts";
 import { bound } from "../text/bound.ts";
 import { printable } from "../text/inert.ts";
@@ -26,17 +26,17 @@ const REMEDIES: [RegExp, string][] = [
 ];
 
 /** A git command that talked to a remote and failed. */
-export class RemoteFault extends Error {
+export class RemoteError extends Error {
   readonly kind: "credentials" | "network" | "unknown";
 
-  constructor(stderr: string, kind?: RemoteFault["kind"]) {
-    super(gist(stderr));
+  constructor(stderr: string, kind?: RemoteError["kind"]) {
+    super(cleanOutput(stderr));
     this.kind = kind ?? (CREDENTIALS.test(stderr) ? "credentials" : NETWORK.test(stderr) ? "network" : "unknown");
   }
 }
 
 /** What git said, without progress reports or a password from the remote's address. */
-function gist(stderr: string): string {
+function cleanOutput(stderr: string): string {
   const lines = stderr.split(/[\r\n]/).map((line) =>
     printable(line)
       .trimEnd()
@@ -46,10 +46,10 @@ function gist(stderr: string): string {
   return bound(said.replace(/(?<=:\/\/)[^/\s]+@/g, ""), 2000);
 }
 
-/** A remote may hang up on a push that is too large, which is then no passing fault. */
+/** A remote may hang up on a push that is too large. That looks like a network fault, but a retry would not help. */
 export const isTooLarge = (stderr: string): boolean => TOO_LARGE.test(stderr);
 
-/** The remote did not refuse: it could not write the ref just then, as when another push got there first. */
+/** Whether the remote only failed to write the ref at that moment, for example because another push came first. */
 export const isContention = (reason: string): boolean =>
   /stale info|cannot lock ref|failed to (update|lock|delete)|incorrect old value|reference (already exists|does not exist)|Internal Server Error|\(failure\)|unpacker error/i.test(
     reason,
@@ -59,7 +59,7 @@ export function refusal(ref: string, said: string): Refused {
   const remedy = REMEDIES.find(([pattern]) => pattern.test(said))?.[1];
   return {
     kind: "refused",
-    why: `The remote refused the push to ${ref.replace("refs/heads/", "")}:\n${gist(said)}`,
-    next: remedy ?? "Mend what the remote objects to, or push the branch yourself.",
+    why: `The remote refused the push to ${ref.replace("refs/heads/", "")}:\n${cleanOutput(said)}`,
+    next: remedy ?? "Fix what the remote objects to, or push the branch yourself.",
   };
 }

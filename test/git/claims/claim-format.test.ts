@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { LEASE_MS, parseClaim, type Sighting, standingOf } from "../../../src/git/claims/claim.ts";
+import { LEASE_MS, parseClaim, type ObservedClaim, claimState } from "../../../src/git/claims/claim-format.ts";
 
 const claim = parseClaim('{"version":1,"id":"a.1","owner":{"machine":"m","pid":7,"started":"s"},"at":0}')!;
-const fresh: Sighting = { claim, alive: undefined, now: 0, unchangedMs: 0 };
+const fresh: ObservedClaim = { claim, alive: undefined, now: 0, unchangedMs: 0 };
 
-test.each<[string, Partial<Sighting>, string]>([
+test.each<[string, Partial<ObservedClaim>, string]>([
   ["a fresh claim of version 1", {}, "held"],
   ["one without an owner", { claim: { ...claim, owner: undefined } }, "released"],
   ["one whose process has gone", { alive: false }, "abandoned"],
@@ -12,6 +12,6 @@ test.each<[string, Partial<Sighting>, string]>([
   ["one from a clock that is minutes behind", { now: LEASE_MS + 1 }, "held"],
   ["one written long ago", { now: 3 * LEASE_MS }, "abandoned"],
   ["one from a newer Ralph", { claim: parseClaim('{"version":2}') }, "held"],
-])("%s", (_name, change, standing) => {
-  expect(standingOf({ ...fresh, ...change })).toBe(standing);
+])("%s", (_name, change, state) => {
+  expect(claimState({ ...fresh, ...change })).toBe(state);
 });
