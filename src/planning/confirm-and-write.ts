@@ -11,43 +11,39 @@ import { isEmpty, proposalLines, type Proposal, summarizeProposal } from "./prop
 
 interface Proposer {
   propose(): Promise<Proposal>;
-  /** It takes no feedback, as no agent is at work. */
+  /** No agent drafts the proposal, so the user is not offered to have it changed. */
   fixed?: boolean;
 }
 
-/** True once the proposal is written, or needs no writing. */
+/** Returns true once the proposal is written, or if it holds nothing to write. */
 export async function confirmAndWrite(
   context: PlanningContext,
   draftStore: DraftStore,
   proposer: Proposer,
 ): Promise<boolean> {
+  const { output, dryRun, place } = context;
   try {
-    return await conclude(context, draftStore, proposer);
+    const agreedBefore = draftStore.saved.agreed ? draftStore.saved.proposal : undefined;
+    const proposal = agreedBefore ?? (await reviseUntilAgreed(context, draftStore, proposer));
+    if (!proposal) return false;
+    if (isEmpty(proposal)) {
+      output.print("There is nothing to add or change.");
+    } else if (dryRun) {
+      const summary = `Without --dry-run, Ralph would ${summarizeProposal(proposal, place)}.`;
+      output.print(...proposalLines(proposal), "", summary);
+      return false;
+    } else {
+      await writeProposal(context, draftStore, proposal);
+    }
+    await draftStore.discard();
+    return true;
   } catch (error) {
-    if (error instanceof Interrupted)
-      context.output.notice("Your answers and drafts are kept: the same command carries on.");
+    if (error instanceof Interrupted) output.notice("Your answers and drafts are kept: the same command carries on.");
     throw error;
   }
 }
 
-async function conclude(context: PlanningContext, draftStore: DraftStore, proposer: Proposer): Promise<boolean> {
-  const proposal =
-    (draftStore.saved.agreed && draftStore.saved.proposal) || (await reviseUntilAgreed(context, draftStore, proposer));
-  if (!proposal) return false;
-  if (context.dryRun && !isEmpty(proposal)) {
-    context.output.print(
-      ...proposalLines(proposal),
-      "",
-      `Without --dry-run, Ralph would ${summarizeProposal(proposal, context.place)}.`,
-    );
-    return false;
-  }
-  if (isEmpty(proposal)) context.output.print("There is nothing to add or change.");
-  else await writeProposal(context, draftStore, proposal);
-  await draftStore.discard();
-  return true;
-}
-
+/** Returns the proposal that the user agreed to, or undefined if they declined. A dry run asks nothing. */
 async function reviseUntilAgreed(
   context: PlanningContext,
   draftStore: DraftStore,
@@ -77,7 +73,7 @@ async function reviseUntilAgreed(
     const answer = await asker.text({
       message: question,
       flag: "--yes",
-      check: (text) => (text ? undefined : "Say what."),
+      check: (text) => (text ? undefined : "Describe the change."),
     });
     const answers = [...draftStore.saved.answers, { question, answer }];
     await draftStore.write({ proposal: undefined, feedback: answer, answers });
@@ -90,7 +86,7 @@ function askToWrite(
   { fixed }: Proposer,
 ): Promise<"yes" | "change" | "no"> {
   const added = proposal.prds.filter(({ old }) => !old).map(({ prd }) => prd);
-  // The full text has scrolled out of sight by now.
+  // An outline goes right above the question, since the full text has scrolled out of sight.
   if (added.length > 0)
     output.print({ text: "In short", format: "bold" }, { text: outlineOf(added), margin: "  " }, "");
   const choices = [
@@ -105,7 +101,7 @@ function askToWrite(
   });
 }
 
-/** What has happened since the proposal was made that writing it would overwrite or clash with. */
+/** Names a change, made since the proposal was drafted, that writing the proposal would overwrite or clash with. */
 async function whyOutdated(context: PlanningContext, { files, prds }: Proposal): Promise<string | undefined> {
   for (const { path, old } of files) {
     if ((await readOwnDocument(context.project.root, path)) !== old) return `${path} has changed meanwhile.`;
@@ -120,7 +116,7 @@ async function whyOutdated(context: PlanningContext, { files, prds }: Proposal):
   return filingFaults(prds, await tracker.list())[0];
 }
 
-/** A run may finish other tasks of the PRD meanwhile, which does no harm. */
+/** Compares only the tasks that the change touches, since a run may finish the PRD's other tasks meanwhile. */
 function isUnaffected(then: PrdChange, now: PrdChange): boolean {
   const ids = touchedTasks(then).map(({ task }) => task.id);
   const relevant = ({ old }: PrdChange): unknown =>
@@ -137,7 +133,7 @@ async function writeProposal(
   await draftStore.write({ agreed: true });
   for (const [index, { path, text }] of files.entries()) {
     await writeDocument(project.root, path, text);
-    // The user may edit the file before a command that is cut off is run again.
+    // The file leaves the saved proposal, so that resuming after a crash cannot overwrite the user's later edits.
     await draftStore.write({ proposal: { files: files.slice(index + 1), prds } });
     output.print(`Wrote ${path}.`);
   }

@@ -14,7 +14,7 @@ import { Proposal } from "./proposal.ts";
 const SavedDraft = z.object({
   version: z.literal(1),
   place: z.string(),
-  /** What the user started from. */
+  /** The user's own description of what they want. */
   brief: z.string().default(""),
   /** The agent's notes to its next call. */
   findings: z.string().default(""),
@@ -23,11 +23,11 @@ const SavedDraft = z.object({
   /** Asked by the agent, and not answered yet. */
   questions: z.array(InterviewQuestion).default([]),
   answers: z.array(z.object({ question: z.string(), answer: z.string() })).default([]),
-  /** The last answer that made a proposal, as JSON, and what the user wants changed in it. */
+  /** The agent's last usable draft, as JSON, and what the user wants changed in it. */
   draft: z.string().optional(),
   feedback: z.string().optional(),
   suggestions: z.array(Suggestion).default([]),
-  /** How far `plan` has come. */
+  /** These three say how far `ralph plan` has come through its document. */
   iterations: z.number().default(0),
   areas: z.array(Prd).default([]),
   covered: z.boolean().default(false),
@@ -38,17 +38,14 @@ const SavedDraft = z.object({
 export type SavedDraft = z.infer<typeof SavedDraft>;
 
 export class DraftStore {
-  readonly #file: string;
-  #saved: SavedDraft;
-
-  private constructor(file: string, notes: SavedDraft) {
-    this.#file = file;
-    this.#saved = notes;
-  }
+  private constructor(
+    private readonly file: string,
+    private current: SavedDraft,
+  ) {}
 
   /**
-   * The notes of the command that `key` stands for. With another `brief` or another backlog than before, the user's
-   * answers still hold, and what the agent made of them does not.
+   * Opens what the command with this `key` saved before. If the brief or the backlog differs from last time, only the
+   * user's answers are kept, and the agent's draft is dropped.
    */
   static async open(context: PlanningContext, key: readonly string[], brief?: string): Promise<DraftStore> {
     requireConsent(context);
@@ -63,24 +60,24 @@ export class DraftStore {
         "Run it as you did then to finish that, or pass --fresh to start over.",
       );
     }
-    const holds = saved.agreed || (saved.place === place && saved.brief === blank.brief);
+    const isValid = saved.agreed || (saved.place === place && saved.brief === blank.brief);
     if (saved.agreed) output.notice("Finishing what you agreed to last time, which was cut off.");
-    else if (holds || saved.answers.length > 0) output.notice("Carrying on from last time. --fresh starts over.");
-    return new DraftStore(file, holds ? saved : blank);
+    else if (isValid || saved.answers.length > 0) output.notice("Carrying on from last time. --fresh starts over.");
+    return new DraftStore(file, isValid ? saved : blank);
   }
 
   get saved(): Readonly<SavedDraft> {
-    return this.#saved;
+    return this.current;
   }
 
   async write(changes: Partial<SavedDraft>): Promise<void> {
-    this.#saved = { ...this.#saved, ...changes };
-    await mkdir(dirname(this.#file), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.#file, JSON.stringify(this.#saved), { mode: 0o600 });
+    this.current = { ...this.current, ...changes };
+    await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
+    await writeFileAtomic(this.file, JSON.stringify(this.current), { mode: 0o600 });
   }
 
   discard(): Promise<void> {
-    return rm(this.#file, { force: true });
+    return rm(this.file, { force: true });
   }
 }
 

@@ -1,5 +1,4 @@
 import cliTruncate from "cli-truncate";
-import { createLogUpdate } from "log-update";
 import wrapAnsi from "wrap-ansi";
 import type { Clock } from "../clock.ts";
 import type { Io } from "../io.ts";
@@ -7,39 +6,32 @@ import type { Event } from "../events.ts";
 import { printable } from "../text/inert.ts";
 import type { Secrets } from "../text/secrets.ts";
 import { formatDuration } from "../text/units.ts";
-import { type TextStyle, inline, type Paint, paintFor } from "../ui/terminal/style.ts";
+import { type LiveText, showLive, spinnerAt } from "../ui/terminal/live.ts";
+import { type TextStyle, inline, paintFor } from "../ui/terminal/style.ts";
 
-/** A line of a result. Its text may be anybody's. */
+/** A line of a result. Its text need not be trusted, since printing removes control characters. */
 export interface OutputLine {
   text: string;
   format?: TextStyle;
-  /** What it starts with, and so does each line that it is wrapped into. */
+  /** Printed before the line, and before each further line that it wraps into. */
   margin?: string;
 }
 
-const FRAMES = "◒◐◓◑";
-const FRAME_MS = 150;
 /** Longer lines are hard to read. */
 const WIDEST = 110;
 
 /** Results on standard output, and progress on standard error. */
 export class PlanningOutput {
-  readonly #io: Io;
-  readonly #secrets: Secrets;
-  readonly #clock: Clock;
-  readonly #paint: Paint;
-  readonly #status?: ReturnType<typeof createLogUpdate>;
+  #live?: LiveText;
 
-  constructor(io: Io, secrets: Secrets, clock: Clock) {
-    this.#io = io;
-    this.#secrets = secrets;
-    this.#clock = clock;
-    this.#paint = paintFor(io.stderr, io.env);
-    if (io.stderr.isTTY && io.env.TERM !== "dumb") this.#status = createLogUpdate(io.stderr, { showCursor: true });
-  }
+  constructor(
+    private readonly io: Io,
+    private readonly secrets: Secrets,
+    private readonly clock: Clock,
+  ) {}
 
   print(...lines: (OutputLine | string)[]): void {
-    const { stdout, env } = this.#io;
+    const { stdout, env } = this.io;
     const paint = paintFor(stdout, env);
     const rows = lines.flatMap((line) => {
       const { text, format, margin = "" }: OutputLine = typeof line === "string" ? { text: line } : line;
@@ -53,8 +45,10 @@ export class PlanningOutput {
   }
 
   notice(text: string): void {
-    this.#status?.clear();
-    this.#io.stderr.write(`${this.#paint("dim", this.#safe(text))}\n`);
+    const { stderr, env } = this.io;
+    const print = (): void => void stderr.write(`${paintFor(stderr, env)("dim", this.#safe(text))}\n`);
+    if (this.#live) this.#live.above(print);
+    else print();
   }
 
   readonly emit = (event: Event): void => {
@@ -62,30 +56,31 @@ export class PlanningOutput {
     if (event.type === "agent-paused") this.notice(`The agent "${event.agent}" is paused: ${event.why}`);
   };
 
-  /** Says what is going on until `work` ends. A terminal also shows the time, and the last thing that `work` told. */
-  async during<T>(activity: string, work: (tell: (detail: string) => void) => Promise<T>): Promise<T> {
-    const status = this.#status;
-    if (!status) {
+  /** Shows `activity` until `work` ends. A terminal also shows the time, and the last detail that `work` reported. */
+  async during<T>(activity: string, work: (report: (detail: string) => void) => Promise<T>): Promise<T> {
+    const { stderr, env } = this.io;
+    if (!stderr.isTTY || env.TERM === "dumb") {
       this.notice(`${activity}…`);
       return work(() => {});
     }
-    const started = this.#clock.now();
-    let [frame, detail] = [0, ""];
-    const timer = setInterval(() => {
-      const mark = this.#paint("cyan", FRAMES.charAt(frame++ % FRAMES.length));
-      const rest = this.#paint("dim", `${formatDuration(this.#clock.now() - started)}  ${this.#safe(detail)}`);
-      status(cliTruncate(`${mark}  ${this.#safe(activity)}  ${rest}`, (this.#io.stderr.columns || WIDEST) - 1));
-    }, FRAME_MS);
+    const paint = paintFor(stderr, env);
+    const started = this.clock.now();
+    let detail = "";
+    this.#live = showLive(stderr, () => {
+      const now = this.clock.now();
+      const rest = paint("dim", `${formatDuration(now - started)}  ${this.#safe(detail)}`);
+      return cliTruncate(`${spinnerAt(now, paint)}  ${this.#safe(activity)}  ${rest}`, (stderr.columns || WIDEST) - 1);
+    });
     try {
       return await work((text) => (detail = text));
     } finally {
-      clearInterval(timer);
-      status.clear();
+      this.#live.close();
+      this.#live = undefined;
     }
   }
 
   #safe(text: string): string {
-    return inline(this.#secrets.redact(text));
+    return inline(this.secrets.redact(text));
   }
 }
 

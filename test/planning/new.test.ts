@@ -140,7 +140,7 @@ describe("the agent", () => {
 
     expect([code, agent.calls.length]).toEqual([1, 2]);
     expect(agent.calls[1]!.prompt).toMatch(/I would rather chat[^]*no JSON object/);
-    expect(stderr).toContain("cycle: A → B → A");
+    expect(stderr).toContain("cycle: A, B");
     expect(user.git("status", "--porcelain")).toBe("");
   });
 

@@ -14,18 +14,14 @@ const drafted = (more = {}) => ({ prd: prdFrom(NewPrd.parse(prd({ slug: "widget"
 
 test.each<[string, object[], string]>([
   ["an unknown dependency", [{ tasks: [task("A", ["Z"])] }], "A depends on Z, which is no task of this PRD."],
-  [
-    "a task that waits for itself",
-    [{ tasks: [task("A", ["A"])] }],
-    "These tasks depend on each other in a cycle: A → A.",
-  ],
+  ["a task that waits for itself", [{ tasks: [task("A", ["A"])] }], "These tasks depend on each other in a cycle: A."],
   ["an id twice", [{ tasks: [task("A"), task("A")] }], "Several tasks have the id A."],
   ["an unknown PRD", [{ after: ["nope"] }], '"widget" is to come after "nope", which is no PRD.'],
   ["a slug twice", [{}, {}], 'Another PRD has the slug "widget".'],
   [
     "a cycle of PRDs",
     [{ after: ["b"] }, { slug: "b", after: ["widget"] }],
-    "These PRDs wait for each other: widget → b → widget.",
+    "These PRDs wait for each other: widget, b.",
   ],
 ])("%s is refused", (_name, drafts, fault) => {
   expect(filingFaults(drafts.map(drafted), [])).toEqual([fault]);

@@ -22,7 +22,7 @@ const BootstrapDraft = z.object({
   prds: z.array(NewPrd).max(5),
 });
 
-/** What an existing repository needs for its first night. A file that it has already is left alone. */
+/** Drafts a constitution, AGENTS.md and first PRDs for an existing repository. Files that exist are left alone. */
 export async function bootstrap(context: PlanningContext, brief: string | undefined): Promise<void> {
   const draftStore = await DraftStore.open(context, ["bootstrap"], brief);
   await confirmAndWrite(context, draftStore, {
@@ -45,7 +45,7 @@ export async function bootstrap(context: PlanningContext, brief: string | undefi
         toProposal: (draft) => ({
           files: wanted.flatMap(({ field, path, old }) => {
             const text = draft[field];
-            // Only the user can say that a file is not wanted after all.
+            // The first draft must hold every missing file. A later one may drop a file, at the user's request.
             if (!text && draftStore.saved.draft === undefined) throw new UnusableAnswer([`draft.${field} is missing.`]);
             return text ? [{ path, old, text }] : [];
           }),

@@ -19,7 +19,7 @@ export function refuseTakenSlug(slug: string, planned: readonly Prd[]): void {
   );
 }
 
-/** From an idea to one PRD with its tasks. True once it is filed. */
+/** Turns an idea into one PRD with its tasks. Returns true once the PRD is filed. */
 export async function newFeature(context: PlanningContext, slug: string, brief: string | undefined): Promise<boolean> {
   const draftStore = await DraftStore.open(context, ["new", slug], brief);
   return confirmAndWrite(context, draftStore, {

@@ -5,8 +5,8 @@ import { count } from "../../text/units.ts";
 import { refuseIfFaulty, UnusableAnswer } from "../agent/answer.ts";
 import { NewPrd, Revision } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
-import { DraftStore } from "../draft-store.ts";
-import type { Prd } from "../../model/prd.ts";
+import { DraftStore, type SavedDraft } from "../draft-store.ts";
+import type { Prd, PrdChange } from "../../model/prd.ts";
 import { filingFaults } from "../prd/check.ts";
 import { prdFrom, revise } from "../prd/revise.ts";
 import { outlineOf, countPrdsAndTasks } from "../prd/text.ts";
@@ -34,7 +34,9 @@ interface AreaPlanning extends Pick<ExistingPlans, "accept"> {
   values: object;
 }
 
-/** False if `maxIterations` iterations did not cover the document. */
+const asChanges = (drafts: readonly Prd[]): PrdChange[] => drafts.map((prd) => ({ prd }));
+
+/** Returns false if `maxIterations` iterations did not cover the document. */
 export async function planDocument(
   context: PlanningContext,
   path: string,
@@ -51,10 +53,7 @@ export async function planDocument(
     async propose() {
       const { planned, values, accept } = await readExistingPlans(context);
       const planning = { context, draftStore, accept, subject: path, values: { ...values, DOCUMENT } };
-      const clashes = filingFaults(
-        draftStore.saved.areas.map((prd) => ({ prd })),
-        planned,
-      ).join("\n");
+      const clashes = filingFaults(asChanges(draftStore.saved.areas), planned).join("\n");
       if (clashes) await draftStore.write(await tidy(planning, `The drafts no longer fit what is filed:\n${clashes}`));
       while (hasMoreToPlan()) {
         const iterations = draftStore.saved.iterations + 1;
@@ -63,7 +62,7 @@ export async function planDocument(
       }
       const { feedback } = draftStore.saved;
       if (feedback) await draftStore.write(await tidy(planning, feedback));
-      return { files: [], prds: accept(draftStore.saved.areas.map((prd) => ({ prd }))) };
+      return { files: [], prds: accept(asChanges(draftStore.saved.areas)) };
     },
   });
   if (!draftStore.saved.covered) {
@@ -73,52 +72,36 @@ export async function planDocument(
   return draftStore.saved.covered;
 }
 
-function planArea({
-  context,
-  draftStore,
-  accept,
-  subject,
-  values,
-}: AreaPlanning): Promise<{ areas: Prd[]; covered: boolean }> {
+function planArea({ context, draftStore, accept, subject, values }: AreaPlanning): Promise<Partial<SavedDraft>> {
   const { areas } = draftStore.saved;
+  const DRAFTS = quote(outlineOf(areas), 30_000);
   const activity = `Planning area ${areas.length + 1}`;
-  const call = {
-    mode: "plan-area",
-    activity,
-    subject,
-    values: { ...values, DRAFTS: quote(outlineOf(areas), 30_000) },
-  };
+  const call = { mode: "plan-area", activity, subject, values: { ...values, DRAFTS } };
   return context.agent.ask(call, AreaAnswer, ({ prd: draft, covered }) => {
     if (!draft && !covered) throw new UnusableAnswer(["It has no PRD, and says that the document is not covered."]);
     const added = draft ? [prdFrom(draft)] : [];
-    accept([...areas, ...added].map((prd) => ({ prd })));
+    accept(asChanges([...areas, ...added]));
     for (const { title, tasks } of added) context.output.notice(`Drafted ${title}: ${count(tasks.length, "task")}.`);
     return { areas: [...areas, ...added], covered };
   });
 }
 
-function tidy(
-  { context, draftStore, accept, subject, values }: AreaPlanning,
-  feedback?: string,
-): Promise<{ areas: Prd[] }> {
+function tidy(planning: AreaPlanning, feedback?: string): Promise<Partial<SavedDraft>> {
+  const { context, draftStore, accept, subject, values } = planning;
   const { areas } = draftStore.saved;
   const DRAFTS = quote(areas.map((prd) => JSON.stringify(prd)).join("\n"), PROMPT_LIMIT, "json");
+  const FEEDBACK = quote(feedback, 10_000);
   const activity = feedback ? "Changing the plan" : "Merging duplicates and reordering";
-  const call = {
-    mode: "plan-tidy",
-    activity,
-    subject,
-    values: { ...values, DRAFTS, FEEDBACK: quote(feedback, 10_000) },
-  };
+  const call = { mode: "plan-tidy", activity, subject, values: { ...values, DRAFTS, FEEDBACK } };
   return context.agent.ask(call, TidyAnswer, (answer) => {
     const tidied = applyTidying(areas, answer);
-    accept(tidied.map((prd) => ({ prd })));
+    accept(asChanges(tidied));
     context.output.notice(`Tidied up: ${countPrdsAndTasks(tidied)}.`);
     return { areas: tidied };
   });
 }
 
-/** A draft's dropped tasks are simply gone, and so is a draft that has none left. */
+/** Drafts are not filed yet, so a dropped task is removed outright, and so is a draft with no task left. */
 function applyTidying(areas: readonly Prd[], { revise: revisions, add, order }: z.infer<typeof TidyAnswer>): Prd[] {
   const unknown = revisions.filter(({ slug }) => !areas.some((prd) => prd.slug === slug));
   refuseIfFaulty(unknown.map(({ slug }) => `"${slug}" is none of the drafts, and only they can be revised.`));

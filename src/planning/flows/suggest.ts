@@ -11,7 +11,7 @@ import { newFeature } from "./new.ts";
 
 export const SUGGESTIONS = 5;
 
-/** Proposes work, and takes the chosen proposal on to `new`. The list is kept until one of it is filed. */
+/** Suggests features, and plans the chosen one as `ralph new` would. The list is kept until one is filed. */
 export async function suggest(
   context: PlanningContext,
   { brief, pick }: { brief?: string; pick?: number },
@@ -23,7 +23,7 @@ export async function suggest(
   const { suggestions } = draftStore.saved;
   context.output.print(...suggestions.flatMap(suggestionLines), "");
   const chosen = suggestions[(pick ?? (await choose(context, suggestions))) - 1];
-  if (!chosen) return context.output.print("The list is kept: ralph suggest --pick N takes one on.");
+  if (!chosen) return context.output.print("The list is kept: ralph suggest --pick N plans one of them.");
   const { slug, title, why, evidence } = chosen;
   if (await newFeature(context, slug, `${title}\n\n${why}\n\nSee ${evidence.join(", ")}.`)) await draftStore.discard();
 }
@@ -62,7 +62,7 @@ const suggestionLines = ({ title, size, why, evidence }: Suggestion, index: numb
   { text: evidence.join(", "), margin: "   ", format: "dim" },
 ];
 
-/** Counts from 1, and 0 is none of them. */
+/** Returns the number of the chosen suggestion, counted from 1, or 0 for none. */
 async function choose(
   { asker, attended, dryRun }: PlanningContext,
   suggestions: readonly Suggestion[],

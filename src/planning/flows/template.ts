@@ -29,11 +29,11 @@ export async function writeTemplate(
   }
   const text = await readFile(new URL(`../../../templates/prompts/${name}.md`, import.meta.url), "utf8");
   if (dryRun) return text;
-  // Overwriting would follow a link.
+  // A symbolic link is removed first, since writing through it would overwrite the file that it points to.
   if (force && (await isLink(cwd, FILE))) await rm(join(cwd, FILE));
   await writeFile(join(cwd, FILE), text, { flag: force ? "w" : "wx" }).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "EEXIST") throw new UserError(`${FILE} exists already.`, "Pass --force to overwrite it.");
-    throw new UserError(`${FILE} cannot be written: ${error.message}`, "Mend that, and run the same command again.");
+    throw new UserError(`${FILE} cannot be written: ${error.message}`, "Fix that, and run the same command again.");
   });
   return `Wrote ${FILE}. Replace what is in [brackets], then: ralph run ${FILE}\n`;
 }

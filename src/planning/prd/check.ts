@@ -1,16 +1,16 @@
 /** What must hold before anything is filed, whether an agent or a person wrote it. */
 import { fold } from "../../text/names.ts";
 import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../../model/prd.ts";
-import { inOrder } from "./order.ts";
+import { sortByDependencies } from "./order.ts";
 
 /** GitHub takes about 500 writes an hour, and each task costs at least two. */
 const MAX_TASKS = 200;
 
-const orderTasks = (tasks: readonly PlannedTask[]): { ordered: PlannedTask[]; cycle?: string[] } =>
-  inOrder(
+const orderTasks = (tasks: readonly PlannedTask[]): { ordered: PlannedTask[]; cycles: string[][] } =>
+  sortByDependencies(
     tasks,
     ({ id }) => id,
-    ({ dependsOn, state }) => (state === "done" || state === "dropped" ? [] : dependsOn),
+    (task) => (isUnfinished(task) ? task.dependsOn : []),
   );
 
 const repeated = (names: readonly string[]): string[] => [
@@ -21,7 +21,7 @@ const repeated = (names: readonly string[]): string[] => [
 export function filingFaults(changes: readonly PrdChange[], planned: readonly Prd[]): string[] {
   const others = planned.filter(({ id, slug }) => slug && !changes.some(({ old }) => old?.id === id));
   const all = [...others, ...changes.map(({ prd }) => prd)];
-  const { cycle } = inOrder(
+  const { cycles } = sortByDependencies(
     all,
     ({ slug }) => slug,
     ({ after }) => after,
@@ -36,8 +36,8 @@ export function filingFaults(changes: readonly PrdChange[], planned: readonly Pr
       ...taskFaults(change).map((fault) => (changes.length > 1 ? `In "${prd.slug}": ${fault}` : fault)),
     ];
   });
-  const isNewCycle = cycle && changes.some(({ prd }) => cycle.includes(prd.slug));
-  return [...new Set(faults), ...(isNewCycle ? [`These PRDs wait for each other: ${cycle.join(" → ")}.`] : [])];
+  const newCycles = cycles.filter((slugs) => changes.some(({ prd }) => slugs.includes(prd.slug)));
+  return [...new Set(faults), ...newCycles.map((slugs) => `These PRDs wait for each other: ${slugs.join(", ")}.`)];
 }
 
 function taskFaults(change: PrdChange): string[] {
@@ -46,7 +46,6 @@ function taskFaults(change: PrdChange): string[] {
   const touched = touchedTasks(change);
   const has = (id: string): boolean => tasks.some((task) => task.id === id);
   const dropped = touched.filter(({ task }) => task.state === "dropped").map(({ task }) => task.id);
-  const { cycle } = orderTasks(tasks);
   return [
     ...repeated(tasks.map(({ id }) => id)).map((id) => `Several tasks have the id ${id}.`),
     // A filed task may already depend on something outside its PRD.
@@ -62,13 +61,13 @@ function taskFaults(change: PrdChange): string[] {
           .filter((other) => dropped.includes(other))
           .map((other) => `${id} depends on ${other}, which is dropped.`),
       ),
-    ...(cycle ? [`These tasks depend on each other in a cycle: ${cycle.join(" → ")}.`] : []),
+    ...orderTasks(tasks).cycles.map((ids) => `These tasks depend on each other in a cycle: ${ids.join(", ")}.`),
   ];
 }
 
-/** Faultless changes in the order of filing, in which all that something depends on exists before it. */
+/** Orders checked changes so that each PRD and each new task is filed after those that it depends on. */
 export const inFilingOrder = (changes: readonly PrdChange[]): PrdChange[] =>
-  inOrder(
+  sortByDependencies(
     changes,
     ({ prd }) => prd.slug,
     ({ prd }) => prd.after,

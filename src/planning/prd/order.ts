@@ -1,25 +1,16 @@
-/** The items, each after those that it needs and otherwise as given, and the members of a cycle if there is one. */
-export function inOrder<Item>(
+import { alg, Graph } from "@dagrejs/graphlib";
+
+/** Puts each item after those that it needs, and otherwise keeps their order. Each cycle is a list of names. */
+export function sortByDependencies<Item>(
   items: readonly Item[],
   nameOf: (item: Item) => string,
   needsOf: (item: Item) => readonly string[],
-): { ordered: Item[]; cycle?: string[] } {
-  const unseen = new Map(items.map((item) => [nameOf(item), item]));
-  const ordered: Item[] = [];
-  const path: string[] = [];
-  let cycle: string[] | undefined;
-
-  function visit(name: string): void {
-    if (path.includes(name)) cycle ??= [...path.slice(path.indexOf(name)), name];
-    const item = unseen.get(name);
-    if (item === undefined) return;
-    unseen.delete(name);
-    path.push(name);
-    needsOf(item).forEach(visit);
-    path.pop();
-    ordered.push(item);
-  }
-
-  for (const item of items) visit(nameOf(item));
-  return { ordered, cycle };
+): { ordered: Item[]; cycles: string[][] } {
+  const byName = new Map(items.map((item) => [nameOf(item), item]));
+  const graph = new Graph().setNodes([...byName.keys()]);
+  for (const [name, item] of byName) for (const needed of needsOf(item)) graph.setEdge(name, needed);
+  return {
+    ordered: alg.postorder(graph, [...byName.keys()]).flatMap((name) => byName.get(name) ?? []),
+    cycles: alg.findCycles(graph).map((names) => names.toReversed()),
+  };
 }

@@ -10,8 +10,6 @@ export interface Display {
   close(): void;
 }
 
-const FRAME_MS = 120;
-
 /** Progress on standard error: plain lines, and on a terminal a live frame below them. */
 export async function openDisplay(
   { stderr, env }: Io,
@@ -25,27 +23,16 @@ export async function openDisplay(
   // JSON that reaches the same terminal, directly or through a filter, would tear the frame.
   if (!stderr.isTTY || env.TERM === "dumb" || inCi || quiet || json) return { print, close() {} };
 
-  const [{ createLogUpdate }, { frame }] = await Promise.all([import("log-update"), import("./frame.ts")]);
-  // Hiding the cursor would install signal handlers, and leave it hidden after a kill.
-  const update = createLogUpdate(stderr, { showCursor: true });
-  const draw = (): void => {
+  const [{ showLive }, { frame }] = await Promise.all([import("./live.ts"), import("./frame.ts")]);
+  const live = showLive(stderr, () => {
     // Until the run starts, Ralph may be asking a question on this terminal.
-    if (!state.totals.about || state.ended) return;
-    update(
-      frame(state, { columns: stderr.columns || 80, rows: stderr.rows || 24, now: clock.now(), paint }).join("\n"),
-    );
-  };
-  const timer = setInterval(draw, FRAME_MS).unref();
+    if (!state.totals.about || state.ended) return undefined;
+    return frame(state, { columns: stderr.columns || 80, rows: stderr.rows || 24, now: clock.now(), paint }).join("\n");
+  });
   return {
     print(lines) {
-      if (lines.length === 0) return;
-      update.clear();
-      print(lines);
-      draw();
+      if (lines.length > 0) live.above(() => print(lines));
     },
-    close() {
-      clearInterval(timer);
-      update.clear();
-    },
+    close: () => live.close(),
   };
 }

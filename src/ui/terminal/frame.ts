@@ -4,6 +4,7 @@ import { byLane, taskName, type TaskGroups, groupTasks } from "../../journal/pro
 import type { RunState, StepRecord } from "../../journal/state.ts";
 import { formatDuration } from "../../text/units.ts";
 import { dateAndTime, joined, price, tally } from "../../journal/wording.ts";
+import { spinnerAt } from "./live.ts";
 import { inline, type Paint } from "./style.ts";
 
 export interface FrameOptions {
@@ -13,8 +14,6 @@ export interface FrameOptions {
   paint: Paint;
 }
 
-const SPIN_MS = 120;
-const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const WAITS_SHOWN = 3;
 
 /** The live part of the terminal: a line per lane, what is waited for, and the bar. It always fits the screen. */
@@ -43,11 +42,10 @@ export function frame(state: RunState, screen: FrameOptions): string[] {
 }
 
 function stepLine(step: StepRecord, name: string, title: string, { columns, now, paint }: FrameOptions): string {
-  const spinner = paint("cyan", SPINNER.charAt(Math.floor(now / SPIN_MS) % SPINNER.length));
   const elapsed = paint("dim", formatDuration(now - step.from).padStart(7));
   const about = columns < 80 ? "" : `${cell(title, Math.floor(columns / 4))} `;
   const doing = paint("dim", inline(step.doing ?? step.why, columns));
-  return `${spinner} ${name} ${about}${paint("bold", step.step.padEnd(9))} ${elapsed}  ${doing}`;
+  return `${spinnerAt(now, paint)} ${name} ${about}${paint("bold", step.step.padEnd(9))} ${elapsed}  ${doing}`;
 }
 
 function cell(text: string, width: number): string {
