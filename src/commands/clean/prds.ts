@@ -14,6 +14,7 @@ import { ARCHIVE, isLink, keptOutOfGit, locate } from "../../providers/local/bac
 import { readCatalog } from "../../providers/local/backlog/task-file-reader.ts";
 import { checkedOutBranch, commitAlone, uncommitted } from "../../providers/local/forge/branches.ts";
 import { frontMatter } from "../../providers/local/formats/prd.ts";
+import { isFeatureBranch } from "../../model/feature-branch.ts";
 import { inertText } from "../../text/inert.ts";
 import { isWorkBranch } from "./branches.ts";
 import { type CleanItem, isAction, type CleanContext } from "./action.ts";
@@ -28,7 +29,7 @@ export async function finishedPrds(context: CleanContext): Promise<CleanItem[]> 
   const {
     project: { root },
   } = context;
-  const { folder } = await locate(root, undefined);
+  const { folder } = await locate(root);
   const { plans } = await readCatalog(root, { folder });
   const items = await Promise.all(plans.filter(isFinished).map((listed) => archiveOrKeep(context, listed)));
   return items.some(isAction) ? [...items, ...(await relink(context, folder))] : items;
@@ -62,7 +63,7 @@ async function archiveOrKeep(
   const archived = join(dirname(path), ARCHIVE, basename(path));
   const [from, to] = [resolve(root, path), resolve(root, archived)];
   const branch = await checkedOutBranch(git);
-  if (branch === undefined || branch.startsWith("feat/") || isWorkBranch(branch)) {
+  if (branch === undefined || isFeatureBranch(branch) || isWorkBranch(branch)) {
     return { what: path, why: `It is finished on ${branch ?? "a detached HEAD"}, which may not be merged yet.` };
   }
   if (await isLink(root, dirname(archived))) return { what: path, why: `${dirname(archived)} is a link.` };

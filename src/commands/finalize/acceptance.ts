@@ -21,7 +21,7 @@ export async function agreedCommands(
   asker: Asker,
 ): Promise<string[]> {
   const offered = tests.filter(({ command, skipped }) => command && !skipped);
-  // What runs is what was shown, so a control character can hide no part of it.
+  // A command with a control character is left out, because the user could not see all that they agree to.
   const commands = [...new Set(offered.map(({ command }) => command))].filter((line) => printable(line) === line);
   if (consent === "none" || commands.length === 0) return [];
   if (consent === "all") return commands;

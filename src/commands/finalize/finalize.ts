@@ -28,7 +28,7 @@ export interface FinalizeOptions {
   tell: (line: string) => void;
 }
 
-/** Closes a PRD whose tasks are done, and returns what there is to say of it. Repeating it only refreshes the lists. */
+/** Closes a PRD whose tasks are done, and returns a message for the user. A second call only refreshes the indexes. */
 export async function finalize(project: Project, options: FinalizeOptions): Promise<string> {
   const { name, cwd, consent, asker, signal, tell } = options;
   const git = new Git(project);
@@ -38,8 +38,8 @@ export async function finalize(project: Project, options: FinalizeOptions): Prom
     return `${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`;
   }
   requireTasksDone(found);
-  // A list that cannot be written should be known before the commands have taken their time.
-  await listsWith(found, project.root, git);
+  // Fails now, and not after the slow commands, if an index cannot be written.
+  await indexesWith(found, project.root, git);
   const passed = await agreedCommands(found.tests, consent, asker);
   await runAcceptance(passed, { project, commit, signal, tell });
 
@@ -51,8 +51,8 @@ export async function finalize(project: Project, options: FinalizeOptions): Prom
   return `${prd.name} is done: ${oneLine(prd.plan.title, 200)}\n\n${summaryOf(prd, closing)}\n\n${saved}`.trim();
 }
 
-/** Only a folder that is set aside for PRDs gets them: elsewhere, README.md is about other things. */
-async function listsWith({ path }: PrdFile, root: string, git: Git): Promise<IndexFile[]> {
+/** The indexes with this PRD marked as done. Only a `prds` folder has them: any other README.md is not Ralph's. */
+async function indexesWith({ path }: PrdFile, root: string, git: Git): Promise<IndexFile[]> {
   const folder = dirname(path);
   const onDisk = isPrdFolder(folder) ? await indexedPrds(git, root, folder) : [];
   if (!onDisk.some((prd) => prd.path === path)) return [];
@@ -61,7 +61,7 @@ async function listsWith({ path }: PrdFile, root: string, git: Git): Promise<Ind
 }
 
 async function save({ root }: Project, git: Git, prd: PrdFile, text: string): Promise<string> {
-  const lists = await listsWith(prd, root, git);
+  const lists = await indexesWith(prd, root, git);
   await writeFileAtomic(resolve(root, prd.path), text);
   const message = inertText(`Finalize ${oneLine(prd.name, 100)}`);
   return saveIndexes({ git, root }, lists, { message, beside: isAbsolute(prd.path) ? [] : [prd.path] });

@@ -134,7 +134,7 @@ test("what is wrong with the files stops a run before any call or commit", async
   const user = world.local();
   const other = "ralph/prds/other.md";
   const faults = [
-    [prd(["status: maybe"], { id: "PRD-0002" }), `${other}:6: "maybe" is no value for status.`],
+    [prd(["status: maybe"], { id: "PRD-0002" }), `${other}:6: "maybe" is not a known value for status.`],
     [prd([""]), `PRD-0001 is a duplicate of the one at`],
     [prd(["depends_on: T-9"], { id: "PRD-0002" }), `${other}:6: Broken link: the dependency T-9 does not exist.`],
   ] as const;

@@ -34,21 +34,21 @@ export class FileBacklog implements Backlog {
     const keys = new Set(tasks.map(({ key }) => key));
     return [
       ...tasks.filter(({ closed, change, branch }) => !closed || (change?.state === "merged" && branch.head)),
-      ...(await this.#uncommitted((entry) => !keys.has(entry.key))),
+      ...(await this.#uncommitted((listed) => !keys.has(listed.key))),
     ];
   }
 
   async read(key: string): Promise<Task | undefined> {
-    const wanted = (entry: CatalogTask): boolean => entry.key === key;
+    const wanted = (listed: CatalogTask): boolean => listed.key === key;
     return (await this.#tasks(wanted))[0] ?? (await this.#uncommitted(wanted))[0];
   }
 
   async brief(task: Task): Promise<Brief> {
-    const entry = await this.#entry(task);
-    if (!entry) throw new Error(`${task.name} is no longer in its file.`);
-    const { item, parent } = entry;
-    const spec = await readSpec(this.context.git, this.context.project.root, entry);
-    // The engine tells the agent of the attempts that this clone remembers.
+    const listed = await this.#find(task);
+    if (!listed) throw new Error(`${task.name} is no longer in its file.`);
+    const { item, parent } = listed;
+    const spec = await readSpec(this.context.git, this.context.project.root, listed);
+    // The engine already tells the agent about attempts that this clone has saved, so those entries are left out.
     const remembered = (await this.context.progress.load(task.key)).history.length > 0;
     const entries = parent.file.format === "prd" ? historyOf(parent.file.text, item.id) : [];
     const history = entries.filter((text) => !(remembered && isBareFailure(text)));
@@ -69,15 +69,15 @@ export class FileBacklog implements Backlog {
     return this.context.records.lift(task.key);
   }
 
-  /** The file comes first: a hold in the record that a crash left beside it would outlast the user's `todo`. */
+  /** Writes the file first, and puts the hold in the record only if the file cannot say `blocked`. */
   async escalate(task: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void> {
-    const { held } = await this.writer.record(task.key, {
+    const { written } = await this.writer.record(task.key, {
       status: "blocked",
       text: escalationText(escalation),
       history,
     });
-    const entry = held ? undefined : await this.#entry(task);
-    await recordEscalation(this.context, task.key, escalation, entry && textFingerprint(entry));
+    const listed = written ? undefined : await this.#find(task);
+    await recordEscalation(this.context, task.key, escalation, listed && textFingerprint(listed));
   }
 
   async close(task: Task): Promise<void> {
@@ -95,42 +95,43 @@ export class FileBacklog implements Backlog {
     await recordMerged(this.context, task);
   }
 
-  async #entries(head: Commit): Promise<CatalogTask[]> {
-    return tasksOf(await this.files.catalogAt(head)).filter((entry) => this.selection.hasTask(entry));
+  async #selected(head: Commit): Promise<CatalogTask[]> {
+    return tasksOf(await this.files.catalogAt(head)).filter((listed) => this.selection.hasTask(listed));
   }
 
-  async #entry({ key }: Task): Promise<CatalogTask | undefined> {
-    return (await this.#entries(await this.context.target.head())).find((entry) => entry.key === key);
+  async #find({ key }: Task): Promise<CatalogTask | undefined> {
+    return (await this.#selected(await this.context.target.head())).find((listed) => listed.key === key);
   }
 
-  /** An editor may have saved half of one, so they wait. Left out, they would let the run say that all is done. */
-  async #uncommitted(wanted: (entry: CatalogTask) => boolean): Promise<Task[]> {
+  /** Uncommitted tasks may be half typed, so they are held. They are listed so that the run does not end as finished. */
+  async #uncommitted(wanted: (listed: CatalogTask) => boolean): Promise<Task[]> {
     const entries = (await this.files.edited()).filter(
-      (entry) => wanted(entry) && this.selection.hasTask(entry) && entry.item.status !== "done" && !exclusionOf(entry),
+      (listed) =>
+        wanted(listed) && this.selection.hasTask(listed) && listed.item.status !== "done" && !exclusionOf(listed),
     );
     if (entries.length === 0) return [];
     const target = { name: this.context.target.name, head: await this.context.target.head() };
-    return entries.map((entry) => ({
-      ...namesOf(entry),
+    return entries.map((listed) => ({
+      ...namesOf(listed),
       closed: false,
       hold: {
         kind: "person",
         why: "It is not committed yet.",
-        next: `Commit ${entry.parent.path}, or run Ralph again.`,
+        next: `Commit ${listed.parent.path}, or run Ralph again.`,
       },
       dependencies: [],
       target,
-      branch: { name: branchOf(entry.key), spent: false },
+      branch: { name: branchOf(listed.key), spent: false },
     }));
   }
 
-  async #tasks(wanted: (entry: CatalogTask) => boolean): Promise<Task[]> {
+  async #tasks(wanted: (listed: CatalogTask) => boolean): Promise<Task[]> {
     const context = this.context;
     const recorded = await context.records.keys();
     const [refsOf, head] = await Promise.all([readBranchRefs(context), context.target.head()]);
     const tasks: Task[] = [];
-    for (const entry of (await this.#entries(head)).filter(wanted)) {
-      const { key, item, dependencies } = entry;
+    for (const listed of (await this.#selected(head)).filter(wanted)) {
+      const { key, item, dependencies } = listed;
       const closed = item.status === "done";
       const record = recorded.has(key) ? await context.records.load(key) : noRecord;
       const { branch, change, doneOn } = await readChangeState(context, {
@@ -143,9 +144,9 @@ export class FileBacklog implements Backlog {
       const isOver = closed || change?.state === "merged";
       const hold = isOver
         ? undefined
-        : holdOn(entry, { record, doneOn, featureBranch: context.target.feature?.branch });
+        : holdOn(listed, { record, doneOn, featureBranch: context.target.feature?.branch });
       tasks.push({
-        ...namesOf(entry),
+        ...namesOf(listed),
         closed,
         hold,
         dependencies,

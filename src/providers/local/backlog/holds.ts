@@ -6,15 +6,16 @@ import { type CatalogTask, placeOf } from "./catalog.ts";
 
 export interface HoldFacts {
   record: TaskRecord;
+  /** Another branch on which the task is done. */
   doneOn?: string;
-  /** The branch whose copy of the file counts, if that is a feature's. */
+  /** The feature's branch, if the task file is read from there. */
   featureBranch?: string;
 }
 
-/** Rewording a task answers an escalation that its file could not record. */
+/** Where a file cannot say `blocked`, an escalation holds the task until this fingerprint changes. */
 export const textFingerprint = ({ item }: CatalogTask): string => fingerprint(item.title, item.body);
 
-/** Why the task is no part of any run, if its file says so. */
+/** Why the task's file leaves it out of every run, if it does. */
 export function exclusionOf(
   { name, item, parent }: CatalogTask,
   place = (line?: number): string => placeOf({ path: parent.path, line }),
@@ -35,13 +36,13 @@ export function exclusionOf(
   return undefined;
 }
 
-export function holdOn(entry: CatalogTask, { record, doneOn, featureBranch }: HoldFacts): Hold | undefined {
-  const { item, parent } = entry;
+export function holdOn(task: CatalogTask, { record, doneOn, featureBranch }: HoldFacts): Hold | undefined {
+  const { item, parent } = task;
   const place = (line?: number): string =>
     placeOf({ path: parent.path, line }) + (featureBranch ? ` on ${featureBranch}` : "");
-  const retry = `run the same command with \`--task ${/^[\w./-]+$/.test(entry.name) ? entry.name : entry.key}\``;
-  const aside = exclusionOf(entry, place);
-  if (aside) return aside;
+  const retry = `run the same command with \`--task ${/^[\w./-]+$/.test(task.name) ? task.name : task.key}\``;
+  const exclusion = exclusionOf(task, place);
+  if (exclusion) return exclusion;
   if (item.status === "blocked") {
     const step = `Set its status back to todo in ${place(item.line)}`;
     if (!record.escalation) return { kind: "person", why: "It is marked as blocked.", next: `${step}.` };
@@ -54,7 +55,7 @@ export function holdOn(entry: CatalogTask, { record, doneOn, featureBranch }: Ho
       next: `Merge ${doneOn}, or delete it to have the task done again.`,
     };
   }
-  if (record.escalation?.holds !== textFingerprint(entry)) return undefined;
+  if (record.escalation?.holds !== textFingerprint(task)) return undefined;
   const next = `Reword the task in ${place(item.line)}, or ${retry}.`;
   return { kind: "person", why: escalationSummary(record.escalation), next };
 }

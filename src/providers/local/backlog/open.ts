@@ -24,7 +24,7 @@ export interface TaskFileOptions {
   file?: string;
   label?: string;
   task?: string;
-  /** False for a look: nothing is changed, uncommitted files count, and what would stop a run is only reported. */
+  /** False for `status` and `doctor`: nothing changes, files are read from disk, and fatal problems are only listed. */
   write: boolean;
   emit: Emit;
 }
@@ -66,7 +66,7 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
     if (selection.named) await writer.resume(selection.named);
   }
 
-  // A feature's progress is on its branch alone, so even a look reads it there.
+  // A feature's progress is recorded only on its branch, so `status` reads it there too.
   const readsGit = write || (target.name !== (await checkedOutBranch(git)) && (await target.feature?.read())?.head);
   async function catalogAt(head: Commit): Promise<Catalog> {
     if (!readsGit) return onDisk;
@@ -88,10 +88,10 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
       selection,
       writer,
     ),
-    forge: new LocalForge(context, ({ key }, landing, change) => writer.compose(key, landing, change)),
+    forge: new LocalForge(context, ({ key }, landing, change) => writer.buildLanding(key, landing, change)),
     feature: target.feature && {
       ...target.feature,
-      lacksBacklogEdits: async () => (await unmerged(context, chosen)).length > 0,
+      lacksBacklogEdits: async () => (await unmergedEdits(context, chosen)).length > 0,
     },
     linear: false,
     reserved: reservedIn(location, onDisk).filter((path) => !isAbsolute(path) && !reader.outsideGit.includes(path)),
@@ -99,13 +99,13 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
       const { plans } = await catalogAt(await target.head());
       return overviewOf(
         plans.filter((listed) => selection.hasPlan(listed)),
-        [...problems, ...(await unmerged(context, chosen))],
+        [...problems, ...(await unmergedEdits(context, chosen))],
       );
     },
   };
 }
 
-/** With all of a folder that is set aside for PRDs, or a file that an agent left there would be work. */
+/** A whole PRD folder is reserved, because a file that an agent added to it would become new work. */
 const reservedIn = (location: Location, { plans }: Catalog): string[] => [
   ...new Set(plans.map(({ path }) => path)),
   ...(isPrdFolder(location.folder) ? [location.folder] : []),
@@ -142,8 +142,11 @@ async function specProblems(context: LocalContext, plans: readonly CatalogPlan[]
   return problems;
 }
 
-/** The task files that were edited on a feature's base since its branch last took that in. */
-async function unmerged({ target, repository }: LocalContext, plans: readonly CatalogPlan[]): Promise<FileProblem[]> {
+/** The task files that were edited on a feature's base since the base was last merged into its branch. */
+async function unmergedEdits(
+  { target, repository }: LocalContext,
+  plans: readonly CatalogPlan[],
+): Promise<FileProblem[]> {
   const { base, head } = (await target.feature?.read()) ?? {};
   if (!base || !head) return [];
   const edited = (await repository.changedPaths(head, base.head)).filter((path) =>
@@ -153,7 +156,7 @@ async function unmerged({ target, repository }: LocalContext, plans: readonly Ca
   return edited.map((path) => ({ path, text, fix: "The next run merges them in.", fatal: false }));
 }
 
-/** A task file that the user has deleted goes too, or its tasks would be worked on. */
+/** Commits new, edited and deleted task files. Without the deletion, a deleted file's tasks would be worked on. */
 async function commitTaskFiles(
   { git }: LocalContext,
   reader: TaskFileReader,

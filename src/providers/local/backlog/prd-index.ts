@@ -18,7 +18,7 @@ import { readCatalog } from "./task-file-reader.ts";
 /** Agents read AGENTS.md in every call, so its list must not grow with the project. */
 const MOST_LISTED = 20;
 
-/** What a file is to hold. Nothing has been written yet. */
+/** A file with its refreshed list of PRDs, not yet written. */
 export interface IndexFile {
   path: string;
   text: string;
@@ -78,7 +78,7 @@ async function withIndex(root: string, name: string, content: string, blank: str
 
 /**
  * Writes the lists, and commits them with the files in `beside`. A list in a file that the user is editing stays
- * uncommitted. Returns what there is to say of it.
+ * uncommitted. Returns a message for the user.
  */
 export async function saveIndexes(
   { git, root }: { git: Git; root: string },

@@ -32,29 +32,29 @@ export interface StatusUpdate {
   history: readonly Attempt[];
 }
 
-/** Writes what became of tasks into their files, always starting from the newest text, so that lanes never conflict. */
+/** Writes tasks' statuses into their files. It always starts from the newest text, so that lanes never conflict. */
 export class TaskFileWriter {
   constructor(
     private readonly context: LocalContext,
     private readonly reader: TaskFileReader,
   ) {}
 
-  /** The work as one commit, and after it Ralph's own, which marks the task as done. */
-  async compose(
+  /** Makes one commit with the work, and a second on top of it that marks the task as done. */
+  async buildLanding(
     key: string,
     { tree, target, history }: Landing,
     { summary, message }: StoredChange,
   ): ReturnType<BuildLanding> {
-    const entry = await this.#find(key, target);
-    if (!entry) return undefined;
+    const task = await this.#find(key, target);
+    if (!task) return undefined;
     const { git, repository } = this.context;
-    const trailer = ["interpret-trailers", "--no-divider", `--trailer=Task: ${this.#inert(oneLine(entry.name, 200))}`];
+    const trailer = ["interpret-trailers", "--no-divider", `--trailer=Task: ${this.#inert(oneLine(task.name, 200))}`];
     const commit = await repository.sign(
       { tree, parents: [target] },
       await git.run(trailer, { input: `${message}\n` }),
     );
-    if (this.reader.outsideGit.includes(entry.parent.path)) return { commit, tip: commit };
-    return { commit, ...(await this.#commit(entry, commit, { status: "done", text: summary, history })) };
+    if (this.reader.outsideGit.includes(task.parent.path)) return { commit, tip: commit };
+    return { commit, ...(await this.#commit(task, commit, { status: "done", text: summary, history })) };
   }
 
   /** Takes back Ralph's own escalation. A task that a person blocked stays blocked. */
@@ -62,54 +62,58 @@ export class TaskFileWriter {
     const { records, target } = this.context;
     if (!(await records.load(key)).escalation) return;
     await records.lift(key);
-    const entry = await this.#find(key, await target.head());
-    if (entry?.item.status === "blocked") await this.record(key, { status: "todo", text: "", history: [] });
+    const task = await this.#find(key, await target.head());
+    if (task?.item.status === "blocked") await this.record(key, { status: "todo", text: "", history: [] });
   }
 
-  /** Does nothing where the task has that status, or its file cannot hold it. `held`: the file now says so. */
-  async record(key: string, ending: StatusUpdate): Promise<Pushed & { held?: boolean }> {
+  /** Does nothing if the task has the status already, or its format cannot express it. `written`: the file has it. */
+  async record(key: string, update: StatusUpdate): Promise<Pushed & { written?: boolean }> {
     for (let tries = 1; ; tries++) {
-      let held = false;
+      let written = false;
       const outcome = await this.context.target.advance(async (head) => {
-        const entry = await this.#find(key, head);
-        held = entry?.item.mark(ending.status) !== undefined;
-        if (!entry || !held || [ending.status, "done"].includes(entry.item.status)) return { tip: head };
-        if (!this.reader.outsideGit.includes(entry.parent.path)) return this.#commit(entry, head, ending);
+        const task = await this.#find(key, head);
+        written = task?.item.mark(update.status) !== undefined;
+        if (!task || !written || [update.status, "done"].includes(task.item.status)) return { tip: head };
+        if (!this.reader.outsideGit.includes(task.parent.path)) return this.#commit(task, head, update);
         await writeFileAtomic(
-          resolve(this.context.project.root, entry.parent.path),
-          this.#marked(entry, ending, Date.now()),
+          resolve(this.context.project.root, task.parent.path),
+          this.#updatedText(task, update, Date.now()),
         );
         return { tip: head };
       });
-      if (outcome.kind !== "moved" || tries === TRIES) return { ...outcome, held: held && outcome.kind === "done" };
+      if (outcome.kind !== "moved" || tries === TRIES)
+        return { ...outcome, written: written && outcome.kind === "done" };
     }
   }
 
   async #find(key: string, commit: Commit): Promise<CatalogTask | undefined> {
-    return tasksOf(await this.reader.catalog(commit)).find((entry) => entry.key === key);
+    return tasksOf(await this.reader.catalog(commit)).find((task) => task.key === key);
   }
 
-  async #commit(entry: CatalogTask, parent: Commit, ending: StatusUpdate): Promise<BranchUpdate> {
-    const [{ path }, now] = [entry.parent, Date.now()];
-    const tree = await treeWith(this.context.git, parent, path, this.#marked(entry, ending, now));
-    const subject = `Mark ${this.#inert(oneLine(entry.name, 200))} as ${ending.status}`;
-    const redo = async (): Promise<string | undefined> => {
-      const edited = (await this.reader.edited()).find(({ key }) => key === entry.key);
-      // If the edit is to this very task, the work may not be what the user wants now.
-      const isAlike = edited?.item.status === entry.item.status && textFingerprint(edited) === textFingerprint(entry);
-      return isAlike ? this.#marked(edited, ending, now) : undefined;
+  async #commit(task: CatalogTask, parent: Commit, update: StatusUpdate): Promise<BranchUpdate> {
+    const [{ path }, now] = [task.parent, Date.now()];
+    const tree = await treeWith(this.context.git, parent, path, this.#updatedText(task, update, now));
+    const subject = `Mark ${this.#inert(oneLine(task.name, 200))} as ${update.status}`;
+    const reapply = async (): Promise<string | undefined> => {
+      const edited = (await this.reader.edited()).find(({ key }) => key === task.key);
+      // If the user edited this task itself, the work may no longer be what they want.
+      const isAlike = edited?.item.status === task.item.status && textFingerprint(edited) === textFingerprint(task);
+      return isAlike ? this.#updatedText(edited, update, now) : undefined;
     };
-    return { tip: await this.context.repository.sign({ tree, parents: [parent] }, subject), carry: { path, redo } };
+    return {
+      tip: await this.context.repository.sign({ tree, parents: [parent] }, subject),
+      taskFile: { path, reapply },
+    };
   }
 
-  #marked({ item, parent }: CatalogTask, { status, text, history }: StatusUpdate, now: number): string {
+  #updatedText({ item, parent }: CatalogTask, { status, text, history }: StatusUpdate, now: number): string {
     const entry = (at: number, outcome: string, ...texts: string[]): HistoryEntry => ({
       at,
       subject: item.id,
       outcome,
       text: bound(this.context.project.secrets.redact(texts.join("\n\n")).trim(), HISTORY_ENTRY_LIMIT),
     });
-    // The entry that blocks the task has the words of an agent that asked for a person.
+    // An agent's request for a person is quoted in the final entry, so it gets no entry of its own.
     const failures = history.flatMap(({ at, mode, summary, failure }) =>
       failure && failure.cause !== "blocked"
         ? [entry(at, `${FAILED} ${mode}, ${failure.cause}`, readSubject(summary).body, failure.text)]

@@ -57,11 +57,11 @@ export async function commitAlone(git: Git, paths: readonly string[], message: s
   if (untracked.length > 0) await run(["reset", "--quiet"], untracked);
   throw new UserError(
     `git would not commit ${files.join(", ")}: ${reasonIn(stderr)}`,
-    "Mend that, or commit the file yourself, and run the command again.",
+    "Fix that, or commit the file yourself, and run the command again.",
   );
 }
 
-/** Those of `paths` that differ from the last commit, each with git's two letters for how. Ignored files do not. */
+/** The `paths` that differ from the last commit, each with its two-letter status. Ignored files are left out. */
 export async function uncommitted(git: Git, paths: readonly string[]): Promise<{ path: string; state: string }[]> {
   if (paths.length === 0) return [];
   const status = "--no-optional-locks --literal-pathspecs status --porcelain -z --no-renames --untracked-files=all --";
@@ -77,7 +77,7 @@ async function isBeingRebased(git: Git, ref: string): Promise<boolean> {
   return rebased.some((name) => name.trim() === ref);
 }
 
-/** Editors and shell prompts take git's locks for a moment at a time, and git tells so in words alone. */
+/** Editors and shell prompts take git's locks for a moment at a time, and git has no exit code for that. */
 async function retryWhileLocked(attempt: () => Promise<GitResult>): Promise<GitResult> {
   for (const pause of LOCK_PAUSES_MS) {
     const result = await attempt();

@@ -1,4 +1,4 @@
-/** Reads a task's branch and change from its record and from git, which has the last word. */
+/** Reads a task's branch and change from its record and from git. Where the two disagree, git is right. */
 import { branchHead, isOn } from "../../../git/commits.ts";
 import { parseRefs } from "../../../git/local-refs.ts";
 import type { Branch, Change, Commit } from "../../../model/task.ts";
@@ -14,20 +14,21 @@ export interface ChangeState {
 
 export const branchOf = (key: string): string => `ralph/${key}`;
 
-/** A task's branch, and where the progress store last put it to show work that is only saved. */
 export interface BranchRefs {
+  /** Where the task's branch is. */
   actual?: Commit;
+  /** Where the progress store last put the branch, to show work that is saved and not yet pushed. */
   shown?: Commit;
 }
 
-/** Of every task, at one moment. */
+/** Reads the refs of every task at one moment. */
 export async function readBranchRefs({ git }: LocalContext): Promise<(key: string) => BranchRefs> {
   const format = "--format=%(objectname)%09%(refname)";
   const refs = parseRefs(await git.run(["for-each-ref", format, "refs/heads/ralph/", "refs/ralph/shown/"]));
   return (key) => ({ actual: refs.get(`refs/heads/${branchOf(key)}`), shown: refs.get(`refs/ralph/shown/${key}`) });
 }
 
-/** Saved work is not published, whereas a person's commit is. */
+/** The branch's head as a forge would see it: a person's commits count as pushed, and merely saved work does not. */
 export async function lastPushed(
   { git }: LocalContext,
   { published }: TaskRecord,

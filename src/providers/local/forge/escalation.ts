@@ -6,7 +6,7 @@ import type { LocalContext } from "./context.ts";
 
 export const escalationText = ({ why, details }: Escalation): string => `${why}\n\n${details}`.trim();
 
-/** With the start of the details, such as the agent's question, as there is no pull request to read them on. */
+/** Includes the start of the details, such as the agent's question, since no pull request shows them. */
 export const escalationSummary = ({ why, details }: Escalation): string => `${why} ${oneLine(details, 200)}`.trim();
 
 export async function recordEscalation(

@@ -25,7 +25,7 @@ export class LocalForge implements Forge {
     private readonly buildLanding: BuildLanding,
   ) {}
 
-  /** Every commit is here already. */
+  /** The local repository has every commit already. */
   async fetch(): Promise<void> {}
 
   /** No change is ever a draft. */
@@ -38,7 +38,7 @@ export class LocalForge implements Forge {
     if (pushed.kind !== "done") return pushed;
     await this.context.records.update(task.key, ({ change }) => {
       if (change?.state !== "open" || change.head === commit) return { published: commit };
-      // A record that is open while the task has no change is what a crash or a deleted branch left behind.
+      // If the task has no change, its open record was left by a crash or a deleted branch, and is dropped.
       return { published: commit, change: task.change ? { ...change, head: commit } : { ...change, state: "dropped" } };
     });
     return pushed;
@@ -90,7 +90,7 @@ export class LocalForge implements Forge {
     return { kind: "merged", commit: landed };
   }
 
-  /** A branch that a person has checked out stays. */
+  /** A branch that a person has checked out is not deleted. */
   async deleteBranch(task: Task): Promise<void> {
     const { git, records } = this.context;
     if (task.branch.head) await moveBranch(git, task.branch.name, undefined, task.branch.head);

@@ -6,35 +6,35 @@ import type { Pushed } from "../../../model/ports.ts";
 import type { Commit } from "../../../model/task.ts";
 import { checkedOutBranch, moveBranch, uncommitted } from "./branches.ts";
 
-/** Where a branch is to go. */
+/** The commit that a branch is to move to. */
 export interface BranchUpdate {
   tip: Commit;
-  /** The task file that it changes. `redo` makes that change to the file as it is on disk, unless the two clash. */
-  carry?: { path: string; redo(): Promise<string | undefined> };
+  /** The task file that it changes. `reapply` makes the same change to the user's edited copy, unless they clash. */
+  taskFile?: { path: string; reapply(): Promise<string | undefined> };
 }
 
 export async function moveKeepingEdits(
   { git, root }: { git: Git; root: string },
   branch: string,
-  { tip, carry }: BranchUpdate,
+  { tip, taskFile }: BranchUpdate,
   from: Commit | undefined,
 ): Promise<Pushed> {
   const plain = await moveBranch(git, branch, tip, from);
-  if (plain.kind !== "refused" || !carry || (await checkedOutBranch(git)) !== branch) return plain;
-  const [edit] = await uncommitted(git, [carry.path]);
-  if (edit?.state !== " M" || (await carry.redo()) === undefined) return plain;
+  if (plain.kind !== "refused" || !taskFile || (await checkedOutBranch(git)) !== branch) return plain;
+  const [edit] = await uncommitted(git, [taskFile.path]);
+  if (edit?.state !== " M" || (await taskFile.reapply()) === undefined) return plain;
 
   // A fast-forward does not touch a file whose index entry is the new one already.
   const stage = (commit: string): Promise<unknown> =>
-    git.attempt(["--literal-pathspecs", "reset", "--quiet", commit, "--", carry.path]);
+    git.attempt(["--literal-pathspecs", "reset", "--quiet", commit, "--", taskFile.path]);
   await stage(tip);
   const moved = await moveBranch(git, branch, tip, from);
   if (moved.kind !== "done") {
     await stage("HEAD");
     return moved;
   }
-  // Last, so that no crash leaves the file saying "done" of work that has not landed.
-  const text = await carry.redo();
-  if (text !== undefined) await writeFileAtomic(resolve(root, carry.path), text);
+  // The file is written last, so that no crash leaves the file saying "done" of work that has not landed.
+  const text = await taskFile.reapply();
+  if (text !== undefined) await writeFileAtomic(resolve(root, taskFile.path), text);
   return moved;
 }

@@ -18,7 +18,7 @@ const StoredChange = z.object({
   head: z.string(),
   /** The agent's account of the work. */
   summary: z.string(),
-  /** Of the commit that it was opened with. It is in the project's style, and has passed its hooks. */
+  /** The message of the change's first commit, which is in the project's style and has passed its hooks. */
   message: z.string(),
   notes: z.array(StoredNote),
   /**
@@ -29,24 +29,24 @@ const StoredChange = z.object({
 });
 export type StoredChange = z.infer<typeof StoredChange>;
 
-/** What GitHub would know of a task. Only the runner that has claimed the task writes it. */
+/** Stands in for a task's pull request. Only the runner that has claimed the task writes it. */
 const TaskRecord = z.object({
   version: z.literal(1),
   /** The branch as it was last pushed. The branch itself may be ahead, with work that is only saved. */
   published: z.string().optional(),
   change: StoredChange.optional(),
-  /** The latest. Where no task file can say so, it holds the task while `holds` is the fingerprint of its text. */
+  /** The latest escalation. It holds the task for as long as `holds` equals the fingerprint of the task's text. */
   escalation: z
     .object({ id: z.string(), why: z.string(), details: z.string(), holds: z.string().optional() })
     .optional(),
-  /** How often the task was closed, where no task file tells of it. */
+  /** How many times a prompt was finished. A prompt has no task file to record that in. */
   closings: z.number().optional(),
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
 
 export const noRecord: TaskRecord = { version: 1 };
 
-/** One file a task, in the git directory that all worktrees share. */
+/** One file for each task, in the git directory that all worktrees share. */
 export class TaskRecords {
   readonly #folder: string;
 
@@ -75,7 +75,7 @@ export class TaskRecords {
     await writeFileAtomic(this.#path(key), `${JSON.stringify({ ...record, ...change(record) }, undefined, 2)}\n`);
   }
 
-  /** Changes the task's change, if it has an open one. */
+  /** Updates the task's open change, if it has one. */
   amend(key: string, amendment: (change: StoredChange) => Partial<StoredChange>): Promise<void> {
     return this.update(key, ({ change }) =>
       change?.state === "open" ? { change: { ...change, ...amendment(change) } } : {},
@@ -86,7 +86,7 @@ export class TaskRecords {
     return this.amend(key, ({ notes }) => (notes.some(({ id }) => id === note.id) ? {} : { notes: [...notes, note] }));
   }
 
-  /** The task may be worked on again. Why it stopped is kept for the agent. */
+  /** Lifts the escalation's hold, and keeps its reason for the next agent to read. */
   lift(key: string): Promise<void> {
     return this.update(key, ({ escalation }) => ({ escalation: escalation && { ...escalation, holds: undefined } }));
   }

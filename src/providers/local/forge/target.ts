@@ -9,7 +9,7 @@ import type { Commit } from "../../../model/task.ts";
 import { checkedOutBranch, moveBranch } from "./branches.ts";
 import { type BranchUpdate, moveKeepingEdits } from "./merge-with-edits.ts";
 
-/** What a look reports as the head of a branch that has no commit yet. */
+/** What `status` reports as the head of a branch that has no commit yet. */
 const UNBORN = "0".repeat(40);
 
 /** The local branch that work lands on. */
@@ -60,7 +60,7 @@ export class TargetBranch {
     return target;
   }
 
-  /** Until a feature's branch exists, its base's. */
+  /** For a feature whose branch does not exist yet, this is the head of its base. */
   async head(): Promise<Commit> {
     return (this.feature && (await branchHead(this.git, this.name))) ?? this.baseHead();
   }
@@ -81,7 +81,7 @@ export class TargetBranch {
     );
   }
 
-  /** Moves the branch to what `build` makes of its head, which may be that head. Undefined counts as `moved`. */
+  /** Moves the branch to the commit that `build` makes from its head. If `build` makes none, the result is `moved`. */
   advance(build: (head: Commit) => Promise<BranchUpdate | undefined>): Promise<Pushed> {
     return this.#oneAtATime(async () => {
       const from = await branchHead(this.git, this.name);

@@ -70,7 +70,7 @@ export class Fields {
     const found = Object.entries(meanings).find(([word]) => normalKey(word) === normalKey(text));
     if (found) return found[1];
     const fix = `Use one of: ${Object.keys(meanings).join(", ")}.`;
-    throw new MalformedFile(this.get(name)?.line ?? this.line, `"${text}" is no value for ${name}.`, fix);
+    throw new MalformedFile(this.get(name)?.line ?? this.line, `"${text}" is not a known value for ${name}.`, fix);
   }
 
   /** Every field but these, as Markdown, so that nothing its author wrote is kept from the agent. */

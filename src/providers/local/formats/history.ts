@@ -31,7 +31,7 @@ function find(text: string): { section?: Heading; entries: Heading[]; slice: (li
   };
 }
 
-/** The PRD's prose. */
+/** The PRD's prose, without its front matter and its History. */
 export function withoutHistory(text: string): string {
   const { section, slice } = find(text);
   return withLineFeeds(section ? slice(1, section.line) + slice(section.end, Infinity) : slice(1, Infinity)).trim();
@@ -46,7 +46,7 @@ export function historySection(text: string): string {
 /** The entries whose heading names the task, oldest first. */
 export function historyOf(text: string, id: string): string[] {
   const { entries, slice } = find(text);
-  // Without the date, in which a numeric id would find itself.
+  // The date is removed first, because a numeric id could match a part of it.
   const names = (heading: string): boolean =>
     ` ${fold(heading).replace(/^[\d-]{10}|[:,()*`]/g, " ")} `.includes(` ${fold(id)} `);
   return entries
@@ -75,7 +75,7 @@ export function appendHistory(text: string, entries: readonly HistoryEntry[]): E
   return [{ offset, length: 0, content: ["", ...(section ? [] : ["# History"]), ...added].join("\n\n") }];
 }
 
-/** As a quotation, the text can form no heading, and whatever it opens ends with it. */
+/** The text is written as a quotation, so that it cannot form a heading or leave a code block open. */
 function render({ at, subject, outcome, text }: HistoryEntry, level: number): string {
   const time = new Date(at).toISOString().slice(11, 19);
   const heading = `${"#".repeat(level)} ${dateOf(at)} — ${oneLine(inertMarkdown(subject), 100)} ${outcome} (${time} UTC)`;

@@ -12,7 +12,7 @@ export function readJson(text: string): Field {
   const [error] = errors;
   if (error) {
     const reason = printParseErrorCode(error.error).replace(/\B(?=[A-Z])/g, " ");
-    throw new MalformedFile(lines.at(error.offset), `This is not valid JSON: ${reason.toLowerCase()}.`, "Mend it.");
+    throw new MalformedFile(lines.at(error.offset), `This is not valid JSON: ${reason.toLowerCase()}.`, "Correct it.");
   }
 
   function convert(node: Node | undefined): Field {

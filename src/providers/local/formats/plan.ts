@@ -16,7 +16,7 @@ export interface DependencyId {
 /** A task as its file has it. */
 export interface PlanItem {
   id: string;
-  /** What tells it from the plan's other items, however the file is rearranged. */
+  /** Tells the item from the plan's others even after the file is rearranged. The task's key is derived from it. */
   identity: string;
   line: number;
   title: string;
@@ -32,9 +32,9 @@ export interface PlanItem {
 
 /** A PRD, a feature, or all of a file that has neither. */
 export interface Plan {
-  /** Missing where the file's path is all that names it. */
+  /** Missing if the plan has no name but its file's path. */
   id?: string;
-  /** Where one file is reused for plan after plan, what tells them apart. */
+  /** Tells apart the plans that one file holds over time, so that their tasks get different keys. */
   edition?: string;
   line: number;
   title: string;

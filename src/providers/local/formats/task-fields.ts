@@ -75,5 +75,9 @@ function priorityOf(entry: Fields): number {
   const priority = Number(PRIORITY[text.toLowerCase()] ?? text.replace(/^p(?=\d)/i, ""));
   if (Number.isFinite(priority)) return priority;
   const line = entry.get("priority")?.line ?? entry.line;
-  throw new MalformedFile(line, `"${text}" is no priority.`, "Use a number (lower comes first), high, medium or low.");
+  throw new MalformedFile(
+    line,
+    `"${text}" is not a priority.`,
+    "Use a number (lower comes first), high, medium or low.",
+  );
 }

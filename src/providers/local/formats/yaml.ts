@@ -13,7 +13,7 @@ export function readYaml(text: string): Field {
   const { contents, errors } = parseYaml(text);
   const [error] = errors;
   if (error) {
-    const fix = "Mend it. Indent with spaces, and put quotes around text that holds a colon.";
+    const fix = "Correct it. Indent with spaces, and put quotes around text that holds a colon.";
     throw new MalformedFile(lines.at(error.pos[0]), `The front matter is not valid YAML: ${error.message}.`, fix);
   }
 

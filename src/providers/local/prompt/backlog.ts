@@ -8,7 +8,7 @@ import type { LocalContext } from "../forge/context.ts";
 import { readBranchRefs, readChangeState } from "../forge/change-state.ts";
 import type { PromptRequest } from "./request.ts";
 
-/** One task. Running the command again is how a person reopens or resumes it, so only what happens after `start` counts. */
+/** A prompt as a backlog of one task. Running the command again reopens it, so closings and holds in `start` do not count. */
 export class PromptBacklog implements Backlog {
   constructor(
     private readonly context: LocalContext,
@@ -38,7 +38,7 @@ export class PromptBacklog implements Backlog {
     return recordEscalation(this.context, this.key, escalation, this.key);
   }
 
-  /** Counted first: a merged change that is settled and not counted would look like one to do again. */
+  /** Counts the closing first. After a crash, a change recorded as merged and not counted would be done again. */
   async close(task: Task): Promise<void> {
     await this.context.records.update(this.key, () => ({
       closings: (this.start.closings ?? 0) + 1,

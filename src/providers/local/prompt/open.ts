@@ -28,23 +28,23 @@ export async function openPrompt(project: Project, options: PromptOptions): Prom
   const request = await readRequest(project.root, options.cwd ?? project.root, options.argument);
   const context = await openLocalContext(project, options);
   const { target, records } = context;
-  // People write job after job into one PROMPT.md, so other text is another task, and inherits no unfinished work.
+  // People write job after job into one PROMPT.md, so new text gets a new key and inherits no unfinished work.
   const key = taskKey(["prompt", project.secrets.redact(request.title)], [target.name, request.text]);
   if (options.write && options.fresh) await startOver(context, key, options.emit);
   if (options.write) await records.lift(key);
   return {
     scope: request.path ? `the prompt in ${request.path}` : "one prompt",
     target: target.name,
-    backlog: new PromptBacklog(context, key, request, await asOfStart(context, key, options.write)),
-    forge: new LocalForge(context, keepingCommits(context)),
+    backlog: new PromptBacklog(context, key, request, await recordAtStart(context, key, options.write)),
+    forge: new LocalForge(context, mergeWithoutSquashing(context)),
     feature: target.feature,
     linear: false,
     reserved: [],
   };
 }
 
-/** A run that was cut off between closing and tidying up is finished, not started anew. */
-async function asOfStart({ git, records }: LocalContext, key: string, lifted: boolean): Promise<TaskRecord> {
+/** The record at the start of this run. If the last run crashed before deleting its branch, this run only finishes that. */
+async function recordAtStart({ git, records }: LocalContext, key: string, lifted: boolean): Promise<TaskRecord> {
   const record = await records.load(key);
   const { change, published, closings = 0, escalation } = record;
   const untidy =
@@ -52,7 +52,7 @@ async function asOfStart({ git, records }: LocalContext, key: string, lifted: bo
   return { ...record, closings: closings - Number(untidy), escalation: lifted ? undefined : escalation };
 }
 
-const keepingCommits =
+const mergeWithoutSquashing =
   ({ repository, project }: LocalContext): BuildLanding =>
   async (task, { head, target, tree }) => {
     const isAhead = (await repository.contains(head, target)) && (await repository.read(head)).tree === tree;
@@ -61,7 +61,7 @@ const keepingCommits =
     return { commit, tip: commit };
   };
 
-/** Shelves before it forgets, so that a crash in between loses nothing. */
+/** Copies earlier work to a branch of its own before deleting anything, so that a crash loses nothing. */
 async function startOver({ git, progress, records, target }: LocalContext, key: string, emit: Emit): Promise<void> {
   const branch = branchOf(key);
   const actual = await branchHead(git, branch);

@@ -23,7 +23,7 @@ export interface PromptRequest {
 
 export async function readRequest(root: string, cwd: string, argument: string): Promise<PromptRequest> {
   const absolute = resolve(cwd, argument);
-  // Whatever keeps it from being a file, its length included, makes it a prompt.
+  // Any failure of stat, such as a name that is too long, means that the argument is a prompt.
   const stats = argument.trim() ? await stat(absolute).catch(() => undefined) : undefined;
   if (!stats) {
     if (!looksLikePath(argument.trim())) return request("The prompt", argument);

@@ -7,7 +7,7 @@ describe("stories", () => {
   test("reads the sample", () => {
     expect(parseTaskFile(stories)).toMatchObject({
       format: "stories",
-      plans: [{ title: "Shop", labels: ["basket"], edition: "ralph/basket", status: "active" }],
+      plans: [{ title: "Shop", label: "basket", edition: "ralph/basket", status: "active" }],
     });
     expect(itemsOf(stories)).toMatchObject([
       {
@@ -44,7 +44,7 @@ describe("stories", () => {
 
   test.each([
     ['"Remove an item",', '"Remove an item"', /^18: This is not valid JSON: comma expected/],
-    ['"passes": false', '"passes": "soon"', /^20: "soon" is no value for passes/],
+    ['"passes": false', '"passes": "soon"', /^20: "soon" is not a known value for passes/],
     ['["US-001"]', '[{ "id": "US-001" }]', /^19: Expected a single value for a dependency/],
     ["  ]\n}\n", "", /not valid JSON/],
   ])("names the line where %j becomes %j", (good, bad, fault) => {
