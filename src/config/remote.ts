@@ -11,10 +11,22 @@ function configuredHosts(env: NodeJS.ProcessEnv): string[] {
   });
 }
 
+export interface RemoteUrl {
+  /** In lower case, and empty for a local path. */
+  host: string;
+  /** Without `.git`. */
+  path: string;
+  overHttp: boolean;
+}
+
+export function parseRemoteUrl(url: string): RemoteUrl {
+  const [, urlHost, scpHost = "", path = ""] = REMOTE.exec(url.trim()) ?? [];
+  return { host: (urlHost ?? scpHost).toLowerCase(), path, overHttp: /^https?:/i.test(url) };
+}
+
 /** `owner/name`, if the remote is on GitHub. The same name on another host would be someone else's repository there. */
 export function repositoryOf(url: string, env: NodeJS.ProcessEnv): string | undefined {
-  const [, urlHost, scpHost, path = ""] = REMOTE.exec(url.trim()) ?? [];
-  const host = (urlHost ?? scpHost ?? "").toLowerCase();
-  const onGitHub = [...GITHUB_HOSTS, ...configuredHosts(env)].includes(host) || SSH_ALIAS.test(scpHost ?? "");
+  const { host, path, overHttp } = parseRemoteUrl(url);
+  const onGitHub = [...GITHUB_HOSTS, ...configuredHosts(env)].includes(host) || (!overHttp && SSH_ALIAS.test(host));
   return onGitHub && /^[\w.-]+\/[\w.-]+$/.test(path) ? path : undefined;
 }

@@ -1,7 +1,7 @@
-import pRetry from "p-retry";
 import type { Clock } from "../clock.ts";
 import { Outage, UserError } from "../errors.ts";
 import type { Emit } from "../events.ts";
+import { backoffMs, OUTAGE_MS, retry } from "../retry.ts";
 import { oneLine } from "../text/bound.ts";
 import { RemoteError } from "./remote-errors.ts";
 import type { Git, GitOptions, GitResult, GitSetting } from "./git.ts";
@@ -17,8 +17,6 @@ export interface RemoteOptions {
   emit: Emit;
 }
 
-const OUTAGE_MS = 10 * 60_000;
-const LONGEST_PAUSE_MS = 30_000;
 /** Git is stopped after this long without output. Transfers report their progress, so a slow one is not stopped. */
 const SILENCE_MS = 2 * 60_000;
 /** How long a command may go on once the run is stopping. */
@@ -68,32 +66,27 @@ export class Remote {
     const { clock, signal, emit } = this.options;
     const started = clock.now();
     let unknown = 0;
-    return pRetry(exchange, {
-      retries: Infinity,
-      // The pause is taken in `onFailedAttempt`, on the run's clock.
-      minTimeout: 0,
-      onFailedAttempt: async ({ error, attemptNumber }) => {
-        if (!(error instanceof RemoteError)) throw error;
-        signal.throwIfAborted();
-        if (error.kind === "credentials") {
-          throw new UserError(
-            `The remote did not accept git's credentials:\n${error.message}`,
-            "Check that the token or SSH key is valid and may push to the repository. `ralph doctor` tests it.",
-          );
-        }
-        if (error.kind === "unknown" && ++unknown === UNKNOWN_TRIES) {
-          throw new UserError(`Git failed on the remote:\n${error.message}`, "Check that `git fetch` works here.");
-        }
-        if (clock.now() - started >= OUTAGE_MS) {
-          throw new Outage(
-            `Git could not reach the remote for ten minutes:\n${error.message}`,
-            "Check the network, then run the same command again.",
-          );
-        }
-        const text = `Git will try the remote again: ${oneLine(error.message, 200)}`;
-        emit({ type: "notice", level: attemptNumber === 2 ? "warn" : "debug", text });
-        await clock.sleep(Math.min(250 * 2 ** attemptNumber, LONGEST_PAUSE_MS), signal);
-      },
+    return retry(exchange, { clock, signal }, (error, failures) => {
+      if (!(error instanceof RemoteError)) throw error;
+      signal.throwIfAborted();
+      if (error.kind === "credentials") {
+        throw new UserError(
+          `The remote did not accept git's credentials:\n${error.message}`,
+          "Check that the token or SSH key is valid and may push to the repository. `ralph doctor` tests it.",
+        );
+      }
+      if (error.kind === "unknown" && ++unknown === UNKNOWN_TRIES) {
+        throw new UserError(`Git failed on the remote:\n${error.message}`, "Check that `git fetch` works here.");
+      }
+      if (clock.now() - started >= OUTAGE_MS) {
+        throw new Outage(
+          `Git could not reach the remote for ten minutes:\n${error.message}`,
+          "Check the network, then run the same command again.",
+        );
+      }
+      const text = `Git will try the remote again: ${oneLine(error.message, 200)}`;
+      emit({ type: "notice", level: failures === 2 ? "warn" : "debug", text });
+      return backoffMs(500, failures);
     });
   }
 

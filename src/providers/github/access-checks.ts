@@ -7,12 +7,12 @@ import { Protection } from "./graphql/operations.ts";
 export type Rights =
   /** A classic or OAuth token. */
   | { kind: "scopes"; scopes: string[]; isPrivate: boolean }
-  /** A fine-grained or App token, whose permissions GitHub does not list. These are the ones that a read was denied for. */
+  /** A fine-grained or App token. GitHub does not list its permissions, so `denied` names those whose probe failed. */
   | { kind: "permissions"; denied: string[] };
 
 export async function readRights({ client, repository }: Connection): Promise<Rights> {
   const { at, defaultBranch: ref = "HEAD" } = repository;
-  const { headers, data } = await client.read(({ rest }) => rest("GET /repos/{owner}/{repo}", at));
+  const { headers, data } = await client.get("GET /repos/{owner}/{repo}", at);
   const scopes = headers["x-oauth-scopes"];
   if (scopes !== undefined)
     return { kind: "scopes", scopes: scopes.split(/,\s*/).filter(Boolean), isPrivate: data.private };

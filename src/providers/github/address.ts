@@ -1,45 +1,37 @@
 /** Which GitHub to talk to, and with which token. */
 import { execa } from "execa";
+import { parseRemoteUrl, type RemoteUrl } from "../../config/remote.ts";
 import { UserError } from "../../errors.ts";
+import { sameName } from "../shared/labels.ts";
 
 export interface ServerAddress {
   /** As `gh` and git know it: `github.com`, `acme.ghe.com`, `git.example.com`. */
   host: string;
   apiUrl: string;
-  /** The user's environment names it. Otherwise only a remote does, and anybody may have written that. */
+  /** The user's environment names the host. Otherwise only a git remote does, which anybody may have written. */
   chosen: boolean;
 }
 
-interface GitRemote {
-  name: string;
-  /** Missing for a path. */
-  host?: string;
-  /** `owner/name`, in lower case. */
-  repo: string;
-  overHttp: boolean;
-}
-
-const REMOTE_URL =
-  /^(?:[\w+]+:\/\/(?:[^/]*@)?([^/:]*)(?::\d+)?\/|(?:[^/@]+@)?([^/:]+):)?.*?([^/:]+\/[^/]+?)(?:\.git)?\/*$/;
+type GitRemote = RemoteUrl & { name: string };
 
 /** From `git remote --verbose`: each remote once for fetching and once for pushing, with `origin` first. */
 export function parseRemotes(listing: string): GitRemote[] {
-  const remotes = [...listing.matchAll(/^(\S+)\t(\S+)/gm)].map(([, name = "", url = ""]) => {
-    const [, urlHost, scpHost, repo = ""] = REMOTE_URL.exec(url.toLowerCase()) ?? [];
-    return { name, host: urlHost ?? scpHost, repo, overHttp: /^https?:/i.test(url) };
-  });
+  const remotes = [...listing.matchAll(/^(\S+)\t(\S+)/gm)].map(([, name = "", url = ""]) => ({
+    name,
+    ...parseRemoteUrl(url),
+  }));
   return remotes.sort((a, b) => Number(b.name === "origin") - Number(a.name === "origin"));
 }
 
 /**
- * The user's remote for a repository, so that git reaches it in the way they have set up. A namesake on another host
- * does not count: it would be sent the token.
+ * The name of the user's remote for a repository, so that git reaches it the way they have set up. A repository of the
+ * same name on another host does not count, as it would be sent the token.
  */
 export function remoteFor(remotes: readonly GitRemote[], names: readonly string[], webUrl: string): string | undefined {
   const { hostname } = new URL(webUrl);
-  const leadsThere = ({ host, repo, overHttp }: GitRemote): boolean =>
-    names.some((name) => name.toLowerCase() === repo) &&
-    (host === hostname || (hostname === "github.com" && !overHttp && host !== undefined && isAlias(host)));
+  const leadsThere = ({ host, path, overHttp }: GitRemote): boolean =>
+    names.some((name) => sameName(name, path)) &&
+    (host === hostname || (hostname === "github.com" && !overHttp && isAlias(host)));
   return remotes.find(({ name }) => remotes.filter((other) => other.name === name).every(leadsThere))?.name;
 }
 
@@ -54,8 +46,8 @@ export function findAddress(env: NodeJS.ProcessEnv, remoteHost: string | undefin
   if (apiUrl) {
     if (!/^https?:\/\//.test(apiUrl) || !URL.canParse(apiUrl)) {
       throw new UserError(
-        `GITHUB_API_URL is "${apiUrl}", which is no address.`,
-        "Set it to the likes of https://git.example.com/api/v3, or unset it.",
+        `GITHUB_API_URL is "${apiUrl}", which is not a URL.`,
+        "Set it to an address such as https://git.example.com/api/v3, or unset it.",
       );
     }
     const { host } = new URL(apiUrl);
@@ -66,7 +58,10 @@ export function findAddress(env: NodeJS.ProcessEnv, remoteHost: string | undefin
     .toLowerCase()
     .replace(/^https?:\/\/|\/+$/g, "");
   if (named && !URL.canParse(apiOf(named))) {
-    throw new UserError(`GH_HOST is "${named}", which is no host.`, "Set it to the likes of git.example.com.");
+    throw new UserError(
+      `GH_HOST is "${named}", which is not a host name.`,
+      "Set it to a host such as git.example.com.",
+    );
   }
   const host = named || (remoteHost && !isAlias(remoteHost) ? remoteHost : "github.com");
   return { host, apiUrl: apiOf(host), chosen: Boolean(named) || host === "github.com" };
@@ -75,7 +70,7 @@ export function findAddress(env: NodeJS.ProcessEnv, remoteHost: string | undefin
 const CLOUD_VARIABLES = ["GH_TOKEN", "GITHUB_TOKEN"];
 const SERVER_VARIABLES = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 
-/** A variable does not say which host its token is for, so none goes to a host that only a remote names. */
+/** A variable does not say which host its token is for, so no such token goes to a host that only a remote names. */
 function tokenVariables({ host, chosen }: ServerAddress): string[] {
   if (!chosen) return [];
   return isCloud(host) ? CLOUD_VARIABLES : [...SERVER_VARIABLES, ...CLOUD_VARIABLES];

@@ -5,6 +5,7 @@ import { lazy } from "../../cache.ts";
 import type { Refs } from "../../git/refs.ts";
 import { Remote } from "../../git/remote.ts";
 import { RemoteRefs } from "../../git/remote-refs.ts";
+import { sameName } from "../shared/labels.ts";
 import { type ServerAddress, findAddress, findToken, parseRemotes, remoteFor } from "./address.ts";
 import { Client } from "./client/client.ts";
 import { Refusal, ignoreStatus } from "./client/faults.ts";
@@ -18,19 +19,19 @@ export interface GitHubRepository {
   id: string;
   /** `owner/name`, as GitHub spells it today. */
   name: string;
-  /** The two halves, as requests take them. */
+  /** The owner and the name, as requests take them. */
   at: { owner: string; repo: string };
   url: string;
-  /** Missing while it has no commit. */
+  /** Missing while the repository has no commit. */
   defaultBranch?: string;
   archived: boolean;
   fork: boolean;
   hasIssues: boolean;
-  /** Undefined for an App's token, of which GitHub does not say. */
+  /** Undefined for an App's token, whose permission GitHub does not report. */
   canPush?: boolean;
-  /** The one that Ralph likes best comes first. */
+  /** The allowed methods, in Ralph's order of preference. */
   mergeMethods: MergeMethod[];
-  /** How git reaches it. */
+  /** How git reaches the repository. */
   remote: Remote;
   refs: Refs;
 }
@@ -48,7 +49,7 @@ export interface Connection {
   repository: GitHubRepository;
   /** The repository's own refs. */
   refs: Refs;
-  /** Where a feature starts from and is proposed to. Without the setting, the repository itself. */
+  /** The repository that features start from and are proposed to: the `upstream` setting, or else this one. */
   upstream(): Promise<GitHubRepository>;
   /** The GraphQL fragments that this server does not have the fields for. */
   unsupportedFragments: string[];
@@ -65,12 +66,12 @@ export async function connect(project: Project, options: ClientOptions): Promise
   }
   const git = new Git(project);
   const remotes = parseRemotes(await git.run(["remote", "--verbose"]));
-  const address = findAddress(project.env, remotes.find((remote) => remote.repo === repo.toLowerCase())?.host);
+  const address = findAddress(project.env, remotes.find(({ path }) => sameName(path, repo))?.host);
   const { token, from } = await findToken(address, project.env);
   project.secrets.add(token);
   const client = new Client({ apiUrl: address.apiUrl, token }, options);
 
-  async function look(
+  async function readRepository(
     name: string,
     setting: string,
   ): Promise<Pick<Connection, "repository" | "viewer" | "unsupportedFragments">> {
@@ -92,7 +93,7 @@ export async function connect(project: Project, options: ClientOptions): Promise
     }
     const fields = new Set(facts.issueType?.fields?.map((field) => field.name));
     const url = remoteFor(remotes, [name, found.nameWithOwner], found.url) ?? `${found.url}.git`;
-    const reach = { ...options, url, token };
+    const access = { ...options, url, token };
     const allowed = {
       squash: found.squashMergeAllowed,
       merge: found.mergeCommitAllowed,
@@ -115,14 +116,14 @@ export async function connect(project: Project, options: ClientOptions): Promise
         hasIssues: found.hasIssuesEnabled,
         canPush: found.viewerPermission ? ["ADMIN", "MAINTAIN", "WRITE"].includes(found.viewerPermission) : undefined,
         mergeMethods: (["squash", "merge", "rebase"] as const).filter((method) => allowed[method]),
-        remote: new Remote(git, reach),
-        refs: new RemoteRefs(git, reach),
+        remote: new Remote(git, access),
+        refs: new RemoteRefs(git, access),
       },
     };
   }
 
-  const found = await look(repo, "repo");
-  const elsewhere = upstream && upstream.toLowerCase() !== repo.toLowerCase();
+  const found = await readRepository(repo, "repo");
+  const elsewhere = upstream && !sameName(upstream, repo);
   return {
     ...found,
     project,
@@ -132,7 +133,7 @@ export async function connect(project: Project, options: ClientOptions): Promise
     client,
     git,
     refs: found.repository.refs,
-    upstream: lazy(async () => (elsewhere ? await look(upstream, "upstream") : found).repository),
+    upstream: lazy(async () => (elsewhere ? await readRepository(upstream, "upstream") : found).repository),
   };
 }
 

@@ -1,4 +1,6 @@
-/** What Ralph writes on GitHub. Others' text in it is free of secrets, stays text, and fits. */
+/**
+ * The titles, comments and commit messages that Ralph writes. Others' text in them is redacted, escaped and bounded.
+ */
 import { readSubject } from "../../model/answer.ts";
 import type { Attempt, Escalation, OwnNote } from "../../model/progress.ts";
 import type { Task } from "../../model/task.ts";
@@ -69,7 +71,9 @@ export class Wording {
     );
   }
 
-  /** No closing keyword: from a fork's feature branch it would close the upstream issue of that number. */
+  /**
+   * The merge commit's text. It has no closing keyword, which from a fork would close upstream's issue of that number.
+   */
   commit(task: Task, pull: number, history: readonly Attempt[]): { title: string; message: string } {
     const done = history.findLast(({ mode, summary }) => mode === "implement" && summary);
     const { subject = task.title, body } = readSubject(done?.summary ?? "");

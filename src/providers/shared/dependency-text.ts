@@ -1,11 +1,11 @@
 /** Reads dependencies and the parent from an issue's body, in the ways that people write them. */
 import { oneLine } from "../../text/bound.ts";
-import { isIssueNumber, type IssueLink, linkTo } from "../github/branch-names.ts";
+import { isIssueNumber, type IssueLink, linkTo } from "./issue-links.ts";
 import { type VisibleLine, visibleLines } from "./visible-lines.ts";
 
 export interface Relations {
   dependencies: IssueLink[];
-  /** What it says it waits for, where that names no issue. */
+  /** What the issue says that it waits for, where that names no other issue. */
   prose?: string;
   parent?: IssueLink;
 }
@@ -16,7 +16,7 @@ const RUN = String.raw`(?:(?:issues?|PRs?) )?${REFERENCE}(?:(?: ?\([^()]*\))?(?:
 const ASIDE = /(?<=#\d+) ?\([^()]*\)/g;
 
 const WAITS = "blocked by|blocked on|depends on|depends upon|dependent on";
-/** Denied, or said of another issue. */
+/** Rules out a phrase that is negated or said of another issue. */
 const NOT_OURS = String.raw`(?<!(?:\bnot|n['’]t|\bno longer|\bnever|#\d+(?: is)?) )`;
 const WAITS_FOR = new RegExp(String.raw`${NOT_OURS}\b(?:${WAITS}|requires):? ?(${RUN})`, "gi");
 const PART_OF = new RegExp(String.raw`${NOT_OURS}\bpart of:? ?(${RUN})`, "i");
@@ -24,12 +24,12 @@ const OTHER_RELATION =
   /\b((un)?blocks|blocking|relate[ds]( to)?|(not|no longer) blocked by|part of|see also)\W*([\w.-]+\/[\w.-]+)?#\d.*/i;
 const NOTHING = /^\W*((none|nothing|n\/a|not blocked|no (response|blockers?|dependenc\w+))\b|(no\W*)?$)/i;
 
-/** Prose under a firm title means that something is waited for. Under a loose one it is as likely to name a tool. */
+/** Prose under "Blocked by" is a dependency. Under "Requires" it may just name a tool, so only links count there. */
 const FIRM_TITLE = new RegExp(`^(${WAITS}|blockers?|dependenc(y|ies))$`, "i");
 const LOOSE_TITLE = /^(requires|prerequisites?)$/i;
 const PARENT_TITLE = /^parent( prd| issue)?$/i;
 
-/** Most bodies are keptBranches the parser. */
+/** A body without any of these words need not be parsed. */
 const WORTH_READING = /block|depend|require|prerequisite|parent|part of/i;
 
 /** A title that Ralph knows needs no emphasis: `Blocked by: #8`. */
@@ -39,7 +39,7 @@ function withPlainTitle(line: VisibleLine): VisibleLine {
   return known && line.title === undefined ? { ...line, title, text: rest.join(":").trim() } : line;
 }
 
-/** What is said under the title of `first`. Where its own line holds an answer, only a list goes on from there. */
+/** The texts under the title of `first`. If the title's own line has an answer, only a list can continue it. */
 function textsUnder(first: VisibleLine, later: VisibleLine[]): string[] {
   const isItem = ({ listed }: VisibleLine): boolean => listed && !first.listed;
   const belongs = (line: VisibleLine): boolean =>

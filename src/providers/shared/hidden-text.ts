@@ -1,10 +1,10 @@
-/** A maintainer admits what GitHub shows of an issue. */
+/** Removes the parts of an issue that GitHub does not show, since a maintainer who admits it has not seen them. */
 import MarkdownIt from "markdown-it";
 import { withLineFeeds } from "../../text/parse.ts";
 
 const markdown = new MarkdownIt({ html: true });
 
-/** No font draws these, and a model reads them as letters. */
+/** Unicode tag characters are invisible to people, and a model reads them as letters. */
 const TAG_CHARACTERS = /[\u{E0000}-\u{E007F}]/gu;
 /** A link's definition is not shown. One that is just an address is kept, since the link needs it. */
 const PLAIN_DEFINITION = /^\[[\w-]{1,20}\]: https?:\/\/\S+$/;
@@ -12,7 +12,7 @@ const LEAVES = ["fence", "code_block", "html_block", "hr", "paragraph_open", "he
 
 export const withoutTagCharacters = (text: string): string => text.replace(TAG_CHARACTERS, "");
 
-/** In code a comment is shown, and so is one that its paragraph does not close. */
+/** Removes HTML comments from a paragraph. Those in inline code and unclosed ones are visible, and stay. */
 function withoutInlineComments(text: string): string {
   const code = markdown.parseInline(text, {})[0]?.children?.filter(({ type }) => type === "code_inline") ?? [];
   return text.replace(/<!--[\s\S]*?-->/g, (comment) =>
@@ -20,7 +20,7 @@ function withoutInlineComments(text: string): string {
   );
 }
 
-/** Without HTML comments, link definitions that hold words, and invisible letters. */
+/** The body without HTML comments, link definitions that hold words, and invisible characters. */
 export function asShown(body: string): string {
   const text = withLineFeeds(withoutTagCharacters(body));
   const lines = text.split("\n");

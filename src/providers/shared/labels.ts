@@ -7,7 +7,6 @@ export const HIGH_PRIORITY = "high-priority";
 export const FOR_PEOPLE = ["hitl", "ready-for-human"];
 
 export const featureLabel = (slug: string): string => `${PRD}/${slug}`;
-export const featureBranch = (slug: string): string => `feat/${slug}`;
 
 export const sameName = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
 

@@ -5,7 +5,7 @@ import type { Note } from "../../model/task.ts";
 import { fromInertMarkdown } from "../../text/inert.ts";
 import { parseJson } from "../../text/parse.ts";
 
-/** In an issue's body, it holds the issue back. Being part of the text, it is there from the issue's first moment. */
+/** Holds back an issue whose body has this line. Unlike a label or a link, it exists as soon as the issue does. */
 export const UNLINKED = "<!-- RALPH-UNLINKED -->";
 
 const FIRST_LINE =
@@ -45,8 +45,8 @@ export const headline = (text: string): string => `**Ralph:** ${text}`;
 const HEADLINE = /^\*\*Ralph:\*\* .*/;
 
 /**
- * The note that a comment holds, if it opens with a marker. Without details that can be read, as the shell script
- * leaves it, a verdict holds for no commit and a response answers the `earlier` verdicts.
+ * The note in a comment that opens with a marker. The shell-script Ralph wrote no second line: its verdicts hold for no
+ * commit, and its responses answer the `earlier` verdicts.
  */
 export function readMarker(comment: { id: string; body: string }, earlier: readonly Note[] = []): Note | undefined {
   const [first, marker] = FIRST_LINE.exec(comment.body) ?? [];

@@ -84,7 +84,7 @@ test("after the first list, an idle look is free and a change costs one read", a
 
   github.tick();
   issues[0]!.close();
-  expect(await look()).toEqual(["GET /issues 200", "Dossiers 200", "Standings 200"]);
+  expect(await look()).toEqual(["GET /issues 200", "IssueDetails 200", "Dependencies 200"]);
   expect(states((await backlog.list([]))[0]!)).toEqual(["#1 met"]);
 
   const head = repo.commit({ "new.txt": "New\n" });
@@ -137,7 +137,7 @@ test("what the feed tells of before GraphQL shows it is read again within a minu
   await backlog.list([]);
   github.tick();
   issue.unlabel("hitl");
-  github.intercept(/^Dossiers$/, async (_request, serve) => {
+  github.intercept(/^IssueDetails$/, async (_request, serve) => {
     const reply: any = await serve();
     reply.body.data.repository.issue0.labels.nodes = [{ name: "hitl" }];
     return reply;
@@ -150,7 +150,7 @@ test("what the feed tells of before GraphQL shows it is read again within a minu
 test("a pull request that is waited for and has no merge state yet is asked for by REST, which starts the job", async () => {
   const { repo, github, open, requestsOf } = await setUp();
   propose(repo.openIssue());
-  github.intercept(/^Dossiers$/, async (_request, serve) => {
+  github.intercept(/^IssueDetails$/, async (_request, serve) => {
     const reply: any = await serve();
     reply.body.data.repository.pulls0.nodes[0].mergeable = "UNKNOWN";
     return reply;
@@ -160,7 +160,7 @@ test("a pull request that is waited for and has no merge state yet is asked for 
   expect(await requestsOf(() => backlog.list(["issue-1"]))).toEqual([
     "GET /issues 304",
     "GET /pulls/2 200",
-    "Dossiers 200",
+    "IssueDetails 200",
   ]);
 });
 
@@ -169,7 +169,7 @@ test("a change that could not be read is not forgotten", async () => {
   const { backlog } = await open();
   await backlog.list([]);
   repo.openIssue();
-  const mend = github.intercept(/^Dossiers$/, () => ({ status: 502 }), Infinity);
+  const mend = github.intercept(/^IssueDetails$/, () => ({ status: 502 }), Infinity);
   await expect(backlog.list([])).rejects.toThrow("out of reach");
   mend();
   expect(await backlog.list([])).toHaveLength(1);

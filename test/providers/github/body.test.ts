@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readRelations } from "../../../src/providers/shared/dependency-text.ts";
-import { nameOf } from "../../../src/providers/github/branch-names.ts";
+import { nameOf } from "../../../src/providers/shared/issue-links.ts";
 
 const read = (body: string) => readRelations(body, { name: "acme/app", url: "https://github.com/acme/app" });
 const named = (body: string) => [...new Set(read(body).dependencies.map(nameOf))].join(" ");

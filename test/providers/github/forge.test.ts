@@ -80,7 +80,7 @@ test("a merge queue decides for itself, and says why it refuses", async () => {
 test("a read waits for Ralph's own write to show", async () => {
   const { github, issue, source, task } = await withPull();
   let stale: Reply;
-  github.intercept(/^Dossiers$/, async (_request, serve) => (stale = await serve()));
+  github.intercept(/^IssueDetails$/, async (_request, serve) => (stale = await serve()));
   await taskOf(source, issue);
   await source.forge.post(task, {
     kind: "verdict",
@@ -90,7 +90,7 @@ test("a read waits for Ralph's own write to show", async () => {
     text: "",
     bot: false,
   });
-  github.intercept(/^Dossiers$/, () => stale, 2);
+  github.intercept(/^IssueDetails$/, () => stale, 2);
   expect((await taskOf(source, issue)).change?.notes).toMatchObject([{ id: "v" }]);
 });
 
@@ -162,16 +162,14 @@ test("where conversations must be resolved, Ralph resolves Copilot's that it has
   expect((await taskOf(source, issue)).change?.objection).toContain("conversation");
 });
 
-test("Copilot is asked once, by REST where the mutation is unknown, and a request with no effect is a refusal", async () => {
+test("Copilot is asked once, and a server that does not know the request refuses it", async () => {
   const { github, issue, pull, source, task } = await withPull({ copilot: () => ({ body: "" }) });
   const ask = async () => (await source.bot!.ask(await taskOf(source, issue))).kind;
   github.intercept(/^AskCopilot$/, lostReply);
   expect([(await source.bot!.ask(task)).kind, pull.reviews.length]).toEqual(["asked", 1]);
 
   const unknown = { errors: [{ message: "Field 'requestCopilotCodeReview' doesn't exist on type 'Mutation'" }] };
-  github.intercept(/^AskCopilot$/, () => ({ status: 200, body: unknown }), 2);
-  expect([await ask(), pull.reviews.length]).toEqual(["asked", 2]);
-  github.intercept(/requested_reviewers$/, () => ({ status: 201, body: {} }));
+  github.intercept(/^AskCopilot$/, () => ({ status: 200, body: unknown }));
   expect(await ask()).toBe("refused");
 });
 

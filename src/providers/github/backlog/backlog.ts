@@ -3,9 +3,11 @@ import type { Attempt, Escalation } from "../../../model/progress.ts";
 import { closedNoteId } from "../../../engine/route/task.ts";
 import { type Brief, type Commit, openChange, type Task } from "../../../model/task.ts";
 import type { Connection } from "../connect.ts";
-import { Pen } from "../forge/comments-and-labels.ts";
+import { IssueWriter } from "../write/issue-writer.ts";
+import { postOnce } from "../write/task-comment.ts";
 import { BLOCKED, hasLabel, isUrgent, NEEDS_REVIEW } from "../../shared/labels.ts";
-import { keyOf, nameOf, numberOfKey } from "../branch-names.ts";
+import { nameOf } from "../../shared/issue-links.ts";
+import { keyOf, numberOfKey } from "../branch-names.ts";
 import { Wording } from "../../shared/comment-wording.ts";
 import type { TrustedIssues } from "./trusted-issues.ts";
 import { DependencyResolver } from "./dependencies.ts";
@@ -20,7 +22,7 @@ const byUrgency = ({ issue: a }: AssessedIssue, { issue: b }: AssessedIssue): nu
 export class IssueBacklog implements Backlog {
   readonly #dependencies: DependencyResolver;
   readonly #refresher: CacheRefresher;
-  readonly #writer: Pen;
+  readonly #writer: IssueWriter;
 
   /** `startOfTarget` gives the commit that stands in for a target branch that does not exist yet. */
   constructor(
@@ -32,7 +34,7 @@ export class IssueBacklog implements Backlog {
   ) {
     this.#dependencies = new DependencyResolver(connection, cache);
     this.#refresher = new CacheRefresher(connection, scope, cache, this.#dependencies);
-    this.#writer = new Pen(connection, cache);
+    this.#writer = new IssueWriter(connection);
   }
 
   async list(recheck: readonly string[]): Promise<Task[]> {
@@ -57,30 +59,28 @@ export class IssueBacklog implements Backlog {
     this.cache.expectWrite(task, (entry) => !hasLabel(entry.issue, BLOCKED) && !entry.change?.flagged);
   }
 
-  /** The comment comes first: without it, the label would pass for one that Ralph may lift. */
+  /**
+   * Comments before labelling, since `blocked` without an escalation comment is a label that Ralph may remove itself.
+   */
   async escalate(task: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void> {
     const { connection, cache } = this;
     const { change, id } = task;
     const open = openChange(task);
     const onChange = change && (open || escalation.id === closedNoteId(change.number));
     const body = new Wording(connection.project.secrets).escalation(task, escalation, history);
-    await this.#writer.comment(task, onChange ? change.number : Number(id), escalation.id, body);
+    await postOnce(connection, cache, task, {
+      id: escalation.id,
+      issue_number: onChange ? change.number : Number(id),
+      body,
+    });
     await this.#writer.label(Number(id), BLOCKED);
     if (open) await this.#writer.label(open.number, NEEDS_REVIEW);
     cache.expectWrite(task, ({ issue }) => hasLabel(issue, BLOCKED));
   }
 
   async close(task: Task): Promise<void> {
-    const { connection, cache } = this;
-    const issue = { ...connection.repository.at, issue_number: Number(task.id) };
-    await connection.client.write(({ rest }) =>
-      rest("PATCH /repos/{owner}/{repo}/issues/{issue_number}", {
-        ...issue,
-        state: "closed",
-        state_reason: "completed",
-      }),
-    );
-    cache.expectWrite(task, (entry) => entry.issue.closed);
+    await this.#writer.close(Number(task.id), "completed");
+    this.cache.expectWrite(task, (entry) => entry.issue.closed);
   }
 
   async #tasksOf(entries: AssessedIssue[]): Promise<Task[]> {
@@ -102,7 +102,7 @@ export class IssueBacklog implements Backlog {
       const { number, title, url, closed } = issue;
       const dependencies = [...entry.dependencies.map(dependencyOn), ...(children.get(number) ?? [])];
       const names = { key: keyOf(number), id: String(number), name: nameOf(issue) };
-      return cache.handOut({ ...names, title, url, closed, hold, dependencies, target, branch, change }, entry);
+      return { ...names, title, url, closed, hold, dependencies, target, branch, change };
     });
   }
 }

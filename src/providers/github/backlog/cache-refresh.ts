@@ -8,13 +8,13 @@ import type { AssessedIssue } from "./issue-to-task.ts";
 import type { IssueCache } from "./issue-cache.ts";
 import { covers, type IssueScope } from "./scope.ts";
 
-/** Links, permissions and other repositories change without a trace in the feed. */
+/** Everything is read again this often, as changes to links, permissions and other repositories are not in the feed. */
 const RELOAD_MS = 15 * MINUTE;
-/** So do checks and threads, and this many issues a minute are read again for those. */
-const GLANCES = 10;
+/** Finished checks and resolved threads are not in the feed either. This many issues a minute are polled for them. */
+const POLLS_PER_MINUTE = 10;
 
-/** Whether its change may be held up by something whose end the feed does not tell of. An approval does show there. */
-function movesUnseen({ hold, change, pull }: AssessedIssue): boolean {
+/** Whether the change may be waiting for an event that the feed leaves out. Approvals are in the feed. */
+function needsPolling({ hold, change, pull }: AssessedIssue): boolean {
   if (hold || change?.state !== "open") return false;
   if (change.checks.some(({ state }) => state !== "passed")) return true;
   if (change.objection) return pull?.threads.some(({ resolved }) => !resolved) ?? false;
@@ -26,9 +26,9 @@ export class CacheRefresher {
   readonly #feed: ChangeFeed;
   readonly #oneAtATime = pLimit(1);
   #reloadAt = -Infinity;
-  #glanceAt = -Infinity;
-  /** The issues that are in line for another read. */
-  readonly #inLine = new Set<number>();
+  #pollAt = -Infinity;
+  /** The issues that wait for their turn to be polled. */
+  readonly #pollQueue = new Set<number>();
 
   constructor(
     private readonly connection: Connection,
@@ -44,7 +44,7 @@ export class CacheRefresher {
       try {
         await this.#catchUp(recheck);
       } catch (error) {
-        // The feed tells of each change once, and these were not read.
+        // The feed reports each change only once, so after a failed read only a full reload finds them again.
         this.#reloadAt = -Infinity;
         throw error;
       }
@@ -52,49 +52,47 @@ export class CacheRefresher {
   }
 
   async #catchUp(recheck: readonly number[]): Promise<void> {
-    const cache = this.cache;
+    const { cache } = this;
     const now = this.connection.options.clock.now();
     const { touched, partial } = await this.#feed.changes();
     const reload = partial || now >= this.#reloadAt;
     const stale = new Set([...recheck, ...cache.written]);
     if (reload) {
-      [this.#reloadAt, this.#glanceAt] = [now + RELOAD_MS, now + MINUTE];
+      [this.#reloadAt, this.#pollAt] = [now + RELOAD_MS, now + MINUTE];
       this.dependencies.forgetAll();
       for (const number of await cache.reload()) stale.add(number);
-      // The list can trail the feed.
+      // The list of issues can lag behind the feed.
       for (const item of touched) if (this.#isNew(item)) stale.add(item.number);
     } else {
       this.dependencies.forget([...touched.map(({ number }) => number), ...stale]);
-      if (now >= this.#glanceAt) for (const number of this.#glance(now)) stale.add(number);
+      if (now >= this.#pollAt) for (const number of this.#dueForPoll(now)) stale.add(number);
       for (const number of await this.#issuesOf(touched)) {
         stale.add(number);
-        // GraphQL can trail the feed.
-        this.#inLine.add(number);
+        // GraphQL can lag behind the feed, so the issue is read once more later.
+        this.#pollQueue.add(number);
       }
     }
-    await Promise.all(recheck.map((number) => this.#nudge(number)));
+    await Promise.all(recheck.map((number) => this.#startMergeabilityJob(number)));
     const targetMoved = async (): Promise<boolean> =>
       (await this.#feed.head(this.scope.target)) !== cache.target.tip?.commit;
     if (stale.size > 0 || (!reload && (await targetMoved()))) await cache.refresh(stale);
   }
 
-  #glance(now: number): number[] {
-    this.#glanceAt = now + MINUTE;
-    for (const entry of this.cache.entries) if (movesUnseen(entry)) this.#inLine.add(entry.issue.number);
-    for (const number of this.#inLine) if (this.cache.get(number)?.issue.closed) this.#inLine.delete(number);
-    const due = [...this.#inLine].slice(0, GLANCES);
-    for (const number of due) this.#inLine.delete(number);
+  #dueForPoll(now: number): number[] {
+    this.#pollAt = now + MINUTE;
+    for (const entry of this.cache.entries) if (needsPolling(entry)) this.#pollQueue.add(entry.issue.number);
+    for (const number of this.#pollQueue) if (this.cache.get(number)?.issue.closed) this.#pollQueue.delete(number);
+    const due = [...this.#pollQueue].slice(0, POLLS_PER_MINUTE);
+    for (const number of due) this.#pollQueue.delete(number);
     return due;
   }
 
-  /** GitHub works out mergeability in a job that a REST request for the pull request starts. */
-  async #nudge(number: number): Promise<void> {
+  /** GitHub computes mergeability in a background job, which a REST request for the pull request starts. */
+  async #startMergeabilityJob(number: number): Promise<void> {
     const { client, repository } = this.connection;
     const pull = this.cache.get(number)?.pull;
     if (!pull || pull.closed || pull.mergeable !== "UNKNOWN") return;
-    await client.read(({ rest }) =>
-      rest("GET /repos/{owner}/{repo}/pulls/{pull_number}", { ...repository.at, pull_number: pull.number }),
-    );
+    await client.get("GET /repos/{owner}/{repo}/pulls/{pull_number}", { ...repository.at, pull_number: pull.number });
   }
 
   #isNew(item: UpdatedItem): boolean {

@@ -1,17 +1,20 @@
 import type { Commit, Dependency } from "../../../model/task.ts";
 import type { Connection } from "../connect.ts";
-import { keyOf, type IssueLink, nameOf } from "../branch-names.ts";
+import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
+import { keyOf } from "../branch-names.ts";
 import type { DependencyStatus } from "../read/types.ts";
 import { mergesFrom, readDependencyStatuses } from "../read/references.ts";
 import type { IssueCache } from "./issue-cache.ts";
 
 type Merge = NonNullable<DependencyStatus["merge"]>;
 
-/** Works out whether dependencies are met. One that is open in the cache costs nothing, and the rest are read once. */
+/** Works out whether dependencies are met. An open issue in the cache costs no request, and others are read once. */
 export class DependencyResolver {
   readonly #statuses = new Map<string, DependencyStatus>();
-  /** For each merge commit, `true` once the target has it, and until then the last head that did not. */
-  readonly #arrived = new Map<Commit, true | Commit>();
+  /**
+   * For each merge commit: `true` once the target contains it, or else the latest head of the target that lacked it.
+   */
+  readonly #inTarget = new Map<Commit, true | Commit>();
 
   constructor(
     private readonly connection: Connection,
@@ -24,7 +27,7 @@ export class DependencyResolver {
 
   forgetAll(): void {
     this.#statuses.clear();
-    this.#arrived.clear();
+    this.#inTarget.clear();
   }
 
   /** `head` gives the target's commit as last read. */
@@ -43,40 +46,40 @@ export class DependencyResolver {
       this.#statuses.set(name, status);
     }
     const merges = [...statuses.values()].flatMap(({ merge }) => merge ?? []);
-    await this.#locate(merges, head);
+    await this.#findInTarget(merges, head);
 
     return (link) => {
       const name = nameOf(link);
       const { state, merge } = statuses.get(name) ?? { state: "open" };
-      const done = !merge || this.#arrived.get(merge.commit) === true ? "met" : "elsewhere";
+      const done = !merge || this.#inTarget.get(merge.commit) === true ? "met" : "elsewhere";
       return { key: link.repo ? name : keyOf(link.number), name, state: state === "done" ? done : state };
     };
   }
 
-  async #locate(merges: Merge[], head: () => Promise<Commit>): Promise<void> {
+  async #findInTarget(merges: Merge[], head: () => Promise<Commit>): Promise<void> {
     const unplaced = (target: Commit): Merge[] =>
-      merges.filter(({ commit }) => ![true, target].includes(this.#arrived.get(commit) ?? ""));
+      merges.filter(({ commit }) => ![true, target].includes(this.#inTarget.get(commit) ?? ""));
     const first = await head();
-    for (const commit of await this.#heldBy(first, unplaced(first))) this.#arrived.set(commit, true);
+    for (const commit of await this.#containedIn(first, unplaced(first))) this.#inTarget.set(commit, true);
     if (unplaced(first).length === 0) return;
 
     // The merge may be newer than the last look at the target.
     await this.cache.refresh([]);
     const target = await head();
     const missing = unplaced(target);
-    const held = await this.#heldBy(target, missing);
+    const held = await this.#containedIn(target, missing);
     for (const base of new Set(missing.flatMap((merge) => (held.has(merge.commit) ? [] : merge.base)))) {
       // A feature branch that was squashed into the target has brought its work there, though not its commits.
       const onward = await mergesFrom(this.connection, base);
-      const landed = await this.#heldBy(target, onward);
+      const landed = await this.#containedIn(target, onward);
       const carried = (merge: Merge): boolean => onward.some(({ commit, at }) => landed.has(commit) && at >= merge.at);
       for (const merge of missing) if (merge.base === base && carried(merge)) held.add(merge.commit);
     }
-    for (const { commit } of missing) this.#arrived.set(commit, held.has(commit) || target);
+    for (const { commit } of missing) this.#inTarget.set(commit, held.has(commit) || target);
   }
 
   /** Those of the merges' commits that are in the history of `head`. */
-  async #heldBy(head: Commit, merges: readonly Merge[]): Promise<Set<Commit>> {
+  async #containedIn(head: Commit, merges: readonly Merge[]): Promise<Set<Commit>> {
     if (merges.length === 0) return new Set();
     const { git, refs } = this.connection;
     await refs.fetch([head]);

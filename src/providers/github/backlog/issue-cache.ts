@@ -10,27 +10,26 @@ import { admittingLabels } from "../trust/admission.ts";
 import type { AssessedIssue, IssueAssessor } from "./issue-to-task.ts";
 import { covers, listingLabel, otherFeature, type IssueScope } from "./scope.ts";
 
-/** Whether a write shows in what was read. */
+/** Whether one of Ralph's writes is visible in an issue as it was read. */
 export type ShowsWrite = (entry: AssessedIssue) => boolean;
 
 /** The pauses between reads that do not yet show one of Ralph's own writes. */
 const LAG_PAUSES = [250, 500, 1000, 2000, 4000, 8000];
-const FORESEEN_MS = 1000;
-/** How many blocked issues are read in full only to show why they are. Each is read before anything is done to it. */
-const EXPLAINED = 50;
+const PRIMED_MS = 1000;
+/** At most this many blocked issues are read in full just so that `status` can say why they are blocked. */
+const BLOCKED_READ_IN_FULL = 50;
 
 /** The run's copy of the issues in its scope. */
 export class IssueCache {
-  /** Replies can overtake each other, so each value bears the number of the read that it came from. */
+  /** Replies can arrive out of order, so each value carries the sequence number of the read that gave it. */
   readonly #slots = new Map<number, { read: number; entry?: AssessedIssue }>();
   #target: { read: number; value: TargetBranch } = { read: 0, value: {} };
   #reads = 0;
   #reloaded = false;
   readonly #written = new Map<number, ShowsWrite[]>();
-  readonly #primed = new LRUCache<number, AssessedIssue>({ max: 100, ttl: FORESEEN_MS });
+  readonly #primed = new LRUCache<number, AssessedIssue>({ max: 100, ttl: PRIMED_MS });
   readonly #keptBranches = new Set<number>();
-  /** What each task that was handed out was made from. */
-  readonly #origins = new WeakMap<Task, AssessedIssue>();
+  readonly #lastRead = new LRUCache<number, AssessedIssue>({ max: 200 });
 
   constructor(
     private readonly connection: Connection,
@@ -42,7 +41,7 @@ export class IssueCache {
     return this.#target.value;
   }
 
-  /** A closed issue is among them only while its merged branch is left to delete. */
+  /** The open issues, and closed ones whose merged branch is still to be deleted. */
   get entries(): AssessedIssue[] {
     const isLive = ({ issue, change, branch }: AssessedIssue): boolean =>
       !issue.closed ||
@@ -63,16 +62,16 @@ export class IssueCache {
     return this.assessor.rules(this.target);
   }
 
-  /** Reads all open issues in outline, and returns the numbers of those that must be read in full. */
+  /** Reads a summary of every open issue, and returns the numbers of those that must be read in full. */
   async reload(): Promise<number[]> {
-    const scope = this.scope;
+    const { scope } = this;
     if (this.#reloaded) this.assessor.forgetRules();
     this.#reloaded = true;
     if (scope.issue !== undefined) return [scope.issue];
     const read = ++this.#reads;
     const { target, open, branched, ended } = await readOverview(this.connection, scope.target, listingLabel(scope));
     const entries = await this.assessor.fromSummaries(open);
-    // One that the list lacks may only be late there.
+    // An issue that is missing from the list may still be open, since the list can lag.
     const unlisted = new Set([...branched, ...this.entries.map(({ issue }) => issue.number)]);
     for (const { number } of open) unlisted.delete(number);
     for (const [number, slot] of this.#slots) if (slot.read < read) this.#slots.delete(number);
@@ -83,7 +82,9 @@ export class IssueCache {
       ({ issue, admitted }) =>
         branched.has(issue.number) || ended.has(issue.number) || (!admitted && admittingLabels(issue).length > 0),
     );
-    const blocked = ours.filter(({ issue }) => issue.commented && hasLabel(issue, BLOCKED)).slice(0, EXPLAINED);
+    const blocked = ours
+      .filter(({ issue }) => issue.commented && hasLabel(issue, BLOCKED))
+      .slice(0, BLOCKED_READ_IN_FULL);
     return [...unlisted, ...[...unclear, ...blocked].map(({ issue }) => issue.number)];
   }
 
@@ -109,39 +110,37 @@ export class IssueCache {
   async read(number: number): Promise<AssessedIssue | undefined> {
     const primed = this.#primed.get(number);
     this.#primed.delete(number);
-    return primed ?? (await this.refresh([number])).get(number);
+    const entry = primed ?? (await this.refresh([number])).get(number);
+    this.#lastRead.set(number, entry);
+    return entry;
   }
 
-  /** The task's issue as GitHub shows it now, for a write that asks whether it has been made. */
+  /** The task's issue as GitHub shows it now, without waiting for Ralph's own writes to show. */
   async readNow({ id }: Task): Promise<AssessedIssue | undefined> {
     return (await this.#load([Number(id)])).get(Number(id));
   }
 
-  /** Taking a write that is slow to show for one that was not made would cost an agent call. */
+  /**
+   * Makes the next read wait until a write shows. Mistaking a slow write for a missing one would cost an agent call.
+   */
   expectWrite({ id }: Task, shows: ShowsWrite = () => true): void {
     this.#written.set(Number(id), [...(this.#written.get(Number(id)) ?? []), shows]);
   }
 
-  /** Spares the task's next read, where a write's reply has told how it leaves the change. */
+  /** Answers the task's next read without a request, where the reply to a write has given the change's new state. */
   async primeNextRead(task: Task, change: Change): Promise<void> {
     this.#primed.set(Number(task.id), { ...(await this.detailsOf(task)), change });
   }
 
-  /** The task's branch may not be deleted, so it is no reason to list the task again. */
+  /** Stops listing a closed task whose branch GitHub refuses to delete. */
   keepBranch(task: Task): void {
     this.#keptBranches.add(Number(task.id));
     this.expectWrite(task);
   }
 
-  handOut(task: Task, entry: AssessedIssue): Task {
-    this.#origins.set(task, entry);
-    return task;
-  }
-
-  /** The details that the task was decided on, whatever has been read since. */
+  /** The issue as `read` last returned it, which is what the task's current step was decided on. */
   async detailsOf(task: Task): Promise<AssessedIssue> {
-    const known = this.#origins.get(task);
-    const entry = known?.history ? known : await this.readNow(task);
+    const entry = this.#lastRead.get(Number(task.id)) ?? (await this.readNow(task));
     if (!entry) throw new UserError(`${task.name} has vanished from GitHub.`, "Run the same command again.");
     return entry;
   }

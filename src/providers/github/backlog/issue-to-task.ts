@@ -6,14 +6,15 @@ import { changeOf } from "../forge/change.ts";
 import { activeEscalation } from "../forge/notes.ts";
 import { readRuleset, type BranchRules, type Ruleset, rulesOf } from "../forge/branch-rules.ts";
 import { BLOCKED } from "../../shared/labels.ts";
-import { branchOf, type IssueLink, nameOf } from "../branch-names.ts";
+import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
+import { branchOf } from "../branch-names.ts";
 import type { IssueDetails, Issue, TargetBranch } from "../read/types.ts";
 import { admissionHold, peopleIn } from "../trust/admission.ts";
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
 import { readRelations } from "../../shared/dependency-text.ts";
 import { holdOn, otherFeature, type IssueScope } from "./scope.ts";
 
-/** An issue with what Ralph makes of it. An issue that was read only in outline has no more of a details than itself. */
+/** An issue and what Ralph concludes from it. One that was read only as a summary has no history or pull request. */
 export interface AssessedIssue extends Partial<IssueDetails> {
   issue: Issue;
   trust: Trust;
@@ -25,7 +26,7 @@ export interface AssessedIssue extends Partial<IssueDetails> {
   change?: Change;
 }
 
-/** Weighs what was read against who said it, the run's scope and the target's rules. */
+/** Turns issues into tasks' holds, dependencies and changes, given who wrote what, the scope and the branch rules. */
 export class IssueAssessor {
   #ruleset: () => Promise<Ruleset>;
 
@@ -67,19 +68,19 @@ export class IssueAssessor {
 
   #entry(read: Partial<IssueDetails> & { issue: Issue }, trust: Trust): AssessedIssue {
     const { issue, history, pull, tip } = read;
-    const doubt = admissionHold(issue, history, trust);
-    // A stranger's text sends Ralph nowhere, not even to look up an issue.
-    const written = readRelations(doubt ? "" : issue.body, this.connection.repository);
+    const untrusted = admissionHold(issue, history, trust);
+    // An untrusted body is not parsed, so that a stranger cannot make Ralph look up other issues.
+    const written = readRelations(untrusted ? "" : issue.body, this.connection.repository);
     const comments = [...(history?.comments ?? []), ...(pull?.comments ?? [])];
     const escalation = history && activeEscalation(comments, history, BLOCKED, trust);
-    const hold = holdOn(this.scope, { issue, distrust: doubt, prose: written.prose, escalation });
+    const hold = holdOn(this.scope, { issue, untrusted, prose: written.prose, escalation });
     const links = new Map([...issue.blockers, ...written.dependencies].map((link) => [nameOf(link), link]));
     links.delete(nameOf(issue));
     const spent = pull !== undefined && pull.closed && pull.headRefOid === tip?.commit;
     return {
       ...read,
       trust,
-      admitted: !doubt,
+      admitted: !untrusted,
       hold,
       dependencies: hold?.kind === "ignored" || issue.closed ? [] : [...links.values()],
       parent: issue.parent ?? written.parent,

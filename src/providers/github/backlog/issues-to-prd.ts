@@ -5,13 +5,13 @@ import { readRelations } from "../../shared/dependency-text.ts";
 import { prdAmong } from "./trusted-issues.ts";
 import type { GitHubRepository } from "../connect.ts";
 import { featureLabel, featuresOf, FOR_PEOPLE, hasLabel, isUrgent, PRD } from "../../shared/labels.ts";
-import { nameOf } from "../branch-names.ts";
+import { nameOf } from "../../shared/issue-links.ts";
 import type { Issue } from "../read/types.ts";
 import { textOf } from "../write/issue-header.ts";
 
-interface Surrounding {
+interface PrdLookup {
   repository: GitHubRepository;
-  /** The slugs of the PRD issues, by their names. */
+  /** Each PRD issue's slug, by the issue's name. */
   slugs: ReadonlyMap<string, string>;
 }
 
@@ -35,7 +35,7 @@ export const prdOfIssue = (issue: Issue): Prd => ({
 });
 
 /** `issues` bear the feature's label. A feature may have no PRD issue, and then its label stands for one. */
-export function prdOfFeature(slug: string, issues: readonly Issue[], { repository, slugs }: Surrounding): Prd {
+export function prdOfFeature(slug: string, issues: readonly Issue[], { repository, slugs }: PrdLookup): Prd {
   const prd = prdAmong(issues);
   const after = new Set<string>();
   const tasks = issues

@@ -24,7 +24,7 @@ export function covers(scope: IssueScope, issue: Pick<Issue, "number" | "labels"
   return label === undefined || hasLabel(issue, label);
 }
 
-/** The feature that an issue belongs to, where this run is not for it. */
+/** The feature that an issue belongs to, if the run covers the whole backlog and so leaves features alone. */
 export const otherFeature = (scope: IssueScope, issue: Issue): string | undefined =>
   scope.label === undefined && scope.issue === undefined ? featuresOf(issue)[0] : undefined;
 
@@ -36,25 +36,25 @@ export function describeScope(scope: IssueScope, repo: string): string {
 
 export interface HoldFacts {
   issue: Issue;
-  distrust?: Hold;
+  untrusted?: Hold;
   /** A dependency that is written as prose. */
   prose?: string;
   /** What Ralph said when it escalated the task, if nobody has resumed it since. */
   escalation?: string;
 }
 
-/** An issue that the user has named and Ralph will not take leaves the run unfinished. */
-export function holdOn(scope: IssueScope, grounds: HoldFacts): Hold | undefined {
-  const hold = noTask(scope, grounds) ?? waitsForPerson(scope, grounds);
+/** Why Ralph does not work on an issue. One that the user named is never just ignored, so the run ends unfinished. */
+export function holdOn(scope: IssueScope, facts: HoldFacts): Hold | undefined {
+  const hold = whyIgnored(scope, facts) ?? waitsForPerson(scope, facts);
   if (hold?.kind !== "ignored" || scope.issue === undefined) return hold;
   return { kind: "person", why: hold.why, next: hold.next ?? "Name another issue." };
 }
 
-function noTask(scope: IssueScope, { issue, distrust }: HoldFacts): Hold | undefined {
+function whyIgnored(scope: IssueScope, { issue, untrusted }: HoldFacts): Hold | undefined {
   const ignored = (why: string, next?: string): Hold => ({ kind: "ignored", why, next });
   const feature = otherFeature(scope, issue);
   if (feature) return ignored(`Part of the feature ${feature}.`, `See \`ralph status --label ${feature}\`.`);
-  if (distrust) return distrust;
+  if (untrusted) return untrusted;
   if (hasLabel(issue, PRD)) return ignored("A PRD, which is context for its tasks.");
   return issue.container ? ignored("Its sub-issues are the tasks.", "Close it once they are done.") : undefined;
 }

@@ -6,13 +6,13 @@ import type { TrustedIssues } from "./trusted-issues.ts";
 import type { Connection } from "../connect.ts";
 import { findFeature } from "../feature/feature.ts";
 import { featuresOf, hasLabel, PRD } from "../../shared/labels.ts";
-import { isIssueNumber, nameOf } from "../branch-names.ts";
+import { isIssueNumber, nameOf } from "../../shared/issue-links.ts";
 
 import { BODY_LIMIT } from "../../shared/comment-wording.ts";
 import { PrdFiling } from "../write/prd-filing.ts";
 import { prdOfFeature, prdOfIssue, slugsAmong } from "./issues-to-prd.ts";
 
-/** The backlog as issues. Only what maintainers wrote or admitted is read, since it goes into prompts. */
+/** Planning's view of the issues, as PRDs with tasks. */
 export class IssueTracker implements Tracker {
   constructor(
     private readonly connection: Connection,
@@ -25,12 +25,12 @@ export class IssueTracker implements Tracker {
       this.trusted.list({ states: ["CLOSED"], labels: [PRD] }),
     ]);
     const issues = [...finished, ...open];
-    const surrounding = { repository: this.connection.repository, slugs: slugsAmong(issues) };
+    const lookup = { repository: this.connection.repository, slugs: slugsAmong(issues) };
     const features = [...new Set(issues.flatMap(featuresOf))].map((slug) =>
       prdOfFeature(
         slug,
         issues.filter((issue) => featuresOf(issue).includes(slug)),
-        surrounding,
+        lookup,
       ),
     );
     return [...features, ...open.filter((issue) => featuresOf(issue).length === 0).map(prdOfIssue)];
@@ -54,7 +54,7 @@ export class IssueTracker implements Tracker {
     return { prd: await this.feature(slug), task: hasLabel(issue, PRD) ? undefined : nameOf(issue), comments };
   }
 
-  /** With its closed tasks. */
+  /** A feature's PRD with all its tasks, closed ones included. */
   async feature(slug: string): Promise<Prd> {
     const [issues, prds] = await Promise.all([
       this.trusted.feature(slug),
@@ -73,7 +73,7 @@ export class IssueTracker implements Tracker {
     for (const { id, body } of [{ id: "The PRD", body: prd.body }, ...touched.map(({ task }) => task)]) {
       if (inertMarkdown(body).length > BODY_LIMIT) faults.push(`${id} is longer than an issue can be.`);
     }
-    // A run reads dependencies from the text too, where nobody would have agreed to them.
+    // A run also reads dependencies from a task's text, so the text must name none that the user has not confirmed.
     for (const { old: before, task } of touched) {
       const [then, now] = [before?.body ?? "", task.body].map((body) =>
         readRelations(body, this.connection.repository),
@@ -81,8 +81,8 @@ export class IssueTracker implements Tracker {
       const isKept = (name: string): boolean =>
         task.dependsOn.includes(name) ||
         (!before?.dependsOn.includes(name) && (then?.dependencies.map(nameOf).includes(name) ?? false));
-      const strays = now?.dependencies.map(nameOf).filter((name) => !isKept(name)) ?? [];
-      const waitsFor = [...strays, ...(now?.prose && now.prose !== then?.prose ? [`"${now.prose}"`] : [])];
+      const unconfirmed = now?.dependencies.map(nameOf).filter((name) => !isKept(name)) ?? [];
+      const waitsFor = [...unconfirmed, ...(now?.prose && now.prose !== then?.prose ? [`"${now.prose}"`] : [])];
       if (waitsFor.length > 0) {
         faults.push(
           `The text of ${task.id} reads as if it waited for ${waitsFor.join(", ")}, which is none of its dependencies. Reword it.`,

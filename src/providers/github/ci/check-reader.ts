@@ -13,10 +13,10 @@ import { readTriggers, startsFor, startsWhenReady, type Triggers } from "./workf
 const UNREADABLE = "a check that this token cannot read";
 const ON_READY = "the run on ready_for_review";
 
-/** Finds out what CI says of a commit, and whether it has yet to speak. */
+/** Reads the checks on a commit, and works out which have yet to report. */
 export class CheckReader {
   readonly #triggers = loadingCache(4, (tree) => this.#workflowsIn(tree));
-  /** Sets of reports behind which every workflow run had passed. */
+  /** Recent results for which every workflow run had passed, so that the runs need not be read again. */
   readonly #complete = new LRUCache<string, CheckAttempt[]>({ max: 200, ttl: 5000 });
 
   /** `home` is the repository that the pull requests come from. */
@@ -58,7 +58,10 @@ export class CheckReader {
     return contexts?.map(attemptOf) ?? this.#withoutChecksApi(commit);
   }
 
-  /** Once no job is left to wait for, the runs tell what the jobs do not. `awaited` is when one more was set off. */
+  /**
+   * Once no job is pending, adds the workflow runs that no job accounts for. `awaited` is when another run was
+   * triggered.
+   */
   async #withRuns(commit: string, listed: CheckAttempt[], awaited: number | undefined): Promise<CheckAttempt[]> {
     const known = checksOf(latestAttempts(listed), [], this.connection.project.config.ignoreChecks);
     const key = JSON.stringify([commit, known, awaited]);

@@ -3,7 +3,7 @@ import type { Check } from "../../../model/task.ts";
 import { sameName } from "../../shared/labels.ts";
 import type { RollupContext } from "../read/types.ts";
 
-/** What a check's id is made of. `run` is the workflow run that can be started again. */
+/** Where a check comes from. It is stored as the check's id. `run` is the workflow run that can be started again. */
 export type CheckOrigin =
   | { kind: "check"; id: number; run?: number }
   | { kind: "run"; run: number; attempt: number }
@@ -16,7 +16,7 @@ export const originOf = ({ id }: Check): CheckOrigin => JSON.parse(id) as CheckO
 /** One attempt at a check. */
 export interface CheckAttempt extends Omit<Check, "id"> {
   origin: CheckOrigin;
-  /** The id of its workflow, or of its App's suite. Names are not unique. */
+  /** The id of the check's workflow, or of its App's suite. Checks from different sources can share a name. */
   source?: number;
   workflow?: string;
   event?: string;
@@ -33,7 +33,7 @@ export interface WorkflowRun {
   conclusion: string | null;
   url: string;
   at: number;
-  /** Anyone can start one for the same commit, with a pull request from their fork. */
+  /** The run is from a stranger's fork. Anyone can start one on the same commit by opening a pull request. */
   foreign: boolean;
 }
 
@@ -68,53 +68,54 @@ export function attemptOf(context: RollupContext): CheckAttempt {
 export const runOf = ({ origin }: CheckAttempt): number | undefined => ("run" in origin ? origin.run : undefined);
 
 const ended = ({ conclusion }: CheckAttempt, word: string): boolean => conclusion?.toUpperCase() === word;
-const lastOfEach = (reports: readonly CheckAttempt[], key: (report: CheckAttempt) => unknown[]): CheckAttempt[] => [
-  ...new Map(reports.map((report) => [JSON.stringify(key(report)), report])).values(),
+const lastOfEach = (all: readonly CheckAttempt[], key: (attempt: CheckAttempt) => unknown[]): CheckAttempt[] => [
+  ...new Map(all.map((attempt) => [JSON.stringify(key(attempt)), attempt])).values(),
 ];
 
-/** Earlier attempts and earlier runs stay listed. Ids grow, so the highest is the newest. */
-export function latestAttempts(reports: readonly CheckAttempt[]): CheckAttempt[] {
+/** The latest attempt at each check. GitHub also lists earlier attempts and runs, which have lower ids. */
+export function latestAttempts(all: readonly CheckAttempt[]): CheckAttempt[] {
   const age = ({ origin }: CheckAttempt): number => (origin.kind === "check" ? origin.id : 0);
   const job = ({ name, source, event, origin }: CheckAttempt): unknown[] => [origin.kind, name, source, event];
   const byAge = (a: CheckAttempt, b: CheckAttempt): number => age(a) - age(b);
-  const attempts = lastOfEach(reports.toSorted(byAge), (report) => [...job(report), runOf(report)]).sort(byAge);
-  const skipped = attempts.filter((report) => ended(report, "SKIPPED"));
-  const ran = attempts.filter((report) => !skipped.includes(report));
-  // The later run may have no job of that name: a matrix that is cancelled early is never spelled out.
-  const isReplaced = (report: CheckAttempt): boolean =>
-    ended(report, "CANCELLED") &&
+  const attempts = lastOfEach(all.toSorted(byAge), (attempt) => [...job(attempt), runOf(attempt)]).sort(byAge);
+  const skipped = attempts.filter((attempt) => ended(attempt, "SKIPPED"));
+  const ran = attempts.filter((attempt) => !skipped.includes(attempt));
+  // A cancelled job is replaced by any later run, even one with no job of its name: a matrix that is cancelled early
+  // keeps its unexpanded name.
+  const isReplaced = (attempt: CheckAttempt): boolean =>
+    ended(attempt, "CANCELLED") &&
     ran.some(
       (later) =>
-        later.source === report.source && later.event === report.event && (runOf(later) ?? 0) > (runOf(report) ?? 0),
+        later.source === attempt.source && later.event === attempt.event && (runOf(later) ?? 0) > (runOf(attempt) ?? 0),
     );
-  // A run for a label or an edit may skip a job, which does not undo what that job found.
-  return lastOfEach([...skipped, ...ran.filter((report) => !isReplaced(report))], job);
+  // A run triggered by a label or an edit may skip a job. The job's earlier result then still counts.
+  return lastOfEach([...skipped, ...ran.filter((attempt) => !isReplaced(attempt))], job);
 }
 
-/** Runs that their jobs do not speak for: awaiting approval, unable to start, or with a job yet to be created. */
-export function runsWithoutJobs(runs: readonly WorkflowRun[], reports: readonly CheckAttempt[]): CheckAttempt[] {
+/** Workflow runs whose state no job shows: they await approval, cannot start, or have a job yet to be created. */
+export function runsWithoutJobs(runs: readonly WorkflowRun[], all: readonly CheckAttempt[]): CheckAttempt[] {
   const latest = new Map(runs.toSorted((a, b) => a.id - b.id).map((run) => [`${run.event} ${run.workflow}`, run]));
-  return [...latest.values()].flatMap(({ id, attempt, name, event, conclusion, url }) => {
+  return [...latest.values()].flatMap(({ id, attempt: number, name, event, conclusion, url }) => {
     const state = conclusion === "action_required" ? "cannot-run" : stateOf(conclusion);
-    const told = state === "passed" || reports.some((report) => runOf(report) === id && report.state === state);
-    return told ? [] : { origin: { kind: "run", run: id, attempt }, name, state, url, workflow: name, event };
+    const told = state === "passed" || all.some((attempt) => runOf(attempt) === id && attempt.state === state);
+    return told ? [] : { origin: { kind: "run", run: id, attempt: number }, name, state, url, workflow: name, event };
   });
 }
 
 /** `ignored` names a check, all the jobs of a matrix, a workflow, or `workflow / job`. */
 export function checksOf(
-  reports: readonly CheckAttempt[],
+  all: readonly CheckAttempt[],
   required: readonly string[],
   ignored: readonly string[],
 ): Check[] {
   const missing = required
-    .filter((name) => !reports.some((report) => report.name === name))
+    .filter((name) => !all.some((attempt) => attempt.name === name))
     .map((name): CheckAttempt => ({ origin: { kind: "required", name }, name, state: "pending" }));
   const isIgnored = ({ name, workflow = "" }: CheckAttempt): boolean =>
     [name, name.replace(/ \(.*\)$/, ""), workflow, `${workflow} / ${name}`].some((each) =>
       ignored.some((other) => sameName(each, other)),
     );
-  return [...reports, ...missing]
-    .filter((report) => !isCopilots(report) && !isIgnored(report))
+  return [...all, ...missing]
+    .filter((attempt) => !isCopilots(attempt) && !isIgnored(attempt))
     .map(({ origin, name, state, url }) => ({ id: idOf(origin), name, state, url }));
 }

@@ -46,7 +46,7 @@ export class GitHubCi implements Ci {
     if (origin.kind === "check") {
       const annotations = await this.#annotations(origin.id);
       if (NEVER_STARTED.test(annotations)) {
-        throw new UserError(`CI cannot run: ${annotations}`, `Mend that, then re-run ${failed.url ?? failed.name}.`);
+        throw new UserError(`CI cannot run: ${annotations}`, `Fix that, then re-run ${failed.url ?? failed.name}.`);
       }
       parts.push(annotations, await (origin.run ? this.#log(origin.id) : this.#summary(origin.id)));
     }
@@ -61,13 +61,14 @@ export class GitHubCi implements Ci {
   async #rerun(run_id: number): Promise<boolean> {
     const { client, repository } = this.connection;
     try {
-      await client.write(({ rest }) =>
-        rest("POST /repos/{owner}/{repo}/actions/runs/{run_id}/rerun-failed-jobs", { ...repository.at, run_id }),
-      );
+      await client.send("POST /repos/{owner}/{repo}/actions/runs/{run_id}/rerun-failed-jobs", {
+        ...repository.at,
+        run_id,
+      });
       return true;
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      // As it is after a request whose reply was lost.
+      // The run is already going again if an earlier request went through and its reply was lost.
       return /already running/i.test(error.reason);
     }
   }
@@ -77,12 +78,12 @@ export class GitHubCi implements Ci {
     return (node?.__typename === "StatusContext" && node.description) || undefined;
   }
 
-  /** The first hundred are more than a prompt has room for. */
+  /** Reads only the first page of annotations, which is already more than a prompt has room for. */
   async #annotations(check_run_id: number): Promise<string> {
     const { client, repository } = this.connection;
     const page = { ...repository.at, check_run_id, per_page: 100 };
     const reply = await client
-      .read(({ rest }) => rest("GET /repos/{owner}/{repo}/check-runs/{check_run_id}/annotations", page))
+      .get("GET /repos/{owner}/{repo}/check-runs/{check_run_id}/annotations", page)
       .catch(unlessUnreadable);
     const lines = (reply?.data ?? [])
       .filter(({ annotation_level }) => annotation_level === "failure")
@@ -93,9 +94,7 @@ export class GitHubCi implements Ci {
   async #summary(check_run_id: number): Promise<string> {
     const { client, repository } = this.connection;
     const reply = await client
-      .read(({ rest }) =>
-        rest("GET /repos/{owner}/{repo}/check-runs/{check_run_id}", { ...repository.at, check_run_id }),
-      )
+      .get("GET /repos/{owner}/{repo}/check-runs/{check_run_id}", { ...repository.at, check_run_id })
       .catch(unlessUnreadable);
     const { title, summary, text } = reply?.data.output ?? {};
     return bound([title, summary, text].filter(Boolean).join("\n"), PART_LIMIT);

@@ -1,4 +1,4 @@
-/** What REST tells of a commit's CI, and GraphQL's rollup does not. */
+/** The facts about a commit's CI that only REST gives: workflow runs, and jobs and statuses for a restricted token. */
 import type { Connection } from "../connect.ts";
 import { sameName } from "../../shared/labels.ts";
 import { type CheckAttempt, stateOf, type WorkflowRun } from "./checks.ts";

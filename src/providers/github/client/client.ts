@@ -8,9 +8,9 @@ import { WriteThrottle } from "./write-throttle.ts";
 import { RetryPolicy, type ClientOptions } from "./retry.ts";
 
 const TIMEOUT_MS = 60_000;
-/** After a wait of this length, what a write was decided on is looked at again. */
+/** A write that has waited this long checks again whether it is still wanted. */
 const STALE_MS = 5000;
-/** A gateway can give up on a write that is still under way, and reads trail writes. */
+/** How long a failed write may take to show: a gateway can time out on one that is still under way. */
 const SHOWS_MS = 5000;
 /** Octokit sends no version, and a later one drops fields. */
 const API_VERSION = "2022-11-28";
@@ -20,6 +20,8 @@ export interface Api {
   rest: Octokit["request"];
   graphql: <Result, Variables>(operation: Operation<Result, Variables>, variables: Variables) => Promise<Result>;
 }
+
+type RestParameters = Record<string, unknown>;
 
 /** An error that concerns the whole query has no path, whatever Octokit's types say. */
 export type GraphqlError = { type?: string; path?: (string | number)[] };
@@ -31,6 +33,13 @@ export class Client {
   readonly #throttle = new WriteThrottle();
   readonly #reads = pLimit(8);
   readonly #writes = pLimit(1);
+
+  /** A REST read, repeated through outages and rate limits. */
+  readonly get = ((route: string, parameters?: RestParameters) =>
+    this.read(({ rest }) => rest(route, parameters))) as Api["rest"];
+  /** A REST write that is harmless to repeat. */
+  readonly send = ((route: string, parameters?: RestParameters) =>
+    this.write(({ rest }) => rest(route, parameters))) as Api["rest"];
 
   constructor(
     { apiUrl, token }: { apiUrl: string; token: string },
@@ -95,8 +104,8 @@ export class Client {
   }
 
   /**
-   * Writes go out one at a time. After a failure or a long wait, `settled` is asked first, and if it has an answer the
-   * write is not sent. Only a write that does no harm when made twice can do without it.
+   * Sends writes one at a time. After a failure or a long wait it calls `settled` first, and returns that result, if
+   * there is one, without sending. Only a write that is harmless to repeat may leave `settled` out.
    */
   write<T>(send: (api: Api) => Promise<T>, settled?: () => Promise<T | undefined>): Promise<T> {
     const { clock, emit, signal } = this.options;
@@ -156,7 +165,7 @@ export class Client {
   }
 }
 
-/** Octokit takes a JSON body that breaks off for an empty one. Read here, it is a network error like any other. */
+/** Octokit treats a truncated JSON body as an empty one. Parsing it here makes it fail like any network error. */
 async function fetchWhole(url: string, init: RequestInit): Promise<Response> {
   const response = await fetch(url, init);
   if (response.ok && response.headers.get("content-type")?.includes("json")) {

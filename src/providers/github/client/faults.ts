@@ -1,4 +1,4 @@
-/** Sorts what went wrong with a request into what to do about it. */
+/** Classifies failed requests by what to do next: retry, wait for a rate limit, or give up. */
 import { GraphqlResponseError } from "@octokit/graphql";
 import { RequestError } from "octokit";
 import { z } from "zod";
@@ -8,7 +8,7 @@ import { oneLine } from "../../../text/bound.ts";
 /** GitHub understood the request and said no. A GraphQL error has the status that REST would have given. */
 export class Refusal extends UserError {
   readonly status: number;
-  /** In GitHub's words, which are all that tells some refusals apart. */
+  /** GitHub's own message, which is the only way to tell some refusals apart. */
   readonly reason: string;
 
   constructor(status: number, reason: string) {
@@ -23,7 +23,7 @@ export class Refusal extends UserError {
   }
 }
 
-/** GitHub said no to this request. A token that it does not accept would fail every other one too. */
+/** Whether GitHub refused this request in particular. A rejected token does not count, as it fails every request. */
 export const isRefusal = (error: unknown): error is Refusal => error instanceof Refusal && error.status !== 401;
 
 /** For `catch`: these refusals become undefined, and anything else is thrown again. */
@@ -38,9 +38,9 @@ export const ignoreStatus =
 export class BrokenReply extends Error {}
 
 export type RequestFault =
-  /** It may pass, and a write may have been made all the same. */
+  /** The fault may be temporary. If the request was a write, it may have taken effect. */
   | { kind: "outage"; why: string }
-  /** Nothing was done. `waitMs` is missing where GitHub names no time. */
+  /** A rate limit, so the request had no effect. `waitMs` is missing where GitHub names no time. */
   | { kind: "limit"; waitMs?: number }
   | { kind: "final"; error: unknown };
 
@@ -77,7 +77,7 @@ function limit(headers: Headers, now: number): RequestFault {
   if (retryAfter >= 0) return { kind: "limit", waitMs: Math.max(retryAfter, 1) * 1000 };
   const reset = Number(headers["x-ratelimit-reset"]) * 1000;
   if (headers["x-ratelimit-remaining"] !== "0" || !reset) return { kind: "limit" };
-  // By GitHub's clock, since this machine's may be wrong.
+  // The wait is measured by GitHub's clock, since this machine's may be wrong.
   return { kind: "limit", waitMs: Math.max(reset - (Date.parse(String(headers.date)) || now), 0) + 1000 };
 }
 

@@ -10,7 +10,8 @@ import { mergeRequest, refusalOfMerge } from "../forge/merge.ts";
 import { isOpen } from "../forge/pulls.ts";
 import { readRuleset, rulesOf } from "../forge/branch-rules.ts";
 import type * as Types from "../graphql/generated/types.ts";
-import { featureBranch, sameName } from "../../shared/labels.ts";
+import { featureBranch } from "../../../model/feature-branch.ts";
+import { sameName } from "../../shared/labels.ts";
 import { queryRepository } from "../read/batch.ts";
 import { readIssueDetails } from "../read/issues.ts";
 import type { Pull } from "../read/types.ts";
@@ -18,7 +19,7 @@ import { pullOf } from "../read/from-graphql.ts";
 import { Maintainers } from "../trust/maintainers.ts";
 import type { IssueTracker } from "../backlog/tracker.ts";
 
-/** A feature's tasks are a commit each, and squashing would make one of them all. */
+/** A merge commit is preferred for a feature, because it keeps each task as a commit of its own. */
 const METHODS: MergeMethod[] = ["merge", "squash", "rebase"];
 
 /** The pull requests from `feat/*` branches. */
@@ -104,7 +105,7 @@ async function readPull(upstream: Connection, number: number): Promise<Pull> {
   return pullOf(upstream, fields.pull);
 }
 
-/** GitHub's merge guards the head alone, so the base is looked at just before it. */
+/** GitHub's merge request can pin only the head, so the base is checked just before sending it. */
 async function merge(upstream: Connection, pull: Pull, base: Candidate["base"], method?: MergeMethod): Promise<Merged> {
   const { client, repository } = upstream;
   async function settled(): Promise<Merged | undefined> {

@@ -5,7 +5,8 @@ import { nearest } from "../../../text/nearest.ts";
 import type { Connection, GitHubRepository } from "../connect.ts";
 import { Labels } from "../graphql/operations.ts";
 import { pagedField, readWholeList } from "../graphql/paging.ts";
-import { featureBranch, featureLabel, sameName, slugOf } from "../../shared/labels.ts";
+import { featureBranch } from "../../../model/feature-branch.ts";
+import { featureLabel, sameName, slugOf } from "../../shared/labels.ts";
 
 export async function readLabels({ client, repository }: Connection): Promise<string[]> {
   const first = (await client.query(Labels, repository.at)).repository?.labels;
@@ -13,7 +14,7 @@ export async function readLabels({ client, repository }: Connection): Promise<st
   return labels.map(({ name }) => name);
 }
 
-/** The slug as its label spells it, so that one feature never gets two branches. */
+/** Finds a feature's slug as its label spells it, so that a difference in case never gives it two branches. */
 export async function findFeature(connection: Connection, typed: string): Promise<string> {
   const wanted = slugOf(typed) ?? typed;
   const slugs = (await readLabels(connection)).flatMap((label) => slugOf(label) ?? []);
@@ -49,7 +50,7 @@ export function baseIn({ project }: Connection, repository: GitHubRepository): s
   return base;
 }
 
-/** From upstream itself, so that a stale fork does no harm. */
+/** Reads the base branch from upstream, since a fork's copy of it may be stale. */
 export async function readBase(connection: Connection): Promise<{ name: string; head: Commit }> {
   const upstream = await connection.upstream();
   const name = baseIn(connection, upstream);

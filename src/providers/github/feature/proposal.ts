@@ -5,8 +5,9 @@ import type { FeatureProposal } from "../../../model/ports.ts";
 import { type TrustedIssues, prdAmong } from "../backlog/trusted-issues.ts";
 import { type Connection, requirePush } from "../connect.ts";
 import { isOpen, openPull, markPullReady, pullsFrom, type PullSummary } from "../forge/pulls.ts";
-import { featureBranch, hasLabel, PRD } from "../../shared/labels.ts";
-import { nameOf } from "../branch-names.ts";
+import { featureBranch } from "../../../model/feature-branch.ts";
+import { hasLabel, PRD } from "../../shared/labels.ts";
+import { nameOf } from "../../shared/issue-links.ts";
 import { Maintainers, mayOpenPull } from "../trust/maintainers.ts";
 import { BODY_LIMIT, Wording } from "../../shared/comment-wording.ts";
 import { baseIn } from "./feature.ts";
@@ -26,7 +27,7 @@ export async function findProposal(
   const all = await pullsFrom(connection, upstream, featureBranch(label));
   const intoBase = all.find((pull) => isOpen(pull) && pull.base === baseIn(connection, upstream));
   if (intoBase) return intoBase;
-  // Anyone can open a pull request from the branch into any other, and close it again.
+  // Strangers' pull requests do not count: anyone can open one from the branch into any other, and close it again.
   const trust = await new Maintainers(connection, { write: false }).among(all.map(({ author }) => author));
   const pulls = all.filter(({ state, author }) => state === "merged" || mayOpenPull(author, trust));
   if (pulls.length === 0 || pulls.some(isOpen)) return pulls.find(isOpen);
@@ -67,16 +68,18 @@ async function propose(
     };
     return (await openPull(connection, upstream, pull)).url;
   }
-  await client.write(({ rest }) =>
-    rest("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", { ...upstream.at, pull_number: draft.number, body }),
-  );
+  await client.send("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", {
+    ...upstream.at,
+    pull_number: draft.number,
+    body,
+  });
   if (draft.state === "draft") {
     await markPullReady(connection, draft.id, async () => (await findProposal(connection, label))?.state !== "draft");
   }
   return draft.url;
 }
 
-/** For a feature whose tasks are issues. */
+/** The pull request of a feature whose tasks are issues. */
 export function proposalOfIssues(connection: Connection, label: string, trusted: TrustedIssues): FeatureProposal {
   async function read(): Promise<Outline & { prd?: number }> {
     const issues = await trusted.feature(label);

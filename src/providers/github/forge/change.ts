@@ -7,7 +7,7 @@ import { notesOn, latestDecisions, activeEscalation } from "./notes.ts";
 import type { BranchRules } from "./branch-rules.ts";
 
 export interface PullFacts extends Pick<Change, "checks" | "expectsChecks"> {
-  /** Where its branch is. */
+  /** The commit that the pull request's branch is at. */
   head?: string;
   trust: Trust;
   rules?: BranchRules;
@@ -22,7 +22,7 @@ function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeabil
     UNKNOWN: "unknown",
     DIRTY: "conflicting",
     BEHIND: "behind",
-    // Nothing enters a queue against the rules, and its refusal says which.
+    // A merge queue enforces the rules itself, and its refusal names the rule that blocks.
     BLOCKED: pull.isMergeQueueEnabled ? "clear" : "blocked",
   };
   return states[pull.mergeStateStatus] ?? "clear";
@@ -45,8 +45,8 @@ function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: PullFacts):
   return unresolved ? "The branch rules require every conversation to be resolved." : undefined;
 }
 
-export function changeOf(pull: Pull, circumstances: PullFacts): Change {
-  const { trust, head, checks, expectsChecks } = circumstances;
+export function changeOf(pull: Pull, facts: PullFacts): Change {
+  const { trust, head, checks, expectsChecks } = facts;
   // Ralph lifts the label only where an escalation put it there.
   const flagged =
     hasLabel(pull, NEEDS_REVIEW) && activeEscalation(pull.comments, pull, NEEDS_REVIEW, trust) !== undefined;
@@ -63,6 +63,6 @@ export function changeOf(pull: Pull, circumstances: PullFacts): Change {
     checks,
     expectsChecks,
     mergeability: mergeabilityOf(pull, head),
-    objection: objectionTo(pull, flagged, circumstances),
+    objection: objectionTo(pull, flagged, facts),
   };
 }

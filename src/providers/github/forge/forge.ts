@@ -9,19 +9,17 @@ import { ResolveThread } from "../graphql/operations.ts";
 import { Wording } from "../../shared/comment-wording.ts";
 import { merge } from "./merge.ts";
 import { COPILOT } from "./notes.ts";
-import { Pen } from "./comments-and-labels.ts";
+import { postOnce } from "../write/task-comment.ts";
 import { openPull, markPullReady } from "./pulls.ts";
 
 /** Branches move by `git push`, which is a compare-and-swap and spends no rate limit. */
 export class PullForge implements Forge {
-  readonly #writer: Pen;
   readonly #wording: Wording;
 
   constructor(
     private readonly connection: Connection,
     private readonly cache: IssueCache,
   ) {
-    this.#writer = new Pen(connection, cache);
     this.#wording = new Wording(connection.project.secrets);
   }
 
@@ -49,7 +47,11 @@ export class PullForge implements Forge {
 
   async post(task: Task, note: OwnNote): Promise<void> {
     const { number } = await this.cache.pullOf(task);
-    await this.#writer.comment(task, number, note.id, this.#wording.note(note));
+    await postOnce(this.connection, this.cache, task, {
+      id: note.id,
+      issue_number: number,
+      body: this.#wording.note(note),
+    });
     if (note.kind === "response") await this.#resolveCopilotsThreads(task, note.answers);
   }
 
@@ -58,7 +60,7 @@ export class PullForge implements Forge {
     const isReady = (entry: AssessedIssue | undefined): boolean => !entry?.pull?.isDraft || entry.pull.closed;
     const mergeable = await markPullReady(this.connection, id, async () => isReady(await this.cache.readNow(task)));
     this.cache.expectWrite(task, isReady);
-    // All that can follow is a wait or the landing, and each starts with a read of its own.
+    // The read can be skipped because only a wait or a landing can follow, and each starts with a fresh read.
     if (task.change && mergeable === task.change.head) {
       await this.cache.primeNextRead(task, { ...task.change, draft: false, mergeability: "clear" });
     }

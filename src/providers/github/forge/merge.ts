@@ -9,7 +9,7 @@ import { Enqueue } from "../graphql/operations.ts";
 import type { Pull } from "../read/types.ts";
 import { Wording } from "../../shared/comment-wording.ts";
 
-/** Only the message tells a race with a push, or a merge state that is being worked out again, from a rule. */
+/** Refusals that mean a race and not a rule: a concurrent push, or mergeability being computed again. */
 const RACE = /(base|head) branch was modified|expected head|not mergeable|merge already in progress/i;
 
 interface MergeParameters {
@@ -21,13 +21,13 @@ interface MergeParameters {
 }
 
 export const mergeRequest =
-  ({ at }: GitHubRepository, pull: Pull, terms: MergeParameters) =>
+  ({ at }: GitHubRepository, pull: Pull, parameters: MergeParameters) =>
   async ({ rest, graphql }: Api): Promise<Merged> => {
     if (pull.isMergeQueueEnabled) {
-      await graphql(Enqueue, { id: pull.id, head: terms.sha });
+      await graphql(Enqueue, { id: pull.id, head: parameters.sha });
       return { kind: "queued" };
     }
-    const request = { ...at, pull_number: pull.number, ...terms };
+    const request = { ...at, pull_number: pull.number, ...parameters };
     return {
       kind: "merged",
       commit: (await rest("PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge", request)).data.sha,
@@ -75,7 +75,7 @@ export async function merge(connection: Connection, cache: IssueCache, task: Tas
   }
 }
 
-/** Any other error is thrown again. */
+/** Turns GitHub's refusal of a merge into a result, and throws any other error again. */
 export function refusalOfMerge(error: unknown, pull: { url: string }): Merged {
   if (!isRefusal(error)) throw error;
   if (error.status === 409 || RACE.test(error.reason)) return { kind: "moved" };

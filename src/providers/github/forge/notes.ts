@@ -8,7 +8,7 @@ export const COPILOT: Login = "copilot-pull-request-reviewer[bot]";
 
 const COMMAND = /^\s*\/ralph\b(?!-)[:,]?\s*/i;
 
-/** The wording is undocumented and has changed, so a body that matches none of these decides nothing. */
+/** Copilot's wording is undocumented and has changed, so a review that matches none of these is undecided. */
 const FAILED = /unable to review|(?:wasn't|was not) able to review|encountered an error/i;
 const FINDINGS_IN_BODY = /suppressed[^\n(]*\([1-9]\d*\)|previously missed|^#+ .*changes recommended/im;
 const UNSURE = /^#+ .*needs a closer look/im;
@@ -49,8 +49,8 @@ function copilotNote(review: Review, threads: Thread[], trust: Trust): Note | un
 
 /** Each maintainer's latest approval or request for changes. */
 export function latestDecisions({ reviews }: Pull, trust: Trust): Map<Login, Review> {
-  const weighty = reviews.filter(({ by, state }) => trust.isMaintainer(by) && state !== "COMMENTED");
-  return new Map(weighty.map((review) => [review.by, review]));
+  const decisive = reviews.filter(({ by, state }) => trust.isMaintainer(by) && state !== "COMMENTED");
+  return new Map(decisive.map((review) => [review.by, review]));
 }
 
 function reviewNotes(pull: Pull, trust: Trust): Dated[] {
@@ -63,37 +63,37 @@ function reviewNotes(pull: Pull, trust: Trust): Dated[] {
     if (!trust.accepts(review)) return [];
     const stands = review.state === "CHANGES_REQUESTED" && latest.get(review.by)?.state === "CHANGES_REQUESTED";
     if (review.body.trim()) return maintainerNote(review, stands);
-    // Its threads say what is wanted. With none, it is an objection and no more.
+    // A review without text is no request: its threads say what is wanted, and `objection` covers the rest.
     return review.state === "APPROVED" ? maintainerNote({ ...review, body: "Approved." }) : [];
   });
 }
 
-/** A thread goes by its latest reply from a maintainer, so that a further reply is a new finding. */
+/** A thread as one note. It takes the id of the latest reply from a maintainer, so a further reply is a new finding. */
 function threadNote({ resolved, place, comments }: Thread, trust: Trust): Dated[] {
-  const heard = comments.filter((comment) => trust.accepts(comment) || isCopilots(comment, trust));
-  const last = heard.findLast(({ by }) => by !== COPILOT);
+  const trusted = comments.filter((comment) => trust.accepts(comment) || isCopilots(comment, trust));
+  const last = trusted.findLast(({ by }) => by !== COPILOT);
   if (!last) return [];
-  const text = heard
+  const text = trusted
     .map(({ by, body }) => `${by === COPILOT ? "Copilot" : by}: ${body.replace(COMMAND, "")}`)
     .join("\n");
-  // In a stranger's thread, a maintainer may as well be turning the idea down.
-  const wanted = heard[0] === comments[0] || COMMAND.test(last.body);
+  // A reply in a stranger's thread is a request only with `/ralph`, since the maintainer may be turning the idea down.
+  const wanted = trusted[0] === comments[0] || COMMAND.test(last.body);
   return [maintainerNote({ ...last, body: `At ${place}\n${text}` }, wanted && !resolved)];
 }
 
-/** Oldest first. */
+/** The notes on a pull request, oldest first. */
 export function notesOn(pull: Pull, trust: Trust): Note[] {
   const others = [...reviewNotes(pull, trust), ...pull.threads.flatMap((thread) => threadNote(thread, trust))];
   const comments: Dated[] = [];
   for (const comment of pull.comments) {
     const earlier = [...others.filter(({ at }) => at <= comment.at), ...comments].map(({ note }) => note);
     const note = trust.acceptsMarker(comment) ? readMarker(comment, earlier) : undefined;
-    // A comment whose reply was lost, and that was very slow to show, is there twice.
+    // Ralph can have posted a note twice, if the first reply was lost and the comment was very slow to show.
     if (note && earlier.some(({ id }) => id === note.id)) continue;
     if (note) comments.push({ note, at: comment.at });
     else if (trust.accepts(comment)) comments.push(maintainerNote(comment));
   }
-  // Times are whole seconds. Within one, a finding comes before its answer, and a new review after it.
+  // Timestamps are whole seconds. Within one second, a finding is put before its answer and a new review after it.
   const answered = new Set(comments.flatMap(({ note }) => (note.kind === "response" ? note.answers : [])));
   const [before, after] = [true, false].map((is) => others.filter(({ note }) => answered.has(note.id) === is));
   return [...(before ?? []), ...comments, ...(after ?? [])].sort((a, b) => a.at - b.at).map(({ note }) => note);

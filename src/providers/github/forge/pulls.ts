@@ -17,7 +17,7 @@ export interface PullSummary {
   body: string;
 }
 
-/** Those from one of the repository's own branches, newest first. */
+/** The pull requests from one of the repository's own branches, newest first. */
 export async function pullsFrom(
   { client, repository }: Connection,
   into: GitHubRepository,
@@ -51,7 +51,9 @@ export interface NewPull {
   draft: boolean;
 }
 
-/** Adopts the one that is open. Where the repository has no drafts, it is opened as ready. */
+/**
+ * Opens a pull request, or returns the one that is already open. Where drafts are not supported, it is opened as ready.
+ */
 export async function openPull(
   connection: Connection,
   into: GitHubRepository,
@@ -89,13 +91,13 @@ function remedy({ reason, status }: Refusal, fromFork: boolean): string {
   if (/not permitted to create/i.test(reason)) {
     return 'Give Ralph a token of its own, or turn on "Allow GitHub Actions to create and approve pull requests".';
   }
-  if (status === 422) return "Mend that, or open the pull request yourself.";
+  if (status === 422) return "Fix that, or open the pull request yourself.";
   return fromFork
     ? "Use a classic token or `gh auth login`: a fine-grained one cannot write to another owner's repository."
     : "Give the token write access to pull requests.";
 }
 
-/** Marks a draft as ready. Returns its head, if the reply says that GitHub would merge that. */
+/** Marks a draft as ready. Returns its head if the reply says that GitHub would merge it now. */
 export async function markPullReady(
   { client }: Connection,
   id: string,

@@ -29,7 +29,7 @@ export async function allPages<Item>(
   return items;
 }
 
-/** Where a list hangs: the type of its owner, the field with its arguments, and the fragment for a page. */
+/** Locates a nested list: the type of its owner, the field with its arguments, and the fragment for a page. */
 export type ListField = readonly [owner: string, field: string, fragment: string];
 
 /** A nested list in full. It costs a request only where the first page is not all of it. */
@@ -46,7 +46,7 @@ export const readWholeList = <Item>(
     return (await client.queryAllowingErrors(more, { id, after }, isDenial)).data.node?.page;
   });
 
-/** A list's field, set to read on from a cursor. */
+/** A list's field with the arguments that read the page after `$after`. */
 export const pagedField = (name: string, filter = "", size = 100): string =>
   `${name}(first: ${size}, after: $after${filter && `, ${filter}`})`;
 

@@ -1,15 +1,15 @@
-/** Asks for many numbered things in one query. */
+/** Builds one query for many fields of a repository, such as a batch of issues. */
 import type { GraphqlError } from "../client/client.ts";
 import type { Connection } from "../connect.ts";
 import { isDenial } from "../graphql/denials.ts";
 import { operation } from "../graphql/operation.ts";
 
-/** A number that names nothing. A repository that is gone is another matter. */
+/** Whether the error only says that no issue has the number asked for. A missing repository is still an error. */
 const isMissing = ({ type, path = [] }: GraphqlError): boolean => type === "NOT_FOUND" && path.length === 2;
 
 export interface Batch {
   name: string;
-  /** Of the repository. */
+  /** Selections on the `Repository` type. */
   fields: string[];
   variables: Record<string, string | number>;
 }

@@ -10,13 +10,13 @@ export interface UpdatedItem {
 }
 
 const PAGE = 50;
-/** Past this, it is cheaper to read the whole backlog again. */
+/** With more changed pages than this, reading the whole backlog again is cheaper. */
 const MOST_PAGES = 4;
 
 /** Tells what has changed, by conditional requests that cost no rate limit while nothing has. */
 export class ChangeFeed {
   #etag?: string;
-  /** When each item on the first page was updated, as of the last look. */
+  /** When each item on the first page was updated, as of the previous call. */
   #seen?: Map<number, number>;
   #branch?: { etag?: string; head?: string };
 
@@ -29,7 +29,7 @@ export class ChangeFeed {
     if (!first) return { touched: [], partial: false };
 
     const seen = this.#seen;
-    // Times are whole seconds, so what bears the latest one may have changed again within it.
+    // Timestamps are whole seconds, so an item with the latest one may have changed again in the same second.
     const latest = Math.max(0, ...(seen?.values() ?? []));
     const touched = first.items.filter(({ number, at }) => at >= latest || seen?.get(number) !== at);
     const goesOn = (items: UpdatedItem[]): boolean => (items[PAGE - 1]?.at ?? -1) >= latest;
@@ -44,7 +44,7 @@ export class ChangeFeed {
     return { touched, partial };
   }
 
-  /** Where a branch is. A push leaves no trace among the issues. */
+  /** The commit that a branch is at. A push does not show in the list of updated issues. */
   async head(branch: string): Promise<string | undefined> {
     const { client, repository } = this.connection;
     // Unlike the request for one ref, this one can be conditional while the branch does not exist.

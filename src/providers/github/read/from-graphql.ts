@@ -1,9 +1,9 @@
-/** Turns GraphQL's answers into shapes, and reads the rest of any nested list that they cut off. */
+/** Converts GraphQL replies to the types in `types.ts`, reading the remaining pages of any nested list. */
 import type { Connection } from "../connect.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { Checks } from "../graphql/operations.ts";
 import { allPages, type ItemOf, pagedField, type Page, readWholeList } from "../graphql/paging.ts";
-import { type IssueLink, linkTo } from "../branch-names.ts";
+import { type IssueLink, linkTo } from "../../shared/issue-links.ts";
 import { withoutTagCharacters } from "../../shared/hidden-text.ts";
 import {
   type IssueHistory,
@@ -20,13 +20,13 @@ const ISSUE_EVENTS = "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_
 const PULL_EVENTS =
   "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT]";
 
-/** Reads on in the lists of one node. */
+/** Returns a function that completes any list of one node from its first page. */
 const listsOf =
   ({ client }: Connection, owner: string, id: string) =>
   <Item>(first: Page<Item> | null | undefined, field: string, fragment: string, filter?: string): Promise<Item[]> =>
     readWholeList(client, id, [owner, pagedField(field, filter), fragment], first);
 
-const writingOf = ({ id, body, createdAt, author, editor }: Types.WritingFragment): Comment => ({
+const commentOf = ({ id, body, createdAt, author, editor }: Types.CommentFieldsFragment): Comment => ({
   id,
   body,
   at: Date.parse(createdAt),
@@ -67,7 +67,7 @@ export async function historyOf(
     edits: edits.map(({ editor, editedAt }) => ({ by: loginOf(editor), at: Date.parse(editedAt) })),
     labelled: [],
     unlabelled: [],
-    comments: (await rest(node.comments, "comments", "CommentPage")).map(writingOf),
+    comments: (await rest(node.comments, "comments", "CommentPage")).map(commentOf),
   };
   for (const event of await rest(node.timelineItems, "timelineItems", "IssueEventPage", ISSUE_EVENTS)) {
     const at = "createdAt" in event ? Date.parse(event.createdAt) : 0;
@@ -80,7 +80,7 @@ export async function historyOf(
   return history;
 }
 
-/** A pending review, with its comments, is its author's draft. Their own token sees it. */
+/** A pending review and its comments are unsent drafts, though their author's token can see them. */
 const isSubmitted = ({ state }: { state: string }): boolean => state !== "PENDING";
 
 async function threadOf(connection: Connection, node: ItemOf<Types.ThreadPageFragment>): Promise<Thread> {
@@ -95,7 +95,7 @@ async function threadOf(connection: Connection, node: ItemOf<Types.ThreadPageFra
     resolved: node.isResolved,
     place: line === null ? node.path : `${node.path}:${line}`,
     review: comments[0]?.pullRequestReview?.id,
-    comments: comments.filter(isSubmitted).map(writingOf),
+    comments: comments.filter(isSubmitted).map(commentOf),
   };
 }
 
@@ -120,9 +120,9 @@ export async function pullOf(connection: Connection, node: Types.PullFragment): 
         ? loginOf(event.requestedReviewer)
         : [],
     ),
-    comments: (await rest(comments, "comments", "CommentPage")).map(writingOf),
+    comments: (await rest(comments, "comments", "CommentPage")).map(commentOf),
     reviews: (await rest(reviews, "reviews", "ReviewPage")).filter(isSubmitted).map((review) => ({
-      ...writingOf({ ...review, createdAt: review.submittedAt ?? review.createdAt }),
+      ...commentOf({ ...review, createdAt: review.submittedAt ?? review.createdAt }),
       state: review.state,
       commit: review.commit?.oid,
     })),

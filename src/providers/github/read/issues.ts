@@ -1,4 +1,4 @@
-/** Reads issues: all of them in outline, or a few in full. */
+/** Reads issues: a summary of all of them, or a few in full. */
 import { UserError } from "../../../errors.ts";
 import type { GraphqlError } from "../client/client.ts";
 import type { Connection } from "../connect.ts";
@@ -11,8 +11,8 @@ import { queryRepository } from "./batch.ts";
 import type { IssueDetails, Issue, Pull, TargetBranch } from "./types.ts";
 import { historyOf, issueOf, pullOf, tipOf } from "./from-graphql.ts";
 
-/** GitHub gives up on a query after ten seconds, and works out mergeability slowly. */
-const DOSSIERS = 10;
+/** The number of issues read in full per query. GitHub ends a query after ten seconds, and mergeability is slow. */
+const BATCH_SIZE = 10;
 const NEWEST_FIRST = "orderBy: { field: CREATED_AT, direction: DESC }";
 
 const targetVariables = (branch: string): { target: string; workflows: string } => ({
@@ -34,7 +34,7 @@ async function targetOf(
 
 export type IssueFilter = Pick<Types.IssuesQueryVariables, "states" | "labels">;
 
-/** With `first`, it reads on from a page that is at hand. */
+/** Summaries of the issues that match. `first` is the first page, if it has been read already. */
 export async function readIssues(
   connection: Connection,
   filter: IssueFilter,
@@ -53,7 +53,7 @@ export interface BacklogOverview {
   open: Issue[];
   /** The issues that Ralph has a branch for. */
   branched: Set<number>;
-  /** Those whose pull request was lately merged or closed, perhaps with its branch deleted. */
+  /** The issues whose pull request was recently merged or closed, perhaps with its branch deleted. */
   ended: Set<number>;
 }
 
@@ -78,12 +78,14 @@ export async function readOverview(
   };
 }
 
-type DossierFields = Types.TargetFragment &
+type DetailFields = Types.TargetFragment &
   Record<`issue${number}`, (Types.SummaryFragment & Types.HistoryFragment) | null> &
   Record<`tip${number}`, Types.TipFragment | null> &
   Record<`pulls${number}`, Types.PullPageFragment>;
 
-/** A number that is no issue is left out. The target is read last, so it is no older than any of the rest. */
+/**
+ * Reads issues in full, leaving out numbers that are no issue. The target is read last, so it is never the older fact.
+ */
 export async function readIssueDetails(
   connection: Connection,
   branch: string,
@@ -91,14 +93,14 @@ export async function readIssueDetails(
 ): Promise<{ target: TargetBranch; details: IssueDetails[] }> {
   const details: IssueDetails[] = [];
   let target: TargetBranch = {};
-  for (const batch of numbers.length > 0 ? inBatches(numbers, DOSSIERS) : [[]]) {
+  for (const batch of numbers.length > 0 ? inBatches(numbers, BATCH_SIZE) : [[]]) {
     const variables = batch.flatMap((number, i): [string, string | number][] => [
       [`number${i}`, number],
       [`branch${i}`, branchOf(number)],
       [`ref${i}`, `refs/heads/${branchOf(number)}`],
     ]);
-    const { fields, errors } = await queryRepository<DossierFields>(connection, connection.repository.at, {
-      name: "Dossiers",
+    const { fields, errors } = await queryRepository<DetailFields>(connection, connection.repository.at, {
+      name: "IssueDetails",
       variables: { ...targetVariables(branch), ...Object.fromEntries(variables) },
       fields: [
         ...batch.flatMap((_, i) => [
@@ -124,7 +126,9 @@ export async function readIssueDetails(
   return { target, details };
 }
 
-/** It reads every page, so that forks' pull requests from a branch of the same name cannot hide Ralph's. */
+/**
+ * Finds Ralph's pull request for an issue. All pages are read, so that forks with the same branch name cannot hide it.
+ */
 async function ownPull(
   connection: Connection,
   number: number,
@@ -139,7 +143,7 @@ async function ownPull(
     first,
   );
   const fromBranch = all.filter((pull) => issueOfHead(pull) === number);
-  // While the one into the target is open, anyone can open another from the same branch into some other base.
+  // While Ralph's pull request is open, anyone can open a second from the same branch into another base.
   const isSecond = ({ baseRefName, createdAt }: Types.PullFragment): boolean =>
     baseRefName !== target &&
     fromBranch.some((first) => first.baseRefName === target && (!first.closed || (first.mergedAt ?? "") >= createdAt));

@@ -1,22 +1,27 @@
-/** Reads what little must be known of issues and pull requests that others refer to. */
+/** Reads the state of the issues and pull requests that tasks depend on. */
 import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { MergesFrom } from "../graphql/operations.ts";
 import { inBatches, itemsOf } from "../graphql/paging.ts";
-import { branchOf, issueOfHead, type IssueLink, nameOf } from "../branch-names.ts";
+import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
+import { branchOf, issueOfHead } from "../branch-names.ts";
 import { queryRepository } from "./batch.ts";
 import { isDropped, type DependencyStatus } from "./types.ts";
 
 const BATCH = 100;
 
 type Merge = NonNullable<DependencyStatus["merge"]>;
-type Fields = Record<`item${number}`, Types.StandingFragment | null> & Record<`merges${number}`, Types.MergesFragment>;
+type Fields = Record<`item${number}`, Types.DependencyStateFragment | null> &
+  Record<`merges${number}`, Types.MergesFragment>;
 
 const mergeOf = ({ mergeCommit, baseRefName, mergedAt }: Types.MergeFragment): Merge | undefined =>
   mergeCommit && mergedAt ? { commit: mergeCommit.oid, base: baseRefName, at: Date.parse(mergedAt) } : undefined;
 
-function statusOf(item: Types.StandingFragment | null | undefined, merges: Types.MergeFragment[]): DependencyStatus {
+function statusOf(
+  item: Types.DependencyStateFragment | null | undefined,
+  merges: Types.MergeFragment[],
+): DependencyStatus {
   if (!item) return { state: "dropped" };
   if (!item.closed) return { state: "open" };
   if (item.__typename === "PullRequest")
@@ -37,17 +42,17 @@ async function readBatch(
     [`branch${i}`, branchOf(number)],
   ]);
   const asking = queryRepository<Fields>(connection, repo ? { owner, repo: name } : connection.repository.at, {
-    name: "Standings",
+    name: "Dependencies",
     variables: Object.fromEntries(variables),
     fields: numbers.flatMap((_, i) => [
-      `item${i}: issueOrPullRequest(number: $number${i}) { ...Standing }`,
+      `item${i}: issueOrPullRequest(number: $number${i}) { ...DependencyState }`,
       `merges${i}: pullRequests(last: 10, headRefName: $branch${i}, states: [MERGED]) { ...Merges }`,
     ]),
   });
   return (await (repo ? asking.catch(ignoreStatus(403, 404)) : asking))?.fields;
 }
 
-/** By each link's name. What cannot be found counts as dropped. */
+/** The status of each dependency, by its name. One that cannot be found counts as dropped. */
 export async function readDependencyStatuses(
   connection: Connection,
   links: readonly IssueLink[],
@@ -81,7 +86,7 @@ export async function issuesOfPulls(connection: Connection, pulls: readonly numb
   return issues;
 }
 
-/** The merges that took a branch onward, here or upstream. */
+/** The merged pull requests from a branch, here or upstream. */
 export async function mergesFrom(connection: Connection, branch: string): Promise<Merge[]> {
   const merges: Merge[] = [];
   for (const repository of new Set([connection.repository, await connection.upstream()])) {

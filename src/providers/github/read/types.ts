@@ -1,7 +1,7 @@
 /** What Ralph has read from GitHub: every list in full, times in milliseconds, and nobody trusted yet. */
 import type * as Types from "../graphql/generated/types.ts";
 import type { ItemOf } from "../graphql/paging.ts";
-import type { IssueLink } from "../branch-names.ts";
+import type { IssueLink } from "../../shared/issue-links.ts";
 
 /** An account as REST spells it. GraphQL drops a bot's `[bot]`, and a user could hold the bare name. */
 export type Login = string;
@@ -29,7 +29,7 @@ export interface Issue {
   body: string;
   url: string;
   closed: boolean;
-  /** Closed, and not as done. */
+  /** Closed as not planned or as a duplicate. */
   dropped: boolean;
   author: Login;
   labels: string[];
@@ -42,7 +42,7 @@ export interface Issue {
 }
 
 export interface IssueHistory {
-  /** Of the body and of the title. */
+  /** Edits of the body and of the title. */
   edits: Authorship[];
   labelled: (Authorship & { label: string })[];
   unlabelled: { label: string; at: number }[];
@@ -72,9 +72,9 @@ export type Pull = Omit<
   author: Login;
   labels: string[];
   unlabelled: IssueHistory["unlabelled"];
-  /** It was ready, and someone has made it a draft again. Ralph never does. */
+  /** A person turned the ready pull request back into a draft, which Ralph never does. */
   withdrawn: boolean;
-  /** When it last left the state of a draft. */
+  /** When the pull request was last marked as ready. */
   readyAt?: number;
   /** One entry for each time that a bot's review was requested. */
   botsAsked: Login[];
@@ -85,7 +85,7 @@ export type Pull = Omit<
 
 export type RollupContext = ItemOf<Types.ContextPageFragment>;
 
-/** A commit and what has reported on it. */
+/** A commit with the check runs and statuses on it. */
 export interface CheckedCommit {
   commit: string;
   /** Undefined where the token may not read checks. */
@@ -96,7 +96,7 @@ export interface CheckedCommit {
 export interface IssueDetails {
   issue: Issue;
   history: IssueHistory;
-  /** Ralph's branch for it. */
+  /** The head of Ralph's branch for the issue. */
   tip?: CheckedCommit;
   /** The open pull request from that branch, or else the latest. */
   pull?: Pull;
@@ -110,7 +110,7 @@ export interface TargetBranch {
   workflows?: string;
 }
 
-/** Where a dependency stands. */
+/** The state of an issue or pull request that a task depends on. */
 export interface DependencyStatus {
   state: "open" | "done" | "dropped";
   /** The merge of Ralph's change for it, or of the dependency itself if it is a pull request. */

@@ -7,9 +7,9 @@ import type { Trust } from "./maintainers.ts";
 export const admittingLabels = ({ labels }: Issue): string[] =>
   labels.filter((label) => sameName(label, ADMITTED) || slugOf(label) !== undefined);
 
-/** Everyone whose word on a details could count. */
+/** Every account whose permission matters to the issue or its pull request. */
 export function peopleIn({ issue, history, pull }: IssueDetails): Login[] {
-  const writings: Comment[] = [
+  const comments: Comment[] = [
     ...history.comments,
     ...(pull ? [...pull.comments, ...pull.reviews, ...pull.threads.flatMap(({ comments }) => comments)] : []),
   ];
@@ -19,13 +19,13 @@ export function peopleIn({ issue, history, pull }: IssueDetails): Login[] {
     issue.author,
     pull?.author ?? issue.author,
     ...acts.map(({ by }) => by),
-    ...writings.flatMap(({ by, editor = by }) => [by, editor]),
+    ...comments.flatMap(({ by, editor = by }) => [by, editor]),
   ];
 }
 
 /**
- * Why the issue is not to be trusted, if it is not. A label admits it only where a maintainer added it, since an issue
- * template adds labels for anyone, and only the text that the maintainer saw.
+ * The hold on an untrusted issue. A stranger's issue is admitted only if a maintainer added the label (an issue
+ * template adds labels for anyone), and no stranger has edited the issue since.
  */
 export function admissionHold(issue: Issue, history: IssueHistory | undefined, trust: Trust): Hold | undefined {
   if (trust.isMaintainer(issue.author)) return undefined;
@@ -34,10 +34,10 @@ export function admissionHold(issue: Issue, history: IssueHistory | undefined, t
     .flatMap((name) => history?.labelled.findLast(({ label }) => sameName(label, name)) ?? [])
     .filter(({ by }) => trust.isMaintainer(by));
   const edits = history?.edits.filter(({ by }) => !trust.isMaintainer(by)) ?? [];
-  // Times are whole seconds, and an edit in the label's own second may have come after it.
+  // Timestamps are whole seconds, so an edit in the same second as the label may have come after it.
   if (approvals.some((approval) => edits.every(({ at }) => at < approval.at))) return undefined;
 
-  if (trust.blind) {
+  if (trust.cannotAsk) {
     const why = `This token may not ask whether ${issue.author} is a maintainer.`;
     return { kind: "ignored", why, next: "Use a token with write permission, or list the account in `trusted`." };
   }

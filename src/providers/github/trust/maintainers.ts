@@ -9,32 +9,34 @@ import type { Login, Comment } from "../read/types.ts";
 /** What is known of the accounts that were asked about. Any other is a stranger. */
 export interface Trust {
   isMaintainer(login: Login): boolean;
-  /** Maintainers alone have written and edited it. */
-  accepts(writing: Comment): boolean;
-  /** Or Ralph's own account has, so that a marker in it counts. */
-  acceptsMarker(writing: Comment): boolean;
+  /** Whether only maintainers have written and edited the comment. */
+  accepts(comment: Comment): boolean;
+  /** Whether a marker in the comment counts: only maintainers or Ralph's own account have written and edited it. */
+  acceptsMarker(comment: Comment): boolean;
   /** The token may not ask who can write, so some maintainers look like strangers. */
-  blind: boolean;
+  cannotAsk: boolean;
 }
 
-/** Every workflow shares this account, and some repeat what strangers say. */
+/** Never a maintainer: every workflow shares this account, and some workflows repeat what strangers say. */
 const ACTIONS = "github-actions[bot]";
 /** How long it takes for a change of permission to show. */
 const FRESH_MS = 5 * 60_000;
-/** For more accounts than this, the list of all who can write is the cheaper way. */
+/** For more accounts than this, listing everyone who can write takes fewer requests than asking about each. */
 const FEW = 8;
 
-export function trustIn(isMaintainer: (login: Login) => boolean, viewer: Login, blind = false): Trust {
-  const hands = ({ by, editor = by }: Comment): Login[] => [by, editor];
+export function trustIn(isMaintainer: (login: Login) => boolean, viewer: Login, cannotAsk = false): Trust {
+  const authors = ({ by, editor = by }: Comment): Login[] => [by, editor];
   return {
     isMaintainer,
-    accepts: (writing) => hands(writing).every(isMaintainer),
-    acceptsMarker: (writing) => hands(writing).every((login) => isMaintainer(login) || sameName(login, viewer)),
-    blind,
+    accepts: (comment) => authors(comment).every(isMaintainer),
+    acceptsMarker: (comment) => authors(comment).every((login) => isMaintainer(login) || sameName(login, viewer)),
+    cannotAsk,
   };
 }
 
-/** Whose pull request from one of Ralph's branches counts. Only an App that was installed can open one. */
+/**
+ * Whether this author's pull request from Ralph's branch counts. A bot's does, as only an installed App can open one.
+ */
 export const mayOpenPull = (author: Login, trust: Trust): boolean =>
   trust.isMaintainer(author) || author.endsWith("[bot]");
 
@@ -42,9 +44,11 @@ export const mayOpenPull = (author: Login, trust: Trust): boolean =>
 export class Maintainers {
   readonly #known = new LRUCache<Login, boolean>({ max: 20_000, ttl: FRESH_MS });
   readonly #oneAtATime = pLimit(1);
-  #blind = false;
+  #cannotAsk = false;
 
-  /** A run that will `write` must not mistake its maintainers' issues for strangers', and call itself complete. */
+  /**
+   * With `write`, a token that may not ask is an error: the run would skip maintainers' issues and report completion.
+   */
   constructor(
     private readonly connection: Connection,
     private readonly access: { write: boolean },
@@ -53,17 +57,17 @@ export class Maintainers {
   among(logins: Iterable<Login>): Promise<Trust> {
     return this.#oneAtATime(async () => {
       const names = [...new Set([...logins].map((login) => login.toLowerCase()))];
-      const answers = new Map(names.map((name) => [name, this.#evident(name) ?? this.#known.get(name)]));
+      const answers = new Map(names.map((name) => [name, this.#knownWithoutAsking(name) ?? this.#known.get(name)]));
       const unknown = names.filter((name) => answers.get(name) === undefined);
       const writers = await this.#writersAmong(unknown);
       for (const name of unknown) this.#known.set(name, writers.has(name));
       const isMaintainer = (login: Login): boolean =>
         answers.get(login.toLowerCase()) ?? writers.has(login.toLowerCase());
-      return trustIn(isMaintainer, this.connection.viewer, this.#blind);
+      return trustIn(isMaintainer, this.connection.viewer, this.#cannotAsk);
     });
   }
 
-  #evident(name: Login): boolean | undefined {
+  #knownWithoutAsking(name: Login): boolean | undefined {
     const { project, viewer, repository } = this.connection;
     if ([...project.config.trusted, repository.at.owner].some((login) => sameName(login, name))) return true;
     if (sameName(name, viewer)) return name !== ACTIONS && repository.canPush !== false;
@@ -71,7 +75,7 @@ export class Maintainers {
   }
 
   async #writersAmong(names: Login[]): Promise<Set<Login>> {
-    if (this.#blind) return new Set();
+    if (this.#cannotAsk) return new Set();
     try {
       const all = names.length > FEW ? await this.#allWriters().catch(ignoreStatus(403, 404)) : undefined;
       const writers = all ?? new Set<Login>();
@@ -83,7 +87,7 @@ export class Maintainers {
         const fix = "Give the token read access to the repository's metadata.";
         throw new UserError(`The token may not ask who the maintainers are: ${error.reason}`, fix);
       }
-      this.#blind = true;
+      this.#cannotAsk = true;
       return new Set();
     }
   }
@@ -91,9 +95,7 @@ export class Maintainers {
   async #canWrite(username: Login): Promise<boolean> {
     const { client, repository } = this.connection;
     const reply = await client
-      .read(({ rest }) =>
-        rest("GET /repos/{owner}/{repo}/collaborators/{username}/permission", { ...repository.at, username }),
-      )
+      .get("GET /repos/{owner}/{repo}/collaborators/{username}/permission", { ...repository.at, username })
       .catch(ignoreStatus(404));
     return reply?.data.permission === "admin" || reply?.data.permission === "write";
   }

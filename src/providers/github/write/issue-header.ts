@@ -1,15 +1,15 @@
-/** The lines that Ralph puts above the text of an issue that it files. Up there, no open code block can swallow them. */
+/** The header of an issue that planning files. It comes first so that an unclosed code block cannot hide it. */
 import { inertMarkdown } from "../../../text/inert.ts";
 import { UNLINKED } from "../../shared/markers.ts";
 import { withLineFeeds } from "../../../text/parse.ts";
 
 interface Header {
-  /** Tells an issue that is filed already from one that is yet to be. */
+  /** Identifies the draft that the issue was filed from, so that a repeated command does not file it twice. */
   mark: string;
-  /** No run may take it yet. */
+  /** Keeps runs away from the issue until the rest of its feature is filed. */
   held?: boolean;
   parent?: number;
-  /** As `#12`. Unlike GitHub's own links, these are there from the issue's first moment, and on every server. */
+  /** Names such as `#12`. Unlike GitHub's own links, they exist as soon as the issue does, and on every server. */
   blockers?: readonly string[];
 }
 
@@ -28,7 +28,7 @@ export function withHeader({ mark, held, parent, blockers = [] }: Header, text: 
   return [...parts, text].filter(Boolean).join("\n\n");
 }
 
-/** A line that the issue has already is its author's, with its mentions and images. Any other stays text. */
+/** Escapes the lines of `text` that are not in `body` already. Existing lines keep their mentions and images. */
 export function escapeNewLines(body: string, text: string): string {
   const own = new Set(withLineFeeds(body).split("\n"));
   return text.replace(/^.+$/gm, (line) => (own.has(line) ? line : inertMarkdown(line)));

@@ -1,107 +1,103 @@
-/** The writes that planning makes on issues. Each is safe to repeat. */
-import { ignoreStatus } from "../client/faults.ts";
-import type { Connection } from "../connect.ts";
 import { featureLabel } from "../../shared/labels.ts";
+import type { Client } from "../client/client.ts";
+import { ignoreStatus } from "../client/faults.ts";
+import type { Connection, GitHubRepository } from "../connect.ts";
 import { markOf } from "./issue-header.ts";
 
 export interface FiledIssue {
-  /** What links take, where all else takes the number. */
+  /** The database id. Requests that link issues take it, and all others take the number. */
   id: number;
   number: number;
-  title: string;
   body: string;
   url: string;
 }
 
-type Reply = { id: number | bigint; number: number; title: string; body?: string | null; html_url: string };
+type RestIssue = { id: number | bigint; number: number; body?: string | null; html_url: string };
 
-const filed = ({ id, number, title, body, html_url }: Reply): FiledIssue => ({
+const fromRest = ({ id, number, body, html_url }: RestIssue): FiledIssue => ({
   id: Number(id),
   number,
-  title,
   body: body ?? "",
   url: html_url,
 });
 
-export class IssueWriter {
-  constructor(private readonly connection: Connection) {}
+/** GitHub refuses a link that exists or is past its limit. That is harmless, as the issue's header says the same. */
+const ignoreRefusedLink = ignoreStatus(404, 422);
 
-  async read(issue_number: number): Promise<FiledIssue> {
-    const { client, repository } = this.connection;
-    const issue = { ...repository.at, issue_number };
-    return filed(
-      (await client.read(({ rest }) => rest("GET /repos/{owner}/{repo}/issues/{issue_number}", issue))).data,
-    );
+/** Writes to issues, each safe to repeat. What a write builds on is read by REST, since GraphQL can lag behind it. */
+export class IssueWriter {
+  readonly #client: Client;
+  readonly #at: GitHubRepository["at"];
+
+  constructor(private readonly connection: Connection) {
+    this.#client = connection.client;
+    this.#at = connection.repository.at;
   }
 
-  /** The feature's issues that Ralph filed, by their marks. A list, since search lags behind. */
+  async read(issue_number: number): Promise<FiledIssue> {
+    const issue = { ...this.#at, issue_number };
+    return fromRest((await this.#client.get("GET /repos/{owner}/{repo}/issues/{issue_number}", issue)).data);
+  }
+
+  /** The feature's issues that Ralph filed, each with the mark in its header. */
   async marked(slug: string): Promise<[mark: string, issue: FiledIssue][]> {
-    const { client, repository, viewer } = this.connection;
-    const filter = { ...repository.at, labels: featureLabel(slug), state: "all" } as const;
-    const issues = await client.pages(
+    const filter = { ...this.#at, labels: featureLabel(slug), state: "all" } as const;
+    const issues = await this.#client.pages(
       async (rest, page) => (await rest("GET /repos/{owner}/{repo}/issues", { ...filter, ...page })).data,
     );
     return issues.flatMap((issue) => {
       // Anyone can type a mark, and an issue template can add the label for them.
-      const mark = issue.user?.login === viewer && markOf(issue.body ?? "");
-      return mark ? [[mark, filed(issue)] as [string, FiledIssue]] : [];
+      const mark = issue.user?.login === this.connection.viewer && markOf(issue.body ?? "");
+      return mark ? [[mark, fromRest(issue)] as [string, FiledIssue]] : [];
     });
   }
 
-  /** `existing` is asked before the request is sent again. */
+  /** Before the request is sent again, `existing` is asked whether the issue was created after all. */
   create(
     issue: { title: string; body: string; labels: string[] },
     existing: () => Promise<FiledIssue | undefined>,
   ): Promise<FiledIssue> {
-    const { client, repository } = this.connection;
-    return client.write(
-      async ({ rest }) => filed((await rest("POST /repos/{owner}/{repo}/issues", { ...repository.at, ...issue })).data),
+    return this.#client.write(
+      async ({ rest }) => fromRest((await rest("POST /repos/{owner}/{repo}/issues", { ...this.#at, ...issue })).data),
       existing,
     );
   }
 
-  async update(
-    issue_number: number,
-    fields: { title?: string; body?: string; state?: "closed"; state_reason?: "not_planned" },
-  ): Promise<void> {
-    const { client, repository } = this.connection;
-    const update = { ...repository.at, issue_number, ...fields };
-    await client.write(({ rest }) => rest("PATCH /repos/{owner}/{repo}/issues/{issue_number}", update));
+  async update(issue_number: number, fields: { title?: string; body?: string }): Promise<void> {
+    const update = { ...this.#at, issue_number, ...fields };
+    await this.#client.send("PATCH /repos/{owner}/{repo}/issues/{issue_number}", update);
   }
 
-  addSubIssue(issue_number: number, child: FiledIssue): Promise<void> {
-    const { client, repository } = this.connection;
-    const link = { ...repository.at, issue_number, sub_issue_id: child.id };
-    return this.#link("Family", () =>
-      client.write(({ rest }) => rest("POST /repos/{owner}/{repo}/issues/{issue_number}/sub_issues", link)),
-    );
+  async close(issue_number: number, state_reason: "completed" | "not_planned"): Promise<void> {
+    const update = { ...this.#at, issue_number, state: "closed", state_reason } as const;
+    await this.#client.send("PATCH /repos/{owner}/{repo}/issues/{issue_number}", update);
   }
 
-  addBlocker(issue_number: number, blocker: FiledIssue): Promise<void> {
-    const { client, repository } = this.connection;
-    const link = { ...repository.at, issue_number, issue_id: blocker.id };
-    return this.#link("Blockers", () =>
-      client.write(({ rest }) =>
-        rest("POST /repos/{owner}/{repo}/issues/{issue_number}/dependencies/blocked_by", link),
-      ),
-    );
+  /** Labels an issue or a pull request. GitHub creates a label that the repository lacks. */
+  async label(issue_number: number, name: string): Promise<void> {
+    const labels = { ...this.#at, issue_number, labels: [name] };
+    await this.#client.send("POST /repos/{owner}/{repo}/issues/{issue_number}/labels", labels);
+  }
+
+  async unlabel(issue_number: number, name: string): Promise<void> {
+    const route = "DELETE /repos/{owner}/{repo}/issues/{issue_number}/labels/{name}";
+    await this.#client.send(route, { ...this.#at, issue_number, name }).catch(ignoreStatus(404));
+  }
+
+  async addSubIssue(issue_number: number, child: FiledIssue): Promise<void> {
+    if (this.connection.unsupportedFragments.includes("Family")) return;
+    const route = "POST /repos/{owner}/{repo}/issues/{issue_number}/sub_issues";
+    await this.#client.send(route, { ...this.#at, issue_number, sub_issue_id: child.id }).catch(ignoreRefusedLink);
+  }
+
+  async addBlocker(issue_number: number, blocker: FiledIssue): Promise<void> {
+    if (this.connection.unsupportedFragments.includes("Blockers")) return;
+    const route = "POST /repos/{owner}/{repo}/issues/{issue_number}/dependencies/blocked_by";
+    await this.#client.send(route, { ...this.#at, issue_number, issue_id: blocker.id }).catch(ignoreRefusedLink);
   }
 
   async removeBlocker(issue_number: number, blocker: FiledIssue): Promise<void> {
-    const { client, repository } = this.connection;
-    const link = { ...repository.at, issue_number, issue_id: blocker.id };
-    await client
-      .write(({ rest }) =>
-        rest("DELETE /repos/{owner}/{repo}/issues/{issue_number}/dependencies/blocked_by/{issue_id}", link),
-      )
-      .catch(ignoreStatus(404));
-  }
-
-  /**
-   * GitHub refuses a link that exists, and one past its limit for an issue. An older server has no such links. The
-   * issue's text says the same, so none of that matters.
-   */
-  async #link(fragment: string, send: () => Promise<unknown>): Promise<void> {
-    if (!this.connection.unsupportedFragments.includes(fragment)) await send().catch(ignoreStatus(404, 422));
+    const route = "DELETE /repos/{owner}/{repo}/issues/{issue_number}/dependencies/blocked_by/{issue_id}";
+    await this.#client.send(route, { ...this.#at, issue_number, issue_id: blocker.id }).catch(ignoreStatus(404));
   }
 }

@@ -1,14 +1,13 @@
 /**
- * Writes one change of a PRD as issues. A new task names its blockers in its text from its first moment. One that waits
- * for no other new task is held until the rest are filed and linked, so no run can start on a part of the feature.
+ * Writes one change of a PRD as issues. Each new task names its blockers in its text. A task that waits for no other
+ * new task is held until the rest are filed and linked, so that no run starts on half a feature.
  */
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../../../model/prd.ts";
 import type { Connection } from "../connect.ts";
-import { Labeller } from "../forge/comments-and-labels.ts";
 import { featureLabel, HIGH_PRIORITY, PRD } from "../../shared/labels.ts";
-import { nameOf } from "../branch-names.ts";
+import { nameOf } from "../../shared/issue-links.ts";
 import { Wording } from "../../shared/comment-wording.ts";
 import { type FiledIssue, IssueWriter } from "./issue-writer.ts";
 import { escapeNewLines, markOf, withoutHold, textOf, withHeader } from "./issue-header.ts";
@@ -23,7 +22,6 @@ const markFor = (...parts: string[]): string =>
 
 export class PrdFiling {
   readonly #writer: IssueWriter;
-  readonly #labels: Labeller;
   readonly #wording: Wording;
   /** The new tasks so far, by the ids of their drafts. */
   readonly #created = new Map<string, FiledIssue>();
@@ -38,7 +36,6 @@ export class PrdFiling {
     private readonly awaited: ReadonlyMap<string, string[]>,
   ) {
     this.#writer = new IssueWriter(connection);
-    this.#labels = new Labeller(connection);
     this.#wording = new Wording(connection.project.secrets);
   }
 
@@ -76,8 +73,8 @@ export class PrdFiling {
     const { slug, title, body } = this.change.prd;
     const number = numberOf(old.id);
     if (number === undefined) return undefined;
-    // From here on, a run over the whole backlog leaves it alone.
-    if (slug !== old.slug) for (const label of [PRD, featureLabel(slug)]) await this.#labels.label(number, label);
+    // With these labels, a run over the whole backlog leaves the issue alone.
+    if (slug !== old.slug) for (const label of [PRD, featureLabel(slug)]) await this.#writer.label(number, label);
     if (title === old.title && body === old.body) return number;
     const now = await this.#writer.read(number);
     const [mark, text] = [markOf(now.body), escapeNewLines(now.body, body)];
@@ -128,24 +125,26 @@ export class PrdFiling {
     for (const blocker of await this.#issuesNamed(then.filter((name) => !blockers.includes(name)))) {
       await this.#writer.removeBlocker(number, blocker);
     }
-    if (task.urgent && !before.urgent) await this.#labels.label(number, HIGH_PRIORITY);
+    if (task.urgent && !before.urgent) await this.#writer.label(number, HIGH_PRIORITY);
     if (before.urgent && !task.urgent) {
-      for (const label of [HIGH_PRIORITY, "high priority"]) await this.#labels.unlabel(number, label);
+      for (const label of [HIGH_PRIORITY, "high priority"]) await this.#writer.unlabel(number, label);
     }
     this.#report.push(`  Updated ${task.id} ${task.title}`);
   }
 
   async #drop({ id, title }: PlannedTask): Promise<void> {
-    await this.#writer.update(numberOf(id) ?? 0, { state: "closed", state_reason: "not_planned" });
+    await this.#writer.close(numberOf(id) ?? 0, "not_planned");
     this.#report.push(`  Closed ${id} ${title}`);
   }
 
-  /** Read afresh, as filing the rest can take a while and a person may have edited it. */
+  /** Lifts the hold on a new task. Its body is read again, as a person may have edited it while the rest were filed. */
   async #release(number: number): Promise<void> {
     await this.#writer.update(number, { body: withoutHold((await this.#writer.read(number)).body) });
   }
 
-  /** The PRDs that a feature comes after hold back those of its tasks that no open task of its own does. */
+  /**
+   * A task's blockers. One that depends on no unfinished task of its own PRD waits for the PRDs that must come first.
+   */
   #blockersOf({ dependsOn }: PlannedTask, { tasks, after }: Prd): string[] {
     const isFirst = !tasks.some((task) => dependsOn.includes(task.id) && isUnfinished(task));
     const own = dependsOn.map((id) => (this.#created.has(id) ? `#${this.#created.get(id)?.number}` : id));
@@ -160,7 +159,9 @@ export class PrdFiling {
     );
   }
 
-  /** What an attempt that was cut off has filed. A task that the PRD had before may bear the same mark. */
+  /**
+   * The issues that an interrupted attempt filed, by mark. The PRD's earlier tasks are left out: they may share a mark.
+   */
   async #filedEarlier(): Promise<Map<string, FiledIssue>> {
     const { old, prd } = this.change;
     const marked = await this.#writer.marked(prd.slug);

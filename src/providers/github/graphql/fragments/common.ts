@@ -3,7 +3,7 @@ export const COMMON = /* GraphQL */ `
     __typename
     login
   }
-  fragment Writing on Comment {
+  fragment CommentFields on Comment {
     id
     body
     createdAt
@@ -28,7 +28,7 @@ export const COMMON = /* GraphQL */ `
   }
   fragment CommentPage on IssueCommentConnection {
     nodes {
-      ...Writing
+      ...CommentFields
     }
     pageInfo {
       ...Cursor

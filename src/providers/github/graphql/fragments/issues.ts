@@ -131,7 +131,7 @@ export const ISSUES = /* GraphQL */ `
       ...Merge
     }
   }
-  fragment Standing on IssueOrPullRequest {
+  fragment DependencyState on IssueOrPullRequest {
     __typename
     ... on Issue {
       closed

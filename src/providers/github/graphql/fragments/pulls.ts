@@ -1,7 +1,7 @@
 export const PULLS = /* GraphQL */ `
   fragment ReviewPage on PullRequestReviewConnection {
     nodes {
-      ...Writing
+      ...CommentFields
       state
       submittedAt
       commit {
@@ -14,7 +14,7 @@ export const PULLS = /* GraphQL */ `
   }
   fragment ReplyPage on PullRequestReviewCommentConnection {
     nodes {
-      ...Writing
+      ...CommentFields
       state
       pullRequestReview {
         id

@@ -229,7 +229,7 @@ export type ActorFragment = (
   & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
 );
 
-export type WritingFragment = { id: string, body: string, createdAt: string, author: (
+export type CommentFieldsFragment = { id: string, body: string, createdAt: string, author: (
     { login: string }
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
   ) | null, editor: (
@@ -346,19 +346,19 @@ export type MergeFragment = { closed: boolean, mergedAt: string | null, baseRefN
 
 export type MergesFragment = { nodes: Array<{ closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null } | null> | null };
 
-type Standing_Issue_Fragment = (
+type DependencyState_Issue_Fragment = (
   { closed: boolean, stateReason: IssueStateReason | null }
   & { __typename: 'Issue' }
 );
 
-type Standing_PullRequest_Fragment = (
+type DependencyState_PullRequest_Fragment = (
   { closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null }
   & { __typename: 'PullRequest' }
 );
 
-export type StandingFragment =
-  | Standing_Issue_Fragment
-  | Standing_PullRequest_Fragment
+export type DependencyStateFragment =
+  | DependencyState_Issue_Fragment
+  | DependencyState_PullRequest_Fragment
 ;
 
 export type ReviewPageFragment = { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, commit: { oid: string } | null, author: (
