@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-/** What an agent used. A figure that its CLI does not report is missing, never zero. */
+/** The tokens and money that an agent used. A figure that its CLI does not report is missing, never zero. */
 export const Usage = z.object({
   inputTokens: z.number().optional(),
   outputTokens: z.number().optional(),
@@ -22,10 +22,10 @@ export const TaskView = z.object({
   changeUrl: z.string().optional(),
   /** Keys of other tasks. */
   dependencies: z.array(z.string()),
-  /** `waiting` is for CI, a bot or another runner; `blocked` is for a dependency. */
+  /** A `waiting` task waits for CI, a bot or another runner. A `blocked` task waits for a dependency. */
   state: z.enum(["ready", "working", "waiting", "blocked", "needs-person", "done", "ignored"]),
   why: z.string(),
-  /** What a person can do about it. */
+  /** What a person can do to move the task on. */
   next: z.string().optional(),
 });
 export type TaskView = z.infer<typeof TaskView>;
@@ -43,7 +43,7 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(
 
 /** A task's key. Work on a feature branch as a whole has a key of its own, and no `task-changed` event. */
 const task = z.string();
-/** Counts up from 1 in each run. */
+/** The number of an agent call, counted from 1 in each run. */
 const call = z.number();
 
 export const Event = z.discriminatedUnion("type", [

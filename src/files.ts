@@ -6,7 +6,7 @@ import writeFileAtomic from "write-file-atomic";
 import { UserError } from "./errors.ts";
 import { newlineOf, withLineFeeds } from "./text/parse.ts";
 
-/** For a `catch`: a file that is not there is an answer, and any other failure is an error. */
+/** Pass this to `catch` to get undefined for a missing file. It throws any other error again. */
 export function ifMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code === "ENOENT" || error.code === "ENOTDIR") return undefined;
   throw error;
@@ -14,13 +14,13 @@ export function ifMissing(error: NodeJS.ErrnoException): undefined {
 
 export const namesIn = async (folder: string): Promise<string[]> => (await readdir(folder).catch(ifMissing)) ?? [];
 
-/** From `root` if it is within it, and otherwise as it is. */
+/** Makes a path within `root` relative to it, and leaves any other path as it is. */
 export function shorten(root: string, path: string): string {
   const inside = relative(root, path);
   return inside.split("/")[0] === ".." ? path : inside || ".";
 }
 
-/** With plain line feeds and no byte order mark. Undefined if there is no such file. */
+/** Reads a text file, with plain line feeds and no byte order mark. Undefined if there is no such file. */
 export async function readDocument(root: string, path: string, kilobytes = 1000): Promise<string | undefined> {
   const stats = await stat(resolve(root, path)).catch(ifMissing);
   if (!stats) return undefined;
@@ -33,7 +33,7 @@ export async function readDocument(root: string, path: string, kilobytes = 1000)
   return withLineFeeds(new TextDecoder().decode(bytes));
 }
 
-/** A file that the user did not name. A link that an agent or another person committed could lead to their keys. */
+/** Reads a file that the user did not name. It refuses a link out of the project, which could lead to their keys. */
 export async function readOwnDocument(root: string, path: string, kilobytes?: number): Promise<string | undefined> {
   await refuseLinkOut(root, path);
   return readDocument(root, path, kilobytes);
@@ -57,7 +57,7 @@ export async function refuseLinkOut(root: string, path: string): Promise<void> {
   if (isAbsolute(inside) || inside.split("/").includes(".git")) {
     throw new UserError(`${path} is a link to ${real}, outside the project's files.`, fix);
   }
-  // The checkout holds secrets too, such as .env.
+  // A link within the checkout could still lead to secrets, such as .env.
   if (/\.md$/i.test(path) && !/\.md$/i.test(inside)) {
     throw new UserError(`${path} is a link to ${inside}, which is no Markdown file.`, fix);
   }

@@ -1,14 +1,13 @@
 import type { Io } from "../io.ts";
-import { paintFor } from "../ui/terminal/style.ts";
-import { overview, versionLine } from "./overview.ts";
+import { OVERVIEW, versionLine } from "./overview.ts";
 
 /** Runs one command line and returns the exit code. */
 export async function runCli(argv: string[], io: Io): Promise<number> {
-  // A reader that has gone, or a terminal that was closed, must not stop a run half-way.
+  // A closed pipe or terminal must not stop a run half-way.
   for (const stream of [io.stdout, io.stderr]) stream.on("error", () => {});
   const line = argv.join(" ");
   if (["--version", "-v", "-V"].includes(line)) io.stdout.write(versionLine());
-  else if (["--help", "-h", "help"].includes(line)) io.stdout.write(overview(paintFor(io.stdout, io.env)));
+  else if (["--help", "-h", "help"].includes(line)) io.stdout.write(OVERVIEW);
   else return (await import("./dispatch.ts")).dispatch(argv, io);
   return 0;
 }

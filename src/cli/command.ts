@@ -7,7 +7,7 @@ import type { Secrets } from "../text/secrets.ts";
 
 export type CliContext = BaseContext &
   Io & {
-    /** Aborted with `Interrupted` on SIGINT, SIGTERM and SIGHUP. Asking for it makes the command handle them. */
+    /** A signal that aborts on SIGINT, SIGTERM and SIGHUP. After this is called, they no longer end the process. */
     interruption(): AbortSignal;
   };
 
@@ -18,14 +18,14 @@ export type CliContext = BaseContext &
 export abstract class CheckoutCommand extends Command<CliContext> {
   workingDir = Option.String("-C,--working-dir", { description: "Act as if started in this folder" });
 
-  /** Those of the open project, which an error's message must not show. */
+  /** The open project's secrets, to redact from an error's message. */
   secrets?: Secrets;
 
   get cwd(): string {
     return resolve(this.context.cwd, this.workingDir ?? ".");
   }
 
-  /** `flags` beat every other source of settings; an undefined one is not set. */
+  /** `flags` beat every other source of settings; an undefined flag is ignored. */
   async project(flags: Partial<Config> = {}): Promise<Project> {
     const { openProject } = await import("../config/open.ts");
     const project = await openProject(this.cwd, this.context.env, flags);

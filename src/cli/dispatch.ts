@@ -1,13 +1,12 @@
-import { Cli, type Command } from "clipanion";
-import { paintFor } from "../ui/terminal/style.ts";
+import type { Command } from "clipanion";
 import type { Io } from "../io.ts";
 import type { CliContext } from "./command.ts";
 import { commands } from "./commands/index.ts";
-import { commandHelp, definitionOf } from "./help.ts";
+import { StatusCommand } from "./commands/status.ts";
+import { cliOf, commandHelp, commandName, type RalphCommand } from "./help.ts";
 import { Interruption } from "./interruption.ts";
-import { overview } from "./overview.ts";
-
-const HELP_FLAGS = ["--help", "-h"];
+import { OVERVIEW } from "./overview.ts";
+import { unknownCommand, usageError } from "./usage-errors.ts";
 
 /** Runs the command that the line names, and returns the exit code. Errors are printed here and nowhere else. */
 export async function dispatch(argv: string[], io: Io): Promise<number> {
@@ -15,12 +14,12 @@ export async function dispatch(argv: string[], io: Io): Promise<number> {
   const context: CliContext = { ...io, colorDepth: 1, interruption: () => interruption.listen() };
   let command: Command<CliContext> | undefined;
   try {
-    const help = await helpFor(argv, io);
-    if (help !== undefined) {
-      io.stdout.write(help);
+    if (argv[0] === "help" || beforeOperands(argv).some(isHelpFlag)) {
+      const topic = findCommand(argv.filter((word) => word !== "help" && !isHelpFlag(word)));
+      io.stdout.write(topic ? commandHelp(topic) : OVERVIEW);
       return 0;
     }
-    command = await parse(argv, context);
+    command = parse(argv, context);
     return await command.validateAndExecute();
   } catch (error) {
     const { reportFailure } = await import("./failure.ts");
@@ -30,34 +29,26 @@ export async function dispatch(argv: string[], io: Io): Promise<number> {
   }
 }
 
-const named = (word?: string): typeof commands =>
-  commands.filter(({ paths }) => paths?.some(([first]) => first !== undefined && first === word));
+const isHelpFlag = (word: string): boolean => word === "--help" || word === "-h";
 
 /** The arguments that can be flags: those before `--`. */
 const beforeOperands = (argv: string[]): string[] => (argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv);
 
-async function helpFor(argv: string[], { stdout, env }: Io): Promise<string | undefined> {
-  const asked = argv[0] === "help" || beforeOperands(argv).some((word) => HELP_FLAGS.includes(word));
-  if (!asked) return undefined;
-  const words = argv.filter((word) => word !== "help" && !HELP_FLAGS.includes(word));
-  const paint = paintFor(stdout, env);
-  const [command] = words.flatMap(named);
-  if (command) return commandHelp(definitionOf(command), paint);
-  if (!words[0] || words[0].startsWith("-")) return overview(paint);
-  throw (await import("./usage-errors.ts")).unknownCommand(words[0], commands);
+/** Throws for a mistyped command, which `status`, the default command, would otherwise take for its FILE. */
+function findCommand(argv: string[]): RalphCommand | undefined {
+  const named = (word: string): RalphCommand | undefined => commands.find((command) => commandName(command) === word);
+  const [first] = argv;
+  if (first && !first.startsWith("-") && !named(first)) throw unknownCommand(first, commands.map(commandName));
+  return argv.map(named).find(Boolean);
 }
 
-async function parse(argv: string[], context: CliContext): Promise<Command<CliContext>> {
-  // Compiling the grammar of every command would take longer than the rest of start-up.
-  const candidates = named(argv[0]);
-  // The default command would take a mistyped one for its operand.
-  if (argv[0] && !argv[0].startsWith("-") && candidates.length === 0) {
-    throw (await import("./usage-errors.ts")).unknownCommand(argv[0], commands);
-  }
+function parse(argv: string[], context: CliContext): Command<CliContext> {
+  const command = findCommand(argv) ?? StatusCommand;
+  // Compiling every command's grammar is slow. It is needed only after a leading flag, whose value may be "run".
+  const candidates = argv[0]?.startsWith("-") ? commands : command;
   try {
-    return Cli.from(candidates.length > 0 ? candidates : commands, { binaryName: "ralph" }).process(argv, context);
-  } catch (error) {
-    const { explainMistake } = await import("./usage-errors.ts");
-    throw explainMistake(error, beforeOperands(argv), commands);
+    return cliOf(candidates).process(argv, context);
+  } catch {
+    throw usageError(beforeOperands(argv), command);
   }
 }

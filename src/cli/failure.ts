@@ -12,7 +12,7 @@ interface FailedCommand {
   interrupted?: Interrupted;
 }
 
-/** Stacks only: the other properties of an error can hold a request's headers or a process's environment. */
+/** The stacks of an error and its causes. Its other properties are left out, as they can hold tokens. */
 function trace(error: unknown): string {
   if (!(error instanceof Error)) return inspect(error);
   return [error.stack, ...(error.cause === undefined ? [] : [`Caused by ${trace(error.cause)}`])].join("\n");

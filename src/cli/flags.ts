@@ -28,11 +28,11 @@ export function wholeNumber(flag: string, text: string | undefined, least: numbe
   );
 }
 
-/** `12` or `#12`. GraphQL takes no larger number. */
+/** Reads `12` or `#12`. The upper limit is GraphQL's largest integer. */
 export const issueNumber = (text: string | undefined): number | undefined =>
   wholeNumber("--issue", text?.replace(/^#/, ""), 1, 2 ** 31 - 1);
 
-/** Agents' names, with commas between them. */
+/** Reads a fallback chain: agents' names with commas between them. */
 export const chain = (text: string | undefined): string[] | undefined => text?.match(/[^\s,]+/g) ?? undefined;
 
 /** In milliseconds. */

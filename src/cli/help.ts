@@ -1,36 +1,19 @@
 import { Cli, type CommandClass, type Definition } from "clipanion";
-import type { Paint } from "../ui/terminal/style.ts";
 import type { CliContext } from "./command.ts";
-import { page, type Row, table, wrap } from "./page.ts";
 
-export const nameOf = ({ paths = [] }: CommandClass<CliContext>): string =>
-  paths.find((path) => path.length > 0)?.join(" ") ?? "";
+export type RalphCommand = CommandClass<CliContext>;
 
-export function definitionOf(command: CommandClass<CliContext>): Definition {
-  const definition = Cli.from(command, { binaryName: "ralph" }).definition(command);
+export const cliOf = (commands: RalphCommand | RalphCommand[]): Cli<CliContext> =>
+  Cli.from(commands, { binaryName: "ralph", enableColors: false });
+
+export const commandName = ({ paths }: RalphCommand): string => paths?.[0]?.[0] ?? "";
+
+export function definitionOf(command: RalphCommand): Definition {
+  const definition = cliOf(command).definition(command);
   if (!definition) throw new Error(`The command ${command.name} has no usage.`);
-  const path = `ralph ${nameOf(command)}`;
-  // clipanion's own wrapping of the details breaks paragraphs apart.
-  const { details } = command.usage ?? {};
-  return { ...definition, path, details, usage: definition.usage.replace(definition.path, path) };
+  return definition;
 }
 
-export function commandHelp(definition: Definition, paint: Paint): string {
-  const { path, usage, description = "", details = "", options, examples = [] } = definition;
-  const flags = options.map(({ nameSet, definition: written, description: about = "" }): Row => {
-    const names = nameSet.toSorted((a, b) => a.length - b.length).join(", ");
-    return [written.includes("#") ? `${names} <value>` : names, about];
-  });
-  return page(
-    [description, ...details.split(/\n\s*\n/)]
-      .map((paragraph) => wrap(paragraph))
-      .filter(Boolean)
-      .join("\n\n"),
-    [
-      ["Usage", `  ${flags.length > 0 ? usage.replace(path, `${path} [flags]`) : usage}`],
-      ["Flags", table(flags)],
-      ["Examples", examples.map(([about, line]) => `  # ${about.trim()}\n  ${line}`).join("\n\n")],
-    ],
-    paint,
-  );
-}
+/** clipanion writes a flag's value as `#0`. The spaces that are replaced with it keep the columns aligned. */
+export const commandHelp = (command: RalphCommand): string =>
+  cliOf(command).usage(command, { detailed: true }).replaceAll(" #0   ", " VALUE");

@@ -5,12 +5,9 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** Turns the signals that would end the process into an abort, so that a command can save its work first. */
 export class Interruption {
   readonly #controller = new AbortController();
-  readonly #stderr: NodeJS.WritableStream;
   reason?: Interrupted;
 
-  constructor(stderr: NodeJS.WritableStream) {
-    this.#stderr = stderr;
-  }
+  constructor(private readonly stderr: NodeJS.WritableStream) {}
 
   listen(): AbortSignal {
     for (const signal of SIGNALS) {
@@ -25,8 +22,8 @@ export class Interruption {
 
   readonly #stop = (signal: NodeJS.Signals): void => {
     if (this.reason) {
-      // Leaving now could lose work, and an impatient second Ctrl-C is too common to mean that.
-      this.#stderr.write(`Still stopping, so that no work is lost. To end it by force: kill -9 ${process.pid}\n`);
+      // People often press Ctrl-C twice out of impatience, and exiting now could lose their work.
+      this.stderr.write(`Still stopping, so that no work is lost. To end it by force: kill -9 ${process.pid}\n`);
       return;
     }
     this.reason = new Interrupted(signal);

@@ -30,7 +30,7 @@ export abstract class PlanningCommand extends CheckoutCommand {
   }
 }
 
-/** One whose answers and draft are kept until they are filed. */
+/** A planning command whose answers and draft are kept until they are filed. */
 export abstract class DraftingCommand extends PlanningCommand {
   fresh = Option.Boolean("--fresh", false, { description: "Forget the answers and the draft from last time" });
 

@@ -5,13 +5,13 @@ import { messageOf, UserError } from "../errors.ts";
 import { INSTALL_GIT } from "./git-version.ts";
 import { repositoryOf } from "./remote.ts";
 
-/** Where git finds its settings and who the user is. The rest, such as a hook's GIT_DIR, would point it elsewhere. */
+/** The variables passed to git. Others, such as the GIT_DIR that a hook sets, could point it at another repository. */
 const GIT_VARIABLES = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|CEILING_DIRECTORIES|EXEC_PATH)$/;
 const OTHER_VARIABLES = /^(PATH|HOME|XDG_CONFIG_HOME|SUDO_UID|DEVELOPER_DIR)$/;
 
 /**
  * simple-git pauses for 50 ms after a command that prints nothing, so the commands here always print. It takes a
- * failure with nothing on standard error for success, so they are judged by what they print.
+ * failure with nothing on standard error for success, so callers check the output, not the exit code.
  */
 function gitIn(folder: string, env: NodeJS.ProcessEnv): SimpleGit {
   const passed = Object.entries(env).filter(([name]) => GIT_VARIABLES.test(name) || OTHER_VARIABLES.test(name));
@@ -23,15 +23,11 @@ function gitIn(folder: string, env: NodeJS.ProcessEnv): SimpleGit {
 
 /** What Ralph reads from the user's checkout before it has settings. */
 export class Checkout {
-  readonly root: string;
-  readonly gitDir: string;
-  readonly env: NodeJS.ProcessEnv;
-
-  private constructor(root: string, gitDir: string, env: NodeJS.ProcessEnv) {
-    this.root = root;
-    this.gitDir = gitDir;
-    this.env = env;
-  }
+  private constructor(
+    readonly root: string,
+    readonly gitDir: string,
+    readonly env: NodeJS.ProcessEnv,
+  ) {}
 
   static async find(cwd: string, env: NodeJS.ProcessEnv): Promise<Checkout> {
     if (!(await stat(cwd).catch(() => undefined))?.isDirectory()) {
@@ -58,14 +54,14 @@ export class Checkout {
     return urls.map((url) => repositoryOf(url, this.env)).find(Boolean);
   }
 
-  /** Those of these files that git ignores. */
+  /** Returns the names that git ignores. */
   async ignored(names: string[]): Promise<string[]> {
     if (names.length === 0) return [];
     const answer = await gitIn(this.root, this.env).raw("check-ignore", "--verbose", "--non-matching", "--", ...names);
     return answer.split("\n").flatMap((line) => /:\d+:[^!].*\t(.+)$/.exec(line)?.[1] ?? []);
   }
 
-  /** Whether git tracks the file, or the file that it links to. That one may be in a submodule. */
+  /** Whether git tracks the file, or the file that it links to. The link's target may be in a submodule. */
   async tracks(name: string): Promise<boolean> {
     const path = join(this.root, name);
     const target = await realpath(path).catch(() => path);

@@ -32,6 +32,6 @@ export interface Config {
   /** Paths are absolute. */
   sandboxAllow: { read: string[]; write: string[]; env: string[] };
   notify: { command?: string; webhook?: string };
-  /** With `command`, a program of the user's. Without, settings for a built-in agent. */
+  /** An entry with `command` defines the user's own agent. One without it adjusts a built-in agent. */
   agents: Record<string, { command?: string[]; args: string[]; model?: string }>;
 }

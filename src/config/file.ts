@@ -8,7 +8,7 @@ export const PROJECT_FILE = "ralph.toml";
 const LARGEST_FILE = 256 * 1024;
 
 export interface SettingsFile {
-  /** What messages call it. */
+  /** The file's name in error messages. */
   name: string;
   /** Empty where there is no file. */
   text: string;

@@ -16,7 +16,7 @@ const xdg = (env: NodeJS.ProcessEnv, variable: string, fallback: string): string
 export const userFileOf = (env: NodeJS.ProcessEnv): string =>
   join(xdg(env, "XDG_CONFIG_HOME", ".config"), "config.toml");
 
-/** Worktrees live under it, so its name holds nothing that a build script could trip over. */
+/** A checkout's state folder. Its name has no spaces or symbols, since build scripts run in worktrees under it. */
 export function stateDirOf(root: string, env: NodeJS.ProcessEnv): string {
   const name = basename(root).replace(/\W+/g, "-").slice(0, 32);
   const hash = createHash("sha256").update(root).digest("hex").slice(0, 10);

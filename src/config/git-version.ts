@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { messageOf, UserError } from "../errors.ts";
 import { oneLine } from "../text/bound.ts";
 
-/** The first with `merge-tree --write-tree`, which merges without a worktree. */
+/** The first version of git with `merge-tree --write-tree`, which merges without a worktree. */
 const OLDEST = { major: 2, minor: 38 };
 
 export const INSTALL_GIT = `Install git ${OLDEST.major}.${OLDEST.minor} or later, and put it first on the PATH.`;

@@ -5,14 +5,14 @@ import type { Config } from "./config.ts";
 import { PROJECT_FILE, readSettings, type SettingsFile } from "./file.ts";
 import { stateDirOf, userFileOf } from "./folders.ts";
 import { guardTracked } from "./tracked-file-limits.ts";
-import { detectToolchains } from "./infer.ts";
+import { detectToolchains } from "./detect-toolchains.ts";
 import type { Project } from "./project.ts";
 import { mergeLayers, resolveConfig } from "./resolve.ts";
 import type { Layer } from "./settings.ts";
 import { commandsOf } from "./toolchains.ts";
 import { readVariables } from "./variables.ts";
 
-/** The checkout that holds `cwd`, with its settings. `flags` beat every other source; an undefined one is not set. */
+/** The checkout that holds `cwd`, with its settings. `flags` beat every other source; an undefined flag is ignored. */
 export async function openProject(cwd: string, env: NodeJS.ProcessEnv, flags: Partial<Config> = {}): Promise<Project> {
   const checkout = await Checkout.find(cwd, env);
   return projectOf(checkout, await readLayers(checkout), flags);

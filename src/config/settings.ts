@@ -16,7 +16,7 @@ import {
 export interface SettingDefinition<T = unknown> {
   type: ValueType<T>;
   about: string;
-  /** As it would be written in a file. */
+  /** The default, as it would be written in a file. */
   default?: string | number | boolean | string[];
   /** Any value but the default reaches outside the sandbox, so a file that git tracks cannot set it. */
   personal?: true;
@@ -124,7 +124,7 @@ type ValueOf<S> = S extends SettingDefinition<infer T> ? T : never;
 
 export type SettingValues<Table = typeof SETTINGS> = { [K in keyof Table]?: ValueOf<Table[K]> };
 
-/** What one source sets. */
+/** The settings from one source: a file or a variable. */
 export interface Layer {
   values: SettingValues;
   agents: Map<string, SettingValues<typeof AGENT_SETTINGS>>;

@@ -5,7 +5,7 @@ export type Table = Record<string, unknown>;
 
 /** A `[heading]` or a `key = value`, which may take several lines. */
 export interface Statement {
-  /** The keys that lead to it, in lower case. */
+  /** The keys that lead to the statement, in lower case. */
   path: string[];
   heading: boolean;
   /** Indexes of its first line and of the line after its last. */

@@ -19,7 +19,7 @@ export interface Toolchain extends GateCommands {
 export interface TopLevel {
   /** The files and folders that a worktree will have. */
   names: string[];
-  /** The text of those that are in `MANIFESTS`. */
+  /** The text of each of `MANIFESTS` that the project has. */
   texts: Record<string, string>;
 }
 
@@ -144,6 +144,6 @@ export const toolchainsOf = (top: TopLevel): Toolchain[] =>
 export function commandsOf(toolchains: Toolchain[]): GateCommands {
   const [first] = toolchains;
   const main = toolchains.find(({ test }) => test) ?? first;
-  // A Makefile installs nothing itself.
+  // A Makefile has no setup command, so the first toolchain supplies that.
   return { setup: (main?.tool === "make" ? first : main)?.setup, build: main?.build, test: main?.test };
 }

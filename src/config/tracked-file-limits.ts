@@ -26,12 +26,15 @@ function isOutsideFile(word: string, { root, env }: Checkout): boolean {
   }
 }
 
-/** The programs on the PATH are the ones that the user has offered. */
+/** A program in a folder on the PATH is allowed, since the user put it there. */
 const isOutsideProgram = (word: string, checkout: Checkout): boolean =>
   isOutsideFile(word, checkout) &&
   !checkout.env.PATH?.split(delimiter).includes(dirname(expandHome(word, checkout.env)));
 
-/** An agent's program and scripts are made readable in the sandbox, as `sandbox_allow` would make them. */
+/**
+ * The key of the first agent setting that names a file outside the checkout. The sandbox makes an agent's program
+ * and scripts readable, so such a setting widens it as `sandbox_allow` does.
+ */
 function outsideScript({ agents }: Layer, checkout: Checkout): string[] | undefined {
   const isOutside = (word: string): boolean => isOutsideFile(word, checkout);
   for (const [name, { command: [program = "", ...words] = [], args = [] }] of agents) {
@@ -48,7 +51,7 @@ export async function guardTracked(
   { own, inForce }: Record<"own" | "inForce", SettingValues["sandbox"]>,
 ): Promise<void> {
   const key = own === "container" && inForce !== own ? "sandbox" : personalKey(file.layer);
-  // With no sandbox, an agent's command has nothing left to widen.
+  // With the sandbox off, the agent can read every file anyway.
   const path = key?.split(".") ?? (inForce === "off" ? undefined : outsideScript(file.layer, checkout));
   if (!path || !(await checkout.tracks(file.name))) return;
   const what = key ? "be set" : "name a file outside the checkout";

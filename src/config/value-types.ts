@@ -1,4 +1,4 @@
-/** The kinds of value that settings take. Each also reads the text that people would type into a variable. */
+/** The types of value that settings take. Each also reads the text that people would type into a variable. */
 import { z } from "zod";
 import { DAY, parseDuration } from "../text/units.ts";
 
@@ -54,7 +54,7 @@ export function list(expects: string, item: z.ZodType<string, string> = z.string
   };
 }
 
-/** Words that reach a program as they are, so no text is split into them. */
+/** A program's arguments. They must be written as a list, since splitting a text would need a shell's rules. */
 export const argumentList = (example: string, least: number): ValueType<string[]> => ({
   schema: z.array(z.string().regex(/^[^\0]*$/)).min(least),
   expects: `a list with one item for each word, such as ${example}`,

@@ -5,7 +5,7 @@ import { tryToml } from "./toml.ts";
 /** Whole tables can be set too: `RALPH_NOTIFY='{ command = "say done" }'`. */
 const TABLES = ["sandbox_allow", "notify", "agents"];
 
-/** A list or a table is written as in a file. What only starts like one, such as `[ -f x ] && make`, stays text. */
+/** A list or a table is written as in a file. A value that only starts like one, such as `[ -f x ] && make`, stays text. */
 function valueOf(text: string): unknown {
   const written = text.trim();
   if (written.toLowerCase() === "false") return false;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Usage } from "../events.ts";
 
-/** What some agent calls used. `usage` adds up what was reported; the flags say that there was more. */
+/** The total of some agent calls. `usage` adds up what the agents reported, and the flags mark it as incomplete. */
 export const Cost = z.object({
   calls: z.number(),
   usage: Usage,

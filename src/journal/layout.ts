@@ -18,7 +18,7 @@ export function newRunId(at: number): string {
   return time + randomBytes(2).toString("hex");
 }
 
-/** Oldest first. */
+/** The ids of the stored runs, oldest first. */
 export const runIds = async (stateDir: string): Promise<string[]> =>
   (await namesIn(join(stateDir, "runs"))).filter((name) => RUN_ID.test(name)).sort();
 

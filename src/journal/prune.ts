@@ -7,12 +7,12 @@ import { hasHeartbeat } from "../process/heartbeat.ts";
 export interface StoredRun {
   id: string;
   bytes: number;
-  /** When it last wrote. */
+  /** When the run last wrote to its folder. */
   at: number;
 }
 
 const BUDGET = 500 * 2 ** 20;
-/** The least that a run counts for, which bounds their number too. */
+/** Each run counts as at least this many bytes, so the budget also limits the number of runs. */
 const SMALLEST_RUN = 2 ** 19;
 
 /** The runs that are over, newest first. */
@@ -32,7 +32,7 @@ export async function pastRuns(stateDir: string): Promise<StoredRun[]> {
 export const removeRun = (stateDir: string, id: string): Promise<void> =>
   rm(runFolder(stateDir, id), { recursive: true, force: true });
 
-/** Removes the oldest past runs until the rest fit the budget. A live run bounds itself. */
+/** Removes the oldest past runs until the rest fit the budget. `JournalWriter` limits the size of a live run. */
 export async function prune(stateDir: string, budget = BUDGET): Promise<void> {
   let used = 0;
   for (const { id, bytes } of await pastRuns(stateDir)) {

@@ -1,4 +1,4 @@
-/** The fold from a run's entries to its state. It does no I/O and reads no clock, so all views agree. */
+/** Builds a run's state from its entries. This does no I/O and reads no clock, so all views agree. */
 import { z } from "zod";
 import { bound, oneLine } from "../text/bound.ts";
 import { addCost, Cost, costOf, noCost, oneCall } from "./cost.ts";
@@ -14,10 +14,10 @@ const TaskState = z.object({
   /** Milliseconds spent in finished steps. */
   busy: z.number(),
   fixRounds: z.number(),
-  /** It has been done ever since the run first saw it, so it is not this run's work. */
+  /** The task was already done when the run first saw it, so it is not this run's work. */
   doneBefore: z.boolean(),
   landed: z.string().optional(),
-  /** The gist of the escalation that it waits under, such as the agent's question. */
+  /** A short form of the task's current escalation, such as the agent's question. */
   escalation: z.string().optional(),
 });
 export type TaskState = z.infer<typeof TaskState>;
@@ -47,7 +47,7 @@ export interface StepRecord {
   lane?: number;
   from: number;
   to?: number;
-  /** The latest thing that happened in it. */
+  /** The latest thing that happened in the step. */
   doing?: string;
 }
 
@@ -66,7 +66,7 @@ export interface RunState {
   tasks: Map<string, TaskState>;
   running: StepRecord[];
   finished: StepRecord[];
-  /** Those that have not ended, by number. */
+  /** The calls that have not ended, by number. */
   calls: Map<number, OpenCall>;
   pauses: Map<string, { until: number; why: string }>;
   ended?: JournalEntryOf<"run-ended">;
@@ -153,7 +153,7 @@ export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): v
   }
 }
 
-/** Closes whatever is open, for a run that will say no more. */
+/** Ends the open steps and calls of a run that has ended or was killed. */
 export function closeOpenWork(state: RunState): void {
   for (const step of state.running) endStep(state, step);
   for (const call of state.calls.keys()) endCall(state, call);
@@ -196,7 +196,7 @@ function endStep(state: RunState, { task: key, step: name }: { task: string; ste
 
 function endCall(state: RunState, number: number): void {
   const call = state.calls.get(number);
-  // A call that ends without a report has an unknown cost, not none.
+  // A call that ends with no usage reported has an unknown cost, which is not the same as a cost of zero.
   if (call?.agents.length === 0) charge(state, call.task, costOf({}));
   state.calls.delete(number);
 }

@@ -2,7 +2,7 @@
 import { count } from "../text/units.ts";
 import type { Cost } from "./cost.ts";
 import type { RunOutcome, TaskView } from "../events.ts";
-import type { TaskGroups } from "./progress.ts";
+import type { TaskGroups } from "./task-groups.ts";
 import type { RunState } from "./state.ts";
 
 export type RunStatus = RunOutcome | "running" | "killed";
@@ -18,7 +18,7 @@ export const RUN_STATUS_LABELS: Record<RunStatus, string> = {
 };
 
 const KILLED = {
-  why: "The process ended without a word: it was killed, or the machine went down.",
+  why: "The process ended unexpectedly: it was killed, or the machine went down.",
   next: "Run the same command again. It carries on where this run stopped.",
 };
 

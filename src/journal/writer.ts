@@ -5,7 +5,7 @@ import { heartbeatFile, partFile, promptFile, transcriptFile } from "./layout.ts
 import { startHeartbeat } from "../process/heartbeat.ts";
 import { checkpointOf, type RunState } from "./state.ts";
 
-/** In bytes. A run keeps two parts of its journal, and the files of as many of its latest calls as fit. */
+/** Sizes in bytes. A run keeps two parts of its journal, and the files of as many of its latest calls as fit. */
 export interface JournalLimits {
   part: number;
   calls: number;
@@ -17,33 +17,31 @@ const LIMITS: JournalLimits = { part: 32 * MEGABYTE, calls: 192 * MEGABYTE, tran
 
 /** Writes one run's folder. Writes are synchronous, so that whatever was shown survives a kill. */
 export class JournalWriter {
-  readonly #folder: string;
-  readonly #limits: JournalLimits;
   #release?: () => void;
-  /** The last write failed, and may have left half a line. */
-  #torn = false;
+  /** A failed write may have left half a line, so the next write starts a new one. */
+  #lastWriteFailed = false;
   #part = { number: 1, size: 0 };
   /** The size of each call's files, oldest first. */
   readonly #calls = new Map<number, number>();
   #callsSize = 0;
 
-  constructor(folder: string, limits = LIMITS) {
-    this.#folder = folder;
-    this.#limits = limits;
-  }
+  constructor(
+    private readonly folder: string,
+    private readonly limits = LIMITS,
+  ) {}
 
   /** `before` is the state without this entry. Throws if the disk refuses, and can be called again afterwards. */
   write(entry: JournalEntry, before: RunState): void {
     this.#release ??= this.#open();
-    if (entry.type === "agent-acted") return this.#transcribe(entry.call, jsonLine(entry));
-    if (this.#part.size > this.#limits.part) this.#startPart(before);
-    if (entry.type !== "call-started") return this.#record(jsonLine(entry));
+    if (entry.type === "agent-acted") return this.#appendToTranscript(entry.call, jsonLine(entry));
+    if (this.#part.size > this.limits.part) this.#startPart(before);
+    if (entry.type !== "call-started") return this.#appendToJournal(jsonLine(entry));
     const { prompt, ...rest } = entry;
-    // The prompt comes first, for a reader that is following. The entry matters more, should the prompt not fit.
+    // Write the prompt first, so that a reader who sees the entry finds it. Write the entry even if the prompt fails.
     try {
-      this.#keep(entry.call, promptFile(this.#folder, entry.call), prompt);
+      this.#appendToCallFile(entry.call, promptFile(this.folder, entry.call), prompt);
     } finally {
-      this.#record(jsonLine(rest));
+      this.#appendToJournal(jsonLine(rest));
     }
   }
 
@@ -52,37 +50,37 @@ export class JournalWriter {
   }
 
   #open(): () => void {
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    return startHeartbeat(heartbeatFile(this.#folder));
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    return startHeartbeat(heartbeatFile(this.folder));
   }
 
-  #record(text: string): void {
-    const whole = this.#torn ? `\n${text}` : text;
-    this.#torn = true;
-    this.#part.size += append(partFile(this.#folder, this.#part.number), whole);
-    this.#torn = false;
+  #appendToJournal(text: string): void {
+    const whole = this.#lastWriteFailed ? `\n${text}` : text;
+    this.#lastWriteFailed = true;
+    this.#part.size += append(partFile(this.folder, this.#part.number), whole);
+    this.#lastWriteFailed = false;
   }
 
   #startPart(state: RunState): void {
     const number = this.#part.number + 1;
-    rmSync(partFile(this.#folder, number - 2), { force: true });
-    append(partFile(this.#folder, number), (this.#torn ? "\n" : "") + jsonLine(checkpointOf(state)));
+    rmSync(partFile(this.folder, number - 2), { force: true });
+    append(partFile(this.folder, number), (this.#lastWriteFailed ? "\n" : "") + jsonLine(checkpointOf(state)));
     this.#part = { number, size: 0 };
   }
 
-  #transcribe(call: number, text: string): void {
-    if ((this.#calls.get(call) ?? 0) > this.#limits.transcript) return;
-    this.#keep(call, transcriptFile(this.#folder, call), text);
+  #appendToTranscript(call: number, text: string): void {
+    if ((this.#calls.get(call) ?? 0) > this.limits.transcript) return;
+    this.#appendToCallFile(call, transcriptFile(this.folder, call), text);
   }
 
-  #keep(call: number, file: string, text: string): void {
+  #appendToCallFile(call: number, file: string, text: string): void {
     const size = append(file, text);
     this.#calls.set(call, (this.#calls.get(call) ?? 0) + size);
     this.#callsSize += size;
     for (const [oldest, freed] of this.#calls) {
-      if (this.#callsSize <= this.#limits.calls) return;
-      rmSync(promptFile(this.#folder, oldest), { force: true });
-      rmSync(transcriptFile(this.#folder, oldest), { force: true });
+      if (this.#callsSize <= this.limits.calls) return;
+      rmSync(promptFile(this.folder, oldest), { force: true });
+      rmSync(transcriptFile(this.folder, oldest), { force: true });
       this.#calls.delete(oldest);
       this.#callsSize -= freed;
     }

@@ -1,5 +1,5 @@
 import type { JournalEntryOf, TaskView } from "../events.ts";
-import { escalationDetails, groupTasks } from "../journal/progress.ts";
+import { escalationDetails, groupTasks } from "../journal/task-groups.ts";
 import type { RunState } from "../journal/state.ts";
 import { oneLine } from "../text/bound.ts";
 import { inertText, printable } from "../text/inert.ts";
@@ -29,12 +29,12 @@ export function needsPerson(task: TaskView, state: RunState): Notification {
 }
 
 export function runEnded({ outcome, why, next }: JournalEntryOf<"run-ended">, state: RunState): Notification {
-  const progress = groupTasks(state);
-  const { done, total } = progress;
-  const needy = progress.tasks["needs-person"].map(({ view }) => view);
+  const groups = groupTasks(state);
+  const { done, total } = groups;
+  const needy = groups.tasks["needs-person"].map(({ view }) => view);
   const { cost, startedAt, proposal } = state.totals;
   return notification("run-ended", state, { outcome, why, next, done, total, needsPerson: needy, cost }, [
-    [joined(RUN_STATUS_LABELS[outcome], tally(progress), formatDuration(state.at - startedAt), spent(cost))],
+    [joined(RUN_STATUS_LABELS[outcome], tally(groups), formatDuration(state.at - startedAt), spent(cost))],
     [why],
     ...(next ? [[`Next: ${next}`]] : []),
     ...needy.slice(0, TASKS_NAMED).map((task) => ["• ", link(task), `: ${task.why}`]),
@@ -64,9 +64,10 @@ const short = (text: string): string => (text.length > 500 || text.includes("\n"
 const plain = (part: Phrase): string =>
   printable(typeof part === "string" ? short(part) : short(part.text) + (part.url ? ` (${part.url})` : ""));
 
-/** Slack reads `<…>` as a link or a call to the whole channel, and its lookalikes read `@channel` so. */
+/** Slack reads `<…>` as a link, or as a mention of the whole channel. */
 const escape = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
+/** `inertText` disarms `@channel`, which Slack-compatible services read as a mention. */
 function slack(part: Phrase): string {
   const text = escape(inertText(short(typeof part === "string" ? part : part.text)));
   return typeof part !== "string" && part.url ? `<${escape(part.url)}|${text}>` : text;

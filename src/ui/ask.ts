@@ -4,7 +4,7 @@ import { printable } from "../text/inert.ts";
 
 interface TerminalQuestion<T> {
   message: string;
-  /** The flag that answers it where there is no terminal, such as `--yes`. */
+  /** The flag that answers the question where there is no terminal, such as `--yes`. */
   flag: string;
   initial?: T;
 }

@@ -4,20 +4,20 @@ import { type RunState, type TaskState } from "../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
 import { dateAndTime, joined, price, RUN_STATUS_LABELS, tokens } from "../journal/wording.ts";
 
-/** An entry in words. Its text is as others wrote it: each view makes it safe for its own medium. */
+/** A journal entry in words. The text is not escaped: the terminal and the page each do that for themselves. */
 export interface EventText {
   level: LogLevel;
   tone: "step" | "plain" | "good" | "attention" | "bad";
   headline: string;
   detail?: string;
-  /** The full text behind it. */
+  /** A long text that belongs to the entry, such as a prompt or the gate's output. */
   body?: { label: string; text: string };
 }
 
 /** `before` is the state without this entry. Undefined where there is nothing to tell. */
 export function describeEntry(entry: JournalEntry, before: RunState): EventText | undefined {
-  const news = textFor(entry, before);
-  return news && { level: "info", tone: "plain", ...news };
+  const text = textFor(entry, before);
+  return text && { level: "info", tone: "plain", ...text };
 }
 
 /** The key of the task that an entry is about. */
@@ -93,17 +93,17 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
 
 const reportedCost = (cost: Cost): string => joined(price(cost), cost.usage.inputTokens !== undefined && tokens(cost));
 
-/** Steps whose start says less than the line that follows it. */
+/** The start of these steps is shown only with --verbose, since the line that follows says more. */
 const ROUTINE_STEPS = new Set(["publish", "post", "ask-bot", "ready", "land", "finish", "escalate"]);
 
 const NOTICE_TONES = { debug: "plain", info: "plain", warn: "attention", error: "bad" } as const;
 
 function describeTaskChange(task: TaskView, before: TaskState | undefined): PartialText | undefined {
   if (task.state === before?.view.state && task.why === before.view.why) return undefined;
-  // Its landing or its escalation has just been told.
+  // The `landed` or `escalated` entry just before this one has already said the same.
   const told = task.state === "done" ? before?.landed : task.state === "needs-person" ? before?.escalation : undefined;
   if (told !== undefined) return undefined;
-  // A backlog may hold thousands, so how each task stood at first is no news.
+  // A backlog may hold thousands, so a task's first state is shown only with --verbose.
   const level = before ? "info" : "debug";
   switch (task.state) {
     case "needs-person":

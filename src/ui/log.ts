@@ -2,8 +2,8 @@ import type { Io } from "../io.ts";
 import type { Clock } from "../clock.ts";
 import { UserError } from "../errors.ts";
 import { runIds } from "../journal/layout.ts";
-import { taskName, groupTasks } from "../journal/progress.ts";
-import { chooseRun, RunReader, type TaskFilter } from "../journal/run.ts";
+import { taskName, groupTasks } from "../journal/task-groups.ts";
+import { chooseRun, RunReader, type TaskFilter } from "../journal/run-reader.ts";
 import {
   dateAndTime,
   joined,
@@ -31,7 +31,7 @@ export interface LogOptions {
 interface LogOutput {
   print: (lines: readonly string[]) => void;
   paint: Paint;
-  /** Pauses, and says whether there is a point in reading on. */
+  /** With --follow, pauses and returns true for as long as one of the runs is going. */
   waitForMore(runs: readonly RunReader[]): Promise<boolean>;
 }
 

@@ -1,6 +1,6 @@
 import { addCost, type Cost, noCost } from "../journal/cost.ts";
 import type { AgentAction, TaskView } from "../events.ts";
-import type { RunReader, TaskFilter } from "../journal/run.ts";
+import type { RunReader, TaskFilter } from "../journal/run-reader.ts";
 import { bound } from "../text/bound.ts";
 import { type EventText, describeEntry, taskKeyOf } from "./event-text.ts";
 
@@ -8,7 +8,7 @@ export type StoryItem = { at: number; task: string } & ({ event: EventText } | {
 
 /** All that happened to one task, over every run that worked on it. */
 export interface TaskStory {
-  /** How it stood last. Work on a feature branch as a whole has none. */
+  /** The task's latest view. Work on a feature branch as a whole has none. */
   view?: TaskView;
   cost: Cost;
   busy: number;
@@ -26,7 +26,10 @@ export async function* readStoryItems(run: RunReader, wanted: TaskFilter): Async
   }
 }
 
-/** By task key. `runs` are unread, and oldest first. Each prompt, answer and transcript is cut to `limit` characters. */
+/**
+ * The wanted tasks' stories, by key. `runs` must be new readers, oldest first.
+ * Each prompt, answer and transcript is cut to `limit` characters.
+ */
 export async function readStories(
   runs: Iterable<RunReader>,
   wanted: TaskFilter,

@@ -3,7 +3,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { commands } from "../../src/cli/commands/index.ts";
 import { reportFailure } from "../../src/cli/failure.ts";
-import { nameOf } from "../../src/cli/help.ts";
+import { commandName } from "../../src/cli/help.ts";
 import { Interrupted, UserError } from "../../src/errors.ts";
 import { ralph } from "../support/cli.ts";
 
@@ -19,22 +19,14 @@ test("help lists every command, and each has examples", async () => {
   const { stdout: general } = await ralph(["--help"]);
   expect((await ralph(["-h"])).stdout).toBe(general);
   expect((await ralph(["help"])).stdout).toBe(general);
-  expect(general.match(/(?<=^ {2})\w+(?= {2})/gm)?.sort()).toEqual([...commands.map(nameOf), "help"].sort());
-  for (const name of commands.map(nameOf)) {
-    const { stdout } = await ralph([...name.split(" "), "--help"]);
-    expect(stdout).toContain(`Usage\n  ralph ${name}`);
+  expect(general.match(/(?<=^ {2})\w+(?= {2})/gm)?.sort()).toEqual([...commands.map(commandName), "help"].sort());
+  for (const name of commands.map(commandName)) {
+    const { stdout } = await ralph([name, "--help"]);
+    expect(stdout).toContain(`Usage\n\n$ ralph ${name}`);
     expect(stdout).toContain("Examples\n");
-    expect(stdout).not.toMatch(/ \n/);
-    expect((await ralph(["help", ...name.split(" ")])).stdout).toBe(stdout);
+    expect(stdout).not.toContain("#0");
+    expect((await ralph(["help", name])).stdout).toBe(stdout);
   }
-});
-
-test.each([
-  [{ isTTY: true, env: { TERM: "xterm" } }, true],
-  [{ isTTY: true, env: { TERM: "xterm", NO_COLOR: "1" } }, false],
-  [{ isTTY: false, env: { TERM: "xterm" } }, false],
-])("help with %j has colour: %s", async (terminal, colour) => {
-  expect((await ralph(["--help"], terminal)).stdout.includes("\x1b[")).toBe(colour);
 });
 
 test.each([
@@ -52,7 +44,8 @@ test.each([
   ["init --language", "--language needs a value"],
   ["init --language --yes", "--language needs a value"],
   ["init --yes=no", "--yes takes no value"],
-  ["init rust", '"ralph init" did not expect "rust"'],
+  ["init rust", '"ralph init rust" has the wrong number of arguments'],
+  ["edit 12", "Usage: ralph edit <ID> <REQUEST>."],
 ])("ralph %s gets two lines", async (line, hint) => {
   const { code, stdout, stderr } = await ralph(line.split(" "));
   expect({ code, stdout, lines: stderr.trimEnd().split("\n").length }).toEqual({ code: 1, stdout: "", lines: 2 });

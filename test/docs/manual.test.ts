@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { commands } from "../../src/cli/commands/index.ts";
-import { definitionOf, nameOf } from "../../src/cli/help.ts";
+import { definitionOf, commandName } from "../../src/cli/help.ts";
 import { VARIABLES } from "../../src/prompts/variables.ts";
 
 const guides = readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []));
@@ -26,7 +26,7 @@ test.each(pages)("the links of %s lead somewhere", (page) => {
 
 test.each(pages)("the commands and flags in %s exist", (page) => {
   const flags = new Map(
-    commands.map((command) => [nameOf(command), definitionOf(command).options.flatMap(({ nameSet }) => nameSet)]),
+    commands.map((command) => [commandName(command), definitionOf(command).options.flatMap(({ nameSet }) => nameSet)]),
   );
   const uses = [...read(page).matchAll(/(?:^|`)ralph ([a-z]+)([^`#|&\n]*)/gm)].filter(([, name]) => name !== "help");
   const wrong = uses.filter(([, name, rest]) => {

@@ -11,7 +11,9 @@ const table = (...rows: string[][]) =>
   [rows[0]!, rows[0]!.map(() => "---"), ...rows.slice(1)].map((row) => `| ${row.join(" | ")} |`).join("\n");
 
 function commandSection(command: (typeof commands)[number]) {
-  const { path, usage, description = "", details = "", options, examples = [] } = definitionOf(command);
+  const { path, usage, description = "", options, examples = [] } = definitionOf(command);
+  // The definition has them wrapped for a terminal.
+  const details = command.usage?.details ?? "";
   const flags = options
     .filter(({ nameSet }) => !nameSet.includes("--working-dir"))
     .map(({ nameSet, definition, description: about = "" }) => {

@@ -6,7 +6,7 @@ import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
 import type { Event, TaskView, Usage } from "../../src/events.ts";
 import { Secrets } from "../../src/text/secrets.ts";
-import { openReporter, type ReporterOptions } from "../../src/ui/report.ts";
+import { openReporter, type ReporterOptions } from "../../src/ui/reporter.ts";
 
 export const START = Date.UTC(2026, 2, 14, 23, 0);
 

@@ -5,7 +5,7 @@ import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test as anyTest } from "vitest";
 import { runIds } from "../../src/journal/layout.ts";
 import { serve } from "../../src/ui/page/server.ts";
-import { PageRenderer } from "../../src/ui/page/render.tsx";
+import { PageRenderer } from "../../src/ui/page/renderer.tsx";
 import { scratch } from "../support/scratch.ts";
 import { chromiumPath, launchBrowser } from "./browser.ts";
 import { changed, ended, night, reported, reporting, START, started, step, USAGE } from "./night.ts";

@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { stateDirOf } from "../../src/config/folders.ts";
 import { serve } from "../../src/ui/page/server.ts";
-import { PageRenderer } from "../../src/ui/page/render.tsx";
+import { PageRenderer } from "../../src/ui/page/renderer.tsx";
 import { ralph } from "../support/cli.ts";
 import { scratch, scratchCheckout } from "../support/scratch.ts";
 import { Run } from "../support/world/run.ts";

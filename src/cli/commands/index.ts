@@ -17,8 +17,7 @@ import { SuggestCommand } from "./suggest.ts";
 import { UiCommand } from "./ui.ts";
 import { VersionCommand } from "./version.ts";
 
-/** Each also has a line in ../overview.ts. */
-// prettier-ignore
+/** Each command also has a line in ../overview.ts. */
 export const commands: CommandClass<CliContext>[] = [
   RunCommand,
   StatusCommand,

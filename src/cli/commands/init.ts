@@ -9,8 +9,8 @@ export class InitCommand extends CheckoutCommand {
       Asks for each setting, offering what it detects, and writes ralph.toml. An existing file keeps its other settings
       and its comments.
 
-      --modes, --actions and --devcontainer write only their own files and overwrite none. With --yes, ralph.toml is
-      written too.
+      Each of --modes, --actions and --devcontainer writes only its own files and overwrites none. With --yes,
+      ralph.toml is written too.
     `,
     examples: [
       ["Answer a few questions", "$0 init"],

@@ -1,7 +1,7 @@
 import { messageOf } from "../../errors.ts";
 import { Git } from "../../git/git.ts";
 import type { Io } from "../../io.ts";
-import { liveRuns } from "../../journal/run.ts";
+import { liveRuns } from "../../journal/run-reader.ts";
 import { count } from "../../text/units.ts";
 import type { Asker } from "../../ui/ask.ts";
 import { printLines } from "../../ui/terminal/output.ts";

@@ -4,7 +4,7 @@ import { intro, outro } from "@clack/prompts";
 import { configuredAgents } from "../../agents/registry.ts";
 import { Checkout } from "../../config/checkout.ts";
 import { userFileOf } from "../../config/folders.ts";
-import { detectToolchains } from "../../config/infer.ts";
+import { detectToolchains } from "../../config/detect-toolchains.ts";
 import { openProject } from "../../config/open.ts";
 import type { Project } from "../../config/project.ts";
 import { commandsOf } from "../../config/toolchains.ts";

@@ -16,7 +16,7 @@ import { openModes } from "../../prompts/modes.ts";
 import { openPrompts } from "../../prompts/prompts.ts";
 import { formatDuration } from "../../text/units.ts";
 import { terminalAsker } from "../../ui/ask.ts";
-import { openReporter, type ReporterOptions } from "../../ui/report.ts";
+import { openReporter, type ReporterOptions } from "../../ui/reporter.ts";
 import { confirmFirstRun } from "./consent.ts";
 import { printNotices } from "./notices.ts";
 import { openScope } from "../../providers/open.ts";

@@ -14,7 +14,7 @@ const view = find("#view", HTMLElement);
 const drawer = find("#drawer", HTMLDialogElement);
 const story = find("#story", HTMLElement);
 const served = document.body.hasAttribute("data-served");
-/** What each part was last given, so that an unchanged one is left alone. */
+/** The HTML last shown in each element, so that an unchanged element is left alone. */
 const shown = new Map<HTMLElement, string>();
 
 const openTask = (): string | undefined => new URLSearchParams(location.hash.slice(1)).get("task") ?? undefined;

@@ -14,7 +14,7 @@ export interface Assets {
   policy: string;
 }
 
-/** They are put inside the page, so that it works offline and as one file. */
+/** Reads the style, scripts and icon. They are put inside the page, so that it works offline and as one file. */
 export function loadAssets(): Assets {
   // A browser hashes the text after it has made all line ends alike.
   const read = (path: string | URL): string => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
@@ -46,7 +46,7 @@ interface Props {
   assets: Assets;
   title: string;
   view: VNode;
-  /** For a saved page. A served one asks for each when it is opened. */
+  /** Only a saved page holds the stories. A served page fetches each story when the reader opens it. */
   stories?: Map<string, TaskStory>;
 }
 

@@ -6,7 +6,7 @@ export type Edge = [dependency: string, task: string];
 const MOST_TASKS = 150;
 const MOST_EDGES = 250;
 
-/** Of open tasks first, so that what is left out is what is done. */
+/** The edges of open tasks come first, so that a graph that is too large leaves out finished tasks. */
 export function edgesOf(tasks: readonly TaskView[]): Edge[] {
   const known = new Set(tasks.map(({ key }) => key));
   return tasks
@@ -16,7 +16,7 @@ export function edgesOf(tasks: readonly TaskView[]): Edge[] {
     );
 }
 
-/** Those among the first tasks that they name, in an order that does not change with the tasks' states. */
+/** Limits the edges to a readable number, and sorts them by name so that the layout stays put as tasks finish. */
 export function edgesToDraw(edges: readonly Edge[]): Edge[] {
   const first = new Set<string>();
   for (const [dependency, task] of edges) {

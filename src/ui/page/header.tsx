@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Cost } from "../../journal/cost.ts";
-import type { TaskGroups } from "../../journal/progress.ts";
-import type { RunReader } from "../../journal/run.ts";
+import type { TaskGroups } from "../../journal/task-groups.ts";
+import type { RunReader } from "../../journal/run-reader.ts";
 import {
   compact,
   dateAndTime,
@@ -52,19 +52,19 @@ export const TopBar = ({ run, runs = [] }: { run?: RunReader; runs?: RunLink[] }
   </header>
 );
 
-/** The morning's three questions: what landed, what needs me, and what did it cost. */
-export function RunSummary({ run, progress, now }: { run: RunReader; progress: TaskGroups; now: number }): VNode {
+/** The top of the page: what landed, what needs a person, and what the run cost. */
+export function RunSummary({ run, groups, now }: { run: RunReader; groups: TaskGroups; now: number }): VNode {
   const { status, state } = run;
   const { about, cost, commits, startedAt, proposal } = state.totals;
-  const needy = progress.tasks["needs-person"].length;
-  const left = progress.total - progress.done - needy;
+  const needy = groups.tasks["needs-person"].length;
+  const left = groups.total - groups.done - needy;
   const fixRounds = [...state.tasks.values()].reduce((sum, task) => sum + task.fixRounds, 0);
   const end = endingOf(state, status);
   return (
     <section class="glance" aria-label="At a glance">
       <div class="lead">
         <span class={`badge ${status}`}>{RUN_STATUS_LABELS[status]}</span>
-        <h1>{tally(progress).replace(/^no/, "No")}</h1>
+        <h1>{tally(groups).replace(/^no/, "No")}</h1>
         {about && (
           <p>
             <Prose text={about.scope} /> → <code>{printable(about.target)}</code>{" "}
@@ -75,7 +75,7 @@ export function RunSummary({ run, progress, now }: { run: RunReader; progress: T
       <dl>
         <Figure
           label="Done"
-          value={String(progress.done)}
+          value={String(groups.done)}
           tone="done"
           note={joined(count(commits, "commit"), fixRounds > 0 && count(fixRounds, "fix round"))}
         />
@@ -88,7 +88,7 @@ export function RunSummary({ run, progress, now }: { run: RunReader; progress: T
         <CostFigure cost={cost} />
         <Figure label="Time" value={formatDuration(now - startedAt)} note={count(cost.calls, "agent call")} />
       </dl>
-      <ProgressBar progress={progress} />
+      <ProgressBar groups={groups} />
       {end && status !== "complete" && status !== "needs-person" && (
         <div class={`ending ${status}`}>
           <p>
@@ -101,7 +101,7 @@ export function RunSummary({ run, progress, now }: { run: RunReader; progress: T
   );
 }
 
-/** The best measure that the agents gave. */
+/** Shows the price if any agent reported one, and otherwise the tokens. */
 function CostFigure({ cost }: { cost: Cost }): VNode {
   const { inputTokens = 0, outputTokens = 0 } = cost.usage;
   const [amount, counted] = [price(cost), inputTokens + outputTokens];
@@ -124,7 +124,7 @@ const Figure = (props: { label: string; value: string; tone?: string; note: stri
   </div>
 );
 
-function ProgressBar({ progress: { tasks, done, total } }: { progress: TaskGroups }): VNode {
+function ProgressBar({ groups: { tasks, done, total } }: { groups: TaskGroups }): VNode {
   const states = ["done", "needs-person", "working", "waiting", "ready", "blocked"] as const;
   const parts = states
     .map((state) => ({ state, size: state === "done" ? done : tasks[state].length }))

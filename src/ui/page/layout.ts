@@ -16,25 +16,25 @@ export interface Drawing {
   edges: { from: string; points: Point[] }[];
 }
 
-/** Dagre reads the sizes and options, and writes the places over them. */
+/** Dagre reads the sizes and options, and writes the positions into the same objects. */
 type DagreGraph = Graph<typeof NODE & typeof SPACING, typeof NODE & Point, { points: Point[] }>;
 
 interface GraphLayout {
   /** Largest first. */
   drawings: Drawing[];
-  /** Tasks that did not fit. */
+  /** The number of tasks that did not fit. */
   omitted: number;
 }
 
 /** Remembers the last layout, since the page is rendered far more often than dependencies change. */
 export class LayoutCache {
-  #last?: { of: string; picture: GraphLayout };
+  #last?: { of: string; layout: GraphLayout };
 
   of(tasks: readonly TaskView[]): GraphLayout {
     const edges = edgesOf(tasks);
     const of = JSON.stringify(edges);
-    if (this.#last?.of !== of) this.#last = { of, picture: layOutGraph(edges) };
-    return this.#last.picture;
+    if (this.#last?.of !== of) this.#last = { of, layout: layOutGraph(edges) };
+    return this.#last.layout;
   }
 }
 

@@ -6,7 +6,7 @@ import { printable } from "../../text/inert.ts";
 
 export const storyLink = (key: string): string => `#task=${encodeURIComponent(key)}`;
 
-/** The policy allows no `style` attributes, so whatever has a size of its own is drawn in SVG with these. */
+/** A length for SVG. Bars are drawn in SVG, since the content security policy allows no `style` attributes. */
 export const percent = (share: number): string => `${(share * 100).toFixed(3)}%`;
 
 /** A sentence of Ralph's or an agent's, with what is in backticks set as code. */
@@ -34,7 +34,7 @@ export const TaskLink = ({ view }: { view: TaskView }): VNode => (
   </a>
 );
 
-/** Nothing for an address that is not the web's, such as a `javascript:` one. */
+/** Renders nothing unless the address is http or https, so that a `javascript:` address cannot become a link. */
 export const ExternalLink = ({ url, children }: { url: string | undefined; children: string }): VNode | null =>
   url && /^https?:\/\//i.test(url) ? (
     <a class="outside" href={url} target="_blank" rel="noreferrer">

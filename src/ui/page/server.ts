@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf, UserError } from "../../errors.ts";
-import type { PageRenderer } from "./render.tsx";
+import type { PageRenderer } from "./renderer.tsx";
 
-/** With any port, so that a tunnel works. A page that rebinds its own name to loopback still sends that name. */
+/** Checking the Host header stops DNS rebinding. Any port is allowed, so that an SSH tunnel works. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 const HEADERS = {

@@ -3,9 +3,9 @@ import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Io } from "../../io.ts";
 import { messageOf, UserError } from "../../errors.ts";
-import { chooseRun } from "../../journal/run.ts";
+import { chooseRun } from "../../journal/run-reader.ts";
 import { serve } from "./server.ts";
-import { PageRenderer } from "./render.tsx";
+import { PageRenderer } from "./renderer.tsx";
 
 export interface PageOptions {
   out?: string;

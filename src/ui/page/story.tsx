@@ -32,7 +32,7 @@ export function StoryView({ name, story }: { name: string; story: TaskStory | un
           </>
         )}
       </header>
-      {chapters.length === 0 && <p class="idle">No log tells of any work on this task.</p>}
+      {chapters.length === 0 && <p class="idle">The logs hold no work on this task.</p>}
       {chapters.map(({ startedAt, items }) => (
         <section>
           <h3>Run of {dateAndTime(startedAt)}</h3>
@@ -51,12 +51,12 @@ interface EventWithActions {
 
 /** Puts what an agent did under the start of its call. */
 function withActions(items: readonly StoryItem[]): EventWithActions[] {
-  const told: EventWithActions[] = [];
+  const events: EventWithActions[] = [];
   for (const item of items) {
-    if ("event" in item) told.push({ ...item, actions: [] });
-    else told.at(-1)?.actions.push(item.action);
+    if ("event" in item) events.push({ ...item, actions: [] });
+    else events.at(-1)?.actions.push(item.action);
   }
-  return told;
+  return events;
 }
 
 const Item = ({ at, event: { tone, headline, detail, body }, actions }: EventWithActions): VNode => (

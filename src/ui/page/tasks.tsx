@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import type { Cost } from "../../journal/cost.ts";
 import type { Usage } from "../../events.ts";
-import type { TaskGroups } from "../../journal/progress.ts";
+import type { TaskGroups } from "../../journal/task-groups.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { joined, price, tokens } from "../../journal/wording.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
 import { Badge, ExternalLink, percent, Prose, Section, TaskLink } from "./parts.tsx";
 
-export function Tasks({ state, progress }: { state: RunState; progress: TaskGroups }): VNode | null {
-  const { working, waiting, done, ready, blocked, "needs-person": needy } = progress.tasks;
+export function Tasks({ state, groups }: { state: RunState; groups: TaskGroups }): VNode | null {
+  const { working, waiting, done, ready, blocked, "needs-person": needy } = groups.tasks;
   const ignored = [...state.tasks.values()].filter(({ view }) => view.state === "ignored");
   const tasks = [...needy, ...working, ...waiting, ...done, ...ready, ...blocked, ...ignored];
   if (tasks.length === 0) return null;

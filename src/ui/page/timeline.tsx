@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { byLane, taskName } from "../../journal/progress.ts";
+import { byLane, taskName } from "../../journal/task-groups.ts";
 import type { RunState, StepRecord } from "../../journal/state.ts";
 import { dateAndTime, joined, timeOfDay } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
@@ -15,11 +15,11 @@ const STEP_GROUPS = {
   escalate: ["escalate"],
 };
 
-/** The colour of a step. */
+/** The group that gives a step its colour. */
 export const stepGroupOf = (step: string): string =>
   Object.entries(STEP_GROUPS).find(([, steps]) => steps.includes(step))?.[0] ?? "other";
 
-/** A bar has a border in the colour of the card, which a sliver has no room for. */
+/** A step's bar has a border in the card's colour. A very short step is a sliver, with no room for that border. */
 const BAR = { y: 5, height: 26, rx: 4 };
 const SLIVER = { y: 7, height: 22 };
 
@@ -95,7 +95,7 @@ export function Timeline({ state, now }: { state: RunState; now: number }): VNod
   );
 }
 
-/** At round local times. */
+/** The ticks of the time axis, at round local times. */
 function ticksIn(start: number, length: number): { x: string; label: string }[] {
   const gap = TICKS.find((tick) => length / tick <= MOST_TICKS) ?? Math.ceil(length / MOST_TICKS / DAY) * DAY;
   const zone = new Date(start).getTimezoneOffset() * MINUTE;

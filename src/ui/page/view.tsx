@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { byLane, escalationDetails, type TaskGroups, groupTasks } from "../../journal/progress.ts";
-import type { RunReader } from "../../journal/run.ts";
+import { byLane, escalationDetails, type TaskGroups, groupTasks } from "../../journal/task-groups.ts";
+import type { RunReader } from "../../journal/run-reader.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { dateAndTime, joined, RUN_STATUS_LABELS, tally } from "../../journal/wording.ts";
 import { oneLine } from "../../text/bound.ts";
@@ -30,17 +30,17 @@ export function RunView({
   layouts: LayoutCache;
 }): VNode {
   const { state } = run;
-  const progress = groupTasks(state);
+  const groups = groupTasks(state);
   return (
     <>
       <TopBar run={run} runs={runs} />
       <main data-title={titleOf(run)}>
-        <RunSummary run={run} progress={progress} now={now} />
-        <NeedsPersonSection tasks={progress.tasks["needs-person"]} />
-        {run.status === "running" && <CurrentActivity state={state} progress={progress} now={now} />}
+        <RunSummary run={run} groups={groups} now={now} />
+        <NeedsPersonSection tasks={groups.tasks["needs-person"]} />
+        {run.status === "running" && <CurrentActivity state={state} groups={groups} now={now} />}
         <Timeline state={state} now={now} />
         <Graph state={state} layouts={layouts} />
-        <Tasks state={state} progress={progress} />
+        <Tasks state={state} groups={groups} />
       </main>
       <footer>
         <kbd>j</kbd> <kbd>k</kbd> move · <kbd>Enter</kbd> opens a task's story · <kbd>Esc</kbd> closes it · <kbd>/</kbd>{" "}
@@ -94,8 +94,8 @@ const NeedsPersonCard = ({ view, details }: { view: TaskState["view"]; details: 
   </article>
 );
 
-function CurrentActivity({ state, progress, now }: { state: RunState; progress: TaskGroups; now: number }): VNode {
-  const waits = progress.tasks.waiting.slice(0, WAITS_SHOWN);
+function CurrentActivity({ state, groups, now }: { state: RunState; groups: TaskGroups; now: number }): VNode {
+  const waits = groups.tasks.waiting.slice(0, WAITS_SHOWN);
   const pauses = [...state.pauses].filter(([, { until }]) => until > now);
   const steps = byLane(state.running);
   return (

@@ -1,6 +1,6 @@
 import truncate from "cli-truncate";
 import stringWidth from "string-width";
-import { byLane, taskName, type TaskGroups, groupTasks } from "../../journal/progress.ts";
+import { byLane, taskName, type TaskGroups, groupTasks } from "../../journal/task-groups.ts";
 import type { RunState, StepRecord } from "../../journal/state.ts";
 import { formatDuration } from "../../text/units.ts";
 import { dateAndTime, joined, price, tally } from "../../journal/wording.ts";
@@ -19,8 +19,8 @@ const WAITS_SHOWN = 3;
 /** The live part of the terminal: a line per lane, what is waited for, and the bar. It always fits the screen. */
 export function frame(state: RunState, screen: FrameOptions): string[] {
   const { columns, rows, now, paint } = screen;
-  const progress = groupTasks(state);
-  const { waiting } = progress.tasks;
+  const groups = groupTasks(state);
+  const { waiting } = groups.tasks;
   const steps = byLane(state.running);
   const shown = [...steps.map(({ task }) => task), ...waiting.slice(0, WAITS_SHOWN).map(({ view }) => view.key)];
   const width = Math.max(...shown.map((key) => stringWidth(inline(taskName(state, key)))));
@@ -36,8 +36,8 @@ export function frame(state: RunState, screen: FrameOptions): string[] {
   ];
   const { cost, startedAt } = state.totals;
   const spent = price(cost) ?? (cost.unpriced && "cost unknown");
-  const status = joined(columns < 60 ? `${progress.done}/${progress.total}` : tally(progress), spent);
-  const footer = `${bar(progress, screen)} ${joined(status, formatDuration(now - startedAt))}`;
+  const status = joined(columns < 60 ? `${groups.done}/${groups.total}` : tally(groups), spent);
+  const footer = `${bar(groups, screen)} ${joined(status, formatDuration(now - startedAt))}`;
   return ["", ...lines.slice(0, Math.max(0, rows - 3)), footer].map((line) => truncate(line, columns - 1));
 }
 
@@ -53,7 +53,7 @@ function cell(text: string, width: number): string {
   return cut + " ".repeat(Math.max(0, width - stringWidth(cut)));
 }
 
-/** Its parts differ in shape as well as colour. */
+/** The progress bar. Its parts differ in shape too, so that it can be read without colour. */
 function bar({ tasks, done, total }: TaskGroups, { columns, paint }: FrameOptions): string {
   const width = Math.min(30, Math.floor(columns / 4));
   const cells = (amount: number): number => Math.floor((amount / Math.max(total, 1)) * width);

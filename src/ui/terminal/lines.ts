@@ -1,5 +1,5 @@
 import { type AgentAction, type JournalEntry, LogLevel } from "../../events.ts";
-import { taskName } from "../../journal/progress.ts";
+import { taskName } from "../../journal/task-groups.ts";
 import type { RunState } from "../../journal/state.ts";
 import { bound } from "../../text/bound.ts";
 import { type EventText, describeEntry, taskKeyOf } from "../event-text.ts";
@@ -31,7 +31,7 @@ export function linesFor(entry: JournalEntry, before: RunState, { level, stream 
   return [eventLine(entry.at, name, event, paint), ...(excerpt ? block(excerpt, margin(paint)) : [])];
 }
 
-/** What went wrong is worth some lines at once. All of it, and every prompt, is in `ralph log`. */
+/** The part of an entry's body to print during the run: by default, only of a failure. `ralph log` has all of it. */
 function excerptOf({ body, level, tone }: EventText, asked: LogLevel): string | undefined {
   if (!body || level === "debug") return undefined;
   if (asked === "debug") return bound(body.text.trim(), 2000);
@@ -46,7 +46,7 @@ export function eventLine(at: number, name: string | undefined, event: EventText
   return `${paint("dim", timeOfDay(at))} ${tinted(mark)} ${subject}${tinted(inline(event.headline, 2000))}${detail}`;
 }
 
-/** Starts under the text of a line of event. */
+/** The indent and rule of a quoted block, aligned with the text of the event's line above it. */
 export const margin = (paint: Paint, name?: string): string =>
   `           ${paint("dim", name ? `${inline(name)} │` : "│")} `;
 

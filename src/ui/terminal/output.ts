@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
 import wrapAnsi from "wrap-ansi";
 
-/** What a line hangs from: the time and mark of a piece of news, or an indent with its rule. */
+/** The start of a line that its wrapped part is indented past: a time and a mark, or an indent and a rule. */
 const LINE_PREFIX = /^(?:\d\d:\d\d:\d\d . | *(?:│ )?)/;
-/** In less room than this, an indent costs more than it helps. */
+/** On a narrower terminal, lines are not wrapped, since the indent would leave too little room. */
 const NARROWEST = 50;
 
-/** On a terminal, a long line breaks between words and goes on under its own start. Links stay whole. */
+/** On a terminal, a long line breaks between words and continues indented. Links stay whole. */
 export function printLines(stream: NodeJS.WriteStream, lines: readonly string[]): void {
   const fitted =
     stream.isTTY && stream.columns >= NARROWEST ? lines.map((line) => wrapWithIndent(line, stream.columns)) : lines;

@@ -13,11 +13,11 @@ export const paintFor = (stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Pa
     ? (format, text) => styleText(format, text, { validateStream: false })
     : noPaint;
 
-/** Others' text as part of one line. Scripts look for the promise in Ralph's output, so no such text may spell it. */
+/** Makes untrusted text safe as part of one line. It disarms the `<promise>` tag, which scripts search output for. */
 export const inline = (text: string, limit = 500): string =>
   oneLine(printable(text), limit).replace(/<(\/?promise)>/gi, "‹$1›");
 
-/** Others' text as lines behind a margin, where none can pass for Ralph's own. */
+/** Puts each line of untrusted text behind a margin, so that it cannot be mistaken for Ralph's own output. */
 export const block = (text: string, margin: string): string[] =>
   printable(text)
     .trimEnd()

@@ -1,4 +1,4 @@
-import { escalationDetails, groupTasks } from "../../journal/progress.ts";
+import { escalationDetails, groupTasks } from "../../journal/task-groups.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
 import {
@@ -26,8 +26,8 @@ export const RUN_STATUS_STYLES: Record<RunStatus, TextStyle> = {
 
 /** What needs the user, what landed, what is left, and what it cost. */
 export function summary(state: RunState, status: RunStatus, paint: Paint, { explain = true } = {}): string[] {
-  const progress = groupTasks(state);
-  const { done, working, waiting, ready, blocked, "needs-person": needy } = progress.tasks;
+  const groups = groupTasks(state);
+  const { done, working, waiting, ready, blocked, "needs-person": needy } = groups.tasks;
   const left = [...working, ...waiting, ...ready, ...blocked];
   const { cost, commits, startedAt, proposal } = state.totals;
 
@@ -51,7 +51,7 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
   const { why = "", next } = (explain && endingOf(state, status)) || {};
   return [
     ...section("yellow", "Needs you", needy.length, needy.flatMap(needs)),
-    ...section("green", "Done", progress.done, some(done, progress.done, doneNote)),
+    ...section("green", "Done", groups.done, some(done, groups.done, doneNote)),
     ...section(
       "dim",
       "Left",
@@ -59,7 +59,7 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
       some(left, left.length, ({ view }) => view.why),
     ),
     ...(proposal ? [`${inline(proposal.branch)} is ready for your review: ${inline(proposal.url)}`, ""] : []),
-    joined(paint("bold", paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])), tally(progress)),
+    joined(paint("bold", paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])), tally(groups)),
     ...[why, next && `Next: ${next}`].flatMap((text) => (text ? paragraph(text) : [])),
     `  ${joined(count(cost.calls, "iteration"), formatDuration(state.at - startedAt), count(commits, "commit"), spentInFull(cost))}`,
   ];

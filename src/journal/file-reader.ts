@@ -11,23 +11,20 @@ const Content = z.discriminatedUnion("type", [...Event.options, Checkpoint]);
 
 /** Reads a JSON Lines file as it grows. It skips a line that was cut off, or that a later release wrote. */
 export class JournalFileReader {
-  readonly #path: string;
   #offset = 0;
 
-  constructor(path: string) {
-    this.#path = path;
-  }
+  constructor(private readonly path: string) {}
 
   /** What has been added since the last call. */
   async read(): Promise<(JournalEntry | Checkpoint)[]> {
-    const bytes = await buffer(createReadStream(this.#path, { start: this.#offset })).catch(ifMissing);
+    const bytes = await buffer(createReadStream(this.path, { start: this.#offset })).catch(ifMissing);
     if (!bytes) return [];
     const lines = new TextDecoder().decode(bytes).split("\n").map(parseJson);
     // The last line may be half written, and is then read again.
     this.#offset += lines.at(-1) === undefined ? bytes.lastIndexOf("\n") + 1 : bytes.length;
     return lines.flatMap((line) => {
       const stamp = Stamp.safeParse(line).data;
-      // A prompt has a file of its own.
+      // A stored `call-started` entry lacks its prompt, which is kept in a file of its own.
       const content = stamp && Content.safeParse(Object.assign({ prompt: "" }, line)).data;
       return content ? [{ ...stamp, ...content }] : [];
     });

@@ -22,7 +22,7 @@ export interface ReporterOptions extends Verbosity {
 export interface Reporter {
   /** Never throws for a full disk or a failed notification. */
   emit: Emit;
-  /** After `run-ended`. Prints the summary, and waits a bounded time for notifications. */
+  /** Call this after `run-ended`. It prints the summary, and waits a bounded time for notifications. */
   close(): Promise<void>;
 }
 
@@ -36,7 +36,7 @@ export async function openReporter(project: Project, io: Io, options: ReporterOp
   const paint = paintFor(io.stderr, io.env);
   const display = await openDisplay(io, state, options, paint);
 
-  /** Trouble with reporting is told on the terminal alone. */
+  /** A failure of the journal or of a notification is shown only on the terminal. */
   const warn = (text: string): void => {
     const entry = toEntry({ type: "notice", level: "warn", text }, clock.now(), secrets);
     display.print(linesFor(entry, state, options, paint));
@@ -68,7 +68,7 @@ export async function openReporter(project: Project, io: Io, options: ReporterOp
       display.close();
       if (state.ended && !json) {
         const { outcome } = state.ended;
-        // An error and its remedy follow on standard error.
+        // The summary does not explain an error, since the CLI prints it next, with its remedy.
         const lines = summary(state, outcome, paintFor(io.stdout, io.env), { explain: outcome !== "error" });
         printLines(io.stdout, io.stdout.isTTY ? ["", ...lines] : lines);
       }

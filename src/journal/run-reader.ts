@@ -5,23 +5,24 @@ import { ifMissing } from "../files.ts";
 import { heartbeatFile, partFile, partsIn, promptFile, runFolder, runIds, transcriptFile } from "./layout.ts";
 import { hasHeartbeat } from "../process/heartbeat.ts";
 import { applyEntry, closeOpenWork, emptyState, type RunState } from "./state.ts";
-import { JournalFileReader } from "./tail.ts";
+import { JournalFileReader } from "./file-reader.ts";
 import type { RunStatus } from "./wording.ts";
 
 /** Chooses the tasks whose prompts and transcripts are worth reading. */
 export type TaskFilter = (task: string, state: RunState) => boolean;
 
-/** A run as its journal tells it, whether it is over or still going. */
+/** Reads a run's journal into its state, whether the run is over or still going. */
 export class RunReader {
-  readonly id: string;
   readonly state = emptyState(0);
   readonly #folder: string;
   readonly #parts = new Map<number, JournalFileReader>();
   readonly #transcripts = new Map<number, JournalFileReader>();
   #live = false;
 
-  constructor(stateDir: string, id: string) {
-    this.id = id;
+  constructor(
+    stateDir: string,
+    readonly id: string,
+  ) {
     this.#folder = runFolder(stateDir, id);
   }
 
@@ -29,12 +30,12 @@ export class RunReader {
     return this.state.ended?.outcome ?? (this.#live ? "running" : "killed");
   }
 
-  /** Catches up with the journal. While an entry is yielded, `state` is still without it. */
+  /** Yields the entries added since the last read. Each is applied to `state` after it has been yielded. */
   async *read(wanted: TaskFilter = () => false): AsyncGenerator<JournalEntry> {
-    // Asked first: a run that ends in between has written its end by then.
+    // Check the process before the journal. In the other order, a run that ends between the two would look killed.
     this.#live = hasHeartbeat(heartbeatFile(this.#folder));
     for (const part of await partsIn(this.#folder)) {
-      for (const line of await tailOf(this.#parts, part, partFile(this.#folder, part)).read()) {
+      for (const line of await readerOf(this.#parts, part, partFile(this.#folder, part)).read()) {
         if (this.state.at === 0) this.state.totals.startedAt = line.at;
         if (line.type === "call-ended" || line.type === "step-ended") {
           yield* this.#actions((task) => task === line.task && wanted(task, this.state));
@@ -56,12 +57,12 @@ export class RunReader {
     return this;
   }
 
-  /** What the agents have done in calls that are still open. */
+  /** Yields the new transcript entries of the chosen tasks' open calls. */
   async *#actions(chosen: (task: string) => boolean): AsyncGenerator<JournalEntry> {
     for (const call of this.#transcripts.keys()) if (!this.state.calls.has(call)) this.#transcripts.delete(call);
     for (const [call, { task }] of this.state.calls) {
       if (!chosen(task)) continue;
-      for (const line of await tailOf(this.#transcripts, call, transcriptFile(this.#folder, call)).read()) {
+      for (const line of await readerOf(this.#transcripts, call, transcriptFile(this.#folder, call)).read()) {
         if (line.type !== "agent-acted") continue;
         yield line;
         applyEntry(this.state, line);
@@ -70,10 +71,10 @@ export class RunReader {
   }
 }
 
-function tailOf(tails: Map<number, JournalFileReader>, key: number, path: string): JournalFileReader {
-  const tail = tails.get(key) ?? new JournalFileReader(path);
-  tails.set(key, tail);
-  return tail;
+function readerOf(readers: Map<number, JournalFileReader>, key: number, path: string): JournalFileReader {
+  const reader = readers.get(key) ?? new JournalFileReader(path);
+  readers.set(key, reader);
+  return reader;
 }
 
 /** The run that the user named, else the newest one that is going, else the newest. */
@@ -86,7 +87,7 @@ export async function chooseRun(stateDir: string, named?: string): Promise<strin
   return (await liveRuns(stateDir)).at(-1) ?? ids.at(-1);
 }
 
-/** Oldest first. */
+/** The ids of the runs that are going, oldest first. */
 export async function liveRuns(stateDir: string): Promise<string[]> {
   return (await runIds(stateDir)).filter((id) => hasHeartbeat(heartbeatFile(runFolder(stateDir, id))));
 }

@@ -1,10 +1,10 @@
 import type { TaskView } from "../events.ts";
 import type { RunState, StepRecord, TaskState } from "./state.ts";
 
-/** This run's work, sorted by what has become of it. */
+/** A run's tasks, grouped by state. Tasks that are ignored, or were done before the run, are left out. */
 export interface TaskGroups {
   tasks: Record<Exclude<TaskView["state"], "ignored">, TaskState[]>;
-  /** These two also count the tasks that a long run has forgotten. */
+  /** `done` and `total` also count the finished tasks that a long run has dropped from its state. */
   done: number;
   total: number;
 }
@@ -19,13 +19,13 @@ export function groupTasks(state: RunState): TaskGroups {
   return { tasks, done: tasks.done.length + forgotten, total };
 }
 
-/** What its escalation adds to the reason that a task gives, which may quote it already. */
+/** The details of a task's escalation, unless the task's `why` already quotes them. */
 export const escalationDetails = ({ view, escalation }: TaskState): string | undefined =>
   escalation && !view.why.includes(escalation.slice(0, 60)) ? escalation : undefined;
 
-/** Steps outside the lanes come last. */
+/** Sorts steps by lane. Steps outside the lanes come last. */
 export const byLane = (steps: readonly StepRecord[]): StepRecord[] =>
   steps.toSorted((a, b) => (a.lane ?? Number.MAX_VALUE) - (b.lane ?? Number.MAX_VALUE));
 
-/** Work on a feature branch as a whole has a key and no name. */
+/** Falls back to the key, since work on a feature branch as a whole has no name. */
 export const taskName = (state: RunState, key: string): string => state.tasks.get(key)?.view.name ?? key;

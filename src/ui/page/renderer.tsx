@@ -2,8 +2,8 @@ import pLimit from "p-limit";
 import type { VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { runIds } from "../../journal/layout.ts";
-import { groupTasks } from "../../journal/progress.ts";
-import { chooseRun, RunReader } from "../../journal/run.ts";
+import { groupTasks } from "../../journal/task-groups.ts";
+import { chooseRun, RunReader } from "../../journal/run-reader.ts";
 import { tally } from "../../journal/wording.ts";
 import { readStories } from "../story.ts";
 import { Document, loadAssets } from "./document.tsx";
@@ -19,20 +19,17 @@ const SHORTEST_SAVED = 2000;
 
 type RunDigest = RunLink & { worked: Set<string> };
 
-/** Renders a checkout's journals as HTML. A run is named by its id, and none means the latest. */
+/** Renders a checkout's journals as HTML. Each method takes a run's id, and defaults to the latest run. */
 export class PageRenderer {
-  readonly #stateDir: string;
   readonly #assets = loadAssets();
   readonly #layouts = new LayoutCache();
-  /** A journal is followed by one reader at a time. */
+  /** Renders take turns, since they share the readers in `#followed`. */
   readonly #inTurn = pLimit(1);
-  /** The run on show, and those that are going. */
+  /** Readers of the run that is shown and of the runs that are going. */
   readonly #followed = new Map<string, RunReader>();
-  readonly #over = new Map<string, RunDigest>();
+  readonly #endedRuns = new Map<string, RunDigest>();
 
-  constructor(stateDir: string) {
-    this.#stateDir = stateDir;
-  }
+  constructor(private readonly stateDir: string) {}
 
   get policy(): string {
     return this.#assets.policy;
@@ -70,9 +67,9 @@ export class PageRenderer {
 
   #render(id: string | undefined, draw: (run: RunReader | undefined) => Promise<VNode>): Promise<string> {
     return this.#inTurn(async () => {
-      const chosen = await chooseRun(this.#stateDir, id);
+      const chosen = await chooseRun(this.stateDir, id);
       for (const other of this.#followed.keys()) {
-        if (other !== chosen && this.#over.has(other)) this.#followed.delete(other);
+        if (other !== chosen && this.#endedRuns.has(other)) this.#followed.delete(other);
       }
       const node = await draw(chosen === undefined ? undefined : await this.#follow(chosen));
       return (node.type === Document ? "<!doctype html>" : "") + renderToString(node);
@@ -82,37 +79,37 @@ export class PageRenderer {
   async #view(run: RunReader | undefined): Promise<VNode> {
     if (!run) return <NoRuns />;
     const runs: RunLink[] = [];
-    for (const id of (await runIds(this.#stateDir)).slice(-RUNS_LISTED)) runs.unshift(await this.#overview(id));
+    for (const id of (await runIds(this.stateDir)).slice(-RUNS_LISTED)) runs.unshift(await this.#digest(id));
     const now = run.status === "running" ? Math.max(Date.now(), run.state.at) : run.state.at;
     return <RunView run={run} runs={runs} now={now} layouts={this.#layouts} />;
   }
 
   #follow(id: string): Promise<RunReader> {
-    const run = this.#followed.get(id) ?? new RunReader(this.#stateDir, id);
+    const run = this.#followed.get(id) ?? new RunReader(this.stateDir, id);
     this.#followed.set(id, run);
     return run.refresh();
   }
 
-  async #overview(id: string): Promise<RunDigest> {
-    const known = this.#over.get(id);
+  async #digest(id: string): Promise<RunDigest> {
+    const known = this.#endedRuns.get(id);
     if (known) return known;
-    const run = await (this.#followed.get(id) ?? new RunReader(this.#stateDir, id)).refresh();
+    const run = await (this.#followed.get(id) ?? new RunReader(this.stateDir, id)).refresh();
     const { status, state } = run;
     const worked = new Set([...state.finished, ...state.running].map(({ task }) => task));
-    const overview = { id, status, startedAt: state.totals.startedAt, tally: tally(groupTasks(state)), worked };
+    const digest = { id, status, startedAt: state.totals.startedAt, tally: tally(groupTasks(state)), worked };
     if (status === "running") this.#followed.set(id, run);
-    // A run that has only just made its folder looks like a killed one.
-    else if (state.at > 0) this.#over.set(id, overview);
-    return overview;
+    // A run with no entries is not cached: it looks killed, but may only just have started.
+    else if (state.at > 0) this.#endedRuns.set(id, digest);
+    return digest;
   }
 
-  /** Unread: this run, after the earlier ones that worked on any of these tasks. */
+  /** New readers for the earlier runs that worked on any of these tasks, and then for this run. */
   async #runsUpTo(run: RunReader, keys: string[]): Promise<RunReader[]> {
     const ids: string[] = [];
-    for (const id of (await runIds(this.#stateDir)).filter((other) => other < run.id)) {
-      const { worked } = await this.#overview(id);
+    for (const id of (await runIds(this.stateDir)).filter((other) => other < run.id)) {
+      const { worked } = await this.#digest(id);
       if (keys.some((key) => worked.has(key))) ids.push(id);
     }
-    return [...ids, run.id].map((id) => new RunReader(this.#stateDir, id));
+    return [...ids, run.id].map((id) => new RunReader(this.stateDir, id));
   }
 }
