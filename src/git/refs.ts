@@ -1,4 +1,5 @@
 import type { Pushed } from "../model/ports.ts";
+import { readOnly } from "../model/read-only.ts";
 import type { Commit } from "../model/task.ts";
 
 /** The refs that runners share: a remote's, or for local work the repository's own. Names are full: `refs/heads/x`. */
@@ -12,3 +13,5 @@ export interface Refs {
   /** Compare and swap. Undefined means that the ref does not exist. If the ref is already at `to`, the result is `done`. */
   update(ref: string, to: Commit | undefined, expected: Commit | undefined): Promise<Pushed>;
 }
+
+export const readOnlyRefs = (refs: Refs): Refs => readOnly(refs, "read", "list", "fetch");

@@ -1,5 +1,4 @@
-/** All that planning knows of where a backlog is kept. GitHub and the local files each implement it. */
-import { isDeepStrictEqual } from "node:util";
+/** PRDs as planning sees them, and the ports through which it reads and files them. Each provider implements these. */
 import { z } from "zod";
 import type { Merged } from "./ports.ts";
 import type { Check, Commit, Tree } from "./task.ts";
@@ -23,7 +22,7 @@ export const isUnfinished = ({ state }: PlannedTask): boolean => state === "open
 export const Prd = z.object({
   /** `#12` or `PRD-0001`. Empty until it is filed. */
   id: z.string(),
-  /** What `--label` finds it by. */
+  /** The name that `--label` takes. */
   slug: z.string(),
   title: z.string(),
   body: z.string(),
@@ -38,26 +37,29 @@ export type Prd = z.infer<typeof Prd>;
 export const PrdChange = z.object({ old: Prd.optional(), prd: Prd });
 export type PrdChange = z.infer<typeof PrdChange>;
 
+/** Parsing puts the fields in the schema's order, so equal tasks give equal text. */
+const serialize = (task: PlannedTask): string => JSON.stringify(PlannedTask.parse(task));
+
 /** The tasks that a change adds or alters. */
 export const touchedTasks = ({ old, prd }: PrdChange): { old?: PlannedTask; task: PlannedTask }[] =>
   prd.tasks
     .map((task) => ({ old: old?.tasks.find(({ id }) => id === task.id), task }))
-    .filter((pair) => !isDeepStrictEqual(pair.old, pair.task));
+    .filter((pair) => !pair.old || serialize(pair.old) !== serialize(pair.task));
 
 export interface FoundPrd {
   prd: Prd;
   /** The id of the task that was named, if one was. */
   task?: string;
-  /** What maintainers have said about the thing that was named. */
+  /** Maintainers' comments on the PRD or the task that was named. */
   comments: string[];
 }
 
 export interface Tracker {
-  /** What is planned. Tasks that are closed may be left out. */
+  /** Every filed PRD. Tasks that are closed may be left out. */
   list(): Promise<Prd[]>;
   /** The whole PRD that a slug or an id names, or that holds the task that it names. Throws if there is none. */
   find(name: string): Promise<FoundPrd>;
-  /** What of the change could not be kept here, or would be read back as something else. */
+  /** Names each part of the change that this backlog cannot store, or would read back as something else. */
   objections(change: PrdChange): string[];
   /**
    * Writes just what differs, and returns a line for each thing written. No new task can start before all of them are
@@ -78,14 +80,14 @@ export interface Candidate {
   head: Commit;
   base: { name: string; head: Commit };
   checks: Check[];
-  /** What the forge has against a merge, as sentences. */
+  /** The forge's reasons against a merge, as sentences. */
   objections: string[];
   /** Merges `head` into `base.head`, which gives `tree`. `moved` if either branch is elsewhere by now. */
   merge(tree: Tree): Promise<Merged>;
 }
 
 export interface Features {
-  /** The labels of those that wait to be merged. */
+  /** The labels of the features that wait to be merged. */
   waiting(): Promise<string[]>;
   read(label: string): Promise<Candidate>;
 }

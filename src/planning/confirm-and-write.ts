@@ -1,7 +1,7 @@
 /** The end of every planning command: show the proposal, ask, and only then write. */
 import { isDeepStrictEqual } from "node:util";
 import { Interrupted, UserError } from "../errors.ts";
-import { readOwnDocument, writeDocument } from "../files.ts";
+import { readOwnDocument } from "../files.ts";
 import type { PlanningContext } from "./context.ts";
 import type { DraftStore } from "./draft-store.ts";
 import { type PrdChange, touchedTasks } from "../model/prd.ts";
@@ -9,22 +9,17 @@ import { filingFaults } from "./prd/check.ts";
 import { outlineOf } from "./prd/text.ts";
 import { isEmpty, proposalLines, type Proposal, summarizeProposal } from "./proposal.ts";
 
-interface Proposer {
-  propose(): Promise<Proposal>;
-  /** No agent drafts the proposal, so the user is not offered to have it changed. */
-  fixed?: boolean;
-}
-
-/** Returns true once the proposal is written, or if it holds nothing to write. */
+/** Returns true once the proposal is written, or if it holds nothing to write. Only an agent's is `revisable`. */
 export async function confirmAndWrite(
   context: PlanningContext,
   draftStore: DraftStore,
-  proposer: Proposer,
+  propose: () => Promise<Proposal>,
+  { revisable = true } = {},
 ): Promise<boolean> {
   const { output, dryRun, place } = context;
   try {
     const agreedBefore = draftStore.saved.agreed ? draftStore.saved.proposal : undefined;
-    const proposal = agreedBefore ?? (await reviseUntilAgreed(context, draftStore, proposer));
+    const proposal = agreedBefore ?? (await reviseUntilAgreed(context, draftStore, propose, revisable));
     if (!proposal) return false;
     if (isEmpty(proposal)) {
       output.print("There is nothing to add or change.");
@@ -47,19 +42,20 @@ export async function confirmAndWrite(
 async function reviseUntilAgreed(
   context: PlanningContext,
   draftStore: DraftStore,
-  proposer: Proposer,
+  propose: () => Promise<Proposal>,
+  revisable: boolean,
 ): Promise<Proposal | undefined> {
   const { output, asker } = context;
   const kept = draftStore.saved.proposal;
   const outdated = kept && (await whyOutdated(context, kept));
   if (outdated) output.notice(`The draft from last time no longer fits. ${outdated}`);
   for (let proposal = outdated ? undefined : kept; ; proposal = undefined) {
-    proposal ??= await proposer.propose();
+    proposal ??= await propose();
     await draftStore.write({ proposal, feedback: undefined });
     if (context.dryRun || isEmpty(proposal)) return proposal;
     output.print(...proposalLines(proposal), "");
 
-    const choice = context.yes ? "yes" : await askToWrite(context, proposal, proposer);
+    const choice = context.yes ? "yes" : await askToWrite(context, proposal, revisable);
     if (choice === "no") {
       output.print("Nothing was written. The same command brings this draft back.");
       return undefined;
@@ -83,7 +79,7 @@ async function reviseUntilAgreed(
 function askToWrite(
   { asker, output, place }: PlanningContext,
   proposal: Proposal,
-  { fixed }: Proposer,
+  revisable: boolean,
 ): Promise<"yes" | "change" | "no"> {
   const added = proposal.prds.filter(({ old }) => !old).map(({ prd }) => prd);
   // An outline goes right above the question, since the full text has scrolled out of sight.
@@ -97,7 +93,7 @@ function askToWrite(
   return asker.select({
     message: `Shall Ralph ${summarizeProposal(proposal, place)}?`,
     flag: "--yes",
-    choices: choices.filter(({ value }) => !fixed || value !== "change"),
+    choices: choices.filter(({ value }) => revisable || value !== "change"),
   });
 }
 
@@ -129,10 +125,10 @@ async function writeProposal(
   draftStore: DraftStore,
   { files, prds }: Proposal,
 ): Promise<void> {
-  const { project, output, local } = context;
+  const { documents, output, local } = context;
   await draftStore.write({ agreed: true });
   for (const [index, { path, text }] of files.entries()) {
-    await writeDocument(project.root, path, text);
+    await documents.write(path, text);
     // The file leaves the saved proposal, so that resuming after a crash cannot overwrite the user's later edits.
     await draftStore.write({ proposal: { files: files.slice(index + 1), prds } });
     output.print(`Wrote ${path}.`);

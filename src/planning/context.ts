@@ -1,16 +1,18 @@
 import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
+import { writeDocument } from "../files.ts";
 import type { Git } from "../git/git.ts";
 import { lazy } from "../cache.ts";
 import type { Io } from "../io.ts";
 import { joined, price } from "../journal/wording.ts";
 import type { Claims } from "../model/ports.ts";
 import type { Features, Tracker } from "../model/prd.ts";
+import { readOnly } from "../model/read-only.ts";
 import { openModes } from "../prompts/modes.ts";
 import { constitutionOf, projectValues } from "../prompts/variables.ts";
 import { PRD_FOLDER } from "../providers/local/backlog/location.ts";
-import { openPlanningProvider } from "../providers/open.ts";
+import { openPlanningPorts } from "../providers/open.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { count } from "../text/units.ts";
 import type { Asker } from "../ui/ask.ts";
@@ -45,6 +47,8 @@ export interface PlanningContext extends PlanningFlags {
   tracker: () => Promise<Tracker>;
   features: () => Promise<Features>;
   claims: () => Promise<Claims>;
+  /** Writes a file of the user's checkout. Like the other ports, it throws in a dry run. */
+  documents: { write(path: string, text: string): Promise<void> };
   agent: StructuredAgent;
   runtime: Runtime;
   output: PlanningOutput;
@@ -65,8 +69,9 @@ export async function withPlanningContext<T>(
   const { emit } = output;
   const runtime = new Runtime(project, { clock, signal, emit });
   const { git } = runtime;
-  const access = { project, git, cwd: io.cwd, write: !flags.dryRun, clock, emit, signal };
-  const provider = lazy(() => openPlanningProvider(repo ? "github" : "local", access));
+  const write = !flags.dryRun;
+  const ports = lazy(() => openPlanningPorts(!repo, { project, git, write, clock, emit, signal }));
+  const documents = { write: (path: string, text: string) => writeDocument(root, path, text) };
   const values = { ...projectValues(config), CONSTITUTION: await constitutionOf(root) };
   const agent = new StructuredAgent({ project, modes: await openModes(root), values, runtime, output, signal });
   try {
@@ -77,9 +82,10 @@ export async function withPlanningContext<T>(
       git,
       cwd: io.cwd,
       place: repo ?? PRD_FOLDER,
-      tracker: async () => (await provider()).tracker,
-      features: async () => (await provider()).features,
-      claims: lazy(async () => runtime.claims((await provider()).refs)),
+      tracker: async () => (await ports()).tracker,
+      features: async () => (await ports()).features,
+      claims: lazy(async () => runtime.claims((await ports()).refs)),
+      documents: write ? documents : readOnly(documents),
       agent,
       runtime,
       output,

@@ -3,10 +3,11 @@ import { readOwnDocument } from "../files.ts";
 import { quote } from "../prompts/variables.ts";
 import { refuseIfFaulty } from "./agent/answer.ts";
 import type { PlanningContext } from "./context.ts";
-import { VISION } from "./documents.ts";
 import type { Prd, PrdChange } from "../model/prd.ts";
 import { filingFaults, inFilingOrder } from "./prd/check.ts";
 import { outlineOf } from "./prd/text.ts";
+
+export const VISION = "ralph/vision.md";
 
 export interface ExistingPlans {
   planned: Prd[];

@@ -1,90 +1,86 @@
-/** Opens the backlog and the forge for a scope. Each kind is loaded on demand: a local run needs no GitHub client. */
+/** Chooses the provider, for runs and for planning. Each is loaded on demand, so local work loads no GitHub client. */
 import { resolve } from "node:path";
 import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
+import type { Emit } from "../events.ts";
 import type { Git } from "../git/git.ts";
 import { LocalRefs } from "../git/local-refs.ts";
-import type { Refs } from "../git/refs.ts";
-import type { Emit } from "../events.ts";
-import type { Overview } from "./local/backlog/overview.ts";
+import { readOnlyRefs, type Refs } from "../git/refs.ts";
 import type { Source } from "../model/ports.ts";
 import type { Features, Tracker } from "../model/prd.ts";
+import { readOnly, readOnlySource } from "../model/read-only.ts";
 import type { GitHubProvider } from "./github/provider.ts";
+import type { Overview } from "./local/backlog/overview.ts";
 import type { Scope } from "./scope.ts";
 
-export interface Access {
+export interface ProviderOptions {
   project: Project;
   git: Git;
-  /** What a file's name is relative to. */
-  cwd: string;
-  /** False for a look, which changes nothing. */
+  /** False for `ralph status` and dry runs, whose ports then throw on any write. */
   write: boolean;
   clock: Clock;
   emit: Emit;
   signal: AbortSignal;
 }
 
-export interface Opened {
+export interface RunPorts {
   source: Source;
   /** Where the runners of this backlog keep their claims. */
   refs: Refs;
-  /** Task files only. */
+  /** Only task files have one. */
   overview?: () => Promise<Overview>;
 }
 
-export function openScope(scope: Scope, access: Access): Promise<Opened> {
-  switch (scope.kind) {
-    case "issues":
-      return openIssues(scope, access);
-    case "files":
-      return openFiles(scope, access);
-    case "prompt":
-      return openOnePrompt(scope, access);
-  }
-}
-
-type Of<Kind extends Scope["kind"]> = Extract<Scope, { kind: Kind }>;
-
-/** A person waits for a planning command, and what they have said is kept, so it gives up on an outage early. */
-const PLANNING_PATIENCE_MS = 60_000;
-
-async function openGitHub(access: Access & { patienceMs?: number }): Promise<GitHubProvider> {
-  return (await import("./github/provider.ts")).openGitHub(access.project, access, access);
-}
-
-async function openIssues({ label, issue }: Of<"issues">, access: Access): Promise<Opened> {
-  const github = await openGitHub(access);
-  return { source: await github.source({ label, issue }), refs: github.refs };
-}
-
-async function openFiles({ file, label, task, pr }: Of<"files">, access: Access): Promise<Opened> {
-  const { project, git, cwd, write, emit } = access;
-  const { openTaskFiles } = await import("./local/provider.ts");
-  const files = await openTaskFiles(project, { file: file && resolve(cwd, file), label, task, write, emit });
-  const overview = (): Promise<Overview> => files.overview();
-  if (!pr || label === undefined) return { source: files, refs: new LocalRefs(git), overview };
-
-  const outline = async (): Promise<Overview["outline"]> => (await overview()).outline;
-  const proposal = await (await openGitHub(access)).localFeatureProposal({ label, outline });
-  // One task does not finish a feature.
-  return { source: task === undefined ? { ...files, proposal } : files, refs: new LocalRefs(git), overview };
-}
-
-async function openOnePrompt(scope: Of<"prompt">, { project, git, cwd, write, emit }: Access): Promise<Opened> {
-  const { openPrompt } = await import("./local/provider.ts");
-  return { source: await openPrompt(project, { ...scope, cwd, write, emit }), refs: new LocalRefs(git) };
-}
-
-export interface PlanningProvider {
+export interface PlanningPorts {
   tracker: Tracker;
   features: Features;
-  /** Where the runners of this backlog keep their claims. */
   refs: Refs;
 }
 
-export async function openPlanningProvider(name: "github" | "local", access: Access): Promise<PlanningProvider> {
-  const { project, git } = access;
-  if (name === "github") return (await openGitHub({ ...access, patienceMs: PLANNING_PATIENCE_MS })).planning();
-  const { openLocalPlanning } = await import("./local/provider.ts");
-  return { ...openLocalPlanning(project, access.clock), refs: new LocalRefs(git) };
+/** A person waits for a planning command, and their answers are saved, so it gives up on an outage early. */
+const PLANNING_PATIENCE_MS = 60_000;
+
+export async function openGitHub(options: ProviderOptions & { patienceMs?: number }): Promise<GitHubProvider> {
+  return (await import("./github/provider.ts")).openGitHub(options.project, options, options);
+}
+
+/** File names in the scope are relative to `cwd`. */
+export async function openRunPorts(scope: Scope, cwd: string, options: ProviderOptions): Promise<RunPorts> {
+  const ports = await openScope(scope, cwd, options);
+  return options.write ? ports : { ...ports, source: readOnlySource(ports.source), refs: readOnlyRefs(ports.refs) };
+}
+
+async function openScope(scope: Scope, cwd: string, options: ProviderOptions): Promise<RunPorts> {
+  if (scope.kind === "issues") {
+    const github = await openGitHub(options);
+    return { source: await github.source(scope), refs: github.refs };
+  }
+  const { project, git, write, emit } = options;
+  const { openPrompt, openTaskFiles } = await import("./local/provider.ts");
+  const refs = new LocalRefs(git);
+  if (scope.kind === "prompt") return { source: await openPrompt(project, { ...scope, cwd, write, emit }), refs };
+
+  const { file, label, task, pr } = scope;
+  const files = await openTaskFiles(project, { file: file && resolve(cwd, file), label, task, write, emit });
+  const overview = (): Promise<Overview> => files.overview();
+  if (!pr || label === undefined) return { source: files, refs, overview };
+
+  const outline = async (): Promise<Overview["outline"]> => (await overview()).outline;
+  const proposal = await (await openGitHub(options)).localFeatureProposal({ label, outline });
+  // A run on one task does not finish the feature, so it opens no pull request.
+  return { source: task === undefined ? { ...files, proposal } : files, refs, overview };
+}
+
+export async function openPlanningPorts(local: boolean, options: ProviderOptions): Promise<PlanningPorts> {
+  const { project, git, clock, write } = options;
+  const ports = local
+    ? { ...(await import("./local/provider.ts")).openLocalPlanning(project, clock), refs: new LocalRefs(git) }
+    : (await openGitHub({ ...options, patienceMs: PLANNING_PATIENCE_MS })).planning();
+  if (write) return ports;
+  const { tracker, features, refs } = ports;
+  return {
+    tracker: readOnly(tracker, "list", "find", "objections"),
+    features: { waiting: () => features.waiting(), read: async (label) => readOnly(await features.read(label)) },
+    refs: readOnlyRefs(refs),
+  };
 }

@@ -1,17 +1,10 @@
-import type { Clock } from "../../clock.ts";
-import type { Project } from "../../config/project.ts";
-import type { Git } from "../../git/git.ts";
+import type { GitStorage } from "../../runtime/git-storage.ts";
 
-export interface CleanContext {
-  project: Project;
-  git: Git;
-  clock: Clock;
-  signal: AbortSignal;
-}
+export type CleanContext = GitStorage & { dryRun: boolean; signal: AbortSignal };
 
 /** Something to tidy up. */
 export interface CleanAction {
-  /** It is done only if a second look, after the user has agreed, words it the same. */
+  /** Also identifies the action: after the user agrees, it runs only if a fresh search describes it the same way. */
   what: string;
   act: () => Promise<void>;
 }

@@ -1,6 +1,5 @@
 import { resolveCommit } from "../../git/commits.ts";
 import { parseRefs } from "../../git/local-refs.ts";
-import { GitRepository } from "../../git/repository.ts";
 import { checkedOutBranch, moveBranch } from "../../providers/local/forge/branches.ts";
 import { TaskRecords } from "../../providers/local/forge/records.ts";
 import type { Repository } from "../../model/ports.ts";
@@ -12,10 +11,10 @@ const PREFIXES = ["ralph/", "ralph-shelved/"];
 
 export const isWorkBranch = (name: string): boolean => PREFIXES.some((prefix) => name.startsWith(prefix));
 
-/** Ralph's local branches. One on GitHub is how a run finds a merged task that it has yet to close, so a run deletes it. */
+/** Lists Ralph's local branches. Those on GitHub are left alone: a run uses them to find merged tasks to close. */
 export async function mergedBranches(context: CleanContext): Promise<CleanItem[]> {
-  const { git, project } = context;
-  const [repository, records] = [new GitRepository(git), new TaskRecords(project.gitDir)];
+  const { git, repository, project } = context;
+  const records = new TaskRecords(project.gitDir);
   const targets = await targetsOf(context);
   const list = async (format: string): Promise<Map<string, string>> =>
     parseRefs(
@@ -50,7 +49,7 @@ export async function mergedBranches(context: CleanContext): Promise<CleanItem[]
   return items;
 }
 
-/** The checked-out branch, and the base as it is here and as it was last fetched. */
+/** The branches that work may be merged into: the checked-out one, the local base and the fetched base. */
 async function targetsOf({ git, project }: CleanContext): Promise<{ name: string; head: Commit }[]> {
   const { base } = project.config;
   const own = [await checkedOutBranch(git), base].filter((name) => name !== undefined && !isWorkBranch(name));
@@ -65,7 +64,7 @@ async function targetsOf({ git, project }: CleanContext): Promise<{ name: string
 /** A squash leaves no trace in the history, but merging the branch once more would change nothing. */
 async function isMerged(repository: Repository, head: Commit, target: Commit): Promise<boolean> {
   if (await repository.contains(target, head)) return true;
-  // Commits that undo each other change nothing either, and the target does not have them.
+  // A branch whose commits undo each other also changes nothing, but it was never merged.
   if ((await repository.changedPaths(target, head)).length === 0) return false;
   const { tree, conflicts } = await repository.merge(target, head);
   return conflicts.length === 0 && tree === (await repository.read(target)).tree;

@@ -1,7 +1,9 @@
+import type { Clock } from "../../clock.ts";
+import type { Project } from "../../config/project.ts";
 import { messageOf } from "../../errors.ts";
-import { Git } from "../../git/git.ts";
 import type { Io } from "../../io.ts";
 import { liveRuns } from "../../journal/run-reader.ts";
+import { GitStorage } from "../../runtime/git-storage.ts";
 import { count } from "../../text/units.ts";
 import type { Asker } from "../../ui/ask.ts";
 import { printLines } from "../../ui/terminal/output.ts";
@@ -13,7 +15,10 @@ import { oldLogs } from "./logs.ts";
 import { finishedPrds } from "./prds.ts";
 import { leftoverWorktrees } from "./worktrees.ts";
 
-export interface CleanOptions extends Omit<CleanContext, "git"> {
+export interface CleanOptions {
+  project: Project;
+  clock: Clock;
+  signal: AbortSignal;
   keepDays: number;
   yes: boolean;
   dryRun: boolean;
@@ -21,10 +26,11 @@ export interface CleanOptions extends Omit<CleanContext, "git"> {
 }
 
 /** Shows what there is to tidy up, and does it once the user agrees. False if any of it failed. */
-export async function clean(io: Io, { keepDays, yes, dryRun, asker, ...rest }: CleanOptions): Promise<boolean> {
-  const context = { ...rest, git: new Git(rest.project) };
+export async function clean(io: Io, options: CleanOptions): Promise<boolean> {
+  const { project, clock, signal, keepDays, yes, dryRun, asker } = options;
+  const context = Object.assign(new GitStorage(project, clock), { dryRun, signal });
   const paint = paintFor(io.stdout, io.env);
-  const safe = (text: string): string => inline(context.project.secrets.redact(text), 2000);
+  const safe = (text: string): string => inline(project.secrets.redact(text), 2000);
   const print = (...lines: string[]): void => printLines(io.stdout, lines);
   const section = (title: string, lines: string[]): void => {
     if (lines.length > 0) print(paint("bold", title), ...lines.map((line) => `  ${line}`), "");
@@ -50,11 +56,11 @@ export async function clean(io: Io, { keepDays, yes, dryRun, asker, ...rest }: C
     return true;
   }
 
-  // The question may have been open for hours.
+  // The question may have been open for hours, so the list is made again.
   const current = yes ? shown : (await findItems(context, keepDays)).filter(isAction);
   let done = 0;
   for (const { what } of shown) {
-    context.signal.throwIfAborted();
+    signal.throwIfAborted();
     try {
       const action = current.find((other) => other.what === what);
       if (!action) throw new Error("Things have changed since it was shown.");
@@ -68,7 +74,7 @@ export async function clean(io: Io, { keepDays, yes, dryRun, asker, ...rest }: C
   return done === shown.length;
 }
 
-/** GitHub is the slowest to answer, so it comes first and the rest is fresh. */
+/** GitHub is asked first, because it is the slowest and the local findings would go stale meanwhile. */
 async function findItems(context: CleanContext, keepDays: number): Promise<CleanItem[]> {
   const remote = await claimsOnGitHub(context);
   const { dead, held } = await localClaims(context);

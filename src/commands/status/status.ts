@@ -3,8 +3,9 @@ import { systemClock as clock } from "../../clock.ts";
 import { requireGit } from "../../config/git-version.ts";
 import type { Project } from "../../config/project.ts";
 import { Observer } from "../../engine/observer.ts";
+import { readOnly } from "../../model/read-only.ts";
 import { printNotices } from "../run/notices.ts";
-import { openScope } from "../../providers/open.ts";
+import { openRunPorts } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
 import { policyOf, type SinglePromptOptions } from "../run/policy.ts";
 import { paintFor } from "../../ui/terminal/style.ts";
@@ -47,9 +48,11 @@ async function readStatus(
 ): Promise<StatusReport> {
   await requireGit(project.env);
   const storage = new GitStorage(project, clock);
-  const { git, store, repository } = storage;
+  const { git, repository } = storage;
+  const store = readOnly(storage.store, "load", "keys");
   const emit = printNotices(io.stderr, project.secrets);
-  const { source, refs, overview } = await openScope(scope, { project, git, cwd, write: false, clock, emit, signal });
+  const options = { project, git, write: false, clock, emit, signal };
+  const { source, refs, overview } = await openRunPorts(scope, cwd, options);
   const policy = policyOf(project.config, scope, source, dryRunOf);
   const readings = await new Observer({ source, store, repository, policy, clock }).survey();
 

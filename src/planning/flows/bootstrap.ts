@@ -25,33 +25,31 @@ const BootstrapDraft = z.object({
 /** Drafts a constitution, AGENTS.md and first PRDs for an existing repository. Files that exist are left alone. */
 export async function bootstrap(context: PlanningContext, brief: string | undefined): Promise<void> {
   const draftStore = await DraftStore.open(context, ["bootstrap"], brief);
-  await confirmAndWrite(context, draftStore, {
-    async propose() {
-      const { values, accept } = await readExistingPlans(context);
-      const texts = await Promise.all(FILES.map(({ path }) => readOwnDocument(context.project.root, path)));
-      const wanted = FILES.map((file, index) => ({ ...file, old: texts[index] })).filter(({ old }) => !old?.trim());
-      const wants = (name: string): boolean => wanted.some(({ field }) => field === name);
-      return interview(context, draftStore, {
-        mode: "bootstrap",
-        activity: "Drafting a start",
-        subject: "bootstrap",
-        values: {
-          ...values,
-          IDEA: quoteInFull("--context", draftStore.saved.brief, "markdown"),
-          WANTS_CONSTITUTION: wants("constitution"),
-          WANTS_GUIDE: wants("guide"),
-        },
-        shape: BootstrapDraft,
-        toProposal: (draft) => ({
-          files: wanted.flatMap(({ field, path, old }) => {
-            const text = draft[field];
-            // The first draft must hold every missing file. A later one may drop a file, at the user's request.
-            if (!text && draftStore.saved.draft === undefined) throw new UnusableAnswer([`draft.${field} is missing.`]);
-            return text ? [{ path, old, text }] : [];
-          }),
-          prds: accept(draft.prds.map((prd) => ({ prd: prdFrom(prd) }))),
+  await confirmAndWrite(context, draftStore, async () => {
+    const { values, accept } = await readExistingPlans(context);
+    const texts = await Promise.all(FILES.map(({ path }) => readOwnDocument(context.project.root, path)));
+    const wanted = FILES.map((file, index) => ({ ...file, old: texts[index] })).filter(({ old }) => !old?.trim());
+    const wants = (name: string): boolean => wanted.some(({ field }) => field === name);
+    return interview(context, draftStore, {
+      mode: "bootstrap",
+      activity: "Drafting a start",
+      subject: "bootstrap",
+      values: {
+        ...values,
+        IDEA: quoteInFull("--context", draftStore.saved.brief, "markdown"),
+        WANTS_CONSTITUTION: wants("constitution"),
+        WANTS_GUIDE: wants("guide"),
+      },
+      shape: BootstrapDraft,
+      toProposal: (draft) => ({
+        files: wanted.flatMap(({ field, path, old }) => {
+          const text = draft[field];
+          // The first draft must hold every missing file. A later one may drop a file, at the user's request.
+          if (!text && draftStore.saved.draft === undefined) throw new UnusableAnswer([`draft.${field} is missing.`]);
+          return text ? [{ path, old, text }] : [];
         }),
-      });
-    },
+        prds: accept(draft.prds.map((prd) => ({ prd: prdFrom(prd) }))),
+      }),
+    });
   });
 }

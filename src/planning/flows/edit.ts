@@ -5,13 +5,12 @@ import { refuseIfFaulty } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, Revision } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
-import { VISION } from "../documents.ts";
 import { DraftStore } from "../draft-store.ts";
 import { revise } from "../prd/revise.ts";
 import { PROMPT_LIMIT, quoteInFull } from "../prompt-limit.ts";
 import type { Proposal } from "../proposal.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
-import { readExistingPlans } from "../existing-plans.ts";
+import { readExistingPlans, VISION } from "../existing-plans.ts";
 
 const DOCUMENTS = new Map([
   ["constitution", { path: CONSTITUTION, start: "ralph bootstrap" }],
@@ -24,10 +23,9 @@ export async function edit(context: PlanningContext, name: string, request: stri
   const REQUEST = quoteInFull("The request", request, "markdown");
   const draftStore = await DraftStore.open(context, ["edit", name, request]);
   const document = DOCUMENTS.get(name.toLowerCase());
-  await confirmAndWrite(context, draftStore, {
-    propose: () =>
-      document ? editDocument(context, draftStore, document, REQUEST) : editPrd(context, draftStore, name, REQUEST),
-  });
+  await confirmAndWrite(context, draftStore, () =>
+    document ? editDocument(context, draftStore, document, REQUEST) : editPrd(context, draftStore, name, REQUEST),
+  );
 }
 
 async function editDocument(

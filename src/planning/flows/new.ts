@@ -22,19 +22,17 @@ export function refuseTakenSlug(slug: string, planned: readonly Prd[]): void {
 /** Turns an idea into one PRD with its tasks. Returns true once the PRD is filed. */
 export async function newFeature(context: PlanningContext, slug: string, brief: string | undefined): Promise<boolean> {
   const draftStore = await DraftStore.open(context, ["new", slug], brief);
-  return confirmAndWrite(context, draftStore, {
-    async propose() {
-      const { planned, values, accept } = await readExistingPlans(context);
-      refuseTakenSlug(slug, planned);
-      const idea = await askForBrief(context, draftStore, `What should ${slug} do?`);
-      return interview(context, draftStore, {
-        mode: "new",
-        activity: "Drafting the PRD and its tasks",
-        subject: slug,
-        values: { ...values, SLUG: slug, IDEA: quoteInFull("--context", idea, "markdown") },
-        shape: NewPrd.omit({ slug: true }),
-        toProposal: (draft) => ({ files: [], prds: accept([{ prd: prdFrom({ ...draft, slug }) }]) }),
-      });
-    },
+  return confirmAndWrite(context, draftStore, async () => {
+    const { planned, values, accept } = await readExistingPlans(context);
+    refuseTakenSlug(slug, planned);
+    const idea = await askForBrief(context, draftStore, `What should ${slug} do?`);
+    return interview(context, draftStore, {
+      mode: "new",
+      activity: "Drafting the PRD and its tasks",
+      subject: slug,
+      values: { ...values, SLUG: slug, IDEA: quoteInFull("--context", idea, "markdown") },
+      shape: NewPrd.omit({ slug: true }),
+      toProposal: (draft) => ({ files: [], prds: accept([{ prd: prdFrom({ ...draft, slug }) }]) }),
+    });
   });
 }

@@ -49,21 +49,19 @@ export async function planDocument(
   if (hasMoreToPlan() && !draftStore.saved.agreed && draftStore.saved.proposal)
     await draftStore.write({ proposal: undefined });
 
-  const filed = await confirmAndWrite(context, draftStore, {
-    async propose() {
-      const { planned, values, accept } = await readExistingPlans(context);
-      const planning = { context, draftStore, accept, subject: path, values: { ...values, DOCUMENT } };
-      const clashes = filingFaults(asChanges(draftStore.saved.areas), planned).join("\n");
-      if (clashes) await draftStore.write(await tidy(planning, `The drafts no longer fit what is filed:\n${clashes}`));
-      while (hasMoreToPlan()) {
-        const iterations = draftStore.saved.iterations + 1;
-        const isTidying = iterations % TIDY_EVERY === 0;
-        await draftStore.write({ iterations, ...(await (isTidying ? tidy(planning) : planArea(planning))) });
-      }
-      const { feedback } = draftStore.saved;
-      if (feedback) await draftStore.write(await tidy(planning, feedback));
-      return { files: [], prds: accept(asChanges(draftStore.saved.areas)) };
-    },
+  const filed = await confirmAndWrite(context, draftStore, async () => {
+    const { planned, values, accept } = await readExistingPlans(context);
+    const planning = { context, draftStore, accept, subject: path, values: { ...values, DOCUMENT } };
+    const clashes = filingFaults(asChanges(draftStore.saved.areas), planned).join("\n");
+    if (clashes) await draftStore.write(await tidy(planning, `The drafts no longer fit what is filed:\n${clashes}`));
+    while (hasMoreToPlan()) {
+      const iterations = draftStore.saved.iterations + 1;
+      const isTidying = iterations % TIDY_EVERY === 0;
+      await draftStore.write({ iterations, ...(await (isTidying ? tidy(planning) : planArea(planning))) });
+    }
+    const { feedback } = draftStore.saved;
+    if (feedback) await draftStore.write(await tidy(planning, feedback));
+    return { files: [], prds: accept(asChanges(draftStore.saved.areas)) };
   });
   if (!draftStore.saved.covered) {
     const next = filed ? "The same command plans more." : "A higher --max plans more.";

@@ -13,38 +13,36 @@ import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
 import { refuseTakenSlug } from "./new.ts";
 
-/** Cuts an issue into tasks, and makes a PRD of it if it is none yet. */
+/** Splits an issue into tasks. An ordinary issue becomes a PRD by that. */
 export async function planIssue(context: PlanningContext, number: number, label: string | undefined): Promise<void> {
   if (context.local) {
     throw new UserError("--issue needs GitHub.", 'To add tasks to a local PRD: ralph edit ID "Cut this into tasks"');
   }
   const draftStore = await DraftStore.open(context, ["plan-issue", `${number}`], label);
-  await confirmAndWrite(context, draftStore, {
-    async propose() {
-      const { prd: old, task, comments } = await (await context.tracker()).find(`#${number}`);
-      if (task) throw new UserError(`${task} is a task of ${old.id}.`, `To split it: ralph edit ${number} "Split it"`);
-      if (old.done) throw new UserError(`${old.id} is closed.`, "Reopen it first.");
-      const slug = old.slug || draftStore.saved.brief || slugFrom(old.title) || `issue-${number}`;
-      if (label && label !== slug) throw new UserError(`${old.id} is labelled prd/${slug}.`, "Drop --label.");
-      const { planned, values, accept } = await readExistingPlans(context);
-      if (!old.slug) refuseTakenSlug(slug, planned);
-      return interview(context, draftStore, {
-        mode: "plan-issue",
-        activity: `Cutting ${old.id} into tasks`,
-        subject: `${number}`,
-        values: {
-          ...values,
-          ISSUE_NUMBER: number,
-          PRD: quoteInFull(old.id, `# ${old.title}\n\n${old.body}`, "markdown"),
-          COMMENTS: quote(comments.join("\n\n"), 16_000),
-          TASKS: quote(old.tasks.map(taskHeading).join("\n"), 12_000),
-        },
-        shape: z.object({ tasks: z.array(NewTask).max(30).describe("Just the new ones") }),
-        toProposal: ({ tasks }) => {
-          const prd = tasks.length > 0 ? { ...old, slug, tasks: [...old.tasks, ...tasks.map(taskFrom)] } : old;
-          return { files: [], prds: accept([{ old, prd }]) };
-        },
-      });
-    },
+  await confirmAndWrite(context, draftStore, async () => {
+    const { prd: old, task, comments } = await (await context.tracker()).find(`#${number}`);
+    if (task) throw new UserError(`${task} is a task of ${old.id}.`, `To split it: ralph edit ${number} "Split it"`);
+    if (old.done) throw new UserError(`${old.id} is closed.`, "Reopen it first.");
+    const slug = old.slug || draftStore.saved.brief || slugFrom(old.title) || `issue-${number}`;
+    if (label && label !== slug) throw new UserError(`${old.id} is labelled prd/${slug}.`, "Drop --label.");
+    const { planned, values, accept } = await readExistingPlans(context);
+    if (!old.slug) refuseTakenSlug(slug, planned);
+    return interview(context, draftStore, {
+      mode: "plan-issue",
+      activity: `Cutting ${old.id} into tasks`,
+      subject: `${number}`,
+      values: {
+        ...values,
+        ISSUE_NUMBER: number,
+        PRD: quoteInFull(old.id, `# ${old.title}\n\n${old.body}`, "markdown"),
+        COMMENTS: quote(comments.join("\n\n"), 16_000),
+        TASKS: quote(old.tasks.map(taskHeading).join("\n"), 12_000),
+      },
+      shape: z.object({ tasks: z.array(NewTask).max(30).describe("Just the new ones") }),
+      toProposal: ({ tasks }) => {
+        const prd = tasks.length > 0 ? { ...old, slug, tasks: [...old.tasks, ...tasks.map(taskFrom)] } : old;
+        return { files: [], prds: accept([{ old, prd }]) };
+      },
+    });
   });
 }

@@ -4,7 +4,7 @@ import { readDocument, readOwnDocument } from "../../files.ts";
 import { locate, PRD_FOLDER } from "../../providers/local/backlog/location.ts";
 import { readTaskFileAsPrds } from "../../providers/local/provider.ts";
 import type { PlanningContext } from "../context.ts";
-import { VISION } from "../documents.ts";
+import { VISION } from "../existing-plans.ts";
 import { planDocument } from "./plan-areas.ts";
 import { fileTasks } from "./task-file.ts";
 
@@ -38,10 +38,9 @@ export async function planFile(
   const text = (await readDocument(root, path)) ?? "";
   if (!text.trim()) throw new UserError(`${path} is empty.`, "Say in it what is to be built.");
 
-  // A vision may have boxes to tick, and is no list of tasks for that.
   const location = { folder, file: path };
-  const prds =
-    asDocument || path === VISION ? undefined : await readTaskFileAsPrds(context.runtime.git, root, location);
+  // The vision is never read as a task file, even if it has checkboxes.
+  const prds = asDocument || path === VISION ? undefined : await readTaskFileAsPrds(context.git, root, location);
   if (!prds) {
     if (label) throw new UserError(`${path} may become several PRDs, each with its own label.`, "Drop --label.");
     return (await planDocument(context, path, text, maxIterations ?? DEFAULT_ITERATIONS)) ? 0 : STOPPED_AT_LIMIT;

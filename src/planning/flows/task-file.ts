@@ -9,8 +9,9 @@ import { DraftStore } from "../draft-store.ts";
 import { isUnfinished, type Prd, type PrdChange } from "../../model/prd.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
+import type { Proposal } from "../proposal.ts";
 
-/** Filing may have defused a mention or a closing keyword in one of them. */
+/** Compares titles in their inert form, since filing defuses mentions and closing keywords. */
 const sameTitle = (one: string, other: string): boolean => fold(inertText(one)) === fold(inertText(other));
 
 export async function fileTasks(context: PlanningContext, path: string, prds: Prd[], label?: string): Promise<void> {
@@ -25,31 +26,31 @@ export async function fileTasks(context: PlanningContext, path: string, prds: Pr
     tasks: prd.tasks.map((task) => ({ ...task, title: oneLine(task.title, 200) })),
   }));
 
-  await confirmAndWrite(context, await DraftStore.open(context, ["task-file", path], JSON.stringify(drafts)), {
-    fixed: true,
-    async propose() {
-      const [{ planned, accept }, tracker] = [await readExistingPlans(context), await context.tracker()];
-      const changes: PrdChange[] = [];
-      for (const draft of drafts) {
-        const filed = planned.find(({ slug, title }) => slug === draft.slug && sameTitle(title, draft.title));
-        changes.push(addedTo(filed && (await tracker.find(filed.id)).prd, draft));
-      }
-      try {
-        return { files: [], prds: accept(changes) };
-      } catch (error) {
-        if (!(error instanceof UnusableAnswer)) throw error;
-        throw new UserError(
-          `${path} cannot be filed:\n${error.message}`,
-          "Mend the file. --label gives it another slug.",
-        );
-      }
-    },
-  });
+  const draftStore = await DraftStore.open(context, ["task-file", path], JSON.stringify(drafts));
+  await confirmAndWrite(context, draftStore, () => propose(context, path, drafts), { revisable: false });
 }
 
-/** A task that is done, or that the PRD has under the same title, is not filed. */
-function addedTo(old: Prd | undefined, draft: Prd): PrdChange {
+async function propose(context: PlanningContext, path: string, drafts: readonly Prd[]): Promise<Proposal> {
+  const { planned, accept } = await readExistingPlans(context);
+  const tracker = await context.tracker();
+  const changes: PrdChange[] = [];
+  for (const draft of drafts) {
+    const filed = planned.find(({ slug, title }) => slug === draft.slug && sameTitle(title, draft.title));
+    changes.push(addNewTasks(filed && (await tracker.find(filed.id)).prd, draft));
+  }
+  try {
+    return { files: [], prds: accept(changes) };
+  } catch (error) {
+    if (!(error instanceof UnusableAnswer)) throw error;
+    const fix = "Correct the file. --label gives it another slug.";
+    throw new UserError(`${path} cannot be filed:\n${error.message}`, fix);
+  }
+}
+
+/** Adds the draft's tasks to the filed PRD, except those that are done or that it has under the same title. */
+function addNewTasks(old: Prd | undefined, draft: Prd): PrdChange {
   const filed = [...(old?.tasks ?? [])];
+  // Maps a task's id in the file to its id in the PRD, or to none if it is done and no longer a dependency.
   const ids = new Map<string, string[]>();
   const added = draft.tasks.filter((task) => {
     const index = filed.findIndex(({ title }) => sameTitle(title, task.title));

@@ -130,6 +130,23 @@ test("--pr proposes the finished feature on GitHub", async ({ world }) => {
   expect(repo.read("src/task-T-1.txt", "feat/widget")).toBeDefined();
 });
 
+test("a dry run with --pr pushes nothing to the feature's open pull request", async ({ world }) => {
+  const { repo, user } = world.onGitHub({ files: { [PRD]: prd([""]) } });
+  const command = ["run", "--local", "--label", "widget", "--pr"];
+  await exits(0, user, ...command);
+  user.git("switch", "feat/widget");
+  user.write({ "private.txt": "Not ready to be shown.\n" });
+  user.git("add", "private.txt");
+  user.git("commit", "--message", "Add a private note");
+  user.git("switch", "main");
+
+  expect(await exits(0, user, ...command, "--dry-run")).toContain("PR #1");
+  expect(repo.read("private.txt", "feat/widget")).toBeUndefined();
+
+  await exits(0, user, ...command);
+  expect(repo.read("private.txt", "feat/widget")).toBeDefined();
+});
+
 test("what is wrong with the files stops a run before any call or commit", async ({ world, agent }) => {
   const user = world.local();
   const other = "ralph/prds/other.md";

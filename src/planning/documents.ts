@@ -1,1 +1,0 @@
-export const VISION = "ralph/vision.md";
