@@ -36,7 +36,7 @@ export async function readRights({ client, repository }: Connection): Promise<Ri
   return { kind: "permissions", denied: (await Promise.all(denied)).flat() };
 }
 
-/** Throws a `RemoteFault` unless the remote lets git start a push. */
+/** Throws a `RemoteError` unless the remote lets git start a push. */
 export async function rehearsePush({ repository: { remote } }: Connection): Promise<void> {
   // A deletion needs no commit, which a new checkout may lack.
   await remote.run(["push", "--dry-run", "--no-verify", remote.url, ":refs/heads/ralph/doctor"]);

@@ -2,9 +2,10 @@ import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import { Git } from "../../git/git.ts";
 import { lazy } from "../../cache.ts";
-import type { Refs } from "../../git/refs.ts";
+import { readOnlyRefs, type Refs } from "../../git/refs.ts";
 import { Remote } from "../../git/remote.ts";
 import { RemoteRefs } from "../../git/remote-refs.ts";
+import { readOnly } from "../../model/read-only.ts";
 import { sameName } from "../shared/labels.ts";
 import { type ServerAddress, findAddress, findToken, parseRemotes, remoteFor } from "./address.ts";
 import { Client } from "./client/client.ts";
@@ -44,6 +45,8 @@ export interface Connection {
   tokenSource: string;
   /** The token's account. An App's ends in `[bot]`. */
   viewer: string;
+  /** If this is false, the client and the refs throw on any write. */
+  write: boolean;
   client: Client;
   git: Git;
   repository: GitHubRepository;
@@ -56,7 +59,7 @@ export interface Connection {
 }
 
 /** Finds the server and the token, and reads the repository. It needs no more than the right to read. */
-export async function connect(project: Project, options: ClientOptions): Promise<Connection> {
+export async function connect(project: Project, options: ClientOptions, { write = true } = {}): Promise<Connection> {
   const { repo, upstream } = project.config;
   if (!repo) {
     throw new UserError(
@@ -69,7 +72,8 @@ export async function connect(project: Project, options: ClientOptions): Promise
   const address = findAddress(project.env, remotes.find(({ path }) => sameName(path, repo))?.host);
   const { token, from } = await findToken(address, project.env);
   project.secrets.add(token);
-  const client = new Client({ apiUrl: address.apiUrl, token }, options);
+  const fullClient = new Client({ apiUrl: address.apiUrl, token }, options);
+  const client = write ? fullClient : readOnly(fullClient, "read", "query", "queryAllowingErrors", "poll", "pages");
 
   async function readRepository(
     name: string,
@@ -94,6 +98,7 @@ export async function connect(project: Project, options: ClientOptions): Promise
     const fields = new Set(facts.issueType?.fields?.map((field) => field.name));
     const url = remoteFor(remotes, [name, found.nameWithOwner], found.url) ?? `${found.url}.git`;
     const access = { ...options, url, token };
+    const [remote, refs] = [new Remote(git, access), new RemoteRefs(git, access)];
     const allowed = {
       squash: found.squashMergeAllowed,
       merge: found.mergeCommitAllowed,
@@ -116,8 +121,8 @@ export async function connect(project: Project, options: ClientOptions): Promise
         hasIssues: found.hasIssuesEnabled,
         canPush: found.viewerPermission ? ["ADMIN", "MAINTAIN", "WRITE"].includes(found.viewerPermission) : undefined,
         mergeMethods: (["squash", "merge", "rebase"] as const).filter((method) => allowed[method]),
-        remote: new Remote(git, access),
-        refs: new RemoteRefs(git, access),
+        remote: write ? remote : readOnly(remote),
+        refs: write ? refs : readOnlyRefs(refs),
       },
     };
   }
@@ -130,6 +135,7 @@ export async function connect(project: Project, options: ClientOptions): Promise
     options,
     address,
     tokenSource: from,
+    write,
     client,
     git,
     refs: found.repository.refs,

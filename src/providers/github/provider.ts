@@ -33,7 +33,7 @@ export async function openGitHub(
   options: ClientOptions,
   { write }: { write: boolean },
 ): Promise<GitHubProvider> {
-  return new GitHubProvider(await connect(project, options), write);
+  return new GitHubProvider(await connect(project, options, { write }));
 }
 
 export class GitHubProvider {
@@ -42,12 +42,9 @@ export class GitHubProvider {
   readonly #maintainers: Maintainers;
   readonly #trusted: TrustedIssues;
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly write: boolean,
-  ) {
+  constructor(private readonly connection: Connection) {
     this.refs = connection.refs;
-    this.#maintainers = new Maintainers(connection, { write });
+    this.#maintainers = new Maintainers(connection, { write: connection.write });
     this.#trusted = new TrustedIssues(connection, this.#maintainers);
   }
 
@@ -83,7 +80,7 @@ export class GitHubProvider {
       bot: new Copilot(connection, cache),
       feature: label === undefined ? undefined : featureOf(connection, label),
       proposal: isWholeFeature ? proposalOfIssues(connection, label, this.#trusted) : undefined,
-      linear: this.write && (await onlyRebases(cache)),
+      linear: connection.write && (await onlyRebases(cache)),
       reserved: [],
     };
   }
@@ -103,7 +100,7 @@ export class GitHubProvider {
   /** Checked before any write, since GitHub silently drops the labels that a token without push access sets. */
   #requireAccess(): void {
     requireIssues(this.connection);
-    if (this.write) requirePush(this.connection);
+    if (this.connection.write) requirePush(this.connection);
   }
 }
 

@@ -50,8 +50,8 @@ export async function setUp({
   Object.assign(user.env, { GH_TOKEN: github.tokenOf(as), GITHUB_API_URL: github.url });
   user.git("init", "--template=", "--initial-branch=main");
   user.configure({ repo: repo.name, setup: false, build: false, test: false, ...settings });
-  const connected = async () => connect(await openProject(user.root, user.env), surroundings);
-  const provider = async (write = true) => new GitHubProvider(await connected(), write);
+  const connected = async (write = true) => connect(await openProject(user.root, user.env), surroundings, { write });
+  const provider = async (write = true) => new GitHubProvider(await connected(write));
   const open = async ({ write = true, ...scope }: { label?: string; issue?: number; write?: boolean } = {}) =>
     (await provider(write)).source(scope);
 

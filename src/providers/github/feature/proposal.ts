@@ -108,7 +108,7 @@ export async function proposalOfLocalBranch(
   connection: Connection,
   { label, outline }: { label: string; outline: FeatureProposal["outline"] },
 ): Promise<FeatureProposal> {
-  requirePush(connection);
+  if (connection.write) requirePush(connection);
   baseIn(connection, await connection.upstream());
   const { git, refs } = connection;
   const branch = featureBranch(label);
@@ -131,7 +131,7 @@ export async function proposalOfLocalBranch(
     outline,
     async find() {
       const found = await findProposal(connection, label, localHead);
-      if (found?.state === "open") await publish();
+      if (found?.state === "open" && connection.write) await publish();
       return found;
     },
     async open(description) {
