@@ -73,7 +73,9 @@ export async function connect(project: Project, options: ClientOptions, { write 
   const { token, from } = await findToken(address, project.env);
   project.secrets.add(token);
   const fullClient = new Client({ apiUrl: address.apiUrl, token }, options);
-  const client = write ? fullClient : readOnly(fullClient, "read", "query", "queryAllowingErrors", "poll", "pages");
+  const client = write
+    ? fullClient
+    : readOnly(fullClient, "read", "get", "query", "queryAllowingErrors", "poll", "pages");
 
   async function readRepository(
     name: string,
