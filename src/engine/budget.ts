@@ -1,4 +1,5 @@
 import { count } from "../text/units.ts";
+import { type ActiveStep, advancesTask, callsAgent } from "./route/step.ts";
 
 /** The run has used what the user allowed it. */
 export class LimitReached extends Error {}
@@ -10,8 +11,8 @@ export interface Limits {
   tasks?: number;
 }
 
-/** One iteration, with its part of the money. */
-export interface Ration {
+/** One agent call, with its part of the money. */
+export interface CallBudget {
   call: number;
   dollars?: number;
   spend(dollars: number): void;
@@ -20,14 +21,12 @@ export interface Ration {
   end(): void;
 }
 
-/** Less than this is a rounding error. */
-const DUST = 1e-9;
+const ROUNDING_ERROR = 1e-9;
 
 /** What the run may still spend. */
-export class Allowance {
+export class Budget {
   /** How many calls are about to be under way at once. */
   width = 1;
-  readonly #limits: Limits;
   readonly #overspent = new AbortController();
   readonly #tasks = new Set<string>();
   /** What each call that is under way may still spend. A CLI may report its cost only at the end. */
@@ -35,9 +34,7 @@ export class Allowance {
   #calls = 0;
   #dollars = 0;
 
-  constructor(limits: Limits) {
-    this.#limits = limits;
-  }
+  constructor(private readonly limits: Limits) {}
 
   /** Stops the calls that are under way once the money is spent. */
   get signal(): AbortSignal {
@@ -45,26 +42,38 @@ export class Allowance {
   }
 
   get #free(): number | undefined {
-    const { dollars } = this.#limits;
+    const { dollars } = this.limits;
     if (dollars === undefined) return undefined;
     return [...this.#reserved.values()].reduce((free, part) => free - Math.max(0, part), dollars - this.#dollars);
   }
 
-  /** Why the task may have no further agent call. */
-  refusal(key: string): string | undefined {
-    const { iterations = Infinity, dollars, tasks = Infinity } = this.#limits;
-    if ((this.#free ?? Infinity) < DUST) return `Reached the limit of $${dollars}.`;
-    if (this.#calls >= iterations) return `Reached the limit of ${count(iterations, "iteration")}.`;
-    return this.#tasks.has(key) || this.#tasks.size < tasks ? undefined : `Stopped after ${count(tasks, "task")}.`;
+  /** Why the task may not take this step. */
+  refusal(key: string, step: ActiveStep): string | undefined {
+    const { tasks = Infinity } = this.limits;
+    const isOneTooMany = advancesTask(step) && !this.#tasks.has(key) && this.#tasks.size >= tasks;
+    if (isOneTooMany) return `Stopped after ${count(tasks, "task")}.`;
+    return callsAgent(step) ? this.#callRefusal() : undefined;
   }
 
-  /** Counts a task as worked on, if there is room for it. */
-  admit(key: string): void {
-    if (this.#tasks.size < (this.#limits.tasks ?? 0)) this.#tasks.add(key);
+  #callRefusal(): string | undefined {
+    const { iterations = Infinity, dollars } = this.limits;
+    if ((this.#free ?? Infinity) < ROUNDING_ERROR) return `Reached the limit of $${dollars}.`;
+    return this.#calls >= iterations ? `Reached the limit of ${count(iterations, "iteration")}.` : undefined;
   }
 
-  take(key: string): Ration {
-    const refusal = this.refusal(key);
+  /** Counts the task against the limit on tasks, if this step is work on it. */
+  admit(key: string, step: ActiveStep): void {
+    if (this.limits.tasks !== undefined && advancesTask(step)) this.#tasks.add(key);
+  }
+
+  /** Stops counting a task that turned out to be another runner's. */
+  dismiss(key: string): void {
+    this.#tasks.delete(key);
+  }
+
+  /** Starts an agent call, or throws `LimitReached`. */
+  take(): CallBudget {
+    const refusal = this.#callRefusal();
     if (refusal) throw new LimitReached(refusal);
     const call = ++this.#calls;
     const dollars = this.#free && this.#free / Math.max(1, this.width - this.#reserved.size);
@@ -77,14 +86,14 @@ export class Allowance {
         this.#dollars += amount;
         this.#reserved.set(call, left() - amount);
       },
-      isSpent: () => left() < DUST,
+      isSpent: () => left() < ROUNDING_ERROR,
       end: () => void this.#reserved.delete(call),
     };
   }
 
   /** Apart from `spend`, so that the call which crosses the limit still gets to give its answer. */
   enforce(): void {
-    const { dollars = Infinity } = this.#limits;
+    const { dollars = Infinity } = this.limits;
     if (this.#dollars >= dollars) this.#overspent.abort(new LimitReached(`Reached the limit of $${dollars}.`));
   }
 }

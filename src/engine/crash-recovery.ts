@@ -28,6 +28,6 @@ export function recoverWork(parts: Pick<Parts, "workspace" | "repository" | "sto
     const draft = await saveDraft(repository, { tree, parents: start.parents }, name);
     const progress = await store.load(key);
     if (progress.work?.commit === basis) await store.save(key, { ...progress, work: { ...work, ...draft } });
-    else await shelve(parts, { key, name }, draft.commit);
+    else await shelve(parts, { key, name }, draft.commit, "the task has gone on since the run that made it died");
   });
 }

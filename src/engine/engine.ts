@@ -1,14 +1,15 @@
 import type { Clock } from "../clock.ts";
 import type { Emit } from "../events.ts";
-import type { Allowance } from "./budget.ts";
-import type { Observer } from "./observer.ts";
 import type { Policy } from "../model/policy.ts";
 import type { Agent, Claims, ProgressStore, Repository, Source, Workspace } from "../model/ports.ts";
 import type { Prompts } from "../model/prompt.ts";
-import type { Train } from "./land/merge-queue.ts";
-import type { Streak } from "./circuit-breaker.ts";
+import type { Budget } from "./budget.ts";
+import type { CircuitBreaker } from "./circuit-breaker.ts";
+import type { MergeQueue } from "./land/merge-queue.ts";
+import type { Observer } from "./observe/observer.ts";
+import type { RunMemory } from "./run-memory.ts";
 
-/** What a run is given. */
+/** The ports that a run is given. */
 export interface Parts {
   source: Source;
   claims: Claims;
@@ -22,11 +23,12 @@ export interface Parts {
   emit: Emit;
 }
 
-/** Those parts, with what the run's tasks share. */
-export interface Engine extends Parts {
+/** Every port side by side, with the state that the run's tasks share. Each step picks the ones that it uses. */
+export interface Engine extends Omit<Parts, "source">, Source {
   observer: Observer;
-  allowance: Allowance;
-  train: Train;
-  streak: Streak;
+  memory: RunMemory;
+  budget: Budget;
+  mergeQueue: MergeQueue;
+  breaker: CircuitBreaker;
   watch: boolean;
 }

@@ -1,17 +1,17 @@
 import { LeaseLost, Outage } from "../errors.ts";
 import { count } from "../text/units.ts";
-import { Allowance, LimitReached, type Limits } from "./budget.ts";
-import type { Engine, Parts } from "./engine.ts";
-import { proposeFeature, syncFeature } from "./feature.ts";
-import { Observer } from "./observer.ts";
-import type { Feature, Refused } from "../model/ports.ts";
+import { Budget, LimitReached, type Limits } from "./budget.ts";
+import { CircuitBreaker } from "./circuit-breaker.ts";
 import { recoverWork } from "./crash-recovery.ts";
-import { isMove, isPending } from "./route/step.ts";
-import { Board } from "./schedule/task-states.ts";
-import { MergeRight } from "./land/merge-lock.ts";
+import type { Engine, Parts } from "./engine.ts";
+import { MergeLock } from "./land/merge-lock.ts";
+import { MergeQueue } from "./land/merge-queue.ts";
+import { Observer } from "./observe/observer.ts";
+import { isActive, isPending } from "./route/step.ts";
+import { RunMemory } from "./run-memory.ts";
 import { Scheduler } from "./schedule/scheduler.ts";
-import { Train } from "./land/merge-queue.ts";
-import { Streak } from "./circuit-breaker.ts";
+import { workOnTarget } from "./schedule/target-worker.ts";
+import { TaskStates } from "./schedule/task-states.ts";
 
 export interface Ending {
   outcome: "complete" | "needs-person" | "limit";
@@ -29,36 +29,40 @@ export interface RunOptions {
 
 /** Works through the backlog until everything is done, waits for a person, or a limit is reached. */
 export async function runBacklog(parts: Parts, { limits, watch, signal }: RunOptions): Promise<Ending> {
+  const { source, policy } = parts;
+  const memory = new RunMemory();
   const engine: Engine = {
     ...parts,
-    observer: new Observer(parts),
-    allowance: new Allowance(limits),
-    train: new Train(new MergeRight(parts), parts.policy.lanes),
-    streak: new Streak(),
+    ...source,
+    observer: new Observer(parts, memory),
+    memory,
+    budget: new Budget(limits),
+    mergeQueue: new MergeQueue(new MergeLock(parts, source.target, policy.poll), policy.lanes),
+    breaker: new CircuitBreaker(),
     watch,
   };
-  const board = new Board(parts.emit);
+  const states = new TaskStates(parts.emit);
   try {
     await recoverWork(parts);
-    // After the recovery, so that a claim is let go of with all the work that was done under it.
+    // After the recovery, so that a dead runner's claim is released with all the work that was done under it.
     await parts.claims.sweep();
-    return await (watch ? keepWatch(engine, board, signal) : pass(engine, board, signal));
+    return await (watch ? watchBacklog(engine, states, signal) : workThroughBacklog(engine, states, signal));
   } catch (error) {
     if (error instanceof LimitReached) return atLimit(error.message);
     throw error;
   }
 }
 
-async function keepWatch(engine: Engine, board: Board, signal: AbortSignal): Promise<Ending> {
+async function watchBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<Ending> {
   const { observer, clock, policy, emit } = engine;
-  // A pass looks at the feature branch too, so an idle poll only surveys.
+  // Working through the backlog reads the feature branch too, so an idle poll only looks for a change in the tasks.
   let idle: string | undefined;
-  const summarize = (): string => board.readings.map(({ task, step }) => `${task.key} ${step.kind}`).join();
+  const summarize = (): string => states.readings.map(({ task, step }) => `${task.key} ${step.kind}`).join();
   for (;;) {
     try {
-      if (idle !== undefined) board.replace(await observer.survey(), new Set());
+      if (idle !== undefined) states.replace(await observer.survey(), new Set());
       if (summarize() !== idle) {
-        const ending = await pass(engine, board, signal);
+        const ending = await workThroughBacklog(engine, states, signal);
         if (ending.outcome === "limit") return ending;
         emit({ type: "notice", level: "info", text: `${ending.why} Watching for more.` });
         idle = summarize();
@@ -72,49 +76,30 @@ async function keepWatch(engine: Engine, board: Board, signal: AbortSignal): Pro
   }
 }
 
-async function pass(engine: Engine, board: Board, signal: AbortSignal): Promise<Ending> {
-  const { feature } = engine.source;
-  const obstacle = feature && (await openFeature(engine, feature, signal));
-  if (obstacle) return forPerson(obstacle);
+async function workThroughBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<Ending> {
+  const { feature, budget } = engine;
+  const before = feature && (await hasFeatureWork(engine)) && (await workOnTarget(engine, feature, "active", signal));
+  if (before) return { outcome: "needs-person", ...before };
 
-  await new Scheduler(engine, board).run(signal);
-  const left = board.readings.filter(({ step }) => isPending(step));
-  const limit = left.flatMap(({ task, step }) => (isMove(step) && engine.allowance.refusal(task.key)) || [])[0];
+  await new Scheduler(engine, states).run(signal);
+  const left = states.readings.filter(({ step }) => isPending(step));
+  const [limit] = left.flatMap(({ task, step }) => (isActive(step) && budget.refusal(task.key, step)) || []);
   if (limit) return atLimit(limit);
-  if (left.length > 0)
+  if (left.length > 0) {
     return { outcome: "needs-person", why: `${count(left.length, "task")} cannot go on without you.` };
-  return (
-    (feature && (await closeFeature(engine, feature, signal))) ?? { outcome: "complete", why: "Everything is done." }
-  );
+  }
+
+  const after = feature && (await workOnTarget(engine, feature, "done", signal));
+  return after ? { outcome: "needs-person", ...after } : { outcome: "complete", why: "Everything is done." };
 }
 
-/** A feature with no task to work on is not given a branch, nor its base. */
-async function openFeature(engine: Engine, feature: Feature, signal: AbortSignal): Promise<Refused | undefined> {
-  const readings = await engine.observer.survey();
-  const busy = readings.some(({ step }) => isMove(step) || step.kind === "wait");
+/** A feature with no task to work on is not given a branch, nor the new commits of its base. */
+async function hasFeatureWork({ observer, feature }: Engine): Promise<boolean> {
+  const readings = await observer.survey();
+  const busy = readings.some(({ step }) => isActive(step) || step.kind === "wait");
   // A dependency that landed on the base arrives with it.
   const awaitsBase = readings.some(({ task }) => task.dependencies.some(({ state }) => state === "elsewhere"));
-  return busy || awaitsBase || (await feature.lacksBacklogEdits?.()) ? syncFeature(engine, feature, signal) : undefined;
+  return busy || awaitsBase || ((await feature?.lacksBacklogEdits?.()) ?? false);
 }
-
-async function closeFeature(engine: Engine, feature: Feature, signal: AbortSignal): Promise<Ending | undefined> {
-  const { proposal } = engine.source;
-  if (!proposal || !(await feature.read()).head) return undefined;
-  const existing = await proposal.find();
-  if (existing?.state === "merged") return undefined;
-  if (existing?.state === "closed") {
-    return forPerson({
-      why: `The feature's pull request was closed: ${existing.url}`,
-      next: "Reopen it, or add a task.",
-    });
-  }
-  const obstacle = await syncFeature(engine, feature, signal);
-  if (obstacle) return forPerson(obstacle);
-  if (existing?.state === "open") engine.emit({ type: "feature-proposed", branch: feature.branch, url: existing.url });
-  else await proposeFeature(engine, feature, proposal, signal);
-  return undefined;
-}
-
-const forPerson = ({ why, next }: Omit<Refused, "kind">): Ending => ({ outcome: "needs-person", why, next });
 
 const atLimit = (why: string): Ending => ({ outcome: "limit", why, next: "The same command carries on from here." });

@@ -1,7 +1,7 @@
 import { UserError } from "../errors.ts";
 import type { Conflict, Draft, Repository } from "../model/ports.ts";
 import type { Commit, Tree } from "../model/task.ts";
-import { commitAsRalph, commitTree, readCommit, signsCommits } from "./commits.ts";
+import { commitAsRalph, commitTree, readCommit, resolveCommit, signsCommits } from "./commits.ts";
 import { cut, entries, type Git } from "./git.ts";
 import { lazy, loadingCache } from "../cache.ts";
 import { fitPatch } from "./patch.ts";
@@ -46,6 +46,15 @@ export class GitRepository implements Repository {
 
   async contains(commit: Commit, ancestor: Commit): Promise<boolean> {
     return (await this.#mergeBase(commit, ancestor)) === ancestor;
+  }
+
+  async mergeBase(commit: Commit, other: Commit): Promise<Commit | undefined> {
+    try {
+      return (await this.#mergeBase(commit, other)) || undefined;
+    } catch (error) {
+      if (await resolveCommit(this.git, other)) throw error;
+      return undefined;
+    }
   }
 
   merge(ours: Commit, theirs: Commit): Promise<Merge> {

@@ -1,6 +1,6 @@
 /** Reads an agent's final message. A signal counts only as its last line, and never in a quotation or code. */
 
-export interface Report {
+export interface AgentReport {
   signal?: "complete" | "continue" | "blocked";
   /** The message without the signal. */
   text: string;
@@ -16,7 +16,7 @@ function lastTag(message: string, tag: string): { value?: string; text: string }
   return value === undefined || inCode ? { text: message.trim() } : { value, text: above.join("\n").trim() };
 }
 
-export function readReport(message: string, promise = COMPLETE): Report {
+export function readReport(message: string, promise = COMPLETE): AgentReport {
   const { value, text } = lastTag(message, "promise");
   if (value === promise) return { signal: "complete", text };
   if (value === "CONTINUE") return { signal: "continue", text };

@@ -24,8 +24,14 @@ export const MAX_STALLED_ROUNDS = 2;
 /** Tasks in a row that may fail in one way before the fault is taken to lie elsewhere. */
 export const MAX_STREAK = 3;
 
+/** Approvals of one commit that edits and comments may outdate before a person is asked. */
+export const MAX_OUTDATED_APPROVALS = 5;
+/** Gates that a change may spend on a target that moves before it can merge, and how long it then stands back. */
+export const MAX_LANDING_GATES = 6;
+export const BUSY_TARGET_PAUSE = 30 * MINUTE;
+
 export const BOT_TIMEOUT = 10 * MINUTE;
-/** How long CI gets to register a run. After that, a path filter or the like has kept it from starting. */
+/** How long CI gets to register a run, where Ralph cannot tell whether there will be one. */
 export const CHECKS_GRACE = 3 * MINUTE;
 /** A fast check can be green before the others exist, and marking a draft ready can start more. */
 export const CHECKS_SETTLE = 10_000;

@@ -4,7 +4,7 @@
  */
 import type { AgentAction, Usage } from "../events.ts";
 import type { Attempt, Escalation, OwnNote, Progress } from "./progress.ts";
-import type { Brief, Check, Commit, Task, Tree } from "./task.ts";
+import type { Basis, Brief, Check, Commit, Task, Tree } from "./task.ts";
 
 export interface Backlog {
   /**
@@ -25,7 +25,13 @@ export interface Backlog {
 /** `moved`: what the write was decided on has changed since. */
 export type Pushed = { kind: "done" } | { kind: "moved" } | Refused;
 export type Merged = { kind: "merged"; commit: Commit } | { kind: "queued" } | { kind: "moved" } | Refused;
-export type Refused = { kind: "refused"; why: string; next: string };
+export type Refused = { kind: "refused" } & Reason;
+
+/** Why Ralph cannot go on, and what a person can do about it. */
+export interface Reason {
+  why: string;
+  next: string;
+}
 
 /** A gated merge: `head` into `target` gives `tree`. */
 export interface Landing {
@@ -40,13 +46,18 @@ export interface Forge {
   fetch(commits: readonly Commit[]): Promise<void>;
   /** Moves the task's branch from `task.branch.head` to `commit`. */
   push(task: Task, commit: Commit): Promise<Pushed>;
-  /** Opens a draft change from the task's branch, or adopts the one that is open. `summary` is the agent's text. */
-  open(task: Task, summary: string): Promise<void>;
+  /**
+   * Opens a draft change from the task's branch, or adopts the one that is open. `summary` is the agent's text, and
+   * `basis` comes back as `Change.basis`, on any machine.
+   */
+  open(task: Task, summary: string, basis: Basis | undefined): Promise<void>;
   /** Adds the note to the task's change, unless its id is there. */
   post(task: Task, note: OwnNote): Promise<void>;
   markReady(task: Task): Promise<void>;
   /** The commit that it reports is the one that should hold `landing.tree`. */
   merge(task: Task, landing: Landing): Promise<Merged>;
+  /** Takes the task's change out of the forge's merge queue, if it is still in it. */
+  dequeue(task: Task): Promise<void>;
   /** Deletes the task's branch, if it is still at `task.branch.head`. */
   deleteBranch(task: Task): Promise<void>;
 }
@@ -134,6 +145,8 @@ export interface Draft {
 export interface Repository {
   read(commit: Commit): Promise<Draft>;
   contains(commit: Commit, ancestor: Commit): Promise<boolean>;
+  /** The best common ancestor. Undefined if there is none, or if this repository does not have `other`. */
+  mergeBase(commit: Commit, other: Commit): Promise<Commit | undefined>;
   /** Where there are conflicts, the tree holds git's markers. */
   merge(ours: Commit, theirs: Commit): Promise<{ tree: Tree; conflicts: Conflict[] }>;
   /** Unsigned and without hooks, so that nothing can refuse it. */

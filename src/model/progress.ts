@@ -18,6 +18,10 @@ export const Work = z.object({
   mode: WritingMode,
   /** The head of the task's branch that it was built on. */
   onto: z.string().optional(),
+  /** Ralph has begun to push it, so people may have seen it on the branch. */
+  pushing: z.boolean().optional(),
+  /** For a fix: how many fix rounds the change had when this one began. */
+  round: z.number().optional(),
   /** It has passed the hooks and the search for secrets, and is signed. If not, the next commit replaces it. */
   sealed: z.boolean(),
   /** The agent was done with it. */
@@ -45,10 +49,13 @@ export type Failure = NonNullable<Attempt["failure"]>;
 
 const written = { id: z.string(), text: z.string(), commit: z.string(), bot: z.boolean() };
 export const OwnNote = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("verdict"), approved: z.boolean(), ...written }),
+  z.object({ kind: z.literal("verdict"), approved: z.boolean(), revision: z.string().optional(), ...written }),
   z.object({ kind: z.literal("response"), answers: z.array(z.string()), changed: z.boolean(), ...written }),
+  z.object({ kind: z.literal("notice"), id: z.string(), text: z.string() }),
 ]);
 export type OwnNote = z.infer<typeof OwnNote>;
+
+export const StoredBasis = z.object({ revision: z.string(), targets: z.array(z.string()) });
 
 const Escalation = z.object({ id: z.string(), why: z.string(), details: z.string() });
 export type Escalation = z.infer<typeof Escalation>;
@@ -60,7 +67,8 @@ export type Escalation = z.infer<typeof Escalation>;
 export const Progress = z.object({
   version: z.literal(1),
   work: Work.optional(),
-  /** Counted before the call, so that a crash uses one. */
+  basis: StoredBasis.optional(),
+  /** An attempt is counted before its call, so that a crash uses one up. */
   attempts: z.partialRecord(Activity, z.number()),
   /** Implementing calls that made progress without finishing. */
   rounds: z.number(),
@@ -68,7 +76,7 @@ export const Progress = z.object({
   history: z.array(Attempt),
   /** The planning call's answer, for the next round. */
   plan: z.string().optional(),
-  /** Decided, and perhaps not yet posted. */
+  /** A note that is decided, and perhaps not yet posted. */
   unsent: OwnNote.optional(),
   escalation: Escalation.optional(),
   /** The gate failed on the tree that this head would land. */

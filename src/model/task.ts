@@ -14,6 +14,12 @@ export interface Task {
   title: string;
   url?: string;
   closed: boolean;
+  /**
+   * Changes whenever people change what the task asks for: its title, its text or its PRD, or what maintainers have
+   * said on it or on its open change. Ralph's own comments, labels, approving reviews and strangers' words leave it as
+   * it is, and so does opening a change. The engine only compares it.
+   */
+  revision: string;
   hold?: Hold;
   dependencies: Dependency[];
   target: { name: string; head: Commit };
@@ -46,6 +52,16 @@ export interface Branch {
   head?: Commit;
   /** It holds just what an earlier merged or closed change held, so new work replaces it. */
   spent: boolean;
+  /** For a forge whose branch also shows saved work: a person has since taken that work off the branch. */
+  workDiscarded?: boolean;
+}
+
+/** What the work on a task started from. */
+export interface Basis {
+  /** The task's revision as the last implementing call read it. */
+  revision: string;
+  /** Heads of the target that the work was built on. They show when a force-push has removed commits that it holds. */
+  targets: Commit[];
 }
 
 export interface Change {
@@ -59,14 +75,16 @@ export interface Change {
   /** The commit on the target, once merged. */
   landed?: Commit;
   draft: boolean;
+  /** As it was given to `Forge.open`. Missing where a person opened the change, or removed the record. */
+  basis?: Basis;
   /** It still bears the mark of an escalation. */
   flagged: boolean;
   /** Oldest first. */
   notes: Note[];
-  /** The newest run of each check on `head`, without ignored ones. A required one that has not reported is pending. */
+  /** The newest run of each check on `head`, without ignored ones. One that must run and has not reported is pending. */
   checks: Check[];
-  /** A workflow, a required check or checks on the target show that CI should report on this change. */
-  expectsChecks: boolean;
+  /** CI that has not reported, where the forge cannot tell whether it must: `the workflow "Deploy"`. */
+  uncertainChecks: string[];
   /** The forge's own view. `behind` only where its rules forbid that; `unknown` also while its head trails the branch. */
   mergeability: "clear" | "unknown" | "conflicting" | "behind" | "queued" | "blocked";
   /** A person's approval that is owed, their objection, or the rule that blocks, as a sentence. */
@@ -88,8 +106,15 @@ interface Written {
   text: string;
 }
 
-/** A review of one commit. The shell-script Ralph names none. */
-export type Verdict = Written & { kind: "verdict"; approved: boolean; commit?: Commit; bot: boolean };
+/** A review of one commit. Verdicts that the shell-script Ralph wrote name no commit. */
+export type Verdict = Written & {
+  kind: "verdict";
+  approved: boolean;
+  commit?: Commit;
+  bot: boolean;
+  /** The task's revision as the reviewer read it. A review bot does not read the task, so its verdicts have none. */
+  revision?: string;
+};
 /** A fix round: the notes that it answers, and whether it changed the code or only disputed. */
 export type Response = Written & {
   kind: "response";
@@ -104,6 +129,8 @@ export type Note =
   | Verdict
   | Response
   | (Written & { kind: "escalation" })
+  /** Something that Ralph tells the people who read the change. It decides nothing. */
+  | (Written & { kind: "notice" })
   /** The bot's review of this commit failed or was unclear. */
   | (Written & { kind: "undecided"; commit: Commit })
   /** A maintainer's finding: a review that requests changes, an unresolved thread, a `/ralph` comment. */
@@ -125,5 +152,8 @@ export const openChange = ({ change }: Task): Change | undefined => (change?.sta
 /** The published commit that new work must build on. */
 export const publishedHead = ({ branch }: Task): Commit | undefined => (branch.spent ? undefined : branch.head);
 
-/** Whether the forge has made up its mind on a change that git finds up to date enough and free of conflicts. */
+/** The id of the escalation for a change that a person closed. */
+export const closedNoteId = (change: number): string => `closed-${change}`;
+
+/** Whether the forge has worked out if the change can be merged. */
 export const isSettled = ({ mergeability }: Change): boolean => mergeability === "clear" || mergeability === "blocked";

@@ -3,7 +3,7 @@ import { createAgent } from "../agents/agent.ts";
 import { requireAgents } from "../agents/check.ts";
 import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
-import { runGate } from "../engine/steps/gate.ts";
+import { runGate } from "../evidence/gate.ts";
 import type { Emit } from "../events.ts";
 import { lazy } from "../cache.ts";
 import type { Agent, Draft, Outcome, Workspace, Worktree } from "../model/ports.ts";

@@ -1,21 +1,21 @@
 import { expect, test } from "vitest";
 import type { Policy } from "../../src/model/policy.ts";
 import { noProgress } from "../../src/model/progress.ts";
-import { judge, type Result } from "../../src/engine/steps/call-result.ts";
+import { progressAfterCall, type CallResult } from "../../src/engine/steps/call-result.ts";
 import { policy, work } from "./situation.ts";
 
 const said = (signal: string) => ({ kind: "answered" as const, message: `Words.\n<promise>${signal}</promise>` });
 const nothing = { changed: false, empty: true };
 const prompt = { promise: "COMPLETE" };
 
-function outcome(facts: Partial<Result>, terms: Partial<Policy>) {
+function outcome(facts: Partial<CallResult>, terms: Partial<Policy>) {
   const result = { answer: said("STOP"), work, changed: true, dropped: [], empty: false, at: 0, id: "e", ...facts };
-  const progress = judge({ ...noProgress, attempts: { implement: 1 } }, result, { ...policy, ...terms });
+  const progress = progressAfterCall({ ...noProgress, attempts: { implement: 1 } }, result, { ...policy, ...terms });
   if (progress.escalation) return "a person";
   return progress.work?.finished ? "the gate" : (progress.history?.at(-1)?.failure?.cause ?? "another round");
 }
 
-test.each<[string, Partial<Result>, Partial<Policy>, string]>([
+test.each<[string, Partial<CallResult>, Partial<Policy>, string]>([
   ["a change with no signal", {}, {}, "the gate"],
   ["a claim to be done with nothing changed", { answer: said("COMPLETE"), ...nothing }, {}, "a person"],
   ["an edit inside a submodule", { answer: said("COMPLETE"), dropped: ["lib/a"] }, {}, "refused"],

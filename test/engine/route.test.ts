@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { findCycles } from "../../src/engine/route/dependency-cycles.ts";
-import { route } from "../../src/engine/route/task.ts";
+import { routeTask } from "../../src/engine/route/task.ts";
 import type { Step } from "../../src/engine/route/step.ts";
+import type { Work } from "../../src/model/progress.ts";
 import type { Dependency, Note } from "../../src/model/task.ts";
 import { check, type Facts, MINUTE, policy, request, response, situation, task, verdict, work } from "./situation.ts";
 
-const step = (facts: Facts) => route(situation(facts), { ...policy, ...facts.policy });
+const step = (facts: Facts) => routeTask(situation(facts), { ...policy, ...facts.policy });
 const table = (title: string, rows: [string, Facts, Step["kind"]][]) =>
   describe(title, () => test.each(rows)("%s", (_name, facts, kind) => expect(step(facts).kind).toBe(kind)));
 
@@ -15,6 +16,7 @@ const escalated = { ...blocked, kind: "person" } as const;
 const gone = { ...task.branch, head: undefined };
 const notes = (...list: Note[]): Facts => ({ change: { notes: list } });
 const failed = { checks: [check("failed")] };
+const uncertain = { checks: [], uncertainChecks: ["Deploy"] };
 const rerun = { rerun: { head: "head", replaced: [], at: 0 } };
 const rounds = (length: number, changed: boolean) =>
   Array.from({ length }, (_, n) => [verdict(false, { id: `no-${n}` }), response([`no-${n}`], { changed })]).flat();
@@ -137,12 +139,17 @@ table("an approved change", [
   ["behind, where it is not", { behind: true, change: { mergeability: "behind" } }, "update"],
   ["pending checks", { change: { checks: [check("pending")] } }, "wait"],
   ["that never end", { change: { checks: [check("pending")] }, waitedMs: 60 * MINUTE }, "person"],
-  ["checks that are expected", { change: { checks: [] } }, "wait"],
-  ["and never start", { change: { checks: [] }, waitedMs: 3 * MINUTE }, "land"],
-  ["no sign of CI", { change: { checks: [], expectsChecks: false }, waitedMs: 0 }, "land"],
+  ["checks that may start", { change: uncertain }, "wait"],
+  ["and do not, which people are told", { change: uncertain, waitedMs: 3 * MINUTE }, "post"],
+  [
+    "once",
+    { change: { ...uncertain, notes: [verdict(true), { kind: "notice", id: "no-checks-head", text: "" }] } },
+    "land",
+  ],
+  ["no sign of CI", { change: { checks: [] }, waitedMs: 0 }, "land"],
   ["a first check that passed at once", { waitedMs: 1000 }, "wait"],
   ["unknown mergeability", { change: { mergeability: "unknown" } }, "wait"],
-  ["in the merge queue", { change: { mergeability: "queued" } }, "wait"],
+  ["a target that moves during every gate", { targetTooBusy: true }, "person"],
   ["thrown out of it three times", { progress: { attempts: { land: 3 } } }, "escalate"],
   ["a push that GitHub has not noticed", { task: { branch: { ...task.branch, head: "new" } } }, "wait"],
   ["an approval that is owed", { change: { objection: "It needs an approval." } }, "person"],
@@ -153,10 +160,63 @@ table("an approved change", [
   ],
   ["merging is off", { policy: { merge: false } }, "person"],
   ["a protected path", { protectedPaths: ["ralph.toml"] }, "person"],
-  ["nothing has tested it", { change: { checks: [], expectsChecks: false }, policy: { needsChecks: true } }, "person"],
+  ["nothing has tested it", { change: { checks: [] }, policy: { needsChecks: true } }, "person"],
   ["CI alone has", { policy: { needsChecks: true } }, "land"],
   ["blocked for a reason that GitHub keeps", { change: { mergeability: "blocked" } }, "person"],
   ["aimed at another branch", { change: { base: "feat/search" } }, "person"],
+]);
+
+const reworded = { task: { revision: "second" } };
+const approvals = (length: number) => Array.from({ length }, () => verdict(true));
+
+table("a task that changed", [
+  ["since its approval", reworded, "review"],
+  ["and was approved again", { ...reworded, ...notes(verdict(true), verdict(true, { revision: "second" })) }, "land"],
+  ["since an approval that names no revision", notes(verdict(true, { revision: undefined })), "review"],
+  ["after every approval", { ...reworded, ...notes(...approvals(5)) }, "escalate"],
+  [
+    "is not for Copilot to approve",
+    { ...reworded, ...notes(verdict(true, { bot: true, revision: undefined })) },
+    "review",
+  ],
+  ["nor to be asked about", { ...reworded, ...notes(), botAvailable: true }, "review"],
+  ["unlike one that did not change", notes(verdict(true, { bot: true, revision: undefined })), "land"],
+]);
+
+const fixing = { ...work, mode: "fix", onto: "head", round: 0 } as const;
+const removed = (removedFromTarget: Facts["removedFromTarget"], work?: Work): Facts => ({
+  removedFromTarget,
+  progress: { work },
+});
+
+table("work that would undo or repeat what others did", [
+  ["built on commits that a person discarded", { workDiscarded: true, progress: { work: fixing } }, "shelve"],
+  ["a fix that another runner has made", { ...notes(response([])), progress: { work: fixing } }, "shelve"],
+  [
+    "findings that another runner has answered",
+    { ...notes(response(["no"])), progress: { work: { ...fixing, round: undefined, answers: ["no"] } } },
+    "shelve",
+  ],
+  ["a later fix round", { ...notes(response(["no"])), progress: { work: { ...fixing, round: 1 } } }, "publish"],
+  ["a branch with commits that left the target", removed({ branch: "old" }), "rebase"],
+  ["unpublished work with such commits", { ...removed({ work: "old" }, work), change: null }, "rebase"],
+  ["that branch, rebased", removed({ branch: "old" }, { ...work, mode: "merge" }), "publish"],
+  ["rebased with conflicts", removed({ branch: "old" }, { ...work, mode: "merge", finished: false }), "merge"],
+]);
+
+const queued = (facts: Facts, landing?: string): Facts => ({
+  ...facts,
+  change: { ...facts.change, mergeability: "queued" },
+  progress: { landing, attempts: { land: 3 } },
+});
+
+table("a change in the forge's merge queue", [
+  ["waits", queued({}, "tree"), "wait"],
+  ["but not for ever", queued({ waitedMs: 60 * MINUTE }, "tree"), "person"],
+  ["comes out when it is held", queued({ change: { objection: "Labelled hold." } }, "tree"), "dequeue"],
+  ["when its task is reworded", queued(reworded, "tree"), "dequeue"],
+  ["or closed", queued({ task: { closed: true } }, "tree"), "dequeue"],
+  ["stays where a person put it", queued({ policy: { merge: false } }), "wait"],
 ]);
 
 describe("cycles", () => {

@@ -6,8 +6,19 @@ import { Night } from "../simulation/night.ts";
 import { attend, meddle } from "../simulation/people.ts";
 
 const HOUR = 3_600_000;
-const rules = { ci: false, upToDate: false, closesOnMerge: false, bot: false };
-const calm: History = { tasks: [], lanes: 1, runners: [0], rules, authors: [], reviewers: [], mishaps: [], jitter: 1 };
+const rules = { ci: "none", upToDate: false, linear: false, closesOnMerge: false, bot: false } as const;
+const calm: History = {
+  tasks: [],
+  scope: "issues",
+  watch: false,
+  lanes: 1,
+  runners: [0],
+  rules,
+  authors: [],
+  reviewers: [],
+  mishaps: [],
+  jitter: 1,
+};
 
 const nightOf = (tasks: number, history: Partial<History> = {}) =>
   new Night({ ...calm, tasks: Array.from({ length: tasks }, () => undefined), ...history });
@@ -37,7 +48,7 @@ describe("lanes", () => {
   });
 
   test("are free while CI runs", async () => {
-    const night = nightOf(2, { rules: { ...rules, ci: true } });
+    const night = nightOf(2, { rules: { ...rules, ci: "prompt" } });
     await night.until(night.runner().run());
     const second = eventsOf(night, "call-started").find(({ task }) => task === "t1");
     expect(second!.at).toBeLessThan(eventsOf(night, "landed")[0]!.at);
@@ -107,7 +118,7 @@ describe("watching", () => {
 
   test("picks up new and resumed tasks", async () => {
     const night = nightOf(1, { authors: ["blocked"] });
-    const added = { key: "new", closed: false, blocked: false, pulls: [], escalations: [] };
+    const added = { key: "new", closed: false, blocked: false, words: [], pulls: [], escalations: [] };
     await watch(
       night,
       () => attend(night.hub),

@@ -25,23 +25,26 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
     return says(`<promise>${{ blocked: "BLOCKED", continues: "CONTINUE" }[mood as string] ?? "COMPLETE"}</promise>`);
   }
 
-  function review(folder: Folder) {
+  function review(folder: Folder, { task, prompt }: AgentCall) {
     const mood = night.reviewers.shift() ?? "approves";
     if (mood === "crashes") return CRASH;
     if (mood === "rambles") return says("> <verdict>APPROVED</verdict>");
+    if (mood === "blocks") return says("<promise>BLOCKED</promise>");
     if (mood === "rejects") return says("<verdict>REQUEST_CHANGES</verdict>");
     if (mood === "scribbles") folder.files.scribble = "broken";
-    audit.approved(folder.head!);
+    audit.approved(task, folder.head!, prompt);
     return says("<verdict>APPROVED</verdict>");
   }
 
   return runner.local({
-    async call({ mode, cwd, signal }: AgentCall) {
+    async call(call: AgentCall) {
+      const { mode, task, prompt, readOnly, cwd, signal } = call;
       signal.throwIfAborted();
       night.calls++;
       audit.seen.add(`the mode ${mode}`);
       const folder = runner.machine.folders.get(cwd)!;
-      const answer = mode === "review" ? review(folder) : write(folder);
+      if (mode === "implement" || mode === "review") audit.read(task, prompt);
+      const answer = mode === "review" ? review(folder, call) : readOnly ? says("") : write(folder);
       await runner.clock.sleep(CALL_TIME, signal);
       return answer;
     },

@@ -1,8 +1,13 @@
 /** Holds the engine to its promises. It knows only what really happened, and nothing of what the engine believes. */
 import type { Landing } from "../../src/model/ports.ts";
-import type { Check, Task } from "../../src/model/task.ts";
-import type { Issue, Pull } from "./hub.ts";
+import type { Hub, Issue, Pull } from "./hub.ts";
 import type { Objects } from "./objects.ts";
+
+/** In milliseconds. No forge can tie a merge to the last read before it, so what a person does in between is missed. */
+const LAST_MOMENT = 3000;
+
+type Approval = { task: string; commit: string; prompt?: string };
+type Merge = { issue: Issue; landing: Landing; pull: Pull; before: string };
 
 export class Audit {
   readonly violations: string[] = [];
@@ -10,7 +15,10 @@ export class Audit {
   readonly seen = new Set<string>();
   readonly #passed = new Set<string>();
   readonly #gated = new Set<string>();
-  readonly #approved = new Set<string>();
+  readonly #approvals: Approval[] = [];
+  readonly #prompts: { task: string; prompt: string }[] = [];
+  readonly #byHand = new Set<string>();
+  readonly #removed = new Set<string>();
   /** Trees that landed only because the target moved in the last second. */
   readonly #unforeseen: string[] = [];
   readonly #work: string[] = [];
@@ -35,56 +43,92 @@ export class Audit {
     if (passed) this.#passed.add(tree);
   }
 
-  approved(commit: string) {
-    this.#approved.add(commit);
+  hasPassed(tree: string) {
+    return this.#passed.has(tree);
   }
 
-  landed({
-    task,
-    landing,
-    pull,
-    before,
-    checks,
-  }: {
-    task: Task;
-    landing: Landing;
-    pull: Pull;
-    before: string;
-    checks: Check[];
-  }) {
-    const { tree } = this.objects.draft(pull.landed!);
-    const foreseen = this.objects.combine(task.target.head, pull.head).tree;
-    this.require(this.#passed.has(foreseen), `Ungated: ${task.key} landed a tree that had not passed the gate.`);
-    if (before !== landing.target) this.#unforeseen.push(tree);
-    this.require(this.#hasVerdict(pull.head, before), `Unreviewed: ${task.key} landed without a verdict on its head.`);
-    this.require(
-      checks.every(({ state }) => state === "passed"),
-      `Unchecked: ${task.key} landed before its checks had passed.`,
-    );
-    const notes = task.change!.notes;
-    const answered = notes.flatMap((note) => (note.kind === "response" ? note.answers : []));
-    const isWanted = !task.closed && !task.hold && task.dependencies.every(({ state }) => state === "met");
-    this.require(
-      isWanted && notes.every(({ kind, id }) => kind !== "request" || answered.includes(id)),
-      `Unwanted: ${task.key} landed against what people had said.`,
-    );
+  /** An implementing or reviewing call was given this prompt. */
+  read(task: string, prompt: string) {
+    this.#prompts.push({ task, prompt });
+  }
+
+  /** The bot approves without a prompt. */
+  approved(task: string, commit: string, prompt?: string) {
+    this.#approvals.push({ task, commit, prompt });
+  }
+
+  byHand(commit: string) {
+    this.#byHand.add(commit);
+    return commit;
+  }
+
+  isByHand(commit: string) {
+    return this.#byHand.has(commit);
+  }
+
+  /** A person has forced a branch from `before` to `after`, so the work that only `before` held must stay away. */
+  removed(before: string, after: string) {
+    const left = this.objects.files(after);
+    for (const name of this.#work) if (name in this.objects.files(before) && !(name in left)) this.#removed.add(name);
+  }
+
+  /** Checks the five facts that a merge rests on. `issue` is as it was just before. */
+  landed(hub: Hub, merge: Merge) {
+    const { issue, landing, before } = merge;
+    const age = (at = -Infinity) => hub.time.now() - at;
+    this.#requireTested(hub, merge);
+    const approvals = this.#approvals.filter(({ task, commit }) => task === issue.key && this.#covers(commit, merge));
+    this.require(approvals.length > 0, `Unreviewed: ${issue.key} landed without a verdict on its head.`);
+    if (age(hub.rewrittenAt) > LAST_MOMENT) this.#requireWhole(hub, merge);
+    if (age(issue.touchedAt) > LAST_MOMENT && age(issue.needs?.touchedAt) > LAST_MOMENT) {
+      this.#requireWanted(merge, approvals);
+      this.require(!issue.blocked && !merge.pull.held, `Held: ${issue.key} landed against a maintainer's hold.`);
+    }
     this.seen.add(before === landing.target ? "a landing" : "a target that moved in the last second");
   }
 
-  /** A clean merge of the target into an approved commit keeps the verdict. */
-  #hasVerdict(head: string, target: string): boolean {
-    if (this.#approved.has(head)) return true;
-    const { tree, parents } = this.objects.draft(head);
-    const [own, other] = parents;
-    if (!own || !other || !this.objects.has(target, other)) return false;
-    const merge = this.objects.combine(other, own);
-    return merge.conflicts.length === 0 && merge.tree === tree && this.#hasVerdict(own, target);
+  #requireTested(hub: Hub, { issue: { key }, landing, pull, before }: Merge) {
+    const foreseen = this.objects.combine(landing.target, pull.head).tree;
+    this.require(this.#passed.has(foreseen), `Ungated: ${key} landed a tree that had not passed the gate.`);
+    if (before !== landing.target) this.#unforeseen.push(this.objects.draft(pull.landed!).tree);
+    const passed = hub.dueChecks(pull.head).every(({ state }) => state === "passed");
+    this.require(passed, `Unchecked: ${key} landed before its checks had passed.`);
+    const saidSo = hub.history.rules.ci !== "absent" || pull.notes.some(({ kind }) => kind === "notice");
+    this.require(saidSo, `Unchecked: ${key} landed without CI, and without a word.`);
+  }
+
+  #requireWanted({ issue, pull: { notes } }: Merge, approvals: Approval[]) {
+    const { key, closed, needs, words } = issue;
+    const answered = notes.flatMap((note) => (note.kind === "response" ? note.answers : []));
+    const isAnswered = notes.every(({ kind, id }) => kind !== "request" || answered.includes(id));
+    const isWhole = (prompt: string) => words.every((word) => prompt.includes(word));
+    const someAgentRead = this.#prompts.some(({ task, prompt }) => task === key && isWhole(prompt));
+    const wasRead = approvals.some(({ prompt }) => (prompt === undefined ? someAgentRead : isWhole(prompt)));
+    const isWanted = !closed && (needs?.closed ?? true) && isAnswered && wasRead;
+    this.require(isWanted, `Unwanted: ${key} landed against what people had said.`);
+  }
+
+  #requireWhole(hub: Hub, { issue: { key }, pull, before }: Merge) {
+    const [had, has] = [this.objects.files(before), this.objects.files(pull.landed!)];
+    const returned = [...this.#removed].filter((name) => name in has && !(name in had));
+    this.require(returned.length === 0, `Undone: ${key} brought back ${returned.join()}, which a person had removed.`);
+    const deleted = this.#work.filter((name) => name in had && !(name in has));
+    this.require(deleted.length === 0, `Undone: ${key} deleted ${deleted.join()} from the target.`);
+    const merges = this.objects.beyond(before, pull.head).filter((id) => this.objects.draft(id).parents.length > 1);
+    this.require(!hub.history.rules.linear || merges.length === 0, `Nonlinear: ${key} holds a merge commit.`);
+  }
+
+  /** A verdict also covers the approved commit with the target merged in cleanly. */
+  #covers(approved: string, { pull: { head }, landing }: Merge) {
+    const merge = this.objects.combine(this.objects.fork(landing.target, head), approved);
+    return approved === head || (merge.conflicts.length === 0 && merge.tree === this.objects.draft(head).tree);
   }
 
   /** `kept` are the commits that a person could still find. */
   close(issues: Issue[], kept: string[]) {
     const files = new Set(kept.flatMap((commit) => Object.keys(this.objects.files(commit))));
-    for (const name of this.#work) this.require(files.has(name), `Lost: ${name} is nowhere.`);
+    for (const name of this.#work)
+      this.require(files.has(name) || this.#removed.has(name), `Lost: ${name} is nowhere.`);
     this.require(!files.has("scribble"), "Unreviewed: a reviewer's edit was kept.");
     for (const tree of this.#unforeseen) this.require(this.#gated.has(tree), `Ungated: ${tree} landed unforeseen.`);
     for (const { key, closed, pulls } of issues) {

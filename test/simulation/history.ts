@@ -13,6 +13,13 @@ const DEEDS = [
   "break-target",
   "push-to-branch",
   "push-broken-to-branch",
+  "force-push-branch",
+  "force-push-target",
+  "push-to-base",
+  "push-conflict-to-base",
+  "reword",
+  "comment",
+  "hold-change",
   "request-changes",
   "close-change",
   "merge-change",
@@ -27,12 +34,20 @@ const author = fc.constantFrom(
   ...often("honest", 5),
   ...(["lies", "untidy", "idle", "crashes", "blocked", "continues", "shared", "left", "right"] as const),
 );
-const reviewer = fc.constantFrom(...often("approves", 4), "rejects", "rejects", "rambles", "crashes", "scribbles");
+const reviewer = fc.constantFrom(
+  ...often("approves", 4),
+  "rejects",
+  "rejects",
+  "rambles",
+  "crashes",
+  "scribbles",
+  "blocks",
+);
 
 const mishap = fc.record({
   /** Effects since the mishap before. */
   after: fc.integer({ min: 0, max: 45 }),
-  what: fc.oneof(fc.constantFrom(...FAULTS), fc.constantFrom(...DEEDS)),
+  what: fc.oneof(fc.constantFrom(...FAULTS), { arbitrary: fc.constantFrom(...DEEDS), weight: 2 }),
   task: fc.nat(3),
 });
 
@@ -42,7 +57,18 @@ export const histories = fc.record({
   lanes: fc.integer({ min: 1, max: 3 }),
   /** The machine of each runner. */
   runners: fc.constantFrom([0], [0], [0, 0], [0, 1]),
-  rules: fc.record({ ci: fc.boolean(), upToDate: fc.boolean(), closesOnMerge: fc.boolean(), bot: fc.boolean() }),
+  /** A prompt is one task, the first. */
+  scope: fc.constantFrom(...often("issues", 4), "feature", "feature", "prompt", "planned-prompt"),
+  /** The runners stay up, and are stopped after an hour. */
+  watch: fc.constantFrom(false, false, false, true),
+  rules: fc.record({
+    /** `late` must run and starts after minutes. Of `unannounced` and `absent`, the forge cannot tell whether they must. */
+    ci: fc.constantFrom(...often("none", 3), "prompt", "prompt", "late", "unannounced", "absent"),
+    upToDate: fc.boolean(),
+    linear: fc.constantFrom(false, false, true),
+    closesOnMerge: fc.boolean(),
+    bot: fc.boolean(),
+  }),
   /** How the agent behaves in each call. Once these run out, it does good work. */
   authors: fc.array(author, { maxLength: 12, size: "max" }),
   reviewers: fc.array(reviewer, { maxLength: 8, size: "max" }),

@@ -6,7 +6,12 @@ import type { History } from "./history.ts";
 import { type Objects, passesCi } from "./objects.ts";
 import type { VirtualTime } from "./time.ts";
 
-export interface Pull extends Pick<Change, "number" | "state" | "head" | "draft" | "flagged" | "landed" | "notes"> {
+export interface Pull extends Pick<
+  Change,
+  "number" | "state" | "head" | "draft" | "flagged" | "landed" | "notes" | "basis"
+> {
+  /** It has a label such as `do-not-merge`. */
+  held?: boolean;
   /** Its issue was reopened after the merge. */
   superseded?: boolean;
 }
@@ -15,6 +20,10 @@ export interface Issue {
   key: string;
   closed: boolean;
   blocked: boolean;
+  /** Each rewording and each comment by a maintainer, on the issue or its pull request. */
+  words: string[];
+  /** When a person last changed it or its pull request. */
+  touchedAt?: number;
   needs?: Issue;
   branch?: string;
   pulls: Pull[];
@@ -22,6 +31,7 @@ export interface Issue {
 }
 
 const CI_TIME = 25_000;
+const CI_DELAYS = { none: Infinity, prompt: 0, late: 240_000, unannounced: 60_000, absent: Infinity };
 const BOT_TIME = 4000;
 
 export const openPull = ({ pulls }: Issue) => pulls.find(({ state }) => state === "open");
@@ -29,6 +39,8 @@ export const openPull = ({ pulls }: Issue) => pulls.find(({ state }) => state ==
 export class Hub {
   readonly issues: Issue[] = [];
   target: string;
+  /** When a person last removed commits from the target. */
+  rewrittenAt = -Infinity;
   readonly #runs = new Map<string, { attempt: number; at: number }>();
 
   constructor(
@@ -38,12 +50,13 @@ export class Hub {
     readonly history: History,
   ) {
     this.target = objects.make({ tree: objects.tree({ shared: "start" }), parents: [] });
-    for (const [index, needs] of history.tasks.entries()) {
+    for (const [index, needs] of history.tasks.slice(0, history.scope.endsWith("prompt") ? 1 : undefined).entries()) {
       const dependency = needs === undefined ? undefined : this.issues[needs];
       this.issues.push({
         key: `t${index}`,
         closed: false,
         blocked: false,
+        words: [],
         needs: dependency,
         pulls: [],
         escalations: [],
@@ -67,9 +80,11 @@ export class Hub {
     return true;
   }
 
-  checks(commit: string): Check[] {
-    if (!this.history.rules.ci) return [];
-    const run = this.#runs.get(commit) ?? { attempt: 1, at: this.time.now() };
+  /** The checks that will run on the commit, whether or not they have started. */
+  dueChecks(commit: string): Check[] {
+    const delay = CI_DELAYS[this.history.rules.ci];
+    if (delay === Infinity) return [];
+    const run = this.#runs.get(commit) ?? { attempt: 1, at: this.time.now() + delay };
     this.#runs.set(commit, run);
     const result = passesCi(this.objects.files(commit)) ? "passed" : "failed";
     return [
@@ -77,8 +92,14 @@ export class Hub {
     ];
   }
 
+  /** The checks that the forge shows. */
+  checks(commit: string): Check[] {
+    const due = this.dueChecks(commit);
+    return this.history.rules.ci === "unannounced" && this.time.now() < this.#runs.get(commit)!.at ? [] : due;
+  }
+
   #task(issue: Issue): Task {
-    const { key, closed, blocked, needs, branch, pulls } = issue;
+    const { key, words, closed, blocked, needs, branch, pulls } = issue;
     const pull = pulls.at(-1);
     return {
       key,
@@ -86,6 +107,7 @@ export class Hub {
       name: key,
       title: key,
       closed,
+      revision: words.join(),
       hold: blocked ? { kind: "person", why: "It is blocked.", next: "Unblock it." } : undefined,
       dependencies: needs ? [{ key: needs.key, name: needs.key, state: needs.closed ? "met" : "open" }] : [],
       target: { name: "main", head: this.target },
@@ -102,7 +124,9 @@ export class Hub {
     const { ci, upToDate } = this.history.rules;
     const mergeability = upToDate && !this.objects.has(pull.head, this.target) ? "behind" : "clear";
     const checks = this.checks(pull.head);
-    return { ...pull, notes: [...pull.notes], base: "main", checks, expectsChecks: ci, mergeability };
+    const uncertainChecks = ci !== "none" && checks.length === 0 ? ["ci"] : [];
+    const objection = pull.held ? "It is labelled do-not-merge." : undefined;
+    return { ...pull, notes: [...pull.notes], base: "main", checks, uncertainChecks, objection, mergeability };
   }
 
   #issue = ({ key }: { key: string }) => this.issues.find((issue) => issue.key === key)!;
@@ -118,7 +142,7 @@ export class Hub {
         .filter(({ closed, branch, pulls }) => !closed || (branch && pulls.at(-1)?.state === "merged"))
         .map((issue) => this.#task(issue)),
     read: async (key) => this.#task(this.#issue({ key })),
-    brief: async () => ({ body: "", comments: [] }),
+    brief: async (task) => ({ body: this.#issue(task).words.join(" "), comments: [] }),
     close: async (task) => void (this.#issue(task).closed = true),
     unblock: async (task) => {
       for (const pull of this.#issue(task).pulls) pull.flagged = false;
@@ -140,23 +164,24 @@ export class Hub {
       this.moveBranch(issue, commit);
       return { kind: "done" };
     },
-    open: async (task) => {
+    open: async (task, _summary, basis) => {
       const issue = this.#issue(task);
       if (openPull(issue) || !issue.branch) return;
       const number = issue.pulls.length + 1;
-      issue.pulls.push({ number, state: "open", head: issue.branch, draft: true, flagged: false, notes: [] });
+      issue.pulls.push({ number, state: "open", head: issue.branch, draft: true, flagged: false, basis, notes: [] });
     },
     post: async (task, note) => this.#note(this.#pull(task), note),
     markReady: async (task) => void (this.#pull(task)!.draft = false),
     merge: async (task, landing) => {
       const [issue, pull] = [this.#issue(task), this.#pull(task)!];
-      const before = this.target;
+      const [before, found] = [this.target, { ...issue }];
       const movable =
         pull.state === "open" && pull.head === landing.head && this.#change(pull).mergeability === "clear";
       if (!movable || !this.squash(issue, pull)) return { kind: "moved" };
-      this.audit.landed({ task, landing, pull, before, checks: this.checks(pull.head) });
+      this.audit.landed(this, { issue: found, landing, pull, before });
       return { kind: "merged", commit: this.target };
     },
+    dequeue: async () => {},
     deleteBranch: async (task) => {
       const issue = this.#issue(task);
       if (issue.branch === task.branch.head) issue.branch = undefined;
@@ -181,7 +206,7 @@ export class Hub {
       const mood = Number(commit.slice(1)) % 4;
       if (mood === 0) return { kind: "asked" };
       void this.time.sleep(BOT_TIME).then(() => {
-        if (mood > 1) this.audit.approved(commit);
+        if (mood > 1) this.audit.approved(task.key, commit);
         this.#note(pull, { kind: "verdict", id: `bot-${commit}`, commit, approved: mood > 1, bot: true, text: commit });
       });
       return { kind: "asked" };

@@ -2,6 +2,7 @@
 import type { Emit, Event } from "../../src/events.ts";
 import { Audit } from "./audit.ts";
 import { type Deed, type Fault, FAULTS, type History } from "./history.ts";
+import { FeatureBranch } from "./feature.ts";
 import { Hub } from "./hub.ts";
 import { Machine } from "./machine.ts";
 import { Objects } from "./objects.ts";
@@ -19,6 +20,7 @@ export class Night {
   readonly audit = new Audit(this.objects);
   readonly claims = new Map<string, Runner>();
   readonly hub: Hub;
+  readonly feature?: FeatureBranch;
   readonly authors;
   readonly reviewers;
   readonly events: (Event & { at: number })[] = [];
@@ -30,6 +32,7 @@ export class Night {
 
   constructor(readonly history: History) {
     this.hub = new Hub(this.objects, this.time, this.audit, history);
+    if (history.scope === "feature") this.feature = new FeatureBranch(this.hub);
     this.authors = [...history.authors];
     this.reviewers = [...history.reviewers];
     this.#mishaps = [...history.mishaps];
@@ -54,7 +57,7 @@ export class Night {
     this.#effects = 0;
     this.audit.seen.add(due.what);
     if (FAULTS.includes(due.what as Fault)) return due.what as Fault;
-    meddle(this.hub, due.what as Deed, this.hub.issues[due.task % this.hub.issues.length]!);
+    meddle(this.hub, due.what as Deed, this.hub.issues[due.task % this.hub.issues.length]!, this.feature);
     return undefined;
   }
 
@@ -69,7 +72,8 @@ export class Night {
   /** Each runner is started again whenever it is cut off. */
   #runAll() {
     const runs = this.history.runners.map(async (index) => {
-      while (!(await this.runner(index).run())) await this.time.sleep(1000);
+      const run = () => (this.history.watch ? this.runner(index).watch() : this.runner(index).run());
+      while (!(await run())) await this.time.sleep(1000);
     });
     return this.until(Promise.all(runs));
   }
@@ -80,14 +84,20 @@ export class Night {
     for (const script of [this.#mishaps, this.authors, this.reviewers]) script.length = 0;
     for (
       let morning = 0;
-      morning === 0 || (morning < MORNINGS && hub.issues.some(({ closed }) => !closed));
+      morning === 0 || (morning < MORNINGS && (hub.issues.some(({ closed }) => !closed) || this.feature?.isOwed));
       morning++
     ) {
       attend(hub);
       await this.#runAll();
     }
     const onHub = hub.issues.flatMap(({ branch, pulls }) => [branch ?? [], pulls.map(({ head }) => head)].flat());
-    audit.close(hub.issues, [hub.target, ...onHub, ...this.#machines.flatMap(({ kept }) => kept)]);
+    audit.require(!this.feature?.isOwed, "Stuck: the feature has no pull request.");
+    audit.close(hub.issues, [
+      hub.target,
+      this.feature?.base ?? hub.target,
+      ...onHub,
+      ...this.#machines.flatMap(({ kept }) => kept),
+    ]);
     return audit;
   }
 }

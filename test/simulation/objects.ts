@@ -57,20 +57,35 @@ export class Objects implements Repository {
     return { tree: this.tree(merged), conflicts };
   }
 
-  #base(ours: string, theirs: string): Files {
+  #bases(ours: string, theirs: string) {
     const common = [...this.#commits.get(ours)!.history].filter((commit) => this.has(theirs, commit));
-    const bases = common.filter((commit) => !common.some((other) => other !== commit && this.has(other, commit)));
+    return common.filter((commit) => !common.some((other) => other !== commit && this.has(other, commit)));
+  }
+
+  /** The commits of `head` that `target` lacks. */
+  beyond(target: string, head: string) {
+    return [...this.#commits.get(head)!.history].filter((commit) => !this.has(target, commit));
+  }
+
+  /** Where `head` left `target`. */
+  fork(target: string, head: string) {
+    return this.#bases(target, head).at(-1)!;
+  }
+
+  #base(ours: string, theirs: string): Files {
     // After criss-cross merges, git merges the bases first.
     const merged = (a: string, b: string) => this.make({ tree: this.combine(a, b).tree, parents: [a, b] });
-    return this.files(bases.reduce(merged));
+    return this.files(this.#bases(ours, theirs).reduce(merged));
   }
 
   read = async (commit: string) => this.draft(commit);
   contains = async (commit: string, ancestor: string) => this.has(commit, ancestor);
+  mergeBase = async (commit: string, other: string) => this.fork(commit, other);
   merge = async (ours: string, theirs: string) => this.combine(ours, theirs);
   commit = async (draft: Draft) => this.make(draft);
   sign = this.commit;
-  linearize = async (head: string, target: string) => this.make({ tree: this.draft(head).tree, parents: [target] });
+  linearize = async (head: string, target: string) =>
+    this.make({ tree: this.draft(head).tree, parents: [this.fork(target, head)] });
   diff = async (target: string, head: string) => (await this.changedPaths(target, head)).join("\n");
 
   async changedPaths(target: string, head: string) {

@@ -1,3 +1,4 @@
+import type { FeatureBranch } from "./feature.ts";
 import type { Deed } from "./history.ts";
 import { type Hub, type Issue, openPull } from "./hub.ts";
 import { type Files, passesCi, passesGate } from "./objects.ts";
@@ -6,10 +7,11 @@ import { type Files, passesCi, passesGate } from "./objects.ts";
 export const BEYOND_AGENTS = "infrastructure";
 
 /** Does what a maintainer might do at the worst moment, if it can be done at all. */
-export function meddle(hub: Hub, deed: Deed, issue: Issue) {
+export function meddle(hub: Hub, deed: Deed, issue: Issue, feature?: FeatureBranch) {
   const { objects, audit } = hub;
   const pull = openPull(issue);
-  const onTarget = (files: Files) => (hub.target = objects.edit(hub.target, { ...files, [audit.work()]: "by hand" }));
+  const onTarget = (files: Files) =>
+    (hub.target = audit.byHand(objects.edit(hub.target, { ...files, [audit.work()]: "by hand" })));
   const onBranch = (text: string) =>
     issue.branch && hub.moveBranch(issue, objects.edit(issue.branch, { [audit.work()]: text }));
   const deeds: Record<Deed, () => unknown> = {
@@ -19,8 +21,25 @@ export function meddle(hub: Hub, deed: Deed, issue: Issue) {
     "break-target": () => onTarget({ [BEYOND_AGENTS]: "broken" }),
     "push-to-branch": () => onBranch("by hand"),
     "push-broken-to-branch": () => onBranch("broken"),
-    "request-changes": () =>
-      pull?.notes.push({ kind: "request", id: audit.serial(), author: "maintainer", text: audit.serial() }),
+    "force-push-branch": () => {
+      if (!issue.branch || hub.history.scope === "feature") return;
+      const rewritten = objects.edit(objects.fork(hub.target, issue.branch), { [audit.work()]: "by hand" });
+      audit.removed(issue.branch, rewritten);
+      hub.moveBranch(issue, rewritten);
+    },
+    "force-push-target": () => {
+      // What a change was built on travels with its claim, which these machines do not share.
+      if (!audit.isByHand(hub.target) || hub.history.runners.includes(1) || hub.history.scope === "feature") return;
+      const [parent] = objects.draft(hub.target).parents;
+      audit.removed(hub.target, parent!);
+      Object.assign(hub, { target: parent, rewrittenAt: hub.time.now() });
+    },
+    "push-to-base": () => feature?.pushToBase({}),
+    "push-conflict-to-base": () => feature?.pushToBase({ shared: audit.serial() }),
+    reword: () => issue.words.push(`<${audit.serial()}>`),
+    comment: () => say(hub, issue, "remark"),
+    "hold-change": () => pull && (pull.held = true),
+    "request-changes": () => pull && say(hub, issue, "request"),
     "close-change": () => pull && (pull.state = "closed"),
     "merge-change": () => pull && hub.squash(issue, pull),
     "close-task": () => (issue.closed = true),
@@ -31,19 +50,28 @@ export function meddle(hub: Hub, deed: Deed, issue: Issue) {
     block: () => (issue.blocked = true),
     unblock: () => (issue.blocked = false),
   };
-  deeds[deed]();
+  if (!/target|base/.test(deed)) issue.touchedAt = hub.time.now();
+  // Until a feature has its branch, the only branch to push to is its base.
+  if (!deed.endsWith("target") || !feature || feature.exists) deeds[deed]();
+}
+
+function say({ audit }: Hub, issue: Issue, kind: "remark" | "request") {
+  const text = `<${audit.serial()}>`;
+  issue.words.push(text);
+  openPull(issue)?.notes.push({ kind, id: audit.serial(), author: "maintainer", text });
 }
 
 /** The morning: mends the target, answers on every change, and unblocks every task. */
 export function attend(hub: Hub) {
-  const { objects, audit } = hub;
+  const { objects } = hub;
   const files = objects.files(hub.target);
   if (!passesGate(files) || !passesCi(files)) {
     hub.target = objects.make({ tree: objects.tree(mended(files)), parents: [hub.target] });
   }
   for (const issue of hub.issues) {
     issue.blocked = false;
-    openPull(issue)?.notes.push({ kind: "remark", id: audit.serial(), author: "maintainer", text: audit.serial() });
+    for (const pull of issue.pulls) pull.held = false;
+    if (openPull(issue)) say(hub, issue, "remark");
   }
 }
 

@@ -4,6 +4,7 @@ import { Interrupted, LeaseLost, Outage, UserError } from "../../src/errors.ts";
 import type { Policy } from "../../src/model/policy.ts";
 import type { Claimed } from "../../src/model/ports.ts";
 import { type Ending, runBacklog, type RunOptions } from "../../src/engine/run.ts";
+import type { PromptFacts } from "../../src/model/prompt.ts";
 import type { Task } from "../../src/model/task.ts";
 import { scriptedAgent } from "./agent.ts";
 import type { Fault } from "./history.ts";
@@ -11,7 +12,8 @@ import type { Machine } from "./machine.ts";
 import type { Night } from "./night.ts";
 
 const LEASE_TIME = 120_000;
-const READS = ["list", "read", "brief", "fetch", "checksOn", "explain", "rerun"];
+const READS = ["list", "read", "brief", "fetch", "checksOn", "explain", "rerun", "find", "outline"];
+const HOUR = 3_600_000;
 const never = () => new Promise<never>(() => {});
 
 export class Runner {
@@ -43,20 +45,25 @@ export class Runner {
       protect: [],
       needsChecks: false,
       maxFixRounds: 3,
-      checksTimeout: 3_600_000,
+      checksTimeout: HOUR,
       poll: 180_000,
       lanes: history.lanes,
+      promise: history.scope.endsWith("prompt") ? "COMPLETE" : undefined,
+      plannedRounds: history.scope === "planned-prompt" ? 2 : undefined,
     };
     const [backlog, forge, ci] = [this.#remote(hub.backlog), this.#remote(hub.forge), this.#remote(hub.ci!)];
     const bot = history.rules.bot ? this.#remote(hub.bot!) : undefined;
+    const feature = night.feature && { label: "main", branch: "main", ...this.#remote(night.feature.branch) };
+    const proposal = night.feature && this.#remote(night.feature.proposal);
+    const { linear } = history.rules;
     const parts = {
-      source: { scope: "", target: "main", backlog, forge, ci, bot, linear: false, reserved: [] },
+      source: { scope: "", target: "main", backlog, forge, ci, bot, feature, proposal, linear, reserved: [] },
       claims: this.local({ task: this.#claim, target: this.#claim, sweep: async () => {} }),
       store: this.local(machine.store),
       repository: objects,
       workspace: machine.workspace(this),
       agent: scriptedAgent(night, this),
-      prompts: { render: async () => "" },
+      prompts: { render: async (_mode: string, { brief }: PromptFacts) => brief.body },
       policy,
       clock,
       emit: night.emit,
@@ -70,6 +77,17 @@ export class Runner {
       return error;
     });
     return Promise.race([killed, ending]).finally(() => this.#end());
+  }
+
+  /** Stays up for an hour, and is then stopped. False if it was cut off before. */
+  async watch() {
+    const [start, ended] = [this.clock.now(), new AbortController()];
+    this.clock.sleep(HOUR, ended.signal).then(
+      () => this.interrupt(),
+      () => {},
+    );
+    const ending = await this.run({ watch: true }).finally(() => ended.abort());
+    return ending !== undefined || this.clock.now() - start >= HOUR;
   }
 
   interrupt() {
@@ -125,7 +143,7 @@ export class Runner {
     return Object.fromEntries(wrapped) as Port;
   }
 
-  #requireClaims(write: string, { key }: Task) {
+  #requireClaims(write: string, { key = "main" }: Partial<Task>) {
     const { claims, audit } = this.night;
     const held = claims.get(key) === this && (write !== "merge" || claims.get("main") === this);
     audit.require(held || !this.alive, `Unclaimed: ${write} on ${key} without the claim.`);

@@ -1,8 +1,8 @@
-/** What the owner of a feature is shown, and what of it speaks against a merge. */
+/** What the owner of a feature is shown. */
 import type { Outcome } from "../../model/ports.ts";
 import { oneLine } from "../../text/bound.ts";
-import { count, shortCommit } from "../../text/units.ts";
-import { type Candidate, isUnfinished } from "../../model/prd.ts";
+import { shortCommit } from "../../text/units.ts";
+import type { Candidate } from "../../model/prd.ts";
 import type { OutputLine } from "../../planning/output.ts";
 
 export interface Evidence {
@@ -50,20 +50,3 @@ export function factsOf(
 
 export const opinionLines = ({ approved, text }: Opinion): OutputLine[] =>
   section(`The agent's review: ${approved ? "approved" : "changes requested"}`, text);
-
-export function concernsOf(
-  { tasks, checks, objections }: Candidate,
-  { gate }: Evidence,
-  { approved }: Opinion,
-): string[] {
-  const unfinished = tasks.filter(isUnfinished);
-  const unpassed = checks.filter(({ state }) => state !== "passed");
-  return [
-    unfinished.length > 0 && `It has ${count(unfinished.length, "unfinished task")}.`,
-    gate?.passed === false && "The build or the tests fail on the merged files.",
-    unpassed.length > 0 && `It has not passed ${count(unpassed.length, "check")}.`,
-    !gate && checks.length === 0 && "No test has run on it.",
-    !approved && "The review asks for changes.",
-    ...objections,
-  ].filter((concern) => concern !== false);
-}

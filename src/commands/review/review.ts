@@ -1,16 +1,18 @@
-/** A finished feature as a whole, for the person who decides on it. */
+/** `ralph review`: shows a finished feature as a whole to the person who decides on it. */
 import { z } from "zod";
+import { concernsOf } from "../../engine/route/feature-review.ts";
 import { UserError } from "../../errors.ts";
-import { DIFF_TREE, GitRepository } from "../../git/repository.ts";
+import { DIFF_TREE } from "../../git/repository.ts";
 import { DIFF_LIMIT } from "../../model/prompt.ts";
-import type { Commit, Tree } from "../../model/task.ts";
+import type { Commit } from "../../model/task.ts";
 import { quote } from "../../prompts/variables.ts";
 import { shortCommit } from "../../text/units.ts";
 import { markdown } from "../../planning/agent/schemas.ts";
 import { type PlanningContext, requireConsent } from "../../planning/context.ts";
 import { readFeaturePrd } from "../../providers/local/provider.ts";
 import type { Candidate } from "../../model/prd.ts";
-import { concernsOf, type Evidence, factsOf, type Opinion, opinionLines, section } from "./report.ts";
+import { mergeFeature } from "./merge.ts";
+import { type Evidence, factsOf, type Opinion, opinionLines, section } from "./report.ts";
 
 const WAITS_FOR_A_PERSON = 3;
 
@@ -34,28 +36,32 @@ export async function review(
     throw new UserError(`feat/${label} is at ${shortCommit(head)}, not ${expected}.`, "Review it again as it is now.");
   }
 
-  const { evidence, tree, merged } = await examine(context, feature);
+  const { evidence, merged } = await examine(context, feature);
   output.print(...factsOf(feature, evidence));
   if (evidence.conflicts.length > 0) {
     const run = `ralph run ${context.local ? "--local " : ""}--label ${label}`;
     output.print(`It conflicts with ${base.name} in ${evidence.conflicts.join(", ")}. \`${run}\` resolves that.`);
     return WAITS_FOR_A_PERSON;
   }
-  const opinion = await consult(context, label, feature, merged);
-  const concerns = concernsOf(feature, evidence, opinion);
+  const opinion = await askForReview(context, label, feature, merged);
+  const situation = { feature, gate: evidence.gate, approved: opinion.approved };
+  const concerns = concernsOf(situation);
   const isDoubtful = concerns.length > 0;
   output.print(...opinionLines(opinion), ...(isDoubtful ? section("Against merging", ...concerns) : []));
 
   if (context.dryRun) return isDoubtful ? WAITS_FOR_A_PERSON : 0;
-  // A yes that was given beforehand is no yes to these.
+  // --yes was given before the concerns were known, so it does not cover them.
   if (context.yes && isDoubtful) {
     output.print("Not merged. Run this in a terminal without --yes to merge it all the same.");
     return WAITS_FOR_A_PERSON;
   }
   const message = `Merge ${shortCommit(head)} into ${base.name}${isDoubtful ? " all the same" : ""}?`;
-  if (context.yes || (await asker.confirm({ message, flag: "--yes", initial: false })))
-    await merge(context, feature, tree);
-  else output.print("Not merged.");
+  if (context.yes || (await asker.confirm({ message, flag: "--yes", initial: false }))) {
+    const consent = { head, base: base.head, concerns };
+    await mergeFeature(context, { ...situation, consent }, () => readFeature(context, label));
+  } else {
+    output.print("Not merged.");
+  }
   return 0;
 }
 
@@ -89,9 +95,9 @@ async function chooseFeature(context: PlanningContext): Promise<string> {
 async function examine(
   { git, project, runtime, output }: PlanningContext,
   { head, base }: Candidate,
-): Promise<{ evidence: Evidence; tree: Tree; merged: Commit }> {
+): Promise<{ evidence: Evidence; merged: Commit }> {
   const { build, test } = project.config;
-  const repository = new GitRepository(git);
+  const { repository } = runtime;
   const { tree, conflicts } = await repository.merge(base.head, head);
   const merged = await repository.commit({ tree, parents: [base.head, head] }, "Merge for review");
   const stat = await git.run([...DIFF_TREE, "--find-renames", "--stat=76,,20", base.head, merged]);
@@ -101,11 +107,11 @@ async function examine(
     conflicts: conflicts.map(({ path }) => path),
     gate: gates ? await output.during("Building and testing", () => runtime.gate(merged)) : undefined,
   };
-  return { evidence, tree, merged };
+  return { evidence, merged };
 }
 
-async function consult(
-  { agent, git }: PlanningContext,
+async function askForReview(
+  { agent, runtime }: PlanningContext,
   label: string,
   feature: Candidate,
   merged: Commit,
@@ -120,26 +126,8 @@ async function consult(
       tasks.map((task) => `# ${task.id} ${task.title} (${task.state})\n\n${task.body}`).join("\n\n"),
       40_000,
     ),
-    DIFF: quote(await new GitRepository(git).diff(base.head, merged, DIFF_LIMIT), Infinity, "diff"),
+    DIFF: quote(await runtime.repository.diff(base.head, merged, DIFF_LIMIT), Infinity, "diff"),
   };
   const call = { mode: "review-feature", activity: "Reviewing the whole", subject: label, values, commit: merged };
   return agent.ask({ ...call, role: "reviewer" }, Review, (opinion) => opinion);
-}
-
-async function merge({ output }: PlanningContext, feature: Candidate, tree: Tree): Promise<void> {
-  const { head, base } = feature;
-  const result = await feature.merge(tree);
-  switch (result.kind) {
-    case "merged":
-      return output.print(`Merged. ${base.name} is at ${shortCommit(result.commit)}.`);
-    case "queued":
-      return output.print(`${shortCommit(head)} is in the merge queue of ${base.name}.`);
-    case "moved":
-      throw new UserError(
-        `Not merged: the feature or ${base.name} has changed since it was shown.`,
-        "Run the same command again to see it as it is now.",
-      );
-    case "refused":
-      throw new UserError(`Not merged: ${result.why}`, result.next);
-  }
 }

@@ -3,7 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
-import type { Reading } from "../../engine/observer.ts";
+import type { Reading } from "../../engine/observe/observer.ts";
 import type { Source } from "../../model/ports.ts";
 import { isPending } from "../../engine/route/step.ts";
 import { oneLine } from "../../text/bound.ts";

@@ -9,7 +9,7 @@ import type { Emit, Event } from "../../events.ts";
 import { LimitReached, type Limits } from "../../engine/budget.ts";
 import { COMPLETE } from "../../model/answer.ts";
 import type { Parts } from "../../engine/engine.ts";
-import { Observer } from "../../engine/observer.ts";
+import { Observer } from "../../engine/observe/observer.ts";
 import { type Ending, runBacklog } from "../../engine/run.ts";
 import { withSignals } from "../../signals.ts";
 import { openModes } from "../../prompts/modes.ts";

@@ -1,7 +1,7 @@
 /** What `ralph status` knows. Under `--json` it is printed as it is. */
 import type { TaskView } from "../../events.ts";
 import type { Overview } from "../../providers/local/backlog/overview.ts";
-import { type Reading, viewOf } from "../../engine/observer.ts";
+import { type Reading, viewOf } from "../../engine/observe/observer.ts";
 import type { FeatureProposal } from "../../model/ports.ts";
 import { openFindings, standingApproval } from "../../engine/route/verdicts.ts";
 import type { Step } from "../../engine/route/step.ts";

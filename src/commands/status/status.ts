@@ -2,7 +2,7 @@ import type { Io } from "../../io.ts";
 import { systemClock as clock } from "../../clock.ts";
 import { requireGit } from "../../config/git-version.ts";
 import type { Project } from "../../config/project.ts";
-import { Observer } from "../../engine/observer.ts";
+import { Observer } from "../../engine/observe/observer.ts";
 import { readOnly } from "../../model/read-only.ts";
 import { printNotices } from "../run/notices.ts";
 import { openRunPorts } from "../../providers/open.ts";

@@ -1,112 +1,111 @@
-import type { Lease, Outcome } from "../../model/ports.ts";
-import { unreported } from "../../model/progress.ts";
-import type { Seat } from "./merge-queue.ts";
-import type { Change, Commit, Task, Tree } from "../../model/task.ts";
-import type { Turn } from "../steps/context.ts";
-import { gate } from "../steps/gate.ts";
+/** The one path to a merge: for a task's change, for a feature's sync with its base, and for `ralph review`. */
+import type { Landing, Merged, Outcome } from "../../model/ports.ts";
+import type { Commit, Tree } from "../../model/task.ts";
+import type { Engine } from "../engine.ts";
+import type { QueueEntry } from "./merge-queue.ts";
 
-/** How often the target may move under a change that is about to merge. */
+/** How often the forge may answer that something has moved, and the pause after the first time. */
 const MAX_TRIES = 6;
 const PAUSE = 500;
 
-type Trip = "landed" | "left" | "mispredicted";
-
-interface Trial {
-  tree: Tree;
-  outcome: Outcome;
+/** The target as it was just read, with the way to merge into it in that state. */
+export interface Confirmed {
+  target: Commit;
+  merge(landing: Omit<Landing, "history">): Promise<Merged>;
 }
 
-/** Gates the tree that would land, and merges if nothing has changed meanwhile. */
-export async function land(turn: Turn, { head }: Change): Promise<void> {
-  const ride = (task: Task): Promise<Trip> =>
-    turn.engine.train.ride(
-      (seat) => travel(turn, task, head, seat),
-      (trip) => trip === "landed",
-    );
-  let task: Task | undefined = turn.task;
-  while (task && (await ride(task)) === "mispredicted") task = await stillWanted(turn, head);
+/** A commit that routing has decided to merge. */
+export interface PendingMerge {
+  name: string;
+  head: Commit;
+  /** The target's head when routing decided. */
+  target: Commit;
+  /** Observes and routes again. Undefined unless routing would still land `head`. */
+  confirm(): Promise<Confirmed | undefined>;
+  /** Missing where `confirm` lets only one tree through, and that tree needs no gate. */
+  gate?: {
+    hasPassed(tree: Tree): Promise<boolean>;
+    run(commit: Commit): Promise<Outcome>;
+    /** Asked before each gate on top of the real target. False once the target has outrun too many of them. */
+    mayRun(): boolean;
+  };
+  signal: AbortSignal;
+  /** Called before any wait, with the runner that holds the merge lock if that is what is waited for. */
+  onWait(holder?: string): void;
 }
 
-async function travel(turn: Turn, task: Task, head: Commit, seat: Seat): Promise<Trip> {
-  if (seat.mustWait) turn.grip.leaveLane();
-  const predicted = await seat.base;
-  const base = predicted ?? task.target.head;
-  const commit = await trialMerge(turn, base, head);
-  seat.predict(commit ?? base);
-  let trial = commit === undefined ? undefined : await gateAside(turn, commit);
+/** `withdrawn`: routing no longer lands it, or the gate may not run again. `moved`: the forge kept saying so. */
+export type LandResult = Merged | { kind: "withdrawn" } | { kind: "gate-failed"; output: string };
 
-  await seat.turn;
-  const right = await takeMergeRight(turn);
-  for (let tries = 0; tries < MAX_TRIES; tries++) {
-    const now = await stillWanted(turn, head);
-    if (!now) return "left";
-    const { tree } = await turn.engine.repository.merge(now.target.head, head);
-    if (tree !== trial?.tree && !(await turn.engine.workspace.hasPassed(tree))) {
-      if (predicted) return "mispredicted";
-      trial = await gateAside(turn, await commitMerge(turn, tree, now.target.head, head));
-    } else if (tree === trial?.tree && !trial.outcome.passed) {
-      await turn.update({ failedGate: { head, output: trial.outcome.output } });
-      return "left";
-    } else {
-      const trip = await merge(turn, now, { head, tree }, right);
-      if (trip) return trip;
-      await turn.engine.clock.sleep(PAUSE * tries, turn.grip.signal);
+type LandPorts = Pick<Engine, "repository" | "mergeQueue" | "clock">;
+
+/** Gates the tree that would land, takes the merge lock, looks once more, and merges if nothing has changed. */
+export async function land(ports: LandPorts, pending: PendingMerge): Promise<LandResult> {
+  for (let { target } = pending; ;) {
+    const entry = ports.mergeQueue.join();
+    let result: LandResult | { kind: "mispredicted"; target: Commit } | undefined;
+    try {
+      result = await landFromQueue(ports, { ...pending, target }, entry);
+    } finally {
+      entry.leave(result?.kind === "merged");
     }
-    task = now;
+    if (result.kind !== "mispredicted") return result;
+    target = result.target;
   }
-  const why = `${task.target.name} kept moving while Ralph tried to merge.`;
-  turn.engine.observer.park(task, { why, next: "Run Ralph again when it is quieter." });
-  return "left";
 }
 
-/** The task as it is now, if routing would still land this head. */
-async function stillWanted({ engine, task }: Turn, head: Commit): Promise<Task | undefined> {
-  const reading = await engine.observer.read(task.key);
-  return reading?.step.kind === "land" && reading.step.change.head === head ? reading.task : undefined;
+async function landFromQueue(
+  ports: LandPorts,
+  pending: PendingMerge,
+  entry: QueueEntry,
+): Promise<LandResult | { kind: "mispredicted"; target: Commit }> {
+  const { repository, mergeQueue, clock } = ports;
+  const { head, gate, signal } = pending;
+  const failures = new Map<Tree, string>();
+  const lacksGate = async (tree: Tree): Promise<boolean> => gate !== undefined && !(await gate.hasPassed(tree));
+  async function runGate(tree: Tree, commit: Commit): Promise<void> {
+    pending.onWait();
+    const outcome = await mergeQueue.limitGates(async () => gate?.run(commit));
+    if (outcome?.passed === false) failures.set(tree, outcome.output);
+  }
+
+  if (entry.mustWait) pending.onWait();
+  const predicted = await entry.predictedBase;
+  const base = predicted ?? pending.target;
+  const { tree: expected, conflicts } = await repository.merge(base, head);
+  const trial = conflicts.length === 0 ? await trialCommit(ports, pending, base) : undefined;
+  entry.predict(trial ?? base);
+  if (trial && (await lacksGate(expected))) {
+    if (!predicted && !gate?.mayRun()) return { kind: "withdrawn" };
+    await runGate(expected, trial);
+  }
+
+  await entry.atFront;
+  const lease = await mergeQueue.lock.take(signal, (holder) => pending.onWait(holder));
+  for (let tries = 0; tries < MAX_TRIES;) {
+    const confirmed = await pending.confirm();
+    if (!confirmed) return { kind: "withdrawn" };
+    const { target } = confirmed;
+    const { tree } = await repository.merge(target, head);
+    const output = failures.get(tree);
+    if (output !== undefined) return { kind: "gate-failed", output };
+    if (await lacksGate(tree)) {
+      if (predicted) return { kind: "mispredicted", target };
+      if (!gate?.mayRun()) return { kind: "withdrawn" };
+      await runGate(tree, await trialCommit(ports, pending, target));
+      continue;
+    }
+    await lease.confirm();
+    const merged = await confirmed.merge({ head, target, tree });
+    if (merged.kind !== "moved") return merged;
+    await clock.sleep(PAUSE * tries++, signal);
+  }
+  return { kind: "moved" };
 }
 
-async function trialMerge(turn: Turn, base: Commit, head: Commit): Promise<Commit | undefined> {
-  const { repository } = turn.engine;
+/** A commit, on no branch, of the files as the merge would leave them. */
+async function trialCommit({ repository }: LandPorts, { name, head }: PendingMerge, base: Commit): Promise<Commit> {
   if (await repository.contains(head, base)) return head;
-  const { tree, conflicts } = await repository.merge(base, head);
-  return conflicts.length === 0 ? commitMerge(turn, tree, base, head) : undefined;
-}
-
-const commitMerge = ({ engine, task }: Turn, tree: Tree, ...parents: Commit[]): Promise<Commit> =>
-  engine.repository.commit({ tree, parents }, `Trial merge of ${task.name}`);
-
-/** A landing that needs no gate keeps its lane, so that the next task starts from its result. */
-async function gateAside(turn: Turn, commit: Commit): Promise<Trial> {
-  const { repository, workspace, train } = turn.engine;
-  const { tree } = await repository.read(commit);
-  if (await workspace.hasPassed(tree)) return { tree, outcome: { passed: true } };
-  turn.grip.leaveLane();
-  return { tree, outcome: await train.gates(() => gate(turn, commit)) };
-}
-
-function takeMergeRight({ engine, task, grip }: Turn): Promise<Lease> {
-  return engine.train.right.take(grip.signal, (holder) => {
-    grip.leaveLane();
-    engine.emit({ type: "notice", level: "info", task: task.key, text: `Waiting for ${holder} to finish merging.` });
-  });
-}
-
-/** Undefined where something moved, and it is worth another look. */
-async function merge(
-  turn: Turn,
-  task: Task,
-  { head, tree }: { head: Commit; tree: Tree },
-  right: Lease,
-): Promise<Trip | undefined> {
-  const { source, observer } = turn.engine;
-  const { history, attempts } = turn.progress;
-  await turn.update({ landing: tree });
-  await right.confirm();
-  const landing = { head, tree, target: task.target.head, history: unreported(history) };
-  const merged = await turn.write(() => source.forge.merge(task, landing));
-  if (merged.kind === "moved") return undefined;
-  if (merged.kind === "refused") observer.park(task, merged);
-  // A change that comes back from the queue is routed here again.
-  if (merged.kind === "queued") await turn.update({ attempts: { ...attempts, land: (attempts.land ?? 0) + 1 } });
-  return merged.kind === "merged" ? "landed" : "left";
+  const { tree } = await repository.merge(base, head);
+  return repository.commit({ tree, parents: [base, head] }, `Trial merge of ${name}`);
 }

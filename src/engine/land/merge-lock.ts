@@ -3,40 +3,39 @@ import type { Claims, Lease } from "../../model/ports.ts";
 
 const FIRST_PAUSE = 200;
 
-interface Parts {
-  claims: Claims;
-  source: { target: string };
-  policy: { poll: number };
-  clock: Clock;
-}
-
-/** The claim on the target, which a runner keeps for as long as it has changes to land. */
-export class MergeRight {
-  readonly #parts: Parts;
+/** The claim on a branch that lets one runner at a time merge into it. */
+export class MergeLock {
   #lease?: Lease;
   #released: Promise<void> = Promise.resolve();
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(
+    private readonly ports: { claims: Claims; clock: Clock },
+    private readonly branch: string,
+    private readonly longestPause: number,
+  ) {}
+
+  /** The lease, while this runner holds the lock. */
+  get lease(): Lease | undefined {
+    return this.#lease?.lost.aborted ? undefined : this.#lease;
   }
 
-  /** Waits for as long as another runner lives and holds it. One caller at a time. */
+  /** Waits for as long as another runner lives and holds the lock. Only one call may be under way at a time. */
   async take(signal: AbortSignal, onWait: (holder: string) => void): Promise<Lease> {
-    const { claims, source, policy, clock } = this.#parts;
+    const { claims, clock } = this.ports;
     await this.#released;
-    for (let pause = FIRST_PAUSE; !this.#lease || this.#lease.lost.aborted; pause *= 1.5) {
-      const claimed = await claims.target(source.target);
+    for (let pause = FIRST_PAUSE; ; pause *= 1.5) {
+      if (this.lease) return this.lease;
+      const claimed = await claims.target(this.branch);
       if (claimed.kind === "held") {
         this.#lease = claimed.lease;
       } else {
         if (pause === FIRST_PAUSE) onWait(claimed.by);
-        await clock.sleep(Math.min(pause, policy.poll), signal);
+        await clock.sleep(Math.min(pause, this.longestPause), signal);
       }
     }
-    return this.#lease;
   }
 
-  /** Nobody needs to wait for this, save the next `take` and the end of the run. */
+  /** Releases the lock in the background. Only the next `take` and the end of the run need to wait for that. */
   release(): void {
     if (this.#lease) this.#released = this.#lease.release();
     this.#lease = undefined;

@@ -3,7 +3,7 @@ import { MAX_ATTEMPTS, MAX_STALLED_ROUNDS, type Policy } from "../../model/polic
 import type { Activity, Cause, Progress } from "../../model/progress.ts";
 import type { Change } from "../../model/task.ts";
 import { fixRounds } from "./verdicts.ts";
-import type { Findings, Move } from "./step.ts";
+import type { Findings, ActiveStep } from "./step.ts";
 
 const GOALS: Record<Activity, string> = {
   implement: "implement it",
@@ -16,7 +16,7 @@ const GOALS: Record<Activity, string> = {
 };
 
 /** The escalation that is due once an activity has had its attempts. */
-export function outOfAttempts(activity: Activity, { attempts, history }: Progress): Move | undefined {
+export function outOfAttempts(activity: Activity, { attempts, history }: Progress): ActiveStep | undefined {
   if ((attempts[activity] ?? 0) < MAX_ATTEMPTS) return undefined;
   const failure = history.findLast(({ mode }) => mode === activity)?.failure;
   const last = failure?.cause === "no-change" ? " The last changed nothing." : "";
@@ -25,7 +25,12 @@ export function outOfAttempts(activity: Activity, { attempts, history }: Progres
 }
 
 /** The escalation that is due once fixing has gone on too long, or gets nowhere. */
-export function outOfRounds(change: Change, findings: Findings, progress: Progress, policy: Policy): Move | undefined {
+export function outOfRounds(
+  change: Change,
+  findings: Findings,
+  progress: Progress,
+  policy: Policy,
+): ActiveStep | undefined {
   const rounds = fixRounds(change, progress.forgiven);
   const stalled = rounds.length - 1 - rounds.findLastIndex(({ changed }) => changed);
   if (rounds.length < policy.maxFixRounds && stalled < MAX_STALLED_ROUNDS) return undefined;

@@ -1,22 +1,39 @@
+import type { Policy } from "../../model/policy.ts";
+import type { Reason } from "../../model/ports.ts";
 import type { Progress } from "../../model/progress.ts";
-import type { Task } from "../../model/task.ts";
+import type { Change, Commit, Task } from "../../model/task.ts";
+import type { Step } from "./step.ts";
+
+/** What git says of a task's open change and its saved work. */
+export interface GitFacts {
+  /** The change conflicts with the target. */
+  conflicts: boolean;
+  /** The target has commits that the change lacks. */
+  behind: boolean;
+  protectedPaths: string[];
+  /** A person has rewritten or deleted the branch, and so discarded the saved work or what it was built on. */
+  workDiscarded: boolean;
+  /** For the saved work and the branch: the newest commit in it that a force-push has removed from the target. */
+  removedFromTarget: { work?: Commit; branch?: Commit };
+}
 
 /** All that routing knows of one task. */
-export interface Situation {
+export interface Situation extends GitFacts {
   task: Task;
   progress: Progress;
   /** The names of the tasks in a cycle of dependencies that this one is part of. */
   cycle?: string[];
-  /** What git says of the open change against the target. */
-  conflicts: boolean;
-  behind: boolean;
-  protectedPaths: string[];
-  /** Since the change was last pushed, marked ready, queued or had its checks re-run. */
+  /** Time since the change was last pushed, marked ready, queued or had its checks re-run. */
   waitedMs: number;
-  /** Since the forge last knew whether it can be merged. Every move of the target makes it think again. */
+  /** Time since the forge last knew whether the change can be merged. It works that out again whenever the target moves. */
   unclearMs: number;
   botAvailable: boolean;
+  /** The target has lately moved during every gate on the tree that would land. */
+  targetTooBusy: boolean;
   /** Ralph gave up on the task in this run, and nothing about it has changed since. */
-  parked?: { why: string; next: string };
+  parked?: Reason;
   now: number;
 }
+
+/** A condition on an open change. Undefined where it holds, and otherwise the step that deals with it. */
+export type Rule = (situation: Situation, change: Change, policy: Policy) => Step | undefined;

@@ -1,5 +1,5 @@
-import type { Cause, OwnNote, Work, WritingMode } from "../../model/progress.ts";
-import type { Change, Check, Note } from "../../model/task.ts";
+import type { Cause, OwnNote, Work } from "../../model/progress.ts";
+import type { Change, Check, Commit, Note } from "../../model/task.ts";
 
 /** What a fix must deal with. Only notes can be disputed. */
 export interface Findings {
@@ -10,30 +10,36 @@ export interface Findings {
 }
 
 /** Something for Ralph to do. */
-export type Move = { why: string } & (
-  | { kind: Exclude<WritingMode, "fix" | "fix-bot"> | "plan" | "ready" | "unblock" }
+export type ActiveStep = { why: string } & (
+  | { kind: "implement" | "merge" | "plan" | "ready" | "unblock" | "dequeue" }
   | { kind: "fix" | "fix-bot"; findings: Findings }
   | { kind: "review" | "ask-bot" | "update" | "land" | "finish"; change: Change }
   | { kind: "rerun"; change: Change; failed: Check[] }
   | { kind: "publish"; work: Work }
+  | { kind: "shelve"; because: string }
+  | { kind: "rebase"; tip: Commit; fork: Commit }
   | { kind: "post"; note: OwnNote }
   | { kind: "escalate"; details: string; cause?: Cause; id?: string }
-  /** A fault that is not the task's, and that would meet every other task too. */
+  /** A fault that is not the task's, and that every other task would meet too. */
   | { kind: "halt"; next: string }
 );
 
 /** Nothing for Ralph to do now. `wait` ends by itself, and `blocked` when another task is done. */
-export type Rest = { kind: "wait" | "blocked" | "person" | "done" | "ignored"; why: string; next?: string };
+export type IdleStep = { kind: "wait" | "blocked" | "person" | "done" | "ignored"; why: string; next?: string };
 
-export type Step = Move | Rest;
+export type Step = ActiveStep | IdleStep;
 
-const RESTS: readonly Step["kind"][] = ["wait", "blocked", "person", "done", "ignored"];
-const AGENT_MOVES: readonly Step["kind"][] = ["implement", "plan", "review", "fix", "fix-bot", "merge"];
+const IDLE_STEPS: readonly Step["kind"][] = ["wait", "blocked", "person", "done", "ignored"];
+const AGENT_STEPS: readonly Step["kind"][] = ["implement", "plan", "review", "fix", "fix-bot", "merge"];
 
-export const isMove = (step: Step): step is Move => !RESTS.includes(step.kind);
-/** Its task counts among those that are left to do. */
+export const isActive = (step: Step): step is ActiveStep => !IDLE_STEPS.includes(step.kind);
+/** Whether the step's task counts among those that are left to do. */
 export const isPending = ({ kind }: Step): boolean => kind !== "done" && kind !== "ignored";
 
-export const callsAgent = (step: Step): boolean => AGENT_MOVES.includes(step.kind);
+export const callsAgent = (step: Step): boolean => AGENT_STEPS.includes(step.kind);
 /** Lanes bound the heavy work: agents, and the gates on what they wrote. */
 export const needsLane = (step: Step): boolean => callsAgent(step) || step.kind === "publish" || step.kind === "update";
+/** Whether the step brings a task nearer to its merge, as opposed to tidying up or handing it to a person. */
+export const advancesTask = ({ kind }: Step): boolean => kind !== "finish" && kind !== "escalate" && kind !== "dequeue";
+
+export const forPerson = (why: string, next: string): IdleStep => ({ kind: "person", why, next });

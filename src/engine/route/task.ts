@@ -1,26 +1,33 @@
 import { count } from "../../text/units.ts";
 import { MAX_ROUNDS, type Policy } from "../../model/policy.ts";
-import { type Dependency, openChange } from "../../model/task.ts";
+import { closedNoteId, type Dependency, openChange } from "../../model/task.ts";
 import { outOfAttempts } from "./attempt-limits.ts";
 import { routeChange } from "./change.ts";
+import { keepWorkWhole } from "./merge-facts/whole.ts";
 import type { Situation } from "./situation.ts";
-import type { Step } from "./step.ts";
+import { isPending, type Step } from "./step.ts";
+import { waitFor } from "./wait.ts";
 
 /** The next step for one task, with its reason. The first rule that has an answer wins. */
-export function route(situation: Situation, policy: Policy): Step {
+export function routeTask(situation: Situation, policy: Policy): Step {
   const change = openChange(situation.task);
-  return (
+  const step =
     ended(situation) ??
     held(situation) ??
     closedByPerson(situation) ??
-    (change ? routeChange(situation, change, policy) : unpublished(situation, policy))
-  );
+    keepWorkWhole(situation) ??
+    (change ? routeChange(situation, change, policy) : unpublished(situation, policy));
+  if (change?.mergeability !== "queued" || situation.parked) return step;
+  // A person who queues a change has decided on it. One that Ralph queued would merge by itself, so it must come out.
+  if (situation.progress.landing !== undefined && step.kind !== "land" && step.kind !== "wait")
+    return { kind: "dequeue", why: step.why };
+  return isPending(step) ? waitFor("the merge queue", situation.waitedMs, policy) : step;
 }
 
 function ended({ task, progress, parked }: Situation): Step | undefined {
   const { change, branch, closed } = task;
   if (change?.state !== "merged") return closed ? { kind: "done", why: "Closed." } : undefined;
-  // A branch that someone has added to since the merge is theirs.
+  // A branch that someone has added to since the merge is left alone.
   const untidy = !closed || branch.head === change.head || progress.landing !== undefined;
   if (untidy && !parked) return { kind: "finish", change, why: `Merged into ${change.base}.` };
   return closed ? { kind: "done", why: `Merged into ${change.base}.` } : undefined;
@@ -30,7 +37,7 @@ function held({ task, progress, cycle, parked }: Situation): Step | undefined {
   const { hold, dependencies, target } = task;
   if (hold?.kind === "ignored") return hold;
   if (parked) return { kind: "person", ...parked };
-  // One that a crash cut off: the hold that it placed may be all that it got to.
+  // A crash can cut an escalation off after it has placed its hold, so it is finished before the hold is obeyed.
   if (progress.escalation) return { kind: "escalate", ...progress.escalation };
   if (hold?.kind === "person") return hold;
 
@@ -56,8 +63,6 @@ function held({ task, progress, cycle, parked }: Situation): Step | undefined {
   if (!hold) return undefined;
   return dependencies.length > 0 ? { kind: "unblock", why: "Its dependencies are met." } : { ...hold, kind: "person" };
 }
-
-export const closedNoteId = (change: number): string => `closed-${change}`;
 
 function closedByPerson({ task: { change } }: Situation): Step | undefined {
   if (change?.state !== "closed") return undefined;

@@ -1,7 +1,7 @@
-/** Questions to a change's notes. */
+/** What a change's notes say: which findings are open, and which approval stands. */
 import type { Change, Note, Response, Verdict } from "../../model/task.ts";
 
-const isResponse = (note: Note): note is Response => note.kind === "response";
+export const isResponse = (note: Note): note is Response => note.kind === "response";
 const isFinding = (note: Note): boolean => note.kind === "request" || (note.kind === "verdict" && !note.approved);
 
 /** Matched by id and not by order, so that a comment made during a fix is not taken for answered. */
@@ -19,7 +19,16 @@ export function standingApproval({ notes, head }: Change, { trustBot }: { trustB
   return last?.kind === "verdict" && last.approved ? last : undefined;
 }
 
-/** Whether any review of the head commit has ended. The bot is asked only for the first, as it reads no replies. */
+/** Whether the implementing call, or Ralph's own reviewer, has read this revision of the task. */
+export const wasReadByAgent = ({ basis, notes }: Change, revision: string): boolean =>
+  basis?.revision === revision || notes.some((note) => note.kind === "verdict" && note.revision === revision);
+
+export function approvalsSinceEscalation({ notes, head }: Change): number {
+  const recent = notes.slice(notes.findLastIndex(({ kind }) => kind === "escalation") + 1);
+  return recent.filter((note) => note.kind === "verdict" && note.approved && note.commit === head).length;
+}
+
+/** Whether any review of the head commit has ended. */
 export const wasReviewed = ({ notes, head }: Change): boolean =>
   notes.some((note) => (note.kind === "verdict" || note.kind === "undecided") && note.commit === head);
 
@@ -30,7 +39,7 @@ export function fixRounds({ notes }: Change, forgiven: string | undefined): Resp
 }
 
 /** A maintainer whose request the agent only disputed, and who has not spoken since. No review overrules them. */
-export function overruled({ notes }: Change): string | undefined {
+export function disputedMaintainer({ notes }: Change): string | undefined {
   const spoke = notes.findLastIndex((note) => note.kind === "request" || note.kind === "remark");
   const since = notes.slice(spoke + 1).filter(isResponse);
   const disputed = new Set(since.some(({ changed }) => changed) ? [] : since.flatMap(({ answers }) => answers));

@@ -1,14 +1,11 @@
 import type { Claimed, Claims, Lease } from "../../model/ports.ts";
 
 /** The claims on tasks that this runner holds. */
-export class Holdings {
-  readonly #claims: Claims;
+export class TaskLeases {
   readonly #leases = new Map<string, Lease>();
   readonly #releases = new Map<string, Promise<void>>();
 
-  constructor(claims: Claims) {
-    this.#claims = claims;
-  }
+  constructor(private readonly claims: Claims) {}
 
   get keys(): string[] {
     return [...this.#leases.keys()];
@@ -19,12 +16,12 @@ export class Holdings {
     if (lease && !lease.lost.aborted) return { kind: "held", lease };
     this.release(key);
     await this.#releases.get(key);
-    const claimed = await this.#claims.task(key);
+    const claimed = await this.claims.task(key);
     if (claimed.kind === "held") this.#leases.set(key, claimed.lease);
     return claimed;
   }
 
-  /** Goes on in the background, beside the next task's claim. */
+  /** Releases in the background, so that the next task's claim need not wait for it. */
   release(key: string): void {
     const lease = this.#leases.get(key);
     if (!lease) return;

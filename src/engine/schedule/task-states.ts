@@ -1,9 +1,9 @@
 import type { Emit, TaskView } from "../../events.ts";
-import { type Reading, viewOf } from "../observer.ts";
+import { type Reading, viewOf } from "../observe/observer.ts";
 import { isPending } from "../route/step.ts";
 
 /** The latest reading of each task, in the order of work. It announces every change in how a task looks. */
-export class Board {
+export class TaskStates {
   readonly #emit: Emit;
   readonly #views = new Map<string, TaskView>();
   #readings = new Map<string, Reading>();
@@ -16,14 +16,14 @@ export class Board {
     return [...this.#readings.values()];
   }
 
-  /** The open tasks on the board that a survey no longer lists. */
+  /** The open tasks that a survey no longer lists. */
   missingFrom(survey: readonly Reading[]): string[] {
     const listed = new Set(survey.map(({ task }) => task.key));
     const open = this.readings.filter(({ step }) => isPending(step));
     return open.map(({ task }) => task.key).filter((key) => !listed.has(key));
   }
 
-  /** Takes a survey, except for the tasks that a worker knows better. */
+  /** Takes a survey, except for the tasks that a worker has observed more recently. */
   replace(survey: readonly Reading[], busy: ReadonlySet<string>): void {
     const before = this.#readings;
     this.#readings = new Map();

@@ -1,75 +1,71 @@
 import { LimitReached } from "../budget.ts";
 import type { Engine } from "../engine.ts";
-import type { Reading } from "../observer.ts";
-import { callsAgent, isMove, type Move, needsLane } from "../route/step.ts";
-import { RedTarget } from "../steps/target-health.ts";
+import type { Reading } from "../observe/observer.ts";
+import { type ActiveStep, callsAgent, isActive, needsLane } from "../route/step.ts";
+import { StepContext, type TaskLock } from "../steps/context.ts";
 import { perform } from "../steps/perform.ts";
-import { type Grip, Turn } from "../steps/context.ts";
-import type { Board } from "./task-states.ts";
+import { RedTarget } from "../steps/target-health.ts";
+import type { TaskStates } from "./task-states.ts";
 
-/** How often a free step may be repeated without effect. GitHub can take a moment to show a write. */
+/** How often a step without an agent may be repeated to no effect. A forge can take a moment to show a write. */
 const MAX_REPEATS = 5;
 const PAUSE = 500;
 
-export interface Driver extends Grip {
+export interface LaneLock extends TaskLock {
   /** The lane that the task holds, if it does. */
   lane(): number | undefined;
 }
 
-/** Observes, routes and acts on one claimed task, for as long as it can move. Returns its last reading. */
-export async function drive(engine: Engine, board: Board, key: string, driver: Driver): Promise<Reading | undefined> {
-  const { observer, allowance, clock } = engine;
+/** Observes, routes and acts on one claimed task, for as long as it can go on. Returns how it was last observed. */
+export async function workOnTask(
+  engine: Engine,
+  states: TaskStates,
+  key: string,
+  lock: LaneLock,
+): Promise<Reading | undefined> {
+  const { observer, memory, budget, clock } = engine;
   let [last, repeats] = ["", 0];
   for (;;) {
     const reading = await observer.read(key);
     if (!reading) return undefined;
     const { task, step } = reading;
-    if (!isMove(step)) return reading;
-    if ((needsLane(step) && driver.lane() === undefined) || (callsAgent(step) && allowance.refusal(key)))
-      return reading;
+    if (!isActive(step) || (needsLane(step) && lock.lane() === undefined) || budget.refusal(key, step)) return reading;
+    budget.admit(key, step);
 
-    // Steps that call an agent have budgets of their own.
+    // Steps that call an agent have attempt limits of their own.
     [last, repeats] = [step.kind, step.kind === last && !callsAgent(step) ? repeats + 1 : 0];
     if (repeats >= MAX_REPEATS) {
       const why = `Ralph took the step "${step.kind}" ${MAX_REPEATS} times, to no effect.`;
-      observer.park(task, { why, next: "See whether something else undoes it, then run Ralph again." });
+      memory.park(task, { why, next: "See whether something else undoes it, then run Ralph again." });
       return { ...reading, step: { kind: "wait", why } };
     }
-    board.set(reading, { working: true });
-    await act(new Turn(engine, reading, driver), step, driver.lane(), board);
+    states.set(reading, { working: true });
+    await act(new StepContext(engine, reading, lock), step, lock.lane(), states);
     if (step.kind === "finish") return { ...reading, step: { kind: "done", why: step.why } };
-    if (repeats > 0) await clock.sleep(PAUSE * repeats, driver.signal);
+    if (repeats > 0) await clock.sleep(PAUSE * repeats, lock.signal);
   }
 }
 
-async function act(turn: Turn, step: Move, lane: number | undefined, board: Board): Promise<void> {
-  const { engine, task, grip } = turn;
-  grip.signal.throwIfAborted();
+async function act(
+  context: StepContext<keyof Engine>,
+  step: ActiveStep,
+  lane: number | undefined,
+  states: TaskStates,
+): Promise<void> {
+  const { ports, task, lock } = context;
+  lock.signal.throwIfAborted();
   try {
-    await announced(turn, { step: step.kind, why: step.why, lane }, () => perform(turn, step));
+    await context.announce({ step: step.kind, why: step.why, lane }, () => perform(context, step));
   } catch (error) {
-    if (error instanceof RedTarget && engine.watch) {
-      engine.emit({ type: "notice", level: "warn", task: task.key, text: error.message });
+    if (error instanceof RedTarget && ports.watch) {
+      ports.emit({ type: "notice", level: "warn", task: task.key, text: error.message });
       // Every other task would spend its attempts in the same way. One that is filed from now on may be the cure.
-      const others = board.readings.filter((other) => callsAgent(other.step)).map((other) => other.task);
+      const others = states.readings.filter((other) => callsAgent(other.step)).map((other) => other.task);
       const reason = { why: error.summary, next: `Mend ${task.target.name}. Ralph goes on when it moves.` };
-      for (const victim of [...others, task]) engine.observer.park({ ...victim, target: task.target }, reason);
-    } else if (!(error instanceof LimitReached) || grip.signal.aborted) {
-      // Where another lane took the last iteration, the next reading finds that out.
+      for (const held of [...others, task]) ports.memory.park({ ...held, target: task.target }, reason);
+    } else if (!(error instanceof LimitReached) || lock.signal.aborted) {
+      // Where another lane took the last iteration, the next observation finds that out.
       throw error;
     }
-  }
-}
-
-export async function announced<T>(
-  { engine, task }: Turn,
-  start: { step: string; why: string; lane?: number },
-  work: () => Promise<T>,
-): Promise<T> {
-  engine.emit({ type: "step-started", task: task.key, ...start });
-  try {
-    return await work();
-  } finally {
-    engine.emit({ type: "step-ended", task: task.key, step: start.step });
   }
 }

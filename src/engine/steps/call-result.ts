@@ -1,17 +1,17 @@
 import { bound } from "../../text/bound.ts";
-import { readReport, type Report } from "../../model/answer.ts";
+import { readReport, type AgentReport } from "../../model/answer.ts";
 import type { Policy } from "../../model/policy.ts";
 import type { Answer } from "../../model/ports.ts";
 import { type Failure, type Progress, withAttempt, type Work } from "../../model/progress.ts";
 import { MESSAGE_LIMIT } from "./agent-call.ts";
 
 /** A call in a writing mode, and what it left. */
-export interface Result {
+export interface CallResult {
   answer: Answer;
   work: Work;
   /** This call changed the files. */
   changed: boolean;
-  /** The files inside submodules that it changed, in vain. */
+  /** The files inside submodules that it changed. No commit can hold those edits. */
   dropped: string[];
   /** All the work so far amounts to nothing against the target. */
   empty: boolean;
@@ -25,10 +25,10 @@ const droppedEdits = (paths: string[]): string =>
   "Leave the submodules as they are. If the task cannot be done without changing one, say that it is blocked, and why.";
 
 /** What a call in a writing mode means for the task's progress. */
-export function judge(progress: Progress, result: Result, policy: Policy): Partial<Progress> {
+export function progressAfterCall(progress: Progress, result: CallResult, policy: Policy): Partial<Progress> {
   const { answer, work, changed, dropped, empty, at, id } = result;
   const { mode } = work;
-  const report: Report = answer.kind === "answered" ? readReport(answer.message, policy.promise) : { text: "" };
+  const report: AgentReport = answer.kind === "answered" ? readReport(answer.message, policy.promise) : { text: "" };
   const summary = bound(report.text, MESSAGE_LIMIT);
   const ended = (finished: boolean, failure?: Failure): Partial<Progress> => ({
     work: empty && work.sealed && !finished ? undefined : { ...work, finished, summary },

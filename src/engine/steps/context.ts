@@ -1,11 +1,11 @@
 import { LeaseLost } from "../../errors.ts";
-import type { Engine, Parts } from "../engine.ts";
 import type { Lease } from "../../model/ports.ts";
 import type { Progress } from "../../model/progress.ts";
 import type { Commit, Task } from "../../model/task.ts";
+import type { Engine } from "../engine.ts";
 
 /** What a runner holds while it works on a task. */
-export interface Grip {
+export interface TaskLock {
   lease: Lease;
   /** Aborted when the run stops or the lease is lost. */
   signal: AbortSignal;
@@ -13,17 +13,22 @@ export interface Grip {
   leaveLane(): void;
 }
 
-/** One step on one task. */
-export class Turn {
-  readonly engine: Engine;
+/** The ports that every step has, and those that it names. */
+export type Ports<Used extends keyof Engine = never> = Pick<Engine, "store" | "clock" | "emit" | Used>;
+
+export type WorktreePorts = "repository" | "workspace";
+
+/** One step on one task. `Used` names the ports that the step may use. */
+export class StepContext<Used extends keyof Engine = never> {
   readonly task: Task;
-  readonly grip: Grip;
   #progress: Progress;
 
-  constructor(engine: Engine, { task, progress }: { task: Task; progress: Progress }, grip: Grip) {
-    this.engine = engine;
+  constructor(
+    readonly ports: Ports<Used>,
+    { task, progress }: { task: Task; progress: Progress },
+    readonly lock: TaskLock,
+  ) {
     this.task = task;
-    this.grip = grip;
     this.#progress = progress;
   }
 
@@ -31,49 +36,61 @@ export class Turn {
     return this.#progress;
   }
 
-  /** Saves the changes as one write. */
+  /** Saves changes to the task's progress as one write. */
   update(changes: Partial<Progress>): Promise<void> {
     return this.replace({ ...this.#progress, ...changes });
   }
 
-  /** Runners on one machine share the store, so one that stalled and was overtaken must not save over the other's work. */
+  /** Runners on one machine share the store, so one that stalled and lost its claim must not save over the other's work. */
   async replace(progress: Progress): Promise<void> {
-    const { engine, task } = this;
+    const { ports, task } = this;
     const [known, own] = [this.#progress.work?.commit, progress.work?.commit];
-    if ((await engine.store.load(task.key)).work?.commit !== known) {
-      if (own && own !== known) await shelve(engine, task, own);
+    if ((await ports.store.load(task.key)).work?.commit !== known) {
+      if (own && own !== known) await shelve(ports, task, own, "another runner took over");
       throw new LeaseLost(`Another runner has taken over ${task.name}.`);
     }
     this.#progress = progress;
-    await engine.store.save(task.key, progress);
+    await ports.store.save(task.key, progress);
   }
 
   /** Every write that others can see goes through here, so that a runner that lost its lease stops writing. */
   async write<T>(effect: () => Promise<T>): Promise<T> {
-    this.grip.signal.throwIfAborted();
-    await this.grip.lease.confirm();
+    this.lock.signal.throwIfAborted();
+    await this.lock.lease.confirm();
     return effect();
   }
 
   /** An id for a note or an escalation. A task gets at most one of each kind at a time. */
   newId(kind: string): string {
-    return `${kind}-${this.engine.clock.now().toString(36)}-${this.task.change?.notes.length ?? 0}`;
+    return `${kind}-${this.ports.clock.now().toString(36)}-${this.task.change?.notes.length ?? 0}`;
   }
 
-  /** Drops saved work that the task has no use for, and keeps it on a branch for people. */
-  async shelveWork(): Promise<void> {
+  /** Drops the task's saved work, and keeps it on a branch for people. `because` is a clause that says why. */
+  async shelveWork(because: string): Promise<void> {
     const { work } = this.#progress;
     if (!work) return;
-    if (work.commit !== this.task.change?.head) await shelve(this.engine, this.task, work.commit);
+    if (work.commit !== this.task.change?.head) await shelve(this.ports, this.task, work.commit, because);
     await this.update({ work: undefined });
+  }
+
+  /** Runs `work` between the events that mark a step's start and end. */
+  async announce<T>(start: { step: string; why: string; lane?: number }, work: () => Promise<T>): Promise<T> {
+    const { emit } = this.ports;
+    emit({ type: "step-started", task: this.task.key, ...start });
+    try {
+      return await work();
+    } finally {
+      emit({ type: "step-ended", task: this.task.key, step: start.step });
+    }
   }
 }
 
 export async function shelve(
-  { store, emit }: Pick<Parts, "store" | "emit">,
+  { store, emit }: Pick<Engine, "store" | "emit">,
   { key, name }: Pick<Task, "key" | "name">,
   commit: Commit,
+  because: string,
 ): Promise<void> {
-  const text = `Work on ${name} that was overtaken is kept on the branch ${await store.shelve(key, commit)}.`;
+  const text = `Work on ${name} is set aside on the branch ${await store.shelve(key, commit)}, because ${because}.`;
   emit({ type: "notice", level: "warn", task: key, text });
 }

@@ -1,19 +1,24 @@
 import type { Findings } from "../route/step.ts";
 import type { Note } from "../../model/task.ts";
-import type { Turn } from "./context.ts";
-import { write } from "./edit-files.ts";
+import type { StepContext } from "./context.ts";
+import { type EditPorts, editFiles } from "./edit-files.ts";
 
-export async function fix(turn: Turn, mode: "fix" | "fix-bot", { notes, checks, gate }: Findings): Promise<void> {
-  const { backlog, ci } = turn.engine.source;
+export async function fix(
+  context: StepContext<EditPorts | "backlog" | "ci">,
+  mode: "fix" | "fix-bot",
+  { notes, checks, gate }: Findings,
+): Promise<void> {
+  const { backlog, ci } = context.ports;
   const findings = notes.map(describeNote);
   for (const check of checks)
     findings.push(`The CI check "${check.name}" failed:\n${(await ci?.explain(check)) ?? ""}`);
-  if (gate !== undefined) findings.push(`With ${turn.task.target.name} merged in, the gate failed:\n${gate}`);
+  if (gate !== undefined) findings.push(`With ${context.task.target.name} merged in, the gate failed:\n${gate}`);
   // CI and the gate saw the change together with the target, so the agent must too. And saved work that failed the gate
   // may hold a target that has been mended since.
-  const withTarget = checks.length > 0 || gate !== undefined || turn.progress.history.at(-1)?.failure?.cause === "gate";
+  const withTarget =
+    checks.length > 0 || gate !== undefined || context.progress.history.at(-1)?.failure?.cause === "gate";
   const answers = notes.map(({ id }) => id);
-  await write(turn, { mode, brief: await backlog.brief(turn.task), withTarget, findings, answers });
+  await editFiles(context, { mode, brief: await backlog.brief(context.task), withTarget, findings, answers });
 }
 
 const describeNote = (note: Note): string =>

@@ -1,51 +1,59 @@
 import { UserError } from "../../errors.ts";
-import type { Move } from "../route/step.ts";
-import type { Turn } from "./context.ts";
+import type { Engine } from "../engine.ts";
+import type { ActiveStep } from "../route/step.ts";
+import type { StepContext } from "./context.ts";
 import { escalate } from "./escalate.ts";
 import { finish } from "./finish.ts";
 import { fix } from "./fix.ts";
-import { land } from "../land/land.ts";
-import { plan } from "./plan-round.ts";
+import { landChange } from "./land-change.ts";
+import { planRound } from "./plan-round.ts";
 import { publish } from "./publish.ts";
-import { rerun } from "./rerun-checks.ts";
+import { rebase } from "./rebase.ts";
+import { rerunChecks } from "./rerun-checks.ts";
 import { askBot, post, review } from "./review.ts";
-import { update } from "./update-branch.ts";
-import { write } from "./edit-files.ts";
+import { updateBranch } from "./update-branch.ts";
+import { editFiles } from "./edit-files.ts";
 
-export async function perform(turn: Turn, step: Move): Promise<void> {
-  const { task } = turn;
-  const { backlog, forge } = turn.engine.source;
+export async function perform(context: StepContext<keyof Engine>, step: ActiveStep): Promise<void> {
+  const { task } = context;
+  const { backlog, forge } = context.ports;
   switch (step.kind) {
     case "implement":
     case "merge":
-      return write(turn, { mode: step.kind, brief: await backlog.brief(task), withTarget: true });
+      return editFiles(context, { mode: step.kind, brief: await backlog.brief(task), withTarget: true });
     case "fix":
     case "fix-bot":
-      return fix(turn, step.kind, step.findings);
+      return fix(context, step.kind, step.findings);
     case "plan":
-      return plan(turn);
+      return planRound(context);
     case "publish":
-      return publish(turn, step.work);
+      return publish(context, step.work);
     case "review":
-      return review(turn, step.change);
+      return review(context, step.change);
     case "ask-bot":
-      return askBot(turn, step.change);
+      return askBot(context, step.change);
     case "post":
-      return post(turn, step.note);
+      return post(context, step.note);
     case "rerun":
-      return rerun(turn, step.change, step.failed);
+      return rerunChecks(context, step.change, step.failed);
     case "ready":
-      return turn.write(() => forge.markReady(task));
+      return context.write(() => forge.markReady(task));
     case "update":
-      return update(turn, step.change);
+      return updateBranch(context, step.change);
     case "land":
-      return land(turn, step.change);
+      return landChange(context, step.change);
+    case "dequeue":
+      return context.write(() => forge.dequeue(task));
+    case "shelve":
+      return context.shelveWork(step.because);
+    case "rebase":
+      return rebase(context, step);
     case "finish":
-      return finish(turn, step.change);
+      return finish(context, step.change);
     case "unblock":
-      return turn.write(() => backlog.unblock(task));
+      return context.write(() => backlog.unblock(task));
     case "escalate":
-      return escalate(turn, step);
+      return escalate(context, step);
     case "halt":
       throw new UserError(step.why, step.next);
   }

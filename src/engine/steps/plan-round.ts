@@ -1,21 +1,23 @@
 import { bound } from "../../text/bound.ts";
 import { readReport } from "../../model/answer.ts";
 import { DIFF_LIMIT } from "../../model/prompt.ts";
-import type { Turn } from "./context.ts";
-import { charged, consult, MESSAGE_LIMIT, recordFailure } from "./agent-call.ts";
+import type { StepContext, WorktreePorts } from "./context.ts";
+import { type AgentPorts, asAttempt, askAgent, MESSAGE_LIMIT, recordFailure } from "./agent-call.ts";
 
 /** Has the agent plan the next round of a prompt. */
-export async function plan(turn: Turn): Promise<void> {
-  const { engine, task } = turn;
-  const { work, history, attempts } = turn.progress;
+export async function planRound(context: StepContext<AgentPorts | WorktreePorts | "backlog">): Promise<void> {
+  const { ports, task } = context;
+  const { work, history, attempts } = context.progress;
   const facts = {
-    brief: await engine.source.backlog.brief(task),
-    diff: work && (await engine.repository.diff(task.target.head, work.commit, DIFF_LIMIT)),
+    brief: await ports.backlog.brief(task),
+    diff: work && (await ports.repository.diff(task.target.head, work.commit, DIFF_LIMIT)),
     history,
   };
-  const answer = await charged(turn, "plan", () => consult(turn, "plan", work?.commit ?? task.target.head, facts));
-  if (answer.kind === "failed") return recordFailure(turn, "plan", { cause: answer.cause, text: answer.why });
-  await turn.update({
+  const answer = await asAttempt(context, "plan", () =>
+    askAgent(context, "plan", work?.commit ?? task.target.head, facts),
+  );
+  if (answer.kind === "failed") return recordFailure(context, "plan", { cause: answer.cause, text: answer.why });
+  await context.update({
     plan: bound(readReport(answer.message).text, MESSAGE_LIMIT),
     attempts: { ...attempts, plan: 0 },
   });

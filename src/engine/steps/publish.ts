@@ -1,63 +1,72 @@
 import { readSubject } from "../../model/answer.ts";
+import type { Pushed } from "../../model/ports.ts";
 import type { OwnNote, Work } from "../../model/progress.ts";
-import { type Commit, openChange, publishedHead } from "../../model/task.ts";
-import type { Turn } from "./context.ts";
-import { sendBack, verify } from "./finalize-commit.ts";
+import { openChange, publishedHead } from "../../model/task.ts";
+import type { StepContext } from "./context.ts";
+import { OVERTAKEN } from "./edit-files.ts";
+import { type CommitPorts, sendBack, commitAndGate } from "./finalize-commit.ts";
 import { saveDraft, startingPoint } from "./starting-point.ts";
 
 /** Gates finished work, pushes it, and opens the change or answers its findings. */
-export async function publish(turn: Turn, finished: Work): Promise<void> {
-  const { engine, task } = turn;
-  const { repository, source } = engine;
+export async function publish(context: StepContext<CommitPorts | "backlog" | "forge">, finished: Work): Promise<void> {
+  const { ports, task } = context;
+  const { repository } = ports;
   const [change, head] = [openChange(task), publishedHead(task)];
   const pushed = finished.sealed && head !== undefined && (await repository.contains(head, finished.commit));
   // Another runner has opened a change of its own, or the change that this was to mend has gone.
   const overtaken = finished.mode === "implement" ? change && !pushed : !change;
-  if (overtaken) return turn.shelveWork();
+  if (overtaken) return context.shelveWork(OVERTAKEN);
 
-  const current = pushed ? finished : await catchUp(turn, finished);
+  const current = pushed ? finished : await catchUp(context, finished);
   // What an open change holds already gets its gate before it lands.
-  const work = pushed && change ? current : current && (await verify(turn, current));
+  const work = pushed && change ? current : current && (await commitAndGate(context, current));
   if (!work) return;
   if (!change && (await repository.changedPaths(task.target.head, work.commit)).length === 0) {
-    await turn.write(() => source.backlog.close(task));
-    return engine.store.remove(task.key);
+    await context.write(() => ports.backlog.close(task));
+    return ports.store.remove(task.key);
   }
-  if (!pushed && !(await push(turn, work.commit))) return;
+  if (!pushed && !(await wasPushed(context, await pushWork(context, work)))) return;
 
   const { body } = readSubject(work.summary);
-  if (!change) await turn.write(() => source.forge.open(task, body));
-  await turn.update({ work: undefined, attempts: {}, rounds: 0, unsent: response(turn, work, body) });
+  if (!change) await context.write(() => ports.forge.open(task, body, context.progress.basis));
+  await context.update({ work: undefined, attempts: {}, rounds: 0, unsent: response(context, work, body) });
 }
 
-/** False where the branch has moved or the forge refuses. */
-export async function push(turn: Turn, commit: Commit): Promise<boolean> {
-  const pushed = await turn.write(() => turn.engine.source.forge.push(turn.task, commit));
+/** Notes the push first, so that work which a person removes from the branch is never taken for work to push again. */
+export async function pushWork(context: StepContext<"forge">, work: Work): Promise<Pushed> {
+  await context.update({ work: { ...work, pushing: true } });
+  const pushed = await context.write(() => context.ports.forge.push(context.task, work.commit));
+  if (pushed.kind !== "done") await context.update({ work: { ...work, pushing: undefined } });
+  return pushed;
+}
+
+/** False where the branch has moved. A push that the forge refuses also escalates the task. */
+export async function wasPushed(context: StepContext, pushed: Pushed): Promise<boolean> {
   if (pushed.kind === "refused") {
-    await turn.update({ escalation: { id: turn.newId("escalation"), why: pushed.why, details: pushed.next } });
+    await context.update({ escalation: { id: context.newId("escalation"), why: pushed.why, details: pushed.next } });
   }
   return pushed.kind === "done";
 }
 
 /** Merges in what people pushed to the branch while the agent worked. */
-async function catchUp(turn: Turn, work: Work): Promise<Work | undefined> {
-  const { engine, task } = turn;
+async function catchUp(context: StepContext<"repository">, work: Work): Promise<Work | undefined> {
+  const { ports, task } = context;
   const head = publishedHead(task);
   if (head === undefined || (head === work.onto && head !== work.commit)) return work;
-  const start = await startingPoint(engine.repository, { work, head, target: task.target.head, withTarget: false });
+  const start = await startingPoint(ports.repository, { work, head, target: task.target.head, withTarget: false });
   const paths = start.conflicts.map(({ path }) => path);
-  const saved = await saveDraft(engine.repository, start, task.name);
-  const merged = { ...work, ...saved, onto: head, conflicts: [...work.conflicts, ...paths] };
+  const saved = await saveDraft(ports.repository, start, task.name);
+  const merged = { ...work, ...saved, onto: head, pushing: undefined, conflicts: [...work.conflicts, ...paths] };
   if (paths.length === 0) return merged;
-  return sendBack(turn, merged, {
+  return sendBack(context, merged, {
     cause: "refused",
     text: "Someone pushed to the branch, and their commits conflict.",
   });
 }
 
-function response(turn: Turn, work: Work, text: string): OwnNote | undefined {
+function response(context: StepContext, work: Work, text: string): OwnNote | undefined {
   if (work.mode !== "fix" && work.mode !== "fix-bot") return undefined;
   const { commit, answers, onto } = work;
   const bot = work.mode === "fix-bot";
-  return { kind: "response", id: turn.newId("response"), commit, answers, changed: commit !== onto, bot, text };
+  return { kind: "response", id: context.newId("response"), commit, answers, changed: commit !== onto, bot, text };
 }

@@ -8,7 +8,7 @@ export interface StartingPoint extends Draft {
   conflicts: Conflict[];
 }
 
-export interface Ingredients {
+export interface Inputs {
   work?: Work;
   /** The head of the task's branch. */
   head?: Commit;
@@ -22,7 +22,7 @@ export interface Ingredients {
  */
 export async function startingPoint(
   repository: Repository,
-  { work, head, target, withTarget }: Ingredients,
+  { work, head, target, withTarget }: Inputs,
 ): Promise<StartingPoint> {
   const tip = work?.commit ?? head ?? target;
   const saved = await repository.read(tip);

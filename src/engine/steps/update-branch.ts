@@ -1,20 +1,24 @@
 import { shortCommit } from "../../text/units.ts";
 import type { Change } from "../../model/task.ts";
-import type { Turn } from "./context.ts";
-import { gate } from "./gate.ts";
-import { push } from "./publish.ts";
-import { mergeSubject, sign } from "./finalize-commit.ts";
+import type { StepContext } from "./context.ts";
+import { gate } from "../../evidence/gate.ts";
+import { wasPushed } from "./publish.ts";
+import { recordBasis } from "./rebase.ts";
+import { type CommitPorts, mergeSubject, sign } from "./finalize-commit.ts";
 
 /** Merges the target into an approved change. The merge is clean, so the verdict carries over to it. */
-export async function update(turn: Turn, { head }: Change): Promise<void> {
-  const { engine, task } = turn;
-  const { tree } = await engine.repository.merge(task.target.head, head);
-  const commit = await sign(turn, { tree, parents: [head, task.target.head] }, mergeSubject(task));
-  const outcome = await gate(turn, commit);
-  if (!outcome.passed) return turn.update({ failedGate: { head, output: outcome.output } });
-  if (!(await push(turn, commit))) return;
+export async function updateBranch(context: StepContext<CommitPorts | "forge">, { head }: Change): Promise<void> {
+  const { ports, task } = context;
+  const { tree } = await ports.repository.merge(task.target.head, head);
+  const commit = await sign(context, { tree, parents: [head, task.target.head] }, mergeSubject(task));
+  const outcome = await gate(context, commit);
+  if (!outcome.passed) return context.update({ failedGate: { head, output: outcome.output } });
+  await recordBasis(context);
+  const pushed = await context.write(() => ports.forge.push(task, commit));
+  if (!(await wasPushed(context, pushed))) return;
   const text = `This is the approved ${shortCommit(head)} with ${task.target.name} merged in cleanly.`;
-  await turn.update({
-    unsent: { kind: "verdict", id: turn.newId("verdict"), commit, approved: true, text, bot: false },
+  const verdict = { commit, approved: true, revision: task.revision, text, bot: false };
+  await context.update({
+    unsent: { kind: "verdict", id: context.newId("verdict"), ...verdict },
   });
 }

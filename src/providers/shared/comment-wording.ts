@@ -49,6 +49,7 @@ export class Wording {
 
   note(note: OwnNote): string {
     const marker = noteMarker(note);
+    if (note.kind === "notice") return paragraphs(marker, headline("please note."), this.markdown(note.text, 4000));
     const commit = shortCommit(note.commit);
     const verdict = note.kind === "verdict" && (note.approved ? `approved ${commit}.` : `${commit} needs changes.`);
     const response = note.kind === "response" && note.changed ? `answered in ${commit}.` : "answered with no change.";

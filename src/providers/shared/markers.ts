@@ -9,13 +9,14 @@ import { parseJson } from "../../text/parse.ts";
 export const UNLINKED = "<!-- RALPH-UNLINKED -->";
 
 const FIRST_LINE =
-  /^\s*<!-- RALPH-(REVIEW: (?:APPROVED|REQUEST_CHANGES)|FIX(?:-BOT)?: RESPONSE|ESCALATE) -->[ \t\r]*\n?/;
+  /^\s*<!-- RALPH-(REVIEW: (?:APPROVED|REQUEST_CHANGES)|FIX(?:-BOT)?: RESPONSE|ESCALATE|NOTICE) -->[ \t\r]*\n?/;
 const SECOND_LINE = /^<!-- ralph (\{.*\}) -->[ \t\r]*\n?/;
 
 const Details = z.object({
   version: z.literal(1),
   id: z.string(),
   commit: z.string().optional(),
+  revision: z.string().optional(),
   answers: z.array(z.string()).optional(),
   changed: z.boolean().optional(),
 });
@@ -27,9 +28,10 @@ const lines = (marker: string, details: Omit<Details, "version">): string =>
     .replaceAll(">", "\\u003e")} -->`;
 
 export function noteMarker(note: OwnNote): string {
+  if (note.kind === "notice") return lines("NOTICE", { id: note.id });
   const { id, commit } = note;
   if (note.kind === "verdict")
-    return lines(`REVIEW: ${note.approved ? "APPROVED" : "REQUEST_CHANGES"}`, { id, commit });
+    return lines(`REVIEW: ${note.approved ? "APPROVED" : "REQUEST_CHANGES"}`, { id, commit, revision: note.revision });
   return lines(`${note.bot ? "FIX-BOT" : "FIX"}: RESPONSE`, {
     id,
     commit,
@@ -54,12 +56,13 @@ export function readMarker(comment: { id: string; body: string }, earlier: reado
   const rest = comment.body.slice(first.length);
   const [second = "", json = ""] = SECOND_LINE.exec(rest) ?? [];
   const details = Details.safeParse(parseJson(json)).data;
-  const { id = comment.id, commit } = details ?? {};
+  const { id = comment.id, commit, revision } = details ?? {};
   const text = fromInertMarkdown(rest.slice(second.length).trim().replace(HEADLINE, "")).trim();
 
   if (marker === "ESCALATE") return { kind: "escalation", id, text };
+  if (marker === "NOTICE") return { kind: "notice", id, text };
   if (marker.startsWith("REVIEW")) {
-    return { kind: "verdict", id, text, commit, approved: marker.endsWith("APPROVED"), bot: false };
+    return { kind: "verdict", id, text, commit, revision, approved: marker.endsWith("APPROVED"), bot: false };
   }
   const bot = marker.startsWith("FIX-BOT");
   const answers =

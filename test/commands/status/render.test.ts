@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { route } from "../../../src/engine/route/task.ts";
+import { routeTask } from "../../../src/engine/route/task.ts";
 import { renderStatus } from "../../../src/commands/status/render.ts";
 import { taskStatus } from "../../../src/commands/status/snapshot.ts";
 import { noPaint } from "../../../src/ui/terminal/style.ts";
@@ -7,7 +7,7 @@ import { check, type Facts, policy, situation, verdict } from "../../engine/situ
 
 function status(number: number, title: string, facts: Facts, holder?: string) {
   const now = situation({ ...facts, task: { ...facts.task, name: `#${number}`, title } });
-  return taskStatus({ ...now, step: route(now, policy) }, holder, true);
+  return taskStatus({ ...now, step: routeTask(now, policy) }, holder, true);
 }
 
 test("each task is shown with its change and why it waits, those that need a person first", () => {

@@ -92,9 +92,9 @@ test("checks are expected only where something shows that CI exists", async () =
   const issue = repo.openIssue();
   const pull = propose(issue);
   const source = await open();
-  expect((await taskOf(source, issue)).change?.expectsChecks).toBe(false);
+  expect((await taskOf(source, issue)).change?.uncertainChecks).toEqual([]);
   repo.ci.report(repo.head()!, { context: "jenkins", state: "FAILURE" });
-  expect((await taskOf(source, issue)).change?.expectsChecks).toBe(true);
+  expect((await taskOf(source, issue)).change?.uncertainChecks).toHaveLength(1);
   expect(shown(await source.ci!.checksOn(repo.head()!))).toEqual(["jenkins failed"]);
 
   repo.ci.report(pull.head, { context: "jenkins", state: "ERROR", description: "Out of disk" });

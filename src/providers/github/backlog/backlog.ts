@@ -1,7 +1,7 @@
 import type { Backlog } from "../../../model/ports.ts";
 import type { Attempt, Escalation } from "../../../model/progress.ts";
-import { closedNoteId } from "../../../engine/route/task.ts";
-import { type Brief, type Commit, openChange, type Task } from "../../../model/task.ts";
+import { type Brief, closedNoteId, type Commit, openChange, type Task } from "../../../model/task.ts";
+import { fingerprint } from "../../../text/names.ts";
 import type { Connection } from "../connect.ts";
 import { IssueWriter } from "../write/issue-writer.ts";
 import { postOnce } from "../write/task-comment.ts";
@@ -102,7 +102,18 @@ export class IssueBacklog implements Backlog {
       const { number, title, url, closed } = issue;
       const dependencies = [...entry.dependencies.map(dependencyOn), ...(children.get(number) ?? [])];
       const names = { key: keyOf(number), id: String(number), name: nameOf(issue) };
-      return { ...names, title, url, closed, hold, dependencies, target, branch, change };
+      return {
+        ...names,
+        title,
+        url,
+        closed,
+        revision: fingerprint(title, issue.body),
+        hold,
+        dependencies,
+        target,
+        branch,
+        change,
+      };
     });
   }
 }

@@ -97,7 +97,7 @@ export class IssueAssessor {
     if (!pull || superseded || otherFeature(this.scope, issue)) return undefined;
     const head = tip?.commit;
     if (pull.closed || tip?.commit !== pull.headRefOid)
-      return changeOf(pull, { trust, head, checks: [], expectsChecks: false });
+      return changeOf(pull, { trust, head, checks: [], uncertainChecks: [] });
     const rules = await this.rules(target);
     return changeOf(pull, {
       trust,

@@ -30,7 +30,7 @@ export class CheckReader {
     tip: CheckedCommit,
     target: TargetBranch,
     required: readonly string[],
-  ): Promise<Pick<Change, "checks" | "expectsChecks">> {
+  ): Promise<Pick<Change, "checks" | "uncertainChecks">> {
     const workflows = target.workflows ? await this.#triggers.forceFetch(target.workflows) : [];
     const byWorkflow = workflows.some((triggers) => startsFor(triggers, pull.headRefName, pull.baseRefName));
     // Such a workflow may have skipped its jobs while the pull request was a draft, which looks like passing.
@@ -47,7 +47,8 @@ export class CheckReader {
     const onTarget = (target.tip?.contexts ?? [])
       .map(attemptOf)
       .filter(({ event }) => !event || (event !== "dynamic" && workflows.length === 0));
-    return { checks, expectsChecks: byWorkflow || checksOf(onTarget, required, ignoreChecks).length > 0 };
+    const hasCi = byWorkflow || checksOf(onTarget, required, ignoreChecks).length > 0;
+    return { checks, uncertainChecks: hasCi && checks.length === 0 ? ["the project's CI"] : [] };
   }
 
   async ofCommit(tip: CheckedCommit): Promise<Check[]> {

@@ -73,13 +73,18 @@ export class FeaturePulls implements Features {
       target,
       rules.requiredChecks,
     );
-    const { checks, expectsChecks, objection, draft } = changeOf(pull, { trust, head: tip.commit, rules, ...watched });
+    const { checks, uncertainChecks, objection, draft } = changeOf(pull, {
+      trust,
+      head: tip.commit,
+      rules,
+      ...watched,
+    });
     const objections = [
       upstream.repository.canPush === false
         ? `${upstream.viewer} may not merge into ${upstream.repository.name}.`
         : objection,
       draft && "Its pull request is a draft.",
-      expectsChecks && checks.length === 0 && "CI has not reported on it.",
+      uncertainChecks.length > 0 && "CI has not reported on it.",
     ];
     return {
       name: featureBranch(label),

@@ -6,7 +6,7 @@ import { mayOpenPull, type Trust } from "../trust/maintainers.ts";
 import { notesOn, latestDecisions, activeEscalation } from "./notes.ts";
 import type { BranchRules } from "./branch-rules.ts";
 
-export interface PullFacts extends Pick<Change, "checks" | "expectsChecks"> {
+export interface PullFacts extends Pick<Change, "checks" | "uncertainChecks"> {
   /** The commit that the pull request's branch is at. */
   head?: string;
   trust: Trust;
@@ -46,7 +46,7 @@ function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: PullFacts):
 }
 
 export function changeOf(pull: Pull, facts: PullFacts): Change {
-  const { trust, head, checks, expectsChecks } = facts;
+  const { trust, head, checks, uncertainChecks } = facts;
   // Ralph lifts the label only where an escalation put it there.
   const flagged =
     hasLabel(pull, NEEDS_REVIEW) && activeEscalation(pull.comments, pull, NEEDS_REVIEW, trust) !== undefined;
@@ -61,7 +61,7 @@ export function changeOf(pull: Pull, facts: PullFacts): Change {
     flagged,
     notes: notesOn(pull, trust),
     checks,
-    expectsChecks,
+    uncertainChecks,
     mergeability: mergeabilityOf(pull, head),
     objection: objectionTo(pull, flagged, facts),
   };

@@ -3,9 +3,9 @@ import type { OwnNote } from "../../../model/progress.ts";
 import type { Commit, Task } from "../../../model/task.ts";
 import type { AssessedIssue } from "../backlog/issue-to-task.ts";
 import type { IssueCache } from "../backlog/issue-cache.ts";
-import { ignoreStatus } from "../client/faults.ts";
+import { ignoreStatus, isRefusal } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
-import { ResolveThread } from "../graphql/operations.ts";
+import { Dequeue, ResolveThread } from "../graphql/operations.ts";
 import { Wording } from "../../shared/comment-wording.ts";
 import { merge } from "./merge.ts";
 import { COPILOT } from "./notes.ts";
@@ -68,6 +68,17 @@ export class PullForge implements Forge {
 
   merge(task: Task, landing: Landing): Promise<Merged> {
     return merge(this.connection, this.cache, task, landing);
+  }
+
+  async dequeue(task: Task): Promise<void> {
+    const { id } = await this.cache.pullOf(task);
+    // GitHub refuses where the pull request has left the queue meanwhile, and the next read shows what became of it.
+    await this.connection.client
+      .write(({ graphql }) => graphql(Dequeue, { id }))
+      .catch((error: unknown) => {
+        if (!isRefusal(error)) throw error;
+      });
+    this.cache.expectWrite(task, ({ pull }) => !pull?.isInMergeQueue);
   }
 
   async deleteBranch(task: Task): Promise<void> {

@@ -185,6 +185,14 @@ export const Enqueue = operation<Types.EnqueueMutation, Types.EnqueueMutationVar
   }
 `);
 
+export const Dequeue = operation<Types.DequeueMutation, Types.DequeueMutationVariables>(/* GraphQL */ `
+  mutation Dequeue($id: ID!) {
+    dequeuePullRequest(input: { id: $id }) {
+      clientMutationId
+    }
+  }
+`);
+
 export const ResolveThread = operation<Types.ResolveThreadMutation, Types.ResolveThreadMutationVariables>(
   /* GraphQL */ `
     mutation ResolveThread($id: ID!) {

@@ -3,6 +3,7 @@ import type { Backlog } from "../../../model/ports.ts";
 import { type Attempt, type Escalation, unreported } from "../../../model/progress.ts";
 import type { Brief, Commit, Task } from "../../../model/task.ts";
 import { oneLine } from "../../../text/bound.ts";
+import { fingerprint } from "../../../text/names.ts";
 import { escalationComments, recordEscalation, escalationText } from "../forge/escalation.ts";
 import { recordMerged } from "../forge/forge.ts";
 import { noRecord } from "../forge/records.ts";
@@ -159,7 +160,8 @@ export class FileBacklog implements Backlog {
   }
 }
 
-const namesOf = ({ key, name, item }: CatalogTask): Pick<Task, "key" | "id" | "name" | "title"> => ({
+const namesOf = ({ key, name, item }: CatalogTask): Pick<Task, "key" | "id" | "name" | "title" | "revision"> => ({
+  revision: fingerprint(item.title, item.body),
   key,
   id: item.id,
   name,

@@ -44,7 +44,9 @@ export async function readChangeState(
 ): Promise<ChangeState> {
   const { key, closed, record, target } = task;
   const head = await lastPushed(context, record, task.refs);
-  const branch = { name: branchOf(key), head, spent: false };
+  const { actual, shown } = task.refs;
+  const workDiscarded = actual !== undefined && shown !== undefined && !(await isOn(context.git, actual, shown));
+  const branch = { name: branchOf(key), head, spent: false, workDiscarded };
   const stored = record.change;
   if (!stored || stored.state === "dropped") return { branch };
 
@@ -83,16 +85,17 @@ async function doneElsewhere(
   return head && (await isOn(context.git, head, landing.commit)) ? base : undefined;
 }
 
-const toChange = ({ number, head, base, notes }: StoredChange, landed?: Commit): Change => ({
+const toChange = ({ number, head, base, basis, notes }: StoredChange, landed?: Commit): Change => ({
   number,
   state: landed ? "merged" : "open",
   head,
   base,
   landed,
+  basis,
   notes,
   draft: false,
   flagged: false,
   checks: [],
-  expectsChecks: false,
+  uncertainChecks: [],
   mergeability: "clear",
 });

@@ -1,7 +1,7 @@
 import { isOn, readCommit } from "../../../git/commits.ts";
 import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
 import type { OwnNote } from "../../../model/progress.ts";
-import type { Commit, Task } from "../../../model/task.ts";
+import type { Basis, Commit, Task } from "../../../model/task.ts";
 import { moveBranch } from "./branches.ts";
 import type { BranchUpdate } from "./merge-with-edits.ts";
 import type { StoredChange } from "./records.ts";
@@ -31,6 +31,9 @@ export class LocalForge implements Forge {
   /** No change is ever a draft. */
   async markReady(): Promise<void> {}
 
+  /** No change is ever in a queue. */
+  async dequeue(): Promise<void> {}
+
   async push(task: Task, commit: Commit): Promise<Pushed> {
     const { actual, head } = await this.#branch(task);
     if (head !== commit && head !== task.branch.head) return { kind: "moved" };
@@ -44,7 +47,7 @@ export class LocalForge implements Forge {
     return pushed;
   }
 
-  async open(task: Task, summary: string): Promise<void> {
+  async open(task: Task, summary: string, basis: Basis | undefined): Promise<void> {
     const { head } = await this.#branch(task);
     if (!head) throw new Error(`${task.branch.name} has not been pushed.`);
     const base = this.context.target.name;
@@ -54,7 +57,16 @@ export class LocalForge implements Forge {
         ? {}
         : {
             published: head,
-            change: { number: (change?.number ?? 0) + 1, state: "open", base, head, summary, message, notes: [] },
+            change: {
+              number: (change?.number ?? 0) + 1,
+              state: "open",
+              base,
+              head,
+              summary,
+              message,
+              basis,
+              notes: [],
+            },
           },
     );
   }

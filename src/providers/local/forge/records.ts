@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { UserError } from "../../../errors.ts";
 import { ifMissing, namesIn } from "../../../files.ts";
-import { OwnNote } from "../../../model/progress.ts";
+import { OwnNote, StoredBasis } from "../../../model/progress.ts";
 
 const StoredNote = z.discriminatedUnion("kind", [
   ...OwnNote.options,
@@ -20,6 +20,7 @@ const StoredChange = z.object({
   summary: z.string(),
   /** The message of the change's first commit, which is in the project's style and has passed its hooks. */
   message: z.string(),
+  basis: StoredBasis.optional(),
   notes: z.array(StoredNote),
   /**
    * Written before the target moves, so that after a crash the target itself tells whether it did. `closes`: the same

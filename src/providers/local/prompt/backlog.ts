@@ -67,6 +67,8 @@ export class PromptBacklog implements Backlog {
       name: path ?? "prompt",
       title,
       closed,
+      // The key is made from the prompt's text, so another text is another task.
+      revision: key,
       hold,
       dependencies: [],
       target: { name: target.name, head },

@@ -677,6 +677,13 @@ export type EnqueueMutationVariables = Exact<{
 
 export type EnqueueMutation = { enqueuePullRequest: { clientMutationId: string | null } | null };
 
+export type DequeueMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type DequeueMutation = { dequeuePullRequest: { clientMutationId: string | null } | null };
+
 export type ResolveThreadMutationVariables = Exact<{
   id: string | number;
 }>;

@@ -1,15 +1,15 @@
-import type { Draft, Outcome, Workspace } from "../../model/ports.ts";
-import type { Commit } from "../../model/task.ts";
-import type { Turn } from "./context.ts";
+import type { Draft, Outcome, Workspace } from "../model/ports.ts";
+import type { Commit } from "../model/task.ts";
+import type { StepContext, WorktreePorts } from "../engine/steps/context.ts";
 
 /** Runs the gate on a commit's tree, unless that tree has passed before. */
-export async function gate({ engine, task, grip }: Turn, commit: Commit): Promise<Outcome> {
-  const { repository, workspace, emit } = engine;
+export async function gate({ ports, task, lock }: StepContext<WorktreePorts>, commit: Commit): Promise<Outcome> {
+  const { repository, workspace, emit } = ports;
   const { tree } = await repository.read(commit);
   if (await workspace.hasPassed(tree)) return { passed: true };
-  grip.signal.throwIfAborted();
+  lock.signal.throwIfAborted();
   emit({ type: "gate-started", task: task.key, tree });
-  const outcome = await runGate(workspace, { tree, parents: [commit] }, grip.signal);
+  const outcome = await runGate(workspace, { tree, parents: [commit] }, lock.signal);
   emit({
     type: "gate-ended",
     task: task.key,

@@ -1,0 +1,118 @@
+import picomatch from "picomatch";
+import type { TaskView } from "../../events.ts";
+import { CHECKS_SETTLE } from "../../model/policy.ts";
+import { noProgress, type Progress } from "../../model/progress.ts";
+import { isSettled, openChange, type Task } from "../../model/task.ts";
+import type { Parts } from "../engine.ts";
+import { findCycles } from "../route/dependency-cycles.ts";
+import type { Situation } from "../route/situation.ts";
+import { isActive, type Step } from "../route/step.ts";
+import { routeTask } from "../route/task.ts";
+import { RunMemory } from "../run-memory.ts";
+import { commitsToCompare, readGitFacts } from "./git-facts.ts";
+
+/** A task, and the step that routing chose for it. */
+export interface Reading {
+  task: Task;
+  progress: Progress;
+  step: Step;
+}
+
+/** Gathers each task's situation and routes it. It writes nothing, so `status` and a dry run use it too. */
+export class Observer {
+  readonly #isProtected: (path: string) => boolean;
+  readonly #waits = new Map<string, { phase: string; since: number; clearAt: number }>();
+  #cycles = new Map<string, string[]>();
+
+  constructor(
+    private readonly ports: Pick<Parts, "source" | "store" | "repository" | "policy" | "clock">,
+    private readonly memory = new RunMemory(),
+  ) {
+    const matches = picomatch([...ports.policy.protect], { dot: true, nocase: true });
+    this.#isProtected = (path) => matches(path);
+  }
+
+  /** The whole backlog in the order of work: open changes come before new tasks. */
+  async survey(recheck: readonly string[] = []): Promise<Reading[]> {
+    const { source, store } = this.ports;
+    const tasks = await source.backlog.list(recheck);
+    const listed = new Set(tasks.map(({ key }) => key));
+    const saved = new Map<string, Progress>();
+    for (const key of await store.keys()) saved.set(key, await store.load(key));
+    // A forge can close a task and delete its branch on merging, which leaves nothing to list after a crash.
+    for (const [key, { landing }] of saved) {
+      const task = landing === undefined || listed.has(key) ? undefined : await source.backlog.read(key);
+      if (task) tasks.push(task);
+    }
+    this.memory.keepOnly(listed);
+    for (const key of this.#waits.keys()) if (!listed.has(key)) this.#waits.delete(key);
+    this.#cycles = findCycles(tasks);
+
+    await source.forge.fetch(tasks.flatMap((task) => commitsToCompare(task, saved.get(task.key))));
+    const started = tasks.filter(({ change }) => change && change.state !== "closed");
+    const readings: Reading[] = [];
+    for (const task of new Set([...started, ...tasks])) readings.push(await this.#route(task, saved.get(task.key)));
+    return readings;
+  }
+
+  /** One task as it is now, with the commits that a step on it needs. */
+  async read(key: string): Promise<Reading | undefined> {
+    const { source, store } = this.ports;
+    const task = await source.backlog.read(key);
+    if (!task) return undefined;
+    await source.forge.fetch([task.target.head, task.branch.head ?? [], openChange(task)?.head ?? []].flat());
+    return this.#route(task, await store.load(key));
+  }
+
+  async #route(task: Task, progress = noProgress): Promise<Reading> {
+    const { source, repository, policy, clock } = this.ports;
+    const now = clock.now();
+    const situation: Situation = {
+      task,
+      progress,
+      cycle: this.#cycles.get(task.key),
+      ...(await readGitFacts(repository, task, progress, this.#isProtected)),
+      ...this.#waited(task, progress, now),
+      botAvailable: source.bot !== undefined && !this.memory.botDismissed,
+      targetTooBusy: this.memory.isTargetTooBusy(task, now),
+      parked: this.memory.parkedReason(task),
+      now,
+    };
+    return { task, progress, step: routeTask(situation, policy) };
+  }
+
+  /** Waits are timed by this machine's clock alone. A change that was there before the run has had time to settle. */
+  #waited(task: Task, { rerun }: Progress, now: number): Pick<Situation, "waitedMs" | "unclearMs"> {
+    const change = openChange(task);
+    const phase = [task.branch.head, change?.head, change?.draft, change?.mergeability === "queued", rerun?.at].join();
+    const known = this.#waits.get(task.key);
+    const start = known ? now : now - CHECKS_SETTLE;
+    const since = known?.phase === phase ? known.since : start;
+    const clearAt = known && change && !isSettled(change) ? known.clearAt : now;
+    this.#waits.set(task.key, { phase, since, clearAt });
+    return { waitedMs: now - since, unclearMs: now - clearAt };
+  }
+}
+
+const IDLE_STATES = {
+  wait: "waiting",
+  blocked: "blocked",
+  person: "needs-person",
+  done: "done",
+  ignored: "ignored",
+} as const;
+
+export function viewOf({ task, step }: Pick<Reading, "task" | "step">): TaskView {
+  const activeState = step.kind === "halt" ? "needs-person" : "ready";
+  return {
+    key: task.key,
+    name: task.name,
+    title: task.title,
+    url: task.url,
+    changeUrl: task.change?.url,
+    dependencies: task.dependencies.map(({ key }) => key),
+    state: isActive(step) ? activeState : IDLE_STATES[step.kind],
+    why: step.why,
+    next: "next" in step ? step.next : undefined,
+  };
+}

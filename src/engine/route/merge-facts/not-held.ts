@@ -1,0 +1,25 @@
+import type { Rule } from "../situation.ts";
+import { forPerson } from "../step.ts";
+import { disputedMaintainer } from "../verdicts.ts";
+
+/** No maintainer, setting or branch rule keeps Ralph from merging. Holds on the task itself are routed earlier. */
+export const notHeld: Rule = ({ task, protectedPaths, targetTooBusy }, change, policy) => {
+  const byHand = change.url
+    ? "Look it over and merge it yourself."
+    : `Look it over, then: git merge ${task.branch.name}`;
+  const disputed = disputedMaintainer(change);
+  if (change.objection) return forPerson(change.objection, "Once that is settled, Ralph goes on.");
+  if (disputed) return forPerson(`The agent disputes what ${disputed} asked for.`, "Answer on the pull request.");
+  if (!policy.merge) return forPerson("It is ready, and merging is turned off.", byHand);
+  if (protectedPaths.length > 0) return forPerson(`It changes protected files: ${protectedPaths.join(", ")}.`, byHand);
+  if (policy.needsChecks && change.checks.length === 0) {
+    const why = "Nothing has tested it: there is no test command and no CI.";
+    return forPerson(why, `Set "test" in ralph.toml. Or: ${byHand}`);
+  }
+  if (change.mergeability === "blocked") {
+    return forPerson("The branch rules block the merge.", "See the pull request's merge box.");
+  }
+  if (!targetTooBusy) return undefined;
+  const why = `${task.target.name} moved during every gate, so the tree that would land was never the one tested.`;
+  return forPerson(why, `Run Ralph again when ${task.target.name} is quieter. Or: ${byHand}`);
+};

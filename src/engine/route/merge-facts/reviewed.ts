@@ -1,0 +1,20 @@
+import { BOT_TIMEOUT } from "../../../model/policy.ts";
+import { shortCommit } from "../../../text/units.ts";
+import { outOfAttempts } from "../attempt-limits.ts";
+import type { Rule } from "../situation.ts";
+import { standingApproval, wasReadByAgent, wasReviewed } from "../verdicts.ts";
+
+/** The head commit is approved. */
+export const reviewed: Rule = ({ task, progress, botAvailable, now }, change, policy) => {
+  const trustBot = policy.review !== "comments";
+  if (policy.review === "none" || standingApproval(change, { trustBot })) return undefined;
+  const isRepeat = wasReviewed(change);
+  const why = `${shortCommit(change.head)} ${isRepeat ? "needs a fresh verdict" : "has no verdict"}.`;
+  // The bot reads neither replies nor the task, so it is asked only where its approval would count.
+  if (trustBot && !isRepeat && wasReadByAgent(change, task.revision)) {
+    const asked = progress.botAsked?.head === change.head ? progress.botAsked.at : undefined;
+    if (asked === undefined && botAvailable) return { kind: "ask-bot", change, why };
+    if (asked !== undefined && now - asked < BOT_TIMEOUT) return { kind: "wait", why: "Waiting for Copilot's review." };
+  }
+  return outOfAttempts("review", progress) ?? { kind: "review", change, why };
+};

@@ -1,0 +1,33 @@
+/** A change is whole when it undoes nothing that a person did, on its branch or on the target. */
+import { openChange, publishedHead } from "../../../model/task.ts";
+import { outOfAttempts } from "../attempt-limits.ts";
+import type { Rule, Situation } from "../situation.ts";
+import type { Step } from "../step.ts";
+import { isResponse } from "../verdicts.ts";
+
+/** The change merges cleanly, and brings back nothing that was removed from the target. */
+export const whole: Rule = ({ task, progress, conflicts, removedFromTarget }) => {
+  // Where the branch holds removed commits, `keepWorkWhole` has rebased it, and that work needs the agent.
+  if (!conflicts && !removedFromTarget.branch) return undefined;
+  return outOfAttempts("merge", progress) ?? { kind: "merge", why: `It conflicts with ${task.target.name}.` };
+};
+
+/** Before any work is pushed or built on: the step that keeps it from undoing or repeating what others did. */
+export function keepWorkWhole(situation: Situation): Step | undefined {
+  const { task, progress, workDiscarded, removedFromTarget } = situation;
+  const shelve = (because: string): Step => ({ kind: "shelve", because, why: `Its work is set aside: ${because}.` });
+  if (workDiscarded) return shelve(`a person has rewritten or deleted ${task.branch.name}`);
+  if (wasFixedMeanwhile(situation)) return shelve("another runner has answered the same findings");
+
+  const tip = progress.work?.commit ?? publishedHead(task);
+  const fork = progress.work ? removedFromTarget.work : removedFromTarget.branch;
+  if (!tip || !fork || (openChange(task)?.base ?? task.target.name) !== task.target.name) return undefined;
+  return { kind: "rebase", tip, fork, why: `It holds commits that were removed from ${task.target.name}.` };
+}
+
+/** A runner forgets its work before it posts the answer, so any answer that is there beside the work is another's. */
+function wasFixedMeanwhile({ task, progress: { work } }: Situation): boolean {
+  const responses = openChange(task)?.notes.filter(isResponse) ?? [];
+  const isAnswered = (id: string): boolean => responses.some(({ answers }) => answers.includes(id));
+  return work !== undefined && (responses.length > (work.round ?? Infinity) || work.answers.some(isAnswered));
+}

@@ -1,0 +1,52 @@
+import type { Feature } from "../../model/ports.ts";
+import { withSignals } from "../../signals.ts";
+import type { Engine } from "../engine.ts";
+import { observeTarget, type TargetObservation } from "../observe/target.ts";
+import type { IdleStep } from "../route/step.ts";
+import { isActiveOnTarget, type TargetSituation } from "../route/target.ts";
+import { StepContext } from "../steps/context.ts";
+import { performOnFeature } from "../steps/feature.ts";
+
+/** Enough for every attempt at a merge, on a branch that moves a few times meanwhile. */
+const MAX_STEPS = 20;
+
+/**
+ * Observes, routes and acts on a feature's branch until it needs nothing more. It acts only under the merge lock, so
+ * that no task lands meanwhile. Returns what a person must do, if anything.
+ */
+export async function workOnTarget(
+  engine: Engine,
+  feature: Feature,
+  tasks: TargetSituation["tasks"],
+  stop: AbortSignal,
+): Promise<Omit<IdleStep, "kind"> | undefined> {
+  const { mergeQueue, emit } = engine;
+  const observe = (): Promise<TargetObservation> => observeTarget(engine, feature, tasks);
+  try {
+    for (let steps = 0; steps < MAX_STEPS; steps++) {
+      const { lease } = mergeQueue.lock;
+      const observation = await observe();
+      const { step } = observation;
+      if (!isActiveOnTarget(step)) {
+        if (step.proposed) emit({ type: "feature-proposed", branch: feature.branch, url: step.proposed });
+        return step.kind === "person" ? { why: step.why, next: step.next } : undefined;
+      }
+      if (!lease) {
+        await mergeQueue.lock.take(stop, (holder) => {
+          emit({ type: "notice", level: "info", text: `Waiting for ${holder} to finish with ${feature.branch}.` });
+        });
+        continue;
+      }
+      await withSignals([stop, lease.lost], (signal) => {
+        const context = new StepContext<keyof Engine>(engine, observation, { lease, signal, leaveLane() {} });
+        const start = { step: step.kind === "propose" ? "feature-pr" : "feature-sync", why: step.why, lane: 1 };
+        return context.announce(start, () => performOnFeature(context, step, { feature, observe }));
+      });
+      if (step.kind === "propose") return undefined;
+    }
+    return { why: `${feature.branch} kept moving.`, next: "Run Ralph again when it is quieter." };
+  } finally {
+    mergeQueue.lock.release();
+    await mergeQueue.lock.released;
+  }
+}
