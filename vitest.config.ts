@@ -8,6 +8,8 @@ const files = readdirSync("test", { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".test.ts"))
   .map((path) => `test/${path}`);
 const built = files.filter((file) => USES_BUILD.test(readFileSync(file, "utf8")));
+/** These need no build, but play many histories or make real worktrees and sandboxes. */
+const slow = ["test/{simulation,workspace,sandbox}/*.test.ts"];
 
 export default defineConfig({
   test: {
@@ -17,8 +19,12 @@ export default defineConfig({
     maxWorkers: "100%",
     // No test mocks a module or keeps global state, so the files can share what is loaded.
     isolate: false,
+    // Optimising the HTTP parser's WebAssembly costs each worker more than it saves.
+    execArgv: ["--no-wasm-dynamic-tiering", "--no-wasm-tier-up"],
+    experimental: { fsModuleCache: true },
     projects: [
-      { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: built } },
+      { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [...built, ...slow] } },
+      { extends: true, test: { name: "slow", include: slow, exclude: built } },
       { extends: true, test: { name: "built", include: built, globalSetup: "test/support/build.ts" } },
     ],
   },
