@@ -2,7 +2,7 @@
 import type { Clock } from "../clock.ts";
 import { Outage } from "../errors.ts";
 import type { Emit } from "../events.ts";
-import type { AgentCall, Answer } from "../model/ports.ts";
+import type { AgentCall, AgentAnswer } from "../model/ports.ts";
 import { oneLine } from "../text/bound.ts";
 import { formatDuration, HOUR, MINUTE } from "../text/units.ts";
 import type { AgentFailure } from "./failure.ts";
@@ -43,7 +43,7 @@ export class FallbackChain {
     private readonly emit: Emit,
   ) {}
 
-  async call(chain: readonly ConfiguredAgent[], call: AgentCall): Promise<Answer> {
+  async call(chain: readonly ConfiguredAgent[], call: AgentCall): Promise<AgentAnswer> {
     const deadline = this.clock.now() + LONGEST_WAIT;
     const failures = new Map<string, number>();
     const available = (): ConfiguredAgent[] =>

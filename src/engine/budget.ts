@@ -4,7 +4,7 @@ import { type ActiveStep, advancesTask, callsAgent } from "./route/step.ts";
 /** The run has used what the user allowed it. */
 export class LimitReached extends Error {}
 
-export interface Limits {
+export interface RunLimits {
   iterations?: number;
   dollars?: number;
   /** Tasks to work on. */
@@ -34,7 +34,7 @@ export class Budget {
   #calls = 0;
   #dollars = 0;
 
-  constructor(private readonly limits: Limits) {}
+  constructor(private readonly limits: RunLimits) {}
 
   /** Stops the calls that are under way once the money is spent. */
   get signal(): AbortSignal {

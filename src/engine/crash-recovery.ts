@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Parts } from "./engine.ts";
+import type { RunPorts } from "./engine.ts";
 import { Work } from "../model/progress.ts";
 import { saveDraft } from "./steps/starting-point.ts";
 import { shelve } from "./steps/context.ts";
@@ -19,8 +19,8 @@ export const tagFor = (tag: Omit<z.infer<typeof Tag>, "version">): string =>
   JSON.stringify(Tag.parse({ version: 1, ...tag }));
 
 /** Saves what dead runs left in their worktrees, as unfinished work of their tasks. */
-export function recoverWork(parts: Pick<Parts, "workspace" | "repository" | "store" | "emit">): Promise<void> {
-  const { workspace, repository, store } = parts;
+export function recoverWork(ports: Pick<RunPorts, "workspace" | "repository" | "store" | "emit">): Promise<void> {
+  const { workspace, repository, store } = ports;
   return workspace.recover(async (tag, tree) => {
     const { key, name, start, basis, work } = Tag.parse(JSON.parse(tag));
     const saved = (await store.load(key)).work;
@@ -28,6 +28,6 @@ export function recoverWork(parts: Pick<Parts, "workspace" | "repository" | "sto
     const draft = await saveDraft(repository, { tree, parents: start.parents }, name);
     const progress = await store.load(key);
     if (progress.work?.commit === basis) await store.save(key, { ...progress, work: { ...work, ...draft } });
-    else await shelve(parts, { key, name }, draft.commit, "the task has gone on since the run that made it died");
+    else await shelve(ports, { key, name }, draft.commit, "the task has gone on since the run that made it died");
   });
 }

@@ -10,7 +10,7 @@ import type { Observer } from "./observe/observer.ts";
 import type { RunMemory } from "./run-memory.ts";
 
 /** The ports that a run is given. */
-export interface Parts {
+export interface RunPorts {
   source: Source;
   claims: Claims;
   store: ProgressStore;
@@ -24,7 +24,7 @@ export interface Parts {
 }
 
 /** Every port side by side, with the state that the run's tasks share. Each step picks the ones that it uses. */
-export interface Engine extends Omit<Parts, "source">, Source {
+export interface Engine extends Omit<RunPorts, "source">, Source {
   observer: Observer;
   memory: RunMemory;
   budget: Budget;

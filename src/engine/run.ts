@@ -1,9 +1,9 @@
 import { LeaseLost, Outage } from "../errors.ts";
 import { count } from "../text/units.ts";
-import { Budget, LimitReached, type Limits } from "./budget.ts";
+import { Budget, LimitReached, type RunLimits } from "./budget.ts";
 import { CircuitBreaker } from "./circuit-breaker.ts";
 import { recoverWork } from "./crash-recovery.ts";
-import type { Engine, Parts } from "./engine.ts";
+import type { Engine, RunPorts } from "./engine.ts";
 import { MergeLock } from "./land/merge-lock.ts";
 import { MergeQueue } from "./land/merge-queue.ts";
 import { Observer } from "./observe/observer.ts";
@@ -13,14 +13,14 @@ import { Scheduler } from "./schedule/scheduler.ts";
 import { workOnTarget } from "./schedule/target-worker.ts";
 import { TaskStates } from "./schedule/task-states.ts";
 
-export interface Ending {
+export interface RunEnding {
   outcome: "complete" | "needs-person" | "limit";
   why: string;
   next?: string;
 }
 
 export interface RunOptions {
-  limits: Limits;
+  limits: RunLimits;
   /** Stay up when there is nothing to do. */
   watch: boolean;
   /** Stops the run once all work is saved. A `LimitReached` as its reason is an ending; any other is thrown. */
@@ -28,24 +28,24 @@ export interface RunOptions {
 }
 
 /** Works through the backlog until everything is done, waits for a person, or a limit is reached. */
-export async function runBacklog(parts: Parts, { limits, watch, signal }: RunOptions): Promise<Ending> {
-  const { source, policy } = parts;
+export async function runBacklog(ports: RunPorts, { limits, watch, signal }: RunOptions): Promise<RunEnding> {
+  const { source, policy } = ports;
   const memory = new RunMemory();
   const engine: Engine = {
-    ...parts,
+    ...ports,
     ...source,
-    observer: new Observer(parts, memory),
+    observer: new Observer(ports, memory),
     memory,
     budget: new Budget(limits),
-    mergeQueue: new MergeQueue(new MergeLock(parts, source.target, policy.poll), policy.lanes),
+    mergeQueue: new MergeQueue(new MergeLock(ports, source.target, policy.poll), policy.lanes),
     breaker: new CircuitBreaker(),
     watch,
   };
-  const states = new TaskStates(parts.emit);
+  const states = new TaskStates(ports.emit);
   try {
-    await recoverWork(parts);
+    await recoverWork(ports);
     // After the recovery, so that a dead runner's claim is released with all the work that was done under it.
-    await parts.claims.sweep();
+    await ports.claims.sweep();
     return await (watch ? watchBacklog(engine, states, signal) : workThroughBacklog(engine, states, signal));
   } catch (error) {
     if (error instanceof LimitReached) return atLimit(error.message);
@@ -53,14 +53,14 @@ export async function runBacklog(parts: Parts, { limits, watch, signal }: RunOpt
   }
 }
 
-async function watchBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<Ending> {
+async function watchBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<RunEnding> {
   const { observer, clock, policy, emit } = engine;
   // Working through the backlog reads the feature branch too, so an idle poll only looks for a change in the tasks.
   let idle: string | undefined;
-  const summarize = (): string => states.readings.map(({ task, step }) => `${task.key} ${step.kind}`).join();
+  const summarize = (): string => states.observations.map(({ task, step }) => `${task.key} ${step.kind}`).join();
   for (;;) {
     try {
-      if (idle !== undefined) states.replace(await observer.survey(), new Set());
+      if (idle !== undefined) states.replace(await observer.observeAll(), new Set());
       if (summarize() !== idle) {
         const ending = await workThroughBacklog(engine, states, signal);
         if (ending.outcome === "limit") return ending;
@@ -76,13 +76,13 @@ async function watchBacklog(engine: Engine, states: TaskStates, signal: AbortSig
   }
 }
 
-async function workThroughBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<Ending> {
+async function workThroughBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<RunEnding> {
   const { feature, budget } = engine;
   const before = feature && (await hasFeatureWork(engine)) && (await workOnTarget(engine, feature, "active", signal));
   if (before) return { outcome: "needs-person", ...before };
 
   await new Scheduler(engine, states).run(signal);
-  const left = states.readings.filter(({ step }) => isPending(step));
+  const left = states.observations.filter(({ step }) => isPending(step));
   const [limit] = left.flatMap(({ task, step }) => (isActive(step) && budget.refusal(task.key, step)) || []);
   if (limit) return atLimit(limit);
   if (left.length > 0) {
@@ -95,11 +95,11 @@ async function workThroughBacklog(engine: Engine, states: TaskStates, signal: Ab
 
 /** A feature with no task to work on is not given a branch, nor the new commits of its base. */
 async function hasFeatureWork({ observer, feature }: Engine): Promise<boolean> {
-  const readings = await observer.survey();
-  const busy = readings.some(({ step }) => isActive(step) || step.kind === "wait");
+  const observations = await observer.observeAll();
+  const busy = observations.some(({ step }) => isActive(step) || step.kind === "wait");
   // A dependency that landed on the base arrives with it.
-  const awaitsBase = readings.some(({ task }) => task.dependencies.some(({ state }) => state === "elsewhere"));
+  const awaitsBase = observations.some(({ task }) => task.dependencies.some(({ state }) => state === "elsewhere"));
   return busy || awaitsBase || ((await feature?.lacksBacklogEdits?.()) ?? false);
 }
 
-const atLimit = (why: string): Ending => ({ outcome: "limit", why, next: "The same command carries on from here." });
+const atLimit = (why: string): RunEnding => ({ outcome: "limit", why, next: "The same command carries on from here." });

@@ -211,7 +211,7 @@ export interface AgentCall {
   onUsage(agent: string, usage: Usage): void;
 }
 
-export type Answer =
+export type AgentAnswer =
   { kind: "answered"; message: string } | { kind: "failed"; cause: "crash" | "timeout"; why: string };
 
 export interface Agent {
@@ -219,7 +219,7 @@ export interface Agent {
    * Waits out rate limits and retries passing faults by itself. Throws a `UserError` for an agent that cannot work at
    * all, and the signal's reason once it is aborted and every process has ended.
    */
-  call(call: AgentCall): Promise<Answer>;
+  call(call: AgentCall): Promise<AgentAnswer>;
 }
 
 /** A backlog with the forge that its changes go to. */

@@ -69,7 +69,7 @@ export interface Tracker {
 }
 
 /** A feature's branch at one moment, with its commits readable in the repository. */
-export interface Candidate {
+export interface FinishedFeature {
   /** `feat/search`. */
   name: string;
   url?: string;
@@ -89,5 +89,5 @@ export interface Candidate {
 export interface Features {
   /** The labels of the features that wait to be merged. */
   waiting(): Promise<string[]>;
-  read(label: string): Promise<Candidate>;
+  read(label: string): Promise<FinishedFeature>;
 }

@@ -1,16 +1,16 @@
-import type { Agent, AgentCall, Answer } from "../../src/model/ports.ts";
+import type { Agent, AgentCall, AgentAnswer } from "../../src/model/ports.ts";
 import type { Folder } from "./machine.ts";
 import type { Night } from "./night.ts";
 import { BEYOND_AGENTS, mended } from "./people.ts";
 import type { Runner } from "./runner.ts";
 
 const CALL_TIME = 20_000;
-const CRASH: Answer = { kind: "failed", cause: "crash", why: "It crashed." };
+const CRASH: AgentAnswer = { kind: "failed", cause: "crash", why: "It crashed." };
 
 /** An agent that behaves as the history says. It edits first and answers later, so a kill finds work in the worktree. */
 export function scriptedAgent(night: Night, runner: Runner): Agent {
   const { audit } = night;
-  const says = (ending: string): Answer => ({ kind: "answered", message: `Answer ${audit.serial()}\n${ending}` });
+  const says = (ending: string): AgentAnswer => ({ kind: "answered", message: `Answer ${audit.serial()}\n${ending}` });
 
   function write(folder: Folder) {
     const mood = night.authors.shift() ?? "honest";

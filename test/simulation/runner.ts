@@ -3,7 +3,7 @@ import type { Clock } from "../../src/clock.ts";
 import { Interrupted, LeaseLost, Outage, UserError } from "../../src/errors.ts";
 import type { Policy } from "../../src/model/policy.ts";
 import type { Claimed } from "../../src/model/ports.ts";
-import { type Ending, runBacklog, type RunOptions } from "../../src/engine/run.ts";
+import { type RunEnding, runBacklog, type RunOptions } from "../../src/engine/run.ts";
 import type { PromptFacts } from "../../src/model/prompt.ts";
 import type { Task } from "../../src/model/task.ts";
 import { scriptedAgent } from "./agent.ts";
@@ -70,7 +70,7 @@ export class Runner {
     };
     const killed = new Promise<undefined>((resolve) => (this.#killed = () => resolve(undefined)));
     const ended = runBacklog(parts, { limits, watch, signal: this.#interrupt.signal });
-    const ending = ended.catch((error): Ending | UserError | undefined => {
+    const ending = ended.catch((error): RunEnding | UserError | undefined => {
       if (error instanceof Outage || error instanceof Interrupted) return undefined;
       if (!(error instanceof UserError)) throw error;
       night.audit.seen.add("a fault that is no task's");

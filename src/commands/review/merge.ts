@@ -3,7 +3,7 @@ import { MergeLock } from "../../engine/land/merge-lock.ts";
 import { MergeQueue } from "../../engine/land/merge-queue.ts";
 import { type FeatureSituation, routeFeature } from "../../engine/route/feature-review.ts";
 import { UserError } from "../../errors.ts";
-import type { Candidate } from "../../model/prd.ts";
+import type { FinishedFeature } from "../../model/prd.ts";
 import type { PlanningContext } from "../../planning/context.ts";
 import { shortCommit } from "../../text/units.ts";
 
@@ -11,7 +11,7 @@ import { shortCommit } from "../../text/units.ts";
 export async function mergeFeature(
   { runtime, output, project, signal, claims }: PlanningContext,
   agreed: FeatureSituation,
-  readAgain: () => Promise<Candidate>,
+  readAgain: () => Promise<FinishedFeature>,
 ): Promise<void> {
   const { name, head, base } = agreed.feature;
   const { repository, clock } = runtime;

@@ -2,10 +2,10 @@
 import type { Outcome } from "../../model/ports.ts";
 import { oneLine } from "../../text/bound.ts";
 import { shortCommit } from "../../text/units.ts";
-import type { Candidate } from "../../model/prd.ts";
+import type { FinishedFeature } from "../../model/prd.ts";
 import type { OutputLine } from "../../planning/output.ts";
 
-export interface Evidence {
+export interface FeatureFacts {
   /** `git diff --stat`. */
   size: string;
   conflicts: string[];
@@ -27,8 +27,8 @@ export const section = (title: string, ...texts: string[]): OutputLine[] => [
 ];
 
 export function factsOf(
-  { name, url, title, tasks, head, base, checks }: Candidate,
-  { size, gate }: Evidence,
+  { name, url, title, tasks, head, base, checks }: FinishedFeature,
+  { size, gate }: FeatureFacts,
 ): OutputLine[] {
   const taskLines = tasks.map((task) => `${TASK_MARKS[task.state].padEnd(8)}${task.id} ${oneLine(task.title, 200)}`);
   const gateLine = gate && `${(gate.passed ? "passed" : "FAILED").padEnd(8)}build and test, on the merged files`;

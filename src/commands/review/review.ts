@@ -10,9 +10,9 @@ import { shortCommit } from "../../text/units.ts";
 import { markdown } from "../../planning/agent/schemas.ts";
 import { type PlanningContext, requireConsent } from "../../planning/context.ts";
 import { readFeaturePrd } from "../../providers/local/provider.ts";
-import type { Candidate } from "../../model/prd.ts";
+import type { FinishedFeature } from "../../model/prd.ts";
 import { mergeFeature } from "./merge.ts";
-import { type Evidence, factsOf, type Opinion, opinionLines, section } from "./report.ts";
+import { type FeatureFacts, factsOf, type Opinion, opinionLines, section } from "./report.ts";
 
 const WAITS_FOR_A_PERSON = 3;
 
@@ -66,7 +66,10 @@ export async function review(
 }
 
 /** A pull request that `ralph run --local --pr` opened has its tasks in files, and no issues. */
-async function readFeature({ features, git, project, local }: PlanningContext, label: string): Promise<Candidate> {
+async function readFeature(
+  { features, git, project, local }: PlanningContext,
+  label: string,
+): Promise<FinishedFeature> {
   const feature = await (await features()).read(label);
   if (local || feature.tasks.length > 0) return feature;
   const planned = await readFeaturePrd(git, project.root, feature.head, label);
@@ -94,8 +97,8 @@ async function chooseFeature(context: PlanningContext): Promise<string> {
 /** `merged` is a commit, on no branch, of the files as a merge would leave them. */
 async function examine(
   { git, project, runtime, output }: PlanningContext,
-  { head, base }: Candidate,
-): Promise<{ evidence: Evidence; merged: Commit }> {
+  { head, base }: FinishedFeature,
+): Promise<{ evidence: FeatureFacts; merged: Commit }> {
   const { build, test } = project.config;
   const { repository } = runtime;
   const { tree, conflicts } = await repository.merge(base.head, head);
@@ -113,7 +116,7 @@ async function examine(
 async function askForReview(
   { agent, runtime }: PlanningContext,
   label: string,
-  feature: Candidate,
+  feature: FinishedFeature,
   merged: Commit,
 ): Promise<Opinion> {
   const { title, body, tasks, base } = feature;

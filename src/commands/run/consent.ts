@@ -3,7 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
-import type { Reading } from "../../engine/observe/observer.ts";
+import type { Observation } from "../../engine/observe/observer.ts";
 import type { Source } from "../../model/ports.ts";
 import { isPending } from "../../engine/route/step.ts";
 import { oneLine } from "../../text/bound.ts";
@@ -19,16 +19,16 @@ interface FirstRun {
   project: Project;
   source: Source;
   asker: Asker;
-  survey: () => Promise<Reading[]>;
+  observeAll: () => Promise<Observation[]>;
 }
 
 /** Someone who tries `ralph run` out may not expect it to merge every open issue, so the first such run asks. */
-export async function confirmFirstRun({ project, source, asker, survey }: FirstRun): Promise<void> {
+export async function confirmFirstRun({ project, source, asker, observeAll }: FirstRun): Promise<void> {
   const { stateDir, config } = project;
   const agreement = config.merge ? AGREED_TO_MERGE : AGREED_TO_PULL_REQUESTS;
   const hasAgreed = [AGREED_TO_MERGE, agreement].some((name) => existsSync(join(stateDir, name)));
   if (!asker.interactive || hasAgreed) return;
-  const tasks = (await survey()).filter(({ step }) => isPending(step));
+  const tasks = (await observeAll()).filter(({ step }) => isPending(step));
   if (tasks.length === 0) return;
 
   const lines = tasks.slice(0, LISTED).map(({ task }) => `${task.name} ${oneLine(task.title, 60)}`);

@@ -1,7 +1,7 @@
 /** Turns the user's settings and flags into the engine's policy and limits. */
 import type { Config } from "../../config/config.ts";
 import { UserError } from "../../errors.ts";
-import type { Limits } from "../../engine/budget.ts";
+import type { RunLimits } from "../../engine/budget.ts";
 import { COMPLETE } from "../../model/answer.ts";
 import type { Policy } from "../../model/policy.ts";
 import type { Source } from "../../model/ports.ts";
@@ -50,7 +50,7 @@ export function policyOf(
 }
 
 /** A run on a prompt has no backlog that runs out, so its agent calls are capped unless it has planned rounds. */
-export const limitsOf = (scope: Scope, { rounds }: SinglePromptOptions, given: Limits): Limits => ({
+export const limitsOf = (scope: Scope, { rounds }: SinglePromptOptions, given: RunLimits): RunLimits => ({
   ...given,
   iterations: given.iterations ?? (scope.kind === "prompt" && !rounds ? PROMPT_ITERATIONS : undefined),
 });

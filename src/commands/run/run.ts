@@ -6,11 +6,11 @@ import { requireGit } from "../../config/git-version.ts";
 import type { Project } from "../../config/project.ts";
 import { Interrupted, messageOf, UserError } from "../../errors.ts";
 import type { Emit, Event } from "../../events.ts";
-import { LimitReached, type Limits } from "../../engine/budget.ts";
+import { LimitReached, type RunLimits } from "../../engine/budget.ts";
 import { COMPLETE } from "../../model/answer.ts";
-import type { Parts } from "../../engine/engine.ts";
+import type { RunPorts } from "../../engine/engine.ts";
 import { Observer } from "../../engine/observe/observer.ts";
-import { type Ending, runBacklog } from "../../engine/run.ts";
+import { type RunEnding, runBacklog } from "../../engine/run.ts";
 import { withSignals } from "../../signals.ts";
 import { openModes } from "../../prompts/modes.ts";
 import { openPrompts } from "../../prompts/prompts.ts";
@@ -29,7 +29,7 @@ export interface RunRequest {
   /** The folder that file names on the command line are relative to. */
   cwd: string;
   promptOptions: SinglePromptOptions;
-  limits: Limits;
+  limits: RunLimits;
   timeout?: number;
   watch: boolean;
   yes: boolean;
@@ -37,7 +37,7 @@ export interface RunRequest {
   report: Omit<ReporterOptions, "clock">;
 }
 
-const EXIT_CODES: Record<Ending["outcome"], number> = { complete: 0, limit: 2, "needs-person": 3 };
+const EXIT_CODES: Record<RunEnding["outcome"], number> = { complete: 0, limit: 2, "needs-person": 3 };
 
 /** Assembles the engine's parts, runs the backlog, and returns the exit code. */
 export async function run(project: Project, request: RunRequest, io: Io, interruption: AbortSignal): Promise<number> {
@@ -59,7 +59,7 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
           project,
           source,
           asker: terminalAsker(io),
-          survey: () => new Observer(parts).survey(),
+          observeAll: () => new Observer(parts).observeAll(),
         });
       }
       const report = await openReporter(project, io, { ...request.report, clock });
@@ -87,7 +87,7 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
 }
 
 /** Checks the agent, the modes and git first, because opening the backlog may commit task files. */
-async function assemble(runtime: Runtime, request: RunRequest, emit: Emit, signal: AbortSignal): Promise<Parts> {
+async function assemble(runtime: Runtime, request: RunRequest, emit: Emit, signal: AbortSignal): Promise<RunPorts> {
   const { project, git, store, repository } = runtime;
   const { scope, cwd, promptOptions } = request;
   const [agent, modes] = await Promise.all([runtime.agent(), openModes(project.root), requireGit(project.env)]);

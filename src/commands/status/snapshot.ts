@@ -1,7 +1,7 @@
 /** What `ralph status` knows. Under `--json` it is printed as it is. */
 import type { TaskView } from "../../events.ts";
 import type { Overview } from "../../providers/local/backlog/overview.ts";
-import { type Reading, viewOf } from "../../engine/observe/observer.ts";
+import { type Observation, viewOf } from "../../engine/observe/observer.ts";
 import type { FeatureProposal } from "../../model/ports.ts";
 import { openFindings, standingApproval } from "../../engine/route/verdicts.ts";
 import type { Step } from "../../engine/route/step.ts";
@@ -30,9 +30,9 @@ export interface StatusReport extends Partial<Pick<Overview, "plans" | "problems
 const WORST_FIRST = ["cannot-run", "failed", "pending", "passed"] as const;
 
 /** `holder` is the live runner that has claimed the task. */
-export function taskStatus(reading: Reading, holder: string | undefined, trustBot: boolean): TaskStatus {
-  const { task, step } = reading;
-  const { changeUrl: _, ...view } = viewOf(reading);
+export function taskStatus(observation: Observation, holder: string | undefined, trustBot: boolean): TaskStatus {
+  const { task, step } = observation;
+  const { changeUrl: _, ...view } = viewOf(observation);
   const working = holder !== undefined && view.state === "ready";
   return {
     ...view,

@@ -54,7 +54,7 @@ async function readStatus(
   const options = { project, git, write: false, clock, emit, signal };
   const { source, refs, overview } = await openRunPorts(scope, cwd, options);
   const policy = policyOf(project.config, scope, source, dryRunOf);
-  const readings = await new Observer({ source, store, repository, policy, clock }).survey();
+  const observations = await new Observer({ source, store, repository, policy, clock }).observeAll();
 
   const claims = await storage.claims(refs).list();
   const held = claims.filter(({ kind, state }) => kind === "task" && state === "held");
@@ -66,7 +66,9 @@ async function readStatus(
     version: 1,
     scope: source.scope,
     target: source.target,
-    tasks: readings.map((reading) => taskStatus(reading, holders.get(reading.task.key), policy.review !== "comments")),
+    tasks: observations.map((observation) =>
+      taskStatus(observation, holders.get(observation.task.key), policy.review !== "comments"),
+    ),
     feature: feature && { branch: feature.branch, exists, pull: exists ? await proposal?.find() : undefined },
     plans,
     problems,

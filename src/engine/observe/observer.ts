@@ -3,7 +3,7 @@ import type { TaskView } from "../../events.ts";
 import { CHECKS_SETTLE } from "../../model/policy.ts";
 import { noProgress, type Progress } from "../../model/progress.ts";
 import { isSettled, openChange, type Task } from "../../model/task.ts";
-import type { Parts } from "../engine.ts";
+import type { RunPorts } from "../engine.ts";
 import { findCycles } from "../route/dependency-cycles.ts";
 import type { Situation } from "../route/situation.ts";
 import { isActive, type Step } from "../route/step.ts";
@@ -12,7 +12,7 @@ import { RunMemory } from "../run-memory.ts";
 import { commitsToCompare, readGitFacts } from "./git-facts.ts";
 
 /** A task, and the step that routing chose for it. */
-export interface Reading {
+export interface Observation {
   task: Task;
   progress: Progress;
   step: Step;
@@ -25,7 +25,7 @@ export class Observer {
   #cycles = new Map<string, string[]>();
 
   constructor(
-    private readonly ports: Pick<Parts, "source" | "store" | "repository" | "policy" | "clock">,
+    private readonly ports: Pick<RunPorts, "source" | "store" | "repository" | "policy" | "clock">,
     private readonly memory = new RunMemory(),
   ) {
     const matches = picomatch([...ports.policy.protect], { dot: true, nocase: true });
@@ -33,7 +33,7 @@ export class Observer {
   }
 
   /** The whole backlog in the order of work: open changes come before new tasks. */
-  async survey(recheck: readonly string[] = []): Promise<Reading[]> {
+  async observeAll(recheck: readonly string[] = []): Promise<Observation[]> {
     const { source, store } = this.ports;
     const tasks = await source.backlog.list(recheck);
     const listed = new Set(tasks.map(({ key }) => key));
@@ -50,13 +50,13 @@ export class Observer {
 
     await source.forge.fetch(tasks.flatMap((task) => commitsToCompare(task, saved.get(task.key))));
     const started = tasks.filter(({ change }) => change && change.state !== "closed");
-    const readings: Reading[] = [];
-    for (const task of new Set([...started, ...tasks])) readings.push(await this.#route(task, saved.get(task.key)));
-    return readings;
+    const observations: Observation[] = [];
+    for (const task of new Set([...started, ...tasks])) observations.push(await this.#route(task, saved.get(task.key)));
+    return observations;
   }
 
   /** One task as it is now, with the commits that a step on it needs. */
-  async read(key: string): Promise<Reading | undefined> {
+  async observe(key: string): Promise<Observation | undefined> {
     const { source, store } = this.ports;
     const task = await source.backlog.read(key);
     if (!task) return undefined;
@@ -64,7 +64,7 @@ export class Observer {
     return this.#route(task, await store.load(key));
   }
 
-  async #route(task: Task, progress = noProgress): Promise<Reading> {
+  async #route(task: Task, progress = noProgress): Promise<Observation> {
     const { source, repository, policy, clock } = this.ports;
     const now = clock.now();
     const situation: Situation = {
@@ -102,7 +102,7 @@ const IDLE_STATES = {
   ignored: "ignored",
 } as const;
 
-export function viewOf({ task, step }: Pick<Reading, "task" | "step">): TaskView {
+export function viewOf({ task, step }: Pick<Observation, "task" | "step">): TaskView {
   const activeState = step.kind === "halt" ? "needs-person" : "ready";
   return {
     key: task.key,

@@ -1,11 +1,11 @@
 /** Routes a finished feature for `ralph review`, where a person has the last word. */
 import type { Outcome } from "../../model/ports.ts";
-import { type Candidate, isUnfinished } from "../../model/prd.ts";
+import { type FinishedFeature, isUnfinished } from "../../model/prd.ts";
 import type { Commit } from "../../model/task.ts";
 import { count } from "../../text/units.ts";
 
 export interface FeatureSituation {
-  feature: Candidate;
+  feature: FinishedFeature;
   /** The gate on the merged files. Missing where there is nothing to run. */
   gate?: Outcome;
   approved: boolean;

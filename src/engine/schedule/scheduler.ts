@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { LeaseLost } from "../../errors.ts";
 import type { Engine } from "../engine.ts";
-import type { Reading } from "../observe/observer.ts";
+import type { Observation } from "../observe/observer.ts";
 import { recoverWork } from "../crash-recovery.ts";
 import { isActive, needsLane } from "../route/step.ts";
 import { withSignals } from "../../signals.ts";
@@ -26,8 +26,8 @@ export class Scheduler {
   readonly #oneAtATime = pLimit(1);
   readonly #failed = new AbortController();
   #wake = new AbortController();
-  #surveyedAt = -Infinity;
-  /** No worker has run since the last survey began. */
+  #refreshedAt = -Infinity;
+  /** No worker has run since the last refresh began. */
   #fresh = false;
   #pause = FIRST_PAUSE;
 
@@ -53,80 +53,81 @@ export class Scheduler {
     const { clock, budget, policy } = this.engine;
     while (!signal.aborted) {
       this.#wake = new AbortController();
-      if (clock.now() >= this.#nextSurvey()) await this.#survey();
-      if (this.#surveyedAt === -Infinity) continue;
-      for (const reading of this.states.readings) if (this.#canStart(reading)) this.#start(reading, signal);
+      if (clock.now() >= this.#nextRefresh()) await this.#refresh();
+      if (this.#refreshedAt === -Infinity) continue;
+      for (const observation of this.states.observations)
+        if (this.#canStart(observation)) this.#start(observation, signal);
       budget.width = Math.min(policy.lanes, this.#workers.size);
       if (this.#workers.size > 0 || this.#waiting().length > 0) {
-        const pause = Math.max(0, this.#nextSurvey() - clock.now());
+        const pause = Math.max(0, this.#nextRefresh() - clock.now());
         await withSignals([signal, this.#wake.signal], (either) => clock.sleep(pause, either)).catch(() => {});
       } else if (this.#fresh) {
         return;
       } else {
-        await this.#survey();
+        await this.#refresh();
       }
     }
   }
 
-  #nextSurvey(): number {
+  #nextRefresh(): number {
     const { policy, watch } = this.engine;
-    if (this.#waiting().length > 0) return this.#surveyedAt + Math.min(this.#pause, policy.poll);
-    return this.#surveyedAt + (watch ? policy.poll : Math.max(policy.poll, MAX_AGE));
+    if (this.#waiting().length > 0) return this.#refreshedAt + Math.min(this.#pause, policy.poll);
+    return this.#refreshedAt + (watch ? policy.poll : Math.max(policy.poll, MAX_AGE));
   }
 
   #waiting(): string[] {
-    const waiting = this.states.readings.filter(({ step }) => step.kind === "wait").map(({ task }) => task.key);
+    const waiting = this.states.observations.filter(({ step }) => step.kind === "wait").map(({ task }) => task.key);
     return waiting.filter((key) => !this.#workers.has(key));
   }
 
-  async #survey(): Promise<void> {
+  async #refresh(): Promise<void> {
     const { observer, clock } = this.engine;
     this.#touched = new Set(this.#workers.keys());
     this.#fresh = this.#workers.size === 0;
-    this.#surveyedAt = clock.now();
+    this.#refreshedAt = clock.now();
     this.#pause *= 1.5;
-    const survey = await observer.survey(this.#waiting());
+    const listing = await observer.observeAll(this.#waiting());
     // Another runner or a person may have finished them, or they may just have left the scope.
-    for (const key of this.states.missingFrom(survey).filter((missing) => !this.#touched.has(missing))) {
-      const last = await observer.read(key);
+    for (const key of this.states.missingFrom(listing).filter((missing) => !this.#touched.has(missing))) {
+      const last = await observer.observe(key);
       if (last?.step.kind === "done") this.states.set(last);
     }
 
-    const movable = new Set(survey.filter(({ step }) => isActive(step)).map(({ task }) => task.key));
+    const movable = new Set(listing.filter(({ step }) => isActive(step)).map(({ task }) => task.key));
     for (const [key, { by }] of this.#taken) {
       if (movable.has(key)) this.#taken.set(key, { by, retry: true });
       else this.#taken.delete(key);
     }
     this.states.replace(
-      survey.map((reading) => this.#unlessTaken(reading)),
+      listing.map((observation) => this.#unlessTaken(observation)),
       this.#touched,
     );
-    const wanted = new Set(this.states.readings.filter(staysClaimed).map(({ task }) => task.key));
+    const wanted = new Set(this.states.observations.filter(staysClaimed).map(({ task }) => task.key));
     for (const key of this.#leases.keys) if (!wanted.has(key) && !this.#workers.has(key)) this.#leases.release(key);
   }
 
-  #unlessTaken(reading: Reading): Reading {
-    const by = this.#taken.get(reading.task.key)?.by;
-    return by ? { ...reading, step: { kind: "wait", why: `Another runner has it: ${by}.` } } : reading;
+  #unlessTaken(observation: Observation): Observation {
+    const by = this.#taken.get(observation.task.key)?.by;
+    return by ? { ...observation, step: { kind: "wait", why: `Another runner has it: ${by}.` } } : observation;
   }
 
-  #canStart({ task: { key }, step }: Reading): boolean {
+  #canStart({ task: { key }, step }: Observation): boolean {
     if (this.#workers.has(key)) return false;
     if (this.#taken.get(key)?.retry) return this.#freeLanes.length > 0;
     if (!isActive(step) || this.engine.budget.refusal(key, step)) return false;
     return this.#freeLanes.length > 0 || !needsLane(step);
   }
 
-  #start(reading: Reading, signal: AbortSignal): void {
-    const { key } = reading.task;
-    if (isActive(reading.step)) this.engine.budget.admit(key, reading.step);
+  #start(observation: Observation, signal: AbortSignal): void {
+    const { key } = observation.task;
+    if (isActive(observation.step)) this.engine.budget.admit(key, observation.step);
     let lane = this.#freeLanes.shift();
     const leaveLane = (): void => {
       if (lane !== undefined) this.#freeLanes.unshift(lane);
       lane = undefined;
       this.#wake.abort();
     };
-    const worker = this.#work(reading, signal, { lane: () => lane, leaveLane })
+    const worker = this.#work(observation, signal, { lane: () => lane, leaveLane })
       .catch((error: unknown) => this.#failed.abort(error))
       .finally(() => {
         this.#workers.delete(key);
@@ -137,7 +138,7 @@ export class Scheduler {
   }
 
   async #work(
-    first: Reading,
+    first: Observation,
     stop: AbortSignal,
     lane: { lane(): number | undefined; leaveLane(): void },
   ): Promise<void> {
@@ -154,7 +155,7 @@ export class Scheduler {
     const { lease } = claimed;
     const last = await withSignals([stop, lease.lost], (signal) =>
       workOnTask(this.engine, this.states, key, { ...lane, lease, signal }),
-    ).catch((error: unknown): Reading => {
+    ).catch((error: unknown): Observation => {
       if (!(error instanceof LeaseLost)) throw error;
       return { ...first, step: { kind: "wait", why: "Another runner has taken over." } };
     });
@@ -165,11 +166,11 @@ export class Scheduler {
     this.#fresh = false;
     this.#pause = FIRST_PAUSE;
     // A task that depended on this one may be more urgent than the one that would get its lane.
-    const frees = ({ task }: Reading): boolean => task.dependencies.some((dependency) => dependency.key === key);
-    if (last?.step.kind === "done" && this.states.readings.some(frees)) this.#surveyedAt = -Infinity;
+    const frees = ({ task }: Observation): boolean => task.dependencies.some((dependency) => dependency.key === key);
+    if (last?.step.kind === "done" && this.states.observations.some(frees)) this.#refreshedAt = -Infinity;
   }
 }
 
 /** A runner keeps the claim on a task whose open change can go on. Any other task is free for whoever has a lane. */
-const staysClaimed = ({ task, step }: Reading): boolean =>
+const staysClaimed = ({ task, step }: Observation): boolean =>
   openChange(task) !== undefined && (step.kind === "wait" || isActive(step));

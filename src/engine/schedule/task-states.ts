@@ -1,48 +1,48 @@
 import type { Emit, TaskView } from "../../events.ts";
-import { type Reading, viewOf } from "../observe/observer.ts";
+import { type Observation, viewOf } from "../observe/observer.ts";
 import { isPending } from "../route/step.ts";
 
-/** The latest reading of each task, in the order of work. It announces every change in how a task looks. */
+/** The latest observation of each task, in the order of work. It announces every change in how a task looks. */
 export class TaskStates {
   readonly #emit: Emit;
   readonly #views = new Map<string, TaskView>();
-  #readings = new Map<string, Reading>();
+  #observations = new Map<string, Observation>();
 
   constructor(emit: Emit) {
     this.#emit = emit;
   }
 
-  get readings(): Reading[] {
-    return [...this.#readings.values()];
+  get observations(): Observation[] {
+    return [...this.#observations.values()];
   }
 
-  /** The open tasks that a survey no longer lists. */
-  missingFrom(survey: readonly Reading[]): string[] {
-    const listed = new Set(survey.map(({ task }) => task.key));
-    const open = this.readings.filter(({ step }) => isPending(step));
+  /** The open tasks that the backlog no longer lists. */
+  missingFrom(listing: readonly Observation[]): string[] {
+    const listed = new Set(listing.map(({ task }) => task.key));
+    const open = this.observations.filter(({ step }) => isPending(step));
     return open.map(({ task }) => task.key).filter((key) => !listed.has(key));
   }
 
-  /** Takes a survey, except for the tasks that a worker has observed more recently. */
-  replace(survey: readonly Reading[], busy: ReadonlySet<string>): void {
-    const before = this.#readings;
-    this.#readings = new Map();
-    for (const reading of survey) {
-      const { key } = reading.task;
+  /** Takes a new listing of the backlog, except for the tasks that a worker has observed more recently. */
+  replace(listing: readonly Observation[], busy: ReadonlySet<string>): void {
+    const before = this.#observations;
+    this.#observations = new Map();
+    for (const observation of listing) {
+      const { key } = observation.task;
       const known = busy.has(key) ? before.get(key) : undefined;
-      if (known) this.#readings.set(key, known);
-      else this.set(reading);
+      if (known) this.#observations.set(key, known);
+      else this.set(observation);
     }
-    for (const [key, reading] of before) {
-      if (this.#readings.has(key)) continue;
-      if (busy.has(key)) this.#readings.set(key, reading);
+    for (const [key, observation] of before) {
+      if (this.#observations.has(key)) continue;
+      if (busy.has(key)) this.#observations.set(key, observation);
       else this.remove(key);
     }
   }
 
-  set(reading: Reading, { working = false } = {}): void {
-    this.#readings.set(reading.task.key, reading);
-    this.#show({ ...viewOf(reading), ...(working && { state: "working" }) });
+  set(observation: Observation, { working = false } = {}): void {
+    this.#observations.set(observation.task.key, observation);
+    this.#show({ ...viewOf(observation), ...(working && { state: "working" }) });
   }
 
   remove(key: string): void {
@@ -51,7 +51,7 @@ export class TaskStates {
       this.#show({ ...view, state: "ignored", why: "It is no longer in scope.", next: undefined });
     }
     this.#views.delete(key);
-    this.#readings.delete(key);
+    this.#observations.delete(key);
   }
 
   #show(view: TaskView): void {

@@ -1,6 +1,6 @@
 import { LimitReached } from "../budget.ts";
 import type { Engine } from "../engine.ts";
-import type { Reading } from "../observe/observer.ts";
+import type { Observation } from "../observe/observer.ts";
 import { type ActiveStep, callsAgent, isActive, needsLane } from "../route/step.ts";
 import { StepContext, type TaskLock } from "../steps/context.ts";
 import { perform } from "../steps/perform.ts";
@@ -22,14 +22,15 @@ export async function workOnTask(
   states: TaskStates,
   key: string,
   lock: LaneLock,
-): Promise<Reading | undefined> {
+): Promise<Observation | undefined> {
   const { observer, memory, budget, clock } = engine;
   let [last, repeats] = ["", 0];
   for (;;) {
-    const reading = await observer.read(key);
-    if (!reading) return undefined;
-    const { task, step } = reading;
-    if (!isActive(step) || (needsLane(step) && lock.lane() === undefined) || budget.refusal(key, step)) return reading;
+    const observation = await observer.observe(key);
+    if (!observation) return undefined;
+    const { task, step } = observation;
+    if (!isActive(step) || (needsLane(step) && lock.lane() === undefined) || budget.refusal(key, step))
+      return observation;
     budget.admit(key, step);
 
     // Steps that call an agent have attempt limits of their own.
@@ -37,11 +38,11 @@ export async function workOnTask(
     if (repeats >= MAX_REPEATS) {
       const why = `Ralph took the step "${step.kind}" ${MAX_REPEATS} times, to no effect.`;
       memory.park(task, { why, next: "See whether something else undoes it, then run Ralph again." });
-      return { ...reading, step: { kind: "wait", why } };
+      return { ...observation, step: { kind: "wait", why } };
     }
-    states.set(reading, { working: true });
-    await act(new StepContext(engine, reading, lock), step, lock.lane(), states);
-    if (step.kind === "finish") return { ...reading, step: { kind: "done", why: step.why } };
+    states.set(observation, { working: true });
+    await act(new StepContext(engine, observation, lock), step, lock.lane(), states);
+    if (step.kind === "finish") return { ...observation, step: { kind: "done", why: step.why } };
     if (repeats > 0) await clock.sleep(PAUSE * repeats, lock.signal);
   }
 }
@@ -60,7 +61,7 @@ async function act(
     if (error instanceof RedTarget && ports.watch) {
       ports.emit({ type: "notice", level: "warn", task: task.key, text: error.message });
       // Every other task would spend its attempts in the same way. One that is filed from now on may be the cure.
-      const others = states.readings.filter((other) => callsAgent(other.step)).map((other) => other.task);
+      const others = states.observations.filter((other) => callsAgent(other.step)).map((other) => other.task);
       const reason = { why: error.summary, next: `Mend ${task.target.name}. Ralph goes on when it moves.` };
       for (const held of [...others, task]) ports.memory.park({ ...held, target: task.target }, reason);
     } else if (!(error instanceof LimitReached) || lock.signal.aborted) {

@@ -1,6 +1,6 @@
 import { messageOf } from "../../errors.ts";
 import { LimitReached } from "../budget.ts";
-import type { Answer } from "../../model/ports.ts";
+import type { AgentAnswer } from "../../model/ports.ts";
 import { type Activity, type Failure, withAttempt } from "../../model/progress.ts";
 import type { LoopMode, PromptFacts } from "../../model/prompt.ts";
 import type { Commit } from "../../model/task.ts";
@@ -24,7 +24,7 @@ export const MESSAGE_LIMIT = 20_000;
 export async function callAgent(
   context: StepContext<AgentPorts>,
   { mode, facts, readOnly, cwd }: CallRequest,
-): Promise<Answer> {
+): Promise<AgentAnswer> {
   const { agent, budget, prompts, emit } = context.ports;
   const { key: task, id } = context.task;
   const prompt = await prompts.render(mode, { ...facts, task: context.task });
@@ -83,7 +83,7 @@ export async function askAgent(
   mode: LoopMode,
   commit: Commit,
   facts: CallRequest["facts"],
-): Promise<Answer> {
+): Promise<AgentAnswer> {
   const { repository, workspace } = context.ports;
   const { tree } = await repository.read(commit);
   return workspace.use(tree, async (worktree) => {

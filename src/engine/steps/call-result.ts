@@ -1,13 +1,13 @@
 import { bound } from "../../text/bound.ts";
 import { readReport, type AgentReport } from "../../model/answer.ts";
 import type { Policy } from "../../model/policy.ts";
-import type { Answer } from "../../model/ports.ts";
+import type { AgentAnswer } from "../../model/ports.ts";
 import { type Failure, type Progress, withAttempt, type Work } from "../../model/progress.ts";
 import { MESSAGE_LIMIT } from "./agent-call.ts";
 
 /** A call in a writing mode, and what it left. */
 export interface CallResult {
-  answer: Answer;
+  answer: AgentAnswer;
   work: Work;
   /** This call changed the files. */
   changed: boolean;

@@ -17,7 +17,7 @@ export async function landChange(context: LandContext, { head }: Change): Promis
     head,
     target: task.target.head,
     async confirm() {
-      const now = await observer.read(task.key);
+      const now = await observer.observe(task.key);
       if (now?.step.kind !== "land" || now.step.change.head !== head) return undefined;
       task = now.task;
       return { target: task.target.head, merge: (landing) => merge(context, task, landing) };

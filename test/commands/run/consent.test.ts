@@ -6,13 +6,13 @@ import { scratch } from "../../support/scratch.ts";
 
 function firstRun(answers: boolean[], interactive = true) {
   const asked: string[] = [];
-  const reading = (name: string, kind: string) => ({ task: { name, title: "A task" }, step: { kind } });
+  const observation = (name: string, kind: string) => ({ task: { name, title: "A task" }, step: { kind } });
   const stateDir = scratch();
   const request = (merge: boolean) => ({
     project: { stateDir, config: { merge, agent: ["copilot"] } },
     source: { scope: "all open issues", target: "main" },
     asker: { interactive, note() {}, confirm: async ({ message }) => (asked.push(message), answers.shift()) },
-    survey: async () => [reading("#1", "implement"), reading("#2", "ignored")],
+    observeAll: async () => [observation("#1", "implement"), observation("#2", "ignored")],
   });
   return { asked, stateDir, start: ({ merge = true } = {}) => confirmFirstRun(request(merge) as never) };
 }

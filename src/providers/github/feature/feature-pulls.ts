@@ -1,6 +1,6 @@
 import { UserError } from "../../../errors.ts";
 import type { Merged } from "../../../model/ports.ts";
-import type { Candidate, Features } from "../../../model/prd.ts";
+import type { FinishedFeature, Features } from "../../../model/prd.ts";
 import { readCheckedCommit } from "../ci/ci.ts";
 import { CheckReader } from "../ci/check-reader.ts";
 import type { Connection, MergeMethod } from "../connect.ts";
@@ -39,7 +39,7 @@ export class FeaturePulls implements Features {
     return own.flatMap(({ head }) => /^feat\/(.+)/.exec(head.ref)?.[1] ?? []);
   }
 
-  async read(label: string): Promise<Candidate> {
+  async read(label: string): Promise<FinishedFeature> {
     const found = await findProposal(this.connection, label);
     if (found && !isOpen(found)) throw new UserError(`${found.url} is ${found.state}.`, "There is nothing to review.");
     if (!found) {
@@ -111,7 +111,12 @@ async function readPull(upstream: Connection, number: number): Promise<Pull> {
 }
 
 /** GitHub's merge request can pin only the head, so the base is checked just before sending it. */
-async function merge(upstream: Connection, pull: Pull, base: Candidate["base"], method?: MergeMethod): Promise<Merged> {
+async function merge(
+  upstream: Connection,
+  pull: Pull,
+  base: FinishedFeature["base"],
+  method?: MergeMethod,
+): Promise<Merged> {
   const { client, repository } = upstream;
   async function settled(): Promise<Merged | undefined> {
     const now = await readPull(upstream, pull.number);

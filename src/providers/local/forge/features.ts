@@ -7,7 +7,7 @@ import { checkedOutBranch, moveBranch } from "./branches.ts";
 import { FEATURE_PREFIX, featureBranch, isFeatureBranch } from "../../../model/feature-branch.ts";
 import type { Commit } from "../../../model/task.ts";
 import { inertText } from "../../../text/inert.ts";
-import type { Candidate, Features } from "../../../model/prd.ts";
+import type { FinishedFeature, Features } from "../../../model/prd.ts";
 import { readFeaturePrd } from "../backlog/as-prd.ts";
 
 /** The `feat/*` branches of the checkout. */
@@ -28,7 +28,7 @@ export class LocalFeatures implements Features {
     return (await this.git.run(listing)).split("\n").filter(Boolean);
   }
 
-  async read(label: string): Promise<Candidate> {
+  async read(label: string): Promise<FinishedFeature> {
     const [git, name] = [this.git, featureBranch(label)];
     const [base, head] = await Promise.all([this.#base(), branchHead(git, name)]);
     if (!head) throw new UserError(`There is no branch ${name}.`, `Build it first: ralph run --local --label ${label}`);
