@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Interrupted, UserError } from "../errors.ts";
 import { readOwnDocument } from "../files.ts";
 import type { PlanningContext } from "./context.ts";
-import type { DraftStore } from "./draft-store.ts";
+import type { DraftingContext } from "./draft-store.ts";
 import { type PrdChange, touchedTasks } from "../model/prd.ts";
 import { filingFaults } from "./prd/check.ts";
 import { outlineOf } from "./prd/text.ts";
@@ -11,15 +11,14 @@ import { isEmpty, proposalLines, type Proposal, summarizeProposal } from "./prop
 
 /** Returns true once the proposal is written, or if it holds nothing to write. Only an agent's is `revisable`. */
 export async function confirmAndWrite(
-  context: PlanningContext,
-  draftStore: DraftStore,
+  context: DraftingContext,
   propose: () => Promise<Proposal>,
   { revisable = true } = {},
 ): Promise<boolean> {
-  const { output, dryRun, place } = context;
+  const { draftStore, output, dryRun, place } = context;
   try {
     const agreedBefore = draftStore.saved.agreed ? draftStore.saved.proposal : undefined;
-    const proposal = agreedBefore ?? (await reviseUntilAgreed(context, draftStore, propose, revisable));
+    const proposal = agreedBefore ?? (await reviseUntilAgreed(context, propose, revisable));
     if (!proposal) return false;
     if (isEmpty(proposal)) {
       output.print("There is nothing to add or change.");
@@ -28,7 +27,7 @@ export async function confirmAndWrite(
       output.print(...proposalLines(proposal), "", summary);
       return false;
     } else {
-      await writeProposal(context, draftStore, proposal);
+      await writeProposal(context, proposal);
     }
     await draftStore.discard();
     return true;
@@ -40,12 +39,11 @@ export async function confirmAndWrite(
 
 /** Returns the proposal that the user agreed to, or undefined if they declined. A dry run asks nothing. */
 async function reviseUntilAgreed(
-  context: PlanningContext,
-  draftStore: DraftStore,
+  context: DraftingContext,
   propose: () => Promise<Proposal>,
   revisable: boolean,
 ): Promise<Proposal | undefined> {
-  const { output, asker } = context;
+  const { draftStore, output, asker } = context;
   const kept = draftStore.saved.proposal;
   const outdated = kept && (await whyOutdated(context, kept));
   if (outdated) output.notice(`The draft from last time no longer fits. ${outdated}`);
@@ -120,12 +118,8 @@ function isUnaffected(then: PrdChange, now: PrdChange): boolean {
   return isDeepStrictEqual(relevant(then), relevant(now));
 }
 
-async function writeProposal(
-  context: PlanningContext,
-  draftStore: DraftStore,
-  { files, prds }: Proposal,
-): Promise<void> {
-  const { documents, output, local } = context;
+async function writeProposal(context: DraftingContext, { files, prds }: Proposal): Promise<void> {
+  const { draftStore, documents, output, local } = context;
   await draftStore.write({ agreed: true });
   for (const [index, { path, text }] of files.entries()) {
     await documents.write(path, text);

@@ -37,34 +37,11 @@ const SavedDraft = z.object({
 });
 export type SavedDraft = z.infer<typeof SavedDraft>;
 
-export class DraftStore {
-  private constructor(
+class DraftStore {
+  constructor(
     private readonly file: string,
     private current: SavedDraft,
   ) {}
-
-  /**
-   * Opens what the command with this `key` saved before. If the brief or the backlog differs from last time, only the
-   * user's answers are kept, and the agent's draft is dropped.
-   */
-  static async open(context: PlanningContext, key: readonly string[], brief?: string): Promise<DraftStore> {
-    requireConsent(context);
-    const { project, place, output, fresh } = context;
-    const file = join(project.stateDir, "planning", `${key[0]}-${fingerprint(...key)}.json`);
-    const saved = fresh ? undefined : await read(file);
-    const blank = SavedDraft.parse({ version: 1, place, brief: brief ?? saved?.brief, answers: saved?.answers });
-    if (!saved) return new DraftStore(file, blank);
-    if (saved.agreed && saved.place !== place) {
-      throw new UserError(
-        `This command was cut off while it wrote to ${saved.place}.`,
-        "Run it as you did then to finish that, or pass --fresh to start over.",
-      );
-    }
-    const isValid = saved.agreed || (saved.place === place && saved.brief === blank.brief);
-    if (saved.agreed) output.notice("Finishing what you agreed to last time, which was cut off.");
-    else if (isValid || saved.answers.length > 0) output.notice("Carrying on from last time. --fresh starts over.");
-    return new DraftStore(file, isValid ? saved : blank);
-  }
 
   get saved(): Readonly<SavedDraft> {
     return this.current;
@@ -79,6 +56,30 @@ export class DraftStore {
   discard(): Promise<void> {
     return rm(this.file, { force: true });
   }
+}
+
+export type DraftingContext = PlanningContext & { draftStore: DraftStore };
+
+/**
+ * Adds to the context what the command with this `key` saved before. If the brief or the backlog differs from last
+ * time, only the user's answers are kept, and the agent's draft is dropped.
+ */
+export async function openDraft(context: PlanningContext, key: string[], brief?: string): Promise<DraftingContext> {
+  requireConsent(context);
+  const { project, place, output, fresh } = context;
+  const file = join(project.stateDir, "planning", `${key[0]}-${fingerprint(...key)}.json`);
+  const saved = fresh ? undefined : await read(file);
+  const blank = SavedDraft.parse({ version: 1, place, brief: brief ?? saved?.brief, answers: saved?.answers });
+  if (saved?.agreed && saved.place !== place) {
+    throw new UserError(
+      `This command was cut off while it wrote to ${saved.place}.`,
+      "Run it as you did then to finish that, or pass --fresh to start over.",
+    );
+  }
+  const isValid = saved && (saved.agreed || (saved.place === place && saved.brief === blank.brief));
+  if (saved?.agreed) output.notice("Finishing what you agreed to last time, which was cut off.");
+  else if (isValid || blank.answers.length > 0) output.notice("Carrying on from last time. --fresh starts over.");
+  return { ...context, draftStore: new DraftStore(file, isValid ? saved : blank) };
 }
 
 async function read(file: string): Promise<SavedDraft | undefined> {

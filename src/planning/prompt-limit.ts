@@ -1,7 +1,7 @@
 import { UserError } from "../errors.ts";
 import { quote } from "../prompts/variables.ts";
 
-/** In characters. With the rest of a prompt, it fits the 64,000 tokens of the smaller models. */
+/** The limit in characters of one quoted document. With the rest of a prompt, it fits the 64,000 tokens of the smaller models. */
 export const PROMPT_LIMIT = 120_000;
 
 /** Quotes text that the agent must cover or rewrite. Too long a text is refused, since cutting it would lose the rest. */

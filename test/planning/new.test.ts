@@ -208,7 +208,7 @@ test("bad command lines name their remedy", async ({ world }) => {
     [["plan", "--issue", "3", "--yes"], /needs GitHub/],
     [["suggest", "--pick", "6"], /from 1 to 5/],
     [["edit", "constitution", "Be kind", "--yes"], /ralph bootstrap/],
-    [["edit", "PRD-0001", "Be kind", "--yes"], /No PRD or task/],
+    [["edit", "PRD-0001", "Be kind", "--yes"], /no PRD or task/],
     [["review", "--yes"], /No feature branch/],
   ];
   for (const [args, remedy] of cases) {

@@ -35,8 +35,8 @@ describe("an override", () => {
   test.each([
     ["review.md", "\n{{TEST_COMMAND}}", /review\.md:2 .*TEST_COMMAND/, /TEST_CMD/],
     ["reveiw.md", "Look.", /overrides no mode/, /review\.md/],
-    ["review.md", "{{#if REPO}}", /not a valid template/, /Mend it/],
-    ["review.md", "{{#if}}x{{/if}}", /not a valid template/, /Mend it/],
+    ["review.md", "{{#if REPO}}", /not a valid template/, /Correct it/],
+    ["review.md", "{{#if}}x{{/if}}", /not a valid template/, /Correct it/],
     ["review.md", " \n", /is empty/, /delete it/],
     ["fix.md", "Fix it.\nThen run `gh pr comment`.", /fix\.md:2 .*gh pr/, /ralph init --modes/],
     ["fix.md", "x".repeat(100_001), /limit of 100 kB/, /Shorten/],

@@ -15,10 +15,10 @@ async function agents(project: Project, sandbox: Sandbox | undefined): Promise<N
     const results = await checkAgents(project, sandbox);
     return results.map((result) => ({ name: `agent ${result.agent}`, ...diagnosisOf(result) }));
   }
-  // An agent is never started outside a sandbox that was asked for.
-  const installed = configuredAgents(project.config).map((member) =>
-    check(`agent ${member.name}`, () => {
-      commandOf(member, project);
+  // The sandbox failed, and no agent may start outside it, so this only checks that each is installed.
+  const installed = configuredAgents(project.config).map((agent) =>
+    check(`agent ${agent.name}`, () => {
+      commandOf(agent, project);
       return skipped("the sandbox; it is installed");
     }),
   );
@@ -28,9 +28,9 @@ async function agents(project: Project, sandbox: Sandbox | undefined): Promise<N
 export async function checkSandboxAndAgents(runtime: Runtime): Promise<NamedDiagnosis[]> {
   const { project } = runtime;
   const { value: sandbox, failure } = await valueOrFailure(runtime.sandbox());
-  const [confinement, members] = await Promise.all([
+  const [confinement, agentChecks] = await Promise.all([
     check("sandbox", async () => (sandbox ? diagnosisOf(await checkSandbox(project, sandbox)) : failure)),
     agents(project, sandbox).catch((error: unknown) => [{ name: "agents", ...failureOf(error) }]),
   ]);
-  return [confinement, ...members];
+  return [confinement, ...agentChecks];
 }

@@ -32,7 +32,6 @@ export async function startChecks(cwd: string, env: NodeJS.ProcessEnv): Promise<
   );
   const project = configured ?? (await projectOf(checkout, [EMPTY_SETTINGS]));
   const runtime = new Runtime(project, { clock: systemClock, signal: new AbortController().signal });
-  const { git } = runtime;
   const unconfigured = (...names: string[]): Promise<NamedDiagnosis>[] =>
     names.map((name) => check(name, () => skipped("the settings")));
   return {
@@ -43,10 +42,10 @@ export async function startChecks(cwd: string, env: NodeJS.ProcessEnv): Promise<
       check("settings", () => failure ?? sourcesOfSettings(checkout)),
       ...(configured ? [check("gate", () => gate(configured.config))] : unconfigured("gate")),
       check("modes", () => modes(project)),
-      checkCommits(git),
+      checkCommits(runtime),
       project.config.repo
         ? import("./github.ts").then(({ checkGitHub }) => checkGitHub(project))
-        : checkLocalBacklog(project, git),
+        : checkLocalBacklog(project, runtime.git),
       ...(configured ? [checkSandboxAndAgents(runtime)] : unconfigured("sandbox", "agents")),
     ],
   };

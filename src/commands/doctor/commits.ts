@@ -1,7 +1,7 @@
 /** Whether git can make the commits that a run would. */
 import { signsCommits } from "../../git/commits.ts";
 import type { Git } from "../../git/git.ts";
-import { GitRepository } from "../../git/repository.ts";
+import type { GitStorage } from "../../runtime/git-storage.ts";
 import { type NamedDiagnosis, check, failed, type Diagnosis, ok, skipped } from "./check.ts";
 
 async function identity(git: Git): Promise<Diagnosis> {
@@ -17,16 +17,16 @@ async function identity(git: Git): Promise<Diagnosis> {
 }
 
 /** Signs a commit that no ref names, and that git will discard. */
-async function signing(git: Git): Promise<Diagnosis> {
-  await new GitRepository(git).sign({ tree: await git.run(["mktree"]), parents: [] }, "Try signing");
+async function signing({ git, repository }: GitStorage): Promise<Diagnosis> {
+  await repository.sign({ tree: await git.run(["mktree"]), parents: [] }, "Try signing");
   return ok("a trial commit was signed");
 }
 
-export async function checkCommits(git: Git): Promise<NamedDiagnosis[]> {
-  const who = await check("identity", () => identity(git));
+export async function checkCommits(storage: GitStorage): Promise<NamedDiagnosis[]> {
+  const who = await check("identity", () => identity(storage.git));
   const signed = await check("signing", async () => {
-    if (!(await signsCommits(git))) return ok("off");
-    return who.status === "ok" ? signing(git) : skipped("an identity");
+    if (!(await signsCommits(storage.git))) return ok("off");
+    return who.status === "ok" ? signing(storage) : skipped("an identity");
   });
   return [who, signed];
 }

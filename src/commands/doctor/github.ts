@@ -73,7 +73,7 @@ async function target(connection: Connection): Promise<Diagnosis> {
   }
   const branch = project.config.base ?? repository.defaultBranch;
   if (await hasBranch(connection, repository, branch)) return ok(branch);
-  // A feature starts from the upstream's branch, so a fork can do without it.
+  // A feature starts from the upstream's branch, so runs with --label do not need that branch in the fork.
   const forFeatures = await hasBranch(connection, await connection.upstream(), branch);
   return (forFeatures ? warning : failed)(
     `${repository.name} has no branch ${branch}${forFeatures ? ", so only runs with --label can work" : ""}.`,
@@ -87,7 +87,7 @@ async function upstream(connection: Connection): Promise<Diagnosis> {
   const { repository } = connection;
   if (name !== repository.name && !repository.fork) {
     return warning(
-      `${repository.name} is no fork, so it cannot propose a feature to ${name}.`,
+      `${repository.name} is not a fork, so it cannot propose a feature to ${name}.`,
       `Set \`repo\` to a fork of ${name}, or remove \`upstream\`.`,
     );
   }
@@ -99,8 +99,8 @@ async function upstream(connection: Connection): Promise<Diagnosis> {
 }
 
 export async function checkGitHub(project: Project): Promise<NamedDiagnosis[]> {
-  const surroundings = { clock: systemClock, emit: () => {}, signal: new AbortController().signal, patienceMs: 0 };
-  const { value: connection, failure } = await valueOrFailure(connect(project, surroundings));
+  const options = { clock: systemClock, emit: () => {}, signal: new AbortController().signal, patienceMs: 0 };
+  const { value: connection, failure } = await valueOrFailure(connect(project, options));
   const connected = ({ repository, viewer, address, tokenSource }: Connection): Diagnosis =>
     ok(`${repository.name} on ${address.host}, as ${viewer} with the token from ${tokenSource}`);
   const further = Object.entries({ token: rights, issues, push, target, ...(project.config.upstream && { upstream }) });

@@ -46,7 +46,7 @@ async function taskFiles(project: Project): Promise<Diagnosis> {
     const open = plans.reduce((sum, { total, done }) => sum + total - done, 0);
     return ok(`${count(open, "open task")} in ${PRD_FOLDER}, since there is no GitHub repository`);
   }
-  // A single prompt needs neither.
+  // This is only a warning, since a run on a single prompt needs no backlog.
   if (plans.length === 0 && worst.path === PRD_FOLDER) {
     return warning(
       `The origin remote names no GitHub repository, and ${PRD_FOLDER} holds no task file.`,

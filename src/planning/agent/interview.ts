@@ -3,7 +3,7 @@ import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { quote } from "../../prompts/variables.ts";
 import type { PlanningContext } from "../context.ts";
-import type { DraftStore } from "../draft-store.ts";
+import type { DraftingContext } from "../draft-store.ts";
 import type { Proposal } from "../proposal.ts";
 import type { StructuredCall } from "./structured-call.ts";
 import { UnusableAnswer } from "./answer.ts";
@@ -20,14 +20,10 @@ interface Interview<Draft> extends StructuredCall {
   mustAsk?: boolean;
 }
 
-export async function interview<Draft>(
-  context: PlanningContext,
-  draftStore: DraftStore,
-  options: Interview<Draft>,
-): Promise<Proposal> {
+export async function interview<Draft>(context: DraftingContext, options: Interview<Draft>): Promise<Proposal> {
   for (;;) {
-    if (context.attended) await askPending(context, draftStore);
-    const { rounds, answers, findings, draft, feedback } = draftStore.saved;
+    if (context.attended) await askPending(context);
+    const { rounds, answers, findings, draft, feedback } = context.draftStore.saved;
     const mayAsk = (context.attended || options.mustAsk === true) && rounds < MAX_ROUNDS && draft === undefined;
     const INTERVIEW = context.agent.render("interview", {
       MAY_ASK: mayAsk,
@@ -50,12 +46,12 @@ export async function interview<Draft>(
       return { ...answer, proposal: options.toProposal(answer.draft) };
     });
     if (turn.proposal) {
-      await draftStore.write({ draft: JSON.stringify(turn.draft), questions: [] });
+      await context.draftStore.write({ draft: JSON.stringify(turn.draft), questions: [] });
       return turn.proposal;
     }
     const { questions = [], notes = findings } = turn;
     if (!context.attended) throw unclear(questions);
-    await draftStore.write({ questions, findings: notes, rounds: rounds + 1 });
+    await context.draftStore.write({ questions, findings: notes, rounds: rounds + 1 });
   }
 }
 
@@ -79,13 +75,13 @@ const unclear = (questions: readonly InterviewQuestion[]): UserError =>
   );
 
 /** Asks the agent's open questions, and saves each answer at once. */
-async function askPending(context: PlanningContext, draftStore: DraftStore): Promise<void> {
-  const { questions } = draftStore.saved;
+async function askPending(context: DraftingContext): Promise<void> {
+  const { questions } = context.draftStore.saved;
   for (const [index, question] of questions.entries()) {
     const answer = await answerTo(context, question, questions.length > 1 ? ` (${index + 1}/${questions.length})` : "");
-    if (answer === undefined) return draftStore.write({ questions: [], rounds: MAX_ROUNDS });
-    const answers = [...draftStore.saved.answers, { question: question.question, answer }];
-    await draftStore.write({ answers, questions: questions.slice(index + 1) });
+    if (answer === undefined) return context.draftStore.write({ questions: [], rounds: MAX_ROUNDS });
+    const answers = [...context.draftStore.saved.answers, { question: question.question, answer }];
+    await context.draftStore.write({ answers, questions: questions.slice(index + 1) });
   }
 }
 
@@ -113,13 +109,13 @@ async function answerTo(
 }
 
 /** Returns the user's description of what they want, and asks for it if `--context` gave none. */
-export async function askForBrief(context: PlanningContext, draftStore: DraftStore, message: string): Promise<string> {
-  const { brief, rounds, draft } = draftStore.saved;
+export async function askForBrief(context: DraftingContext, message: string): Promise<string> {
+  const { brief, rounds, draft } = context.draftStore.saved;
   // Nobody should type an answer only to learn that the agent is not installed.
   await context.runtime.agent();
   if (context.attended && !brief && rounds === 0 && draft === undefined) {
     const placeholder = "A sentence or two. The agent asks about the rest.";
-    await draftStore.write({ brief: await context.asker.text({ message, flag: "--context", placeholder }) });
+    await context.draftStore.write({ brief: await context.asker.text({ message, flag: "--context", placeholder }) });
   }
-  return draftStore.saved.brief;
+  return context.draftStore.saved.brief;
 }

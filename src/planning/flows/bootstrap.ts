@@ -5,7 +5,7 @@ import { UnusableAnswer } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, NewPrd } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
-import { DraftStore } from "../draft-store.ts";
+import { openDraft } from "../draft-store.ts";
 import { prdFrom } from "../prd/revise.ts";
 import { quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
@@ -23,20 +23,20 @@ const BootstrapDraft = z.object({
 });
 
 /** Drafts a constitution, AGENTS.md and first PRDs for an existing repository. Files that exist are left alone. */
-export async function bootstrap(context: PlanningContext, brief: string | undefined): Promise<void> {
-  const draftStore = await DraftStore.open(context, ["bootstrap"], brief);
-  await confirmAndWrite(context, draftStore, async () => {
+export async function bootstrap(planning: PlanningContext, brief: string | undefined): Promise<void> {
+  const context = await openDraft(planning, ["bootstrap"], brief);
+  await confirmAndWrite(context, async () => {
     const { values, accept } = await readExistingPlans(context);
     const texts = await Promise.all(FILES.map(({ path }) => readOwnDocument(context.project.root, path)));
     const wanted = FILES.map((file, index) => ({ ...file, old: texts[index] })).filter(({ old }) => !old?.trim());
     const wants = (name: string): boolean => wanted.some(({ field }) => field === name);
-    return interview(context, draftStore, {
+    return interview(context, {
       mode: "bootstrap",
       activity: "Drafting a start",
       subject: "bootstrap",
       values: {
         ...values,
-        IDEA: quoteInFull("--context", draftStore.saved.brief, "markdown"),
+        IDEA: quoteInFull("--context", context.draftStore.saved.brief, "markdown"),
         WANTS_CONSTITUTION: wants("constitution"),
         WANTS_GUIDE: wants("guide"),
       },
@@ -45,7 +45,8 @@ export async function bootstrap(context: PlanningContext, brief: string | undefi
         files: wanted.flatMap(({ field, path, old }) => {
           const text = draft[field];
           // The first draft must hold every missing file. A later one may drop a file, at the user's request.
-          if (!text && draftStore.saved.draft === undefined) throw new UnusableAnswer([`draft.${field} is missing.`]);
+          if (!text && context.draftStore.saved.draft === undefined)
+            throw new UnusableAnswer([`draft.${field} is missing.`]);
           return text ? [{ path, old, text }] : [];
         }),
         prds: accept(draft.prds.map((prd) => ({ prd: prdFrom(prd) }))),

@@ -5,7 +5,7 @@ import { refuseIfFaulty } from "../agent/answer.ts";
 import { interview } from "../agent/interview.ts";
 import { markdown, Revision } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
-import { DraftStore } from "../draft-store.ts";
+import { type DraftingContext, openDraft } from "../draft-store.ts";
 import { revise } from "../prd/revise.ts";
 import { PROMPT_LIMIT, quoteInFull } from "../prompt-limit.ts";
 import type { Proposal } from "../proposal.ts";
@@ -18,26 +18,25 @@ const DOCUMENTS = new Map([
 ]);
 
 /** Revises a PRD, a task, the constitution or the vision. */
-export async function edit(context: PlanningContext, name: string, request: string): Promise<void> {
+export async function edit(planning: PlanningContext, name: string, request: string): Promise<void> {
   if (!request.trim()) throw new UserError("The request is empty.", 'Say what to change: ralph edit ID "REQUEST"');
   const REQUEST = quoteInFull("The request", request, "markdown");
-  const draftStore = await DraftStore.open(context, ["edit", name, request]);
+  const context = await openDraft(planning, ["edit", name, request]);
   const document = DOCUMENTS.get(name.toLowerCase());
-  await confirmAndWrite(context, draftStore, () =>
-    document ? editDocument(context, draftStore, document, REQUEST) : editPrd(context, draftStore, name, REQUEST),
+  await confirmAndWrite(context, () =>
+    document ? editDocument(context, document, REQUEST) : editPrd(context, name, REQUEST),
   );
 }
 
 async function editDocument(
-  context: PlanningContext,
-  draftStore: DraftStore,
+  context: DraftingContext,
   { path, start }: { path: string; start: string },
   REQUEST: string,
 ): Promise<Proposal> {
   const old = await readOwnDocument(context.project.root, path);
   if (old === undefined)
     throw new UserError(`There is no ${path} to edit.`, `Write it yourself, or with \`${start}\`.`);
-  return interview(context, draftStore, {
+  return interview(context, {
     mode: "edit-document",
     activity: `Revising ${path}`,
     subject: path,
@@ -48,18 +47,13 @@ async function editDocument(
   });
 }
 
-async function editPrd(
-  context: PlanningContext,
-  draftStore: DraftStore,
-  name: string,
-  REQUEST: string,
-): Promise<Proposal> {
+async function editPrd(context: DraftingContext, name: string, REQUEST: string): Promise<Proposal> {
   const { prd: old, task, comments } = await (await context.tracker()).find(name);
   const { values, accept } = await readExistingPlans(context);
   const tasks = old.tasks.map((each) =>
     each.state === "done" || each.state === "dropped" ? { ...each, body: undefined } : each,
   );
-  return interview(context, draftStore, {
+  return interview(context, {
     mode: "edit",
     activity: `Revising ${task ?? old.id}`,
     subject: name,

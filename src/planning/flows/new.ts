@@ -3,7 +3,7 @@ import { fold } from "../../text/names.ts";
 import { askForBrief, interview } from "../agent/interview.ts";
 import { NewPrd } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
-import { DraftStore } from "../draft-store.ts";
+import { openDraft } from "../draft-store.ts";
 import type { Prd } from "../../model/prd.ts";
 import { prdFrom } from "../prd/revise.ts";
 import { quoteInFull } from "../prompt-limit.ts";
@@ -20,13 +20,13 @@ export function refuseTakenSlug(slug: string, planned: readonly Prd[]): void {
 }
 
 /** Turns an idea into one PRD with its tasks. Returns true once the PRD is filed. */
-export async function newFeature(context: PlanningContext, slug: string, brief: string | undefined): Promise<boolean> {
-  const draftStore = await DraftStore.open(context, ["new", slug], brief);
-  return confirmAndWrite(context, draftStore, async () => {
+export async function newFeature(planning: PlanningContext, slug: string, brief: string | undefined): Promise<boolean> {
+  const context = await openDraft(planning, ["new", slug], brief);
+  return confirmAndWrite(context, async () => {
     const { planned, values, accept } = await readExistingPlans(context);
     refuseTakenSlug(slug, planned);
-    const idea = await askForBrief(context, draftStore, `What should ${slug} do?`);
-    return interview(context, draftStore, {
+    const idea = await askForBrief(context, `What should ${slug} do?`);
+    return interview(context, {
       mode: "new",
       activity: "Drafting the PRD and its tasks",
       subject: slug,

@@ -5,7 +5,7 @@ import { count } from "../../text/units.ts";
 import { refuseIfFaulty, UnusableAnswer } from "../agent/answer.ts";
 import { NewPrd, Revision } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
-import { DraftStore, type SavedDraft } from "../draft-store.ts";
+import { type DraftingContext, openDraft, type SavedDraft } from "../draft-store.ts";
 import type { Prd, PrdChange } from "../../model/prd.ts";
 import { filingFaults } from "../prd/check.ts";
 import { prdFrom, revise } from "../prd/revise.ts";
@@ -28,8 +28,7 @@ const TidyAnswer = z.object({
 });
 
 interface AreaPlanning extends Pick<ExistingPlans, "accept"> {
-  context: PlanningContext;
-  draftStore: DraftStore;
+  context: DraftingContext;
   subject: string;
   values: object;
 }
@@ -38,29 +37,31 @@ const asChanges = (drafts: readonly Prd[]): PrdChange[] => drafts.map((prd) => (
 
 /** Returns false if `maxIterations` iterations did not cover the document. */
 export async function planDocument(
-  context: PlanningContext,
+  planning: PlanningContext,
   path: string,
   text: string,
   maxIterations: number,
 ): Promise<boolean> {
   const DOCUMENT = quoteInFull(path, text, "markdown");
-  const draftStore = await DraftStore.open(context, ["plan", path], text);
+  const context = await openDraft(planning, ["plan", path], text);
+  const { draftStore } = context;
   const hasMoreToPlan = (): boolean => !draftStore.saved.covered && draftStore.saved.iterations < maxIterations;
   if (hasMoreToPlan() && !draftStore.saved.agreed && draftStore.saved.proposal)
     await draftStore.write({ proposal: undefined });
 
-  const filed = await confirmAndWrite(context, draftStore, async () => {
+  const filed = await confirmAndWrite(context, async () => {
     const { planned, values, accept } = await readExistingPlans(context);
-    const planning = { context, draftStore, accept, subject: path, values: { ...values, DOCUMENT } };
+    const areaPlanning = { context, accept, subject: path, values: { ...values, DOCUMENT } };
     const clashes = filingFaults(asChanges(draftStore.saved.areas), planned).join("\n");
-    if (clashes) await draftStore.write(await tidy(planning, `The drafts no longer fit what is filed:\n${clashes}`));
+    if (clashes)
+      await draftStore.write(await tidy(areaPlanning, `The drafts no longer fit what is filed:\n${clashes}`));
     while (hasMoreToPlan()) {
       const iterations = draftStore.saved.iterations + 1;
       const isTidying = iterations % TIDY_EVERY === 0;
-      await draftStore.write({ iterations, ...(await (isTidying ? tidy(planning) : planArea(planning))) });
+      await draftStore.write({ iterations, ...(await (isTidying ? tidy(areaPlanning) : planArea(areaPlanning))) });
     }
     const { feedback } = draftStore.saved;
-    if (feedback) await draftStore.write(await tidy(planning, feedback));
+    if (feedback) await draftStore.write(await tidy(areaPlanning, feedback));
     return { files: [], prds: accept(asChanges(draftStore.saved.areas)) };
   });
   if (!draftStore.saved.covered) {
@@ -70,8 +71,8 @@ export async function planDocument(
   return draftStore.saved.covered;
 }
 
-function planArea({ context, draftStore, accept, subject, values }: AreaPlanning): Promise<Partial<SavedDraft>> {
-  const { areas } = draftStore.saved;
+function planArea({ context, accept, subject, values }: AreaPlanning): Promise<Partial<SavedDraft>> {
+  const { areas } = context.draftStore.saved;
   const DRAFTS = quote(outlineOf(areas), 30_000);
   const activity = `Planning area ${areas.length + 1}`;
   const call = { mode: "plan-area", activity, subject, values: { ...values, DRAFTS } };
@@ -85,8 +86,8 @@ function planArea({ context, draftStore, accept, subject, values }: AreaPlanning
 }
 
 function tidy(planning: AreaPlanning, feedback?: string): Promise<Partial<SavedDraft>> {
-  const { context, draftStore, accept, subject, values } = planning;
-  const { areas } = draftStore.saved;
+  const { context, accept, subject, values } = planning;
+  const { areas } = context.draftStore.saved;
   const DRAFTS = quote(areas.map((prd) => JSON.stringify(prd)).join("\n"), PROMPT_LIMIT, "json");
   const FEEDBACK = quote(feedback, 10_000);
   const activity = feedback ? "Changing the plan" : "Merging duplicates and reordering";

@@ -5,7 +5,7 @@ import { quote } from "../../prompts/variables.ts";
 import { interview } from "../agent/interview.ts";
 import { NewTask } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
-import { DraftStore } from "../draft-store.ts";
+import { openDraft } from "../draft-store.ts";
 import { taskFrom } from "../prd/revise.ts";
 import { taskHeading } from "../prd/text.ts";
 import { quoteInFull } from "../prompt-limit.ts";
@@ -14,20 +14,20 @@ import { readExistingPlans } from "../existing-plans.ts";
 import { refuseTakenSlug } from "./new.ts";
 
 /** Splits an issue into tasks. An ordinary issue becomes a PRD by that. */
-export async function planIssue(context: PlanningContext, number: number, label: string | undefined): Promise<void> {
-  if (context.local) {
+export async function planIssue(planning: PlanningContext, number: number, label: string | undefined): Promise<void> {
+  if (planning.local) {
     throw new UserError("--issue needs GitHub.", 'To add tasks to a local PRD: ralph edit ID "Cut this into tasks"');
   }
-  const draftStore = await DraftStore.open(context, ["plan-issue", `${number}`], label);
-  await confirmAndWrite(context, draftStore, async () => {
+  const context = await openDraft(planning, ["plan-issue", `${number}`], label);
+  await confirmAndWrite(context, async () => {
     const { prd: old, task, comments } = await (await context.tracker()).find(`#${number}`);
     if (task) throw new UserError(`${task} is a task of ${old.id}.`, `To split it: ralph edit ${number} "Split it"`);
     if (old.done) throw new UserError(`${old.id} is closed.`, "Reopen it first.");
-    const slug = old.slug || draftStore.saved.brief || slugFrom(old.title) || `issue-${number}`;
+    const slug = old.slug || context.draftStore.saved.brief || slugFrom(old.title) || `issue-${number}`;
     if (label && label !== slug) throw new UserError(`${old.id} is labelled prd/${slug}.`, "Drop --label.");
     const { planned, values, accept } = await readExistingPlans(context);
     if (!old.slug) refuseTakenSlug(slug, planned);
-    return interview(context, draftStore, {
+    return interview(context, {
       mode: "plan-issue",
       activity: `Cutting ${old.id} into tasks`,
       subject: `${number}`,

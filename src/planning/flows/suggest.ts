@@ -3,7 +3,7 @@ import { fold } from "../../text/names.ts";
 import { refuseIfFaulty } from "../agent/answer.ts";
 import { Suggestion } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
-import { DraftStore } from "../draft-store.ts";
+import { openDraft } from "../draft-store.ts";
 import { quoteInFull } from "../prompt-limit.ts";
 import type { OutputLine } from "../output.ts";
 import { readExistingPlans } from "../existing-plans.ts";
@@ -13,17 +13,18 @@ export const SUGGESTIONS = 5;
 
 /** Suggests features, and plans the chosen one as `ralph new` would. The list is kept until one is filed. */
 export async function suggest(
-  context: PlanningContext,
+  planning: PlanningContext,
   { brief, pick }: { brief?: string; pick?: number },
 ): Promise<void> {
-  const draftStore = await DraftStore.open(context, ["suggest"], brief);
+  const context = await openDraft(planning, ["suggest"], brief);
+  const { draftStore, output } = context;
   if (draftStore.saved.suggestions.length === 0) {
     await draftStore.write({ suggestions: await propose(context, draftStore.saved.brief) });
   }
   const { suggestions } = draftStore.saved;
-  context.output.print(...suggestions.flatMap(suggestionLines), "");
+  output.print(...suggestions.flatMap(suggestionLines), "");
   const chosen = suggestions[(pick ?? (await choose(context, suggestions))) - 1];
-  if (!chosen) return context.output.print("The list is kept: ralph suggest --pick N plans one of them.");
+  if (!chosen) return output.print("The list is kept: ralph suggest --pick N plans one of them.");
   const { slug, title, why, evidence } = chosen;
   if (await newFeature(context, slug, `${title}\n\n${why}\n\nSee ${evidence.join(", ")}.`)) await draftStore.discard();
 }

@@ -5,7 +5,7 @@ import { oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
 import { UnusableAnswer } from "../agent/answer.ts";
 import type { PlanningContext } from "../context.ts";
-import { DraftStore } from "../draft-store.ts";
+import { openDraft } from "../draft-store.ts";
 import { isUnfinished, type Prd, type PrdChange } from "../../model/prd.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
@@ -14,7 +14,7 @@ import type { Proposal } from "../proposal.ts";
 /** Compares titles in their inert form, since filing defuses mentions and closing keywords. */
 const sameTitle = (one: string, other: string): boolean => fold(inertText(one)) === fold(inertText(other));
 
-export async function fileTasks(context: PlanningContext, path: string, prds: Prd[], label?: string): Promise<void> {
+export async function fileTasks(planning: PlanningContext, path: string, prds: Prd[], label?: string): Promise<void> {
   if (label && prds.length > 1) {
     throw new UserError(`${path} holds several features, and each has a label of its own.`, "Drop --label.");
   }
@@ -26,8 +26,8 @@ export async function fileTasks(context: PlanningContext, path: string, prds: Pr
     tasks: prd.tasks.map((task) => ({ ...task, title: oneLine(task.title, 200) })),
   }));
 
-  const draftStore = await DraftStore.open(context, ["task-file", path], JSON.stringify(drafts));
-  await confirmAndWrite(context, draftStore, () => propose(context, path, drafts), { revisable: false });
+  const context = await openDraft(planning, ["task-file", path], JSON.stringify(drafts));
+  await confirmAndWrite(context, () => propose(context, path, drafts), { revisable: false });
 }
 
 async function propose(context: PlanningContext, path: string, drafts: readonly Prd[]): Promise<Proposal> {

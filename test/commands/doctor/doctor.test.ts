@@ -123,7 +123,7 @@ test("warns of settings that would come to nothing", async ({ world, github }) =
   const { user } = world.onGitHub({ settings: { require_label: "rlaph", upstream: other.name } });
   expect(await examine(user)).toMatchObject({
     issues: saying('no label "rlaph"', "require_label"),
-    upstream: saying("no fork", "remove `upstream`"),
+    upstream: saying("not a fork", "remove `upstream`"),
   });
 });
 
