@@ -8,8 +8,8 @@ const OLDEST = { major: 2, minor: 38 };
 
 export const INSTALL_GIT = `Install git ${OLDEST.major}.${OLDEST.minor} or later, and put it first on the PATH.`;
 
-/** The version of the git on the PATH. Throws unless Ralph can work with it. */
-export async function gitVersion(env: NodeJS.ProcessEnv): Promise<string> {
+/** Returns the version of the git on the PATH, and throws unless Ralph can work with it. */
+export async function requireGitVersion(env: NodeJS.ProcessEnv): Promise<string> {
   const { stdout } = await promisify(execFile)("git", ["version"], { env }).catch((error: NodeJS.ErrnoException) => {
     const problem = error.code === "ENOENT" ? "is not installed." : `does not run: ${oneLine(messageOf(error), 300)}`;
     throw new UserError(`git ${problem}`, INSTALL_GIT);
@@ -18,8 +18,4 @@ export async function gitVersion(env: NodeJS.ProcessEnv): Promise<string> {
   const [major = 0, minor = 0] = version.split(".").map(Number);
   if (major > OLDEST.major || (major === OLDEST.major && minor >= OLDEST.minor)) return version;
   throw new UserError(`Ralph cannot work with ${oneLine(stdout, 100)}.`, INSTALL_GIT);
-}
-
-export async function requireGit(env: NodeJS.ProcessEnv): Promise<void> {
-  await gitVersion(env);
 }

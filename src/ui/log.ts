@@ -96,7 +96,7 @@ async function showTask(stateDir: string, ids: string[], query: string, out: Log
   const [key, story] = onlyMatch(await readStories(runs(), wanted), query);
 
   out.print(heading(key, story, out.paint));
-  for (const { run, startedAt, items } of story.chapters) {
+  for (const { run, startedAt, items } of story.runs) {
     out.print(["", out.paint("bold", `Run of ${dateAndTime(startedAt)}`) + out.paint("dim", ` · ${run}`)]);
     for (const item of items) out.print(itemLines(item, out.paint));
   }

@@ -12,7 +12,7 @@ export interface TaskStory {
   view?: TaskView;
   cost: Cost;
   busy: number;
-  chapters: { run: string; startedAt: number; items: StoryItem[] }[];
+  runs: { run: string; startedAt: number; items: StoryItem[] }[];
 }
 
 /** What has happened to the wanted tasks since the run was last read. */
@@ -37,21 +37,21 @@ export async function readStories(
 ): Promise<Map<string, TaskStory>> {
   const stories = new Map<string, TaskStory>();
   const storyOf = (key: string): TaskStory => {
-    const story = stories.get(key) ?? { cost: noCost, busy: 0, chapters: [] };
+    const story = stories.get(key) ?? { cost: noCost, busy: 0, runs: [] };
     stories.set(key, story);
     return story;
   };
   for (const run of runs) {
     const transcribed = new Map<string, number>();
     for await (const item of readStoryItems(run, wanted)) {
-      const { chapters } = storyOf(item.task);
-      if (chapters.at(-1)?.run !== run.id) {
-        chapters.push({ run: run.id, startedAt: run.state.totals.startedAt, items: [] });
+      const story = storyOf(item.task);
+      if (story.runs.at(-1)?.run !== run.id) {
+        story.runs.push({ run: run.id, startedAt: run.state.totals.startedAt, items: [] });
       }
       const before = transcribed.get(item.task) ?? 0;
       transcribed.set(item.task, "action" in item ? before + item.action.text.length : 0);
       if ("event" in item && item.event.body) item.event.body.text = bound(item.event.body.text, limit);
-      if ("event" in item || before < limit) chapters.at(-1)?.items.push(item);
+      if ("event" in item || before < limit) story.runs.at(-1)?.items.push(item);
     }
     for (const [key, { view, cost, busy }] of run.state.tasks) {
       if (!wanted(key, run.state)) continue;

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { gitVersion, requireGit } from "../../src/config/git-version.ts";
+import { requireGitVersion } from "../../src/config/git-version.ts";
 import { scratch } from "../support/scratch.ts";
 
 function withGit(script: string) {
@@ -16,7 +16,7 @@ test.each([
   ["2.100.1.windows.1", "2.100.1"],
   ["3.0.0", "3.0.0"],
 ])("accepts git %s", async (printed, version) => {
-  expect(await gitVersion(withGit(`echo "git version ${printed}"`))).toBe(version);
+  expect(await requireGitVersion(withGit(`echo "git version ${printed}"`))).toBe(version);
 });
 
 test.each([
@@ -24,12 +24,12 @@ test.each([
   ["echo git version 2.4.0", "cannot work with git version 2.4.0"],
   ["echo no developer tools >&2; exit 1", "no developer tools"],
 ])("refuses a git that does %j", async (script, message) => {
-  await expect(requireGit(withGit(script))).rejects.toMatchObject({
+  await expect(requireGitVersion(withGit(script))).rejects.toMatchObject({
     message: expect.stringContaining(message),
     fix: expect.stringContaining("2.38"),
   });
 });
 
 test("says that git is missing", async () => {
-  await expect(requireGit({ PATH: scratch() })).rejects.toThrow("git is not installed");
+  await expect(requireGitVersion({ PATH: scratch() })).rejects.toThrow("git is not installed");
 });

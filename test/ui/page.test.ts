@@ -56,7 +56,7 @@ test("it tells what landed, what needs a person and what it cost, in light and d
   await openServed(stateDir);
 
   expect(await textOf("h1")).toBe("1 of 3 tasks done · 1 needs you");
-  expect(await textOf(".glance dl")).toContain("at least $0.75");
+  expect(await textOf(".run-summary dl")).toContain("at least $0.75");
   expect(await textOf("#needs")).toMatch(/#2 Task 2[^]*Which rate applies[^]*Answer it, then remove blocked/);
   expect(await textOf("#task-issue-1")).toMatch(/Landed as bbbbbbb · 1 fix round[^]*\$0\.75/);
   expect(await page.locator("#graph .node").evaluateAll((nodes) => nodes.map((node) => node.className))).toEqual([

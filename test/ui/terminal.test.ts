@@ -126,7 +126,7 @@ describe("on a terminal", () => {
     expect(lines.at(-1)).toContain("░");
   });
 
-  test("the frame follows the agent between lines of news", async () => {
+  test("the frame follows the agent between printed lines", async () => {
     const { emit, close, printed } = await reporting(scratch(), { terminal, env: { TERM: "xterm-256color" } });
     emit(...midway);
 

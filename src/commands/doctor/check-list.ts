@@ -1,6 +1,6 @@
 /** Which checks there are, and what each builds on. */
 import { Checkout } from "../../config/checkout.ts";
-import { gitVersion } from "../../config/git-version.ts";
+import { requireGitVersion } from "../../config/git-version.ts";
 import { projectOf, readLayers } from "../../config/open.ts";
 import type { Project } from "../../config/project.ts";
 import type { Layer } from "../../config/settings.ts";
@@ -22,7 +22,7 @@ export interface StartedChecks {
 const EMPTY_SETTINGS: Layer = { values: { setup: false, build: false, test: false }, agents: new Map() };
 
 export async function startChecks(cwd: string, env: NodeJS.ProcessEnv): Promise<StartedChecks> {
-  const version = check("git", async () => ok(await gitVersion(env)));
+  const version = check("git", async () => ok(await requireGitVersion(env)));
   const { value: checkout, failure: misplaced } = await valueOrFailure(Checkout.find(cwd, env));
   const place = check("checkout", () => (checkout ? ok(checkout.root) : misplaced));
   if (!checkout) return { groups: [version, place] };

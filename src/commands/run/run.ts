@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { SystemPrompt } from "../../agents/adapter.ts";
 import type { Io } from "../../io.ts";
 import { systemClock as clock } from "../../clock.ts";
-import { requireGit } from "../../config/git-version.ts";
+import { requireGitVersion } from "../../config/git-version.ts";
 import type { Project } from "../../config/project.ts";
 import { Interrupted, messageOf, UserError } from "../../errors.ts";
 import type { Emit, Event } from "../../events.ts";
@@ -90,7 +90,7 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
 async function assemble(runtime: Runtime, request: RunRequest, emit: Emit, signal: AbortSignal): Promise<RunPorts> {
   const { project, git, store, repository } = runtime;
   const { scope, cwd, promptOptions } = request;
-  const [agent, modes] = await Promise.all([runtime.agent(), openModes(project.root), requireGit(project.env)]);
+  const [agent, modes] = await Promise.all([runtime.agent(), openModes(project.root), requireGitVersion(project.env)]);
   const { source, refs } = await openRunPorts(scope, cwd, { project, git, write: true, clock, emit, signal });
   const policy = policyOf(project.config, scope, source, promptOptions);
   const prompts = await openPrompts({ project, git, modes, source, promise: policy.promise });

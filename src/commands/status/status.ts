@@ -1,6 +1,6 @@
 import type { Io } from "../../io.ts";
 import { systemClock as clock } from "../../clock.ts";
-import { requireGit } from "../../config/git-version.ts";
+import { requireGitVersion } from "../../config/git-version.ts";
 import type { Project } from "../../config/project.ts";
 import { Observer } from "../../engine/observe/observer.ts";
 import { readOnly } from "../../model/read-only.ts";
@@ -46,7 +46,7 @@ async function readStatus(
   io: Io,
   signal: AbortSignal,
 ): Promise<StatusReport> {
-  await requireGit(project.env);
+  await requireGitVersion(project.env);
   const storage = new GitStorage(project, clock);
   const { git, repository } = storage;
   const store = readOnly(storage.store, "load", "keys");

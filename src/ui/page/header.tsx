@@ -61,7 +61,7 @@ export function RunSummary({ run, groups, now }: { run: RunReader; groups: TaskG
   const fixRounds = [...state.tasks.values()].reduce((sum, task) => sum + task.fixRounds, 0);
   const end = endingOf(state, status);
   return (
-    <section class="glance" aria-label="At a glance">
+    <section class="run-summary" aria-label="At a glance">
       <div class="lead">
         <span class={`badge ${status}`}>{RUN_STATUS_LABELS[status]}</span>
         <h1>{tally(groups).replace(/^no/, "No")}</h1>

@@ -9,7 +9,7 @@ import { Badge, Links, NextAction, Prose, TaskName } from "./parts.tsx";
 import { stepGroupOf } from "./timeline.tsx";
 
 export function StoryView({ name, story }: { name: string; story: TaskStory | undefined }): VNode {
-  const { view, chapters = [] } = story ?? {};
+  const { view, runs = [] } = story ?? {};
   return (
     <article id={`story-of-${name}`}>
       <header>
@@ -32,11 +32,11 @@ export function StoryView({ name, story }: { name: string; story: TaskStory | un
           </>
         )}
       </header>
-      {chapters.length === 0 && <p class="idle">The logs hold no work on this task.</p>}
-      {chapters.map(({ startedAt, items }) => (
+      {runs.length === 0 && <p class="idle">The logs hold no work on this task.</p>}
+      {runs.map(({ startedAt, items }) => (
         <section>
           <h3>Run of {dateAndTime(startedAt)}</h3>
-          <ol class="moments">{withActions(items).map(Item)}</ol>
+          <ol class="story-items">{withActions(items).map(Item)}</ol>
         </section>
       ))}
     </article>
