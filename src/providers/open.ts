@@ -23,7 +23,7 @@ export interface ProviderOptions {
   signal: AbortSignal;
 }
 
-export interface RunPorts {
+export interface ScopePorts {
   source: Source;
   /** Where the runners of this backlog keep their claims. */
   refs: Refs;
@@ -45,12 +45,12 @@ export async function openGitHub(options: ProviderOptions & { patienceMs?: numbe
 }
 
 /** File names in the scope are relative to `cwd`. */
-export async function openRunPorts(scope: Scope, cwd: string, options: ProviderOptions): Promise<RunPorts> {
-  const ports = await openScope(scope, cwd, options);
+export async function openScopePorts(scope: Scope, cwd: string, options: ProviderOptions): Promise<ScopePorts> {
+  const ports = await openProviderFor(scope, cwd, options);
   return options.write ? ports : { ...ports, source: readOnlySource(ports.source), refs: readOnlyRefs(ports.refs) };
 }
 
-async function openScope(scope: Scope, cwd: string, options: ProviderOptions): Promise<RunPorts> {
+async function openProviderFor(scope: Scope, cwd: string, options: ProviderOptions): Promise<ScopePorts> {
   if (scope.kind === "issues") {
     const github = await openGitHub(options);
     return { source: await github.source(scope), refs: github.refs };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openProject } from "../../src/config/open.ts";
 import { Git } from "../../src/git/git.ts";
-import { openPlanningPorts, openRunPorts } from "../../src/providers/open.ts";
+import { openPlanningPorts, openScopePorts } from "../../src/providers/open.ts";
 import { setUp } from "./github/support.ts";
 
 const REFUSED = "A command that only reads tried to call";
@@ -15,7 +15,7 @@ async function dryRun() {
 test("the ports of a dry run read, and refuse to write", async () => {
   const { repo, user, options } = await dryRun();
   repo.openIssue({ title: "Add a widget" });
-  const { source, refs } = await openRunPorts({ kind: "issues" }, user.root, options);
+  const { source, refs } = await openScopePorts({ kind: "issues" }, user.root, options);
 
   const [task] = await source.backlog.list([]);
 

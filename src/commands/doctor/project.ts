@@ -8,7 +8,7 @@ import type { Git } from "../../git/git.ts";
 import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import { PRD_FOLDER } from "../../providers/local/backlog/location.ts";
 import { openTaskFiles } from "../../providers/local/backlog/open.ts";
-import { TargetBranch } from "../../providers/local/forge/target.ts";
+import { LocalTarget } from "../../providers/local/forge/target.ts";
 import { openModes, PROJECT_MODES } from "../../prompts/modes.ts";
 import { count } from "../../text/units.ts";
 import { type NamedDiagnosis, check, failed, type Diagnosis, ok, warning } from "./check.ts";
@@ -61,6 +61,6 @@ async function taskFiles(project: Project): Promise<Diagnosis> {
 
 export const checkLocalBacklog = (project: Project, git: Git): Promise<NamedDiagnosis[]> =>
   Promise.all([
-    check("target", async () => ok((await TargetBranch.open(git, project, { write: true })).name)),
+    check("target", async () => ok((await LocalTarget.open(git, project, { write: true })).name)),
     check("backlog", () => taskFiles(project)),
   ]);

@@ -10,7 +10,7 @@ import {
   saveIndexes,
 } from "../../providers/local/backlog/prd-index.ts";
 import { isPrdFolder } from "../../providers/local/backlog/location.ts";
-import { TargetBranch } from "../../providers/local/forge/target.ts";
+import { LocalTarget } from "../../providers/local/forge/target.ts";
 import { oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
 import type { Asker } from "../../ui/ask.ts";
@@ -32,7 +32,7 @@ export interface FinalizeOptions {
 export async function finalize(project: Project, options: FinalizeOptions): Promise<string> {
   const { name, cwd, consent, asker, signal, tell } = options;
   const git = new Git(project);
-  const commit = await (await TargetBranch.open(git, project, { write: true })).head();
+  const commit = await (await LocalTarget.open(git, project, { write: true })).head();
   const found = await readPrdFile(project.root, cwd, name);
   if (found.plan.status === "done") {
     return `${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`;

@@ -19,7 +19,7 @@ import { terminalAsker } from "../../ui/ask.ts";
 import { openReporter, type ReporterOptions } from "../../ui/reporter.ts";
 import { confirmFirstRun } from "./consent.ts";
 import { printNotices } from "./notices.ts";
-import { openRunPorts } from "../../providers/open.ts";
+import { openScopePorts } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
 import { type Runtime, withRuntime } from "../../runtime/runtime.ts";
 import { limitsOf, policyOf, type SinglePromptOptions } from "./policy.ts";
@@ -91,7 +91,7 @@ async function assemble(runtime: Runtime, request: RunRequest, emit: Emit, signa
   const { project, git, store, repository } = runtime;
   const { scope, cwd, promptOptions } = request;
   const [agent, modes] = await Promise.all([runtime.agent(), openModes(project.root), requireGitVersion(project.env)]);
-  const { source, refs } = await openRunPorts(scope, cwd, { project, git, write: true, clock, emit, signal });
+  const { source, refs } = await openScopePorts(scope, cwd, { project, git, write: true, clock, emit, signal });
   const policy = policyOf(project.config, scope, source, promptOptions);
   const prompts = await openPrompts({ project, git, modes, source, promise: policy.promise });
   const workspace = await runtime.workspace(source.reserved);

@@ -4,7 +4,7 @@ import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import type { PlanOverview } from "../../providers/local/backlog/overview.ts";
 import { count } from "../../text/units.ts";
 import { type TextStyle, inline, type Paint } from "../../ui/terminal/style.ts";
-import type { ChangeStatus, StatusReport, TaskStatus } from "./snapshot.ts";
+import type { ChangeStatus, StatusReport, TaskStatus } from "./report.ts";
 
 const BAR_WIDTH = 12;
 

@@ -5,13 +5,13 @@ import type { Project } from "../../config/project.ts";
 import { Observer } from "../../engine/observe/observer.ts";
 import { readOnly } from "../../model/read-only.ts";
 import { printNotices } from "../run/notices.ts";
-import { openRunPorts } from "../../providers/open.ts";
+import { openScopePorts } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
 import { policyOf, type SinglePromptOptions } from "../run/policy.ts";
 import { paintFor } from "../../ui/terminal/style.ts";
 import { GitStorage } from "../../runtime/git-storage.ts";
 import { renderSettings, renderStatus } from "./render.ts";
-import { type StatusReport, taskStatus } from "./snapshot.ts";
+import { type StatusReport, taskStatus } from "./report.ts";
 
 export interface StatusRequest {
   scope: Scope;
@@ -52,7 +52,7 @@ async function readStatus(
   const store = readOnly(storage.store, "load", "keys");
   const emit = printNotices(io.stderr, project.secrets);
   const options = { project, git, write: false, clock, emit, signal };
-  const { source, refs, overview } = await openRunPorts(scope, cwd, options);
+  const { source, refs, overview } = await openScopePorts(scope, cwd, options);
   const policy = policyOf(project.config, scope, source, dryRunOf);
   const observations = await new Observer({ source, store, repository, policy, clock }).observeAll();
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { routeTask } from "../../../src/engine/route/task.ts";
 import { renderStatus } from "../../../src/commands/status/render.ts";
-import { taskStatus } from "../../../src/commands/status/snapshot.ts";
+import { taskStatus } from "../../../src/commands/status/report.ts";
 import { noPaint } from "../../../src/ui/terminal/style.ts";
 import { check, type Facts, policy, situation, verdict } from "../../engine/situation.ts";
 

@@ -6,7 +6,7 @@ import type { DependencyStatus } from "../read/types.ts";
 import { mergesFrom, readDependencyStatuses } from "../read/references.ts";
 import type { IssueCache } from "./issue-cache.ts";
 
-type Merge = NonNullable<DependencyStatus["merge"]>;
+type DependencyMerge = NonNullable<DependencyStatus["merge"]>;
 
 /** Works out whether dependencies are met. An open issue in the cache costs no request, and others are read once. */
 export class DependencyResolver {
@@ -56,8 +56,8 @@ export class DependencyResolver {
     };
   }
 
-  async #findInTarget(merges: Merge[], head: () => Promise<Commit>): Promise<void> {
-    const unplaced = (target: Commit): Merge[] =>
+  async #findInTarget(merges: DependencyMerge[], head: () => Promise<Commit>): Promise<void> {
+    const unplaced = (target: Commit): DependencyMerge[] =>
       merges.filter(({ commit }) => ![true, target].includes(this.#inTarget.get(commit) ?? ""));
     const first = await head();
     for (const commit of await this.#containedIn(first, unplaced(first))) this.#inTarget.set(commit, true);
@@ -72,14 +72,15 @@ export class DependencyResolver {
       // A feature branch that was squashed into the target has brought its work there, though not its commits.
       const onward = await mergesFrom(this.connection, base);
       const landed = await this.#containedIn(target, onward);
-      const carried = (merge: Merge): boolean => onward.some(({ commit, at }) => landed.has(commit) && at >= merge.at);
+      const carried = (merge: DependencyMerge): boolean =>
+        onward.some(({ commit, at }) => landed.has(commit) && at >= merge.at);
       for (const merge of missing) if (merge.base === base && carried(merge)) held.add(merge.commit);
     }
     for (const { commit } of missing) this.#inTarget.set(commit, held.has(commit) || target);
   }
 
   /** Those of the merges' commits that are in the history of `head`. */
-  async #containedIn(head: Commit, merges: readonly Merge[]): Promise<Set<Commit>> {
+  async #containedIn(head: Commit, merges: readonly DependencyMerge[]): Promise<Set<Commit>> {
     if (merges.length === 0) return new Set();
     const { git, refs } = this.connection;
     await refs.fetch([head]);

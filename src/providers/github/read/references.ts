@@ -11,11 +11,11 @@ import { isDropped, type DependencyStatus } from "./types.ts";
 
 const BATCH = 100;
 
-type Merge = NonNullable<DependencyStatus["merge"]>;
-type Fields = Record<`item${number}`, Types.DependencyStateFragment | null> &
+type ReferencedMerge = NonNullable<DependencyStatus["merge"]>;
+type ReferenceFields = Record<`item${number}`, Types.DependencyStateFragment | null> &
   Record<`merges${number}`, Types.MergesFragment>;
 
-const mergeOf = ({ mergeCommit, baseRefName, mergedAt }: Types.MergeFragment): Merge | undefined =>
+const mergeOf = ({ mergeCommit, baseRefName, mergedAt }: Types.MergeFragment): ReferencedMerge | undefined =>
   mergeCommit && mergedAt ? { commit: mergeCommit.oid, base: baseRefName, at: Date.parse(mergedAt) } : undefined;
 
 function statusOf(
@@ -35,13 +35,13 @@ async function readBatch(
   connection: Connection,
   repo: string | undefined,
   numbers: number[],
-): Promise<Fields | undefined> {
+): Promise<ReferenceFields | undefined> {
   const [owner = "", name = ""] = repo?.split("/") ?? [];
   const variables = numbers.flatMap((number, i): [string, string | number][] => [
     [`number${i}`, number],
     [`branch${i}`, branchOf(number)],
   ]);
-  const asking = queryRepository<Fields>(connection, repo ? { owner, repo: name } : connection.repository.at, {
+  const asking = queryRepository<ReferenceFields>(connection, repo ? { owner, repo: name } : connection.repository.at, {
     name: "Dependencies",
     variables: Object.fromEntries(variables),
     fields: numbers.flatMap((_, i) => [
@@ -87,8 +87,8 @@ export async function issuesOfPulls(connection: Connection, pulls: readonly numb
 }
 
 /** The merged pull requests from a branch, here or upstream. */
-export async function mergesFrom(connection: Connection, branch: string): Promise<Merge[]> {
-  const merges: Merge[] = [];
+export async function mergesFrom(connection: Connection, branch: string): Promise<ReferencedMerge[]> {
+  const merges: ReferencedMerge[] = [];
   for (const repository of new Set([connection.repository, await connection.upstream()])) {
     const found = (await connection.client.query(MergesFrom, { ...repository.at, branch })).repository;
     const ours = itemsOf(found?.pullRequests).filter(

@@ -4,7 +4,7 @@ import type { TaskRecord } from "../forge/records.ts";
 import { fingerprint } from "../../../text/names.ts";
 import { type CatalogTask, placeOf } from "./catalog.ts";
 
-export interface HoldFacts {
+export interface LocalHoldFacts {
   record: TaskRecord;
   /** Another branch on which the task is done. */
   doneOn?: string;
@@ -36,7 +36,7 @@ export function exclusionOf(
   return undefined;
 }
 
-export function holdOn(task: CatalogTask, { record, doneOn, featureBranch }: HoldFacts): Hold | undefined {
+export function holdOn(task: CatalogTask, { record, doneOn, featureBranch }: LocalHoldFacts): Hold | undefined {
   const { item, parent } = task;
   const place = (line?: number): string =>
     placeOf({ path: parent.path, line }) + (featureBranch ? ` on ${featureBranch}` : "");

@@ -4,7 +4,7 @@ import { FileProgressStore } from "../../../git/progress-store.ts";
 import { GitRepository } from "../../../git/repository.ts";
 import type { ProgressStore, Repository } from "../../../model/ports.ts";
 import { TaskRecords } from "./records.ts";
-import { TargetBranch } from "./target.ts";
+import { LocalTarget } from "./target.ts";
 
 /** All that the local forge and its backlogs read and write. */
 export interface LocalContext {
@@ -13,7 +13,7 @@ export interface LocalContext {
   repository: Repository;
   progress: ProgressStore;
   records: TaskRecords;
-  target: TargetBranch;
+  target: LocalTarget;
 }
 
 export async function openLocalContext(
@@ -27,6 +27,6 @@ export async function openLocalContext(
     repository: new GitRepository(git),
     progress: new FileProgressStore(git, project.gitDir),
     records: new TaskRecords(project.gitDir),
-    target: await TargetBranch.open(git, project, options),
+    target: await LocalTarget.open(git, project, options),
   };
 }

@@ -13,7 +13,7 @@ import { type BranchUpdate, moveKeepingEdits } from "./merge-with-edits.ts";
 const UNBORN = "0".repeat(40);
 
 /** The local branch that work lands on. */
-export class TargetBranch {
+export class LocalTarget {
   readonly name: string;
   readonly feature?: Feature;
   readonly #oneAtATime = pLimit(1);
@@ -40,7 +40,7 @@ export class TargetBranch {
     git: Git,
     { root, config }: Project,
     { label, write }: { label?: string; write: boolean },
-  ): Promise<TargetBranch> {
+  ): Promise<LocalTarget> {
     if (
       label !== undefined &&
       (await git.attempt(["check-ref-format", `refs/heads/${featureBranch(label)}`])).exitCode !== 0
@@ -55,7 +55,7 @@ export class TargetBranch {
       const fix = "Switch to a branch, or start one here with `git switch -c NAME`.";
       throw new UserError("No branch is checked out, so work has nowhere to land.", fix);
     }
-    const target = new TargetBranch(git, root, base ?? "HEAD", label, write);
+    const target = new LocalTarget(git, root, base ?? "HEAD", label, write);
     await target.baseHead();
     return target;
   }
