@@ -14,7 +14,7 @@ import { saveDraft, startingPoint } from "./starting-point.ts";
 
 export interface FeatureWork {
   feature: Feature;
-  observe(): Promise<TargetObservation>;
+  observe: () => Promise<TargetObservation>;
 }
 
 export async function performOnFeature(
