@@ -69,6 +69,18 @@ test.concurrent("a merge queue is joined and waited for", async ({ world }) => {
   expect(repo.branches).toEqual(["main"]);
 });
 
+test.concurrent("a hold label takes a pull request out of the merge queue", async ({ world }) => {
+  const { repo, user } = world.onGitHub({ rules: { queue: true } });
+  const issue = repo.openIssue();
+
+  const run = user.ralph("run");
+  await run.until(() => issue.pull?.queued);
+  issue.pull.label("do-not-merge");
+
+  await run.exits(3);
+  expect(issue.pull).toMatchObject({ queued: false, state: "open" });
+});
+
 test.concurrent(
   "a conflict is resolved, on an Enterprise Server with a trunk, no drafts and only rebasing",
   async ({ world, agent, github }) => {

@@ -58,7 +58,11 @@ export class GitHubProvider {
     const scope: IssueScope = { label, issue, requireLabel: await findRequiredLabel(connection), target };
 
     const checks = new CheckReader(connection);
-    const cache = new IssueCache(connection, scope, new IssueAssessor(connection, scope, this.#maintainers, checks));
+    const cache = new IssueCache(
+      connection,
+      scope,
+      new IssueAssessor(connection, scope, this.#maintainers, this.#trusted, checks),
+    );
     if (issue !== undefined && !(isIssueNumber(issue) && (await cache.read(issue)))) {
       throw new UserError(`${repository.name} has no issue #${issue}.`, "`ralph status` lists the open issues.");
     }
@@ -74,7 +78,7 @@ export class GitHubProvider {
     return {
       scope: describeScope(scope, repository.name),
       target,
-      backlog: new IssueBacklog(connection, scope, cache, this.#trusted, startOfTarget),
+      backlog: new IssueBacklog(connection, scope, cache, startOfTarget),
       forge: new PullForge(connection, cache),
       ci: new GitHubCi(connection, checks),
       bot: new Copilot(connection, cache),

@@ -3,13 +3,13 @@
  */
 import { readSubject } from "../../model/answer.ts";
 import type { Attempt, Escalation, OwnNote } from "../../model/progress.ts";
-import type { Task } from "../../model/task.ts";
+import type { Basis, Task } from "../../model/task.ts";
 import { bound, oneLine } from "../../text/bound.ts";
 import { fenced, inertMarkdown, inertText } from "../../text/inert.ts";
 import type { Secrets } from "../../text/secrets.ts";
 import { shortCommit } from "../../text/units.ts";
 import { BLOCKED } from "./labels.ts";
-import { escalationMarker, headline, noteMarker } from "./markers.ts";
+import { escalationMarker, headline, noteMarker, pullMarker } from "./markers.ts";
 
 /** GitHub takes 65,536 characters in a body, and 256 in a title. */
 export const BODY_LIMIT = 60_000;
@@ -38,12 +38,13 @@ export class Wording {
     return closed(bound(inertMarkdown(this.secrets.redact(text)), limit).trim());
   }
 
-  pullBody({ name }: Task, summary: string): string {
+  pullBody({ name, branch }: Task, summary: string, basis?: Basis): string {
     return paragraphs(
       this.markdown(summary, BODY_LIMIT),
       `Closes ${name}`,
       "---",
       "Ralph tests, reviews and merges this pull request. Maintainers can ask for a change with a review, a comment on a line, or a comment that starts with `/ralph`.",
+      pullMarker(branch.head, basis),
     );
   }
 

@@ -1,7 +1,7 @@
-/** The two hidden lines that open each of Ralph's comments, and are its record of a change. */
+/** The hidden lines in Ralph's comments and pull requests, which are its record of a change. */
 import { z } from "zod";
-import type { OwnNote } from "../../model/progress.ts";
-import type { Note } from "../../model/task.ts";
+import { type OwnNote, StoredBasis } from "../../model/progress.ts";
+import type { Basis, Commit, Note } from "../../model/task.ts";
 import { fromInertMarkdown } from "../../text/inert.ts";
 import { parseJson } from "../../text/parse.ts";
 
@@ -41,6 +41,16 @@ export function noteMarker(note: OwnNote): string {
 }
 
 export const escalationMarker = (id: string, commit?: string): string => lines("ESCALATE", { id, commit });
+
+const PULL_MARKER = /<!-- RALPH-BASIS (\{.*?\}) -->/;
+const PullRecord = z.object({ version: z.literal(1), head: z.string().optional(), basis: StoredBasis.optional() });
+
+/** The hidden line in a pull request's description: the commit that it was opened with, and what the work rests on. */
+export const pullMarker = (head: Commit | undefined, basis: Basis | undefined): string =>
+  `<!-- RALPH-BASIS ${JSON.stringify({ version: 1, head, basis })} -->`;
+
+export const readPullMarker = (body: string): { head?: Commit; basis?: Basis } | undefined =>
+  PullRecord.safeParse(parseJson(PULL_MARKER.exec(body)?.[1] ?? "")).data;
 
 /** A line for people, which is no part of the note's text. */
 export const headline = (text: string): string => `**Ralph:** ${text}`;

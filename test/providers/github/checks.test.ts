@@ -6,7 +6,7 @@ import {
   runsWithoutJobs,
 } from "../../../src/providers/github/ci/checks.ts";
 import { excerpt } from "../../../src/providers/github/ci/job-log.ts";
-import { readTriggers, startsFor } from "../../../src/providers/github/ci/workflow-triggers.ts";
+
 import type { Task } from "../../../src/model/task.ts";
 import { lostReply } from "../../support/github/faults.ts";
 import type { Result } from "../../support/github/model/ci.ts";
@@ -49,23 +49,6 @@ test.for<[string | null, CheckAttempt["state"] | undefined, string[]]>([
 ])("a workflow run that ends in %s, with a job that is %s, adds %j", ([conclusion, state, expected]) => {
   const run = { id: 1, attempt: 1, workflow: 1, name: "CI", event: "push", conclusion, url: "", at: 0, foreign: false };
   expect(shown(runsWithoutJobs([run], state ? [job(1, "test", state)] : []))).toEqual(expected);
-});
-
-test.for<[string, boolean]>([
-  ["on: pull_request", true],
-  ["on: [workflow_dispatch, push]", true],
-  ["on:\n  pull_request:", true],
-  ["on:\n  pull_request:\n    branches: ['feat/**']", true],
-  ["on:\n  push:\n    branches: ['**']", true],
-  ["on:\n  pull_request:\n    branches: [main]", false],
-  ["on:\n  pull_request:\n    branches: ['**', '!feat/*']", false],
-  ["on:\n  pull_request:\n    types: [closed]", false],
-  ["on:\n  push:\n    branches-ignore: ralph/*", false],
-  ["on:\n  push:\n    tags: [v*]", false],
-  ["on:\n  schedule:\n    - cron: 0 0 * * *", false],
-  ["on: [", false],
-])("%j starts for a change into a feature: %s", ([text, expected]) => {
-  expect(startsFor(readTriggers(text), "ralph/issue-1", "feat/x")).toBe(expected);
 });
 
 test("a log is cut to what led up to its last error", () => {
@@ -186,24 +169,3 @@ test.for<[Result, Result, boolean, string]>([
     expect(checksOn(await taskOf(await open(), issue))).toEqual([expected]);
   },
 );
-
-test("CI that sits out drafts is waited for once the pull request is ready, for a while", async () => {
-  const { repo, github, clock, open } = await setUp({
-    ci: { test: () => "skipped" },
-    files: { ".github/workflows/ci.yml": "on:\n  pull_request:\n    types: [opened, ready_for_review]\n" },
-  });
-  const [started, filtered] = [repo.openIssue(), repo.openIssue()];
-  const pulls = [started, filtered].map((issue) => propose(issue, { draft: true }));
-  const source = await open();
-  expect(checksOn(await taskOf(source, started))).toEqual(["test passed"]);
-
-  github.tick();
-  for (const pull of pulls) pull.markReady();
-  expect(checksOn(await taskOf(source, started))).toEqual(["test passed", "the run on ready_for_review pending"]);
-
-  repo.ci.jobs.test = () => ({ failure: "okapi" });
-  repo.ci.startAgain(started.pull.head);
-  expect(checksOn(await taskOf(source, started))).toEqual(["test failed"]);
-  await clock.sleep(10 * 60_000);
-  expect(checksOn(await taskOf(source, filtered))).toEqual(["test passed"]);
-});

@@ -229,3 +229,20 @@ test("a queue's refusal is no outage, whatever the check that it names is called
   const landing = { head, target: repo.head()!, tree: "", history: [] };
   expect(await source.forge.merge(await taskOf(source, issue), landing)).toMatchObject({ kind: "refused" });
 });
+
+test.for([true, false])(
+  "a pull request based on Ralph's branch stays open, where it can be moved: %s",
+  async (movable) => {
+    const { repo, github, issue, pull, source, task, events } = await withPull();
+    repo.commit({ "next.txt": "Next\n" }, { branch: "next" });
+    const stacked = repo.openPull({ head: "next", base: pull.headRef });
+    await merge(source, task);
+    if (!movable) github.intercept(/^PATCH .*pulls/, refuse(422, "Validation Failed"));
+
+    await source.forge.deleteBranch(await taskOf(source, issue));
+
+    expect(stacked).toMatchObject({ state: "open", baseRef: movable ? "main" : pull.headRef });
+    expect(repo.branches.includes(pull.headRef)).toBe(!movable);
+    expect(JSON.stringify(events).includes(`#${stacked.number} is based on it`)).toBe(!movable);
+  },
+);

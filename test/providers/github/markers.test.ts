@@ -8,7 +8,7 @@ import { Secrets } from "../../../src/text/secrets.ts";
 
 const commit = "0123456789abcdef0123456789abcdef01234567";
 const wording = new Wording(new Secrets({ GH_TOKEN: "a-token-of-some-length" }));
-const task = { name: "#7", title: "Feed the ibex" } as Task;
+const task = { branch: {}, name: "#7", title: "Feed the ibex" } as Task;
 const read = (body: string, earlier = []) => readMarker({ id: "comment", body }, earlier);
 
 test.for<[string, object]>([

@@ -1,7 +1,9 @@
+import { UserError } from "../../../errors.ts";
 import type { Backlog } from "../../../model/ports.ts";
 import type { Attempt, Escalation } from "../../../model/progress.ts";
 import { type Brief, closedNoteId, type Commit, openChange, type Task } from "../../../model/task.ts";
-import { fingerprint } from "../../../text/names.ts";
+import { fromInertMarkdown } from "../../../text/inert.ts";
+import { readMarker } from "../../shared/markers.ts";
 import type { Connection } from "../connect.ts";
 import { IssueWriter } from "../write/issue-writer.ts";
 import { postOnce } from "../write/task-comment.ts";
@@ -9,7 +11,7 @@ import { BLOCKED, hasLabel, isUrgent, NEEDS_REVIEW } from "../../shared/labels.t
 import { nameOf } from "../../shared/issue-links.ts";
 import { keyOf, numberOfKey } from "../branch-names.ts";
 import { Wording } from "../../shared/comment-wording.ts";
-import type { TrustedIssues } from "./trusted-issues.ts";
+import { asAdmitted } from "./trusted-issues.ts";
 import { DependencyResolver } from "./dependencies.ts";
 import type { AssessedIssue } from "./issue-to-task.ts";
 import type { IssueCache } from "./issue-cache.ts";
@@ -29,7 +31,7 @@ export class IssueBacklog implements Backlog {
     private readonly connection: Connection,
     private readonly scope: IssueScope,
     private readonly cache: IssueCache,
-    private readonly trusted: TrustedIssues,
+
     private readonly startOfTarget: () => Promise<Commit>,
   ) {
     this.#dependencies = new DependencyResolver(connection, cache);
@@ -49,7 +51,18 @@ export class IssueBacklog implements Backlog {
   }
 
   async brief(task: Task): Promise<Brief> {
-    return this.trusted.brief(await this.cache.detailsOf(task));
+    const { issue, history, trust, admitted, parent } = await this.cache.detailsOf(task);
+    if (!admitted) throw new UserError(`${task.name} is no longer admitted.`, "See `ralph status`.");
+    const comments = (history?.comments ?? []).flatMap((comment) => {
+      const note = trust.acceptsMarker(comment) ? readMarker(comment) : undefined;
+      if (note) return { author: "Ralph", text: note.text };
+      return trust.accepts(comment) ? { author: comment.by, text: comment.body } : [];
+    });
+    return {
+      body: fromInertMarkdown(asAdmitted(issue, trust).body),
+      parent: parent && { title: parent.title, body: fromInertMarkdown(parent.body) },
+      comments,
+    };
   }
 
   async unblock(task: Task): Promise<void> {
@@ -98,22 +111,11 @@ export class IssueBacklog implements Backlog {
       children.set(issue.parent.number, [...(children.get(issue.parent.number) ?? []), child]);
     }
     return entries.map((entry) => {
-      const { issue, hold, branch, change } = entry;
+      const { issue, revision, hold, branch, change } = entry;
       const { number, title, url, closed } = issue;
       const dependencies = [...entry.dependencies.map(dependencyOn), ...(children.get(number) ?? [])];
       const names = { key: keyOf(number), id: String(number), name: nameOf(issue) };
-      return {
-        ...names,
-        title,
-        url,
-        closed,
-        revision: fingerprint(title, issue.body),
-        hold,
-        dependencies,
-        target,
-        branch,
-        change,
-      };
+      return { ...names, title, url, closed, revision, hold, dependencies, target, branch, change };
     });
   }
 }

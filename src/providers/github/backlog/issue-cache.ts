@@ -16,6 +16,8 @@ export type ShowsWrite = (entry: AssessedIssue) => boolean;
 /** The pauses between reads that do not yet show one of Ralph's own writes. */
 const LAG_PAUSES = [250, 500, 1000, 2000, 4000, 8000];
 const PRIMED_MS = 1000;
+const DELAYED_MS = 20_000;
+const DELAYED_TRIES = 3;
 /** At most this many blocked issues are read in full just so that `status` can say why they are blocked. */
 const BLOCKED_READ_IN_FULL = 50;
 
@@ -80,7 +82,8 @@ export class IssueCache {
     const ours = entries.filter(({ issue }) => !otherFeature(scope, issue));
     const unclear = ours.filter(
       ({ issue, admitted }) =>
-        branched.has(issue.number) || ended.has(issue.number) || (!admitted && admittingLabels(issue).length > 0),
+        [branched, ended, this.#lastRead].some((numbers) => numbers.has(issue.number)) ||
+        (!admitted && admittingLabels(issue).length > 0),
     );
     const blocked = ours
       .filter(({ issue }) => issue.commented && hasLabel(issue, BLOCKED))
@@ -110,14 +113,14 @@ export class IssueCache {
   async read(number: number): Promise<AssessedIssue | undefined> {
     const primed = this.#primed.get(number);
     this.#primed.delete(number);
-    const entry = primed ?? (await this.refresh([number])).get(number);
+    const entry = primed ?? (await this.#withoutDelay(() => this.refresh([number]))).get(number);
     this.#lastRead.set(number, entry);
     return entry;
   }
 
   /** The task's issue as GitHub shows it now, without waiting for Ralph's own writes to show. */
   async readNow({ id }: Task): Promise<AssessedIssue | undefined> {
-    return (await this.#load([Number(id)])).get(Number(id));
+    return (await this.#withoutDelay(() => this.#load([Number(id)]))).get(Number(id));
   }
 
   /**
@@ -151,12 +154,26 @@ export class IssueCache {
     return pull;
   }
 
+  /** Repeats a read that was held up, as by an outage between two of its requests: its first answers are old by now. */
+  async #withoutDelay<T>(read: () => Promise<T>): Promise<T> {
+    const { clock } = this.connection.options;
+    for (let tries = 1; ; tries++) {
+      const startedAt = clock.now();
+      const result = await read();
+      if (clock.now() - startedAt < DELAYED_MS || tries === DELAYED_TRIES) return result;
+    }
+  }
+
   async #load(numbers: number[]): Promise<Map<number, AssessedIssue | undefined>> {
     const read = ++this.#reads;
-    const { target, details } = await readIssueDetails(this.connection, this.scope.target, numbers);
-    const covered = details.filter(({ issue }) => covers(this.scope, issue));
+    // A task's parent is part of its revision. Where it is known, the same query reads it.
+    const parents = numbers.flatMap((number) => this.get(number)?.parent?.number ?? []);
+    const wanted = [...new Set([...parents, ...numbers])];
+    const { target, details } = await readIssueDetails(this.connection, this.scope.target, wanted);
     const entries = new Map<number, AssessedIssue | undefined>(numbers.map((number) => [number, undefined]));
-    for (const entry of await this.assessor.fromDetails(covered, target)) entries.set(entry.issue.number, entry);
+    const covered = details.filter(({ issue }) => entries.has(issue.number) && covers(this.scope, issue));
+    for (const entry of await this.assessor.fromDetails(covered, details, target))
+      entries.set(entry.issue.number, entry);
     this.#keep(read, target, entries);
     return entries;
   }

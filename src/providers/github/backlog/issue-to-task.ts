@@ -4,6 +4,8 @@ import type { CheckReader } from "../ci/check-reader.ts";
 import type { Connection } from "../connect.ts";
 import { changeOf } from "../forge/change.ts";
 import { activeEscalation } from "../forge/notes.ts";
+import { revisionOf, withRevisions } from "../forge/revision.ts";
+import { asAdmitted, type TrustedIssues } from "./trusted-issues.ts";
 import { readRuleset, type BranchRules, type Ruleset, rulesOf } from "../forge/branch-rules.ts";
 import { BLOCKED } from "../../shared/labels.ts";
 import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
@@ -21,7 +23,10 @@ export interface AssessedIssue extends Partial<IssueDetails> {
   admitted: boolean;
   hold?: Hold;
   dependencies: IssueLink[];
-  parent?: IssueLink;
+  parentLink?: IssueLink;
+  /** The parent issue or PRD that agents read with this one. */
+  parent?: Issue;
+  revision: string;
   branch: Branch;
   change?: Change;
 }
@@ -34,6 +39,7 @@ export class IssueAssessor {
     private readonly connection: Connection,
     private readonly scope: IssueScope,
     private readonly maintainers: Maintainers,
+    private readonly trusted: TrustedIssues,
     private readonly checkReader: CheckReader,
   ) {
     this.#ruleset = this.#unreadRuleset();
@@ -52,13 +58,33 @@ export class IssueAssessor {
     return issues.map((issue) => this.#entry({ issue }, trust));
   }
 
-  async fromDetails(details: readonly IssueDetails[], target: TargetBranch): Promise<AssessedIssue[]> {
-    const trust = await this.maintainers.among(details.flatMap(peopleIn));
+  /** `related` are further issues that were read with these, among which their parents may be. */
+  async fromDetails(
+    issues: readonly IssueDetails[],
+    related: readonly IssueDetails[],
+    target: TargetBranch,
+  ): Promise<AssessedIssue[]> {
+    const trust = await this.maintainers.among(issues.flatMap(peopleIn));
+    const entries = issues.map((details) => ({ ...this.#entry(details, trust), ...details }));
+    const tasks = entries.filter(({ issue, hold }) => !issue.closed && hold?.kind !== "ignored");
+    const parents = await this.trusted.parentsOf(tasks, related);
+    // One fetch for all, where reading each pull request's workflows would make its own.
+    const heads = entries.flatMap(({ pull, tip }) => (tip && pull && !pull.closed ? tip.commit : []));
+    if (heads.length > 0 && target.tip) await this.connection.refs.fetch([...heads, target.tip.commit]);
     return Promise.all(
-      details.map(async (details) => ({
-        ...this.#entry(details, trust),
-        change: await this.#change(details, target, trust),
-      })),
+      entries.map(async (entry) => {
+        const { issue, history, pull } = entry;
+        const { issue: parent, edits: parentEdits = [] } = parents.get(issue.number) ?? {};
+        const { comments } = history;
+        const openPull = pull?.closed ? undefined : pull;
+        const revision = revisionOf({ ...asAdmitted(issue, trust), parent, comments, openPull }, trust);
+        const change = await this.#change(entry, target, trust);
+        if (change && pull) {
+          const edits = [...history.edits, ...parentEdits];
+          change.notes = withRevisions(change.notes, revision, { pull, comments, edits }, trust);
+        }
+        return { ...entry, parent, revision, change };
+      }),
     );
   }
 
@@ -83,7 +109,9 @@ export class IssueAssessor {
       admitted: !untrusted,
       hold,
       dependencies: hold?.kind === "ignored" || issue.closed ? [] : [...links.values()],
-      parent: issue.parent ?? written.parent,
+      parentLink: issue.parent ?? written.parent,
+      // A summary has no comments or parent. Each step starts with a full read, which adds them.
+      revision: revisionOf({ title: issue.title, body: issue.body, comments: [] }, trust),
       branch: { name: branchOf(issue.number), head: tip?.commit, spent },
     };
   }
@@ -95,15 +123,16 @@ export class IssueAssessor {
   ): Promise<Change | undefined> {
     const superseded = pull?.mergedAt && (history.reopenedAt ?? 0) >= Date.parse(pull.mergedAt);
     if (!pull || superseded || otherFeature(this.scope, issue)) return undefined;
-    const head = tip?.commit;
-    if (pull.closed || tip?.commit !== pull.headRefOid)
-      return changeOf(pull, { trust, head, checks: [], uncertainChecks: [] });
-    const rules = await this.rules(target);
-    return changeOf(pull, {
+    const facts = {
       trust,
-      head,
-      rules,
-      ...(await this.checkReader.ofPull(pull, tip, target, rules.requiredChecks)),
-    });
+      head: tip?.commit,
+      subject: `${issue.title}\n${issue.body}`,
+      issueComments: history.comments,
+    };
+    if (pull.closed || tip?.commit !== pull.headRefOid)
+      return changeOf(pull, { ...facts, checks: [], uncertainChecks: [] });
+    const rules = await this.rules(target);
+    const checks = await this.checkReader.ofPull(pull, tip, target.tip, rules.requiredChecks);
+    return changeOf(pull, { ...facts, rules, ...checks });
   }
 }

@@ -2,6 +2,7 @@
 import type { Hold } from "../../../model/task.ts";
 import { oneLine } from "../../../text/bound.ts";
 import { BLOCKED, featureLabel, featuresOf, FOR_PEOPLE, hasLabel, PRD } from "../../shared/labels.ts";
+import { holdLabel } from "../../shared/holds.ts";
 import { UNLINKED } from "../../shared/markers.ts";
 import type { Issue } from "../read/types.ts";
 
@@ -63,7 +64,7 @@ function waitsForPerson({ requireLabel }: IssueScope, { issue, prose, escalation
   const person = (why: string, next: string): Hold => ({ kind: "person", why, next });
   const remove = (label: string): string => `Remove the label \`${label}\` from #${issue.number} to let Ralph go on.`;
   const blocked = hasLabel(issue, BLOCKED);
-  const reserved = FOR_PEOPLE.find((label) => hasLabel(issue, label));
+  const reserved = FOR_PEOPLE.find((label) => hasLabel(issue, label)) ?? holdLabel(issue);
   if (issue.body.split("\n").some((line) => line.trim() === UNLINKED)) {
     return person(
       "Its dependencies are still being linked.",

@@ -1,25 +1,39 @@
 /** Reads the issues that may reach a prompt, for runs and planning alike: those that maintainers wrote or admitted. */
 import { LRUCache } from "lru-cache";
-import { UserError } from "../../../errors.ts";
-import type { Brief, Hold } from "../../../model/task.ts";
-import { fromInertMarkdown } from "../../../text/inert.ts";
+
+import type { Hold } from "../../../model/task.ts";
+
 import { MINUTE } from "../../../text/units.ts";
 import { asShown } from "../../shared/hidden-text.ts";
 import { featureLabel, featuresOf, hasLabel, PRD } from "../../shared/labels.ts";
-import { readMarker } from "../../shared/markers.ts";
+import { isIssueNumber, type IssueLink } from "../../shared/issue-links.ts";
 import type { Connection } from "../connect.ts";
 import { type IssueFilter, readIssueDetails, readIssues } from "../read/issues.ts";
-import type { Comment, Issue } from "../read/types.ts";
+import type { Authorship, Comment, Issue, IssueDetails } from "../read/types.ts";
 import { admissionHold, admittingLabels, peopleIn } from "../trust/admission.ts";
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
-import type { AssessedIssue } from "./issue-to-task.ts";
 
 /** A maintainer admits only what GitHub showed them of a stranger's issue. */
-const asAdmitted = (issue: Issue, trust: Trust): Issue =>
+export const asAdmitted = (issue: Issue, trust: Trust): Issue =>
   trust.isMaintainer(issue.author) ? issue : { ...issue, body: asShown(issue.body) };
 
+export interface IssueReading {
+  issue: Issue;
+  edits: Authorship[];
+  /** Maintainers' comments on it. */
+  comments: Comment[];
+  /** Why it is not trusted, if it is not. */
+  refusal?: Hold;
+}
+
 export class TrustedIssues {
-  readonly #recent = new LRUCache<string, Issue[]>({ max: 20, ttl: 5 * MINUTE });
+  /** The number of each feature's PRD issue, or 0 where it has none. */
+  readonly #prdNumbers = new LRUCache<string, number>({
+    max: 20,
+    ttl: 5 * MINUTE,
+    ignoreFetchAbort: true,
+    fetchMethod: async (slug) => prdAmong(await this.feature(slug))?.number ?? 0,
+  });
 
   constructor(
     private readonly connection: Connection,
@@ -32,7 +46,9 @@ export class TrustedIssues {
     const labelled = issues.filter((issue) => !trust.isMaintainer(issue.author) && admittingLabels(issue).length > 0);
     return [
       ...issues.filter(({ author }) => trust.isMaintainer(author)),
-      ...(await this.#admitted(labelled.map(({ number }) => number))),
+      ...(await this.read(labelled.map(({ number }) => number))).flatMap(({ issue, refusal }) =>
+        refusal ? [] : issue,
+      ),
     ].sort((a, b) => a.number - b.number);
   }
 
@@ -41,46 +57,45 @@ export class TrustedIssues {
     return this.list({ states: null, labels: [featureLabel(slug)] });
   }
 
-  /** Each issue with maintainers' comments on it. `refusal` says why one is not trusted. */
-  async read(numbers: number[]): Promise<{ issue: Issue; comments: Comment[]; refusal?: Hold }[]> {
-    if (numbers.length === 0) return [];
+  /** Reads issues in full. Those in `atHand` were just read, and cost no request. */
+  async read(numbers: readonly number[], atHand: readonly IssueDetails[] = []): Promise<IssueReading[]> {
+    const known = atHand.filter(({ issue }) => numbers.includes(issue.number));
+    const unread = [...new Set(numbers)].filter((number) => !known.some(({ issue }) => issue.number === number));
     // The query always names a branch, though none is needed here.
     const branch = this.connection.repository.defaultBranch ?? "main";
-    const { details } = await readIssueDetails(this.connection, branch, numbers);
-    const trust = await this.maintainers.among(details.flatMap(peopleIn));
-    return details.map(({ issue, history }) => ({
+    if (unread.length > 0) known.push(...(await readIssueDetails(this.connection, branch, unread)).details);
+    const trust = await this.maintainers.among(known.flatMap(peopleIn));
+    return known.map(({ issue, history }) => ({
       issue: asAdmitted(issue, trust),
+      edits: history.edits,
       comments: history.comments.filter((comment) => trust.accepts(comment)),
       refusal: admissionHold(issue, history, trust),
     }));
   }
 
-  async brief({ issue, history, trust, admitted, parent }: AssessedIssue): Promise<Brief> {
-    if (!admitted) throw new UserError(`#${issue.number} is no longer admitted.`, "See `ralph status`.");
-    const comments = (history?.comments ?? []).flatMap((comment) => {
-      const note = trust.acceptsMarker(comment) ? readMarker(comment) : undefined;
-      if (note) return { author: "Ralph", text: note.text };
-      return trust.accepts(comment) ? { author: comment.by, text: comment.body } : [];
-    });
-    const [feature] = featuresOf(issue);
-    const [named] =
-      parent && !parent.repo ? await this.#cached(`#${parent.number}`, () => this.#admitted([parent.number])) : [];
-    const context = named ?? (feature ? prdAmong(await this.#cached(feature, () => this.feature(feature))) : undefined);
-    return {
-      body: fromInertMarkdown(asAdmitted(issue, trust).body),
-      parent: context && { title: context.title, body: fromInertMarkdown(context.body) },
-      comments,
+  /** For each task's number, the issue that is its context: its parent if that is trusted, or else its feature's PRD. */
+  async parentsOf(
+    tasks: readonly { issue: Issue; parentLink?: IssueLink }[],
+    atHand: readonly IssueDetails[],
+  ): Promise<Map<number, IssueReading>> {
+    const parents = new Map<number, IssueReading>();
+    const assign = async (pairs: [task: number, parent: number][]): Promise<void> => {
+      const found = await this.read(pairs.map(([, parent]) => parent).filter(isIssueNumber), atHand);
+      for (const [task, number] of pairs) {
+        const parent = found.find(({ issue, refusal }) => issue.number === number && !refusal);
+        if (parent) parents.set(task, parent);
+      }
     };
-  }
-
-  async #admitted(numbers: number[]): Promise<Issue[]> {
-    return (await this.read(numbers)).flatMap(({ issue, refusal }) => (refusal ? [] : issue));
-  }
-
-  async #cached(key: string, read: () => Promise<Issue[]>): Promise<Issue[]> {
-    const issues = this.#recent.get(key) ?? (await read());
-    if (!this.#recent.has(key)) this.#recent.set(key, issues);
-    return issues;
+    await assign(
+      tasks.map(({ issue, parentLink }) => [issue.number, parentLink && !parentLink.repo ? parentLink.number : 0]),
+    );
+    const byFeature: [number, number][] = [];
+    for (const { issue } of tasks) {
+      const [slug] = featuresOf(issue);
+      if (slug && !parents.has(issue.number)) byFeature.push([issue.number, await this.#prdNumbers.forceFetch(slug)]);
+    }
+    await assign(byFeature);
+    return parents;
   }
 }
 

@@ -1,102 +1,127 @@
 import { LRUCache } from "lru-cache";
-import { loadingCache } from "../../../cache.ts";
-import { CHECKS_GRACE } from "../../../model/policy.ts";
 import type { Change, Check } from "../../../model/task.ts";
 import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
-import { Workflows } from "../graphql/operations.ts";
-import type { Pull, TargetBranch, CheckedCommit } from "../read/types.ts";
-import { checksOf, latestAttempts, type CheckAttempt, attemptOf, runOf, runsWithoutJobs } from "./checks.ts";
+import type { CheckedCommit, Pull } from "../read/types.ts";
+import { ACTIONS_BOT } from "../trust/maintainers.ts";
+import {
+  attemptOf,
+  type CheckAttempt,
+  checksOf,
+  latestAttempts,
+  runOf,
+  runsWithoutJobs,
+  type WorkflowRun,
+} from "./checks.ts";
+import { type MissingRun, missingRuns, missingServices } from "./missing-checks.ts";
 import { readJobs, readRuns, readStatuses } from "./runs.ts";
-import { readTriggers, startsFor, startsWhenReady, type Triggers } from "./workflow-triggers.ts";
+import { WorkflowReader } from "./workflow-reader.ts";
 
 const UNREADABLE = "a check that this token cannot read";
-const ON_READY = "the run on ready_for_review";
 
 /** Reads the checks on a commit, and works out which have yet to report. */
 export class CheckReader {
-  readonly #triggers = loadingCache(4, (tree) => this.#workflowsIn(tree));
-  /** Recent results for which every workflow run had passed, so that the runs need not be read again. */
-  readonly #complete = new LRUCache<string, CheckAttempt[]>({ max: 200, ttl: 5000 });
+  readonly #workflows: WorkflowReader;
+  readonly #ignored: readonly string[];
+  /** Recent lists of workflow runs that left nothing to wait for, so that they need not be read again. */
+  readonly #finishedRuns = new LRUCache<string, WorkflowRun[]>({ max: 200, ttl: 5000 });
+  /** Other services' checks on the target. They are remembered, since a commit that was just merged has none yet. */
+  readonly #seenOnTarget = new Set<string>();
 
   /** `home` is the repository that the pull requests come from. */
   constructor(
     private readonly connection: Connection,
     private readonly home = connection.repository.name,
-  ) {}
+  ) {
+    this.#workflows = new WorkflowReader(connection);
+    this.#ignored = connection.project.config.ignoreChecks;
+  }
 
+  /** `required` names the checks that the branch rules ask for. */
   async ofPull(
     pull: Pull,
     tip: CheckedCommit,
-    target: TargetBranch,
+    target: CheckedCommit | undefined,
     required: readonly string[],
   ): Promise<Pick<Change, "checks" | "uncertainChecks">> {
-    const workflows = target.workflows ? await this.#triggers.forceFetch(target.workflows) : [];
-    const byWorkflow = workflows.some((triggers) => startsFor(triggers, pull.headRefName, pull.baseRefName));
-    // Such a workflow may have skipped its jobs while the pull request was a draft, which looks like passing.
-    const startsOnReady = workflows.some((triggers) => startsWhenReady(triggers, pull.baseRefName));
-    const isFresh = this.connection.options.clock.now() - (pull.readyAt ?? 0) < CHECKS_GRACE;
-    const awaited = startsOnReady && isFresh ? pull.readyAt : undefined;
-    const listed = await this.#listed(tip);
-    const reports = workflows.length > 0 ? await this.#withRuns(tip.commit, listed, awaited) : latestAttempts(listed);
-    const { ignoreChecks } = this.connection.project.config;
-    // Without the Checks API, other Apps' checks never show. GitHub's merge state tells that one has not passed.
-    const unseen = pull.mergeStateStatus === "UNSTABLE" && reports.every(({ state }) => state === "passed");
-    const checks = checksOf(reports, tip.contexts ? required : unseen ? [UNREADABLE] : [], ignoreChecks);
-    // The target's own runs may come from workflows that no pull request starts.
-    const onTarget = (target.tip?.contexts ?? [])
-      .map(attemptOf)
-      .filter(({ event }) => !event || (event !== "dynamic" && workflows.length === 0));
-    const hasCi = byWorkflow || checksOf(onTarget, required, ignoreChecks).length > 0;
-    return { checks, uncertainChecks: hasCi && checks.length === 0 ? ["the project's CI"] : [] };
+    const { attempts, missing, hasWorkflows } = await this.#withWorkflows(pull, await this.#listed(tip), target);
+    // Events that Actions' own token causes may start no workflow at all.
+    const isAwaited = (run: MissingRun): boolean => run.required && this.connection.viewer !== ACTIONS_BOT;
+    // Without the Checks API, other Apps' checks never show. Only GitHub's merge state tells that one has not passed.
+    const unseen = pull.mergeStateStatus === "UNSTABLE" && attempts.every(({ state }) => state === "passed");
+    const byRules = tip.contexts ? required : unseen ? [UNREADABLE] : [];
+    const checks = checksOf(
+      attempts,
+      [...byRules, ...missing.filter(isAwaited).map(({ name }) => name)],
+      this.#ignored,
+    );
+
+    // Runs on the target say nothing where the workflows' triggers are known.
+    const onTarget = (target?.contexts ?? []).map(attemptOf);
+    const services = onTarget.filter(({ event }) => event === undefined);
+    const unexplained = hasWorkflows || checks.length > 0 ? [] : onTarget.filter(({ event }) => event !== "dynamic");
+    for (const name of this.#namesOf(services)) this.#seenOnTarget.add(name);
+    const mayBlock = !tip.contexts && pull.mergeStateStatus === "BLOCKED" ? required : [];
+    const others = missingServices(
+      new Set([...this.#seenOnTarget, ...this.#namesOf(unexplained), ...mayBlock]),
+      attempts,
+    );
+    const uncertainChecks = [
+      ...missing.filter((run) => !isAwaited(run)).map(({ name }) => name),
+      ...others.filter((name) => !byRules.includes(name)).map((name) => `the check "${name}"`),
+    ];
+    return { checks, uncertainChecks };
   }
 
   async ofCommit(tip: CheckedCommit): Promise<Check[]> {
-    return checksOf(latestAttempts(await this.#listed(tip)), [], this.connection.project.config.ignoreChecks);
+    return checksOf(latestAttempts(await this.#listed(tip)), [], this.#ignored);
+  }
+
+  #namesOf(attempts: readonly CheckAttempt[]): string[] {
+    return checksOf(attempts, [], this.#ignored).map(({ name }) => name);
   }
 
   async #listed({ commit, contexts }: CheckedCommit): Promise<CheckAttempt[]> {
     return contexts?.map(attemptOf) ?? this.#withoutChecksApi(commit);
   }
 
-  /**
-   * Once no job is pending, adds the workflow runs that no job accounts for. `awaited` is when another run was
-   * triggered.
-   */
-  async #withRuns(commit: string, listed: CheckAttempt[], awaited: number | undefined): Promise<CheckAttempt[]> {
-    const known = checksOf(latestAttempts(listed), [], this.connection.project.config.ignoreChecks);
-    const key = JSON.stringify([commit, known, awaited]);
-    if (known.some(({ state }) => state === "pending")) return latestAttempts(listed);
-    const complete = this.#complete.get(key);
-    if (complete) return complete;
-
-    const all = await readRuns(this.connection, commit, this.home).catch(ignoreStatus(403, 404));
-    const runs = all?.filter(({ foreign }) => !foreign) ?? [];
-    const reports = latestAttempts(
-      listed.filter((report) => !all?.some(({ id, foreign }) => foreign && id === runOf(report))),
-    );
-    const silent = runsWithoutJobs(runs, reports);
-    if (all && awaited !== undefined && !runs.some(({ at }) => at >= awaited)) {
-      silent.push({ origin: { kind: "required", name: ON_READY }, name: ON_READY, state: "pending" });
+  /** Once no job is pending, adds the workflow runs that no job accounts for, and finds those that have not started. */
+  async #withWorkflows(
+    pull: Pull,
+    listed: CheckAttempt[],
+    target: CheckedCommit | undefined,
+  ): Promise<{ attempts: CheckAttempt[]; missing: MissingRun[]; hasWorkflows: boolean }> {
+    const { workflows, expected } = await this.#workflows.read(pull, target?.commit ?? pull.headRefOid);
+    const hasWorkflows = workflows.length > 0;
+    const known = checksOf(latestAttempts(listed), [], this.#ignored);
+    if (!hasWorkflows || known.some(({ state }) => state === "pending")) {
+      return { attempts: latestAttempts(listed), missing: [], hasWorkflows };
     }
-    if (silent.length === 0 && known.length > 0) this.#complete.set(key, reports);
-    return [...reports, ...silent];
-  }
 
-  async #workflowsIn(tree: string): Promise<Triggers[]> {
-    const { client, repository } = this.connection;
-    const folder = (await client.query(Workflows, { ...repository.at, tree })).repository?.object;
-    return (folder?.__typename === "Tree" ? (folder.entries ?? []) : []).flatMap(({ name, object }) =>
-      /\.ya?ml$/.test(name) && object?.__typename === "Blob" ? [readTriggers(object.text ?? "")] : [],
-    );
+    const key = JSON.stringify([pull.headRefOid, known, pull.readyAt]);
+    const cached = this.#finishedRuns.get(key);
+    const all = cached ?? (await readRuns(this.connection, pull.headRefOid, this.home).catch(ignoreStatus(403, 404)));
+    const runs = all?.filter(({ foreign }) => !foreign);
+    const jobs = latestAttempts(listed.filter((job) => !all?.some(({ id, foreign }) => foreign && id === runOf(job))));
+    const jobless = runsWithoutJobs(runs ?? [], jobs);
+    const missing: MissingRun[] = [];
+    for (const run of missingRuns(
+      expected,
+      { attempts: jobs, runs, workflows, readyAt: pull.readyAt },
+      this.#ignored,
+    )) {
+      if (await this.#workflows.isEnabled(run.workflow)) missing.push(run);
+    }
+    if (!cached && known.length > 0 && jobless.length + missing.length === 0) this.#finishedRuns.set(key, all);
+    return { attempts: [...jobs, ...jobless], missing, hasWorkflows };
   }
 
   /** A fine-grained token may read jobs and statuses, but no check runs. A refusal here must not pass for "no CI". */
   async #withoutChecksApi(commit: string): Promise<CheckAttempt[]> {
-    const reports = await readStatuses(this.connection, commit);
+    const attempts = await readStatuses(this.connection, commit);
     for (const run of await readRuns(this.connection, commit, this.home)) {
-      if (!run.foreign) reports.push(...(await readJobs(this.connection, run)));
+      if (!run.foreign) attempts.push(...(await readJobs(this.connection, run)));
     }
-    return reports;
+    return attempts;
   }
 }

@@ -28,6 +28,8 @@ export interface WorkflowRun {
   id: number;
   attempt: number;
   workflow: number;
+  /** The workflow's file. */
+  path: string;
   name: string;
   event: string;
   conclusion: string | null;
@@ -102,7 +104,16 @@ export function runsWithoutJobs(runs: readonly WorkflowRun[], all: readonly Chec
   });
 }
 
-/** `ignored` names a check, all the jobs of a matrix, a workflow, or `workflow / job`. */
+/** An entry of `ignored` names a check, all the jobs of a matrix, a workflow, or `workflow / job`. */
+export const isIgnored = (
+  { name, workflow = "" }: Pick<CheckAttempt, "name" | "workflow">,
+  ignored: readonly string[],
+): boolean =>
+  [name, name.replace(/ \(.*\)$/, ""), workflow, `${workflow} / ${name}`].some((each) =>
+    ignored.some((other) => sameName(each, other)),
+  );
+
+/** The checks that count. One that is `required` and has not reported is pending. */
 export function checksOf(
   all: readonly CheckAttempt[],
   required: readonly string[],
@@ -111,11 +122,7 @@ export function checksOf(
   const missing = required
     .filter((name) => !all.some((attempt) => attempt.name === name))
     .map((name): CheckAttempt => ({ origin: { kind: "required", name }, name, state: "pending" }));
-  const isIgnored = ({ name, workflow = "" }: CheckAttempt): boolean =>
-    [name, name.replace(/ \(.*\)$/, ""), workflow, `${workflow} / ${name}`].some((each) =>
-      ignored.some((other) => sameName(each, other)),
-    );
   return [...all, ...missing]
-    .filter((attempt) => !isCopilots(attempt) && !isIgnored(attempt))
+    .filter((attempt) => !isCopilots(attempt) && !isIgnored(attempt, ignored))
     .map(({ origin, name, state, url }) => ({ id: idOf(origin), name, state, url }));
 }

@@ -21,6 +21,8 @@ export async function readRuns(
     id: Number(run.id),
     attempt: run.run_attempt ?? 1,
     workflow: run.workflow_id,
+    // A workflow that an organization requires has its ref after the path.
+    path: run.path.replace(/@.*/, ""),
     name: run.name ?? "Workflow",
     event: run.event,
     conclusion: run.status === "completed" ? run.conclusion : null,

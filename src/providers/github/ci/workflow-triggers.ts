@@ -1,52 +1,89 @@
-/** Whether a workflow file should start a run for a change. Path filters are left to the wait's time limit. */
-import picomatch from "picomatch";
-import { parseDocument } from "yaml";
-import { z } from "zod";
+/** Works out from their triggers which workflows GitHub must start for a pull request's head commit. */
+import type { Trigger, Workflow } from "./workflow-file.ts";
 
-const patterns = z.union([z.string().transform((one) => [one]), z.array(z.coerce.string())]).optional();
-const Filter = z
-  .object({ branches: patterns, "branches-ignore": patterns, tags: patterns, "tags-ignore": patterns, types: patterns })
-  .catch({});
-type Filter = z.infer<typeof Filter>;
+export type Certainty = "no" | "maybe" | "yes";
 
-const unfiltered = (events: string[]): Record<string, Filter> => Object.fromEntries(events.map((name) => [name, {}]));
-const Workflow = z.object({
-  on: z.union([
-    z.string().transform((event) => unfiltered([event])),
-    z.array(z.string()).transform(unfiltered),
-    z.record(z.string(), Filter),
-  ]),
-});
-
-export type Triggers = Partial<Record<string, Filter>>;
-
-export function readTriggers(text: string): Triggers {
-  const document = parseDocument(text);
-  return (document.errors.length === 0 && Workflow.safeParse(document.toJS()).data?.on) || {};
+export interface TriggerFacts {
+  branch: string;
+  base: string;
+  /** The files that the pull request changes, and those that its head commit changes. */
+  paths: string[];
+  lastCommitPaths: string[];
+  /** The head commit's message. */
+  message: string;
+  /** Whether the pull request was opened with this head. Otherwise the head was pushed to it later. */
+  openedWithHead: Certainty;
+  wasMarkedReady: boolean;
 }
 
-/** The last pattern that matches decides, and `!` negates. */
-function lists(list: readonly string[], branch: string): boolean {
-  const matches = (pattern: string): boolean =>
-    pattern !== "" && picomatch.isMatch(branch, pattern.replace(/(?<!\/)\*\*/, "{*,*/**}"));
-  return list.findLast((pattern) => matches(pattern.replace(/^!/, "")))?.startsWith("!") === false;
+export interface ExpectedRun {
+  workflow: Workflow;
+  certainty: Exclude<Certainty, "no">;
+  /** A run for the push does not stand in for it. */
+  forPullRequest: boolean;
+  /** Marking the pull request as ready starts the workflow again. */
+  restartsWhenReady: boolean;
 }
 
-const admits = (filter: Filter, branch: string): boolean =>
-  lists(filter.branches ?? [branch], branch) && !lists(filter["branches-ignore"] ?? [], branch);
+/** GitHub promises to match path filters only against this many changed files. */
+const FILES_MATCHED = 300;
+const DEFAULT_TYPES = ["opened", "synchronize", "reopened"];
+const SKIP_CI = /\[(?:(?:skip|no) ci|ci skip|skip actions|actions skip)\]|^skip-checks: ?true$/im;
 
-export function startsFor({ push, pull_request, pull_request_target }: Triggers, head: string, base: string): boolean {
-  const onPull = [pull_request, pull_request_target].some(
-    (filter) =>
-      filter &&
-      admits(filter, base) &&
-      (filter.types?.some((type) => ["opened", "synchronize", "ready_for_review"].includes(type)) ?? true),
-  );
-  const tagsOnly = push && !push.branches && !push["branches-ignore"] && (push.tags ?? push["tags-ignore"]);
-  return onPull || (push !== undefined && !tagsOnly && admits(push, head));
+const known = (fact: boolean): Certainty => (fact ? "yes" : "no");
+const all = (...each: Certainty[]): Certainty =>
+  each.includes("no") ? "no" : each.includes("maybe") ? "maybe" : "yes";
+const any = (...each: Certainty[]): Certainty =>
+  each.includes("yes") ? "yes" : each.includes("maybe") ? "maybe" : "no";
+const agreed = (one: Certainty, other: Certainty): Certainty => (one === other ? one : "maybe");
+
+const allowsBranch = (trigger: Trigger, branch: string): boolean =>
+  (trigger.branches?.(branch) ?? true) && !trigger["branches-ignore"]?.(branch);
+
+function allowsPaths({ paths: included, "paths-ignore": ignored }: Trigger, paths: readonly string[]): Certainty {
+  if (!included && !ignored) return "yes";
+  const index = paths.findIndex((path) => (included?.(path) ?? true) && !ignored?.(path));
+  return index >= FILES_MATCHED ? "maybe" : known(index >= 0);
 }
 
-export const startsWhenReady = ({ pull_request, pull_request_target }: Triggers, base: string): boolean =>
-  [pull_request, pull_request_target].some(
-    (filter) => filter?.types?.includes("ready_for_review") && admits(filter, base),
-  );
+function allowsActivity({ types = DEFAULT_TYPES }: Trigger, facts: TriggerFacts): Certainty {
+  const onOpening = known(types.includes("opened"));
+  const onReady = known(types.includes("ready_for_review") && facts.wasMarkedReady);
+  const ifOpeningHead = any(onOpening, onReady);
+  // A later head may have been pushed before or after the pull request was marked as ready.
+  const ifLaterHead = any(known(types.includes("synchronize")), all(onReady, "maybe"));
+  return { yes: ifOpeningHead, no: ifLaterHead, maybe: agreed(ifOpeningHead, ifLaterHead) }[facts.openedWithHead];
+}
+
+function startsOnPull(trigger: Trigger | undefined, facts: TriggerFacts): Certainty {
+  if (!trigger || !allowsBranch(trigger, facts.base)) return "no";
+  return all(allowsActivity(trigger, facts), allowsPaths(trigger, facts.paths));
+}
+
+function startsOnPush(trigger: Trigger | undefined, facts: TriggerFacts): Certainty {
+  if (!trigger || !allowsBranch(trigger, facts.branch)) return "no";
+  const tagsOnly = (trigger.tags ?? trigger["tags-ignore"]) && !(trigger.branches ?? trigger["branches-ignore"]);
+  if (tagsOnly) return "no";
+  // A push is matched by the files that it changed. It held the head commit, and perhaps earlier ones.
+  return any(allowsPaths(trigger, facts.lastCommitPaths), all(allowsPaths(trigger, facts.paths), "maybe"));
+}
+
+/** `onHead` and `onTarget` are the workflows in the head commit and in the target branch. */
+export function expectedRuns(onHead: Workflow[], onTarget: Workflow[], facts: TriggerFacts): ExpectedRun[] {
+  const notSkipped = known(!SKIP_CI.test(facts.message));
+  const workflows = new Map([...onTarget, ...onHead].map((workflow) => [workflow.path, workflow]));
+  return [...workflows.values()].flatMap((workflow) => {
+    const [head, target] = [onHead, onTarget].map((list) => list.find(({ path }) => path === workflow.path)?.on);
+    // If the target has changed the file since the branch left it, either version may have applied to the push.
+    const starts = (event: "pull_request" | "pull_request_target", ifEdited: typeof head): Certainty =>
+      facts.paths.includes(workflow.path)
+        ? startsOnPull(ifEdited?.[event], facts)
+        : agreed(startsOnPull(head?.[event], facts), startsOnPull(target?.[event], facts));
+    const onPull = any(all(notSkipped, starts("pull_request", head)), starts("pull_request_target", target));
+    const onPush = all(notSkipped, startsOnPush(head?.push, facts));
+    const certainty = all(any(onPull, onPush), workflow.conditional ? "maybe" : "yes");
+    const types = [workflow.on.pull_request, workflow.on.pull_request_target].flatMap((each) => each?.types ?? []);
+    const restartsWhenReady = onPull !== "no" && types.includes("ready_for_review");
+    return certainty === "no" ? [] : { workflow, certainty, forPullRequest: onPull === "yes", restartsWhenReady };
+  });
+}

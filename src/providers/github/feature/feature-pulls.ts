@@ -70,13 +70,14 @@ export class FeaturePulls implements Features {
     const watched = await new CheckReader(upstream, this.connection.repository.name).ofPull(
       pull,
       tip,
-      target,
+      target.tip,
       rules.requiredChecks,
     );
     const { checks, uncertainChecks, objection, draft } = changeOf(pull, {
       trust,
       head: tip.commit,
       rules,
+      subject: `${prd.title}\n${prd.body}`,
       ...watched,
     });
     const objections = [
@@ -84,7 +85,7 @@ export class FeaturePulls implements Features {
         ? `${upstream.viewer} may not merge into ${upstream.repository.name}.`
         : objection,
       draft && "Its pull request is a draft.",
-      uncertainChecks.length > 0 && "CI has not reported on it.",
+      uncertainChecks.length > 0 && checks.length === 0 && "CI has not reported on it.",
     ];
     return {
       name: featureBranch(label),

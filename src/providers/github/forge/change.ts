@@ -1,7 +1,10 @@
 /** A pull request as the engine sees it. */
 import type { Change } from "../../../model/task.ts";
+import { holdLabel, isWipTitle } from "../../shared/holds.ts";
+import { readPullMarker } from "../../shared/markers.ts";
+import { unreadRequests } from "./revision.ts";
 import { BLOCKED, hasLabel, NEEDS_REVIEW } from "../../shared/labels.ts";
-import type { Pull } from "../read/types.ts";
+import type { Comment, Pull } from "../read/types.ts";
 import { mayOpenPull, type Trust } from "../trust/maintainers.ts";
 import { notesOn, latestDecisions, activeEscalation } from "./notes.ts";
 import type { BranchRules } from "./branch-rules.ts";
@@ -11,6 +14,9 @@ export interface PullFacts extends Pick<Change, "checks" | "uncertainChecks"> {
   head?: string;
   trust: Trust;
   rules?: BranchRules;
+  /** The title and text of what the pull request is for. */
+  subject: string;
+  issueComments?: readonly Comment[];
 }
 
 function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeability"] {
@@ -29,7 +35,7 @@ function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeabil
 }
 
 /** Classic protection lets an admin's token merge regardless, so Ralph applies the rules itself. */
-function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: PullFacts): string | undefined {
+function objectionTo(pull: Pull, flagged: boolean, { trust, rules, subject }: PullFacts): string | undefined {
   // Anyone can open a pull request from any branch, and merging it would act on the closing keywords in their text.
   if (!mayOpenPull(pull.author, trust)) {
     return `${pull.author}, who opened its pull request, is not a maintainer, so a person must merge it.`;
@@ -40,13 +46,17 @@ function objectionTo(pull: Pull, flagged: boolean, { trust, rules }: PullFacts):
   if (pull.reviewDecision === "CHANGES_REQUESTED") return "A reviewer asked for changes, and must approve.";
   if (pull.reviewDecision === "REVIEW_REQUIRED") return "The branch rules require a person's approval.";
   if (!flagged && hasLabel(pull, NEEDS_REVIEW)) return `Its pull request is labelled \`${NEEDS_REVIEW}\`.`;
-  if (hasLabel(pull, BLOCKED)) return `Its pull request is labelled \`${BLOCKED}\`.`;
+  const label = hasLabel(pull, BLOCKED) ? BLOCKED : holdLabel(pull);
+  if (label) return `Its pull request is labelled \`${label}\`.`;
+  if (isWipTitle(pull.title, subject)) return "The title of its pull request marks it as work in progress.";
   const unresolved = rules?.resolvedThreads && pull.threads.some(({ resolved }) => !resolved);
   return unresolved ? "The branch rules require every conversation to be resolved." : undefined;
 }
 
 export function changeOf(pull: Pull, facts: PullFacts): Change {
-  const { trust, head, checks, uncertainChecks } = facts;
+  const { trust, head, checks, uncertainChecks, issueComments = [] } = facts;
+  const basis = mayOpenPull(pull.author, trust) ? readPullMarker(pull.body)?.basis : undefined;
+  const requests = pull.closed ? [] : unreadRequests(issueComments, pull, basis?.revision, trust);
   // Ralph lifts the label only where an escalation put it there.
   const flagged =
     hasLabel(pull, NEEDS_REVIEW) && activeEscalation(pull.comments, pull, NEEDS_REVIEW, trust) !== undefined;
@@ -58,8 +68,9 @@ export function changeOf(pull: Pull, facts: PullFacts): Change {
     base: pull.baseRefName,
     landed: pull.mergedAt ? pull.mergeCommit?.oid : undefined,
     draft: pull.isDraft && !pull.withdrawn,
+    basis,
     flagged,
-    notes: notesOn(pull, trust),
+    notes: notesOn(pull, trust, requests),
     checks,
     uncertainChecks,
     mergeability: mergeabilityOf(pull, head),

@@ -1,6 +1,6 @@
 import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
 import type { OwnNote } from "../../../model/progress.ts";
-import type { Commit, Task } from "../../../model/task.ts";
+import type { Basis, Commit, Task } from "../../../model/task.ts";
 import type { AssessedIssue } from "../backlog/issue-to-task.ts";
 import type { IssueCache } from "../backlog/issue-cache.ts";
 import { ignoreStatus, isRefusal } from "../client/faults.ts";
@@ -9,6 +9,7 @@ import { Dequeue, ResolveThread } from "../graphql/operations.ts";
 import { Wording } from "../../shared/comment-wording.ts";
 import { merge } from "./merge.ts";
 import { COPILOT } from "./notes.ts";
+import { retargetPulls } from "./stacked-pulls.ts";
 import { postOnce } from "../write/task-comment.ts";
 import { openPull, markPullReady } from "./pulls.ts";
 
@@ -34,12 +35,12 @@ export class PullForge implements Forge {
     return pushed;
   }
 
-  async open(task: Task, summary: string): Promise<void> {
+  async open(task: Task, summary: string, basis?: Basis): Promise<void> {
     const { number } = await openPull(this.connection, this.connection.repository, {
       branch: task.branch.name,
       base: task.target.name,
       title: this.#wording.title(task.title) || `Issue ${task.id}`,
-      body: this.#wording.pullBody(task, summary),
+      body: this.#wording.pullBody(task, summary, basis),
       draft: true,
     });
     this.cache.expectWrite(task, ({ pull }) => pull?.number === number);
@@ -82,9 +83,15 @@ export class PullForge implements Forge {
   }
 
   async deleteBranch(task: Task): Promise<void> {
-    const pushed = await this.push(task, undefined);
-    if (pushed.kind !== "refused") return;
-    this.connection.options.emit({ type: "notice", level: "warn", task: task.key, text: pushed.why });
+    const { isBaseOfPulls } = await this.cache.detailsOf(task);
+    const base = task.change?.base ?? task.target.name;
+    let refusal = isBaseOfPulls ? await retargetPulls(this.connection, task.branch.name, base) : undefined;
+    if (!refusal) {
+      const pushed = await this.push(task, undefined);
+      if (pushed.kind !== "refused") return;
+      refusal = pushed.why;
+    }
+    this.connection.options.emit({ type: "notice", level: "warn", task: task.key, text: refusal });
     this.cache.keepBranch(task);
   }
 

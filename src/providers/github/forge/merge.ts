@@ -37,7 +37,7 @@ export const mergeRequest =
 /** Merges the task's pull request with its head as the guard, or puts it in the merge queue. */
 export async function merge(connection: Connection, cache: IssueCache, task: Task, landing: Landing): Promise<Merged> {
   const { client, repository, project } = connection;
-  const [pull, { method }] = await Promise.all([cache.pullOf(task), cache.rules()]);
+  const [pull, decided, { method }] = await Promise.all([cache.pullOf(task), cache.detailsOf(task), cache.rules()]);
   if (!method && !pull.isMergeQueueEnabled) {
     const why = `The rules of ${task.target.name} leave none of the repository's merge methods.`;
     return { kind: "refused", why, next: "Allow squash merging." };
@@ -59,7 +59,10 @@ export async function merge(connection: Connection, cache: IssueCache, task: Tas
     const same =
       now?.issue.closed === false &&
       cache.target.tip?.commit === landing.target &&
-      isDeepStrictEqual([now.hold, now.change], [task.hold, task.change]);
+      isDeepStrictEqual(
+        [now.revision, now.hold, now.change, now.dependencies],
+        [task.revision, task.hold, task.change, decided.dependencies],
+      );
     return same ? undefined : { kind: "moved" };
   }
 

@@ -3,10 +3,9 @@ import type { Note } from "../../../model/task.ts";
 import { readMarker } from "../../shared/markers.ts";
 import type { Login, Pull, Review, Thread, Comment } from "../read/types.ts";
 import type { Trust } from "../trust/maintainers.ts";
+import { isCommand, withoutCommand } from "./revision.ts";
 
 export const COPILOT: Login = "copilot-pull-request-reviewer[bot]";
-
-const COMMAND = /^\s*\/ralph\b(?!-)[:,]?\s*/i;
 
 /** Copilot's wording is undocumented and has changed, so a review that matches none of these is undecided. */
 const FAILED = /unable to review|(?:wasn't|was not) able to review|encountered an error/i;
@@ -17,8 +16,8 @@ const CLEAN = /^#+ .*approval recommended|generated (?:no|0) (?:new )?comments/i
 type Dated = { note: Note; at: number };
 
 function maintainerNote({ id, by: author, body, at }: Comment, isRequest = false): Dated {
-  const kind = isRequest || COMMAND.test(body) ? "request" : "remark";
-  return { at, note: { kind, id, author, text: body.replace(COMMAND, "").trim() } };
+  const kind = isRequest || isCommand(body) ? "request" : "remark";
+  return { at, note: { kind, id, author, text: withoutCommand(body).trim() } };
 }
 
 const isCopilots = ({ by, editor = by }: Comment, trust: Trust): boolean =>
@@ -73,17 +72,19 @@ function threadNote({ resolved, place, comments }: Thread, trust: Trust): Dated[
   const trusted = comments.filter((comment) => trust.accepts(comment) || isCopilots(comment, trust));
   const last = trusted.findLast(({ by }) => by !== COPILOT);
   if (!last) return [];
-  const text = trusted
-    .map(({ by, body }) => `${by === COPILOT ? "Copilot" : by}: ${body.replace(COMMAND, "")}`)
-    .join("\n");
+  const text = trusted.map(({ by, body }) => `${by === COPILOT ? "Copilot" : by}: ${withoutCommand(body)}`).join("\n");
   // A reply in a stranger's thread is a request only with `/ralph`, since the maintainer may be turning the idea down.
-  const wanted = trusted[0] === comments[0] || COMMAND.test(last.body);
+  const wanted = trusted[0] === comments[0] || isCommand(last.body);
   return [maintainerNote({ ...last, body: `At ${place}\n${text}` }, wanted && !resolved)];
 }
 
-/** The notes on a pull request, oldest first. */
-export function notesOn(pull: Pull, trust: Trust): Note[] {
-  const others = [...reviewNotes(pull, trust), ...pull.threads.flatMap((thread) => threadNote(thread, trust))];
+/** The notes on a pull request, oldest first. `fromIssue` are maintainers' comments on its issue that count as notes. */
+export function notesOn(pull: Pull, trust: Trust, fromIssue: readonly Comment[] = []): Note[] {
+  const others = [
+    ...fromIssue.map((comment) => maintainerNote(comment)),
+    ...reviewNotes(pull, trust),
+    ...pull.threads.flatMap((thread) => threadNote(thread, trust)),
+  ];
   const comments: Dated[] = [];
   for (const comment of pull.comments) {
     const earlier = [...others.filter(({ at }) => at <= comment.at), ...comments].map(({ note }) => note);

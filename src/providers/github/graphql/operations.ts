@@ -39,7 +39,7 @@ export const Overview = (
 ): Operation<Types.OverviewQuery, Types.OverviewQueryVariables> =>
   operation(
     /* GraphQL */ `
-      query Overview($owner: String!, $repo: String!, $target: String!, $workflows: String!, $labels: [String!]) {
+      query Overview($owner: String!, $repo: String!, $target: String!, $labels: [String!]) {
         repository(owner: $owner, name: $repo) {
           ...Target
           issues(first: 100, states: [OPEN], labels: $labels) {
@@ -117,27 +117,6 @@ export const Checks = operation<Types.ChecksQuery, Types.ChecksQueryVariables>(/
             state
             contexts(first: 100, after: $after) {
               ...ContextPage
-            }
-          }
-        }
-      }
-    }
-  }
-`);
-
-export const Workflows = operation<Types.WorkflowsQuery, Types.WorkflowsQueryVariables>(/* GraphQL */ `
-  query Workflows($owner: String!, $repo: String!, $tree: GitObjectID!) {
-    repository(owner: $owner, name: $repo) {
-      object(oid: $tree) {
-        __typename
-        ... on Tree {
-          entries {
-            name
-            object {
-              __typename
-              ... on Blob {
-                text
-              }
             }
           }
         }

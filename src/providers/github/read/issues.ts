@@ -15,20 +15,14 @@ import { historyOf, issueOf, pullOf, tipOf } from "./from-graphql.ts";
 const BATCH_SIZE = 10;
 const NEWEST_FIRST = "orderBy: { field: CREATED_AT, direction: DESC }";
 
-const targetVariables = (branch: string): { target: string; workflows: string } => ({
-  target: `refs/heads/${branch}`,
-  workflows: `refs/heads/${branch}:.github/workflows`,
-});
-
 async function targetOf(
   connection: Connection,
-  { target, workflows }: Types.TargetFragment,
+  { target }: Types.TargetFragment,
   errors: GraphqlError[],
 ): Promise<TargetBranch> {
   return {
     tip: target?.target ? await tipOf(connection, target.target, checksDenied(errors, "target")) : undefined,
     protection: target?.refUpdateRule ?? undefined,
-    workflows: workflows?.oid,
   };
 }
 
@@ -64,7 +58,7 @@ export async function readOverview(
 ): Promise<BacklogOverview> {
   const { client, repository, unsupportedFragments } = connection;
   const labels = label === undefined ? null : [label];
-  const variables = { ...repository.at, ...targetVariables(branch), labels };
+  const variables = { ...repository.at, target: `refs/heads/${branch}`, labels };
   const { data, errors } = await client.queryAllowingErrors(Overview(unsupportedFragments), variables, isDenial);
   const found = data.repository;
   if (!found) throw new UserError(`${repository.name} has vanished.`, "Check that the token can still see it.");
@@ -80,6 +74,7 @@ export async function readOverview(
 
 type DetailFields = Types.TargetFragment &
   Record<`issue${number}`, (Types.SummaryFragment & Types.HistoryFragment) | null> &
+  Record<`stacked${number}`, { totalCount: number }> &
   Record<`tip${number}`, Types.TipFragment | null> &
   Record<`pulls${number}`, Types.PullPageFragment>;
 
@@ -101,11 +96,12 @@ export async function readIssueDetails(
     ]);
     const { fields, errors } = await queryRepository<DetailFields>(connection, connection.repository.at, {
       name: "IssueDetails",
-      variables: { ...targetVariables(branch), ...Object.fromEntries(variables) },
+      variables: { target: `refs/heads/${branch}`, ...Object.fromEntries(variables) },
       fields: [
         ...batch.flatMap((_, i) => [
           `issue${i}: issue(number: $number${i}) { ...Summary ...History }`,
           `pulls${i}: pullRequests(first: 3, headRefName: $branch${i}, ${NEWEST_FIRST}) { ...PullPage }`,
+          `stacked${i}: pullRequests(baseRefName: $branch${i}, states: [OPEN], first: 1) { totalCount }`,
           `tip${i}: ref(qualifiedName: $ref${i}) { ...Tip }`,
         ]),
         "...Target",
@@ -119,6 +115,7 @@ export async function readIssueDetails(
         issue: await issueOf(connection, node),
         history: await historyOf(connection, node),
         tip: head ? await tipOf(connection, head, checksDenied(errors, `tip${i}`)) : undefined,
+        isBaseOfPulls: Boolean(fields[`stacked${i}`]?.totalCount),
         pull: await ownPull(connection, number, branch, fields[`pulls${i}`]),
       });
     }

@@ -100,14 +100,14 @@ export interface IssueDetails {
   tip?: CheckedCommit;
   /** The open pull request from that branch, or else the latest. */
   pull?: Pull;
+  /** Open pull requests have that branch as their base. */
+  isBaseOfPulls: boolean;
 }
 
 export interface TargetBranch {
   /** Missing until a feature's branch exists. */
   tip?: CheckedCommit;
   protection?: Types.ProtectionFragment;
-  /** The id of the tree `.github/workflows`. */
-  workflows?: string;
 }
 
 /** The state of an issue or pull request that a task depends on. */

@@ -18,7 +18,7 @@ export interface Trust {
 }
 
 /** Never a maintainer: every workflow shares this account, and some workflows repeat what strangers say. */
-const ACTIONS = "github-actions[bot]";
+export const ACTIONS_BOT = "github-actions[bot]";
 /** How long it takes for a change of permission to show. */
 const FRESH_MS = 5 * 60_000;
 /** For more accounts than this, listing everyone who can write takes fewer requests than asking about each. */
@@ -70,7 +70,7 @@ export class Maintainers {
   #knownWithoutAsking(name: Login): boolean | undefined {
     const { project, viewer, repository } = this.connection;
     if ([...project.config.trusted, repository.at.owner].some((login) => sameName(login, name))) return true;
-    if (sameName(name, viewer)) return name !== ACTIONS && repository.canPush !== false;
+    if (sameName(name, viewer)) return name !== ACTIONS_BOT && repository.canPush !== false;
     return name === "ghost" || name.endsWith("[bot]") ? false : undefined;
   }
 

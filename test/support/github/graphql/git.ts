@@ -19,7 +19,11 @@ const checkRunView = (run: CheckRun) => ({
   annotations: (args: object) => connection([], args, () => ({})),
   checkSuite: {
     databaseId: run.workflow.id,
-    workflowRun: { databaseId: run.workflow.id, event: "pull_request", workflow: { databaseId: 1, name: "CI" } },
+    workflowRun: {
+      databaseId: run.workflow.id,
+      event: "pull_request",
+      workflow: { databaseId: run.workflow.definition.id, name: run.workflow.definition.name },
+    },
   },
 });
 

@@ -2,7 +2,7 @@ import { Issue, Topic } from "../model/issue.ts";
 import { enqueue, merge } from "../model/merging.ts";
 import { Pull, Thread } from "../model/pull.ts";
 import { Label, Repository } from "../model/repository.ts";
-import { Refusal, type Site } from "../model/site.ts";
+import { invalid, Refusal, type Site } from "../model/site.ts";
 import { lookUp } from "./basics.ts";
 import { commentView, issueView } from "./issue.ts";
 import { pullView, threadView } from "./pull.ts";
@@ -60,6 +60,11 @@ export function mutations(site: Site, by: string) {
       enqueue(pull, { by, expectedHead: expectedHeadOid });
       return { mergeQueueEntry: { id: "entry", state: "QUEUED" } };
     }),
+    dequeuePullRequest({ id }) {
+      const pull = writable(id, Pull);
+      if (!pull.queued) throw invalid("The pull request is not in the merge queue.");
+      pull.queued = false;
+    },
     requestCopilotCodeReview: onPull((pull) =>
       pull.askCopilot(by)
         ? { success: true, failureReason: null }

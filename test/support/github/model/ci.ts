@@ -51,10 +51,17 @@ export class WorkflowRun {
     readonly repo: Repository,
     readonly commit: string,
     readonly from = repo,
+    /** The workflow's file name without `.yml`. */
+    readonly file = "ci",
   ) {
     this.id = repo.site.register(this);
     this.createdAt = repo.site.now();
     this.#run(Object.keys(repo.ci.jobs));
+  }
+
+  get definition() {
+    const id = [...new Set(["ci", ...this.repo.ci.workflows.map(({ file }) => file)])].indexOf(this.file) + 1;
+    return { id, name: this.file === "ci" ? "CI" : this.file, path: `.github/workflows/${this.file}.yml` };
   }
 
   get url() {
@@ -90,6 +97,10 @@ export type Reported = Status & { id: number; commit: string };
 /** A repository's one workflow, and the commit statuses that other systems report. */
 export class Ci {
   readonly workflows: WorkflowRun[] = [];
+  /** The paths of workflow files that a maintainer has turned off. */
+  readonly disabled = new Set<string>();
+  /** False where Actions is turned off for the whole repository. */
+  enabled = true;
   readonly #statuses: Reported[] = [];
 
   constructor(
@@ -106,8 +117,8 @@ export class Ci {
   }
 
   /** As a further event does, or a fork's pull request with the same commit. */
-  startAgain(commit: string, from?: Repository) {
-    this.workflows.push(new WorkflowRun(this.repo, commit, from));
+  startAgain(commit: string, from?: Repository, file?: string) {
+    this.workflows.push(new WorkflowRun(this.repo, commit, from, file));
   }
 
   workflowsOn(commit: string) {

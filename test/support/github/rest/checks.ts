@@ -1,5 +1,6 @@
 import { nodeId } from "../graphql/basics.ts";
 import { CheckRun, WorkflowRun } from "../model/ci.ts";
+import { Refusal } from "../model/site.ts";
 import { created, needWriter, ok, paged, type Routes, thingOf } from "./route.ts";
 
 const progress = ({ conclusion }: CheckRun | WorkflowRun) => ({
@@ -9,8 +10,9 @@ const progress = ({ conclusion }: CheckRun | WorkflowRun) => ({
 
 const workflowShape = (run: WorkflowRun) => ({
   id: run.id,
-  name: "CI",
-  workflow_id: 1,
+  name: run.definition.name,
+  path: run.definition.path,
+  workflow_id: run.definition.id,
   event: "pull_request",
   head_sha: run.commit,
   head_repository: { full_name: run.from.name },
@@ -30,6 +32,16 @@ const jobShape = (run: CheckRun) => ({
 });
 
 export const checkRoutes: Routes = {
+  "GET /actions/workflows"(context) {
+    const { git, ci, defaultBranch } = context.repo;
+    const paths = git.ask("ls-tree", "--name-only", defaultBranch, ".github/workflows/")?.match(/.+/g) ?? [];
+    const shape = (path: string) => ({ path, state: ci.disabled.has(path) ? "disabled_manually" : "active" });
+    return paged(context, paths, shape, "workflows");
+  },
+  "GET /actions/permissions"({ repo, by }) {
+    if (repo.permissions[by] !== "admin") throw new Refusal(403, "Must have admin rights to Repository.");
+    return ok({ enabled: repo.ci.enabled });
+  },
   "GET /actions/runs"(context) {
     const runs = context.repo.ci.workflowsOn(context.query.get("head_sha")!);
     return paged(context, runs, workflowShape, "workflow_runs");

@@ -68,8 +68,5 @@ export const BRANCHES = /* GraphQL */ `
     target: ref(qualifiedName: $target) {
       ...Tip
     }
-    workflows: object(expression: $workflows) {
-      oid
-    }
   }
 `;

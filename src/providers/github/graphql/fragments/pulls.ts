@@ -67,6 +67,8 @@ export const PULLS = /* GraphQL */ `
   fragment Pull on PullRequest {
     id
     number
+    title
+    body
     url
     createdAt
     author {

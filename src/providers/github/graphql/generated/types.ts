@@ -222,7 +222,7 @@ export type TargetFragment = { target: { target:
              | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
         & { __typename: 'Commit' }
       )
-     | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null, workflows: { oid: string } | null };
+     | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null };
 
 export type ActorFragment = (
   { login: string }
@@ -410,7 +410,7 @@ export type PullEventPageFragment = { nodes: Array<
     )
    | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type PullFragment = { id: string, number: number, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+export type PullFragment = { id: string, number: number, title: string, body: string, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
     { login: string }
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
   ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
@@ -456,7 +456,7 @@ export type PullFragment = { id: string, number: number, url: string, createdAt:
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, mergeCommit: { oid: string } | null };
 
-export type PullPageFragment = { nodes: Array<{ id: string, number: number, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+export type PullPageFragment = { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
@@ -514,7 +514,6 @@ export type OverviewQueryVariables = Exact<{
   owner: string;
   repo: string;
   target: string;
-  workflows: string;
   labels?: Array<string> | string | null | undefined;
 }>;
 
@@ -540,7 +539,7 @@ export type OverviewQuery = { repository: { issues: { nodes: Array<{ id: string,
                | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
           & { __typename: 'Commit' }
         )
-       | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null, workflows: { oid: string } | null } | null };
+       | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null } | null };
 
 export type IssuesQueryVariables = Exact<{
   owner: string;
@@ -604,27 +603,6 @@ export type ChecksQuery = { repository: { object:
               )
              | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
         & { __typename: 'Commit' }
-      )
-     | null } | null };
-
-export type WorkflowsQueryVariables = Exact<{
-  owner: string;
-  repo: string;
-  tree: string;
-}>;
-
-
-export type WorkflowsQuery = { repository: { object:
-      | { __typename: 'Blob' | 'Commit' | 'Tag' }
-      | (
-        { entries: Array<{ name: string, object:
-            | (
-              { text: string | null }
-              & { __typename: 'Blob' }
-            )
-            | { __typename: 'Commit' | 'Tag' | 'Tree' }
-           | null }> | null }
-        & { __typename: 'Tree' }
       )
      | null } | null };
 

@@ -1,0 +1,70 @@
+/** Compares the CI that is expected on a commit with the CI that has reported on it. */
+import { type CheckAttempt, isIgnored, runOf, type WorkflowRun } from "./checks.ts";
+import type { Workflow } from "./workflow-file.ts";
+import type { ExpectedRun } from "./workflow-triggers.ts";
+
+export interface MissingRun {
+  workflow: Workflow;
+  /** It must run. Otherwise Ralph cannot tell. */
+  required: boolean;
+  /** What is missing, in words. */
+  name: string;
+}
+
+export interface ReportedCi {
+  attempts: readonly CheckAttempt[];
+  /** Undefined where the token may not read workflow runs. */
+  runs?: readonly WorkflowRun[];
+  /** All workflows of the repository, expected or not. */
+  workflows: readonly Workflow[];
+  /** When the pull request was last marked as ready. */
+  readyAt?: number;
+}
+
+/** The checks that come from a workflow. One that GitHub ties to no workflow file here is recognised by its job's name. */
+function jobsOf(workflow: Workflow, { attempts, runs, workflows }: ReportedCi): CheckAttempt[] {
+  return attempts.filter((attempt) => {
+    const path = runs?.find(({ id }) => id === runOf(attempt))?.path;
+    const owners = workflows.filter((each) => (path ? each.path === path : each.name === attempt.workflow));
+    if (owners.length > 0) return owners.some((owner) => owner.path === workflow.path);
+    return attempt.workflow !== undefined && workflow.jobs.includes(attempt.name);
+  });
+}
+
+function missingRun(expected: ExpectedRun, reported: ReportedCi): MissingRun | undefined {
+  const { workflow, certainty, forPullRequest, restartsWhenReady } = expected;
+  const name = `the workflow "${workflow.name}"`;
+  const counts = ({ event }: { event?: string }): boolean => !forPullRequest || event !== "push";
+  const jobs = jobsOf(workflow, reported).filter(counts);
+  const runs = reported.runs?.filter((run) => run.path === workflow.path && counts(run)) ?? [];
+  if (jobs.length + runs.length === 0) return { workflow, required: certainty === "yes", name };
+
+  // A job that was skipped on a draft looks as if it had passed.
+  const { readyAt = 0 } = reported;
+  if (runs.length === 0 || runs.some(({ at }) => at >= readyAt)) return undefined;
+  const skipped = jobs.some(({ conclusion }) => conclusion?.toUpperCase() === "SKIPPED");
+  if (restartsWhenReady && (skipped || workflow.looksAtDraft)) {
+    return { workflow, required: true, name: `${name} on the ready pull request` };
+  }
+  return skipped && workflow.looksAtDraft
+    ? { workflow, required: false, name: `the jobs that ${name} skipped on the draft` }
+    : undefined;
+}
+
+/** The expected runs that have not started, without workflows that `ignore_checks` covers in full. */
+export function missingRuns(
+  expected: readonly ExpectedRun[],
+  reported: ReportedCi,
+  ignored: readonly string[],
+): MissingRun[] {
+  const matters = ({ workflow: { name, jobs } }: ExpectedRun): boolean =>
+    (jobs.length > 0 ? jobs : [name]).some((job) => !isIgnored({ name: job, workflow: name }, ignored));
+  return expected.filter(matters).flatMap((each) => missingRun(each, reported) ?? []);
+}
+
+/** A service names its checks differently on a branch and on a pull request: `travis-ci/push` and `travis-ci/pr`. */
+const serviceOf = (name: string): string => name.replace(/(\/[^/]*| - .*)$/, "");
+
+/** Those of the checks that other services ran on the target, whose service has not reported on the commit. */
+export const missingServices = (onTarget: Iterable<string>, attempts: readonly CheckAttempt[]): string[] =>
+  [...onTarget].filter((name) => !attempts.some((attempt) => serviceOf(attempt.name) === serviceOf(name)));

@@ -1,0 +1,40 @@
+/** The labels and titles with which people commonly say that something must not be merged yet. */
+
+const HOLD = /^(?:(?:do ?not|dont) ?merge\b.*|dnm\b.*|no ?merge|(?:on ?)?hold|wip|work in progress)$/;
+/** A prefix that groups labels by their kind. After any other, as in `area/hold`, the word names a subject. */
+const GROUP = /^(?:status|state|stage|flag|meta|pr|s) /;
+
+/** The words of a label, without emoji, their `:codes:`, punctuation or letter case. */
+const wordsOf = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/(?<!\w):[\w+-]+:(?!\w)|['’]/g, "")
+    .replace(/[^\p{L}\d]+/gu, " ")
+    .trim();
+
+const isHold = (text: string): boolean => HOLD.test(wordsOf(text).replace(GROUP, ""));
+
+export const holdLabel = ({ labels }: { labels: readonly string[] }): string | undefined => labels.find(isHold);
+
+/** Text that is set apart at either end of a title: `[WIP] …`, `WIP: …`, `… (do not merge)`, `… - WIP`. */
+const TAGS = [
+  /(?<=^\W*(?:[[(][^\])]*[\])]\s*)*[[(])[^\])]*/g,
+  /^[^:]*?(?=:|\s[-–—|]\s)/g,
+  /(?<=\s[[(])[^\])]*(?=[\])]\W*$)/g,
+  /(?<=\s[-–—|]\s)[^-–—|]*$/g,
+];
+/** `WIP` with nothing to set it apart, together with the word beside it. */
+const BARE = /^(?:wip|dnm)(?: \S+|$)|\S+ (?:wip|dnm)$/;
+
+/**
+ * Whether a title marks work in progress. Words that the `subject` uses too are not taken for a mark, so that a change
+ * for an issue about "WIP limits" is not held.
+ */
+export function isWipTitle(title: string, subject: string): boolean {
+  const tags = TAGS.flatMap((pattern) => title.match(pattern) ?? []).map(wordsOf);
+  // A longer tag is a phrase, as in "Don't merge adjacent cells: fix the export".
+  const isMark = (tag: string): boolean => tag === "draft" || (isHold(tag) && !/merge (?!yet$)/.test(tag));
+  if (tags.some(isMark) || /^\s*🚧|\bDO NOT MERGE\b/u.test(title)) return true;
+  const phrase = BARE.exec(wordsOf(title))?.[0];
+  return phrase !== undefined && !wordsOf(subject).includes(phrase);
+}
