@@ -1,3 +1,4 @@
+import { LeaseLost } from "../../errors.ts";
 import type { Feature } from "../../model/ports.ts";
 import { withSignals } from "../../signals.ts";
 import type { Engine } from "../engine.ts";
@@ -37,12 +38,18 @@ export async function workOnTarget(
         });
         continue;
       }
-      await withSignals([stop, lease.lost], (signal) => {
+      const acted = withSignals([stop, lease.lost], (signal) => {
         const context = new StepContext<keyof Engine>(engine, observation, { lease, signal, leaveLane() {} });
         const start = { step: step.kind === "propose" ? "feature-pr" : "feature-sync", why: step.why, lane: 1 };
         return context.announce(start, () => performOnFeature(context, step, { feature, observe }));
       });
-      if (step.kind === "propose") return undefined;
+      try {
+        await acted;
+        if (step.kind === "propose") return undefined;
+      } catch (error) {
+        // Another runner has the lock now, so the next round waits for it and looks at what it did.
+        if (!(error instanceof LeaseLost)) throw error;
+      }
     }
     return { why: `${feature.branch} kept moving.`, next: "Run Ralph again when it is quieter." };
   } finally {
