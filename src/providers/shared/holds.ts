@@ -1,6 +1,6 @@
 /** The labels and titles with which people commonly say that something must not be merged yet. */
 
-const HOLD = /^(?:(?:do ?not|dont) ?merge\b.*|dnm\b.*|no ?merge|(?:on ?)?hold|wip|work in progress)$/;
+const HOLD = /^(?:(?:do ?not|dont) ?merge\b.*|dnm|no ?merge|(?:on ?)?hold|wip|work in progress)$/;
 /** A prefix that groups labels by their kind. After any other, as in `area/hold`, the word names a subject. */
 const GROUP = /^(?:status|state|stage|flag|meta|pr|s) /;
 
@@ -16,15 +16,19 @@ const isHold = (text: string): boolean => HOLD.test(wordsOf(text).replace(GROUP,
 
 export const holdLabel = ({ labels }: { labels: readonly string[] }): string | undefined => labels.find(isHold);
 
-/** Text that is set apart at either end of a title: `[WIP] …`, `WIP: …`, `… (do not merge)`, `… - WIP`. */
+/** Text that is set apart at either end of a title. */
 const TAGS = [
+  // [WIP] Add export, [api] (wip) Add export
   /(?<=^\W*(?:[[(][^\])]*[\])]\s*)*[[(])[^\])]*/g,
-  /^[^:]*?(?=:|\s[-–—|]\s)/g,
+  // WIP: Add export, WIP - Add export, WIP
+  /^[^:]*?(?=:|\s[-–—|]\s|$)/g,
+  // Add export [do not merge]
   /(?<=\s[[(])[^\])]*(?=[\])]\W*$)/g,
+  // Add export - WIP
   /(?<=\s[-–—|]\s)[^-–—|]*$/g,
 ];
 /** `WIP` with nothing to set it apart, together with the word beside it. */
-const BARE = /^(?:wip|dnm)(?: \S+|$)|\S+ (?:wip|dnm)$/;
+const BARE = /^(?:wip|dnm) \S+|\S+ (?:wip|dnm)$/;
 
 /**
  * Whether a title marks work in progress. Words that the `subject` uses too are not taken for a mark, so that a change
