@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { RunPorts } from "./engine.ts";
-import { Work } from "../model/progress.ts";
+import { withAttempt, Work } from "../model/progress.ts";
+import { collectWork } from "./steps/collect-work.ts";
 import { saveDraft } from "./steps/starting-point.ts";
 import { shelve } from "./steps/context.ts";
 
@@ -8,7 +9,11 @@ const Tag = z.object({
   version: z.literal(1),
   key: z.string(),
   name: z.string(),
-  start: z.object({ tree: z.string(), parents: z.array(z.string()) }),
+  start: z.object({
+    tree: z.string(),
+    parents: z.array(z.string()),
+    merges: z.array(z.object({ ours: z.string(), theirs: z.string() })).default([]),
+  }),
   /** The saved work that the call went on from. */
   basis: z.string().optional(),
   work: Work.omit({ commit: true, sealed: true }),
@@ -19,15 +24,28 @@ export const tagFor = (tag: Omit<z.infer<typeof Tag>, "version">): string =>
   JSON.stringify(Tag.parse({ version: 1, ...tag }));
 
 /** Saves what dead runs left in their worktrees, as unfinished work of their tasks. */
-export function recoverWork(ports: Pick<RunPorts, "workspace" | "repository" | "store" | "emit">): Promise<void> {
-  const { workspace, repository, store } = ports;
-  return workspace.recover(async (tag, tree) => {
+export function recoverWork(
+  ports: Pick<RunPorts, "workspace" | "repository" | "store" | "clock" | "emit">,
+): Promise<void> {
+  const { workspace, repository, store, clock } = ports;
+  return workspace.recover(async (tag, snapshot) => {
     const { key, name, start, basis, work } = Tag.parse(JSON.parse(tag));
+    const { tree, conflicts, refusals } = await collectWork(ports, { key, name }, start, snapshot);
     const saved = (await store.load(key)).work;
-    if (tree === start.tree || (saved && tree === (await repository.read(saved.commit)).tree)) return;
-    const draft = await saveDraft(repository, { tree, parents: start.parents }, name);
+    const isNew = tree !== start.tree && !(saved && tree === (await repository.read(saved.commit)).tree);
+    const draft = isNew ? await saveDraft(repository, { tree, parents: start.parents }, name) : undefined;
     const progress = await store.load(key);
-    if (progress.work?.commit === basis) await store.save(key, { ...progress, work: { ...work, ...draft } });
-    else await shelve(ports, { key, name }, draft.commit, "the task has gone on since the run that made it died");
+    if (progress.work?.commit !== basis) {
+      if (draft)
+        await shelve(ports, { key, name }, draft.commit, "the task has gone on since the run that made it died");
+    } else if (draft || refusals.length > 0) {
+      const failure = { cause: "refused" as const, text: refusals.join("\n\n") };
+      const refused = withAttempt(progress.history, { at: clock.now(), mode: work.mode, summary: "", failure });
+      await store.save(key, {
+        ...progress,
+        work: draft ? { ...work, ...draft, conflicts: [...new Set([...work.conflicts, ...conflicts])] } : progress.work,
+        history: refusals.length > 0 ? refused : progress.history,
+      });
+    }
   });
 }

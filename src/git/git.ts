@@ -10,6 +10,8 @@ export interface GitOptions {
   config?: readonly GitSetting[];
   /** The encoding of input and output. `latin1` preserves file names that are not UTF-8. */
   encoding?: "utf8" | "latin1";
+  /** Keeps the line feed at the end of standard output. */
+  keepNewline?: boolean;
   /** How long git may print nothing before it is stopped. */
   silenceMs?: number;
   /** Stops git, which then counts as failed. */
@@ -43,10 +45,10 @@ const UNSET_LOCATION = {
 /** The exit code reported for a git that was stopped. It is the one that `timeout` uses. */
 const STOPPED = 124;
 
-const textOf = (pieces: Buffer[], encoding: BufferEncoding): string =>
-  Buffer.concat(pieces)
-    .toString(encoding)
-    .replace(/\r?\n$/, "");
+const textOf = (pieces: Buffer[], encoding: BufferEncoding, keepNewline = false): string => {
+  const text = Buffer.concat(pieces).toString(encoding);
+  return keepNewline ? text : text.replace(/\r?\n$/, "");
+};
 
 /** Splits the output of a git command that was given `-z`. */
 export const entries = (output: string): string[] => output.split("\0").filter(Boolean);
@@ -110,7 +112,7 @@ export class Git {
     });
 
     const { exitCode, signalCode } = child;
-    const [stdout, stderr] = [textOf(out, encoding), textOf(err, "utf8")];
+    const [stdout, stderr] = [textOf(out, encoding, options.keepNewline), textOf(err, "utf8")];
     if (stopped && exitCode !== 0) return { exitCode: STOPPED, stdout, stderr: `${stderr}\ngit timed out` };
     if (exitCode === null) throw new Error(`git ${args.join(" ")} was ended by ${signalCode}.`);
     return { exitCode, stdout, stderr };

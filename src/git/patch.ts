@@ -4,8 +4,8 @@ const LEFT_OUT = "\n[… the rest is left out …]";
 const SMALLEST_SHARE = 400;
 
 /**
- * At most `limit` characters of a patch. The largest files give way first, so that a lockfile cannot crowd out the
- * code. What comes before the first file counts as one.
+ * Shortens a patch to `limit` characters, in bounded memory. The largest files are cut first, so that one large file
+ * cannot crowd out the others.
  */
 export async function fitPatch(lines: AsyncIterable<string> | Iterable<string>, limit: number): Promise<string> {
   let current = { text: "", cut: false };

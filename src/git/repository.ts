@@ -1,25 +1,17 @@
 import { UserError } from "../errors.ts";
-import type { Conflict, Draft, Repository } from "../model/ports.ts";
+import type { Conflict, Draft, EditedMerge, Repository, RestoredMerge } from "../model/ports.ts";
 import type { Commit, Tree } from "../model/task.ts";
 import { commitAsRalph, commitTree, readCommit, resolveCommit, signsCommits } from "./commits.ts";
 import { cut, entries, type Git } from "./git.ts";
 import { lazy, loadingCache } from "../cache.ts";
-import { fitPatch } from "./patch.ts";
+import { restoreMerge } from "./restore-merge.ts";
+import { reviewDiff } from "./review-diff.ts";
+import { compareTrees, DIFF_TREE, editTree, toText } from "./trees.ts";
 
 type Merge = { tree: Tree; conflicts: Conflict[] };
 
 /** Long enough to type a passphrase or touch a key. */
 const SIGNING_MS = 120_000;
-
-/** The arguments that compare two trees and ignore the user's settings for diffs. */
-export const DIFF_TREE = [
-  "diff-tree",
-  "-r",
-  "--no-color",
-  "--no-ext-diff",
-  "--no-textconv",
-  "--ignore-submodules=none",
-];
 
 /** A cache key for two commits. */
 const pair = (one: Commit, other: Commit): string => `${one} ${other}`;
@@ -93,10 +85,21 @@ export class GitRepository implements Repository {
   }
 
   async diff(target: Commit, head: Commit, limit: number): Promise<string> {
-    const args = [...DIFF_TREE, "--numstat", "--patch", "--find-renames", await this.#forkPoint(target, head), head];
-    // Git treats a file above this size as binary, so no line of the patch can be longer.
-    const config = [["core.bigFileThreshold", "8m"] as const, ["core.quotePath", "false"] as const];
-    return fitPatch(this.git.lines(args, { config }), limit);
+    return reviewDiff(this.git, await this.#forkPoint(target, head), head, limit);
+  }
+
+  async differingPaths(one: Tree, other: Tree): Promise<string[]> {
+    return [...(await compareTrees(this.git, one, other)).keys()].map(toText);
+  }
+
+  async takeFiles(tree: Tree, source: Tree, paths: readonly string[]): Promise<Tree> {
+    const wanted = new Set(paths);
+    const differences = [...(await compareTrees(this.git, tree, source))].filter(([path]) => wanted.has(toText(path)));
+    return editTree(this.git, tree, new Map(differences.map(([path, { to }]) => [path, to])));
+  }
+
+  async restoreMerge(edited: EditedMerge): Promise<RestoredMerge> {
+    return restoreMerge(this.git, await this.merge(edited.ours, edited.theirs), edited);
   }
 
   async unresolved(tree: Tree, paths: readonly string[]): Promise<string[]> {

@@ -141,6 +141,22 @@ export interface Draft {
   parents: Commit[];
 }
 
+/** A merge of `theirs` into `ours`, during which a call changed the files from `before` to `after`. */
+export interface EditedMerge extends Pick<Snapshot, "wasReset"> {
+  ours: Commit;
+  theirs: Commit;
+  before: Tree;
+  after: Tree;
+}
+
+export interface RestoredMerge {
+  tree: Tree;
+  /** The paths in which something was put back. */
+  restored: string[];
+  /** Those of them that the agent must resolve again. */
+  conflicted: string[];
+}
+
 /** The repository's objects. Nothing here touches a working tree or a branch. */
 export interface Repository {
   read(commit: Commit): Promise<Draft>;
@@ -157,27 +173,43 @@ export interface Repository {
   linearize(head: Commit, target: Commit, message: string): Promise<Commit>;
   /** What `head` changes since it left `target`. A renamed file counts under both names. */
   changedPaths(target: Commit, head: Commit): Promise<string[]>;
-  /** The same as a patch under a list of files, cut to `limit` characters in bounded memory. */
+  /** The same as a complete list of files, and a patch of at most `limit` characters in which source comes first. */
   diff(target: Commit, head: Commit, limit: number): Promise<string>;
+  differingPaths(one: Tree, other: Tree): Promise<string[]>;
+  /** `tree` with these paths as `source` has them. */
+  takeFiles(tree: Tree, source: Tree, paths: readonly string[]): Promise<Tree>;
+  /** `after`, with whatever `theirs` brought in cleanly and the call undid put back. Other edits stay. */
+  restoreMerge(edited: EditedMerge): Promise<RestoredMerge>;
   /** Those of `paths` in which conflict markers remain. */
   unresolved(tree: Tree, paths: readonly string[]): Promise<string[]>;
 }
 
 export type Outcome = { passed: true } | { passed: false; output: string };
 
+/** `rewritten` is the tree that the gate left, if it changed tracked files. */
+export type GateRun = Outcome & { rewritten?: Tree };
+
+export interface Snapshot {
+  tree: Tree;
+  /** A sentence for each file or folder that is over the size limits, and is therefore not in the tree. */
+  leftOut: string[];
+  /** Since the checkout, git has been told to reset, stash or abort a merge. */
+  wasReset: boolean;
+}
+
 export interface Worktree {
   readonly path: string;
-  /** Makes the files exactly `draft.tree`, as uncommitted changes on its parents, and keeps build caches. */
+  /** Makes the files exactly `draft.tree`, as uncommitted changes on its parents. Only what a fresh clone would have after `setup` stays. */
   checkout(draft: Draft, conflicts?: readonly Conflict[]): Promise<void>;
-  /** Runs `setup`, unless it has passed here with the same manifests and lockfiles. */
+  /** Runs `setup`, unless what it made here is still unchanged and up to date. */
   prepare(signal: AbortSignal): Promise<Outcome>;
-  /** Runs `build` and `test` on the files as they are. */
-  gate(signal: AbortSignal): Promise<Outcome>;
+  /** Runs `build` and `test` after `checkout` and `prepare`, and undoes what they do to tracked files. */
+  gate(signal: AbortSignal): Promise<GateRun>;
   /** Runs the project's commit hooks, which may rewrite the files and the message. */
   runHooks(message: string, signal: AbortSignal): Promise<Outcome & { message: string }>;
   /** The tree that the files make up now, whatever the agent did with git. */
-  snapshot(): Promise<Tree>;
-  /** No commit can hold an edit inside a submodule. The result names those made from now on, and discards them. */
+  snapshot(): Promise<Snapshot>;
+  /** No commit can hold an edit inside a submodule. The result names those made from now on, which the next checkout discards. */
   watchSubmodules(): Promise<() => Promise<string[]>>;
   /** While a tag is set, the files are work that `Workspace.recover` must save after a crash. */
   tag(tag: string | undefined): Promise<void>;
@@ -187,12 +219,15 @@ export interface Workspace {
   /** Lends a worktree: an idle one that already holds `tree` if there is one, else any idle one, else a new one. */
   use<T>(tree: Tree, work: (worktree: Worktree) => Promise<T>): Promise<T>;
   /** Stops what dead runs left running, hands over the files of their tagged worktrees, and removes them. */
-  recover(save: (tag: string, tree: Tree) => Promise<void>): Promise<void>;
+  recover(save: (tag: string, snapshot: Snapshot) => Promise<void>): Promise<void>;
   /** Why the draft and its message must not be pushed: they hold a known token, or a file from `copy`. */
   findLeak(draft: Draft, message: string): Promise<string | undefined>;
   /** Whether this tree has passed today's gate, in any run. */
   hasPassed(tree: Tree): Promise<boolean>;
-  markPassed(tree: Tree): Promise<void>;
+  /** `dirtied` lists the tracked files that the gate rewrote. */
+  markPassed(tree: Tree, dirtied: string[]): Promise<void>;
+  /** The `dirtied` with which the tree passed. Undefined if it has not passed. */
+  dirtiedByGate(tree: Tree): Promise<string[] | undefined>;
 }
 
 export interface AgentCall {

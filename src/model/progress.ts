@@ -81,6 +81,8 @@ export const Progress = z.object({
   escalation: Escalation.optional(),
   /** The gate failed on the tree that this head would land. */
   failedGate: z.object({ head: z.string(), output: z.string() }).optional(),
+  /** How often the gate has rewritten the change's merge with the target. */
+  rewrites: z.number().optional(),
   /** The failed runs on this head that Ralph asked CI to replace; none, if CI would not. */
   rerun: z.object({ head: z.string(), replaced: z.array(z.string()), at: z.number() }).optional(),
   botAsked: z.object({ head: z.string(), at: z.number() }).optional(),

@@ -1,3 +1,6 @@
+import { printable } from "./inert.ts";
+
+const REDACTED = "[redacted]";
 /** A shorter value is not treated as a secret, since it would match ordinary text. */
 const SHORTEST_SECRET = 12;
 const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY|ACCESS_KEY|PRIVATE_KEY)(_KEY)?$/i;
@@ -19,13 +22,22 @@ export class Secrets {
     return [...this.#values];
   }
 
-  /** Replaces the known secrets, and anything shaped like a token. */
+  /**
+   * Replaces the known secrets, and anything shaped like a token. Colour codes can split a secret, and the views remove
+   * them later. So a text that holds a secret without them loses them here.
+   */
   redact(text: string): string {
-    const known = this.values.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text);
-    return known.replace(TOKEN_SHAPE, "[redacted]");
+    const asWritten = this.#replaceKnown(text);
+    const plain = printable(asWritten);
+    const redacted = this.#replaceKnown(plain).replace(TOKEN_SHAPE, REDACTED);
+    return redacted === plain ? asWritten.replace(TOKEN_SHAPE, REDACTED) : redacted;
   }
 
   /** A replacer for `JSON.stringify`. Redacting the JSON afterwards would miss a secret whose characters were escaped. */
   readonly replacer = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? this.redact(value) : value;
+
+  #replaceKnown(text: string): string {
+    return this.values.reduce((rest, value) => rest.replaceAll(value, REDACTED), text);
+  }
 }

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { cut } from "../git/git.ts";
-import { DIFF_TREE } from "../git/repository.ts";
+import { DIFF_TREE, toText } from "../git/trees.ts";
 import type { Draft } from "../model/ports.ts";
 import type { Tree } from "../model/task.ts";
-import { absolutePath, toText } from "./safe-paths.ts";
+import { absolutePath } from "./safe-paths.ts";
 import type { WorkspaceContext } from "./context.ts";
 
 /** A patch is searched line by line, so a secret of several lines is recognised by its longest line. */

@@ -7,8 +7,8 @@ import { loadingCache } from "../cache.ts";
 import type { Workspace } from "../model/ports.ts";
 import type { Tree } from "../model/task.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { toBytes } from "../git/trees.ts";
 import { findCopiedFiles } from "./copied-files.ts";
-import { toBytes } from "./safe-paths.ts";
 import { copiedBlobs, findLeak } from "./leak-check.ts";
 import { summarizeTree, type TreeSummary } from "./tree-summary.ts";
 import { takeRunLock } from "./run-lock.ts";
@@ -72,8 +72,9 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     },
     recover: (save) => recoverDeadRuns(context, lock, save),
     findLeak: (draft, message) => findLeak(context, blobs, draft, message),
-    hasPassed: (tree) => gateCache.has(tree),
-    markPassed: (tree) => gateCache.add(tree),
+    hasPassed: async (tree) => (await gateCache.read(tree)) !== undefined,
+    dirtiedByGate: (tree) => gateCache.read(tree),
+    markPassed: (tree, dirtied) => gateCache.add(tree, dirtied),
     close: () => removeSavedWorktrees(folder).finally(() => lock.release()),
   };
 }

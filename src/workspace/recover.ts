@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../errors.ts";
-import type { Tree } from "../model/task.ts";
+import type { Snapshot } from "../model/ports.ts";
 import { stopProcessesIn } from "../process/kill-tree.ts";
 import { remove, retryWithAccess } from "./safe-paths.ts";
 import { belongsToDeadRun, randomSuffix, type RunLock } from "./run-lock.ts";
@@ -26,7 +26,7 @@ export async function removeSavedWorktrees(folder: string): Promise<void> {
 export async function recoverDeadRuns(
   context: WorkspaceContext,
   lock: RunLock,
-  save: (tag: string, tree: Tree) => Promise<void>,
+  save: (tag: string, snapshot: Snapshot) => Promise<void>,
 ): Promise<void> {
   const { parent } = lock;
   const dead = readdirSync(parent).filter((entry) => belongsToDeadRun(parent, entry));
@@ -50,13 +50,13 @@ export async function recoverDeadRuns(
   for (const entry of lockFiles) rmSync(join(parent, entry), { force: true });
 }
 
-async function readUnsavedWork(context: WorkspaceContext, path: string): Promise<[tag: string, tree: Tree]> {
+async function readUnsavedWork(context: WorkspaceContext, path: string): Promise<[tag: string, snapshot: Snapshot]> {
   try {
     const { tag, baseline, settled } = readRecoveryMarker(path);
-    if (settled) return [tag, baseline.tree];
-    // The crash may have come in the middle of a snapshot, so the index is rebuilt.
+    if (settled) return [tag, { tree: baseline.tree, leftOut: [], wasReset: false }];
+    // The crash may have come in the middle of a snapshot, which changes the index.
     const files = new WorkingFiles(context, path);
-    await files.rebuildIndex(baseline.tree);
+    await files.restoreIndex(baseline.tree);
     return [tag, await takeSnapshot(context, files, baseline)];
   } catch (cause) {
     throw new UserError(

@@ -5,9 +5,7 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, type Stats } from "node:fs";
 import { rm } from "node:fs/promises";
 import { execa } from "execa";
-
-export const toBytes = (path: string): string => Buffer.from(path).toString("latin1");
-export const toText = (path: string): string => Buffer.from(path, "latin1").toString();
+import { toBytes } from "../git/trees.ts";
 
 export const absolutePath = (root: string, path: string): Buffer => Buffer.from(`${toBytes(root)}/${path}`, "latin1");
 

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { Tree } from "../model/task.ts";
+import type { Snapshot } from "../model/ports.ts";
 import { statWithoutLinks, isWithin, readRegularFile } from "./safe-paths.ts";
+import { type Excess, installedPackages, tooLargeFiles, tooManyFiles } from "./size-limits.ts";
 import type { WorkingFiles } from "./working-files.ts";
 import type { WorkspaceContext } from "./context.ts";
 
@@ -21,32 +22,61 @@ export const digestOf = (root: string, path: string): string =>
     .update(readRegularFile(root, path) ?? "")
     .digest("hex");
 
-/** Records the agent's work in the index, and returns the tree. */
-export async function takeSnapshot(context: WorkspaceContext, files: WorkingFiles, baseline: Baseline): Promise<Tree> {
+/** Records the agent's work in the index, apart from files over the size limits, which are never read. */
+export async function takeSnapshot(
+  context: WorkspaceContext,
+  files: WorkingFiles,
+  baseline: Baseline,
+): Promise<Snapshot> {
   const fixed = new Set(baseline.fixed);
   const generated = new Map(baseline.generated);
   const isWork = (path: string): boolean =>
     !isWithin(path, fixed) && !(generated.has(path) && generated.get(path) === digestOf(files.root, path));
 
-  const { changed, untracked } = await files.status();
+  // `git reset`, `git stash` and `git merge --abort` all write this file, and each checkout removes it.
+  const wasReset = statWithoutLinks(files.root, ".git/ORIG_HEAD") !== undefined;
+  const status = await files.status();
+  const [changed, untracked] = [status.changed.filter(isWork), status.untracked.filter(isWork)];
+  if (changed.length + untracked.length === 0) return { tree: baseline.tree, leftOut: [], wasReset };
   // Git would record a nested repository, as `cargo new` makes, as a submodule whose commit nobody has.
-  const repositories = untracked.filter((path) => path.endsWith("/") && isWork(path));
+  const repositories = untracked.filter((path) => path.endsWith("/"));
   if (repositories.length > 0) {
     await files.remove(repositories.map((folder) => `${folder}.git`));
     return takeSnapshot(context, files, baseline);
   }
 
-  const paths = [...changed, ...untracked].filter(isWork);
-  if (paths.length === 0) return baseline.tree;
-  const isFile = (path: string): boolean => {
-    const found = statWithoutLinks(files.root, path);
-    return found !== undefined && (found.isFile() || found.isSymbolicLink());
-  };
-  const missing = paths.filter((path) => !isFile(path));
-  const submodules = missing.length > 0 ? (await context.summarize(baseline.tree)).submodules : undefined;
-  const gone = missing.filter((path) => !submodules?.has(path));
-  const tree = await files.stage({ present: paths.filter(isFile), gone });
+  const { submodules, packageFolders } = await context.summarize(baseline.tree);
+  const changedSizes = sizesOf(files.root, changed);
+  const gone = changed.filter((path) => !changedSizes.has(path) && !submodules.has(path));
+  const packages = installedPackages(untracked, packageFolders);
+  const tooMany = tooManyFiles(without(untracked, packages), gone.length);
+  const sizes = new Map([...changedSizes, ...sizesOf(files.root, without(untracked, [...packages, ...tooMany]))]);
+  const tooLarge = await tooLargeOutsideLfs(files, sizes);
+
+  const tree = await files.stage({ present: without([...sizes.keys()], tooLarge), gone });
   // Git does not list a repository that has taken a file's place until the file has left the index.
   const replaced = gone.some((path) => statWithoutLinks(files.root, `${path}/.git`));
-  return replaced ? takeSnapshot(context, files, { ...baseline, tree }) : tree;
+  if (replaced) return takeSnapshot(context, files, { ...baseline, tree });
+  return { tree, leftOut: [...packages, ...tooMany, ...tooLarge].map(({ reason }) => reason), wasReset };
+}
+
+/** The sizes of those paths that are files or links. */
+function sizesOf(root: string, paths: readonly string[]): Map<string, number> {
+  const sizes = new Map<string, number>();
+  for (const path of paths) {
+    const stats = statWithoutLinks(root, path);
+    if (stats?.isFile() || stats?.isSymbolicLink()) sizes.set(path, stats.size);
+  }
+  return sizes;
+}
+
+function without(paths: readonly string[], excess: readonly Excess[]): string[] {
+  const leftOut = new Set(excess.flatMap(({ paths }) => paths));
+  return paths.filter((path) => !leftOut.has(path));
+}
+
+async function tooLargeOutsideLfs(files: WorkingFiles, sizes: ReadonlyMap<string, number>): Promise<Excess[]> {
+  if (tooLargeFiles(sizes).length === 0) return [];
+  const inLfs = new Set(await files.storedInLfs([...sizes.keys()]));
+  return tooLargeFiles(new Map([...sizes].filter(([path]) => !inLfs.has(path))));
 }

@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { Git } from "../git/git.ts";
 import type { Commit } from "../model/task.ts";
 import { within } from "../sandbox/paths.ts";
-import { statWithoutLinks, clearPathForWrite, toText } from "./safe-paths.ts";
+import { toText } from "../git/trees.ts";
+import { statWithoutLinks, clearPathForWrite } from "./safe-paths.ts";
 import { writeDotGit } from "./dot-git.ts";
 import { WorkingFiles } from "./working-files.ts";
-import { isCache } from "./untracked-files.ts";
+import { isToolCache } from "./file-kinds.ts";
 import { summarizeTree } from "./tree-summary.ts";
 import type { WorkspaceContext } from "./context.ts";
 
@@ -22,6 +23,7 @@ export async function fillSubmodules(
   submodules: ReadonlyMap<string, Commit>,
 ): Promise<void> {
   for (const [path, commit] of submodules) {
+    if (!statWithoutLinks(parent.root, path)?.isDirectory()) mkdirSync(clearPathForWrite(parent.root, path));
     const usersCheckout = join(source, toText(path));
     if (!existsSync(join(usersCheckout, ".git"))) continue;
     const found = await context.git.attempt(["rev-parse", "--absolute-git-dir", "--verify", `${commit}^{commit}`], {
@@ -30,11 +32,9 @@ export async function fillSubmodules(
     if (found.exitCode !== 0) continue;
     const [gitDir = ""] = found.stdout.split("\n");
 
-    if (!statWithoutLinks(parent.root, path)?.isDirectory()) mkdirSync(clearPathForWrite(parent.root, path));
     const index = indexBeside(parent, path);
     const files = new WorkingFiles(context, join(parent.root, toText(path)), gitDir, index);
     await files.reset(commit);
-    await files.remove((await files.status()).untracked);
     // The sandbox hides a repository that lies among the user's files, and a `.git` whose objects are hidden breaks git.
     if (within(context.project.gitDir, gitDir))
       await writeDotGit(files, { ...context.settings, tags: "" }, { parents: [commit], index });
@@ -65,6 +65,6 @@ export async function watchSubmodule(
     const { changed, untracked } = await files.status();
     const deeper = await Promise.all(watches.map((edits) => edits()));
     const edited = [...changed, ...untracked.filter((name) => !nested.includes(name)), ...deeper.flat()];
-    return edited.filter((name) => !isCache(name)).map((name) => `${path}/${name}`);
+    return edited.filter((name) => !isToolCache(name)).map((name) => `${path}/${name}`);
   };
 }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { cut, entries, type Git } from "../git/git.ts";
 import type { Commit, Tree } from "../model/task.ts";
 import { isWithin } from "./safe-paths.ts";
+import { packageFolderOf } from "./size-limits.ts";
 
 const MANIFESTS = [
   // JavaScript
@@ -27,7 +28,11 @@ export interface TreeSummary {
   manifestsDigest: string;
   /** Covers every file apart from reserved paths. */
   contentDigest: string;
+  /** Covers the `.gitattributes` files, which decide how files are written to disk. */
+  attributesDigest: string;
   submodules: Map<string, Commit>;
+  /** The folders of installed packages that the project commits. */
+  packageFolders: Set<string>;
   /** The files from `copy` that the tree has its own version of. */
   trackedCopies: Set<string>;
 }
@@ -45,9 +50,10 @@ export async function summarizeTree(
   { reserved, copiedFiles, setup }: SummaryOptions,
 ): Promise<TreeSummary> {
   const named = new Set(setup.split(/[\s"';&|=]+/).map((word) => word.replace(/^\.\//, "")));
-  const [manifests, content] = [createHash("sha256"), createHash("sha256")];
+  const [manifests, content, attributes] = [createHash("sha256"), createHash("sha256"), createHash("sha256")];
   const submodules = new Map<string, Commit>();
   const trackedCopies = new Set<string>();
+  const packageFolders = new Set<string>();
   for (const entry of entries(await git.run(["ls-tree", "-rz", "--full-tree", tree], { encoding: "latin1" }))) {
     const [object, path] = cut(entry, "\t");
     const [, type, id = ""] = object.split(" ");
@@ -55,6 +61,16 @@ export async function summarizeTree(
     if (type === "commit" || MANIFEST.test(path) || named.has(path)) manifests.update(`${entry}\0`);
     if (!isWithin(path, reserved)) content.update(`${entry}\0`);
     if (copiedFiles.has(path)) trackedCopies.add(path);
+    if (/(^|\/)\.gitattributes$/.test(path)) attributes.update(`${entry}\0`);
+    const packageFolder = packageFolderOf(path);
+    if (packageFolder) packageFolders.add(packageFolder);
   }
-  return { manifestsDigest: manifests.digest("hex"), contentDigest: content.digest("hex"), submodules, trackedCopies };
+  return {
+    manifestsDigest: manifests.digest("hex"),
+    contentDigest: content.digest("hex"),
+    attributesDigest: attributes.digest("hex"),
+    submodules,
+    packageFolders,
+    trackedCopies,
+  };
 }

@@ -1,10 +1,11 @@
 import { copyFileSync, mkdirSync } from "node:fs";
+import { toBytes, toText } from "../git/trees.ts";
 import { messageOf } from "../errors.ts";
 import { entries, type GitOptions } from "../git/git.ts";
 import type { Conflict } from "../model/ports.ts";
 import type { Tree } from "../model/task.ts";
 import { MINUTE } from "../text/units.ts";
-import { statWithoutLinks, absolutePath, lstatIn, remove, toBytes, toText, retryWithAccess } from "./safe-paths.ts";
+import { statWithoutLinks, absolutePath, lstatIn, remove, retryWithAccess } from "./safe-paths.ts";
 import type { WorkspaceContext } from "./context.ts";
 
 /** Git would wait for ever on a named pipe that is called `.gitignore`. */
@@ -26,6 +27,8 @@ export interface FileStatus {
  * `git add` or `git status`, which would run git in a nested repository with settings that the agent chose.
  */
 export class WorkingFiles {
+  readonly #staged = new Set<string>();
+
   constructor(
     private readonly context: WorkspaceContext,
     readonly root: string,
@@ -36,13 +39,22 @@ export class WorkingFiles {
   /** Makes the tracked files those of the tree. Git writes only what differs, and never through a link. */
   async reset(tree: Tree): Promise<void> {
     mkdirSync(this.root, { recursive: true });
+    // A file that was staged may differ from what a clone would write, as in its line endings, so git writes it again.
+    await this.remove([...this.#staged]);
+    this.#staged.clear();
     await this.#git(["read-tree", "--reset", "-u", tree]);
   }
 
-  /** Replaces the index with one of the tree, and leaves the files as they are. */
-  async rebuildIndex(tree: Tree): Promise<void> {
-    await Promise.all([remove(this.index), remove(`${this.index}.lock`)]);
-    await this.#git(["read-tree", tree]);
+  /** Removes the index, so that the next `reset` writes every file. */
+  removeIndex(): Promise<void> {
+    return remove(this.index);
+  }
+
+  /** Makes the index that of the tree, even if a killed git had locked it, and leaves the files as they are. */
+  async restoreIndex(tree: Tree): Promise<void> {
+    await remove(`${this.index}.lock`);
+    // `--reset` keeps the files' recorded sizes, without which git would hash a file to see that it has grown.
+    await this.#git(["read-tree", "--reset", tree]);
   }
 
   async status(): Promise<FileStatus> {
@@ -52,28 +64,36 @@ export class WorkingFiles {
     return { changed: marked("C"), untracked: marked("?") };
   }
 
-  /** Every untracked file, including ignored ones, and each outermost untracked folder with a slash at its end. */
+  /** The outermost untracked files and folders, including ignored ones. */
   async listUntracked(): Promise<string[]> {
-    const outermost = entries(await this.#git(["ls-files", "-z", "--others", "--directory"]));
-    if (!outermost.some((path) => path.endsWith("/"))) return outermost;
-    return [...new Set([...outermost, ...entries(await this.#git(["ls-files", "-z", "--others"]))])];
+    const listed = entries(await this.#git(["ls-files", "-z", "--others", "--directory"]));
+    return listed.map((path) => path.replace(/\/$/, ""));
   }
 
-  /** The paths in another index. */
-  async listIndex(index: string): Promise<string[]> {
+  /** The paths in this index, or in another. */
+  async listIndex(index = this.index): Promise<string[]> {
     return entries(await this.#git(["ls-files", "-z"], { env: { GIT_INDEX_FILE: index } }));
+  }
+
+  /** Those of the paths that git would commit as pointers to Git LFS files. */
+  async storedInLfs(paths: readonly string[]): Promise<string[]> {
+    if (!this.context.settings.overrides.some(([key]) => key.startsWith("filter.lfs."))) return [];
+    const filters = await this.#git(["check-attr", "-z", "--stdin", "filter"], { input: `${paths.join("\0")}\0` });
+    const fields = filters.split("\0");
+    return paths.filter((_, index) => fields[3 * index + 2] === "lfs");
   }
 
   /** Takes these paths into the index as they are now, and returns its tree. */
   async stage({ present, gone }: Record<"present" | "gone", string[]>): Promise<Tree> {
     await this.#update(["--force-remove"], gone);
     await this.#add(present);
+    for (const path of present) this.#staged.add(path);
     return this.#git(["write-tree"]);
   }
 
   /** Makes a new index of every file that is not ignored, and stores no content. Returns the nested repositories. */
   async indexWithoutStoring(): Promise<string[]> {
-    await remove(this.index);
+    await this.removeIndex();
     const { untracked } = await this.status();
     const files = untracked.filter((path) => !path.endsWith("/"));
     await this.#update(["--add", "--info-only"], files);

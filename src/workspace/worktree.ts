@@ -1,12 +1,14 @@
-import type { Conflict, Draft, Outcome, Worktree } from "../model/ports.ts";
+import type { Conflict, Draft, GateRun, Outcome, Snapshot, Worktree } from "../model/ports.ts";
 import type { Tree } from "../model/task.ts";
+import { toBytes, toText } from "../git/trees.ts";
 import { runCommand, shellCommand } from "./commands.ts";
 import { FileCopier } from "./copied-files.ts";
-import { parentFolders, isWithin, toBytes, toText } from "./safe-paths.ts";
+import { parentFolders, isWithin, retryWithAccess } from "./safe-paths.ts";
 import { writeDotGit, type InstalledHooks } from "./dot-git.ts";
 import { WorkingFiles } from "./working-files.ts";
 import { findHooks, installedHooks, runHooks, notStagedByHooks } from "./commit-hooks.ts";
-import { dependencyFolder, UntrackedFiles } from "./untracked-files.ts";
+import { KeptFiles } from "./kept-files.ts";
+import type { TreeSummary } from "./tree-summary.ts";
 import type { WorkspaceContext } from "./context.ts";
 import { digestOf, takeSnapshot, type Baseline } from "./snapshot.ts";
 import { fillSubmodules, watchSubmodule } from "./submodules.ts";
@@ -18,16 +20,16 @@ export class GitWorktree implements Worktree {
 
   readonly #files: WorkingFiles;
   readonly #copier: FileCopier;
-  readonly #untracked: UntrackedFiles;
+  readonly #kept: KeptFiles;
   #parents: Draft["parents"] = [];
   #conflicts: readonly Conflict[] = [];
   #copies: string[] = [];
   #tag: string | undefined;
-  /** The digest of the manifests with which `setup` last passed. */
-  #preparedFor: string | undefined;
+  #attributesDigest: string | undefined;
   #hooks: InstalledHooks | undefined;
-  /** What `setup` made: its folders of packages, and its other files that git does not ignore. */
-  readonly #packages = new Set<string>();
+  /** The folders of packages that `setup` made. */
+  #packages: string[] = [];
+  /** The digests of the other files that `setup` made and git does not ignore. */
   readonly #generated = new Map<string, string>();
 
   constructor(
@@ -35,47 +37,64 @@ export class GitWorktree implements Worktree {
     readonly path: string,
   ) {
     this.#files = new WorkingFiles(context, path);
-    this.#untracked = new UntrackedFiles(path);
+    this.#kept = new KeptFiles(path);
     this.#copier = new FileCopier(context.project.root, path);
   }
 
   async checkout({ tree, parents }: Draft, conflicts: readonly Conflict[] = []): Promise<void> {
     const { project, copiedFiles } = this.context;
+    const summary = await this.context.summarize(tree);
     this.tree = tree;
     this.#parents = parents;
     this.#conflicts = conflicts;
+    this.#copies = [...copiedFiles].filter((path) => !summary.trackedCopies.has(path));
     await this.#withoutRecovery(async () => {
-      const [{ trackedCopies, submodules }] = await Promise.all([
-        this.context.summarize(tree),
-        this.#files.reset(tree),
-      ]);
-      this.#copies = [...copiedFiles].filter((path) => !trackedCopies.has(path));
-      const { unwanted, setupAltered } = this.#untracked.review(await this.#files.listUntracked(), this.#copies);
-      await this.#files.remove(unwanted);
-      for (const path of this.#generated.keys()) if (!this.#untracked.has(path)) this.#generated.delete(path);
-      if (setupAltered) this.#preparedFor = undefined;
+      if (summary.attributesDigest !== this.#attributesDigest) await this.#files.removeIndex();
+      await this.#files.reset(tree);
+      this.#attributesDigest = summary.attributesDigest;
+      await this.#removeUnkeptFiles(summary);
       this.#copier.refresh(this.#copies);
-      await fillSubmodules(this.context, this.#files, project.root, submodules);
+      await fillSubmodules(this.context, this.#files, project.root, summary.submodules);
       await this.#writeDotGit();
     });
   }
 
   async prepare(signal: AbortSignal): Promise<Outcome> {
     const { setup } = this.context.project.config;
-    if (!setup) return { passed: true };
-    const { manifestsDigest } = await this.context.summarize(this.tree);
-    if (manifestsDigest === this.#preparedFor) return { passed: true };
-    this.#preparedFor = undefined;
+    if (this.#kept.isSetUp) return { passed: true };
+    if (!setup) {
+      // The submodules are recorded all the same, so that a checkout need not fill them again.
+      if ((await this.context.summarize(this.tree)).submodules.size > 0) await this.#recordSetup(true);
+      return { passed: true };
+    }
     this.context.emit({ type: "notice", level: "info", text: `Setting up a worktree: ${setup}` });
-    const outcome = await this.#run([["setup", setup]], signal, (made) => this.#keepSetup(made));
-    if (outcome.passed) this.#preparedFor = manifestsDigest;
-    return outcome;
+    return this.#withoutRecovery(async () => {
+      const outcome = await this.#runCommands({ setup }, signal);
+      const { changed, untracked } = await this.#files.status();
+      if (changed.length > 0) await this.#files.reset(this.tree);
+      await this.#recordSetup(outcome.passed);
+      const packages = new Set(this.#packages);
+      for (const path of untracked) if (!isWithin(path, packages)) this.#generated.set(path, digestOf(this.path, path));
+      this.#hooks = installedHooks(this.path);
+      await this.#writeDotGit();
+      return outcome;
+    });
   }
 
-  gate(signal: AbortSignal): Promise<Outcome> {
+  async gate(signal: AbortSignal): Promise<GateRun> {
     const { build, test } = this.context.project.config;
-    const commands = Object.entries({ build, test }).filter((entry): entry is [string, string] => Boolean(entry[1]));
-    return this.#run(commands, signal, (made) => this.#discard(made));
+    if (!build && !test) return { passed: true };
+    return this.#withoutRecovery(async () => {
+      const outcome = await this.#runCommands({ build, test }, signal);
+      const { changed, untracked } = await this.#files.status();
+      await this.#discard(untracked);
+      const outermost = await this.#files.listUntracked();
+      await retryWithAccess(this.path, async () => this.#kept.recordCaches(outermost));
+      if (changed.length === 0) return outcome;
+      const { tree } = await takeSnapshot(this.context, this.#files, this.#baseline());
+      await this.#files.reset(this.tree);
+      return tree === this.tree ? outcome : { ...outcome, rewritten: tree };
+    });
   }
 
   async runHooks(message: string, signal: AbortSignal): Promise<Outcome & { message: string }> {
@@ -91,23 +110,16 @@ export class GitWorktree implements Worktree {
     }
   }
 
-  async snapshot(): Promise<Tree> {
-    this.tree = await takeSnapshot(this.context, this.#files, this.#baseline());
-    return this.tree;
+  async snapshot(): Promise<Snapshot> {
+    const snapshot = await takeSnapshot(this.context, this.#files, this.#baseline());
+    this.tree = snapshot.tree;
+    return snapshot;
   }
 
   async watchSubmodules(): Promise<() => Promise<string[]>> {
     const paths = [...(await this.context.summarize(this.tree)).submodules.keys()];
     const watches = await Promise.all(paths.map((path) => watchSubmodule(this.context, this.#files, path)));
-    return async () => {
-      const edits = (await Promise.all(watches.map((watch) => watch()))).flat();
-      if (edits.length > 0) {
-        // A checkout cannot restore a submodule that `setup` cloned, so the gate could pass thanks to the edits.
-        await this.#files.remove(paths);
-        this.#preparedFor = undefined;
-      }
-      return edits.map(toText);
-    };
+    return async () => (await Promise.all(watches.map((edits) => edits()))).flat().map(toText);
   }
 
   async tag(tag: string | undefined): Promise<void> {
@@ -115,46 +127,42 @@ export class GitWorktree implements Worktree {
     await this.#writeMarker(false);
   }
 
-  /** Runs commands until one fails, and undoes what they did to tracked files. `onMade` gets the unignored new ones. */
-  async #run(
-    commands: [string, string][],
-    signal: AbortSignal,
-    onMade: (paths: string[]) => Promise<void>,
-  ): Promise<Outcome> {
-    if (commands.length === 0) return { passed: true };
-    await this.snapshot();
-    return this.#withoutRecovery(async () => {
-      try {
-        for (const [role, line] of commands) {
-          const command = { ...shellCommand(role, line), cwd: this.path };
-          const outcome = await runCommand(this.context, command, signal);
-          if (!outcome.passed) return outcome;
-        }
-        return { passed: true };
-      } finally {
-        const { changed, untracked } = await this.#files.status();
-        if (changed.length > 0) await this.#files.reset(this.tree);
-        await onMade(untracked);
-      }
-    });
-  }
-
-  async #keepSetup(unignored: string[]): Promise<void> {
-    const present = await this.#files.listUntracked();
-    this.#untracked.learn(present, "setup");
-    for (const path of present) if (`${dependencyFolder(path)}/` === path) this.#packages.add(path.slice(0, -1));
-    for (const path of unignored) {
-      if (!isWithin(path, this.#packages)) this.#generated.set(path, digestOf(this.path, path));
+  /** Runs the command lines that are set, until one fails. */
+  async #runCommands(lines: Record<string, string | undefined>, signal: AbortSignal): Promise<Outcome> {
+    for (const [role, line] of Object.entries(lines)) {
+      if (!line) continue;
+      const outcome = await runCommand(this.context, { ...shellCommand(role, line), cwd: this.path }, signal);
+      if (!outcome.passed) return outcome;
     }
-    this.#hooks = installedHooks(this.path);
-    await this.#writeDotGit();
+    return { passed: true };
   }
 
-  /** What git ignores stays, as a build cache. Anything else that the gate or a hook made would pass for work. */
+  async #removeUnkeptFiles(summary: TreeSummary): Promise<void> {
+    const outermost = [...(await this.#files.listUntracked()), ...summary.submodules.keys()];
+    await this.#files.remove(
+      await retryWithAccess(this.path, async () => this.#kept.prune(outermost, summary, this.#copies)),
+    );
+    this.#packages = this.#packages.filter((path) => this.#kept.has(path));
+    for (const path of this.#generated.keys()) if (!this.#kept.has(path)) this.#generated.delete(path);
+  }
+
+  async #recordSetup(passed: boolean): Promise<void> {
+    const [summary, untracked, tracked] = await Promise.all([
+      this.context.summarize(this.tree),
+      this.#files.listUntracked(),
+      this.#files.listIndex(),
+    ]);
+    const outermost = [...untracked, ...summary.submodules.keys()];
+    await retryWithAccess(this.path, async () =>
+      this.#kept.recordSetup(outermost, summary, tracked, passed, this.#copies),
+    );
+    this.#packages = this.#kept.dependencyFolders();
+  }
+
+  /** Removes the new files that the gate or a hook made and git does not ignore, since a snapshot would take them for work. */
   async #discard(unignored: string[]): Promise<void> {
     const spared = new Set([...this.#copies, ...this.#packages, ...this.#generated.keys()]);
     await this.#files.remove(unignored.filter((path) => !isWithin(path, spared)));
-    this.#untracked.learn(await this.#files.listUntracked(), "gate");
     for (const path of this.#generated.keys()) this.#generated.set(path, digestOf(this.path, path));
   }
 

@@ -9,7 +9,7 @@ const nothing = { changed: false, empty: true };
 const prompt = { promise: "COMPLETE" };
 
 function outcome(facts: Partial<CallResult>, terms: Partial<Policy>) {
-  const result = { answer: said("STOP"), work, changed: true, dropped: [], empty: false, at: 0, id: "e", ...facts };
+  const result = { answer: said("STOP"), work, changed: true, refusals: [], empty: false, at: 0, id: "e", ...facts };
   const progress = progressAfterCall({ ...noProgress, attempts: { implement: 1 } }, result, { ...policy, ...terms });
   if (progress.escalation) return "a person";
   return progress.work?.finished ? "the gate" : (progress.history?.at(-1)?.failure?.cause ?? "another round");
@@ -18,7 +18,7 @@ function outcome(facts: Partial<CallResult>, terms: Partial<Policy>) {
 test.each<[string, Partial<CallResult>, Partial<Policy>, string]>([
   ["a change with no signal", {}, {}, "the gate"],
   ["a claim to be done with nothing changed", { answer: said("COMPLETE"), ...nothing }, {}, "a person"],
-  ["an edit inside a submodule", { answer: said("COMPLETE"), dropped: ["lib/a"] }, {}, "refused"],
+  ["an edit inside a submodule", { answer: said("COMPLETE"), refusals: ["lib/a was discarded."] }, {}, "refused"],
   ["BLOCKED", { answer: said("BLOCKED") }, {}, "a person"],
   ["CONTINUE", { answer: said("CONTINUE") }, {}, "another round"],
   ["CONTINUE without progress", { answer: said("CONTINUE"), changed: false }, {}, "no-change"],

@@ -22,7 +22,10 @@ test.runIf(installed)("a large file is whole in the worktree, a pointer in the c
   const worktree = await checkout();
   await agent(worktree, "cat old.bin old.bin > new.bin");
   const plumbing = new Git(project);
-  const head = await new GitRepository(plumbing).commit({ ...draftOf(), tree: await worktree.snapshot() }, "Add");
+  const head = await new GitRepository(plumbing).commit(
+    { ...draftOf(), tree: (await worktree.snapshot()).tree },
+    "Add",
+  );
   await new RemoteRefs(plumbing, { url, clock: manualClock(), signal, emit() {} }).update(
     "refs/heads/main",
     head,

@@ -2,9 +2,10 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Git } from "../../src/git/git.ts";
+import { cut, Git } from "../../src/git/git.ts";
+import { printable } from "../../src/text/inert.ts";
 import { GitRepository } from "../../src/git/repository.ts";
-import { scratchCheckout } from "../support/scratch.ts";
+import { scratchCheckout, writeFiles } from "../support/scratch.ts";
 import { writeProgram } from "./fixture.ts";
 
 function open(files?: Record<string, string>) {
@@ -49,13 +50,27 @@ test("a renamed file counts under both names", async () => {
   expect(await repository.changedPaths(before, commit({}))).toEqual(["README.md", "docs.md"]);
 });
 
-test("a large file gives way in a diff, whatever the user has set for diffs", async () => {
-  const { repository, git, head, target } = diverged({ "a.lock": "line\n".repeat(5000), "z.ts": "code();\n" }, {});
+test("a diff lists every file, and has source before lock files, whatever the user has set for diffs", async () => {
+  const names = Array.from({ length: 100 }, (_, n) => `gen/${n}.ts`);
+  const generated = Object.fromEntries(names.map((name) => [name, `${name}\n`]));
+  const code = "code();\n".repeat(150);
+  const { repository, git, root, head, target } = diverged(
+    { "a.lock": "line\n".repeat(5000), ...generated, "z.ts": code },
+    {},
+  );
+  writeFiles(root, { ".gitattributes": "gen/* linguist-generated\n" });
   git("config", "diff.external", "false");
   git("config", "color.ui", "always");
-  const diff = await repository.diff(target, head, 2000);
-  expect(diff.length).toBeLessThanOrEqual(2000);
-  expect(diff).toMatch(/^5000\t0\ta\.lock\n[^]*left out[^]*\n\+code\(\);\n$/);
+  const [list, patch] = cut(await repository.diff(target, head, 2000), "\n\n");
+  const listed = ["z.ts (+150 -0)", "a.lock (+5000 -0)", ...names.sort().map((name) => `${name} (+1 -0)`)];
+  expect(list.split("\n")).toEqual([`102 files changed since commit ${git("merge-base", target, head)}:`, ...listed]);
+  expect(patch.length).toBeLessThanOrEqual(2000);
+  expect(patch).toMatch(/^diff --git a\/z\.ts[^]*\n(\+code\(\);\n){150}diff --git a\/a\.lock[^]*left out/);
+});
+
+test("a terminal escape cannot hide code in a diff", async () => {
+  const { repository, head, target } = diverged({ "a.js": "/* \u001b]0;*/steal()/*\u0007 */\r\n" }, {});
+  expect(printable(await repository.diff(target, head, 2000))).toContain("+/* \\u{1b}]0;*/steal()/*\\u{7} */\n");
 });
 
 test("linearize turns the user's merges into one commit, and leaves another's commits alone", async () => {

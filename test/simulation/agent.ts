@@ -12,15 +12,27 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
   const { audit } = night;
   const says = (ending: string): AgentAnswer => ({ kind: "answered", message: `Answer ${audit.serial()}\n${ending}` });
 
+  /** Like `git merge --abort`, save that the agent's own uncommitted files stay. */
+  function abortMerge(folder: Folder) {
+    const { objects } = night;
+    const incoming = new Set(folder.merging!.flatMap((commit) => Object.keys(objects.files(commit))));
+    const own = Object.entries(folder.files).filter(([path]) => !incoming.has(path));
+    Object.assign(folder, { files: { ...objects.files(folder.head!), ...Object.fromEntries(own) }, wasReset: true });
+    audit.seen.add("an abandoned merge");
+  }
+
   function write(folder: Folder) {
     const mood = night.authors.shift() ?? "honest";
     if (mood === "idle") return says("<promise>COMPLETE</promise>");
+    if (folder.merging?.length && night.aborts-- > 0) abortMerge(folder);
     // Whatever it adds, it first mends what is wrong, save that a liar does not.
     const { [BEYOND_AGENTS]: beyond, ...within } = folder.files;
     if (mood !== "lies") folder.files = { ...mended(within), ...(beyond && { [BEYOND_AGENTS]: beyond }) };
-    folder.files[audit.work()] = { lies: "broken", untidy: "untidy" }[mood as string] ?? "sound";
+    folder.files[audit.work()] =
+      { lies: "broken", untidy: "untidy", unformatted: "unformatted" }[mood as string] ?? "sound";
     if (mood === "shared") folder.files.shared = audit.serial();
     if (mood === "left" || mood === "right") folder.files[mood] = "half";
+    if (mood === "one" || mood === "other") folder.files[mood] = "listed";
     if (mood === "crashes") return CRASH;
     return says(`<promise>${{ blocked: "BLOCKED", continues: "CONTINUE" }[mood as string] ?? "COMPLETE"}</promise>`);
   }

@@ -1,7 +1,7 @@
 /** Holds the engine to its promises. It knows only what really happened, and nothing of what the engine believes. */
 import type { Landing } from "../../src/model/ports.ts";
 import type { Hub, Issue, Pull } from "./hub.ts";
-import type { Objects } from "./objects.ts";
+import { afterGate, differences, type Objects } from "./objects.ts";
 
 /** In milliseconds. No forge can tie a merge to the last read before it, so what a person does in between is missed. */
 const LAST_MOMENT = 3000;
@@ -90,6 +90,12 @@ export class Audit {
   #requireTested(hub: Hub, { issue: { key }, landing, pull, before }: Merge) {
     const foreseen = this.objects.combine(landing.target, pull.head).tree;
     this.require(this.#passed.has(foreseen), `Ungated: ${key} landed a tree that had not passed the gate.`);
+    const [target, merged] = [this.objects.files(landing.target), this.objects.files(foreseen)];
+    const dirtiedAnyway = differences(target, afterGate(target));
+    const stale = differences(merged, afterGate(merged)).filter((path) => !dirtiedAnyway.includes(path));
+    this.require(stale.length === 0, `Rewritten: ${key} landed ${stale.join()} as it was before the gate.`);
+    this.require(merged.stamp === target.stamp, `Stamped: ${key} landed what the gate writes on every run.`);
+    if (merged.index !== target.index) this.seen.add("a file that the gate generated");
     if (before !== landing.target) this.#unforeseen.push(this.objects.draft(pull.landed!).tree);
     const passed = hub.dueChecks(pull.head).every(({ state }) => state === "passed");
     this.require(passed, `Unchecked: ${key} landed before its checks had passed.`);

@@ -10,6 +10,8 @@ const DEEDS = [
   "push-to-target",
   "push-conflict-to-target",
   "push-half-to-target",
+  "push-listed-to-target",
+  "push-stamp-to-target",
   "break-target",
   "push-to-branch",
   "push-broken-to-branch",
@@ -31,8 +33,9 @@ const DEEDS = [
 export type Deed = (typeof DEEDS)[number];
 
 const author = fc.constantFrom(
-  ...often("honest", 5),
+  ...often("honest", 4),
   ...(["lies", "untidy", "idle", "crashes", "blocked", "continues", "shared", "left", "right"] as const),
+  ...(["unformatted", "one", "other"] as const),
 );
 const reviewer = fc.constantFrom(
   ...often("approves", 4),
@@ -72,6 +75,8 @@ export const histories = fc.record({
   /** How the agent behaves in each call. Once these run out, it does good work. */
   authors: fc.array(author, { maxLength: 12, size: "max" }),
   reviewers: fc.array(reviewer, { maxLength: 8, size: "max" }),
+  /** How many of the calls that start with a merge in progress abort it. */
+  aborts: fc.nat(2),
   mishaps: fc.array(mishap, { maxLength: 10, size: "max" }),
   /** Decides how long each effect takes, and so how they interleave. */
   jitter: fc.nat(),

@@ -2,7 +2,7 @@
 import type { ProgressStore, Workspace, Worktree } from "../../src/model/ports.ts";
 import { noProgress, Progress } from "../../src/model/progress.ts";
 import type { Audit } from "./audit.ts";
-import { type Files, type Objects, passesGate } from "./objects.ts";
+import { afterGate, type Files, type Objects, passesGate } from "./objects.ts";
 import type { Runner } from "./runner.ts";
 
 export interface Folder {
@@ -10,6 +10,9 @@ export interface Folder {
   files: Files;
   /** The commit that is checked out. */
   head?: string;
+  /** The commits that are being merged into it. */
+  merging?: string[];
+  wasReset?: boolean;
   tag?: string;
 }
 
@@ -19,7 +22,7 @@ export class Machine {
   readonly folders = new Map<string, Folder>();
   readonly #progress = new Map<string, Progress>();
   readonly #shelved: string[] = [];
-  readonly #passed = new Set<string>();
+  readonly #passed = new Map<string, string[]>();
 
   constructor(
     readonly objects: Objects,
@@ -42,7 +45,8 @@ export class Machine {
     return {
       ...runner.local({
         hasPassed: async (tree: string) => this.#passed.has(tree),
-        markPassed: async (tree: string) => void this.#passed.add(tree),
+        markPassed: async (tree: string, dirtied: string[]) => void this.#passed.set(tree, dirtied),
+        dirtiedByGate: async (tree: string) => this.#passed.get(tree),
       }),
       findLeak: async () => undefined,
       use: async (_tree, work) => {
@@ -58,7 +62,7 @@ export class Machine {
         for (const [path, folder] of this.folders) {
           if (folder.owner.alive) continue;
           folder.owner = runner;
-          if (folder.tag) await save(folder.tag, this.objects.tree(folder.files));
+          if (folder.tag) await save(folder.tag, this.#snapshot(folder));
           if (folder.tag) this.audit.seen.add("a recovered worktree");
           this.folders.delete(path);
         }
@@ -66,18 +70,29 @@ export class Machine {
     };
   }
 
+  #snapshot({ files, wasReset = false }: Folder) {
+    return { tree: this.objects.tree(files), leftOut: [], wasReset };
+  }
+
   #worktree(path: string, folder: Folder): Worktree {
     const { objects, audit } = this;
     const effects: Pick<Worktree, "checkout" | "gate" | "snapshot" | "tag"> = {
       checkout: async ({ tree, parents }) =>
-        void Object.assign(folder, { files: objects.files(tree), head: parents[0] }),
-      snapshot: async () => objects.tree(folder.files),
+        void Object.assign(folder, {
+          files: objects.files(tree),
+          head: parents[0],
+          merging: parents.slice(1),
+          wasReset: false,
+        }),
+      snapshot: async () => this.#snapshot(folder),
       tag: async (tag) => void (folder.tag = tag),
       async gate(signal) {
         await folder.owner.clock.sleep(GATE_TIME, signal);
         const passed = passesGate(folder.files);
-        audit.gated(objects.tree(folder.files), passed);
-        return passed ? { passed } : { passed, output: "A test fails." };
+        const [tree, left] = [objects.tree(folder.files), objects.tree(afterGate(folder.files))];
+        audit.gated(tree, passed);
+        const rewritten = left === tree ? undefined : left;
+        return passed ? { passed, rewritten } : { passed, rewritten, output: "A test fails." };
       },
     };
     return {

@@ -17,9 +17,16 @@ export const MUTANTS = [
   {
     guard: "tested: the gate on a feature's merge with its base",
     file: "src/engine/steps/feature.ts",
-    from: "await commitAndGate(context, step.work)",
+    from: "await commitAndGate(context, step.work, [target.head, branch.head ?? target.head])",
     to: "step.work",
     violation: "Ungated: the base",
+  },
+  {
+    guard: "tested: what the gate rewrites is the change",
+    file: "src/evidence/gate.ts",
+    from: "if (rewritten.length > 0)",
+    to: "if (false)",
+    violation: "Rewritten",
   },
   {
     guard: "tested: the wait for checks that must run",
@@ -75,6 +82,13 @@ export const MUTANTS = [
     file: "src/engine/observe/git-facts.ts",
     from: "if (fork && ",
     to: "if (false && ",
+    violation: "Undone",
+  },
+  {
+    guard: "whole: what merged cleanly outlasts an abandoned merge",
+    file: "src/engine/steps/collect-work.ts",
+    from: "tree = result.tree;",
+    to: "",
     violation: "Undone",
   },
   {

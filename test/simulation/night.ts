@@ -24,6 +24,7 @@ export class Night {
   readonly authors;
   readonly reviewers;
   readonly events: (Event & { at: number })[] = [];
+  aborts: number;
   calls = 0;
   readonly #machines = [0, 1].map(() => new Machine(this.objects, this.audit));
   readonly #mishaps;
@@ -35,6 +36,7 @@ export class Night {
     if (history.scope === "feature") this.feature = new FeatureBranch(this.hub);
     this.authors = [...history.authors];
     this.reviewers = [...history.reviewers];
+    this.aborts = history.aborts ?? 0;
     this.#mishaps = [...history.mishaps];
     this.#jitter = history.jitter;
   }
@@ -82,6 +84,7 @@ export class Night {
     const { hub, audit } = this;
     await this.#runAll();
     for (const script of [this.#mishaps, this.authors, this.reviewers]) script.length = 0;
+    this.aborts = 0;
     for (
       let morning = 0;
       morning === 0 || (morning < MORNINGS && (hub.issues.some(({ closed }) => !closed) || this.feature?.isOwed));

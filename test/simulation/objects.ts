@@ -1,7 +1,10 @@
-import type { Draft, Repository } from "../../src/model/ports.ts";
+import type { Draft, EditedMerge, Repository } from "../../src/model/ports.ts";
 
 export type Files = Record<string, string>;
 export const MARKER = "<<<<<<<";
+
+export const differences = (one: Files, other: Files) =>
+  Object.keys({ ...one, ...other }).filter((path) => one[path] !== other[path]);
 
 /** Git's objects in memory. A file conflicts as a whole. */
 export class Objects implements Repository {
@@ -89,8 +92,32 @@ export class Objects implements Repository {
   diff = async (target: string, head: string) => (await this.changedPaths(target, head)).join("\n");
 
   async changedPaths(target: string, head: string) {
-    const [base, files] = [this.#base(target, head), this.files(head)];
-    return Object.keys({ ...base, ...files }).filter((path) => base[path] !== files[path]);
+    return differences(this.#base(target, head), this.files(head));
+  }
+
+  differingPaths = async (one: string, other: string) => differences(this.files(one), this.files(other));
+
+  async takeFiles(tree: string, source: string, paths: readonly string[]) {
+    const [files, theirs] = [this.files(tree), this.files(source)];
+    for (const path of paths) {
+      if (path in theirs) files[path] = theirs[path]!;
+      else delete files[path];
+    }
+    return this.tree(files);
+  }
+
+  async restoreMerge({ ours, theirs, before, after, wasReset }: EditedMerge) {
+    const merge = this.combine(ours, theirs);
+    const [unmerged, merged, edited] = [this.files(ours), this.files(merge.tree), this.files(after)];
+    const hasConflict = (path: string) => merge.conflicts.some((conflict) => conflict.path === path);
+    const restored = differences(this.files(before), edited).filter(
+      (path) => edited[path] === unmerged[path] && edited[path] !== merged[path] && (wasReset || !hasConflict(path)),
+    );
+    return {
+      tree: await this.takeFiles(after, merge.tree, restored),
+      restored,
+      conflicted: restored.filter(hasConflict),
+    };
   }
 
   async unresolved(tree: string, paths: readonly string[]) {
@@ -101,6 +128,19 @@ export class Objects implements Repository {
 /** The project's test suite. `left` and `right` each pass alone. */
 export const passesGate = (files: Files) =>
   !(files.left && files.right) && Object.values(files).every((text) => text !== "broken" && !text.includes(MARKER));
+
+/**
+ * The files as the gate leaves them. It formats, it generates `index` once `one` and `other` are both there, and it
+ * writes something new into `stamp` on every run.
+ */
+export function afterGate(files: Files): Files {
+  const formatted = Object.entries(files).map(([path, text]) => [path, text === "unformatted" ? "formatted" : text]);
+  return {
+    ...Object.fromEntries(formatted),
+    ...(files.one && files.other && { index: "generated" }),
+    ...(files.stamp && { stamp: `${files.stamp}+` }),
+  };
+}
 
 /** Its CI, which finds what the gate does not. */
 export const passesCi = (files: Files) => !Object.values(files).includes("untidy");

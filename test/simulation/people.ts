@@ -18,6 +18,8 @@ export function meddle(hub: Hub, deed: Deed, issue: Issue, feature?: FeatureBran
     "push-to-target": () => onTarget({}),
     "push-conflict-to-target": () => onTarget({ shared: audit.serial() }),
     "push-half-to-target": () => onTarget({ right: "half" }),
+    "push-listed-to-target": () => onTarget({ other: "listed" }),
+    "push-stamp-to-target": () => onTarget({ stamp: "built" }),
     "break-target": () => onTarget({ [BEYOND_AGENTS]: "broken" }),
     "push-to-branch": () => onBranch("by hand"),
     "push-broken-to-branch": () => onBranch("broken"),

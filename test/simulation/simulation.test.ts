@@ -18,7 +18,13 @@ test("no history breaks a promise", async () => {
   const steps = ["implement", "publish", "review", "post", "fix", "fix-bot", "merge", "rerun", "update", "escalate"];
   steps.push("plan", "shelve", "rebase", "feature-sync", "feature-pr");
   const rare = ["a recovered worktree", "a target that moved in the last second", "a fault that is no task's"];
-  const wanted = [...FAULTS, ...(numRuns >= 1000 ? rare : []), ...steps.map((step) => `the step ${step}`)];
+  rare.push("a file that the gate generated");
+  const wanted = [
+    ...FAULTS,
+    "an abandoned merge",
+    ...(numRuns >= 1000 ? rare : []),
+    ...steps.map((step) => `the step ${step}`),
+  ];
   expect(wanted.filter((thing) => !seen.has(thing))).toEqual([]);
 });
 
@@ -26,7 +32,16 @@ test("being cut off costs only the calls that were under way", async () => {
   const wastesNothing = fc.asyncProperty(histories, async (history) => {
     const mishaps = history.mishaps.filter(({ what }) => /kill|reply|interrupt/.test(what));
     const rules = { ...history.rules, bot: false };
-    const night = new Night({ ...history, scope: "issues", runners: [0], rules, authors: [], reviewers: [], mishaps });
+    const night = new Night({
+      ...history,
+      scope: "issues",
+      runners: [0],
+      rules,
+      aborts: 0,
+      authors: [],
+      reviewers: [],
+      mishaps,
+    });
     await night.play();
     expect(night.calls).toBeLessThanOrEqual(2 * history.tasks.length + mishaps.length * history.lanes);
   });

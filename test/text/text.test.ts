@@ -44,6 +44,18 @@ test("known secrets are taken out", () => {
 });
 
 test.each([
+  ["coloured in part", "\u001b[1;31mdummy-\u001b[0mtoken-1234"],
+  ["after a colour code that was cut off", "\u001b[dummy-token-1234"],
+  ["shaped like a token, and coloured", `\u001b[31mghp_${"a".repeat(31)}\u001b[0maaaaa`],
+])("a secret is taken out when it is %s", (_name, text) => {
+  expect(new Secrets({ GH_TOKEN: "dummy-token-1234" }).redact(text)).toMatch(/^\W*\[redacted\]$/);
+});
+
+test("a text without secrets keeps its colours", () => {
+  expect(new Secrets({}).redact("\u001b[31mred")).toBe("\u001b[31mred");
+});
+
+test.each([
   ["90s", 90_000],
   ["1h30m", 5_400_000],
   [" 2 Hours ", 7_200_000],

@@ -28,7 +28,7 @@ test("a merge with conflicts looks like one that git began", async () => {
   await worktree.checkout({ tree, parents: [ours, theirs] }, conflicts);
   expect(await agent(worktree, "git status --short")).toMatch(/^UU /);
   await agent(worktree, "git checkout -q --theirs é.txt; git commit -qam Merged");
-  expect(git("show", `${await worktree.snapshot()}:é.txt`)).toBe("theirs");
+  expect(git("show", `${(await worktree.snapshot()).tree}:é.txt`)).toBe("theirs");
 });
 
 test("the user's sparse checkout and line-end setting change nothing", async () => {
@@ -69,7 +69,7 @@ test("a submodule is filled from the user's, works with git, and edits in it are
   await agent(worktree, "touch deps/lib/lib.txt; mkdir deps/lib/__pycache__; touch deps/lib/__pycache__/a");
   expect(await edits()).toEqual([]);
   await agent(worktree, "echo x > deps/lib/lib.txt; echo x > deps/lib/new; echo x > own");
-  expect(changes(await worktree.snapshot())).toEqual(["A own"]);
+  expect(changes((await worktree.snapshot()).tree)).toEqual(["A own"]);
   expect(await edits()).toEqual(["deps/lib/lib.txt", "deps/lib/new"]);
   expect(await agent(await checkout(), "ls deps/lib; cat deps/lib/lib.txt")).toBe("lib.txt\nlibrary");
 });
@@ -103,6 +103,6 @@ test("files from `copy` and .worktreeinclude are there, are restored, and are ne
   const worktree = await checkout();
   expect([".env", "notes.txt"].filter((name) => existsSync(join(worktree.path, name)))).toEqual([]);
   await agent(worktree, ": > .gitignore; echo x > .env.test; git add --force .");
-  expect(changes(await worktree.snapshot())).toEqual(["M .gitignore"]);
+  expect(changes((await worktree.snapshot()).tree)).toEqual(["M .gitignore"]);
   expect(await agent(await checkout(), "cat .env.test keys/a.pem local/a.json; git status --short")).toBe("1\n2\n3");
 });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { signal, TOKEN } from "../sandbox/fixture.ts";
@@ -22,15 +22,14 @@ async function prepared() {
 test("setup runs again only when a manifest has changed", async () => {
   const { commit, prepare, act } = await prepared();
   commit({ "a.txt": "b\n" });
-  await act("mkdir node_modules/.cache; touch node_modules/.cache/x");
-  expect(await prepare()).toBe(1);
+  await act("mkdir node_modules/.cache; touch node_modules/.cache/x node_modules/by-hand");
+  expect([await prepare(), await act("ls -A node_modules")]).toEqual([1, "dep"]);
   commit({ "packages/x/package-lock.json": "{}\n" });
   expect(await prepare()).toBe(2);
 });
 
 test.each([
   ["removed a package", "rm -r node_modules/dep"],
-  ["added a package by hand", "mkdir node_modules/other; touch node_modules/other/index.js"],
   ["edited a package", "echo 2 > node_modules/dep/index.js"],
 ])("setup runs again once the agent has %s", async (_name, script) => {
   const { prepare, act } = await prepared();
@@ -46,16 +45,15 @@ test("what setup makes is no work, unless the agent edits it", async () => {
   const worktree = await checkout();
   await worktree.prepare(signal);
   await agent(worktree, "echo x > two.lock");
-  expect(changes(await worktree.snapshot())).toEqual(["A two.lock"]);
+  expect(changes((await worktree.snapshot()).tree)).toEqual(["A two.lock"]);
 });
 
-test("the gate keeps its ignored output as a cache, and leaves nothing else", async () => {
-  const config = { build: "mkdir dist; touch dist/app", test: "echo x > a.txt; touch report.xml" };
-  const { open, changes } = workspaceProject(FILES, config);
+test("the gate reports the tracked files that it rewrote, and leaves nothing that passes for work", async () => {
+  const { open, changes } = workspaceProject(FILES, { test: "echo x > a.txt; touch report.xml" });
   const worktree = await (await open()).checkout();
-  expect(await worktree.gate(signal)).toEqual({ passed: true });
-  expect(changes(await worktree.snapshot())).toEqual([]);
-  expect(readdirSync(join(worktree.path, "dist"))).toEqual(["app"]);
+  const { passed, rewritten } = await worktree.gate(signal);
+  expect([passed, changes(rewritten!)]).toEqual([true, ["M a.txt"]]);
+  expect(changes((await worktree.snapshot()).tree)).toEqual([]);
 });
 
 test("an ignored file that the agent made cannot make the gate pass", async () => {
@@ -81,7 +79,7 @@ test("a gate that hangs fails at gate_timeout", async () => {
 
 test("a pass holds across runs and edits to reserved files, but not for another command", async () => {
   const { open, draftOf, commit, project } = workspaceProject(FILES, { test: "true" });
-  await (await open(["tasks.md"])).workspace.markPassed(draftOf().tree);
+  await (await open(["tasks.md"])).workspace.markPassed(draftOf().tree, []);
   const { workspace } = await open(["tasks.md"]);
   commit({ "tasks.md": "- [x] Done\n" });
   commit({ "a.txt": "b\n" });

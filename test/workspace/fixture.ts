@@ -42,7 +42,7 @@ export function workspaceProject(files?: Record<string, string>, config: Partial
     const { agent, checkout } = await open(reserved);
     const worktree = await checkout();
     await agent(worktree, script);
-    return changes(await worktree.snapshot());
+    return changes((await worktree.snapshot()).tree);
   }
   return { ...user, draftOf, changes, open, changesAfter };
 }

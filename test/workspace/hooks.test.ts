@@ -16,9 +16,9 @@ async function commitAfter({ open, changes, draftOf }: User, script: string) {
   const worktree = await checkout();
   expect(await worktree.prepare(signal)).toEqual({ passed: true });
   await agent(worktree, script);
-  await worktree.checkout({ ...draftOf(), tree: await worktree.snapshot() });
+  await worktree.checkout({ ...draftOf(), tree: (await worktree.snapshot()).tree });
   const outcome = await worktree.runHooks("Add a file", signal);
-  return { ...outcome, changes: changes(await worktree.snapshot()) };
+  return { ...outcome, changes: changes((await worktree.snapshot()).tree) };
 }
 
 test("hooks see the staged change, and may rewrite files and message", async () => {

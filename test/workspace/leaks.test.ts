@@ -9,7 +9,7 @@ async function leakAfter(script: string, { message = "Change", files = {} } = {}
   const { workspace, agent, checkout } = await open();
   const worktree = await checkout();
   await agent(worktree, script);
-  return workspace.findLeak({ ...draftOf(), tree: await worktree.snapshot() }, message);
+  return workspace.findLeak({ ...draftOf(), tree: (await worktree.snapshot()).tree }, message);
 }
 
 test.each([

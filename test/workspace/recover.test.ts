@@ -10,7 +10,7 @@ type User = ReturnType<typeof workspaceProject>;
 
 async function recovered({ open, changes }: User) {
   const saved: [string, string[]][] = [];
-  await (await open()).workspace.recover(async (tag, tree) => void saved.push([tag, changes(tree)]));
+  await (await open()).workspace.recover(async (tag, { tree }) => void saved.push([tag, changes(tree)]));
   return saved;
 }
 

@@ -66,7 +66,7 @@ test("a filter of the user's runs the user's copy of its script", async () => {
   const { agent, checkout } = await open();
   const worktree = await checkout();
   await agent(worktree, "echo 'echo changed' > filter.sh; echo quiet > a.up");
-  expect(git("show", `${await worktree.snapshot()}:a.up`)).toBe("QUIET");
+  expect(git("show", `${(await worktree.snapshot()).tree}:a.up`)).toBe("QUIET");
 });
 
 test("a checkout removes all that the last agent left, and follows none of its links", async () => {
@@ -88,7 +88,7 @@ test("a file that is not in the encoding that its attributes name is saved all t
   const { agent, checkout } = await open();
   const worktree = await checkout();
   await agent(worktree, String.raw`echo wrong > a.ps1; printf '\377\376r\0' > b.ps1`);
-  const tree = await worktree.snapshot();
+  const tree = (await worktree.snapshot()).tree;
   expect(changes(tree)).toEqual(["A a.ps1", "A b.ps1"]);
   expect([git("show", `${tree}:a.ps1`), git("show", `${tree}:b.ps1`)]).toEqual(["wrong", "r"]);
 });

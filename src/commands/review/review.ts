@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { concernsOf } from "../../engine/route/feature-review.ts";
 import { UserError } from "../../errors.ts";
-import { DIFF_TREE } from "../../git/repository.ts";
+import { DIFF_TREE } from "../../git/trees.ts";
 import { DIFF_LIMIT } from "../../model/prompt.ts";
 import type { Commit } from "../../model/task.ts";
 import { quote } from "../../prompts/variables.ts";

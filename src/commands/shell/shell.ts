@@ -29,7 +29,8 @@ export function runShell(project: Project, { argv, signal, say }: ShellOptions):
       }
       const job = { argv: argv.length > 0 ? argv : SHELL, cwd: worktree.path, env: GATE_ENV };
       const code = await sandbox.attach(job, signal);
-      const tree = await worktree.snapshot();
+      const { tree, leftOut } = await worktree.snapshot();
+      for (const reason of leftOut) say(`Not saved: ${reason}`);
       if (tree !== start.tree) {
         const commit = await runtime.repository.commit({ ...start, tree }, "Changes made in ralph shell");
         say(`The files that changed are on the branch ${await shelveWork(runtime.git, "shell", commit)}.`);

@@ -1,5 +1,5 @@
 /** The one path to a merge: for a task's change, for a feature's sync with its base, and for `ralph review`. */
-import type { Landing, Merged, Outcome } from "../../model/ports.ts";
+import type { GateRun, Landing, Merged } from "../../model/ports.ts";
 import type { Commit, Tree } from "../../model/task.ts";
 import type { Engine } from "../engine.ts";
 import type { QueueEntry } from "./merge-queue.ts";
@@ -25,7 +25,7 @@ export interface PendingMerge {
   /** Missing where `confirm` lets only one tree through, and that tree needs no gate. */
   gate?: {
     hasPassed(tree: Tree): Promise<boolean>;
-    run(commit: Commit): Promise<Outcome>;
+    run(commit: Commit): Promise<GateRun>;
     /** Asked before each gate on top of the real target. False once the target has outrun too many of them. */
     mayRun(): boolean;
   };
@@ -35,7 +35,11 @@ export interface PendingMerge {
 }
 
 /** `withdrawn`: routing no longer lands it, or the gate may not run again. `moved`: the forge kept saying so. */
-export type LandResult = Merged | { kind: "withdrawn" } | { kind: "gate-failed"; output: string };
+export type LandResult =
+  | Merged
+  | { kind: "withdrawn" }
+  | { kind: "gate-failed"; output: string }
+  | { kind: "gate-rewrote"; target: Commit; rewritten: Tree };
 
 type LandPorts = Pick<Engine, "repository" | "mergeQueue" | "clock">;
 
@@ -61,12 +65,11 @@ async function landFromQueue(
 ): Promise<LandResult | { kind: "mispredicted"; target: Commit }> {
   const { repository, mergeQueue, clock } = ports;
   const { head, gate, signal } = pending;
-  const failures = new Map<Tree, string>();
+  const runs = new Map<Tree, GateRun | undefined>();
   const lacksGate = async (tree: Tree): Promise<boolean> => gate !== undefined && !(await gate.hasPassed(tree));
   async function runGate(tree: Tree, commit: Commit): Promise<void> {
     pending.onWait();
-    const outcome = await mergeQueue.limitGates(async () => gate?.run(commit));
-    if (outcome?.passed === false) failures.set(tree, outcome.output);
+    runs.set(tree, await mergeQueue.limitGates(async () => gate?.run(commit)));
   }
 
   if (entry.mustWait) pending.onWait();
@@ -87,8 +90,9 @@ async function landFromQueue(
     if (!confirmed) return { kind: "withdrawn" };
     const { target } = confirmed;
     const { tree } = await repository.merge(target, head);
-    const output = failures.get(tree);
-    if (output !== undefined) return { kind: "gate-failed", output };
+    const run = runs.get(tree);
+    if (run?.passed === false) return { kind: "gate-failed", output: run.output };
+    if (run?.rewritten) return { kind: "gate-rewrote", target, rewritten: run.rewritten };
     if (await lacksGate(tree)) {
       if (predicted) return { kind: "mispredicted", target };
       if (!gate?.mayRun()) return { kind: "withdrawn" };

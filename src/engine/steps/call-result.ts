@@ -11,8 +11,8 @@ export interface CallResult {
   work: Work;
   /** This call changed the files. */
   changed: boolean;
-  /** The files inside submodules that it changed. No commit can hold those edits. */
-  dropped: string[];
+  /** What the agent must put right before the work can count as finished. */
+  refusals: string[];
   /** All the work so far amounts to nothing against the target. */
   empty: boolean;
   at: number;
@@ -20,13 +20,9 @@ export interface CallResult {
   id: string;
 }
 
-const droppedEdits = (paths: string[]): string =>
-  `Changes inside a submodule cannot be committed, so these were discarded: ${bound(paths.join(", "), 1000)}\n` +
-  "Leave the submodules as they are. If the task cannot be done without changing one, say that it is blocked, and why.";
-
 /** What a call in a writing mode means for the task's progress. */
 export function progressAfterCall(progress: Progress, result: CallResult, policy: Policy): Partial<Progress> {
-  const { answer, work, changed, dropped, empty, at, id } = result;
+  const { answer, work, changed, refusals, empty, at, id } = result;
   const { mode } = work;
   const report: AgentReport = answer.kind === "answered" ? readReport(answer.message, policy.promise) : { text: "" };
   const summary = bound(report.text, MESSAGE_LIMIT);
@@ -41,7 +37,7 @@ export function progressAfterCall(progress: Progress, result: CallResult, policy
 
   if (answer.kind === "failed") return ended(false, { cause: answer.cause, text: bound(answer.why, MESSAGE_LIMIT) });
   if (report.signal === "blocked") return escalated("blocked", "The agent needs a person.");
-  if (dropped.length > 0) return ended(false, { cause: "refused", text: droppedEdits(dropped) });
+  if (refusals.length > 0) return ended(false, { cause: "refused", text: refusals.join("\n\n") });
   if (mode !== "implement") return ended(report.signal !== "continue");
 
   const round = { rounds: progress.rounds + 1, plan: undefined };

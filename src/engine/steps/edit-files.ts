@@ -2,12 +2,14 @@ import { LeaseLost, UserError } from "../../errors.ts";
 import type { Worktree } from "../../model/ports.ts";
 import type { Work, WritingMode } from "../../model/progress.ts";
 import { DIFF_LIMIT, LEARNINGS } from "../../model/prompt.ts";
+import { bound } from "../../text/bound.ts";
 import { tagFor } from "../crash-recovery.ts";
 import { type Brief, publishedHead } from "../../model/task.ts";
 import { isResponse } from "../route/verdicts.ts";
 import type { StepContext } from "./context.ts";
 import { type AgentPorts, asAttempt, callAgent } from "./agent-call.ts";
 import { progressAfterCall, type CallResult } from "./call-result.ts";
+import { collectWork } from "./collect-work.ts";
 import { type CommitPorts, finalizeCommit } from "./finalize-commit.ts";
 import { recordBasis } from "./rebase.ts";
 import { saveDraft, type StartingPoint, startingPoint } from "./starting-point.ts";
@@ -59,12 +61,17 @@ export async function editFiles(
     );
     const [ending] = await Promise.allSettled([call]);
 
-    const tree = await worktree.snapshot();
+    const collected = await collectWork(ports, task, start, await worktree.snapshot());
+    const { tree } = collected;
     const changed = tree !== start.tree;
-    const dropped = await submoduleEdits();
-    const work: Work = { ...unfinished, ...(await saveDraft(repository, { tree, parents: start.parents }, task.name)) };
+    const refusals = [...collected.refusals, ...refuseSubmoduleEdits(await submoduleEdits())];
+    const work: Work = {
+      ...unfinished,
+      ...(await saveDraft(repository, { tree, parents: start.parents }, task.name)),
+      conflicts: [...new Set([...conflicts, ...collected.conflicts])],
+    };
     try {
-      if (ending.status === "fulfilled") await record(context, { answer: ending.value, work, changed, dropped });
+      if (ending.status === "fulfilled") await record(context, { answer: ending.value, work, changed, refusals });
       else if (changed) await context.update({ work });
     } catch (error) {
       // A runner that lost its claim has shelved its work. After any other failure the tag stays, for the next run.
@@ -80,9 +87,17 @@ export async function editFiles(
   if (mode === "implement" && work && !work.finished && !calls.at(-1)?.failure) await finalizeCommit(context, work);
 }
 
+function refuseSubmoduleEdits(paths: string[]): string[] {
+  if (paths.length === 0) return [];
+  return [
+    `Changes inside a submodule cannot be committed, so these were discarded: ${bound(paths.join(", "), 1000)}\n` +
+      "Leave the submodules as they are. If the task cannot be done without changing one, say that it is blocked, and why.",
+  ];
+}
+
 async function record(
   context: StepContext<"repository" | "policy">,
-  result: Pick<CallResult, "answer" | "work" | "changed" | "dropped">,
+  result: Pick<CallResult, "answer" | "work" | "changed" | "refusals">,
 ): Promise<void> {
   const { repository, clock, policy } = context.ports;
   const paths = await repository.changedPaths(context.task.target.head, result.work.commit);

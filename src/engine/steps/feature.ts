@@ -30,7 +30,9 @@ export async function performOnFeature(
     case "resolve":
       return resolve(context);
     case "land": {
-      const work = await commitAndGate(context, step.work);
+      // Both sides of this merge are branches that changes are merged into.
+      const { target, branch } = context.task;
+      const work = await commitAndGate(context, step.work, [target.head, branch.head ?? target.head]);
       return work && landOnFeature(context, work.commit, subject);
     }
     case "give-up":

@@ -1,9 +1,9 @@
 import { bound, oneLine } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
 import { readSubject } from "../../model/answer.ts";
-import type { Draft } from "../../model/ports.ts";
+import type { Draft, Repository } from "../../model/ports.ts";
 import type { Failure, Work } from "../../model/progress.ts";
-import type { Commit, Task } from "../../model/task.ts";
+import type { Commit, Task, Tree } from "../../model/task.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { MESSAGE_LIMIT } from "./agent-call.ts";
 import { gate } from "../../evidence/gate.ts";
@@ -12,6 +12,8 @@ export type CommitPorts = WorktreePorts | "linear" | "feature";
 
 const SUBJECT_LIMIT = 100;
 const BODY_LIMIT = 4000;
+/** How often Ralph takes over what the gate rewrites, before it asks the agent. */
+export const MAX_REWRITES = 3;
 
 export const mergeSubject = ({ target, branch }: Task): string => `Merge ${target.name} into ${branch.name}`;
 
@@ -22,15 +24,42 @@ function commitMessage(task: Task, { mode, summary }: Pick<Work, "mode" | "summa
   return inertText(`${oneLine(subject, SUBJECT_LIMIT)}\n\n${bound(body, BODY_LIMIT)}`.trim());
 }
 
-/** Commits finished work and gates it. Undefined where it has gone back to the agent. */
-export async function commitAndGate(context: StepContext<CommitPorts>, unsealed: Work): Promise<Work | undefined> {
-  const work = await finalizeCommit(context, unsealed);
-  if (!work) return undefined;
-  const outcome = await gate(context, work.commit);
-  return outcome.passed
-    ? work
-    : sendBack(context, work, { cause: "gate", text: `The gate failed.\n${outcome.output}` });
+/**
+ * Commits finished work and gates it. What the gate rewrites becomes part of the work, which is then gated again.
+ * `targets` is passed on to `gate`. Undefined where the work has gone back to the agent.
+ */
+export async function commitAndGate(
+  context: StepContext<CommitPorts>,
+  finished: Work,
+  targets?: Commit[],
+): Promise<Work | undefined> {
+  const { repository } = context.ports;
+  // A sealed commit may have been pushed already, so a rewrite goes on top of it. Any other commit is replaced.
+  const parents = finished.sealed ? [finished.commit] : (await repository.read(finished.commit)).parents;
+  let next = finished;
+  for (let rewrites = 0; ; rewrites++) {
+    const work = await finalizeCommit(context, next);
+    if (!work) return undefined;
+    const fail = (text: string): Promise<undefined> => sendBack(context, work, { cause: "gate", text });
+    const run = await gate(context, work.commit, targets);
+    if (!run.passed) return fail(`The gate failed.\n${run.output}`);
+    if (!run.rewritten) return work;
+
+    const what = await describeRewrite(repository, (await repository.read(work.commit)).tree, run.rewritten);
+    if (rewrites === MAX_REWRITES)
+      return fail(`${what} It rewrites files on every run. Make its output stable, or untrack them.`);
+    const commit = await repository.commit({ tree: run.rewritten, parents }, `Unfinished work on ${context.task.name}`);
+    if ((await repository.changedPaths(context.task.target.head, commit)).length === 0) {
+      return fail(
+        `${what} That undoes the whole change. If the files are generated, change what they are generated from.`,
+      );
+    }
+    next = { ...work, commit, sealed: false, pushing: undefined };
+  }
 }
+
+export const describeRewrite = async (repository: Repository, tree: Tree, rewritten: Tree): Promise<string> =>
+  `The gate passed, but it rewrote ${bound((await repository.differingPaths(tree, rewritten)).join(", "), 1000)}.`;
 
 /** Turns saved work into a commit that may be pushed. Undefined where it has gone back to the agent. */
 export async function finalizeCommit(context: StepContext<CommitPorts>, work: Work): Promise<Work | undefined> {
@@ -80,7 +109,7 @@ function runHooks(
     const setup = await worktree.prepare(lock.signal);
     if (!setup.passed) return { cause: "gate", text: `The setup failed.\n${setup.output}` };
     const hooks = await worktree.runHooks(message, lock.signal);
-    const tree = await worktree.snapshot();
+    const { tree } = await worktree.snapshot();
     if (hooks.passed) return { draft: { ...draft, tree }, message: inertText(hooks.message) };
     return { cause: "refused", text: `A commit hook refused the commit.\n${hooks.output}` };
   });

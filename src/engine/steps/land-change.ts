@@ -3,6 +3,7 @@ import type { Landing, Merged } from "../../model/ports.ts";
 import { unreported } from "../../model/progress.ts";
 import type { Change, Task } from "../../model/task.ts";
 import { land } from "../land/land.ts";
+import { adoptRewrite } from "./adopt-rewrite.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 
 type LandContext = StepContext<WorktreePorts | "forge" | "mergeQueue" | "observer" | "memory">;
@@ -24,7 +25,7 @@ export async function landChange(context: LandContext, { head }: Change): Promis
     },
     gate: {
       hasPassed: (tree) => workspace.hasPassed(tree),
-      run: (commit) => gate(context, commit),
+      run: (commit) => gate(context, commit, [task.target.head]),
       mayRun: () => memory.allowLandingGate(task.key, head, clock.now()),
     },
     signal: lock.signal,
@@ -38,6 +39,10 @@ export async function landChange(context: LandContext, { head }: Change): Promis
 
   const { attempts } = context.progress;
   if (result.kind === "gate-failed") await context.update({ failedGate: { head, output: result.output } });
+  // If the target has moved since this step began, routing sends the change here again, with the new target.
+  if (result.kind === "gate-rewrote" && result.target === context.task.target.head) {
+    await adoptRewrite(context, head, result.rewritten);
+  }
   // A change that drops out of the forge's queue is routed here again, so each entry uses an attempt.
   if (result.kind === "queued") await context.update({ attempts: { ...attempts, land: (attempts.land ?? 0) + 1 } });
   if (result.kind === "refused") memory.park(task, result);

@@ -2,10 +2,14 @@ import type { Conflict, Draft, Repository } from "../../model/ports.ts";
 import type { Work } from "../../model/progress.ts";
 import type { Commit } from "../../model/task.ts";
 
+export type MergeSides = Record<"ours" | "theirs", Commit>;
+
 export interface StartingPoint extends Draft {
   /** A commit that holds the tree, for diffs and further merges. */
   tip: Commit;
   conflicts: Conflict[];
+  /** The merges that were made to get here. */
+  merges: MergeSides[];
 }
 
 export interface Inputs {
@@ -27,7 +31,13 @@ export async function startingPoint(
   const tip = work?.commit ?? head ?? target;
   const saved = await repository.read(tip);
   const replaceable = work && !work.sealed && !(head && (await repository.contains(head, tip)));
-  let start: StartingPoint = { tip, tree: saved.tree, parents: replaceable ? saved.parents : [tip], conflicts: [] };
+  let start: StartingPoint = {
+    tip,
+    tree: saved.tree,
+    parents: replaceable ? saved.parents : [tip],
+    conflicts: [],
+    merges: [],
+  };
   if (work && head && head !== work.onto) start = await mergeInto(repository, start, head);
   return withTarget && start.conflicts.length === 0 ? mergeInto(repository, start, target) : start;
 }
@@ -38,7 +48,8 @@ async function mergeInto(repository: Repository, start: StartingPoint, other: Co
   const parents: Commit[] = [];
   for (const parent of start.parents) if (!(await repository.contains(other, parent))) parents.push(parent);
   parents.push(other);
-  return { tip: await repository.commit({ tree, parents }, "Merge in progress"), tree, parents, conflicts };
+  const merges = [...start.merges, { ours: start.tip, theirs: other }];
+  return { tip: await repository.commit({ tree, parents }, "Merge in progress"), tree, parents, conflicts, merges };
 }
 
 /** Saves a draft in a way that nothing can refuse. One that adds nothing is its parent. */

@@ -2,6 +2,7 @@ import { shortCommit } from "../../text/units.ts";
 import type { Change } from "../../model/task.ts";
 import type { StepContext } from "./context.ts";
 import { gate } from "../../evidence/gate.ts";
+import { adoptRewrite } from "./adopt-rewrite.ts";
 import { wasPushed } from "./publish.ts";
 import { recordBasis } from "./rebase.ts";
 import { type CommitPorts, mergeSubject, sign } from "./finalize-commit.ts";
@@ -13,6 +14,7 @@ export async function updateBranch(context: StepContext<CommitPorts | "forge">, 
   const commit = await sign(context, { tree, parents: [head, task.target.head] }, mergeSubject(task));
   const outcome = await gate(context, commit);
   if (!outcome.passed) return context.update({ failedGate: { head, output: outcome.output } });
+  if (outcome.rewritten) return adoptRewrite(context, head, outcome.rewritten);
   await recordBasis(context);
   const pushed = await context.write(() => ports.forge.push(task, commit));
   if (!(await wasPushed(context, pushed))) return;
