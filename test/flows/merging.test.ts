@@ -69,6 +69,19 @@ test.concurrent("a merge queue is joined and waited for", async ({ world }) => {
   expect(repo.branches).toEqual(["main"]);
 });
 
+test.concurrent("a workflow that must run and never starts leaves the task for a person", async ({ world }) => {
+  const files = { ".github/workflows/slow.yml": "name: Slow\non: pull_request\n" };
+  const { repo, user } = world.onGitHub({ ci: { test: () => "success" }, files });
+  user.configure({ checks_timeout: "2m", poll: "1m" });
+  const issue = repo.openIssue();
+
+  const run = user.ralph("run");
+
+  await run.exits(3);
+  expect(run.output).toContain('Gave up waiting for checks (the workflow "Slow")');
+  expectNotLanded(issue);
+});
+
 test.concurrent("a hold label takes a pull request out of the merge queue", async ({ world }) => {
   const { repo, user } = world.onGitHub({ rules: { queue: true } });
   const issue = repo.openIssue();

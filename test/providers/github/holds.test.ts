@@ -3,28 +3,27 @@ import { holdLabel, isWipTitle } from "../../../src/providers/shared/holds.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 
 test.for([
-  ...[
-    "do-not-merge",
-    "Do Not Merge",
-    "DO_NOT_MERGE",
-    "DoNotMerge",
-    "DNM",
-    "do-not-merge/hold",
-    "don't merge",
-    "don’t merge yet",
-  ],
-  ...[
-    "no-merge",
-    "hold",
-    "On Hold",
-    "S-on-hold",
-    "status: on hold",
-    "status:wip",
-    "status::wip",
-    "WIP",
-    "🚧 work in progress",
-  ],
-  ...[":construction: WIP", "PR: do not merge ⛔", "⚠️ hold"],
+  "do-not-merge",
+  "Do Not Merge",
+  "DO_NOT_MERGE",
+  "DoNotMerge",
+  "DNM",
+  "do-not-merge/hold",
+  "don't merge",
+  "don’t merge yet",
+
+  "no-merge",
+  "hold",
+  "On Hold",
+  "S-on-hold",
+  "status: on hold",
+  "status:wip",
+  "status::wip",
+  "WIP",
+  "🚧 work in progress",
+  ":construction: WIP",
+  "PR: do not merge ⛔",
+  "⚠️ hold",
 ])("the label %j is a hold", (label) => expect(holdLabel({ labels: ["bug", label] })).toBe(label));
 
 test.for([

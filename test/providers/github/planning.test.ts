@@ -45,6 +45,9 @@ test("a fork's feature is merged by someone who can write upstream", async () =>
   const candidate = await features.read("x");
 
   expect(candidate).toMatchObject({ checks: [{ state: "passed" }], objections: [] });
+  pull.label("do not merge");
+  expect(await candidate.merge()).toEqual({ kind: "moved" });
+  pull.unlabel("do not merge");
   expect(await candidate.merge()).toEqual({ kind: "merged", commit: upstream.head() });
   expect(pull.state).toBe("merged");
   expect(upstream.read("widget.txt")).toBe("Round\n");

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../../errors.ts";
 import type { Merged } from "../../../model/ports.ts";
 import type { FinishedFeature, Features } from "../../../model/prd.ts";
@@ -111,7 +112,7 @@ async function readPull(upstream: Connection, number: number): Promise<Pull> {
   return pullOf(upstream, fields.pull);
 }
 
-/** GitHub's merge request can pin only the head, so the base is checked just before sending it. */
+/** GitHub's merge request can pin only the head, so the base and any new objection are checked just before it. */
 async function merge(
   upstream: Connection,
   pull: Pull,
@@ -123,8 +124,11 @@ async function merge(
     const now = await readPull(upstream, pull.number);
     if (now.mergedAt && now.mergeCommit) return { kind: "merged", commit: now.mergeCommit.oid };
     if (now.isInMergeQueue) return { kind: "queued" };
+    const opinion = (each: Pull): unknown[] => [each.title, each.labels, each.isDraft, each.reviews, each.comments];
     const isStill =
-      now.baseRefName === base.name && (await repository.refs.read(`refs/heads/${base.name}`)) === base.head;
+      isDeepStrictEqual(opinion(now), opinion(pull)) &&
+      now.baseRefName === base.name &&
+      (await repository.refs.read(`refs/heads/${base.name}`)) === base.head;
     return isStill ? undefined : { kind: "moved" };
   }
   const send = mergeRequest(repository, pull, { sha: pull.headRefOid, merge_method: method });
