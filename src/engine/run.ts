@@ -10,7 +10,7 @@ import { Observer } from "./observe/observer.ts";
 import { isActive, isPending } from "./route/step.ts";
 import { RunMemory } from "./run-memory.ts";
 import { Scheduler } from "./schedule/scheduler.ts";
-import { workOnTarget } from "./schedule/target-worker.ts";
+import { workOnFeature } from "./schedule/feature-worker.ts";
 import { TaskStates } from "./schedule/task-states.ts";
 
 export interface RunEnding {
@@ -78,7 +78,7 @@ async function watchBacklog(engine: Engine, states: TaskStates, signal: AbortSig
 
 async function workThroughBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<RunEnding> {
   const { feature, budget } = engine;
-  const before = feature && (await hasFeatureWork(engine)) && (await workOnTarget(engine, feature, "active", signal));
+  const before = feature && (await hasFeatureWork(engine)) && (await workOnFeature(engine, feature, "active", signal));
   if (before) return { outcome: "needs-person", ...before };
 
   await new Scheduler(engine, states).run(signal);
@@ -89,7 +89,7 @@ async function workThroughBacklog(engine: Engine, states: TaskStates, signal: Ab
     return { outcome: "needs-person", why: `${count(left.length, "task")} cannot go on without you.` };
   }
 
-  const after = feature && (await workOnTarget(engine, feature, "done", signal));
+  const after = feature && (await workOnFeature(engine, feature, "done", signal));
   return after ? { outcome: "needs-person", ...after } : { outcome: "complete", why: "Everything is done." };
 }
 

@@ -4,8 +4,8 @@ import type { Feature, Merged } from "../../model/ports.ts";
 import { DIFF_LIMIT } from "../../model/prompt.ts";
 import type { Commit } from "../../model/task.ts";
 import { land } from "../land/land.ts";
-import type { TargetObservation } from "../observe/target.ts";
-import type { ActiveTargetStep } from "../route/target.ts";
+import type { FeatureObservation } from "../observe/feature-branch.ts";
+import type { ActiveFeatureStep } from "../route/feature-branch.ts";
 import { type AgentPorts, askAgent } from "./agent-call.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { type EditPorts, editFiles } from "./edit-files.ts";
@@ -14,12 +14,12 @@ import { saveDraft, startingPoint } from "./starting-point.ts";
 
 export interface FeatureWork {
   feature: Feature;
-  observe: () => Promise<TargetObservation>;
+  observe: () => Promise<FeatureObservation>;
 }
 
 export async function performOnFeature(
   context: StepContext<EditPorts | "mergeQueue" | "memory" | "proposal">,
-  step: ActiveTargetStep,
+  step: ActiveFeatureStep,
   subject: FeatureWork,
 ): Promise<void> {
   switch (step.kind) {

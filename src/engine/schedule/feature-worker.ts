@@ -2,9 +2,9 @@ import { LeaseLost } from "../../errors.ts";
 import type { Feature } from "../../model/ports.ts";
 import { withSignals } from "../../signals.ts";
 import type { Engine } from "../engine.ts";
-import { observeTarget, type TargetObservation } from "../observe/target.ts";
+import { observeFeatureBranch, type FeatureObservation } from "../observe/feature-branch.ts";
 import type { IdleStep } from "../route/step.ts";
-import { isActiveOnTarget, type TargetSituation } from "../route/target.ts";
+import { isActiveOnFeature, type FeatureBranchSituation } from "../route/feature-branch.ts";
 import { StepContext } from "../steps/context.ts";
 import { performOnFeature } from "../steps/feature.ts";
 
@@ -15,20 +15,20 @@ const MAX_STEPS = 20;
  * Observes, routes and acts on a feature's branch until it needs nothing more. It acts only under the merge lock, so
  * that no task lands meanwhile. Returns what a person must do, if anything.
  */
-export async function workOnTarget(
+export async function workOnFeature(
   engine: Engine,
   feature: Feature,
-  tasks: TargetSituation["tasks"],
+  tasks: FeatureBranchSituation["tasks"],
   stop: AbortSignal,
 ): Promise<Omit<IdleStep, "kind"> | undefined> {
   const { mergeQueue, emit } = engine;
-  const observe = (): Promise<TargetObservation> => observeTarget(engine, feature, tasks);
+  const observe = (): Promise<FeatureObservation> => observeFeatureBranch(engine, feature, tasks);
   try {
     for (let steps = 0; steps < MAX_STEPS; steps++) {
       const { lease } = mergeQueue.lock;
       const observation = await observe();
       const { step } = observation;
-      if (!isActiveOnTarget(step)) {
+      if (!isActiveOnFeature(step)) {
         if (step.proposed) emit({ type: "feature-proposed", branch: feature.branch, url: step.proposed });
         return step.kind === "person" ? { why: step.why, next: step.next } : undefined;
       }

@@ -1,18 +1,18 @@
 import type { Feature } from "../../model/ports.ts";
 import type { Task } from "../../model/task.ts";
 import type { Engine } from "../engine.ts";
-import { routeTarget, type TargetSituation, type TargetStep } from "../route/target.ts";
+import { routeFeatureBranch, type FeatureBranchSituation, type FeatureStep } from "../route/feature-branch.ts";
 
-export type TargetObservation = Pick<TargetSituation, "task" | "progress"> & { step: TargetStep };
+export type FeatureObservation = Pick<FeatureBranchSituation, "task" | "progress"> & { step: FeatureStep };
 
-export type TargetPorts = "repository" | "store" | "memory" | "proposal";
+export type FeaturePorts = "repository" | "store" | "memory" | "proposal";
 
 /** Gathers the situation of a feature's branch, and routes it. */
-export async function observeTarget(
-  { repository, store, memory, proposal }: Pick<Engine, TargetPorts>,
+export async function observeFeatureBranch(
+  { repository, store, memory, proposal }: Pick<Engine, FeaturePorts>,
   feature: Feature,
-  tasks: TargetSituation["tasks"],
-): Promise<TargetObservation> {
+  tasks: FeatureBranchSituation["tasks"],
+): Promise<FeatureObservation> {
   const { label, branch } = feature;
   const { base, head } = await feature.read();
   const key = `feature-${label.replace(/[^\p{L}\p{N}]+/gu, "-")}`;
@@ -28,7 +28,7 @@ export async function observeTarget(
   const holds = async (commit?: string, ancestor?: string): Promise<boolean> =>
     commit !== undefined && ancestor !== undefined && repository.contains(commit, ancestor);
   const lacking = !head || (await holds(base.head, head)) ? "behind" : "diverged";
-  const step = routeTarget({
+  const step = routeFeatureBranch({
     task,
     progress,
     tasks,

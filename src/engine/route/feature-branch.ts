@@ -1,4 +1,4 @@
-/** The branch that a run merges into is observed and routed like a task. */
+/** A feature's branch is observed and routed like a task: it is kept in step with its base, and then proposed. */
 import type { FeatureProposal, Reason } from "../../model/ports.ts";
 import type { Progress, Work } from "../../model/progress.ts";
 import type { Task } from "../../model/task.ts";
@@ -6,7 +6,7 @@ import { outOfAttempts } from "./attempt-limits.ts";
 import type { IdleStep } from "./step.ts";
 
 /** All that routing knows of a feature's branch. */
-export interface TargetSituation {
+export interface FeatureBranchSituation {
   /** The feature as its steps see it: a task whose branch is the feature's, and whose target is the base. */
   task: Task;
   progress: Progress;
@@ -21,22 +21,22 @@ export interface TargetSituation {
   parked?: Reason;
 }
 
-export type ActiveTargetStep = { why: string } & (
+export type ActiveFeatureStep = { why: string } & (
   | { kind: "fast-forward" | "merge-base" | "resolve" | "propose" }
   | { kind: "land"; work: Work }
   | { kind: "give-up"; details: string }
 );
 
 /** `proposed` is the address of the feature's open pull request. */
-export type IdleTargetStep = IdleStep & { kind: "done" | "person"; proposed?: string };
-export type TargetStep = ActiveTargetStep | IdleTargetStep;
+export type IdleFeatureStep = IdleStep & { kind: "done" | "person"; proposed?: string };
+export type FeatureStep = ActiveFeatureStep | IdleFeatureStep;
 
-export const isActiveOnTarget = (step: TargetStep): step is ActiveTargetStep =>
+export const isActiveOnFeature = (step: FeatureStep): step is ActiveFeatureStep =>
   step.kind !== "done" && step.kind !== "person";
 
 const NOTHING_TO_DO = { kind: "done", why: "It needs nothing." } as const;
 
-export function routeTarget(situation: TargetSituation): TargetStep {
+export function routeFeatureBranch(situation: FeatureBranchSituation): FeatureStep {
   const { tasks, proposal, parked } = situation;
   if (parked) return { kind: "person", ...parked };
   if (tasks === "active") return syncWithBase(situation) ?? NOTHING_TO_DO;
@@ -56,7 +56,12 @@ export function routeTarget(situation: TargetSituation): TargetStep {
   return hasChanges ? { kind: "propose", why: "Every task is closed." } : NOTHING_TO_DO;
 }
 
-function syncWithBase({ task, progress, relation, workIsCurrent }: TargetSituation): ActiveTargetStep | undefined {
+function syncWithBase({
+  task,
+  progress,
+  relation,
+  workIsCurrent,
+}: FeatureBranchSituation): ActiveFeatureStep | undefined {
   if (relation === "holds-base") return undefined;
   const why = `It lacks commits of ${task.target.name}.`;
   if (relation === "behind") return { kind: "fast-forward", why };
