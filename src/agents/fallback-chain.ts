@@ -1,5 +1,5 @@
 /** Passes a call along a chain of agents until one of them answers it. */
-import type { Clock } from "../clock.ts";
+import { type Clock, stopwatch } from "../clock.ts";
 import { Outage } from "../errors.ts";
 import type { Emit } from "../events.ts";
 import type { AgentCall, AgentAnswer } from "../model/ports.ts";
@@ -17,18 +17,21 @@ const PAUSE_AFTER_RETRIES = 15 * MINUTE;
 const SHORTEST_PAUSE = 5000;
 /** How long one call may be held up by limits. */
 const LONGEST_WAIT = 24 * HOUR;
+/** Timers stop while the machine sleeps, so a long wait checks this often whether the pause has ended. */
+const RECHECK_MS = MINUTE;
 
 export type RunAgent = (agent: ConfiguredAgent, call: AgentCall) => Promise<AgentResult>;
 
 interface Pause {
-  until: number;
+  /** A limit runs out while the machine sleeps, so this counts that time too. */
+  leftMs(): number;
   /** How many rate limits the agent has hit since it last answered. */
   limitsInARow: number;
 }
 
 /** If the CLI names no reset time, or keeps naming one that proves wrong, the pause doubles up to an hour. */
-function pauseAfter(failure: AgentFailure & { kind: "limit" }, limitsInARow: number, now: number): number {
-  const named = failure.resetsAt === undefined ? failure.resetsIn : failure.resetsAt - now;
+function pauseAfter(failure: AgentFailure & { kind: "limit" }, limitsInARow: number, wallTime: number): number {
+  const named = failure.resetsAt === undefined ? failure.resetsIn : failure.resetsAt - wallTime;
   const least = (named === undefined ? MINUTE : SHORTEST_PAUSE) * 2 ** limitsInARow;
   return Math.max(named ?? 0, Math.min(least, HOUR));
 }
@@ -77,8 +80,7 @@ export class FallbackChain {
       const wait = RETRY_WAITS[failures.get(name) ?? 0];
       failures.set(name, (failures.get(name) ?? 0) + 1);
       if (wait !== undefined) await this.#wait(wait, `The agent "${name}" failed (${why}). Trying again`, call.signal);
-      else if (available().length > 0)
-        this.#pause(name, { until: this.clock.now() + PAUSE_AFTER_RETRIES, limitsInARow: 0 }, why);
+      else if (available().length > 0) this.#pause(name, { ms: PAUSE_AFTER_RETRIES, limitsInARow: 0 }, why);
       else
         throw new Outage(
           `The agent "${name}" keeps failing: ${why}`,
@@ -87,12 +89,12 @@ export class FallbackChain {
     }
   }
 
-  #pausedUntil({ name }: ConfiguredAgent): number {
-    return this.#pauses.get(name)?.until ?? 0;
+  #pauseLeftMs({ name }: ConfiguredAgent): number {
+    return this.#pauses.get(name)?.leftMs() ?? 0;
   }
 
   #isFree(agent: ConfiguredAgent): boolean {
-    return this.#pausedUntil(agent) <= this.clock.now();
+    return this.#pauseLeftMs(agent) <= 0;
   }
 
   async #firstFree(chain: readonly ConfiguredAgent[], deadline: number, signal: AbortSignal): Promise<ConfiguredAgent> {
@@ -100,35 +102,45 @@ export class FallbackChain {
       signal.throwIfAborted();
       const free = chain.find((agent) => this.#isFree(agent));
       if (free) return free;
-      const until = Math.min(...chain.map((agent) => this.#pausedUntil(agent)));
-      const time = new Date(until).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+      const leftMs = (): number => Math.min(...chain.map((agent) => this.#pauseLeftMs(agent)));
+      const time = new Date(this.clock.wallTime() + leftMs()).toLocaleString("en-GB", {
+        dateStyle: "medium",
+        timeStyle: "short",
+      });
       const problem = `No agent is free until ${time} (${chain.map(({ name }) => name).join(", ")}: paused)`;
-      if (until > deadline) {
+      if (this.clock.now() + leftMs() > deadline) {
         throw new Outage(
           `${problem}, and Ralph waits for ${formatDuration(LONGEST_WAIT)} at most.`,
           'Run the same command again after that, or add a fallback in ralph.toml: agent = ["claude", "copilot"].',
         );
       }
-      await this.#wait(until - this.clock.now(), `${problem}. Carrying on`, signal);
+      this.#warn(`${problem}. Carrying on in ${formatDuration(leftMs())}.`);
+      const waited = stopwatch(this.clock);
+      const waitMs = leftMs();
+      while (waited() < waitMs) await this.clock.sleep(Math.min(waitMs - waited(), RECHECK_MS), signal);
     }
   }
 
   #pauseForLimit(agent: ConfiguredAgent, failure: AgentFailure & { kind: "limit" }): void {
-    const now = this.clock.now();
     const before = this.#pauses.get(agent.name)?.limitsInARow ?? 0;
     // Lanes that hit the same limit together count as one hit.
     const limitsInARow = this.#isFree(agent) ? before + 1 : Math.max(before, 1);
-    const until = Math.max(this.#pausedUntil(agent), now + pauseAfter(failure, limitsInARow - 1, now));
-    this.#pause(agent.name, { until, limitsInARow }, failure.why);
+    const ms = Math.max(this.#pauseLeftMs(agent), pauseAfter(failure, limitsInARow - 1, this.clock.wallTime()));
+    this.#pause(agent.name, { ms, limitsInARow }, failure.why);
   }
 
-  #pause(agent: string, pause: Pause, why: string): void {
-    this.#pauses.set(agent, pause);
-    this.emit({ type: "agent-paused", agent, until: pause.until, why });
+  #pause(agent: string, { ms, limitsInARow }: { ms: number; limitsInARow: number }, why: string): void {
+    const elapsed = stopwatch(this.clock);
+    this.#pauses.set(agent, { leftMs: () => ms - elapsed(), limitsInARow });
+    this.emit({ type: "agent-paused", agent, until: this.clock.wallTime() + ms, why });
+  }
+
+  #warn(text: string): void {
+    this.emit({ type: "notice", level: "warn", text });
   }
 
   async #wait(ms: number, text: string, signal: AbortSignal): Promise<void> {
-    this.emit({ type: "notice", level: "warn", text: `${text} in ${formatDuration(ms)}.` });
+    this.#warn(`${text} in ${formatDuration(ms)}.`);
     await this.clock.sleep(ms, signal);
   }
 }

@@ -45,8 +45,10 @@ export async function runBacklog(ports: RunPorts, { limits, watch, signal }: Run
   try {
     await recoverWork(ports);
     // After the recovery, so that a dead runner's claim is released with all the work that was done under it.
-    await ports.claims.sweep();
-    return await (watch ? watchBacklog(engine, states, signal) : workThroughBacklog(engine, states, signal));
+    const { othersHold } = await ports.claims.sweep();
+    const ending = await (watch ? watchBacklog(engine, states, signal) : workThroughBacklog(engine, states, signal));
+    if (othersHold) await ports.claims.sweep();
+    return ending;
   } catch (error) {
     if (error instanceof LimitReached) return atLimit(error.message);
     throw error;

@@ -64,7 +64,7 @@ export class Remote {
   /** Repeats `exchange` while it throws a `RemoteError` that may be temporary. */
   retry<T>(exchange: () => Promise<T>): Promise<T> {
     const { clock, signal, emit } = this.options;
-    const started = clock.now();
+    let downSince: number | undefined;
     let unknown = 0;
     return retry(exchange, { clock, signal }, (error, failures) => {
       if (!(error instanceof RemoteError)) throw error;
@@ -78,7 +78,8 @@ export class Remote {
       if (error.kind === "unknown" && ++unknown === UNKNOWN_TRIES) {
         throw new UserError(`Git failed on the remote:\n${error.message}`, "Check that `git fetch` works here.");
       }
-      if (clock.now() - started >= OUTAGE_MS) {
+      downSince ??= clock.now();
+      if (clock.now() - downSince >= OUTAGE_MS) {
         throw new Outage(
           `Git could not reach the remote for ten minutes:\n${error.message}`,
           "Check the network, then run the same command again.",

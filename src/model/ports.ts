@@ -112,8 +112,8 @@ export interface Claims {
   task(key: string): Promise<Claimed>;
   /** The right to merge into a branch. */
   target(branch: string): Promise<Claimed>;
-  /** Releases what dead runners left. */
-  sweep(): Promise<void>;
+  /** Releases what dead runners left. The death of another machine's runner shows only in a later sweep. */
+  sweep(): Promise<{ othersHold: boolean }>;
 }
 
 export interface ProgressStore {

@@ -35,8 +35,11 @@ function startOf(pid: number): string | undefined {
   return running && (onLinux ? `${thisBoot()}+${running.started}` : running.started);
 }
 
+/** A laptop's name can change with its network, and this process must still know its own files and claims. */
+const HOST_NAME = hostname();
+
 function thisMachine(): string {
-  const facts = [hostname(), ...(onLinux ? linuxFacts() : [])];
+  const facts = [HOST_NAME, ...(onLinux ? linuxFacts() : [])];
   return createHash("sha256").update(facts.join("\n")).digest("hex").slice(0, 16);
 }
 

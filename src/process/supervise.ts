@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { aborted } from "node:util";
 import { execa } from "execa";
+import { AwakeTimeout } from "../clock.ts";
 import type { ProcessResult, ProcessSpec, Supervision } from "./command.ts";
 import { findProgram } from "./find-program.ts";
 import { newMarker, withMarker } from "./job-marker.ts";
@@ -13,8 +14,6 @@ import { startWatchdog } from "./watchdog.ts";
 
 /** A job's pipes close with its last process. This bounds the wait when a process that Ralph may not kill holds them. */
 const PIPE_CLOSE_MS = 1000;
-/** Node fires a timer at once if it is set for longer than this. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const notStarted = (why: string): ProcessResult => ({ how: "not-started", stdout: "", stderr: why, output: why });
 
@@ -33,8 +32,8 @@ export async function supervise(command: ProcessSpec, supervision: Supervision):
 
     const stop = new AbortController();
     const stopAs = (how: ProcessResult["how"]) => (): void => stop.abort(how);
-    const deadline = setTimeout(stopAs("timed-out"), Math.min(timeoutMs, LONGEST_TIMER_MS));
-    const silence = setTimeout(stopAs("silent"), Math.min(silenceMs, LONGEST_TIMER_MS));
+    const deadline = new AwakeTimeout(timeoutMs, stopAs("timed-out"));
+    const silence = new AwakeTimeout(silenceMs, stopAs("silent"));
     signal.addEventListener("abort", stopAs("aborted"), { signal: stop.signal });
     // execa's own promise would also wait for every background process that holds the pipes.
     child.once("exit", stopAs("exited"));
@@ -54,7 +53,7 @@ export async function supervise(command: ProcessSpec, supervision: Supervision):
     const [stdout, stderr, output] = [new OutputTail(), new OutputTail(), new OutputTail()];
     const feed = (stream: Readable, sinks: (OutputTail | LineSplitter)[]): Readable =>
       stream.setEncoding("utf8").on("data", (piece: string) => {
-        silence.refresh();
+        silence.restart();
         for (const sink of sinks) sink.add(piece);
       });
     feed(child.stdout, [stdout, output, lines]);
@@ -64,7 +63,7 @@ export async function supervise(command: ProcessSpec, supervision: Supervision):
     await killJob();
     await Promise.race([child, sleep(PIPE_CLOSE_MS, undefined, { ref: false })]);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
-    for (const timer of [deadline, silence]) clearTimeout(timer);
+    for (const timer of [deadline, silence]) timer.cancel();
     lines.end();
     errorLines.end();
     if (listenerErrors.length > 0) throw listenerErrors[0];

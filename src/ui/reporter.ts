@@ -31,14 +31,14 @@ export async function openReporter(project: Project, io: Io, options: ReporterOp
   const { stateDir, secrets, config } = project;
   const { clock, json } = options;
 
-  const state = emptyState(clock.now());
-  const journal = new JournalWriter(runFolder(stateDir, newRunId(clock.now())));
+  const state = emptyState(clock.wallTime());
+  const journal = new JournalWriter(runFolder(stateDir, newRunId(clock.wallTime())));
   const paint = paintFor(io.stderr, io.env);
   const display = await openDisplay(io, state, options, paint);
 
   /** A failure of the journal or of a notification is shown only on the terminal. */
   const warn = (text: string): void => {
-    const entry = toEntry({ type: "notice", level: "warn", text }, clock.now(), secrets);
+    const entry = toEntry({ type: "notice", level: "warn", text }, clock.wallTime(), secrets);
     display.print(linesFor(entry, state, options, paint));
   };
   let warned = false;
@@ -56,7 +56,7 @@ export async function openReporter(project: Project, io: Io, options: ReporterOp
 
   return {
     emit(event) {
-      const entry = toEntry(event, clock.now(), secrets);
+      const entry = toEntry(event, clock.wallTime(), secrets);
       record(() => journal.write(entry, state));
       if (json) io.stdout.write(jsonLine(entry));
       const lines = linesFor(entry, state, options, paint);

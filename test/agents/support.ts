@@ -14,7 +14,10 @@ import { scratch, writeFiles } from "../support/scratch.ts";
 export function jumpingClock() {
   const clock = {
     time: 0,
+    /** How far the wall time is ahead, as after a sleep. */
+    jump: 0,
     now: () => clock.time,
+    wallTime: () => clock.time + clock.jump,
     async sleep(ms: number, signal: AbortSignal) {
       signal.throwIfAborted();
       clock.time += ms;

@@ -11,7 +11,10 @@ import { scratch, scratchCheckout } from "../support/scratch.ts";
 export function manualClock() {
   const clock = {
     time: 1_800_000_000_000,
+    /** How far the wall time is ahead, as after a sleep. */
+    jump: 0,
     now: () => clock.time,
+    wallTime: () => clock.time + clock.jump,
     sleep: async (ms: number) => void (clock.time += ms),
   };
   return clock;

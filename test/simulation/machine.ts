@@ -20,6 +20,8 @@ const GATE_TIME = 5000;
 
 export class Machine {
   readonly folders = new Map<string, Folder>();
+  /** How far its clock is ahead. */
+  clockError = 0;
   readonly #progress = new Map<string, Progress>();
   readonly #shelved: string[] = [];
   readonly #passed = new Map<string, string[]>();

@@ -28,7 +28,8 @@ export class Runner {
   ) {}
 
   clock: Clock = {
-    now: () => this.night.time.now(),
+    now: () => this.night.time.now() + this.machine.clockError,
+    wallTime: () => this.clock.now(),
     sleep: async (ms, signal) => {
       await this.night.time.sleep(ms, signal);
       if (!this.alive) await never();
@@ -58,7 +59,7 @@ export class Runner {
     const { linear } = history.rules;
     const parts = {
       source: { scope: "", target: "main", backlog, forge, ci, bot, feature, proposal, linear, reserved: [] },
-      claims: this.local({ task: this.#claim, target: this.#claim, sweep: async () => {} }),
+      claims: this.local({ task: this.#claim, target: this.#claim, sweep: async () => ({ othersHold: false }) }),
       store: this.local(machine.store),
       repository: objects,
       workspace: machine.workspace(this),
@@ -96,13 +97,14 @@ export class Runner {
 
   #end() {
     this.alive = false;
-    this.endedAt = this.clock.now();
+    this.endedAt = this.night.time.now();
   }
 
   #claim = async (name: string): Promise<Claimed> => {
     const { claims } = this.night;
     const holder = claims.get(name);
-    const expired = holder && this.clock.now() - holder.endedAt > (holder.machine === this.machine ? 0 : LEASE_TIME);
+    const expired =
+      holder && this.night.time.now() - holder.endedAt > (holder.machine === this.machine ? 0 : LEASE_TIME);
     if (holder && !expired) return { kind: "taken", by: "another" };
     claims.set(name, this);
     const lost = new AbortController();

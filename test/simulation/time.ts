@@ -10,6 +10,10 @@ export class VirtualTime implements Clock {
     return this.#now;
   }
 
+  wallTime() {
+    return this.#now;
+  }
+
   sleep(ms: number, signal?: AbortSignal) {
     return new Promise<void>((resolve, reject) => {
       signal?.throwIfAborted();

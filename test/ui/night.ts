@@ -112,7 +112,7 @@ export async function reporting(
   let now = start ?? START;
   const { io, printed } = fakeIo(stateDir, env, terminal);
   const project = { root: stateDir, stateDir, env, secrets: new Secrets(env), config: { notify } } as Project;
-  const clock = { ...systemClock, now: () => now };
+  const clock = { ...systemClock, wallTime: () => now };
   const report = await openReporter(project, io, { json: false, stream: false, level: "info", clock, ...options });
   const emit = (...events: Event[]) => {
     for (const event of events) {

@@ -3,7 +3,7 @@ import { count, DAY } from "../../text/units.ts";
 import type { CleanItem, CleanContext } from "./action.ts";
 
 export async function oldLogs({ project: { stateDir }, clock }: CleanContext, keepDays: number): Promise<CleanItem[]> {
-  const old = (await pastRuns(stateDir)).filter(({ at }) => clock.now() - at >= keepDays * DAY);
+  const old = (await pastRuns(stateDir)).filter(({ at }) => clock.wallTime() - at >= keepDays * DAY);
   const [newest] = old;
   if (!newest) return [];
   const megabytes = old.reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20;

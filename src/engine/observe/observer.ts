@@ -82,9 +82,16 @@ export class Observer {
   }
 
   /** Waits are timed by this machine's clock alone. A change that was there before the run has had time to settle. */
-  #waited(task: Task, { rerun }: Progress, now: number): Pick<Situation, "waitedMs" | "unclearMs"> {
+  #waited(task: Task, { rerun, botAsked }: Progress, now: number): Pick<Situation, "waitedMs" | "unclearMs"> {
     const change = openChange(task);
-    const phase = [task.branch.head, change?.head, change?.draft, change?.mergeability === "queued", rerun?.at].join();
+    const phase = [
+      task.branch.head,
+      change?.head,
+      change?.draft,
+      change?.mergeability === "queued",
+      rerun?.at,
+      botAsked?.at,
+    ].join();
     const known = this.#waits.get(task.key);
     const start = known ? now : now - CHECKS_SETTLE;
     const since = known?.phase === phase ? known.since : start;

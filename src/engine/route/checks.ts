@@ -1,6 +1,6 @@
 import { CHECKS_GRACE, type Policy } from "../../model/policy.ts";
 import type { Change, Check } from "../../model/task.ts";
-import type { Situation } from "./situation.ts";
+import { type Situation, timeSince } from "./situation.ts";
 
 export interface CheckState {
   pending: Check[];
@@ -9,13 +9,11 @@ export interface CheckState {
   cannotRun: Check[];
 }
 
-export function checkState(
-  { progress: { rerun }, now, waitedMs }: Situation,
-  change: Change,
-  policy: Policy,
-): CheckState {
+export function checkState(situation: Situation, change: Change, policy: Policy): CheckState {
+  const { progress, waitedMs } = situation;
+  const { rerun } = progress;
   // A run that is being replaced goes on showing as failed until its successor registers.
-  const replaced = rerun?.head === change.head && now - rerun.at < CHECKS_GRACE ? rerun.replaced : [];
+  const replaced = rerun?.head === change.head && timeSince(rerun.at, situation) < CHECKS_GRACE ? rerun.replaced : [];
   const inState = (wanted: Check["state"]): Check[] =>
     change.checks.filter(
       ({ id, state }) => (state === "failed" && replaced.includes(id) ? "pending" : state) === wanted,

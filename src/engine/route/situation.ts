@@ -23,7 +23,7 @@ export interface Situation extends GitFacts {
   progress: Progress;
   /** The names of the tasks in a cycle of dependencies that this one is part of. */
   cycle?: string[];
-  /** Time since the change was last pushed, marked ready, queued or had its checks re-run. */
+  /** Time since the change was last pushed, marked ready, queued, sent to the review bot or had its checks re-run. */
   waitedMs: number;
   /** Time since the forge last knew whether the change can be merged. It works that out again whenever the target moves. */
   unclearMs: number;
@@ -37,3 +37,9 @@ export interface Situation extends GitFacts {
 
 /** A condition on an open change. Undefined where it holds, and otherwise the step that deals with it. */
 export type Rule = (situation: Situation, change: Change, policy: Policy) => Step | undefined;
+
+/**
+ * The time since a request whose date is stored in the task's progress. An earlier run may have stored it by a clock that
+ * was ahead, so the result is at least as long as this run has waited.
+ */
+export const timeSince = (at: number, { now, waitedMs }: Situation): number => Math.max(now - at, waitedMs);

@@ -95,6 +95,6 @@ export async function askAgent(
 /** Records a call that gave nothing to go on with. */
 export async function recordFailure(context: StepContext, mode: Activity, { cause, text }: Failure): Promise<void> {
   const failure = { cause, text: bound(text, MESSAGE_LIMIT) };
-  const attempt = { at: context.ports.clock.now(), mode, summary: "", failure };
+  const attempt = { at: context.ports.clock.wallTime(), mode, summary: "", failure };
   await context.update({ history: withAttempt(context.progress.history, attempt) });
 }

@@ -7,8 +7,6 @@ import { parseJson } from "../../text/parse.ts";
 export const RENEW_MS = 60_000;
 /** How long a claim lasts without being renewed. */
 export const LEASE_MS = 5 * 60_000;
-/** How far two machines' clocks may differ. */
-const SKEW_MS = 5 * 60_000;
 
 /** The message of the commit that a claim's ref points at. */
 export const Claim = z.object({
@@ -17,7 +15,7 @@ export const Claim = z.object({
   id: z.string(),
   /** Missing once the claim is released. */
   owner: ProcessIdentity.optional(),
-  /** When the claim was written, by its writer's clock. */
+  /** When the claim was written, by its writer's clock. That clock may be wrong, so this decides nothing. */
   at: z.number(),
   /** The task's progress, and the id of the clone that saved it. The saved work is the claim commit's parent. */
   cargo: z.object({ clone: z.string(), saved: SavedProgress }).optional(),
@@ -33,16 +31,14 @@ export interface ObservedClaim {
   claim: Claim | undefined;
   /** Whether the owner still runs. Undefined for an owner on another machine. */
   alive: boolean | undefined;
-  now: number;
-  /** How long this runner has seen the claim unchanged. This measure does not depend on another machine's clock. */
+  /** How long this runner has seen the claim unchanged, not counting the time that its machine slept. */
   unchangedMs: number;
 }
 
-export function claimState({ claim, alive, now, unchangedMs }: ObservedClaim): ClaimState {
+export function claimState({ claim, alive, unchangedMs }: ObservedClaim): ClaimState {
   if (claim && !claim.owner) return "released";
-  const expired = unchangedMs > LEASE_MS || (claim !== undefined && now - claim.at > LEASE_MS + SKEW_MS);
-  return alive === false || expired ? "abandoned" : "held";
+  return alive === false || unchangedMs > LEASE_MS ? "abandoned" : "held";
 }
 
-/** Whether the owner may rely on its claim without renewing it. Timers stop while a laptop sleeps, so this reads the clock. */
-export const isFresh = (renewedAt: number, now: number): boolean => Math.abs(now - renewedAt) < LEASE_MS / 2;
+/** Whether the owner may rely on its claim without renewing it. */
+export const isFresh = (sinceRenewalMs: number): boolean => sinceRenewalMs < LEASE_MS / 2;

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { Clock } from "../../clock.ts";
+import { type Clock, stopwatch } from "../../clock.ts";
 import { LeaseLost, UserError } from "../../errors.ts";
 import type { Lease, Pushed } from "../../model/ports.ts";
 import { isFresh, RENEW_MS, type Claim } from "./claim-format.ts";
@@ -14,6 +14,8 @@ interface LeaseOptions {
   ref: string;
   claim: Claim;
   stored: StoredClaim | undefined;
+  /** The time since the claim was sent. */
+  age: () => number;
   /** Writes what the ref holds once the lease is released. */
   writeRelease(replace: ReplaceClaim): Promise<void>;
   onEnd(last: StoredClaim | undefined): void;
@@ -28,18 +30,19 @@ export class RefLease implements Lease {
     if (this.#serially.activeCount === 0) this.#serially(() => this.#renew()).catch(() => {});
   }, RENEW_MS).unref();
   #stored: StoredClaim | undefined;
-  #renewedAt: number;
+  /** This counts sleep, because other runners' clocks go on meanwhile. */
+  #sinceRenewal: () => number;
   #released = false;
 
   readonly lost = this.#loss.signal;
 
   constructor(private readonly options: LeaseOptions) {
     this.#stored = options.stored;
-    this.#renewedAt = options.claim.at;
+    this.#sinceRenewal = options.age;
   }
 
   async confirm(): Promise<void> {
-    const stale = (): boolean => !this.lost.aborted && !isFresh(this.#renewedAt, this.options.clock.now());
+    const stale = (): boolean => !this.lost.aborted && !isFresh(this.#sinceRenewal());
     // A renewal that waited through an outage may be stale by the time that it succeeds, so this repeats.
     while (!this.#released && stale()) await this.#serially(() => (stale() ? this.#renew() : undefined));
     this.lost.throwIfAborted();
@@ -59,11 +62,11 @@ export class RefLease implements Lease {
   async #renew(): Promise<void> {
     if (this.#released) return;
     const { claim, clock, ref } = this.options;
-    const at = clock.now();
-    const result = await this.#replace({ ...claim, at });
+    const age = stopwatch(clock);
+    const result = await this.#replace({ ...claim, at: clock.wallTime() });
     if (result.kind === "refused") throw new UserError(result.why, result.next);
     if (result.kind === "done") {
-      this.#renewedAt = at;
+      this.#sinceRenewal = age;
     } else {
       clearInterval(this.#timer);
       this.#loss.abort(new LeaseLost(`Another runner has taken over ${ref}.`));

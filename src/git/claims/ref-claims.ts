@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { unescape } from "node:querystring";
 import { LRUCache } from "lru-cache";
-import type { Clock } from "../../clock.ts";
+import { type Clock, stopwatch } from "../../clock.ts";
 import { UserError } from "../../errors.ts";
 import type { Claimed, Claims } from "../../model/ports.ts";
 import { isAlive, thisProcess } from "../../process/identity.ts";
@@ -65,7 +65,7 @@ export class RefClaims implements Claims {
   }
 
   /** Releases what dead runners left, and withdraws this clone's progress on tasks that it has since finished. */
-  async sweep(): Promise<void> {
+  async sweep(): Promise<{ othersHold: boolean }> {
     const { store } = this.context;
     const tidy = async ([ref, stored]: [string, StoredClaim]): Promise<void> => {
       const { kind, name, state } = this.#describe(ref, stored);
@@ -76,7 +76,10 @@ export class RefClaims implements Claims {
       const claimed = await this.#claim(ref, kind === "task" ? name : undefined);
       if (claimed.kind === "held") await claimed.lease.release();
     };
-    await Promise.all([...(await this.#claims.list(PREFIX))].map(tidy));
+    const claims = [...(await this.#claims.list(PREFIX))];
+    const othersHold = claims.some(([, stored]) => this.#stateOf(stored) === "held");
+    await Promise.all(claims.map(tidy));
+    return { othersHold };
   }
 
   async #claim(ref: string, key: string | undefined): Promise<Claimed> {
@@ -99,6 +102,7 @@ export class RefClaims implements Claims {
 
       // The new claim keeps the old one's progress, in case this runner dies before it has imported that.
       const claim = { ...this.#newClaim(), owner: this.#self, cargo: found?.claim?.cargo };
+      const age = stopwatch(this.context.clock);
       const result = await this.#claims.swap(ref, claim, found);
       if (result.kind === "refused") {
         throw new UserError(result.why, `Ralph claims its tasks under ${PREFIX}, so let this account push there.`);
@@ -111,6 +115,7 @@ export class RefClaims implements Claims {
         ref,
         claim,
         stored: result.stored,
+        age,
         writeRelease: (replace) => this.#writeRelease(key, replace),
         onEnd: (last) => {
           this.#lastSeen.set(ref, last);
@@ -133,14 +138,13 @@ export class RefClaims implements Claims {
 
   /** Each claim has its own id, since git reports success for a push of the commit that the ref already holds. */
   #newClaim(): Claim {
-    return { version: 1, id: `${this.#runnerId}.${++this.#claimsMade}`, at: this.context.clock.now() };
+    return { version: 1, id: `${this.#runnerId}.${++this.#claimsMade}`, at: this.context.clock.wallTime() };
   }
 
   #stateOf({ claim, seenAt }: StoredClaim): ClaimState {
-    const now = this.context.clock.now();
     const failedToRelease = claim?.id.startsWith(this.#runnerId);
     const alive = failedToRelease ? false : claim?.owner && isAlive(claim.owner);
-    return claimState({ claim, alive, now, unchangedMs: now - seenAt });
+    return claimState({ claim, alive, unchangedMs: this.context.clock.now() - seenAt });
   }
 
   #describe(ref: string, stored: StoredClaim): ListedClaim {

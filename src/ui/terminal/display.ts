@@ -27,7 +27,12 @@ export async function openDisplay(
   const live = showLive(stderr, () => {
     // Until the run starts, Ralph may be asking a question on this terminal.
     if (!state.totals.about || state.ended) return undefined;
-    return frame(state, { columns: stderr.columns || 80, rows: stderr.rows || 24, now: clock.now(), paint }).join("\n");
+    return frame(state, {
+      columns: stderr.columns || 80,
+      rows: stderr.rows || 24,
+      now: Math.max(clock.wallTime(), state.at),
+      paint,
+    }).join("\n");
   });
   return {
     print(lines) {

@@ -93,12 +93,40 @@ test("an expired lease is taken over, and its owner stops and leaves the new cla
   expect([lease.lost.aborted, claimRefs()]).toEqual([true, taken]);
 });
 
+test.each([3_600_000, -3_600_000])("a claim stands when the wall time jumps by %i ms", async (jump) => {
+  const { runner, clock } = backlog();
+  const [watching, arriving] = [runner().claims, runner().claims];
+  await held(runner().claims.task(KEY));
+  await watching.task(KEY);
+  clock.jump = jump;
+  for (const claims of [watching, arriving]) expect(await claims.task(KEY)).toMatchObject({ kind: "taken" });
+});
+
+test("a runner that slept renews its claim before it writes", async () => {
+  const { runner, clock, claimRefs } = backlog();
+  const lease = await held(runner().claims.task(KEY));
+  const before = claimRefs();
+  clock.jump = LEASE_MS;
+  await lease.confirm();
+  expect(claimRefs()).not.toBe(before);
+});
+
+test("a later sweep releases a claim that has not changed since the first", async () => {
+  const { runner, clock, claimRefs } = backlog();
+  await held(runner().claims.task(KEY));
+  const { claims } = runner();
+  expect(await claims.sweep()).toEqual({ othersHold: true });
+  clock.time += LEASE_MS + 1;
+  await claims.sweep();
+  expect(claimRefs()).toBe("");
+});
+
 test("the claims of a killed runner on this machine are free at once", async () => {
-  const { runner, author, clock } = backlog();
+  const { runner, author } = backlog();
   const run = startScript(`
     const [{ Git }, { LocalRefs }, { RefClaims }] = await Promise.all(["git/git", "git/local-refs", "git/claims/ref-claims"].map(load));
     const git = new Git(${JSON.stringify(author)});
-    const claims = new RefClaims({ git, refs: new LocalRefs(git), clock: { now: () => ${clock.now()} } });
+    const claims = new RefClaims({ git, refs: new LocalRefs(git), clock: { now: Date.now, wallTime: Date.now } });
     await Promise.all([claims.task("${KEY}"), claims.target("main")]);
     console.log(process.pid);
     setInterval(() => {}, 1000);`);

@@ -20,6 +20,10 @@ export class FakeClock implements Clock {
     return this.#now;
   }
 
+  wallTime() {
+    return this.#now;
+  }
+
   async sleep(ms: number) {
     this.sleeps.push(ms);
     this.#now += ms;

@@ -16,7 +16,9 @@ let skippedMs = 0;
 /** The times at which the sleeps under way end. */
 const sleeps = new Set();
 
-systemClock.now = () => Date.now() + skippedMs;
+const real = { ...systemClock };
+systemClock.now = () => real.now() + skippedMs;
+systemClock.wallTime = () => real.wallTime() + skippedMs;
 
 systemClock.sleep = async (ms, signal) => {
   const current = { until: systemClock.now() + ms };

@@ -1,11 +1,12 @@
 import { BOT_TIMEOUT } from "../../../model/policy.ts";
 import { shortCommit } from "../../../text/units.ts";
 import { outOfAttempts } from "../attempt-limits.ts";
-import type { Rule } from "../situation.ts";
+import { type Rule, timeSince } from "../situation.ts";
 import { standingApproval, wasReadByAgent, wasReviewed } from "../verdicts.ts";
 
 /** The head commit is approved. */
-export const reviewed: Rule = ({ task, progress, botAvailable, now }, change, policy) => {
+export const reviewed: Rule = (situation, change, policy) => {
+  const { task, progress, botAvailable } = situation;
   const trustBot = policy.review !== "comments";
   if (policy.review === "none" || standingApproval(change, { trustBot })) return undefined;
   const isRepeat = wasReviewed(change);
@@ -14,7 +15,8 @@ export const reviewed: Rule = ({ task, progress, botAvailable, now }, change, po
   if (trustBot && !isRepeat && wasReadByAgent(change, task.revision)) {
     const asked = progress.botAsked?.head === change.head ? progress.botAsked.at : undefined;
     if (asked === undefined && botAvailable) return { kind: "ask-bot", change, why };
-    if (asked !== undefined && now - asked < BOT_TIMEOUT) return { kind: "wait", why: "Waiting for Copilot's review." };
+    if (asked !== undefined && timeSince(asked, situation) < BOT_TIMEOUT)
+      return { kind: "wait", why: "Waiting for Copilot's review." };
   }
   return outOfAttempts("review", progress) ?? { kind: "review", change, why };
 };

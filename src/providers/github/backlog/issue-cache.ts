@@ -9,6 +9,7 @@ import type { Pull, TargetBranch } from "../read/types.ts";
 import { admittingLabels } from "../trust/admission.ts";
 import type { AssessedIssue, IssueAssessor } from "./issue-to-task.ts";
 import { covers, listingLabel, otherFeature, type IssueScope } from "./scope.ts";
+import { stopwatch } from "../../../clock.ts";
 
 /** Whether one of Ralph's writes is visible in an issue as it was read. */
 export type ShowsWrite = (entry: AssessedIssue) => boolean;
@@ -158,9 +159,9 @@ export class IssueCache {
   async #withoutDelay<T>(read: () => Promise<T>): Promise<T> {
     const { clock } = this.connection.options;
     for (let tries = 1; ; tries++) {
-      const startedAt = clock.now();
+      const elapsed = stopwatch(clock);
       const result = await read();
-      if (clock.now() - startedAt < DELAYED_MS || tries === DELAYED_TRIES) return result;
+      if (elapsed() < DELAYED_MS || tries === DELAYED_TRIES) return result;
     }
   }
 

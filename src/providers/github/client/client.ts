@@ -6,6 +6,7 @@ import type { Operation } from "../graphql/operation.ts";
 import { BrokenReply, classify } from "./faults.ts";
 import { WriteThrottle } from "./write-throttle.ts";
 import { RetryPolicy, type ClientOptions } from "./retry.ts";
+import { stopwatch } from "../../../clock.ts";
 
 const TIMEOUT_MS = 60_000;
 /** A write that has waited this long checks again whether it is still wanted. */
@@ -109,7 +110,7 @@ export class Client {
    */
   write<T>(send: (api: Api) => Promise<T>, settled?: () => Promise<T | undefined>): Promise<T> {
     const { clock, emit, signal } = this.options;
-    const decided = clock.now();
+    const sinceDecided = stopwatch(clock);
     let showsBy: number | undefined;
     const outcomeOf = async (ask: () => Promise<T | undefined>): Promise<T | undefined> => {
       const leftMs = (showsBy ?? 0) - clock.now();
@@ -124,13 +125,13 @@ export class Client {
           emit({ type: "notice", level: waitMs > STALE_MS ? "info" : "debug", text });
           await clock.sleep(waitMs, signal);
         }
-        const inDoubt = showsBy !== undefined || clock.now() - decided > STALE_MS;
+        const inDoubt = showsBy !== undefined || sinceDecided() > STALE_MS;
         const outcome = settled && inDoubt ? await outcomeOf(settled) : undefined;
         if (outcome !== undefined) return outcome;
         try {
           return await this.#attempt(send);
         } catch (error) {
-          showsBy = clock.now() + (classify(error, clock.now()).kind === "outage" ? SHOWS_MS : 0);
+          showsBy = clock.now() + (classify(error, clock.wallTime()).kind === "outage" ? SHOWS_MS : 0);
           throw error;
         } finally {
           this.#throttle.record(clock.now());

@@ -64,7 +64,7 @@ export class RetryPolicy {
 
     return retry(afterPause, { clock, signal }, (error, failures) => {
       signal.throwIfAborted();
-      const fault = classify(error, clock.now());
+      const fault = classify(error, clock.wallTime());
       if (fault.kind === "final") throw fault.error;
       if (fault.kind === "outage") return afterOutage(fault.why, failures);
       pauseAllRequests(fault.waitMs);

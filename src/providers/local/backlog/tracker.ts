@@ -51,7 +51,7 @@ export class LocalTracker implements Tracker {
     const id = stored?.plan.id ?? nextId(all);
     const path = stored?.path ?? join(folder, `${id}-${prd.slug}.md`);
     if (!stored || !isSaved(change, stored)) {
-      const text = (await readOwnDocument(root, path)) ?? blankPrd(id, prd.slug, dateOf(this.clock.now()));
+      const text = (await readOwnDocument(root, path)) ?? blankPrd(id, prd.slug, dateOf(this.clock.wallTime()));
       const idOf = (slug: string): string => all.find((other) => slugOf(other) === slug)?.plan.id ?? slug;
       await writeDocument(root, path, withChange(text, change, idOf));
     }
