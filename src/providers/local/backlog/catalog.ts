@@ -71,9 +71,10 @@ export function buildCatalog(location: Location, contents: ReadonlyMap<string, F
     return addTasks(parent);
   }
 
-  for (const [path, { file, problem }] of files.filter(([path]) => roleOf(location, path) === "work")) {
+  for (const [path, content] of files.filter(([path]) => roleOf(location, path) === "work")) {
+    const { file, problem } = content;
     if (problem) catalog.unread.push(problem);
-    else if (!file?.plans.some(({ items }) => items.length > 0)) catalog.problems.push(noTasks(location, path, file));
+    else if (!file?.plans.some(({ items }) => items.length > 0)) catalog.problems.push(noTasks(location, path, content));
     if (file) catalog.unread.push(...file.plans.flatMap((plan) => add(path, file, plan, catalog.plans)));
   }
   for (const [path, { file }] of files.filter(([path]) => roleOf(location, path) === "related")) {
@@ -84,9 +85,15 @@ export function buildCatalog(location: Location, contents: ReadonlyMap<string, F
 }
 
 /** In a folder, such a file may be notes or a draft. It is fatal if active, because it would look finished. */
-function noTasks(location: Location, path: string, file: TaskFile | undefined): FileProblem {
-  const fatal = path === location.file || (file?.plans.some(({ status }) => status === "active") ?? false);
-  const fix = "Ralph reads PRDs with `tasks` in their front matter, prd.json files, and checklists of `- [ ]` lines.";
+function noTasks(location: Location, path: string, { file, otherFormat }: FileContent): FileProblem {
+  const skipped = file?.plans[0]?.skipped?.[0];
+  const fatal = path === location.file || (!skipped && (file?.plans.some(({ status }) => status === "active") ?? false));
+  if (otherFormat) return { path, text: `This is ${otherFormat.name}, which Ralph does not read.`, fix: otherFormat.fix, fatal };
+  if (skipped) {
+    const fix = `Give it tasks, or have the whole file done as one job: ralph run ${path}`;
+    return { path, line: skipped.line, text: `No task was found in this file, only boxes ${skipped.why}.`, fix, fatal };
+  }
+  const fix = "Ralph reads PRDs with `tasks` in their front matter, JSON lists of tasks, and checklists of `- [ ]` lines.";
   return { path, line: 1, text: "No task was found in this file.", fix, fatal };
 }
 
@@ -101,7 +108,7 @@ function addTasks(parent: CatalogPlan): FileProblem[] {
     else tasks.push({ key: keyFor(parent, item), name: `${name}/${item.id}`, item, parent, dependencies: [] });
     lines.set(fold(item.id), line ?? item.line);
   }
-  tasks.sort((a, b) => a.item.priority - b.item.priority);
+  tasks.sort((a, b) => (a.item.phase ?? 0) - (b.item.phase ?? 0) || a.item.priority - b.item.priority);
   return problems;
 }
 

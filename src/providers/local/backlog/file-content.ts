@@ -6,6 +6,7 @@ import { UserError } from "../../../errors.ts";
 import { ifMissing } from "../../../files.ts";
 import type { Git } from "../../../git/git.ts";
 import type { Commit } from "../../../model/task.ts";
+import { type OtherFormat, otherFormat } from "../formats/other-formats.ts";
 import { MalformedFile } from "../formats/plan.ts";
 import { parseTaskFile, type TaskFile } from "../formats/task-file.ts";
 import type { FileProblem } from "./catalog.ts";
@@ -13,10 +14,12 @@ import type { FileProblem } from "./catalog.ts";
 const KILOBYTES = 1000;
 const SIZE_LIMIT = KILOBYTES * 1000;
 
-/** Both are missing for a file that is gone, or that is no task file. */
+/** Empty for a file that is gone, or that is no task file. */
 export interface FileContent {
   file?: TaskFile;
   problem?: FileProblem;
+  /** Set for a task file of a kind that Ralph does not read. */
+  otherFormat?: OtherFormat;
 }
 
 export interface Blob {
@@ -72,7 +75,8 @@ export function inFile<T>(path: string, read: () => T): T {
 
 function interpret(path: string, text: string): FileContent {
   try {
-    return { file: parseTaskFile(text) };
+    const file = parseTaskFile(text);
+    return file ? { file } : { otherFormat: otherFormat(text.replace(/^\uFEFF/, "")) };
   } catch (error) {
     if (!(error instanceof MalformedFile)) throw error;
     return { problem: { path, line: error.line, text: error.message, fix: error.fix, fatal: true } };

@@ -13,11 +13,11 @@ export interface LocalHoldFacts {
 }
 
 /** Where a file cannot say `blocked`, an escalation holds the task until this fingerprint changes. */
-export const textFingerprint = ({ item }: CatalogTask): string => fingerprint(item.title, item.body);
+export const textFingerprint = ({ item }: CatalogTask): string => fingerprint(item.fullTitle ?? item.title, item.body);
 
 /** Why the task's file leaves it out of every run, if it does. */
 export function exclusionOf(
-  { name, item, parent }: CatalogTask,
+  { item, parent }: CatalogTask,
   place = (line?: number): string => placeOf({ path: parent.path, line }),
 ): Required<Extract<Hold, { kind: "ignored" }>> | undefined {
   const { status } = parent.plan;
@@ -27,11 +27,8 @@ export function exclusionOf(
     return { kind: "ignored", why, next: `${step} in ${place()} to have it worked on.` };
   }
   if (item.status === "parked") {
-    const step =
-      parent.file.format === "checklist"
-        ? "Give it an empty box, outside any optional section,"
-        : "Set its status to todo";
-    return { kind: "ignored", why: `${name} is parked.`, next: `${step} in ${place(item.line)} to have it worked on.` };
+    const { why = "It is parked.", remedy = "Set its status to todo" } = item.cause ?? {};
+    return { kind: "ignored", why, next: `${remedy} in ${place(item.line)} to have it worked on.` };
   }
   return undefined;
 }
@@ -43,6 +40,7 @@ export function holdOn(task: CatalogTask, { record, doneOn, featureBranch }: Loc
   const retry = `run the same command with \`--task ${/^[\w./-]+$/.test(task.name) ? task.name : task.key}\``;
   const exclusion = exclusionOf(task, place);
   if (exclusion) return exclusion;
+  if (item.cause) return { kind: "person", why: item.cause.why, next: `${item.cause.remedy} in ${place(item.line)}.` };
   if (item.status === "blocked") {
     const step = `Set its status back to todo in ${place(item.line)}`;
     if (!record.escalation) return { kind: "person", why: "It is marked as blocked.", next: `${step}.` };

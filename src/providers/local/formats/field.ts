@@ -1,6 +1,9 @@
 /** YAML and JSON as one tree that knows where each value is written, so that one value can be read or replaced. */
 import type { Edit } from "jsonc-parser";
-import { type DependencyId, MalformedFile } from "./plan.ts";
+import { MalformedFile } from "./plan.ts";
+
+/** Real files nest a few levels deep. Far deeper ones would overflow the stack. */
+export const DEPTH_LIMIT = 100;
 
 export type Field = { line: number } & (
   | { kind: "scalar"; text: string }
@@ -31,6 +34,14 @@ export class Fields {
     return this.#map.line;
   }
 
+  get entries(): readonly [name: string, value: Field][] {
+    return this.#map.entries;
+  }
+
+  lineOf(name: string): number {
+    return this.get(name)?.line ?? this.line;
+  }
+
   get(...names: string[]): Field | undefined {
     return this.#entry(names)?.[1];
   }
@@ -39,6 +50,12 @@ export class Fields {
   text(...names: string[]): string {
     const field = this.get(...names);
     return field ? scalar(field, names.join(" or ")) : "";
+  }
+
+  /** Like `text`, but "" for a list or a map. */
+  scalar(name: string): string {
+    const field = this.get(name);
+    return field?.kind === "scalar" ? field.text.trim() : "";
   }
 
   required(what: string, ...names: string[]): string {
@@ -54,15 +71,6 @@ export class Fields {
     return field.kind === "list" ? field.items : [field];
   }
 
-  dependencies(...names: string[]): DependencyId[] {
-    return this.list(...names).flatMap((field) =>
-      scalar(field, "a dependency")
-        .split(",")
-        .map((id) => ({ id: id.trim(), line: field.line }))
-        .filter(({ id }) => id && id.toLowerCase() !== "none"),
-    );
-  }
-
   /** The meaning of a field that holds one of a few words. Undefined if it is missing or empty. */
   word<Meaning>(name: string, meanings: Record<string, Meaning>): Meaning | undefined {
     const text = this.text(name);
@@ -70,7 +78,7 @@ export class Fields {
     const found = Object.entries(meanings).find(([word]) => normalKey(word) === normalKey(text));
     if (found) return found[1];
     const fix = `Use one of: ${Object.keys(meanings).join(", ")}.`;
-    throw new MalformedFile(this.get(name)?.line ?? this.line, `"${text}" is not a known value for ${name}.`, fix);
+    throw new MalformedFile(this.lineOf(name), `"${text}" is not a known value for ${name}.`, fix);
   }
 
   /** Every field but these, as Markdown, so that nothing its author wrote is kept from the agent. */

@@ -1,70 +1,109 @@
 import MarkdownIt from "markdown-it";
+import { Lines } from "./lines.ts";
+import { tooDeep } from "./plan.ts";
+import { statusOfWord } from "./status-words.ts";
 
-/** Lines count from 1, and `end` is the first line after it. */
-export interface Heading {
-  level: number;
-  text: string;
+/** Lines count from 1, and `end` is the first line after the range. */
+export interface LineRange {
   line: number;
   end: number;
 }
 
-export interface Box {
-  ticked: boolean;
-  /** `[-]`, which some write for "cancelled" and some for "begun". */
-  struck: boolean;
+export interface Heading extends LineRange {
+  level: number;
+  /** Without its box. */
+  text: string;
+  box?: Box;
+}
+
+export interface Box extends LineRange {
+  /** What stands between the brackets, and where in the file that starts. */
+  mark: string;
+  offset: number;
+  /** Kiro writes `[ ]*` for an optional task. */
+  starred: boolean;
   /** Its first paragraph. */
   text: string;
-  line: number;
-  end: number;
-  /** It is inside another box's list item. */
-  nested: boolean;
+  /** Its number, in a numbered list. */
+  listNumber?: string;
+  /** The box in whose list item it is nested. */
+  parent?: Box;
+}
+
+export interface MarkdownScan {
+  headings: Heading[];
+  /** The boxes that start a list item. */
+  boxes: Box[];
+  /** The lines of the top-level list items that have no box. */
+  plainItems: number[];
+  /** The lines of the empty boxes in tables and paragraphs. */
+  strayBoxes: number[];
 }
 
 /** People also write `[~]`, `[/]` and the like, for a task that is begun. */
-const BOX = /^\[( {0,3}[xX]? {0,3}|[-~/>!?✓✔✅]\uFE0F?)\](?![([:])\s*(\S[^]*)/u;
-const TICK = /[x✓✔✅]/iu;
+const MARK = String.raw` {0,3}[xX]? {0,3}|[-~/>!?]|\p{Extended_Pictographic}\uFE0F?|✓`;
+const KNOWN_MARK = new RegExp(`^(${MARK})$`, "u");
+const BOX = /^\[([^[\]\n]{0,15})\](?![([:])( ?\\?\*(?=[\s\d]))?\s*(\S[^]*)/u;
+const HEADING_BOX = new RegExp(String.raw`(?<=^|[\s*])\[(?!\])(${MARK})\](?=\s|$)`, "u");
+const NESTING_LIMIT = 100;
 
 const markdown = new MarkdownIt({ html: true }).disable("inline");
 
+export const contains = (outer: LineRange, line: number): boolean => outer.line <= line && line < outer.end;
+
 /** The headings and task boxes that a reader sees: none from code blocks, comments or quotations. */
-export function scanMarkdown(text: string): { headings: Heading[]; boxes: Box[] } {
+export function scanMarkdown(written: string): MarkdownScan {
   // Text that is copied from a web page has no-break spaces where its writer sees plain ones.
-  const tokens = markdown.parse(text.replaceAll("\u00a0", " "), {});
-  const headings: Heading[] = [];
-  const boxes: Box[] = [];
-  const unclosed: Heading[] = [];
+  const text = written.replaceAll("\u00a0", " ");
+  const tokens = markdown.parse(text, {});
+  const lines = new Lines(text);
+  const offsetOf = (mark: string, line: number): number => text.indexOf(`[${mark}]`, lines.start(line)) + 1;
+  const scan: MarkdownScan = { headings: [], boxes: [], plainItems: [], strayBoxes: [] };
+  const openHeadings: Heading[] = [];
+  const openBoxes: Box[] = [];
   let quoted = 0;
-  let outerEnd = 0;
-  for (const [index, { type, tag, map, level, nesting }] of tokens.entries()) {
+  let line = 1;
+  for (const [index, { type, tag, map, level, nesting, info, content }] of tokens.entries()) {
+    line = map ? map[0] + 1 : line;
+    // Beyond its limit, markdown-it drops text without a word.
+    if (level >= NESTING_LIMIT - 1) throw tooDeep(line);
     if (tag === "blockquote") quoted += nesting;
-    if (!map || quoted > 0) continue;
-    const line = map[0] + 1;
+    if (quoted > 0) continue;
+
     if (type === "heading_open" && level === 0) {
-      const heading = { level: Number(tag.slice(1)), text: tokens[index + 1]?.content ?? "", line, end: Infinity };
-      for (const outer of unclosed.splice(0)) {
-        if (outer.level < heading.level) unclosed.push(outer);
-        else outer.end = line;
+      const words = tokens[index + 1]?.content ?? "";
+      const mark = HEADING_BOX.exec(words)?.[1];
+      const heading: Heading = { level: Number(tag.slice(1)), text: words, line, end: Infinity };
+      if (mark) {
+        heading.text = words.replace(HEADING_BOX, "").trim();
+        heading.box = { mark, offset: offsetOf(mark, line), starred: false, text: heading.text, line, end: line + 1 };
       }
-      unclosed.push(heading);
-      headings.push(heading);
+      while ((openHeadings.at(-1)?.level ?? 0) >= heading.level) Object.assign(openHeadings.pop() ?? {}, { end: line });
+      openHeadings.push(heading);
+      scan.headings.push(heading);
+    } else if (type === "list_item_open" && map && tokens[index + 1]?.type === "paragraph_open") {
+      const paragraph = tokens[index + 2];
+      const start = (paragraph?.map?.[0] ?? 0) + 1;
+      const [, mark, star, words = ""] = BOX.exec(paragraph?.content ?? "") ?? [];
+      if (mark === undefined || !isMark(mark, scan.boxes.at(-1)?.end === line)) {
+        if (level === 1) scan.plainItems.push(line);
+        continue;
+      }
+      while (openBoxes.length > 0 && (openBoxes.at(-1)?.end ?? 0) <= line) openBoxes.pop();
+      const place = { line: start, end: map[1] + 1, offset: offsetOf(mark, start), parent: openBoxes.at(-1) };
+      const box = { ...place, mark, starred: star !== undefined, text: words, listNumber: info || undefined };
+      openBoxes.push(box);
+      scan.boxes.push(box);
+    } else if (type === "inline" && (tokens[index - 1]?.tag === "td" || (level === 1 && tokens[index - 1]?.tag === "p"))) {
+      if (/^(- )?(\[ \]|☐)/m.test(content)) scan.strayBoxes.push(line);
     }
-    const paragraph = type === "list_item_open" && tokens[index + 1]?.type === "paragraph_open" && tokens[index + 2];
-    const box = paragraph && BOX.exec(paragraph.content);
-    if (!box) continue;
-    const [, mark = "", words = ""] = box;
-    const end = map[1] + 1;
-    boxes.push({
-      ticked: TICK.test(mark),
-      struck: mark === "-",
-      text: words,
-      line: (paragraph.map?.[0] ?? 0) + 1,
-      end,
-      nested: line < outerEnd,
-    });
-    outerEnd = Math.max(outerEnd, end);
   }
-  return { headings, boxes };
+  return scan;
 }
+
+/** Any one letter or sign counts right after another box. Elsewhere it may be a tag, as in `- [P] means parallel`. */
+const isMark = (mark: string, followsBox: boolean): boolean =>
+  KNOWN_MARK.test(mark) || statusOfWord(mark) !== undefined || (followsBox && /^\D$/u.test(mark));
 
 /**
  * The front matter with its opening line, which YAML reads as the start of a document, and the text with the front

@@ -1,7 +1,7 @@
 /** The shape that every kind of task file is read into. */
 import type { Edit } from "jsonc-parser";
 
-export type FileFormat = "prd" | "stories" | "features" | "checklist";
+export type FileFormat = "prd" | "stories" | "features" | "task-master" | "checklist" | "spec-kit" | "kiro" | "openspec";
 export type ItemStatus = "todo" | "done" | "blocked" | "parked";
 /** The statuses that Ralph writes. */
 export type WrittenStatus = Exclude<ItemStatus, "parked">;
@@ -13,15 +13,29 @@ export interface DependencyId {
   line: number;
 }
 
+export interface ItemState {
+  status: ItemStatus;
+  /** What parks or blocks the task, where that is not simply its status field. `remedy` starts a sentence. */
+  cause?: { why: string; remedy: string };
+}
+
+export const parked = (why: string, remedy: string): ItemState => ({ status: "parked", cause: { why, remedy } });
+export const blocked = (why: string, remedy: string): ItemState => ({ status: "blocked", cause: { why, remedy } });
+
 /** A task as its file has it. */
-export interface PlanItem {
+export interface PlanItem extends ItemState {
   id: string;
   /** Tells the item from the plan's others even after the file is rearranged. The task's key is derived from it. */
   identity: string;
   line: number;
   title: string;
+  /** The title with the id and the tags that it starts with in the file. */
+  fullTitle?: string;
   body: string;
-  status: ItemStatus;
+  /** The phase or the group that it is in, for the agent. */
+  partOf?: string;
+  /** Tasks are ordered by phase, and then by priority. */
+  phase?: number;
   /** Lower comes first. */
   priority: number;
   dependsOn: DependencyId[];
@@ -45,6 +59,21 @@ export interface Plan {
   tags: string[];
   dependsOn: DependencyId[];
   items: PlanItem[];
+  skipped?: Skipped[];
+  /** A run takes it only if `--label` or `--task` names it, as with Task Master's tags besides `master`. */
+  onlyByName?: boolean;
+}
+
+/** Something that looks like a task and is not read as one. It is counted as in "3 boxes outside any list". */
+export interface Skipped {
+  line: number;
+  what: string;
+  why: string;
+}
+
+export interface FileContents {
+  format: FileFormat;
+  plans: Plan[];
 }
 
 /** What is wrong with a file's text. Whoever read the file adds its path. */
@@ -56,4 +85,17 @@ export class MalformedFile extends Error {
   ) {
     super(problem);
   }
+}
+
+export const tooDeep = (line: number): MalformedFile =>
+  new MalformedFile(line, "The file is nested too deeply to be a task file.", "Flatten it, or name another file.");
+
+/** Makes names unique: the second `a` becomes `a 2`. */
+export function numberRepeats(names: readonly string[]): string[] {
+  const seen = new Map<string, number>();
+  return names.map((name) => {
+    const times = (seen.get(name) ?? 0) + 1;
+    seen.set(name, times);
+    return times > 1 ? `${name} ${times}` : name;
+  });
 }

@@ -1,9 +1,11 @@
-import { readItems } from "./task-fields.ts";
+import { readItems, tasksIn } from "./task-fields.ts";
 import { Fields, scalar } from "./field.ts";
+import { dependenciesIn, holdInFields } from "./field-relations.ts";
+import { EVERY_INVISIBLE, refuseInvisible } from "./invisible.ts";
 import { withoutHistory } from "./history.ts";
 import { splitFrontMatter } from "./markdown.ts";
 import { Lines } from "./lines.ts";
-import { MalformedFile, type Plan, type PlanStatus } from "./plan.ts";
+import { MalformedFile, type FileContents, type Plan, type PlanStatus } from "./plan.ts";
 import { readYaml } from "./yaml.ts";
 
 const STATUS: Record<string, PlanStatus> = { draft: "draft", active: "active", done: "done", parked: "parked" };
@@ -14,28 +16,34 @@ const BOOKKEEPING = ["id", "title", "status", "label", "owner", "created", "upda
 /** The fields of a Markdown PRD. Undefined if the text is none. */
 export function frontMatter(text: string): Fields | undefined {
   const { yaml } = splitFrontMatter(text);
-  if (yaml !== undefined) return PRD_FIELD.test(yaml) ? new Fields(readYaml(yaml), "The front matter") : undefined;
+  if (yaml !== undefined && PRD_FIELD.test(yaml)) return new Fields(readYaml(yaml), "The front matter");
+  const withoutInvisible = splitFrontMatter(text.replace(EVERY_INVISIBLE, "")).yaml;
+  if (PRD_FIELD.test(withoutInvisible ?? "")) refuseInvisible(text);
+  if (yaml !== undefined) return undefined;
   if (!/^\s*---/.test(text) || !PRD_FIELD.test(text)) return undefined;
   const line = new Lines(text).at(text.indexOf("---"));
   throw new MalformedFile(line, "The front matter that starts here never ends.", "End it with a line of just ---.");
 }
 
-export function readPrd(text: string): Plan[] | undefined {
+export function readPrd(text: string): FileContents | undefined {
   const prd = frontMatter(text);
   if (!prd) return undefined;
   const id = prd.required("This PRD", "id");
   const tags = prd.list("tags").filter(({ kind }) => kind === "scalar");
-  return [
-    {
-      id,
-      line: prd.get("id")?.line ?? prd.line,
-      title: prd.text("title") || id,
-      body: `${withoutHistory(text)}\n\n${prd.describeExcept(...BOOKKEEPING)}`.trim(),
-      status: prd.word("status", STATUS) ?? "draft",
-      label: prd.text("label"),
-      tags: tags.map((tag) => scalar(tag, "a tag")),
-      dependsOn: prd.dependencies("depends_on"),
-      items: readItems(prd.list("tasks"), "status"),
-    },
-  ];
+  const { dependsOn, hold } = dependenciesIn(prd);
+  const held = holdInFields(undefined, [prd]) ?? hold;
+  const status = prd.word("status", STATUS) ?? "draft";
+  const items = readItems(tasksIn(prd.list("tasks")), "status", { needsIds: true });
+  const plan: Plan = {
+    id,
+    line: prd.lineOf("id"),
+    title: prd.text("title") || id,
+    body: `${withoutHistory(text)}\n\n${prd.describeExcept(...BOOKKEEPING)}`.trim(),
+    status,
+    label: prd.text("label"),
+    tags: tags.map((tag) => scalar(tag, "a tag")),
+    dependsOn,
+    items: items.map((item) => (held && status === "active" && item.status === "todo" ? { ...item, ...held } : item)),
+  };
+  return { format: "prd", plans: [plan] };
 }

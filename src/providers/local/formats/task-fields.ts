@@ -1,83 +1,112 @@
-/** A task that is written as fields, which is much the same in a PRD's front matter and in either kind of prd.json. */
-import { type Field, Fields } from "./field.ts";
-import { type PlanItem, type ItemStatus, MalformedFile } from "./plan.ts";
+/** Tasks that are written as fields, which are much the same in a PRD's front matter and in every JSON format. */
 import { fold } from "../../../text/names.ts";
+import { type Field, Fields } from "./field.ts";
+import { holdInFields, relationsOf } from "./field-relations.ts";
+import { type ItemState, type ItemStatus, MalformedFile, numberRepeats, type PlanItem } from "./plan.ts";
+import { statusOfWord } from "./status-words.ts";
 
 export const FLAG: Record<string, boolean> = { true: true, false: false, yes: true, no: false, 1: true, 0: false };
 
-const STATUS: Record<string, ItemStatus> = {
-  todo: "todo",
-  "in-progress": "todo",
-  done: "done",
-  blocked: "blocked",
-  parked: "parked",
-  open: "todo",
-  pending: "todo",
-  ready: "todo",
-  "not-started": "todo",
-  failed: "todo",
-  complete: "done",
-  completed: "done",
-  passed: "done",
-  closed: "done",
-  skipped: "parked",
-  deferred: "parked",
-  cancelled: "parked",
-};
+const PRIORITIES = ["critical|highest|urgent|blocker", "high|must", "medium|normal|should", "low|could|nice", "lowest"];
+const STATUS_FIELDS = ["status", "state"];
+// prettier-ignore
+export const DONE_FIELDS = [
+  "passes", "completed", ...STATUS_FIELDS, "done", "complete", "passed", "passing", "pass", "implemented", "finished",
+  "isDone", "isComplete", "isCompleted",
+];
+const TITLES = ["title", "name", "description", "task", "story", "feature", "summary", "subject", "content"];
+/** The agent is told every other field. */
+const NOT_IN_BODY = ["id", "title", "name", "priority", "specFile", "passes", "completed", "status", "depends_on", "dependencies"];
 
-const PRIORITY: Record<string, number> = { critical: 0, high: 1, medium: 2, low: 3 };
-const DONE_FLAGS = ["passes", "completed", "status"] as const;
-const DEPENDENCIES = ["depends_on", "dependencies"];
-const READ = ["id", "title", "name", "priority", "specFile", ...DONE_FLAGS, ...DEPENDENCIES];
-
-type DoneFlag = (typeof DONE_FLAGS)[number];
-
-/** An entry with no done flag gets the one that its siblings have, or else `usual`. */
-export function readItems(list: Field[], usual: DoneFlag): PlanItem[] {
-  const entries = list.map((field) => new Fields(field, "This task"));
-  // The usual flag first: beside a PRD's `status`, `completed` may well be a date.
-  const flagOf = (entry: Fields): DoneFlag | undefined => [usual, ...DONE_FLAGS].find((name) => entry.get(name));
-  const shared = entries.map(flagOf).find((flag) => flag) ?? usual;
-  const doneWord = entries.find((entry) => entry.word("status", STATUS) === "done")?.text("status") ?? "done";
-  return entries.map((entry) => readItem(entry, flagOf(entry) ?? shared, doneWord.toLowerCase()));
+/** A task's fields, with those of the phases or features that it is nested in, outermost first. */
+export interface NestedTask {
+  fields: Fields;
+  groups: Fields[];
 }
 
-function readItem(entry: Fields, flag: DoneFlag, doneWord: string): PlanItem {
-  const id = entry.required("This task", "id");
-  return {
-    id,
-    identity: fold(id),
-    line: entry.line,
-    title: entry.text("title", "name") || entry.required(`Task ${id}`, "title", "description"),
-    body: entry.describeExcept(...READ),
-    status: statusOf(entry, flag),
-    priority: priorityOf(entry),
-    dependsOn: entry.dependencies(...DEPENDENCIES),
-    specFile: entry.text("specFile") || undefined,
-    mark(status) {
-      if (flag === "status") return [entry.setWord(flag, status === "done" ? doneWord : status)];
-      return status === "done" ? [entry.set(flag, true)] : undefined;
-    },
-  };
+export const tasksIn = (list: readonly Field[], groups: Fields[] = []): NestedTask[] =>
+  list.map((field) => ({ fields: new Fields(field, "This task"), groups }));
+
+/** A task with no done flag gets the one that its siblings have, or else `usualFlag`. */
+export function readItems(tasks: readonly NestedTask[], usualFlag: string, { needsIds = false } = {}): PlanItem[] {
+  const all = tasks.map(({ fields }) => fields);
+  // The usual flag comes first, because beside a PRD's `status`, `completed` may well be a date.
+  const flagOf = (fields: Fields): string | undefined => [usualFlag, ...DONE_FIELDS].find((name) => fields.get(name));
+  const sharedFlag = all.map(flagOf).find(Boolean) ?? usualFlag;
+  const doneWord = all.map((fields) => fields.text("status")).find((word) => statusOfWord(word) === "done") ?? "done";
+  const hasIds = needsIds || all.some((fields) => fields.get("id"));
+  const ids = all.map((fields, index) => (hasIds ? fields.required("This task", "id") : `${index + 1}`));
+  const titles = all.map((fields, index) => titleOf(fields, ids[index]));
+  // A task without an id is known by its title, wherever it moves.
+  const identities = hasIds ? ids.map(fold) : numberRepeats(titles.map(fold));
+  const relations = relationsOf(tasks, ids);
+
+  return tasks.map(({ fields, groups }, index): PlanItem => {
+    const flag = flagOf(fields) ?? sharedFlag;
+    const inherited = flagOf(fields) ? undefined : groups.findLast((group) => flagOf(group));
+    const status = inherited && statusOf(inherited, flagOf(inherited) ?? flag) === "done" ? "done" : statusOf(fields, flag);
+    const { dependsOn, hold } = relations(index, status === "todo");
+    const state: ItemState = status === "todo" ? (holdInFields(fields, groups) ?? hold ?? { status }) : { status };
+    if (!flagOf(fields)) refuseUnknownFlag(fields);
+    return {
+      id: ids[index] ?? "",
+      identity: identities[index] ?? "",
+      line: fields.line,
+      title: titles[index] ?? "",
+      body: fields.describeExcept(...NOT_IN_BODY),
+      partOf: groups.map(describeGroup).join("\n\n"),
+      ...state,
+      priority: priorityOf(fields),
+      dependsOn,
+      specFile: fields.text("specFile") || undefined,
+      mark(status) {
+        if (STATUS_FIELDS.includes(flag)) return [fields.setWord(flag, status === "done" ? doneWord.toLowerCase() : status)];
+        return status === "done" ? [fields.set(flag, true)] : undefined;
+      },
+    };
+  });
 }
 
-function statusOf(entry: Fields, flag: DoneFlag): ItemStatus {
-  const status = entry.word("status", STATUS) ?? "todo";
+const describeGroup = (group: Fields): string =>
+  ["id", "name", "title", "description", "goal"].map((name) => group.scalar(name)).filter(Boolean).join(": ");
+
+const titleOf = (fields: Fields, id = ""): string =>
+  fields.text("title", "name") || TITLES.map((name) => fields.scalar(name)).find(Boolean) || fields.required(`Task ${id}`, "title");
+
+/** A done flag that is false outweighs a `status` of done. */
+function statusOf(fields: Fields, flag: string): ItemStatus {
+  const status = wordIn(fields, "status") ?? "todo";
   if (flag === "status") return status;
-  if (entry.word(flag, FLAG)) return "done";
-  return status === "done" ? "todo" : status;
+  const isDone = FLAG[fields.text(flag).toLowerCase()];
+  if (isDone === undefined && fields.text(flag)) return wordIn(fields, flag) ?? "todo";
+  return isDone ? "done" : status === "done" ? "todo" : status;
 }
 
-/** A task without one comes last. */
-function priorityOf(entry: Fields): number {
-  const text = entry.text("priority");
-  if (!text) return Number.MAX_SAFE_INTEGER;
-  const priority = Number(PRIORITY[text.toLowerCase()] ?? text.replace(/^p(?=\d)/i, ""));
-  if (Number.isFinite(priority)) return priority;
-  const line = entry.get("priority")?.line ?? entry.line;
-  throw new MalformedFile(
-    line,
-    `"${text}" is not a priority.`,
-    "Use a number (lower comes first), high, medium or low.",
-  );
+function wordIn(fields: Fields, name: string): ItemStatus | undefined {
+  const word = fields.text(name);
+  const status = statusOfWord(word);
+  if (status || !word) return status;
+  const fix = STATUS_FIELDS.includes(name) ? "Use todo, in-progress, done, blocked or parked." : "Use true or false.";
+  throw new MalformedFile(fields.lineOf(name), `"${word}" is not a known value for ${name}.`, fix);
+}
+
+/** Without this, a finished task would be done again. */
+function refuseUnknownFlag(fields: Fields): void {
+  const saysDone = (name: string): boolean =>
+    statusOfWord(fields.scalar(name)) === "done" || (fields.scalar(name) === "true" && statusOfWord(name) === "done");
+  const name = fields.entries.map(([other]) => other).find((other) => !TITLES.includes(other) && saysDone(other));
+  if (!name) return;
+  const problem = `The field ${name} seems to say that this task is done, and Ralph does not know it.`;
+  throw new MalformedFile(fields.lineOf(name), problem, "Rename it to status, or to passes if it is true or false.");
+}
+
+/** Reads `2`, `P0-Critical` and `must-have`. A task without a priority comes last. */
+function priorityOf(fields: Fields): number {
+  const text = fields.text("priority");
+  if (!text || statusOfWord(text) === "parked") return Number.MAX_SAFE_INTEGER;
+  const number = /^\W*?p?(-?\d+(\.\d+)?)(?![\da-z])/i.exec(text)?.[1];
+  const rank = PRIORITIES.findIndex((words) => new RegExp(`(?<![a-z])(${words})(?![a-z])`, "i").test(text));
+  if (number !== undefined || rank >= 0) return Number(number ?? rank);
+  const fix = "Use a number (lower comes first), high, medium or low.";
+  throw new MalformedFile(fields.lineOf("priority"), `"${text}" is not a priority.`, fix);
 }

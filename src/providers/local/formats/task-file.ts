@@ -1,25 +1,24 @@
 /** Recognises a task file by its content, and changes it in place. */
 import { applyEdits, type Edit } from "jsonc-parser";
-import { readChecklist } from "./checklist.ts";
+import { readChecklist } from "./checklist/checklist.ts";
 import { readFeatures } from "./features.ts";
 import { Fields } from "./field.ts";
 import { appendHistory, type HistoryEntry } from "./history.ts";
 import { readJson } from "./json.ts";
 import { newlineOf } from "../../../text/parse.ts";
-import type { FileFormat, PlanItem, WrittenStatus, Plan } from "./plan.ts";
+import { lookalikeFormat } from "./other-formats.ts";
+import { type FileContents, type PlanItem, tooDeep, type WrittenStatus } from "./plan.ts";
 import { readPrd } from "./prd.ts";
 import { readStories } from "./stories.ts";
 
-export interface TaskFile {
-  format: FileFormat;
+export interface TaskFile extends FileContents {
   /** Without its byte order mark. Edits count from the start of this. */
   text: string;
-  plans: Plan[];
   /** The whole file after the edits, which get its line endings. */
   edited(edits: readonly Edit[]): string;
 }
 
-const LOOKS_LIKE_JSON = /^\s*(\{|\[\s*\{|\/[/*])/;
+const LOOKS_LIKE_JSON = /^\s*(\{|\[\s*(\{|\/[/*])|\/[/*])/;
 
 /** Undefined if the text is no kind of task file. Throws `Malformed` if it is a broken one. */
 export function parseTaskFile(whole: string): TaskFile | undefined {
@@ -31,13 +30,21 @@ export function parseTaskFile(whole: string): TaskFile | undefined {
     const fitted = edits.map((edit) => ({ ...edit, content: edit.content.replaceAll("\n", newline) }));
     return whole.slice(0, whole.length - written.length) + applyEdits(written, fitted);
   };
-  const as = (format: FileFormat, plans: Plan[] | undefined): TaskFile | undefined =>
-    plans && { format, text, plans, edited };
-  if (!LOOKS_LIKE_JSON.test(text)) return as("prd", readPrd(text)) ?? as("checklist", readChecklist(text));
-  const root = readJson(text);
-  if (root.kind !== "map") return undefined;
-  const fields = new Fields(root, "The file");
-  return as("features", readFeatures(fields)) ?? as("stories", readStories(fields));
+  const contents = readContents(text);
+  return contents && { ...contents, text, edited };
+}
+
+function readContents(text: string): FileContents | undefined {
+  if (lookalikeFormat(text)) return undefined;
+  try {
+    if (!LOOKS_LIKE_JSON.test(text)) return readPrd(text) ?? readChecklist(text);
+    const root = readJson(text);
+    if (root.kind === "scalar") return undefined;
+    return (root.kind === "map" ? readFeatures(new Fields(root, "The file")) : undefined) ?? readStories(root);
+  } catch (error) {
+    // The parsers recurse, so extreme nesting overflows the stack before Ralph's own limit is checked.
+    throw error instanceof RangeError ? tooDeep(1) : error;
+  }
 }
 
 /** The whole file with the item's new status and, in a PRD, its History. Undefined if it cannot hold that status. */

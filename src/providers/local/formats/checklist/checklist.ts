@@ -1,0 +1,137 @@
+/** Markdown files with task boxes: plain checklists, and the `tasks.md` of spec-kit, Kiro and OpenSpec. */
+import { oneLine } from "../../../../text/bound.ts";
+import { fold } from "../../../../text/names.ts";
+import { withLineFeeds } from "../../../../text/parse.ts";
+import { Lines } from "../lines.ts";
+import { type Heading, type LineRange, scanMarkdown, splitFrontMatter } from "../markdown.ts";
+import { blocked, type FileContents, type FileFormat, numberRepeats, type Plan, type PlanItem } from "../plan.ts";
+import { statusOfWord } from "../status-words.ts";
+import { kiroWaves, specKitStages, TaskIndex } from "./dependencies.ts";
+import { findTasks, plain, type TaskSection, TITLE_LIMIT } from "./sections.ts";
+import { isTicked, markDone, stateOf, tick } from "./status.ts";
+import { priorityOf } from "./wording.ts";
+
+/** Undefined if the text has no task box. */
+export function readChecklist(text: string): FileContents | undefined {
+  const { yaml = "", markdown } = splitFrontMatter(text);
+  const scan = scanMarkdown(markdown);
+  if (scan.boxes.length === 0 && !scan.headings.some(({ box }) => box)) return undefined;
+  const lines = new Lines(text);
+  const slice = ({ line, end }: LineRange): string => markdown.slice(lines.start(line), lines.start(end));
+  const title = titleOf(scan.headings);
+  const { sections, skipped } = findTasks(scan, title, markdown.split(/\r?\n/));
+  const format = formatOf(sections, title, markdown);
+  const index = new TaskIndex(sections);
+  const namesTask = (remark: string): boolean => index.read(remark).waitsFor.length > 0;
+  const ids = idsFor(sections);
+  // Task keys come from these, so a box is known by its words wherever it moves.
+  const identities = numberRepeats(sections.map(({ id, heading, text }) => fold((heading && id) || oneLine(text, TITLE_LIMIT))));
+
+  const items = new Map<TaskSection, PlanItem>();
+  for (const [position, section] of sections.entries()) {
+    const groupTexts = section.groups.map((group) => slice(group).replace(/\[.*?\]\*? */, ""));
+    const partOf = [section.above.map(plain).join(" > "), ...groupTexts].join("\n\n");
+    items.set(section, {
+      id: ids[position] ?? "",
+      identity: identities[position] ?? "",
+      line: section.line,
+      title: format === "spec-kit" ? section.title.replace(/^(\[(P|US\d+)\]\s*)+/, "") : section.title,
+      fullTitle: section.heading ? section.title : oneLine(section.text, TITLE_LIMIT),
+      body: withLineFeeds(slice(section)).trim(),
+      partOf: withLineFeeds(partOf).trim(),
+      ...stateOf(section, slice(section), format === "kiro", namesTask),
+      priority: priorityOf(format === "spec-kit" ? [] : section.above),
+      dependsOn: [],
+      mark(status) {
+        if (status !== "done") return undefined;
+        const left = sections.filter((other) => other !== section && isUnfinished(items.get(other)));
+        const finished = section.groups.filter((group) => !isTicked(group.box) && !left.some(({ groups }) => groups.includes(group)));
+        return [...markDone(section, slice(section), lines.start(section.line)), ...finished.map(({ box }) => tick(box))];
+      },
+    });
+  }
+  addStatedDependencies(items, index);
+  addStages(items, format === "spec-kit" ? specKitStages(sections) : kiroWaves(markdown, index));
+
+  const taken = [...sections, ...new Set(sections.flatMap(({ groups }) => groups))].sort((a, b) => a.line - b.line);
+  const prose = [{ end: 1 }, ...taken].map(({ end }, at) => slice({ line: end, end: taken[at]?.line ?? Infinity }));
+  const plan: Plan = {
+    line: 1,
+    title: title?.text ?? "",
+    body: withLineFeeds(prose.join("")).trim(),
+    status: isOnHold(yaml) ? "parked" : "active",
+    tags: [],
+    dependsOn: [],
+    items: [...items.values()],
+    skipped,
+  };
+  return { format, plans: [plan] };
+}
+
+const isUnfinished = (item: PlanItem | undefined): boolean => item?.status === "todo" || item?.status === "blocked";
+
+const titleOf = ([first, ...others]: Heading[]): Heading | undefined =>
+  first?.level === 1 && !others.some(({ level }) => level === 1) ? first : undefined;
+
+/** Editors' templates put `status: draft` on every note, so that word alone holds nothing. */
+function isOnHold(frontMatter: string): boolean {
+  const word = /^status:(?!\W*draft)(.*)/im.exec(frontMatter)?.[1] ?? "";
+  return ["parked", "blocked"].includes(statusOfWord(word) ?? "");
+}
+
+function formatOf(sections: readonly TaskSection[], title: Heading | undefined, markdown: string): FileFormat {
+  const boxes = sections.filter(({ heading }) => !heading);
+  const mostIdsMatch = (form: RegExp): boolean => boxes.filter(({ id = "" }) => form.test(id)).length > sections.length / 2;
+  if (mostIdsMatch(/^T\d{3}/)) return "spec-kit";
+  if (!mostIdsMatch(/^\d/)) return "checklist";
+  const citesRequirements = /^\s*[-*] [_*]+[^\n:：]{1,30}[:：][ *]*\d/m.test(markdown);
+  const hasKiroBoxes = boxes.some(({ groups, boxes }) => groups.length > 0 || boxes[0]?.starred);
+  if (citesRequirements || hasKiroBoxes || /^implementation plan/i.test(title?.text ?? "")) return "kiro";
+  return mostIdsMatch(/^\d+\.\d/) ? "openspec" : "checklist";
+}
+
+/** A task has the id that the file gives it, or else its position. Boxes that share an id get `-1`, `-2` after it. */
+function idsFor(sections: readonly TaskSection[]): string[] {
+  const prefix = sections.some(({ id }) => id) ? "box-" : "";
+  const uses = new Map<string | undefined, TaskSection[]>();
+  for (const section of sections) if (section.id) uses.set(section.id, [...(uses.get(section.id) ?? []), section]);
+  return sections.map((section, position) => {
+    if (!section.id) return `${prefix}${position + 1}`;
+    const namesakes = uses.get(section.id) ?? [];
+    return namesakes.length > 1 && !section.heading ? `${section.id}-${namesakes.indexOf(section) + 1}` : section.id;
+  });
+}
+
+function addDependencies(item: PlanItem | undefined, others: readonly (PlanItem | undefined)[]): void {
+  for (const other of others) {
+    if (other && other !== item && !item?.dependsOn.some(({ id }) => id === other.id)) item?.dependsOn.push({ id: other.id, line: item.line });
+  }
+}
+
+function addStatedDependencies(items: Map<TaskSection, PlanItem>, index: TaskIndex): void {
+  for (const [section, item] of items) {
+    const { waitsFor, blocks, unknown } = index.read(`${item.partOf}\n\n${item.body}`);
+    // A phase or a range may take in the task itself, and parked tasks that will never be done.
+    const others = waitsFor.filter((other) => !waitsFor.includes(section) || other.line < section.line).map((other) => items.get(other));
+    addDependencies(item, others.length > 1 ? others.filter((other) => other?.status !== "parked") : others);
+    if (!blocks.includes(section)) for (const other of blocks) addDependencies(items.get(other), [item]);
+    if (unknown && item.status === "todo") {
+      Object.assign(item, blocked(`It waits for "${unknown}", which is no task of this file.`, "Name a task's id there, or remove the dependency"));
+    }
+  }
+}
+
+/** Each stage waits for the nearest unfinished one before it. A task in no stage waits for the tasks above it. */
+function addStages(items: Map<TaskSection, PlanItem>, stages: readonly TaskSection[][]): void {
+  let previous: (PlanItem | undefined)[] = [];
+  for (const stage of stages) {
+    const unfinished = stage.map((section) => items.get(section)).filter(isUnfinished);
+    for (const item of unfinished) addDependencies(item, previous);
+    if (unfinished.length > 0) previous = unfinished;
+  }
+  const staged = new Set(stages.flat());
+  const unfinished = [...items.values()].filter(isUnfinished);
+  for (const [section, item] of staged.size > 0 ? items : []) {
+    if (!staged.has(section)) addDependencies(item, unfinished.filter(({ line }) => line < item.line));
+  }
+}

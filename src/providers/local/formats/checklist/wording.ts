@@ -1,0 +1,94 @@
+/** What a checklist's headings and remarks say about its tasks. */
+import { oneLine } from "../../../../text/bound.ts";
+import type { ItemStatus } from "../plan.ts";
+import { statusOfWord } from "../status-words.ts";
+
+const pattern = (...parts: string[]): RegExp => new RegExp(parts.join("|"), "iu");
+
+/** A heading that starts like this parks its tasks, however it goes on. */
+const PARKING_START =
+  /^[^\p{L}]*(optional|future(?![\s-]proof)|nice[\s-]to[\s-]haves?|out[\s-]of[\s-]scope|non[\s-]?goals?)\b/iu;
+const NOT_NOW = String.raw`optional|future|nice.to.haves?|stretch|bonus|later|someday|maybe|ideas|wish.?list|icebox|parking lot|post.(mvp|launch|v\d)|deferred|postponed|parked|skip(ped)?|cancell?ed|dropped|descoped|rejected|abandoned|obsolete|archived?|won['’]?t.?(do|fix|have)|out.of.scope|not (now|doing|planned|needed|in scope|required)`;
+const FILLER = String.raw`tasks?|items?|work|features?|goals?|ideas|enhancements?|improvements?|backlog|phases?|scope|for now|for later`;
+const PARKED = pattern(
+  String.raw`^((explicitly|intentionally|for|possible|potential) )?(${NOT_NOW})( (${FILLER}|${NOT_NOW}))*$`,
+  String.raw`^(deferred|postponed|skipped|cancell?ed|superseded) (to|until|for|by|from|per|because)\b`,
+  String.raw`^(do not|don['’]t) (pick|start|do|work|implement|build)( up| on)?( these| this| yet| now)*$`,
+  "^(可[选選]|延[后後]|暂缓|暂不|未[来來]|后续|将来|今後|オプション|任意|보류|향후).{0,4}$",
+  "^(opcional|optionnel|opzionale|futuro|adiado|aplazado|später|plus tard|отложено|опционально)$",
+);
+const BLOCKED = pattern(
+  String.raw`^(blocked|on.hold|paused|waiting|hitl|(human|manual).only|human)( (${FILLER}))?$`,
+  String.raw`^(blocked (by|on|until)|waiting (on|for)|awaiting)\b`,
+  String.raw`^(needs?|requires?) (a )?(human|decision|clarification|approval|user (input|action))\b`,
+  "^(已?阻塞|ブロック中|保留|bloqueado|bloqué|blockiert)$",
+);
+const DONE = /✅|✔|☑|[([—–-]\s*\**(done|completed?|finished)\b[^a-z]*$|\b(DONE|COMPLETED?)\W*$/u;
+const DONE_IN_BRACKETS = /[([—–]\s*(done|completed?)\s*[)\]]?$/i;
+
+/** These sections list what must be true when the work is done. */
+const CRITERIA = pattern(
+  String.raw`^(\S+ ){0,3}(success|acceptance|exit|completion|done|verification|validation|quality|launch|release) criteria( (for|checklist)\b.*)?$`,
+  String.raw`^(definition of done|dod|done when|acceptance|success (metrics|indicators)|quality gates?|constitution check|(status )?legend)$`,
+  "^([验驗]收|完成|成功)(标准|標準|指标|指標|条件|條件)$|^(受け入れ|受入|完了|成功)(基準|条件)$|^(완료|성공|수용) ?(기준|조건)$|^检查点",
+  "^(crit[eéè]r(ios|es) d[e'’] ?(aceptación|aceitação|aceite|éxito|sucesso|acceptation|succès)|akzeptanzkriterien|критерии (при[её]мки|успеха|готовности))$",
+);
+/** Beside tasks that have ids, these sections check the plan. In a plain checklist they may well be work. */
+const CHECKS = pattern(
+  String.raw`^((final|manual|automated|overall|task) )?(verification|validation)( (steps|gates?|plan))?$`,
+  String.raw`^((?!task|implementation)\S+ ){1,3}checklist$`,
+  "^(checkpoints?|prerequisites|open questions)$",
+);
+const WORK_TO_DO = /^(to.?do|next( up| steps)?|up next|remaining|pending|in progress|open|(high|medium|low) priority)( tasks| work| items)?$/i;
+
+const PRIORITIES: Record<string, number> = { critical: 0, highest: 0, high: 1, medium: 2, low: 3, lower: 3, lowest: 3 };
+const LEVEL = Object.keys(PRIORITIES).join("|");
+const PRIORITY = pattern(String.raw`\b(${LEVEL})[\s-]+priority\b`, String.raw`\bpriority\W+(${LEVEL})\b`);
+
+/** The parts of a heading or a line, without numbers, emphasis and emoji: `3. **Later** (v2)` has `Later` and `v2`. */
+function phrasesOf(text: string, separators = /[()[\]（）:：;,，/&—–]|\s-+\s|\*\*/): string[] {
+  return oneLine(text, 2000)
+    .replace(/`[^`]*`/g, "code")
+    .split(separators)
+    .map((phrase) => phrase.replace(/^[^\p{L}]+|[^\p{L}\d]+$/gu, ""))
+    .filter(Boolean);
+}
+
+const says = (words: RegExp, heading: string): boolean => phrasesOf(heading).some((phrase) => words.test(phrase));
+
+export const listsCriteria = (heading: string): boolean => says(CRITERIA, heading);
+export const listsChecks = (heading: string): boolean => says(CHECKS, heading);
+export const listsWork = (heading: string): boolean => says(WORK_TO_DO, heading);
+export const saysDone = (heading: string): boolean => DONE.test(heading) || DONE_IN_BRACKETS.test(heading);
+
+export function holdInHeading(heading: string): "parked" | "blocked" | undefined {
+  // spec-kit leaves this note on its test sections, which it writes only if tests were requested.
+  if (/\bif (tests )?requested/i.test(heading)) return undefined;
+  if (PARKING_START.test(heading) || says(PARKED, heading)) return "parked";
+  return says(BLOCKED, heading) ? "blocked" : undefined;
+}
+
+/** A remark before or after a task's words, such as `BLOCKED: …` or `… (stretch goal)`. */
+export function holdInRemark(text: string): { status: "parked" | "blocked"; remark: string } | undefined {
+  const phrases = phrasesOf(text, /[()[\]（）;—–]|:\s|\s-+\s|\*\*/);
+  const ends = phrases.length > 1 ? [phrases[0] ?? "", phrases.at(-1) ?? ""] : [];
+  // In the middle of a line, a lone word such as "optional" more often describes a parameter than the task.
+  const remarks = [...ends, ...phrases.filter((phrase) => /^(blocked|BLOCKED|DEFERRED|SKIPPED)\b/.test(phrase))];
+  const parked = remarks.find((remark) => PARKED.test(remark));
+  if (parked) return { status: "parked", remark: parked };
+  const blocked = remarks.find((remark) => BLOCKED.test(remark)) ?? /\((?!when|if)\w+ blocked (?:by|on) .*?\)/.exec(text)?.[0];
+  return blocked ? { status: "blocked", remark: blocked } : undefined;
+}
+
+/** Undefined for a mark that Ralph does not know. `[-]` is begun in Kiro, and cancelled elsewhere. */
+export function statusOfMark(mark: string, isKiro: boolean): ItemStatus | undefined {
+  if (/^\s*[x✓✔✅☑]\uFE0F?\s*$/iu.test(mark)) return "done";
+  if (mark === "-") return isKiro ? "todo" : "parked";
+  return /^\s*$|^[~/>!?🔄🚧⏳⬜]/u.test(mark) ? "todo" : statusOfWord(mark);
+}
+
+/** The nearest heading that names a priority decides. Without one, a task counts as medium. */
+export function priorityOf(headings: readonly string[]): number {
+  const [, before, after] = headings.map((heading) => PRIORITY.exec(heading)).findLast(Boolean) ?? [];
+  return PRIORITIES[(before ?? after ?? "medium").toLowerCase()] ?? 2;
+}

@@ -1,0 +1,27 @@
+/** Characters that an editor does not show, and that come along when text is copied from a web page or a chat. */
+import { Lines } from "./lines.ts";
+import { MalformedFile } from "./plan.ts";
+
+const INVISIBLE = String.raw`[\p{Cf}\u00a0\u2000-\u200a\u202f\u205f\u3000]`;
+export const EVERY_INVISIBLE = new RegExp(INVISIBLE, "gu");
+/** In the indentation, in a field's name or right after its colon. Within a value they do no harm. */
+const IN_STRUCTURE = new RegExp(String.raw`(?<=^[ \t"'\w-]{0,80}:?)${INVISIBLE}`, "mu");
+
+export function invisibleCharacter(character: string, line: number): MalformedFile {
+  const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
+  const kind = /\p{Zs}/u.test(character) ? "a special space" : "a zero-width or control character";
+  return new MalformedFile(line, `This line has an invisible character, U+${code} (${kind}).`, "Delete it, or type the line again.");
+}
+
+/** Throws if such a character stands where it changes how YAML is read. */
+export function refuseInvisible(yaml: string): void {
+  const match = IN_STRUCTURE.exec(yaml);
+  if (match) throw invisibleCharacter(match[0], new Lines(yaml).at(match.index));
+}
+
+/** A field's name with such a character would be taken for some other field. */
+export function visibleName(name: string, line: number): string {
+  const [character] = /^[\w-]*$/.test(name.replace(EVERY_INVISIBLE, "").replace(/^[ -]+/, "")) ? (name.match(EVERY_INVISIBLE) ?? []) : [];
+  if (character) throw invisibleCharacter(character, line);
+  return name;
+}

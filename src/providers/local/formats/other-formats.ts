@@ -1,0 +1,42 @@
+/** Recognises the task files that Ralph does not read, so that it can say so and not call them broken. */
+import { splitFrontMatter } from "./markdown.ts";
+
+export interface OtherFormat {
+  /** Completes "This is …". */
+  name: string;
+  fix: string;
+}
+
+const CONVERT = "Write its tasks as `- [ ]` lines, or have them planned with `ralph plan FILE --local`.";
+const AS_PROMPT = "To have it done as one job, run `ralph run FILE`.";
+
+/** Formats that would otherwise be mistaken for broken JSON or for a checklist. */
+export function lookalikeFormat(text: string): OtherFormat | undefined {
+  if (/^\s*\{.*"issue_type".*\}[ \t\r]*(\n|$)/.test(text) && !/"(tasks|\w*stories)"\s*:/i.test(text.split("\n", 1).join())) {
+    return { name: "a Beads issue file", fix: CONVERT };
+  }
+  if (/^\s*\{.*\}[ \t\r]*\n\s*\{/.test(text)) return { name: "a JSON Lines file", fix: CONVERT };
+  const { yaml = "" } = splitFrontMatter(text);
+  const has = (field: string): boolean => new RegExp(`^${field}:`, "m").test(yaml);
+  if (has("tasks") || !has("id") || !has("status")) return undefined;
+  if (has("created_date") || /^id:\W*task-\d/im.test(yaml) || text.includes("<!-- AC:BEGIN -->")) {
+    return { name: "a Backlog.md task", fix: AS_PROMPT };
+  }
+  return undefined;
+}
+
+const FORMATS: [RegExp, string][] = [
+  [/^# Task ID: \S+\s+# Title:/, "Task Master's copy of one task (its tasks.json has them all)"],
+  [/^\s*---\r?\n[^]*?^todos:/m, "a Cursor plan"],
+  [/^(tasks|stories|user_?stories|features|development_status):\s*$/im, "a YAML task list"],
+  [/^\[\[(tasks?|stories)\]\]/m, "a TOML task list"],
+  [/^\*+ (TODO|DONE) /m, "an Org mode task list"],
+  [/^\|.*\b(task|story|id)\b.*\|\s*(status|done)\s*\|/im, "a table of tasks"],
+  [/^[^\n]{0,200}\b(title|task|summary)\b[^\n]{0,200}[,;\t]"?status\b/i, "a spreadsheet of tasks"],
+];
+
+/** The format of a file in which no task was found, if it is a known one. */
+export function otherFormat(text: string): OtherFormat | undefined {
+  const name = FORMATS.find(([pattern]) => pattern.test(text.slice(0, 100_000)))?.[1];
+  return lookalikeFormat(text) ?? (name ? { name, fix: CONVERT } : undefined);
+}

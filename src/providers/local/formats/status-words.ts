@@ -1,0 +1,26 @@
+/** The words with which people give a task's status, in a field, a heading or a remark. */
+import type { ItemStatus } from "./plan.ts";
+
+const WORDS: Record<ItemStatus, string> = {
+  todo: `todo, open, pending, ready, new, planned, backlog, queued, not started, not done, incomplete, unfinished,
+    in progress, partial, partially done, partially complete, started, doing, active, wip, failed, failing`,
+  done: "done, complete, completed, finished, passed, passing, closed, resolved, implemented, verified, merged, shipped",
+  blocked: "blocked, on hold, hold, paused, waiting, stuck, review, in review, needs review, needs human, hitl, manual",
+  parked: `parked, deferred, postponed, skip, skipped, cancelled, canceled, dropped, rejected, abandoned, obsolete,
+    superseded, archived, wontfix, won't, won't do, won't have, out of scope, optional, future, later, icebox, draft`,
+};
+
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+
+const STATUSES = new Map(
+  Object.entries(WORDS).flatMap(([status, words]) =>
+    words.split(",").map((word) => [lettersOf(word), status as ItemStatus] as const),
+  ),
+);
+
+/** Case, spacing and decoration do not matter: `To Do`, `IN_PROGRESS` and `✅ Done` are all known. */
+export const statusOfWord = (word: string): ItemStatus | undefined => STATUSES.get(lettersOf(word));
+
+/** Whether a value such as `None`, `n/a` or `-` says that there is nothing. */
+export const meansNothing = (text: string): boolean =>
+  /^[^\p{L}\d]*($|(none|nothing|n\/a|no|false|null|nil)\b|无|無|なし|없음)/iu.test(text);
