@@ -78,6 +78,7 @@ ${table(
   ["`tasks[].change`", "`number`, `url`, `state`, `head`, `draft`, `review` and `checks`"],
   ["`feature`", "With `--label`: `branch`, `exists`, and its `pull` with `number`, `url` and `state`"],
   ["`plans[]`, `problems[]`", "For task files: each one's progress, and what is wrong with `path` and `line`"],
+  ["`skipped[]`", "For task files: what is not read as a task, with `count`, `text`, `path` and `line`"],
 )}
 `;
 

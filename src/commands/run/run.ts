@@ -18,8 +18,9 @@ import { formatDuration } from "../../text/units.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import { openReporter, type ReporterOptions } from "../../ui/reporter.ts";
 import { confirmFirstRun } from "./consent.ts";
+import { showFirstReading } from "./first-reading.ts";
 import { printNotices } from "./notices.ts";
-import { openScopePorts } from "../../providers/open.ts";
+import { openScopePorts, type ScopePorts } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
 import { type Runtime, withRuntime } from "../../runtime/runtime.ts";
 import { limitsOf, policyOf, type SinglePromptOptions } from "./policy.ts";
@@ -52,16 +53,18 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
     const { systemPrompt, limits } = request;
     const options = { clock, emit, signal, systemPrompt, needsCost: limits.dollars !== undefined };
     return withRuntime(project, options, async (runtime) => {
-      const parts = await assemble(runtime, request, emit, signal);
+      const { parts, overview } = await assemble(runtime, request, emit, signal);
       const { source, policy } = parts;
+      const asker = terminalAsker(io);
       if (scope.kind === "issues" && !scope.label && !scope.issue && !request.yes) {
         await confirmFirstRun({
           project,
           source,
-          asker: terminalAsker(io),
+          asker,
           observeAll: () => new Observer(parts).observeAll(),
         });
       }
+      if (overview && asker.interactive && !quiet) await showFirstReading(project, await overview(), asker);
       const report = await openReporter(project, io, { ...request.report, clock });
       listener = report.emit;
       emit({
@@ -87,16 +90,28 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
 }
 
 /** Checks the agent, the modes and git first, because opening the backlog may commit task files. */
-async function assemble(runtime: Runtime, request: RunRequest, emit: Emit, signal: AbortSignal): Promise<RunPorts> {
+async function assemble(
+  runtime: Runtime,
+  request: RunRequest,
+  emit: Emit,
+  signal: AbortSignal,
+): Promise<{ parts: RunPorts } & Pick<ScopePorts, "overview">> {
   const { project, git, store, repository } = runtime;
   const { scope, cwd, promptOptions } = request;
   const [agent, modes] = await Promise.all([runtime.agent(), openModes(project.root), requireGitVersion(project.env)]);
-  const { source, refs } = await openScopePorts(scope, cwd, { project, git, write: true, clock, emit, signal });
+  const { source, refs, overview } = await openScopePorts(scope, cwd, {
+    project,
+    git,
+    write: true,
+    clock,
+    emit,
+    signal,
+  });
   const policy = policyOf(project.config, scope, source, promptOptions);
   const prompts = await openPrompts({ project, git, modes, source, promise: policy.promise });
   const workspace = await runtime.workspace(source.reserved);
   const claims = runtime.claims(refs, (draft, message) => workspace.findLeak(draft, message));
-  return { source, claims, store, repository, workspace, agent, prompts, policy, clock, emit };
+  return { parts: { source, claims, store, repository, workspace, agent, prompts, policy, clock, emit }, overview };
 }
 
 function abortAfter(ms: number | undefined, deadline: AbortController): NodeJS.Timeout | undefined {

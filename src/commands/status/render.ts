@@ -32,7 +32,7 @@ const CHECKS: Record<ChangeStatus["checks"], string> = {
 };
 
 export function renderStatus(report: StatusReport, paint: Paint): string[] {
-  const { scope, target, tasks, plans = [], problems = [] } = report;
+  const { scope, target, tasks, plans = [], problems = [], skipped = [] } = report;
   const section = (title: string, format: TextStyle, entries: string[][]): string[] =>
     entries.length === 0 ? [] : ["", paint("bold", paint(format, `${title} (${entries.length})`)), ...entries.flat()];
   const open = tasks.filter(({ state }) => state !== "done" && state !== "ignored");
@@ -54,6 +54,11 @@ export function renderStatus(report: StatusReport, paint: Paint): string[] {
         format,
         tasks.filter((task) => task.state === state).map((task, at, all) => taskLines(task, all[at + 1], paint)),
       ),
+    ),
+    ...section(
+      "Not read as tasks",
+      "dim",
+      skipped.map((omission) => [`  ${inline(`${placeOf(omission)}: ${omission.text}`)}`]),
     ),
     ...(open.length === 0 && problems.length === 0 ? ["", "No task is open."] : []),
     ...featureLines(report, open.length),

@@ -18,7 +18,7 @@ export interface TaskStatus extends Omit<TaskView, "changeUrl"> {
   change?: ChangeStatus;
 }
 
-export interface StatusReport extends Partial<Pick<Overview, "plans" | "problems">> {
+export interface StatusReport extends Partial<Pick<Overview, "plans" | "problems" | "skipped">> {
   version: 1;
   scope: string;
   target: string;

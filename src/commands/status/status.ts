@@ -61,7 +61,7 @@ async function readStatus(
   const holders = new Map(held.map(({ name, by }) => [name, by]));
   const { feature, proposal } = source;
   const exists = (await feature?.read())?.head !== undefined;
-  const { plans, problems } = (await overview?.()) ?? {};
+  const { plans, problems, skipped } = (await overview?.()) ?? {};
   return {
     version: 1,
     scope: source.scope,
@@ -72,5 +72,6 @@ async function readStatus(
     feature: feature && { branch: feature.branch, exists, pull: exists ? await proposal?.find() : undefined },
     plans,
     problems,
+    skipped,
   };
 }

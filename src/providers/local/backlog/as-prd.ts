@@ -9,7 +9,7 @@ import type { PlanItem } from "../formats/plan.ts";
 import { type CatalogPlan, placeOf, refuseFatal } from "./catalog.ts";
 import { plansLabelled, slugOf } from "./find.ts";
 import { locate, type Location } from "./location.ts";
-import { readSpec } from "./spec-file.ts";
+import { readSpec } from "./documents.ts";
 import { readCatalog, TaskFileReader } from "./task-file-reader.ts";
 
 const STATES = { todo: "open", blocked: "held", done: "done", parked: "dropped" } as const;

@@ -9,12 +9,12 @@ import { recordMerged } from "../forge/forge.ts";
 import { noRecord } from "../forge/records.ts";
 import type { LocalContext } from "../forge/context.ts";
 import { branchOf, readBranchRefs, readChangeState } from "../forge/change-state.ts";
-import { historyOf, isBareFailure } from "../formats/history.ts";
-import { type Catalog, tasksOf, type CatalogTask } from "./catalog.ts";
-import { holdOn, exclusionOf, textFingerprint } from "./holds.ts";
+import { historyOf, isBareFailure, peoplesNotes } from "../formats/history.ts";
+import { type Catalog, tasksOf, type CatalogPlan, type CatalogTask } from "./catalog.ts";
+import { holdOn, holdForEdit, exclusionOf, textFingerprint } from "./holds.ts";
 import type { TaskFileWriter } from "./task-file-writer.ts";
 import type { Selection } from "./find.ts";
-import { readSpec } from "./spec-file.ts";
+import { backgroundOf, type PlanDocument, readPlanDocuments, readSpec } from "./documents.ts";
 
 interface TaskFileView {
   catalogAt(head: Commit): Promise<Catalog>;
@@ -31,17 +31,19 @@ export class FileBacklog implements Backlog {
   ) {}
 
   async list(): Promise<Task[]> {
-    const tasks = await this.#tasks(() => true);
+    const edited = await this.files.edited();
+    const tasks = await this.#tasks(edited, () => true);
     const keys = new Set(tasks.map(({ key }) => key));
     return [
       ...tasks.filter(({ closed, change, branch }) => !closed || (change?.state === "merged" && branch.head)),
-      ...(await this.#uncommitted((listed) => !keys.has(listed.key))),
+      ...(await this.#uncommitted(edited, (listed) => !keys.has(listed.key))),
     ];
   }
 
   async read(key: string): Promise<Task | undefined> {
     const wanted = (listed: CatalogTask): boolean => listed.key === key;
-    return (await this.#tasks(wanted))[0] ?? (await this.#uncommitted(wanted))[0];
+    const edited = await this.files.edited();
+    return (await this.#tasks(edited, wanted))[0] ?? (await this.#uncommitted(edited, wanted))[0];
   }
 
   async brief(task: Task): Promise<Brief> {
@@ -49,13 +51,17 @@ export class FileBacklog implements Backlog {
     if (!listed) throw new Error(`${task.name} is no longer in its file.`);
     const { item, parent } = listed;
     const spec = await readSpec(this.context.git, this.context.project.root, listed);
+    const documents = await readPlanDocuments(this.context.git, this.context.project.root, parent);
     // The engine already tells the agent about attempts that this clone has saved, so those entries are left out.
     const remembered = (await this.context.progress.load(task.key)).history.length > 0;
     const entries = parent.file.format === "prd" ? historyOf(parent.file.text, item.id) : [];
     const history = entries.filter((text) => !(remembered && isBareFailure(text)));
     return {
-      body: `${item.body}\n\n${typeof spec === "string" ? spec : spec.text}`.trim(),
-      parent: { title: parent.plan.title || parent.name, body: parent.plan.body },
+      body: [item.body, item.partOf && `It is a part of: ${item.partOf}`, typeof spec === "string" ? spec : spec.text]
+        .filter(Boolean)
+        .join("\n\n")
+        .trim(),
+      parent: { title: parent.plan.title || parent.name, body: backgroundOf(parent.plan.body, documents) },
       comments:
         history.length > 0
           ? history.map((text) => ({
@@ -105,8 +111,8 @@ export class FileBacklog implements Backlog {
   }
 
   /** Uncommitted tasks may be half typed, so they are held. They are listed so that the run does not end as finished. */
-  async #uncommitted(wanted: (listed: CatalogTask) => boolean): Promise<Task[]> {
-    const entries = (await this.files.edited()).filter(
+  async #uncommitted(edited: CatalogTask[], wanted: (listed: CatalogTask) => boolean): Promise<Task[]> {
+    const entries = edited.filter(
       (listed) =>
         wanted(listed) && this.selection.hasTask(listed) && listed.item.status !== "done" && !exclusionOf(listed),
     );
@@ -114,6 +120,7 @@ export class FileBacklog implements Backlog {
     const target = { name: this.context.target.name, head: await this.context.target.head() };
     return entries.map((listed) => ({
       ...namesOf(listed),
+      revision: textFingerprint(listed),
       closed: false,
       hold: {
         kind: "person",
@@ -126,11 +133,12 @@ export class FileBacklog implements Backlog {
     }));
   }
 
-  async #tasks(wanted: (listed: CatalogTask) => boolean): Promise<Task[]> {
+  async #tasks(edited: CatalogTask[], wanted: (listed: CatalogTask) => boolean): Promise<Task[]> {
     const context = this.context;
     const recorded = await context.records.keys();
     const [refsOf, head] = await Promise.all([readBranchRefs(context), context.target.head()]);
     const tasks: Task[] = [];
+    const documents = new Map<CatalogPlan, PlanDocument[]>();
     for (const listed of (await this.#selected(head)).filter(wanted)) {
       const { key, item, dependencies } = listed;
       const closed = item.status === "done";
@@ -145,9 +153,14 @@ export class FileBacklog implements Backlog {
       const isOver = closed || change?.state === "merged";
       const hold = isOver
         ? undefined
-        : holdOn(listed, { record, doneOn, featureBranch: context.target.feature?.branch });
+        : (holdOn(listed, { record, doneOn, featureBranch: context.target.feature?.branch }) ??
+          holdForEdit(listed, edited));
+      if (!closed && !documents.has(listed.parent))
+        documents.set(listed.parent, await readPlanDocuments(context.git, context.project.root, listed.parent));
+      const revision = closed ? "" : await this.#revision(listed, documents.get(listed.parent) ?? []);
       tasks.push({
         ...namesOf(listed),
+        revision,
         closed,
         hold,
         dependencies,
@@ -158,10 +171,25 @@ export class FileBacklog implements Backlog {
     }
     return tasks;
   }
+
+  /** Covers all that people wrote for the agent, and nothing that changes when Ralph marks a task. */
+  async #revision(task: CatalogTask, documents: readonly PlanDocument[]): Promise<string> {
+    const { item, parent } = task;
+    const spec = await readSpec(this.context.git, this.context.project.root, task);
+    const notes = parent.file.format === "prd" ? peoplesNotes(parent.file.text, item.id) : [];
+    const background = [parent.plan.title, parent.plan.body, ...documents.map(({ text }) => text)];
+    return fingerprint(
+      item.title,
+      item.body,
+      item.partOf ?? "",
+      typeof spec === "string" ? spec : "",
+      ...background,
+      ...notes,
+    );
+  }
 }
 
-const namesOf = ({ key, name, item }: CatalogTask): Pick<Task, "key" | "id" | "name" | "title" | "revision"> => ({
-  revision: fingerprint(item.title, item.body),
+const namesOf = ({ key, name, item }: CatalogTask): Pick<Task, "key" | "id" | "name" | "title"> => ({
   key,
   id: item.id,
   name,

@@ -74,7 +74,8 @@ export function buildCatalog(location: Location, contents: ReadonlyMap<string, F
   for (const [path, content] of files.filter(([path]) => roleOf(location, path) === "work")) {
     const { file, problem } = content;
     if (problem) catalog.unread.push(problem);
-    else if (!file?.plans.some(({ items }) => items.length > 0)) catalog.problems.push(noTasks(location, path, content));
+    else if (!file?.plans.some(({ items }) => items.length > 0))
+      catalog.problems.push(noTasks(location, path, content));
     if (file) catalog.unread.push(...file.plans.flatMap((plan) => add(path, file, plan, catalog.plans)));
   }
   for (const [path, { file }] of files.filter(([path]) => roleOf(location, path) === "related")) {
@@ -87,13 +88,16 @@ export function buildCatalog(location: Location, contents: ReadonlyMap<string, F
 /** In a folder, such a file may be notes or a draft. It is fatal if active, because it would look finished. */
 function noTasks(location: Location, path: string, { file, otherFormat }: FileContent): FileProblem {
   const skipped = file?.plans[0]?.skipped?.[0];
-  const fatal = path === location.file || (!skipped && (file?.plans.some(({ status }) => status === "active") ?? false));
-  if (otherFormat) return { path, text: `This is ${otherFormat.name}, which Ralph does not read.`, fix: otherFormat.fix, fatal };
+  const fatal =
+    path === location.file || (!skipped && (file?.plans.some(({ status }) => status === "active") ?? false));
+  if (otherFormat)
+    return { path, text: `This is ${otherFormat.name}, which Ralph does not read.`, fix: otherFormat.fix, fatal };
   if (skipped) {
     const fix = `Give it tasks, or have the whole file done as one job: ralph run ${path}`;
     return { path, line: skipped.line, text: `No task was found in this file, only boxes ${skipped.why}.`, fix, fatal };
   }
-  const fix = "Ralph reads PRDs with `tasks` in their front matter, JSON lists of tasks, and checklists of `- [ ]` lines.";
+  const fix =
+    "Ralph reads PRDs with `tasks` in their front matter, JSON lists of tasks, and checklists of `- [ ]` lines.";
   return { path, line: 1, text: "No task was found in this file.", fix, fatal };
 }
 

@@ -27,7 +27,7 @@ const stemOf = (path: string): string => parse(path).name.replace(/^prd-\d+-/i, 
 
 /** The names that `--label` finds a plan by, with the preferred one first. */
 function labelsOf({ path, file, plan }: CatalogPlan): string[] {
-  const fileNames = file.format === "features" ? [] : [stemOf(path), parse(path).name];
+  const fileNames = plan.id && file.format !== "prd" ? [] : [stemOf(path), parse(path).name];
   return [plan.label ?? "", ...fileNames, plan.id ?? "", ...plan.tags].filter(Boolean);
 }
 
@@ -65,13 +65,17 @@ export function findOne(plans: readonly CatalogPlan[], typed: string, wanted: "P
 }
 
 export function select(plans: readonly CatalogPlan[], { label, task }: { label?: string; task?: string }): Selection {
-  const labelled = label === undefined ? plans : requireLabelled(plans, label);
+  const typed = [label, task?.split("/")[0]].flatMap((name) => (name ? [fold(name)] : []));
+  const named = plans.filter(({ plan, name }) => plan.onlyByName && typed.includes(fold(name)));
+  const offered = named.length > 0 ? named : plans.filter(({ plan }) => !plan.onlyByName);
+  const labelled = label === undefined ? offered : requireLabelled(offered, label);
   const match = task === undefined ? undefined : findOne(labelled, task, "task");
-  const named = match?.task?.key;
+  const only = match?.task?.key;
   const names = new Set((match ? [match.parent] : labelled).map(({ name }) => name));
   // With no label or task given, a PRD that is committed during the run is selected too.
-  const hasPlan = ({ name }: CatalogPlan): boolean => (label ?? task) === undefined || names.has(name);
-  return { hasPlan, hasTask: ({ key, parent }) => (named ? key === named : hasPlan(parent)), named };
+  const hasPlan = ({ name, plan }: CatalogPlan): boolean =>
+    names.has(name) || ((label ?? task) === undefined && !plan.onlyByName);
+  return { hasPlan, hasTask: ({ key, parent }) => (only ? key === only : hasPlan(parent)), named: only };
 }
 
 function requireLabelled(plans: readonly CatalogPlan[], label: string): CatalogPlan[] {

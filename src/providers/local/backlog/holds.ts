@@ -57,3 +57,13 @@ export function holdOn(task: CatalogTask, { record, doneOn, featureBranch }: Loc
   const next = `Reword the task in ${place(item.line)}, or ${retry}.`;
   return { kind: "person", why: escalationSummary(record.escalation), next };
 }
+
+/** Holds a task that the user has reworded, held or removed in an uncommitted edit. `edited` are such files' tasks. */
+export function holdForEdit(task: CatalogTask, edited: readonly CatalogTask[]): Hold | undefined {
+  const { path } = task.parent;
+  if (!edited.some(({ parent }) => parent.path === path)) return undefined;
+  const onDisk = edited.find(({ key }) => key === task.key);
+  const isOpen = onDisk?.item.status === "todo" && !exclusionOf(onDisk);
+  if (isOpen && textFingerprint(onDisk) === textFingerprint(task)) return undefined;
+  return { kind: "person", why: "Your edit to it is not committed yet.", next: `Commit ${path}, or run Ralph again.` };
+}

@@ -1,9 +1,10 @@
 /** Which files on disk a run's tasks come from. Paths are relative to the top of the checkout, or else absolute. */
+import { existsSync } from "node:fs";
 import { lstat, readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { UserError } from "../../../errors.ts";
-import { ifMissing, refuseLinkOut, shorten } from "../../../files.ts";
+import { ifMissing, namesIn, refuseLinkOut, shorten } from "../../../files.ts";
 import type { Git } from "../../../git/git.ts";
 import { nearest } from "../../../text/nearest.ts";
 import { fold } from "../../../text/names.ts";
@@ -11,7 +12,13 @@ import { fold } from "../../../text/names.ts";
 export const PRD_FOLDER = "ralph/prds";
 export const ARCHIVE = "archive";
 export const INDEX = "README.md";
+export const TASKS_FILE = "tasks.md";
+/** What spec-kit, Kiro and OpenSpec keep beside a tasks.md. */
+export const PLAN_DOCUMENTS = ["requirements.md", "bugfix.md", "spec.md", "proposal.md", "design.md", "plan.md"];
+const SPEC_FOLDERS = [".kiro/specs", "specs", "openspec/changes"];
 const USUAL_PLACES = [
+  ".taskmaster/tasks/tasks.json",
+  "plans/prd.json",
   ".mr/prds",
   "prd.json",
   "scripts/ralph/prd.json",
@@ -38,7 +45,11 @@ export async function locate(root: string, typed?: string): Promise<Location> {
   if (!path && typed !== undefined) throw await noSuchFile(root, typed);
   if (!path) return { folder: PRD_FOLDER };
   const name = shorten(await realpath(root), path);
-  return (await stat(path)).isDirectory() ? { folder: name } : { folder: dirname(name), file: name };
+  if (!(await stat(path)).isDirectory()) return { folder: dirname(name), file: name };
+  // In a spec's folder, the boxes of the requirements and the design are not work.
+  const names = await namesIn(path);
+  const isSpec = names.includes(TASKS_FILE) && PLAN_DOCUMENTS.some((document) => names.includes(document));
+  return isSpec && !isPrdFolder(name) ? { folder: name, file: join(name, TASKS_FILE) } : { folder: name };
 }
 
 /** `related`: a PRD that is not worked on, and that others may depend on. Undefined for a file of no interest. */
@@ -98,8 +109,13 @@ const resembles = (typed: string, name: string): boolean =>
 
 /** The remedy for a folder with no task files. */
 export async function suggestTaskFiles(root: string): Promise<string> {
-  const present = await Promise.all(USUAL_PLACES.map((place) => stat(join(root, place)).catch(ifMissing)));
-  const commands = USUAL_PLACES.filter((_, index) => present[index]).map((place) => `\`ralph run --local ${place}\``);
+  const specs = await Promise.all(
+    SPEC_FOLDERS.map(async (folder) =>
+      (await namesIn(join(root, folder))).map((name) => join(folder, name, TASKS_FILE)),
+    ),
+  );
+  const places = [...USUAL_PLACES, ...specs.flat()].filter((place) => existsSync(join(root, place)));
+  const commands = places.slice(0, 5).map((place) => `\`ralph run --local ${place}\``);
   if (commands.length > 0) return `There may be tasks elsewhere: try ${commands.join(" or ")}.`;
   return "Write a PRD with `ralph new NAME --local`, or name a task file: `ralph run --local FILE`.";
 }

@@ -5,19 +5,19 @@ import type { Emit } from "../../../events.ts";
 import { resolveCommit } from "../../../git/commits.ts";
 import type { Source } from "../../../model/ports.ts";
 import type { Commit } from "../../../model/task.ts";
-import { count } from "../../../text/units.ts";
 import { checkedOutBranch, commitAlone, uncommitted } from "../forge/branches.ts";
 import { LocalForge } from "../forge/forge.ts";
 import { openLocalContext, type LocalContext } from "../forge/context.ts";
 import { FileBacklog } from "./backlog.ts";
-import { type Catalog, type CatalogTask, type CatalogPlan, placeOf, type FileProblem, refuseFatal } from "./catalog.ts";
+import { type Catalog, type CatalogPlan, placeOf, type FileProblem, refuseFatal } from "./catalog.ts";
 import { exclusionOf } from "./holds.ts";
 import { filesOnDisk, isPrdFolder, keptOutOfGit, locate, type Location, roleOf, suggestTaskFiles } from "./location.ts";
+import { parkedIn, skippedIn } from "./omissions.ts";
 import { type Overview, overviewOf } from "./overview.ts";
 import { TaskFileWriter } from "./task-file-writer.ts";
-import { select } from "./find.ts";
+import { type Selection, select } from "./find.ts";
 import { readCatalog, TaskFileReader } from "./task-file-reader.ts";
-import { readSpec } from "./spec-file.ts";
+import { readSpec } from "./documents.ts";
 
 export interface TaskFileOptions {
   /** A file or a folder, absolute or relative to the top of the checkout. */
@@ -55,10 +55,9 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
 
   if (write) {
     refuseFatal(problems);
-    requireWork(
-      chosen.flatMap(({ tasks }) => tasks).filter((entry) => selection.hasTask(entry)),
-      emit,
-    );
+    requireWork(onDisk.plans, selection);
+    for (const omission of parkedIn(onDisk.plans, selection))
+      emit({ type: "notice", level: "info", text: `${placeOf(omission)}: ${omission.text}` });
     for (const problem of problems)
       emit({ type: "notice", level: "warn", text: `${placeOf(problem)}: ${problem.text}` });
     await commitTaskFiles(context, reader, location, onDisk, emit);
@@ -97,10 +96,7 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
     reserved: reservedIn(location, onDisk).filter((path) => !isAbsolute(path) && !reader.outsideGit.includes(path)),
     async overview() {
       const { plans } = await catalogAt(await target.head());
-      return overviewOf(
-        plans.filter((listed) => selection.hasPlan(listed)),
-        [...problems, ...(await unmergedEdits(context, chosen))],
-      );
+      return overviewOf(plans, selection, [...problems, ...(await unmergedEdits(context, chosen))]);
     },
   };
 }
@@ -115,22 +111,18 @@ const scopeOf = ({ file, folder }: Location, { label, task }: TaskFileOptions): 
   `${task ?? "tasks"}${label ? ` of ${label}` : ""} in ${file ?? `${folder}/`}`;
 
 /** A run over nothing but drafts would otherwise end by saying that everything is done. */
-function requireWork(entries: readonly CatalogTask[], emit: Emit): void {
-  if (entries.length === 0)
-    throw new UserError("There is nothing to work on: no task was found.", "Add one under `tasks`.");
-  const open = entries.filter(
-    ({ item, parent }) => item.status !== "done" && !(item.status === "parked" && parent.plan.status === "done"),
-  );
-  const aside = open.flatMap((entry) => exclusionOf(entry) ?? []);
-  const [first] = aside;
-  if (first && aside.length === entries.length)
-    throw new UserError(`There is nothing to work on: ${first.why}`, first.next);
-  if (first)
-    emit({
-      type: "notice",
-      level: "info",
-      text: `Leaving out ${count(aside.length, "task")}, as \`ralph status --local\` explains.`,
-    });
+function requireWork(plans: readonly CatalogPlan[], selection: Selection): void {
+  const tasks = plans.flatMap((plan) => plan.tasks).filter((task) => selection.hasTask(task));
+  if (tasks.length === 0) {
+    const fix =
+      skippedIn(plans, selection)
+        .map(({ text }) => text)
+        .join("\n") || "Add one under `tasks`.";
+    throw new UserError("There is nothing to work on: no task was found.", fix);
+  }
+  const first = tasks.map((task) => exclusionOf(task)).find(Boolean);
+  const leftOut = parkedIn(plans, selection).reduce((sum, { count }) => sum + count, 0);
+  if (first && leftOut === tasks.length) throw new UserError(`There is nothing to work on. ${first.why}`, first.next);
 }
 
 async function specProblems(context: LocalContext, plans: readonly CatalogPlan[]): Promise<FileProblem[]> {

@@ -21,7 +21,9 @@ function readFeature(feature: Fields): Plan {
   const items = readItems(tasksIn(feature.list("tasks")), "completed");
   const { dependsOn, hold } = dependenciesIn(feature);
   const held = holdInFields(undefined, [feature]) ?? hold;
-  const isDone = feature.word(COMPLETED, FLAG) ?? (feature.scalar("passes") === "true" || statusOfWord(feature.scalar("status")) === "done");
+  const isDone =
+    feature.word(COMPLETED, FLAG) ??
+    (feature.scalar("passes") === "true" || statusOfWord(feature.scalar("status")) === "done");
   const inFeature = (item: PlanItem): PlanItem => ({
     ...item,
     ...(item.status === "todo" && held),

@@ -12,10 +12,12 @@ const BLOCKED_BY = /^(blockedby|blockedon|blockers?|waitsfor|waitfor|waitingon|w
 /** These may also list tools or skills, so only what looks like an id counts in them. */
 const MAY_DEPEND = /^(requires|needs|after|prerequisites?|prereqs|follows)$/;
 const BLOCKS = /^(blocks|blocking|unblocks|unlocks|enables|before|requiredby|dependents|successors)$/;
-const NO_ORDER = /^(id|title|name|related.*|relatesto|seealso|ref(erence)?s?|links|requirements?|covers|parallel.*|canparallel.*|supersedes|replaces|source|origin|notes?|tags|labels)$/;
+const NO_ORDER =
+  /^(id|title|name|related.*|relatesto|seealso|ref(erence)?s?|links|requirements?|covers|parallel.*|canparallel.*|supersedes|replaces|source|origin|notes?|tags|labels)$/;
 
 const HOLD_TEXT = /^(is)?(blocked|onhold|hold|paused)(reason)?$|^block(er)?reason$/;
-const HOLD_FLAG = /^(is)?(manual(only)?|waiting|hitl|human(only|required)?|(needs|requires)(human|user|manual|approval|input|clarification|decision).*)$/;
+const HOLD_FLAG =
+  /^(is)?(manual(only)?|waiting|hitl|human(only|required)?|(needs|requires)(human|user|manual|approval|input|clarification|decision).*)$/;
 const PARK_TEXT = /^(is)?(skip(ped)?|defer(red)?|parked|postponed|cancell?ed)(reason|until|to)?$/;
 const PARK_FLAG = /^(is)?(optional|stretch|disabled|archived|deprecated|obsolete|wontfix|outofscope|ignored?|draft)$/;
 const GO_AHEAD_FLAG = /^(is)?(enabled|ready|approved|inscope|automatable)$/;
@@ -25,7 +27,8 @@ const LABELS = /^(labels?|tags?|type|mode|priority|assignee|owner)$/;
 function valuesOf(field: Field): DependencyId[] {
   if (field.kind === "list") return field.items.flatMap(valuesOf);
   if (field.kind === "scalar") return field.text.trim() ? [{ id: field.text.trim(), line: field.line }] : [];
-  const id = field.kind === "map" ? field.entries.find(([name]) => /^(task|story)?id$/.test(normalKey(name))) : undefined;
+  const id =
+    field.kind === "map" ? field.entries.find(([name]) => /^(task|story)?id$/.test(normalKey(name))) : undefined;
   return id ? valuesOf(id[1]) : [];
 }
 
@@ -71,8 +74,13 @@ export function dependenciesIn(fields: Fields, known: (id: string) => boolean = 
       throw new MalformedFile(field.line, `Expected the ids of tasks in ${name}.`, "List them, or rename the field.");
     }
     for (const { id: text, line } of valuesOf(field).filter(({ id }) => known(id) || !meansNothing(id))) {
-      const parts = text.split(",").map((part) => part.trim()).filter(Boolean);
-      const mentioned = text.split(/[\s,;:()]+/).filter((word) => known(word) && (/\D/.test(word) || /^(task|story) \S+$/i.test(text)));
+      const parts = text
+        .split(",")
+        .map((part) => part.trim())
+        .filter(Boolean);
+      const mentioned = text
+        .split(/[\s,;:()]+/)
+        .filter((word) => known(word) && (/\D/.test(word) || /^(task|story) \S+$/i.test(text)));
       const looksLikeIds = parts.every((part) => known(part) || /^([a-z]+-)*[a-z]?\d[\w./-]*$/i.test(part));
       const ids = looksLikeIds || (DEPENDS.test(key) && mentioned.length === 0) ? parts : mentioned;
       relations.dependsOn.push(...ids.map((id) => ({ id, line })));
@@ -85,7 +93,10 @@ export function dependenciesIn(fields: Fields, known: (id: string) => boolean = 
 }
 
 /** Reads the tasks together, and returns a function that gives the relations of the task at an index. */
-export function relationsOf(tasks: readonly NestedTask[], ids: readonly string[]): (index: number, isOpen: boolean) => Relations {
+export function relationsOf(
+  tasks: readonly NestedTask[],
+  ids: readonly string[],
+): (index: number, isOpen: boolean) => Relations {
   const taskIds = new Set(ids.map(fold));
   const members = new Map<string, string[]>();
   const blockers = new Map<string, DependencyId[]>();
@@ -94,12 +105,15 @@ export function relationsOf(tasks: readonly NestedTask[], ids: readonly string[]
     for (const name of groups.flatMap((group) => ["id", "name"].map((key) => fold(group.scalar(key))))) {
       if (name) members.set(name, [...(members.get(name) ?? []), id]);
     }
-    for (const other of fields.entries.flatMap(([name, field]) => (BLOCKS.test(normalKey(name)) ? valuesOf(field) : []))) {
+    for (const other of fields.entries.flatMap(([name, field]) =>
+      BLOCKS.test(normalKey(name)) ? valuesOf(field) : [],
+    )) {
       blockers.set(fold(other.id), [...(blockers.get(fold(other.id)) ?? []), { id, line: other.line }]);
     }
   }
   const known = (id: string): boolean => taskIds.has(fold(id)) || members.has(fold(id));
-  const toGroup = (link: DependencyId): DependencyId[] => members.get(fold(link.id))?.map((id) => ({ ...link, id })) ?? [link];
+  const toGroup = (link: DependencyId): DependencyId[] =>
+    members.get(fold(link.id))?.map((id) => ({ ...link, id })) ?? [link];
   /** Task Master's `3.2` is a subtask, for which a task waits by waiting for task 3. */
   function toTask(link: DependencyId): DependencyId[] {
     if (taskIds.has(fold(link.id))) return [link];
@@ -114,7 +128,9 @@ export function relationsOf(tasks: readonly NestedTask[], ids: readonly string[]
     const inherited = groups.map((group) => dependenciesIn(group, known));
     const ofSubtasks = fields
       .list("subtasks")
-      .flatMap((subtask) => (subtask.kind === "map" ? dependenciesIn(new Fields(subtask, "This subtask")).dependsOn : []))
+      .flatMap((subtask) =>
+        subtask.kind === "map" ? dependenciesIn(new Fields(subtask, "This subtask")).dependsOn : [],
+      )
       .filter((link) => /^\d+\.\d+$/.test(link.id))
       .flatMap(toTask)
       .filter((link) => link.id !== id && taskIds.has(link.id));

@@ -54,6 +54,15 @@ export function historyOf(text: string, id: string): string[] {
     .map(({ line, end }) => fromInertMarkdown(withLineFeeds(slice(line, end))).trim());
 }
 
+/** What people wrote in the task's entries. Ralph itself writes only their headings and quotations. */
+export const peoplesNotes = (text: string, id: string): string[] =>
+  historyOf(text, id).flatMap((entry) =>
+    entry
+      .split("\n")
+      .slice(1)
+      .filter((line) => line.trim() && !line.startsWith(">")),
+  );
+
 /** Whether Ralph wrote the entry about a failed attempt, and nobody has added to it. */
 export function isBareFailure(entry: string): boolean {
   const [heading = "", ...lines] = entry.split("\n");

@@ -10,7 +10,11 @@ const IN_STRUCTURE = new RegExp(String.raw`(?<=^[ \t"'\w-]{0,80}:?)${INVISIBLE}`
 export function invisibleCharacter(character: string, line: number): MalformedFile {
   const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
   const kind = /\p{Zs}/u.test(character) ? "a special space" : "a zero-width or control character";
-  return new MalformedFile(line, `This line has an invisible character, U+${code} (${kind}).`, "Delete it, or type the line again.");
+  return new MalformedFile(
+    line,
+    `This line has an invisible character, U+${code} (${kind}).`,
+    "Delete it, or type the line again.",
+  );
 }
 
 /** Throws if such a character stands where it changes how YAML is read. */
@@ -21,7 +25,9 @@ export function refuseInvisible(yaml: string): void {
 
 /** A field's name with such a character would be taken for some other field. */
 export function visibleName(name: string, line: number): string {
-  const [character] = /^[\w-]*$/.test(name.replace(EVERY_INVISIBLE, "").replace(/^[ -]+/, "")) ? (name.match(EVERY_INVISIBLE) ?? []) : [];
+  const [character] = /^[\w-]*$/.test(name.replace(EVERY_INVISIBLE, "").replace(/^[ -]+/, ""))
+    ? (name.match(EVERY_INVISIBLE) ?? [])
+    : [];
   if (character) throw invisibleCharacter(character, line);
   return name;
 }

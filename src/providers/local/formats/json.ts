@@ -21,9 +21,13 @@ export function readJson(text: string): Field {
   function convert(node: Node | undefined, depth: number): Field {
     const line = lines.at(node?.offset ?? 0);
     if (depth > DEPTH_LIMIT) throw tooDeep(line);
-    if (node?.type === "array") return { line, kind: "list", items: (node.children ?? []).map((item) => convert(item, depth + 1)) };
+    if (node?.type === "array")
+      return { line, kind: "list", items: (node.children ?? []).map((item) => convert(item, depth + 1)) };
     if (node?.type === "object") {
-      const entries = (node.children ?? []).map((pair): [string, Field] => [visibleName(nameOf(pair), lines.at(pair.offset)), convert(pair.children?.[1], depth + 1)]);
+      const entries = (node.children ?? []).map((pair): [string, Field] => [
+        visibleName(nameOf(pair), lines.at(pair.offset)),
+        convert(pair.children?.[1], depth + 1),
+      ]);
       return { line, kind: "map", entries, set: (name, value) => set(text, node, name, value) };
     }
     if (!node || node.type === "null") return { line, kind: "scalar", text: "" };

@@ -44,7 +44,11 @@ export interface MarkdownScan {
 const MARK = String.raw` {0,3}[xX]? {0,3}|[-~/>!?]|\p{Extended_Pictographic}\uFE0F?|✓`;
 const KNOWN_MARK = new RegExp(`^(${MARK})$`, "u");
 const BOX = /^\[([^[\]\n]{0,15})\](?![([:])( ?\\?\*(?=[\s\d]))?\s*(\S[^]*)/u;
-const HEADING_BOX = new RegExp(String.raw`(?<=^|[\s*])\[(?!\])(${MARK})\](?=\s|$)`, "u");
+/** At the heading's start, after its number, or at its end. */
+const HEADING_BOX = new RegExp(
+  String.raw`(?:(?<=^(?:\S+ ){0,2}\**)|(?=\[.{1,3}\]$))(?<!\x60.*)\[(?!\])(${MARK})\](?=\s|$)`,
+  "u",
+);
 const NESTING_LIMIT = 100;
 
 const markdown = new MarkdownIt({ html: true }).disable("inline");
@@ -94,7 +98,10 @@ export function scanMarkdown(written: string): MarkdownScan {
       const box = { ...place, mark, starred: star !== undefined, text: words, listNumber: info || undefined };
       openBoxes.push(box);
       scan.boxes.push(box);
-    } else if (type === "inline" && (tokens[index - 1]?.tag === "td" || (level === 1 && tokens[index - 1]?.tag === "p"))) {
+    } else if (
+      type === "inline" &&
+      (tokens[index - 1]?.tag === "td" || (level === 1 && tokens[index - 1]?.tag === "p"))
+    ) {
       if (/^(- )?(\[ \]|☐)/m.test(content)) scan.strayBoxes.push(line);
     }
   }

@@ -12,7 +12,10 @@ const AS_PROMPT = "To have it done as one job, run `ralph run FILE`.";
 
 /** Formats that would otherwise be mistaken for broken JSON or for a checklist. */
 export function lookalikeFormat(text: string): OtherFormat | undefined {
-  if (/^\s*\{.*"issue_type".*\}[ \t\r]*(\n|$)/.test(text) && !/"(tasks|\w*stories)"\s*:/i.test(text.split("\n", 1).join())) {
+  if (
+    /^\s*\{.*"issue_type".*\}[ \t\r]*(\n|$)/.test(text) &&
+    !/"(tasks|\w*stories)"\s*:/i.test(text.split("\n", 1).join())
+  ) {
     return { name: "a Beads issue file", fix: CONVERT };
   }
   if (/^\s*\{.*\}[ \t\r]*\n\s*\{/.test(text)) return { name: "a JSON Lines file", fix: CONVERT };

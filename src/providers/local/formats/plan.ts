@@ -1,7 +1,8 @@
 /** The shape that every kind of task file is read into. */
 import type { Edit } from "jsonc-parser";
 
-export type FileFormat = "prd" | "stories" | "features" | "task-master" | "checklist" | "spec-kit" | "kiro" | "openspec";
+export type FileFormat =
+  "prd" | "stories" | "features" | "task-master" | "checklist" | "spec-kit" | "kiro" | "openspec";
 export type ItemStatus = "todo" | "done" | "blocked" | "parked";
 /** The statuses that Ralph writes. */
 export type WrittenStatus = Exclude<ItemStatus, "parked">;
@@ -18,6 +19,9 @@ export interface ItemState {
   /** What parks or blocks the task, where that is not simply its status field. `remedy` starts a sentence. */
   cause?: { why: string; remedy: string };
 }
+
+export const isUnfinished = (item: ItemState | undefined): boolean =>
+  item?.status === "todo" || item?.status === "blocked";
 
 export const parked = (why: string, remedy: string): ItemState => ({ status: "parked", cause: { why, remedy } });
 export const blocked = (why: string, remedy: string): ItemState => ({ status: "blocked", cause: { why, remedy } });

@@ -23,4 +23,4 @@ export const statusOfWord = (word: string): ItemStatus | undefined => STATUSES.g
 
 /** Whether a value such as `None`, `n/a` or `-` says that there is nothing. */
 export const meansNothing = (text: string): boolean =>
-  /^[^\p{L}\d]*($|(none|nothing|n\/a|no|false|null|nil)\b|无|無|なし|없음)/iu.test(text);
+  /^[^\p{L}\d]*($|(none|nothing|n\/a|no\W*$|no (depend|block)\w*|false|null|nil)(?!\w)|无|無|なし|없음)/iu.test(text);

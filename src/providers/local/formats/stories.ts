@@ -29,7 +29,9 @@ function flatten(list: readonly Field[], groups: Fields[]): NestedTask[] {
   const tasks = tasksIn(list, groups);
   if (!tasks.some(({ fields }) => isGroup(fields))) return tasks;
   return tasks.flatMap((task) => {
-    const name = LISTS.find((other) => task.fields.list(other).every(({ kind }) => kind === "map") && task.fields.get(other));
+    const name = LISTS.find(
+      (other) => task.fields.list(other).every(({ kind }) => kind === "map") && task.fields.get(other),
+    );
     return name ? flatten(task.fields.list(name), [...groups, task.fields]) : [task];
   });
 }
@@ -42,7 +44,9 @@ export function readStories(root: Field): FileContents | undefined {
   }
   const fields = new Fields(root, "The file");
   if (listName(fields) ?? fields.get(...LISTS)) {
-    const isTaskMaster = fields.list("tasks").some((task) => task.kind === "map" && new Fields(task, "").get("testStrategy"));
+    const isTaskMaster = fields
+      .list("tasks")
+      .some((task) => task.kind === "map" && new Fields(task, "").get("testStrategy"));
     return { format: isTaskMaster ? "task-master" : "stories", plans: [readPlan(fields)] };
   }
   const inner = fields.entries
@@ -53,13 +57,33 @@ export function readStories(root: Field): FileContents | undefined {
   const hasTags = inner.every((child) => child.fields.get("tasks")) && (inner.length > 1 || fields.get("master"));
   if (!hasTags) {
     const plan = readPlan(first.fields);
-    return { format: "stories", plans: [{ ...plan, skipped: [...plan.skipped, ...inner.slice(1).flatMap((child) => otherLists(child.fields, child.name))] }] };
+    return {
+      format: "stories",
+      plans: [
+        {
+          ...plan,
+          skipped: [...plan.skipped, ...inner.slice(1).flatMap((child) => otherLists(child.fields, child.name))],
+        },
+      ],
+    };
   }
-  const plans = inner.map(({ name, fields }) => ({ ...readPlan(fields), id: name, onlyByName: name !== "master" && inner.length > 1 }));
+  const plans = inner.map(({ name, fields }) => ({
+    ...readPlan(fields),
+    id: name,
+    onlyByName: name !== "master" && inner.length > 1,
+  }));
   return { format: "task-master", plans };
 }
 
-const EMPTY_PLAN = { line: 1, title: "", body: "", status: "active", tags: [], dependsOn: [], skipped: [] } satisfies Partial<Plan>;
+const EMPTY_PLAN = {
+  line: 1,
+  title: "",
+  body: "",
+  status: "active",
+  tags: [],
+  dependsOn: [],
+  skipped: [],
+} satisfies Partial<Plan>;
 
 function readPlan(root: Fields): Plan & { skipped: Skipped[] } {
   const name = listName(root) ?? root.spelling(...LISTS);
@@ -93,12 +117,15 @@ function inPhaseOrder(tasks: readonly NestedTask[]): PlanItem[] {
 function withPlanFields(root: Fields, items: PlanItem[]): PlanItem[] {
   const find = (id: string): PlanItem | undefined => items.find((item) => fold(item.id) === fold(id));
   const idsIn = (field: Field): string[] =>
-    (field.kind === "list" ? field.items : [field]).flatMap((item) => (item.kind === "scalar" && item.text ? [item.text] : []));
+    (field.kind === "list" ? field.items : [field]).flatMap((item) =>
+      item.kind === "scalar" && item.text ? [item.text] : [],
+    );
   for (const [name, field] of root.entries) {
     const key = normalKey(name);
     const named = field.kind === "list" ? idsIn(field).flatMap((id) => find(id) ?? []) : [];
     if (field.kind === "map" && (DEPENDS.test(key) || /^dependency(graph|map)$/.test(key))) {
-      for (const [id, others] of field.entries) find(id)?.dependsOn.push(...idsIn(others).map((other) => ({ id: other, line: others.line })));
+      for (const [id, others] of field.entries)
+        find(id)?.dependsOn.push(...idsIn(others).map((other) => ({ id: other, line: others.line })));
     } else if (ORDER.test(key) && named.length > 0) {
       for (const item of items) item.phase = named.includes(item) ? named.indexOf(item) : named.length;
     } else if (["parked", "blocked"].includes(statusOfWord(key.replace(/(user)?(stories|tasks|ids)$/, "")) ?? "")) {
@@ -116,6 +143,12 @@ const otherLists = (root: Fields, owner: string, except = ""): Skipped[] =>
     .filter(([name]) => normalKey(name) !== normalKey(except))
     .flatMap(([name, field]) =>
       mapsIn(field)
-        .filter((entry) => DONE_FIELDS.some((flag) => entry.scalar(flag) === "false" || statusOfWord(entry.scalar(flag)) === "todo"))
-        .map(({ line }) => ({ line, what: "item", why: `under ${owner && `${owner}.`}${name}, since Ralph reads one list of a file` })),
+        .filter((entry) =>
+          DONE_FIELDS.some((flag) => entry.scalar(flag) === "false" || statusOfWord(entry.scalar(flag)) === "todo"),
+        )
+        .map(({ line }) => ({
+          line,
+          what: "item",
+          why: `under ${owner && `${owner}.`}${name}, since Ralph reads one list of a file`,
+        })),
     );

@@ -16,7 +16,18 @@ export const DONE_FIELDS = [
 ];
 const TITLES = ["title", "name", "description", "task", "story", "feature", "summary", "subject", "content"];
 /** The agent is told every other field. */
-const NOT_IN_BODY = ["id", "title", "name", "priority", "specFile", "passes", "completed", "status", "depends_on", "dependencies"];
+const NOT_IN_BODY = [
+  "id",
+  "title",
+  "name",
+  "priority",
+  "specFile",
+  "passes",
+  "completed",
+  "status",
+  "depends_on",
+  "dependencies",
+];
 
 /** A task's fields, with those of the phases or features that it is nested in, outermost first. */
 export interface NestedTask {
@@ -44,7 +55,8 @@ export function readItems(tasks: readonly NestedTask[], usualFlag: string, { nee
   return tasks.map(({ fields, groups }, index): PlanItem => {
     const flag = flagOf(fields) ?? sharedFlag;
     const inherited = flagOf(fields) ? undefined : groups.findLast((group) => flagOf(group));
-    const status = inherited && statusOf(inherited, flagOf(inherited) ?? flag) === "done" ? "done" : statusOf(fields, flag);
+    const status =
+      inherited && statusOf(inherited, flagOf(inherited) ?? flag) === "done" ? "done" : statusOf(fields, flag);
     const { dependsOn, hold } = relations(index, status === "todo");
     const state: ItemState = status === "todo" ? (holdInFields(fields, groups) ?? hold ?? { status }) : { status };
     if (!flagOf(fields)) refuseUnknownFlag(fields);
@@ -60,7 +72,8 @@ export function readItems(tasks: readonly NestedTask[], usualFlag: string, { nee
       dependsOn,
       specFile: fields.text("specFile") || undefined,
       mark(status) {
-        if (STATUS_FIELDS.includes(flag)) return [fields.setWord(flag, status === "done" ? doneWord.toLowerCase() : status)];
+        if (STATUS_FIELDS.includes(flag))
+          return [fields.setWord(flag, status === "done" ? doneWord.toLowerCase() : status)];
         return status === "done" ? [fields.set(flag, true)] : undefined;
       },
     };
@@ -68,10 +81,15 @@ export function readItems(tasks: readonly NestedTask[], usualFlag: string, { nee
 }
 
 const describeGroup = (group: Fields): string =>
-  ["id", "name", "title", "description", "goal"].map((name) => group.scalar(name)).filter(Boolean).join(": ");
+  ["id", "name", "title", "description", "goal"]
+    .map((name) => group.scalar(name))
+    .filter(Boolean)
+    .join(": ");
 
 const titleOf = (fields: Fields, id = ""): string =>
-  fields.text("title", "name") || TITLES.map((name) => fields.scalar(name)).find(Boolean) || fields.required(`Task ${id}`, "title");
+  fields.text("title", "name") ||
+  TITLES.map((name) => fields.scalar(name)).find(Boolean) ||
+  fields.required(`Task ${id}`, "title");
 
 /** A done flag that is false outweighs a `status` of done. */
 function statusOf(fields: Fields, flag: string): ItemStatus {

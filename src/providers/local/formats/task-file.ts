@@ -18,7 +18,7 @@ export interface TaskFile extends FileContents {
   edited(edits: readonly Edit[]): string;
 }
 
-const LOOKS_LIKE_JSON = /^\s*(\{|\[\s*(\{|\/[/*])|\/[/*])/;
+const LOOKS_LIKE_JSON = /^\s*(\{|\[\s*(\{|\[\s*\[|\/[/*])|\/[/*])/;
 
 /** Undefined if the text is no kind of task file. Throws `Malformed` if it is a broken one. */
 export function parseTaskFile(whole: string): TaskFile | undefined {

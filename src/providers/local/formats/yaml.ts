@@ -26,7 +26,10 @@ export function readYaml(text: string): Field {
     if (isAlias(node)) return { line, kind: "alias" };
     if (isSeq(node)) return { line, kind: "list", items: node.items.map((item) => convert(item, depth + 1)) };
     if (isMap(node)) {
-      const entries = node.items.map(({ key, value }): [string, Field] => [visibleName(textOf(key), lines.at(key.range[0])), convert(value, depth + 1)]);
+      const entries = node.items.map(({ key, value }): [string, Field] => [
+        visibleName(textOf(key), lines.at(key.range[0])),
+        convert(value, depth + 1),
+      ]);
       return { line, kind: "map", entries, set: (name, value) => setEntry(text, node, name, value) };
     }
     return { line, kind: "scalar", text: textOf(node) };

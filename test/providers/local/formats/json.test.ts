@@ -45,7 +45,7 @@ describe("stories", () => {
   test.each([
     ['"Remove an item",', '"Remove an item"', /^18: This is not valid JSON: comma expected/],
     ['"passes": false', '"passes": "soon"', /^20: "soon" is not a known value for passes/],
-    ['["US-001"]', '[{ "id": "US-001" }]', /^19: Expected a single value for a dependency/],
+    ['["US-001"]', '[{ "on": "US-001" }]', /^19: Expected the ids of tasks in dependsOn/],
     ["  ]\n}\n", "", /not valid JSON/],
   ])("names the line where %j becomes %j", (good, bad, fault) => {
     expect(faultIn(stories.replace(good, bad))).toMatch(fault);

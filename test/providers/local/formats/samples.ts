@@ -98,3 +98,59 @@ Keep the API as it is.
 ## Nice to Have
 - [ ] Add colour
 `;
+
+export const specKit = `# Tasks: Pond
+
+- [P] marks tasks that can run in parallel
+
+## Phase 1: Setup
+
+- [X] T001 Make the folders
+- [ ] T002 [P] Add the linter
+- [ ] T003 [P] Add the formatter
+
+## Phase 2: Story 1
+
+- [ ] T004 [P] [US1] Write the model
+- [ ] T005 [US1] Write the service
+
+## Before you start
+- [ ] Every contract has a test
+`;
+
+export const kiro = `# Implementation Plan
+
+- [ ] 1. Dig the pond
+  - Use the small spade
+  - [x] 1.1 Mark the edge
+    - _Requirements: 1.1_
+  - [-] 1.2 Lift the turf
+  - [ ]* 1.3 Measure it twice
+
+- [ ] 2. Fill the pond
+  - [ ]* 2.1 Test the water
+
+- [ ] 3. Plant it
+- [ ] 3.1 Add reeds
+`;
+
+export const openSpec = `## 1. Implementation
+- [x] 1.1 Add the column
+- [ ] 1.2 Fill it in
+- [-] 1.3 Index it
+
+## 2. Verification
+- [ ] 2.1 Run the migration on a copy
+`;
+
+export const taskMaster = `{
+  "master": {
+    "tasks": [
+      { "id": 1, "title": "Dig", "status": "done", "dependencies": [], "subtasks": [] },
+      { "id": 2, "title": "Line", "status": "in-progress", "dependencies": [1], "subtasks": [{ "id": 1 }] },
+      { "id": 3, "title": "Fill", "status": "pending", "subtasks": [{ "id": 1, "dependencies": ["2.1"] }] }
+    ]
+  },
+  "winter": { "tasks": [{ "id": 1, "title": "Heat", "status": "pending" }] }
+}
+`;

@@ -22,3 +22,11 @@ export function faultIn(text: string, read: (text: string) => unknown = parseTas
   }
   return undefined;
 }
+
+/** For each task's id, the ids that it waits for. */
+export const waits = (text: string) =>
+  Object.fromEntries(itemsOf(text).map(({ id, dependsOn }) => [id, dependsOn.map((link) => link.id).join(" ")]));
+
+/** What is not read as a task, as `line: reason`. */
+export const skipped = (text: string) =>
+  parseTaskFile(text)!.plans.flatMap((plan) => plan.skipped?.map(({ line, why }) => `${line}: ${why}`) ?? []);

@@ -4,9 +4,10 @@ import { fold } from "../../../../text/names.ts";
 import { withLineFeeds } from "../../../../text/parse.ts";
 import { Lines } from "../lines.ts";
 import { type Heading, type LineRange, scanMarkdown, splitFrontMatter } from "../markdown.ts";
-import { blocked, type FileContents, type FileFormat, numberRepeats, type Plan, type PlanItem } from "../plan.ts";
+import { type FileContents, type FileFormat, isUnfinished, numberRepeats, type Plan, type PlanItem } from "../plan.ts";
 import { statusOfWord } from "../status-words.ts";
-import { kiroWaves, specKitStages, TaskIndex } from "./dependencies.ts";
+import { TaskIndex } from "./dependencies.ts";
+import { addDependencies, addSentences, addStages, kiroWaves, specKitStages } from "./order.ts";
 import { findTasks, plain, type TaskSection, TITLE_LIMIT } from "./sections.ts";
 import { isTicked, markDone, stateOf, tick } from "./status.ts";
 import { priorityOf } from "./wording.ts";
@@ -25,7 +26,9 @@ export function readChecklist(text: string): FileContents | undefined {
   const namesTask = (remark: string): boolean => index.read(remark).waitsFor.length > 0;
   const ids = idsFor(sections);
   // Task keys come from these, so a box is known by its words wherever it moves.
-  const identities = numberRepeats(sections.map(({ id, heading, text }) => fold((heading && id) || oneLine(text, TITLE_LIMIT))));
+  const identities = numberRepeats(
+    sections.map(({ id, heading, text }) => fold((heading && id) || oneLine(text, TITLE_LIMIT))),
+  );
 
   const items = new Map<TaskSection, PlanItem>();
   for (const [position, section] of sections.entries()) {
@@ -45,20 +48,41 @@ export function readChecklist(text: string): FileContents | undefined {
       mark(status) {
         if (status !== "done") return undefined;
         const left = sections.filter((other) => other !== section && isUnfinished(items.get(other)));
-        const finished = section.groups.filter((group) => !isTicked(group.box) && !left.some(({ groups }) => groups.includes(group)));
-        return [...markDone(section, slice(section), lines.start(section.line)), ...finished.map(({ box }) => tick(box))];
+        const finished = section.groups.filter(
+          (group) => !isTicked(group.box) && !left.some(({ groups }) => groups.includes(group)),
+        );
+        return [
+          ...markDone(section, slice(section), lines.start(section.line)),
+          ...finished.map(({ box }) => tick(box)),
+        ];
       },
     });
   }
-  addStatedDependencies(items, index);
-  addStages(items, format === "spec-kit" ? specKitStages(sections) : kiroWaves(markdown, index));
 
   const taken = [...sections, ...new Set(sections.flatMap(({ groups }) => groups))].sort((a, b) => a.line - b.line);
   const prose = [{ end: 1 }, ...taken].map(({ end }, at) => slice({ line: end, end: taken[at]?.line ?? Infinity }));
+  const body = withLineFeeds(prose.join("")).trim();
+  const introOf = ({ line }: Heading): string => {
+    const end = Math.min(
+      ...[scan.headings, taken].map((all) => all.find((next) => next.line > line)?.line ?? Infinity),
+    );
+    return slice({ line, end });
+  };
+  const intros = scan.headings.filter(
+    (heading) => heading !== title && !taken.some(({ line }) => line === heading.line),
+  );
+  addDependencies(
+    items,
+    index,
+    intros.map((heading) => ({ ...heading, text: introOf(heading) })),
+  );
+  // spec-kit's prose only repeats, more loosely, the order of its phases.
+  if (format !== "spec-kit") addSentences(items, index, body);
+  addStages(items, format === "spec-kit" ? specKitStages(sections) : kiroWaves(markdown, index));
   const plan: Plan = {
     line: 1,
     title: title?.text ?? "",
-    body: withLineFeeds(prose.join("")).trim(),
+    body,
     status: isOnHold(yaml) ? "parked" : "active",
     tags: [],
     dependsOn: [],
@@ -67,8 +91,6 @@ export function readChecklist(text: string): FileContents | undefined {
   };
   return { format, plans: [plan] };
 }
-
-const isUnfinished = (item: PlanItem | undefined): boolean => item?.status === "todo" || item?.status === "blocked";
 
 const titleOf = ([first, ...others]: Heading[]): Heading | undefined =>
   first?.level === 1 && !others.some(({ level }) => level === 1) ? first : undefined;
@@ -81,7 +103,8 @@ function isOnHold(frontMatter: string): boolean {
 
 function formatOf(sections: readonly TaskSection[], title: Heading | undefined, markdown: string): FileFormat {
   const boxes = sections.filter(({ heading }) => !heading);
-  const mostIdsMatch = (form: RegExp): boolean => boxes.filter(({ id = "" }) => form.test(id)).length > sections.length / 2;
+  const mostIdsMatch = (form: RegExp): boolean =>
+    boxes.filter(({ id = "" }) => form.test(id)).length > sections.length / 2;
   if (mostIdsMatch(/^T\d{3}/)) return "spec-kit";
   if (!mostIdsMatch(/^\d/)) return "checklist";
   const citesRequirements = /^\s*[-*] [_*]+[^\n:：]{1,30}[:：][ *]*\d/m.test(markdown);
@@ -100,38 +123,4 @@ function idsFor(sections: readonly TaskSection[]): string[] {
     const namesakes = uses.get(section.id) ?? [];
     return namesakes.length > 1 && !section.heading ? `${section.id}-${namesakes.indexOf(section) + 1}` : section.id;
   });
-}
-
-function addDependencies(item: PlanItem | undefined, others: readonly (PlanItem | undefined)[]): void {
-  for (const other of others) {
-    if (other && other !== item && !item?.dependsOn.some(({ id }) => id === other.id)) item?.dependsOn.push({ id: other.id, line: item.line });
-  }
-}
-
-function addStatedDependencies(items: Map<TaskSection, PlanItem>, index: TaskIndex): void {
-  for (const [section, item] of items) {
-    const { waitsFor, blocks, unknown } = index.read(`${item.partOf}\n\n${item.body}`);
-    // A phase or a range may take in the task itself, and parked tasks that will never be done.
-    const others = waitsFor.filter((other) => !waitsFor.includes(section) || other.line < section.line).map((other) => items.get(other));
-    addDependencies(item, others.length > 1 ? others.filter((other) => other?.status !== "parked") : others);
-    if (!blocks.includes(section)) for (const other of blocks) addDependencies(items.get(other), [item]);
-    if (unknown && item.status === "todo") {
-      Object.assign(item, blocked(`It waits for "${unknown}", which is no task of this file.`, "Name a task's id there, or remove the dependency"));
-    }
-  }
-}
-
-/** Each stage waits for the nearest unfinished one before it. A task in no stage waits for the tasks above it. */
-function addStages(items: Map<TaskSection, PlanItem>, stages: readonly TaskSection[][]): void {
-  let previous: (PlanItem | undefined)[] = [];
-  for (const stage of stages) {
-    const unfinished = stage.map((section) => items.get(section)).filter(isUnfinished);
-    for (const item of unfinished) addDependencies(item, previous);
-    if (unfinished.length > 0) previous = unfinished;
-  }
-  const staged = new Set(stages.flat());
-  const unfinished = [...items.values()].filter(isUnfinished);
-  for (const [section, item] of staged.size > 0 ? items : []) {
-    if (!staged.has(section)) addDependencies(item, unfinished.filter(({ line }) => line < item.line));
-  }
 }

@@ -1,22 +1,21 @@
-/** Reads what a checklist's tasks wait for: from their own words, spec-kit's order, and Kiro's waves. */
-import { z } from "zod";
+/** Reads what a checklist's tasks wait for from sentences and fields such as `Depends on: Task 2`. */
 import { oneLine } from "../../../../text/bound.ts";
 import { fold } from "../../../../text/names.ts";
-import { parseJson } from "../../../../text/parse.ts";
 import { meansNothing } from "../status-words.ts";
 import { seriesOf } from "./ids.ts";
 import type { TaskSection } from "./sections.ts";
 
-const WAITS = "depends (?:up)?on|dependent on|depends|blocked (?:by|on)";
+const WAITS = "depends? (?:up)?on|dependent on|depends|blocked (?:by|on)";
 const MAY_WAIT = "dependenc(?:y|ies)|deps|prerequisites?|requires|needs|after|blockers?";
 const PHRASE = new RegExp(
   String.raw`(?<!\b(?:not|no|no longer) )\b(?:(${WAITS})|(blocks|unblocks)|${MAY_WAIT})\b(:)?(?=(.{0,300}))`,
   "gi",
 );
 const PART = /\b(phase|milestone|stage|sprint|epic)s? (\d[\w.]*\w|\d)/gi;
-const REFERENCE = /^(?:[\s,;&+/[\]]|and\b)*((?:tasks?|stor(?:y|ies)|steps?) #?|#)?([\w.-]*\d(?:[\w.-]*\w)?)(?: ?\([^()]*\))?/i;
+const REFERENCE =
+  /^(?:[\s,;&+/[\]]|and\b)*((?:tasks?|stor(?:y|ies)|steps?) #?|#)?([\w.-]*\d(?:[\w.-]*\w)?)(?: ?\([^()]*\))?/i;
 
-const Waves = z.object({ waves: z.array(z.object({ tasks: z.array(z.coerce.string()) })) });
+const SENTENCE = new RegExp(String.raw`^.{0,40}?\d\w?(?: \([^()]*\))?:? (?:is |are )?((?:${WAITS}|blocks)\b.*)`, "i");
 
 export interface StatedDependencies {
   waitsFor: TaskSection[];
@@ -34,10 +33,15 @@ export class TaskIndex {
     const ids = new Set(sections.flatMap(({ id }) => (id ? [fold(id)] : [])));
     this.#series = new Set([...ids].map(seriesOf));
     for (const section of sections) {
-      const parts = section.above.flatMap((heading) => /^\W*([a-z]+-\d[\w.]*\b|\d+(?=\. ))/i.exec(normalise(heading))?.[1] ?? []);
+      const parts = section.above.flatMap(
+        (heading) => /^\W*([a-z]+-\d[\w.]*\b|\d+(?=\. ))/i.exec(normalise(heading))?.[1] ?? [],
+      );
       const shared = [...section.groups.map(({ id }) => id), ...parts].map(fold).filter((name) => !ids.has(name));
-      const own = section.id ? [fold(section.id), ...(/^\w+-\d\w*/.exec(fold(normalise(section.heading?.text ?? ""))) ?? [])] : [];
-      for (const name of new Set([...own, ...shared])) this.#byName.set(name, [...(this.#byName.get(name) ?? []), section]);
+      const own = section.id
+        ? [fold(section.id), ...(/^\w+-\d\w*/.exec(fold(normalise(section.heading?.text ?? ""))) ?? [])]
+        : [];
+      for (const name of new Set([...own, ...shared]))
+        this.#byName.set(name, [...(this.#byName.get(name) ?? []), section]);
     }
   }
 
@@ -64,7 +68,8 @@ export class TaskIndex {
         const found = this.find(name);
         (reverse ? stated.blocks : stated.waitsFor).push(...found);
         const looksLikeTask = prefixed || this.#series.has(seriesOf(name));
-        if (found.length === 0 && !reverse && (firm ? colon || looksLikeTask : colon && looksLikeTask)) stated.unknown ??= name;
+        if (found.length === 0 && !reverse && (firm ? colon || looksLikeTask : colon && looksLikeTask))
+          stated.unknown ??= name;
       }
       if (firm && colon && references.length === 0) {
         const titled = this.sections.filter(({ title }) => fold(rest).includes(fold(title)));
@@ -74,6 +79,16 @@ export class TaskIndex {
     }
     return stated;
   }
+
+  /** Reads a line outside any task, such as `Task 5 depends on Task 3`. Its first ids are the subject. */
+  readSentence(line: string): StatedDependencies & { subjects: TaskSection[] } {
+    const words = normalise(line).replace(/^\W+/, "");
+    const subjects = referencesAtStart(words).flatMap(({ name, prefixed }) =>
+      prefixed || /^\D|\./.test(name) ? this.find(name) : [],
+    );
+    const [, predicate = ""] = SENTENCE.exec(words) ?? [];
+    return { ...this.read(predicate), subjects };
+  }
 }
 
 /** Drops emphasis, joins a field with the list below it, and makes one word of `Phase 2` and of `T1 to T4`. */
@@ -81,7 +96,10 @@ const normalise = (text: string): string =>
   text
     .replace(/[*`]|\b_|_\b/g, "")
     .replace(/^#+ +(dependencies|depends on|blocked by)[ \t]*$/gim, "$1:")
-    .replace(/:[ \t]*((?:\s*\n[ \t]*[-+] (?!\[)[^:\n]*$)+)/gm, (_all, list: string) => `:${list.replace(/\s*\n[ \t]*[-+] /g, ", ").slice(1)}`)
+    .replace(
+      /:[ \t]*((?:\s*\n[ \t]*[-+] (?!\[)[^:\n]*$)+)/gm,
+      (_all, list: string) => `:${list.replace(/\s*\n[ \t]*[-+] /g, ", ").slice(1)}`,
+    )
     .replace(PART, "$1-$2")
     .replace(/(?<=\d)(?: ?– ?|\.\.+| to | through )(?=[A-Z]*-?\d)/g, "-");
 
@@ -90,23 +108,4 @@ function referencesAtStart(text: string): { name: string; prefixed: boolean }[] 
   if (!all || !name) return [];
   const later = referencesAtStart(text.slice(all.length));
   return [{ name, prefixed: !!prefix }, ...later.map((next) => ({ ...next, prefixed: next.prefixed || !!prefix }))];
-}
-
-/** spec-kit's tasks run in order, except that neighbours under one heading run together if each is marked `[P]`. */
-export function specKitStages(sections: readonly TaskSection[]): TaskSection[][] {
-  const isParallel = ({ text }: TaskSection): boolean => /^\S+(\s+\[[^\]]*\])*?\s+\[P\]/.test(text);
-  const stages: TaskSection[][] = [];
-  for (const section of sections) {
-    const [stage, previous] = [stages.at(-1), stages.at(-1)?.at(-1)];
-    const joins = previous && isParallel(previous) && isParallel(section) && previous.above.join() === section.above.join();
-    if (joins) stage?.push(section);
-    else stages.push([section]);
-  }
-  return stages;
-}
-
-/** The waves of the "Task Dependency Graph" at the end of a Kiro plan. Empty if it has none. */
-export function kiroWaves(markdown: string, index: TaskIndex): TaskSection[][] {
-  const graph = Waves.safeParse(parseJson(/```json\s+(\{\s*"waves"[^`]*)```/.exec(markdown)?.[1] ?? ""));
-  return graph.data?.waves.map(({ tasks }) => tasks.flatMap((id) => index.find(id))) ?? [];
 }

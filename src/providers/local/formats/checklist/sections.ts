@@ -10,7 +10,8 @@ const TASK_HEADING =
 /** Requirements, decisions and risks are numbered like tasks. */
 const NOT_A_TASK = /^(adr|dec|n?fr|req|risk|ac|sc)-/i;
 /** Such a heading is a task if its only boxes are criteria. */
-const PART_HEADING = /^[^\p{L}\d]*(?:task|feature|step|phase|stage|milestone|epic|(?:user )?story)\s+([\w.-]*\d\w*)\W+(.+)/iu;
+const PART_HEADING =
+  /^[^\p{L}\d]*(?:task|feature|step|phase|stage|milestone|epic|(?:user )?story)\s+([\w.-]*\d\w*)\W+(.+)/iu;
 const PLACEHOLDER = /^\W*(none|n\/a|nothing|tbd|empty|no \w+)( (yet|currently|remaining|so far))?(\W*$|\s+[-–—(])/i;
 const LABEL = /^\s*(?:[-*+] +)?(?!\[)(\*\*[^*]{1,60}\*\*:?|[^:]{1,60}[:：]\**)\s*$/;
 export const TITLE_LIMIT = 200;
@@ -38,10 +39,16 @@ export interface TaskGroup extends LineRange {
 }
 
 /** The file's `title` says nothing about single tasks, so it does not count as a heading above them. */
-export function findTasks(scan: MarkdownScan, title: Heading | undefined, lines: readonly string[]): { sections: TaskSection[]; skipped: Skipped[] } {
+export function findTasks(
+  scan: MarkdownScan,
+  title: Heading | undefined,
+  lines: readonly string[],
+): { sections: TaskSection[]; skipped: Skipped[] } {
   const labels = labelsOf(lines);
   const above = (line: number): string[] => [
-    ...scan.headings.filter((heading) => heading !== title && heading.line < line && line < heading.end).map(({ text }) => text),
+    ...scan.headings
+      .filter((heading) => heading !== title && heading.line < line && line < heading.end)
+      .map(({ text }) => text),
     ...(labels.get(line) ?? []),
   ];
   const headed = headingTasks(scan, above);
@@ -49,16 +56,23 @@ export function findTasks(scan: MarkdownScan, title: Heading | undefined, lines:
   const loose = scan.boxes.filter((box) => !taken.has(box));
   const { tasks, groups } = boxTasks(loose, above);
 
-  const withIds = [...headed, ...tasks].filter(({ id }) => id);
-  const isSpecKit = tasks.some(({ id }) => /^T\d{3}/.test(id ?? ""));
-  const skipped = groups.map(({ line }) => ({ line, what: "box", why: "that only group numbered tasks" }));
-  const work = tasks.filter(({ id, text, line, above }) => {
-    const check = above.findLast(listsCriteria) ?? (withIds.length > 0 && !id ? above.findLast(listsChecks) : undefined);
-    if (PLACEHOLDER.test(text)) skipped.push({ line, what: "box", why: "that name no work" });
-    else if (check && !(id && isSpecKit)) skipped.push({ line, what: "box", why: `under "${plain(check)}", which check the work` });
-    else return true;
-    return false;
-  });
+  const hasIds = [...headed, ...tasks].some(({ id }) => id);
+  const specKitParts = new Set(tasks.filter(({ id = "" }) => /^T\d{3}/.test(id)).map(({ above }) => above[0]));
+  function whyNoTask({ id, text, above }: TaskSection): string | undefined {
+    if (PLACEHOLDER.test(text)) return "with no work in the text";
+    // spec-kit gives every task an id, and ends its file with lists that check the plan itself.
+    if (specKitParts.size > 0)
+      return id || specKitParts.has(above[0]) ? undefined : "without a task id, outside the phases";
+    const check = above.findLast(listsCriteria) ?? (hasIds && !id ? above.findLast(listsChecks) : undefined);
+    return check && `for checking the work, under "${plain(check)}"`;
+  }
+  const skipped = groups.map(({ line }) => ({ line, what: "box", why: "for grouping numbered tasks" }));
+  const work: TaskSection[] = [];
+  for (const task of tasks) {
+    const why = whyNoTask(task);
+    if (why) skipped.push({ line: task.line, what: "box", why });
+    else work.push(task);
+  }
   const sections = [...headed, ...work].sort((a, b) => a.line - b.line);
   return { sections, skipped: [...skipped, ...withoutBoxes(scan, sections)] };
 }
@@ -124,7 +138,16 @@ function boxTasks(boxes: Box[], above: (line: number) => string[]): { tasks: Tas
     open = id ? [...outer, { id, box, line, end }] : [];
     const previous = sections.at(-1);
     if (previous) previous.end = Math.min(previous.end, line);
-    sections.push({ id, title: oneLine(title, TITLE_LIMIT), text, line, end, boxes: [box], above: above(line), groups: outer });
+    sections.push({
+      id,
+      title: oneLine(title, TITLE_LIMIT),
+      text,
+      line,
+      end,
+      boxes: [box],
+      above: above(line),
+      groups: outer,
+    });
   }
   const groupLines = new Set([...groups].map(({ line }) => line));
   const tasks = sections

@@ -15,7 +15,12 @@ export const isTicked = ({ mark }: Box): boolean => statusOfMark(mark, false) ==
 export const tick = ({ offset, mark }: Box): Edit => ({ offset, length: mark.length, content: "x" });
 
 /** `text` is the task's part of the file. `namesTask` tells whether a remark is a dependency on another task. */
-export function stateOf(section: TaskSection, text: string, isKiro: boolean, namesTask: (remark: string) => boolean): ItemState {
+export function stateOf(
+  section: TaskSection,
+  text: string,
+  isKiro: boolean,
+  namesTask: (remark: string) => boolean,
+): ItemState {
   const { heading, boxes, groups, above } = section;
   const box = heading ? heading.box : boxes[0];
   const word = statusLine(text);
@@ -33,7 +38,9 @@ export function stateOf(section: TaskSection, text: string, isKiro: boolean, nam
     hold(marked, `Its box is marked [${box?.mark}].`, "Give it an empty box") ??
     (isStarred ? parked("A star marks it as optional.", "Remove the star") : undefined) ??
     (/^~~/.test(section.title) ? parked("It is struck out.", "Remove the ~~ around it") : undefined) ??
-    (remark && !namesTask(remark.remark) ? hold(remark.status, `It says "${oneLine(remark.remark, 60)}".`, "Remove that remark") : undefined) ??
+    (remark && !namesTask(remark.remark)
+      ? hold(remark.status, `It says "${oneLine(remark.remark, 60)}".`, "Remove that remark")
+      : undefined) ??
     hold(word?.status, `Its status is "${word?.written}".`, "Set its status to todo") ?? { status: "todo" }
   );
 }

@@ -23,8 +23,12 @@ const BLOCKED = pattern(
   String.raw`^(needs?|requires?) (a )?(human|decision|clarification|approval|user (input|action))\b`,
   "^(已?阻塞|ブロック中|保留|bloqueado|bloqué|blockiert)$",
 );
-const DONE = /✅|✔|☑|[([—–-]\s*\**(done|completed?|finished)\b[^a-z]*$|\b(DONE|COMPLETED?)\W*$/u;
-const DONE_IN_BRACKETS = /[([—–]\s*(done|completed?)\s*[)\]]?$/i;
+/** A check mark at either end of a heading, `DONE` at its end, or `(done)` in any case. */
+const DONE = [
+  /^\W*[✅✔☑]|[✅✔☑]\uFE0F?\W*(done|completed?|\(.*\))?\W*$/iu,
+  /\b(DONE|COMPLETED?)\W*$/,
+  /([([—–]|\s-)[\s*]*(done|completed?)\b([\s,:]+\d.*)?\W*$/i,
+];
 
 /** These sections list what must be true when the work is done. */
 const CRITERIA = pattern(
@@ -39,7 +43,8 @@ const CHECKS = pattern(
   String.raw`^((?!task|implementation)\S+ ){1,3}checklist$`,
   "^(checkpoints?|prerequisites|open questions)$",
 );
-const WORK_TO_DO = /^(to.?do|next( up| steps)?|up next|remaining|pending|in progress|open|(high|medium|low) priority)( tasks| work| items)?$/i;
+const WORK_TO_DO =
+  /^(to.?do|next( up| steps)?|up next|remaining|pending|in progress|open|(high|medium|low) priority)( tasks| work| items)?$/i;
 
 const PRIORITIES: Record<string, number> = { critical: 0, highest: 0, high: 1, medium: 2, low: 3, lower: 3, lowest: 3 };
 const LEVEL = Object.keys(PRIORITIES).join("|");
@@ -59,7 +64,7 @@ const says = (words: RegExp, heading: string): boolean => phrasesOf(heading).som
 export const listsCriteria = (heading: string): boolean => says(CRITERIA, heading);
 export const listsChecks = (heading: string): boolean => says(CHECKS, heading);
 export const listsWork = (heading: string): boolean => says(WORK_TO_DO, heading);
-export const saysDone = (heading: string): boolean => DONE.test(heading) || DONE_IN_BRACKETS.test(heading);
+export const saysDone = (heading: string): boolean => DONE.some((form) => form.test(heading));
 
 export function holdInHeading(heading: string): "parked" | "blocked" | undefined {
   // spec-kit leaves this note on its test sections, which it writes only if tests were requested.
@@ -76,7 +81,8 @@ export function holdInRemark(text: string): { status: "parked" | "blocked"; rema
   const remarks = [...ends, ...phrases.filter((phrase) => /^(blocked|BLOCKED|DEFERRED|SKIPPED)\b/.test(phrase))];
   const parked = remarks.find((remark) => PARKED.test(remark));
   if (parked) return { status: "parked", remark: parked };
-  const blocked = remarks.find((remark) => BLOCKED.test(remark)) ?? /\((?!when|if)\w+ blocked (?:by|on) .*?\)/.exec(text)?.[0];
+  const blocked =
+    remarks.find((remark) => BLOCKED.test(remark)) ?? /\((?!when|if)\w+ blocked (?:by|on) .*?\)/.exec(text)?.[0];
   return blocked ? { status: "blocked", remark: blocked } : undefined;
 }
 

@@ -1,0 +1,212 @@
+/** Which boxes are tasks, which of them are held, and what they wait for. */
+import { describe, expect, test } from "vitest";
+import { parseTaskFile } from "../../../../src/providers/local/formats/task-file.ts";
+import { kiro, openSpec, specKit } from "./samples.ts";
+import { itemsOf, mark, skipped, statuses, waits } from "./support.ts";
+
+describe("holds", () => {
+  test.each([
+    ["Deferred (do not pick)", "parked"],
+    ["7. Later", "parked"],
+    ["Low priority / Someday", "parked"],
+    ["Phase 4: Stretch goals", "parked"],
+    ["Won’t do", "parked"],
+    ["阶段三（可选）", "parked"],
+    ["🚫 Blocked", "blocked"],
+    ["Waiting on the vendor", "blocked"],
+    ["Deferred loading of images", "todo"],
+    ["Phase 2: Foundation (blocking prerequisites)", "todo"],
+    ["Tests (OPTIONAL - only if tests requested)", "todo"],
+    ["Backlog", "todo"],
+  ])("a task under the heading %j is %s", (heading, status) => {
+    expect(statuses(`## ${heading}\n\n### Details\n\n- [ ] Dig\n`)).toEqual([`1 ${status}`]);
+  });
+
+  test.each([
+    ["[ ] Add a fountain (stretch goal)", "parked"],
+    ["[ ] **DEFERRED**: Add a fountain", "parked"],
+    ["[ ] ~~Add a fountain~~", "parked"],
+    ["[skip] Add a fountain", "parked"],
+    ["[ ] Add a pump; blocked on the permit", "blocked"],
+    ["[ ] [HITL] Sign the permit", "blocked"],
+    ["[Q] Add a pump", "blocked"],
+    ["[ ] Take a depth (optional) and a width", "todo"],
+    ["[ ] Warn of popups (when blocked by the browser)", "todo"],
+    ["[ ] Skip empty rows", "todo"],
+    ["[x] Add a fountain (optional)", "done"],
+  ])("%j is %s", (box, status) => {
+    expect(statuses(`- [x] Dig\n- ${box}\n`)).toEqual(["1 done", `2 ${status}`]);
+  });
+
+  test("a label above a list holds it as a heading does, and the reason names it", () => {
+    expect(itemsOf("**Now:**\n- [ ] Dig\n\n**Not now:**\n- [ ] Heat\n")).toMatchObject([
+      { status: "todo" },
+      { status: "parked", cause: { why: 'It is under "Not now".' } },
+    ]);
+  });
+
+  test("front matter can put the whole file on hold", () => {
+    const statusOf = (word: string) => parseTaskFile(`---\nstatus: ${word}\n---\n- [ ] Dig\n`)!.plans[0]!.status;
+    expect(["on-hold", "draft"].map(statusOf)).toEqual(["parked", "active"]);
+  });
+});
+
+describe("boxes that are not work", () => {
+  test.each(["## Success Criteria", "## 9. Definition of Done", "**Acceptance criteria:**", "## 验收标准"])(
+    "those under %j are counted, and stay in the agent's background",
+    (heading) => {
+      const text = `## Work\n\n- [ ] Dig\n\n${heading}\n\n- [ ] It holds water\n`;
+      expect(statuses(text)).toEqual(["1 todo"]);
+      expect(skipped(text)).toEqual([expect.stringMatching(/^7: for checking the work/)]);
+      expect(parseTaskFile(text)!.plans[0]!.body).toContain("It holds water");
+    },
+  );
+
+  test("Verification is a check beside tasks with ids, and work in a plain list", () => {
+    const verification = "\n## Verification\n\n- [ ] Run it all\n";
+    expect(statuses(`## Task 1: Dig\n${verification}`)).toEqual(["1 todo"]);
+    expect(statuses(`- [ ] Dig\n${verification}`)).toEqual(["1 todo", "2 todo"]);
+  });
+
+  test("a phase whose only boxes are criteria is the task", () => {
+    const text = "## Phase 1: Dig\n\n### Success criteria\n\n- [ ] Deep\n- [ ] Round\n";
+    expect(itemsOf(text)).toMatchObject([{ id: "1", title: "Dig" }]);
+    expect(mark(text, "1")).toBe(text.replaceAll("[ ]", "[x]"));
+  });
+
+  test("placeholders, boxes in tables and items without a box are counted", () => {
+    const text = "- [x] Dig\n- [ ] None\n\n| a | b |\n| - | - |\n| [ ] | Fill |\n\n## Next\n\n- Heat\n";
+    expect(statuses(text)).toEqual(["1 done"]);
+    expect(skipped(text)).toEqual([
+      "2: with no work in the text",
+      '10: without a box, under "Next"',
+      "6: outside any list",
+    ]);
+  });
+});
+
+describe("headings as tasks", () => {
+  test.each([
+    ["### 3. [ ] Fill", "### 3. [x] Fill"],
+    ["### [ ] Task 3: Fill", "### [x] Task 3: Fill"],
+    ["### Task 3: Fill\n\n**Status:** In progress", "### Task 3: Fill\n\n**Status:** Done"],
+  ])("%j is marked as %j", (before, after) => {
+    const file = (task: string) => `- [x] Dig\n\n${task}\n`;
+    expect(mark(file(before), "3")).toBe(file(after));
+    expect(statuses(file(after))).toEqual(["box-1 done", "3 done"]);
+  });
+
+  test.each([
+    ["Task 1: Dig ✅", "done"],
+    ["Task 1: Dig (completed)", "done"],
+    ["Task 1: Dig\nStatus: Blocked", "blocked"],
+    ["Task 1: Dig (deferred)", "parked"],
+    ["Task 1: Mark an order as done", "todo"],
+    ["Task 1: Show ✅ beside paid orders", "todo"],
+  ])("%j is %s", (heading, status) => expect(statuses(`## ${heading}\n- [ ] Deep\n`)).toEqual([`1 ${status}`]));
+
+  test("a numbered requirement, or a box in a heading's code, is no task", () => {
+    expect(statuses("## FR-1: Depth\n\n## Write `- [ ] ID`\n\n- [ ] Dig\n")).toEqual(["1 todo"]);
+  });
+});
+
+describe("ids", () => {
+  test.each([
+    ["- [ ] 1. a\n- [ ] 3. b", "1 3"],
+    ["1. [ ] a\n3. [ ] b", "1 3"],
+    ["1. [ ] a\n1. [ ] b", "1 2"],
+    ["- [ ] **#7** a\n- [ ] **Task 9: b**\n- [ ] c", "7 9 box-3"],
+    ["- [ ] US-4: a\n- [ ] US-2 — b", "US-4 US-2"],
+    ["- [ ] 1. a\n- [ ] 2. b\n- [ ] 1. c", "1-1 2 1-2"],
+    ["- [ ] S3 uploads\n- [ ] 404 page\n- [ ] P1 first\n- [ ] P2 second", "1 2 3 4"],
+  ])("%j has the ids %s", (text, ids) => {
+    expect(itemsOf(text).map(({ id }) => id)).toEqual(ids.split(" "));
+  });
+
+  test("a numbered box keeps the identity and the full title that its key and its holds were stored with", () => {
+    expect(itemsOf("- [ ] 3. Fill it\n")).toMatchObject([
+      { title: "Fill it", fullTitle: "3. Fill it", identity: "3. fill it" },
+    ]);
+  });
+});
+
+describe("dependencies", () => {
+  const plan = (words: string) =>
+    `## Phase 1: Earth\n- [ ] 1. Dig\n- [ ] 2. Line\n\n## Phase 2: Water\n- [ ] 3. Fill ${words}\n- [ ] 4. Pump\n`;
+
+  test.each([
+    ["(depends on Task 4)", "4"],
+    ["\n  - **Blocked by:** #1, #2", "1 2"],
+    ["\n  - _Dependencies: 1-2_", "1 2"],
+    ["\n  Dependencies:\n  - Task 1\n  - Task 4", "1 4"],
+    ["— needs #2", "2"],
+    ["after Phase 1", "1 2"],
+    ["\n  - Depends on: Pump", "4"],
+    ["\n  - Depends on: None", ""],
+    ["\n  - _Requirements: 1, 2_", ""],
+    ["after 2 days, which does not depend on task 1", ""],
+    ["\n  - Dependencies: express, zod", ""],
+  ])("%j waits for %j", (words, ids) => {
+    expect(waits(plan(words))["3"]).toBe(ids);
+    expect(statuses(plan(words))).toContain("3 todo");
+  });
+
+  test("a task that blocks another is waited for", () => {
+    expect(waits(plan("\n  - Blocks: 1"))).toMatchObject({ 1: "3", 3: "" });
+  });
+
+  test("a phase's own line holds for all its tasks", () => {
+    const text = plan("").replace("Water\n", "Water\n**Depends on:** Phase 1\n");
+    expect(waits(text)).toEqual({ 1: "", 2: "", 3: "1 2", 4: "1 2" });
+  });
+
+  test("a sentence elsewhere in the file counts too", () => {
+    expect(waits(`${plan("")}\n## Order\n\n- Task 2 depends on Task 4\n`)).toMatchObject({ 2: "4", 4: "" });
+  });
+
+  test.each(["(depends on task 9)", "\n  - Depends on: the permit"])("%j is held for a person, by name", (words) => {
+    expect(itemsOf(plan(words))[2]).toMatchObject({
+      status: "blocked",
+      cause: { why: expect.stringMatching(/"(9|the permit)"/) },
+    });
+  });
+});
+
+describe("spec-kit", () => {
+  test("has its own ids, and no tags in its titles", () => {
+    expect(parseTaskFile(specKit)!.format).toBe("spec-kit");
+    expect(itemsOf(specKit)[3]).toMatchObject({ id: "T004", title: "Write the model", partOf: "Phase 2: Story 1" });
+    expect(skipped(specKit)).toEqual(["17: without a task id, outside the phases"]);
+  });
+
+  test("runs in order, except for neighbours in one phase that are marked [P]", () => {
+    expect(waits(specKit)).toEqual({ T001: "", T002: "", T003: "", T004: "T002 T003", T005: "T004" });
+  });
+
+  test("waits for an open task even behind finished ones", () => {
+    expect(waits(mark(specKit, "T004")!)).toMatchObject({ T005: "T002 T003" });
+  });
+});
+
+describe("Kiro", () => {
+  test("[-] is begun, a star is optional, and a group is no task unless all its parts are optional", () => {
+    expect(parseTaskFile(kiro)!.format).toBe("kiro");
+    expect(statuses(kiro)).toEqual(["1.1 done", "1.2 todo", "1.3 parked", "2 todo", "2.1 parked", "3.1 todo"]);
+    expect(itemsOf(kiro)[1]!.partOf).toBe("- 1. Dig the pond\n  - Use the small spade");
+  });
+
+  test("the last required part ticks its group", () => {
+    expect(mark(kiro, "1.2")).toBe(kiro.replace("[-] 1.2", "[x] 1.2").replace("[ ] 1. Dig", "[x] 1. Dig"));
+    expect(mark(kiro, "2")).toBe(kiro.replace("[ ] 2. Fill", "[x] 2. Fill"));
+  });
+
+  test("waves order the tasks, and a task in no wave waits for those above it", () => {
+    const graph = '\n```json\n{ "waves": [{ "tasks": ["3.1"] }, { "tasks": ["1.2", "1.3"] }] }\n```\n';
+    expect(waits(kiro + graph)).toMatchObject({ "3.1": "", "1.2": "3.1", 2: "1.2" });
+  });
+});
+
+test("OpenSpec's numbered boxes are tasks, also under Verification, and [-] is cancelled there", () => {
+  expect(parseTaskFile(openSpec)!.format).toBe("openspec");
+  expect(statuses(openSpec)).toEqual(["1.1 done", "1.2 todo", "1.3 parked", "2.1 todo"]);
+});

@@ -1,0 +1,155 @@
+/** Where a JSON file keeps its tasks, and what their fields mean. */
+import { describe, expect, test } from "vitest";
+import { otherFormat } from "../../../../src/providers/local/formats/other-formats.ts";
+import { parseTaskFile } from "../../../../src/providers/local/formats/task-file.ts";
+import { prd, taskMaster } from "./samples.ts";
+import { faultIn, itemsOf, mark, skipped, statuses, waits } from "./support.ts";
+
+const dig = { id: "A-1", title: "Dig", passes: false };
+const fill = { id: "A-2", title: "Fill", passes: false };
+const withFields = (fields: object, root = {}) => JSON.stringify({ ...root, stories: [dig, { ...fill, ...fields }] });
+
+test.each([
+  ["a top-level array", [dig, fill]],
+  ["one outer key", { prd: { userStories: [dig, fill] } }],
+  ["phases", { phases: [{ tasks: [dig] }, { stories: [fill] }] }],
+  ["an array of phases", [{ tasks: [dig] }, { tasks: [fill] }]],
+  ["features without tasks", { features: [dig, fill] }],
+  ["a list of any name", { work: [dig, fill] }],
+])("tasks are read and marked in %s", (_name, json) => {
+  const text = JSON.stringify(json);
+  expect(statuses(text)).toEqual(["A-1 todo", "A-2 todo"]);
+  expect(mark(text, "A-1")).toBe(text.replace("false", "true"));
+});
+
+test("tasks without ids are numbered, and known by their titles", () => {
+  const text = JSON.stringify([
+    { description: "Dig", complete: true },
+    { description: "Fill", complete: false },
+  ]);
+  expect(itemsOf(text)[1]).toMatchObject({ id: "2", title: "Fill", identity: "fill", status: "todo" });
+  expect(mark(text, "2")).toBe(text.replace("false", "true"));
+});
+
+test("a phase passes its dependencies, its hold and its being done to its tasks", () => {
+  const phases = [
+    { id: "earth", tasks: [dig] },
+    { id: "water", dependsOn: ["earth"], tasks: [fill] },
+    { id: "fish", status: "deferred", tasks: [{ id: "A-3", title: "Stock" }] },
+    { id: "survey", status: "completed", tasks: [{ id: "A-4", title: "Measure" }] },
+  ];
+  expect(statuses(JSON.stringify({ phases }))).toEqual(["A-1 todo", "A-2 todo", "A-3 parked", "A-4 done"]);
+  expect(waits(JSON.stringify({ phases }))["A-2"]).toBe("A-1");
+});
+
+test("a second list of tasks is counted", () => {
+  expect(skipped(withFields({}, { bugs: [{ title: "Leak", passes: false }] }))).toEqual([
+    "1: under bugs, since Ralph reads one list of a file",
+  ]);
+});
+
+describe("a field that names other tasks", () => {
+  test.each([
+    { blockedBy: ["A-1"] },
+    { blocked_by: "A-1 (the hole)" },
+    { requires: ["Node 20", "A-1"] },
+    { after: "A-1" },
+    { dependencies: [], deps: [{ id: "A-1" }] },
+  ])("%j is obeyed", (fields) => expect(waits(withFields(fields))).toEqual({ "A-1": "", "A-2": "A-1" }));
+
+  test("is obeyed in reverse, and beside the list", () => {
+    expect(waits(withFields({ blocks: ["A-1"] }))).toEqual({ "A-1": "A-2", "A-2": "" });
+    expect(waits(withFields({}, { dependencies: { "A-1": ["A-2"] } }))["A-1"]).toBe("A-2");
+    expect(itemsOf(withFields({}, { executionOrder: ["A-2", "A-1"] })).map(({ phase }) => phase)).toEqual([1, 0]);
+    expect(statuses(withFields({}, { deferredStories: ["A-2"] }))).toEqual(["A-1 todo", "A-2 parked"]);
+  });
+
+  test("is an error that names it, if its meaning is unknown and the task is open", () => {
+    expect(faultIn(withFields({ upstream: ["A-1"] }))).toMatch(/The field upstream names the task A-1/);
+    expect(faultIn(withFields({ upstream: ["A-1"], passes: true }))).toBeUndefined();
+    expect(faultIn(withFields({ related: ["A-1"] }))).toBeUndefined();
+  });
+});
+
+test.each([
+  [{ blocked: true }, "blocked"],
+  [{ blockedReason: "No permit" }, "blocked"],
+  [{ blockedBy: ["the permit"] }, "blocked"],
+  [{ requires_human: true }, "blocked"],
+  [{ labels: ["ui", "HITL"] }, "blocked"],
+  [{ status: "review" }, "blocked"],
+  [{ skip: true }, "parked"],
+  [{ enabled: false }, "parked"],
+  [{ priority: "Won't" }, "parked"],
+  [{ blocked: false, blockedBy: "none", blocking: true, skip: null }, "todo"],
+  [{ passes: "partial" }, "todo"],
+  [{ status: "🔄 In Progress" }, "todo"],
+  [{ passes: true, blocked: true }, "done"],
+])("a task with %j is %s", (fields, status) => {
+  expect(statuses(withFields(fields))).toEqual(["A-1 todo", `A-2 ${status}`]);
+});
+
+test("a hold's reason names its field", () => {
+  expect(itemsOf(withFields({ onHold: true }))[1]!.cause!.why).toBe("It has onHold: true.");
+});
+
+test("a flag that says partial becomes true", () => {
+  expect(mark(withFields({ passes: "partial" }), "A-2")).toBe(withFields({ passes: true }));
+});
+
+test("a done flag of an unknown name is an error", () => {
+  expect(faultIn('{"tasks": [{"id": 1, "title": "Dig", "shipped": true}]}')).toMatch(/The field shipped/);
+});
+
+test.each([
+  ["P0-Critical", 0],
+  ["p2 (medium)", 2],
+  ["must-have", 1],
+  ["🔴 High", 1],
+  ["-1", -1],
+])("the priority %j is %d", (priority, rank) => expect(itemsOf(withFields({ priority }))[1]!.priority).toBe(rank));
+
+test("Task Master's tags are plans, and a dependency on a subtask is one on its task", () => {
+  expect(parseTaskFile(taskMaster)).toMatchObject({
+    format: "task-master",
+    plans: [
+      { id: "master", onlyByName: false },
+      { id: "winter", onlyByName: true },
+    ],
+  });
+  expect(waits(taskMaster)).toMatchObject({ 2: "1", 3: "2" });
+  expect(mark(taskMaster, "2")).toBe(taskMaster.replace('"in-progress"', '"done"'));
+});
+
+test.each([
+  ['{"id":"p-1","title":"Dig","issue_type":"task"}\n{"id":"p-2","title":"Fill","issue_type":"task"}\n', "Beads"],
+  ['{"id":"p-1","title":"Dig","status":"open","issue_type":"task"}\n', "Beads"],
+  ['{"title":"Dig"}\n{"title":"Fill"}\n', "JSON Lines"],
+  ["---\nid: task-3\ntitle: Dig\nstatus: To Do\n---\n## Plan\n- [ ] Deep\n", "Backlog.md"],
+  ["tasks:\n  - title: Dig\n", "YAML"],
+  ["| Task | Status |\n| --- | --- |\n| Dig | open |\n", "table"],
+])("%j is named as a format that Ralph does not read", (text, name) => {
+  expect(parseTaskFile(text)).toBeUndefined();
+  expect(otherFormat(text)!.name).toContain(name);
+});
+
+test.each([
+  ["JSON", (depth: number) => `{"tasks": ${"[".repeat(depth)}${"]".repeat(depth)}}`],
+  ["a JSON array", (depth: number) => "[".repeat(depth) + "]".repeat(depth)],
+  ["YAML", (depth: number) => `---\nid: PRD-1\ntasks: ${"[".repeat(depth)}${"]".repeat(depth)}\n---\n`],
+  ["Markdown", (depth: number) => `- [x] Dig\n${"- ".repeat(depth)}a\n- [ ] Fill\n`],
+])("%s that is nested too deeply is refused", (_name, nested) => {
+  for (const depth of [200, 20_000]) expect(faultIn(nested(depth))).toMatch(/nested too deeply/);
+});
+
+test.each([
+  ["---\nid", "\u200b---\nid", /^1: .*U\+200B/],
+  ["---\nid", "---\u00a0\nid", /^1: .*U\+00A0/],
+  ["status: active", "sta\u200btus: active", /^4: .*U\+200B/],
+  ["status: active", "status:\u00a0active", /^4: .*U\+00A0/],
+  ["    priority: 2", "\u00a0\u00a0\u00a0\u00a0priority: 2", /^18: .*U\+00A0/],
+  ["    status: parked", "    status:\u00a0parked", /^30: .*U\+00A0/],
+  ["---\n\n# Summary", "---\u2060\n\n# Summary", /^31: .*U\+2060/],
+])("an invisible character is named where %j becomes %j", (good, bad, fault) => {
+  expect(faultIn(prd.replace(good, bad))).toMatch(fault);
+});
