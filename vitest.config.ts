@@ -9,7 +9,7 @@ const files = readdirSync("test", { recursive: true, encoding: "utf8" })
   .map((path) => `test/${path}`);
 const built = files.filter((file) => USES_BUILD.test(readFileSync(file, "utf8")));
 /** These need no build, but play many histories or make real worktrees and sandboxes. */
-const slow = ["test/{simulation,workspace,sandbox}/*.test.ts"];
+const slow = ["test/{simulation,workspace,sandbox}/*.test.ts", "test/sandbox/network/closed-network.test.ts"];
 
 export default defineConfig({
   test: {

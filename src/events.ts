@@ -59,6 +59,8 @@ export const Event = z.discriminatedUnion("type", [
   /** `message` is the agent's answer, or why there is none. */
   event("call-ended", { task, call, answered: z.boolean(), message: z.string() }),
   event("agent-paused", { agent: z.string(), until: z.number(), why: z.string() }),
+  /** `hosts` are entries for `sandbox_allow.hosts`. `by` says in words who tried to reach them. */
+  event("hosts-refused", { hosts: z.array(z.string()), by: z.string(), task: task.optional() }),
   event("gate-started", { task, tree: z.string() }),
   event("gate-ended", { task, tree: z.string(), passed: z.boolean(), output: z.string() }),
   event("committed", { task, commit: z.string(), subject: z.string() }),

@@ -2,6 +2,7 @@
 import type { z } from "zod";
 import type { Usage } from "../events.ts";
 import type { ProcessResult } from "../process/command.ts";
+import type { ModelProvider } from "../sandbox/sandbox.ts";
 import type { AgentFailure } from "./failure.ts";
 
 export interface SystemPrompt {
@@ -11,6 +12,7 @@ export interface SystemPrompt {
 
 /** What one process of a CLI is asked to do. */
 export interface CliRequest {
+  role: "author" | "reviewer";
   readOnly: boolean;
   /** Whether the CLI runs inside Ralph's sandbox. */
   sandboxed: boolean;
@@ -57,9 +59,7 @@ export interface Profile {
 }
 
 export type ProfileFile = { from: string; to: string } & (
-  | { kind: "settings"; omit: readonly string[] }
-  /** A `shared` login is written in place, so that all lanes see a renewed token at once. Any other is a copy. */
-  | { kind: "login"; shared: boolean }
+  { kind: "settings"; omit: readonly string[] } | { kind: "login" }
 );
 
 export interface Adapter {
@@ -73,6 +73,8 @@ export interface Adapter {
   /** The user's variables that the CLI needs. */
   variables: readonly string[];
   profile: Profile;
+  /** The services that the CLI calls, as the user has set it up. The sandbox opens these to it, and no others. */
+  providers(inputs: CliInputs): ModelProvider[];
   launch(request: CliRequest): Launch;
   /** Rewrites the prompt, for a CLI that would not take it literally. */
   input?(prompt: string, request: CliRequest): string;
@@ -91,10 +93,11 @@ export interface Adapter {
   };
 }
 
-/** The user's variables that reach a CLI, and its parsed settings files. */
+/** The user's variables, and the CLI's files of settings and logins, parsed. */
 export interface CliInputs {
   env: NodeJS.ProcessEnv;
   settings: unknown[];
+  logins: unknown[];
 }
 
 /** A reader for the events that fit `schema`. CLIs add events with every release, so any others are ignored. */

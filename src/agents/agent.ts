@@ -5,10 +5,12 @@ import type { Agent } from "../model/ports.ts";
 import { FallbackChain } from "./fallback-chain.ts";
 import { chainOf, configuredAgents } from "./registry.ts";
 import { type AgentContext, runAgent } from "./runner.ts";
+import { rememberStoredSecrets } from "./temporary-profile.ts";
 import type { AgentResult } from "./transcript.ts";
 
 /** The configured agents behind one port. Create it once for a run, because it remembers which agents are paused. */
-export function createAgent({ clock, emit, ...context }: AgentContext & { clock: Clock; emit: Emit }): Agent {
+export function createAgent(context: AgentContext & { clock: Clock; emit: Emit }): Agent {
+  const { clock, emit } = context;
   const { config, secrets } = context.project;
   const unable = configuredAgents(config).find(({ adapter }) => adapter?.replacesSystemPrompt === false);
   if (unable && context.systemPrompt?.mode === "replace") {
@@ -17,6 +19,8 @@ export function createAgent({ clock, emit, ...context }: AgentContext & { clock:
       "Use --system-prompt-mode append, or choose another agent.",
     );
   }
+  for (const { adapter } of configuredAgents(config))
+    if (adapter) rememberStoredSecrets(adapter.profile, context.project);
   // A provider that refuses a key may quote it.
   const redact = (result: AgentResult): AgentResult =>
     result.kind === "answered" ? result : { ...result, why: secrets.redact(result.why) };

@@ -2,15 +2,15 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
-import { sandboxedEnvironment, unsandboxedEnvironment } from "../sandbox/environment.ts";
+import { jobEnvironment } from "../sandbox/environment.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { oneLine } from "../text/bound.ts";
 import { withCallFolder } from "./call-folder.ts";
-import { settingsOf } from "./temporary-profile.ts";
+import { inputsOf } from "./temporary-profile.ts";
 import { findOnPath } from "./locate-command.ts";
 import { setupError } from "./setup-errors.ts";
 import { ADAPTERS, type ConfiguredAgent, configuredAgents, commandOf } from "./registry.ts";
-import { type BuiltInAgent, processFailure, type AgentContext, requestFor, runCli } from "./runner.ts";
+import { accessOf, type BuiltInAgent, processFailure, type AgentContext, requestFor, runCli } from "./runner.ts";
 
 export type AgentCheck = { agent: string } & (
   { ok: true; detail: string } | { ok: false; detail: string; fix: string }
@@ -43,16 +43,15 @@ export function requireAgents(project: Project, { needsCost }: { needsCost: bool
 
 async function probeLogin(context: AgentContext, agent: BuiltInAgent, folder: string): Promise<string> {
   const { project } = context;
-  const { probe, profile, variables } = agent.adapter;
+  const { probe, profile } = agent.adapter;
   const cwd = join(folder, "empty");
   await mkdir(cwd);
-  const request = requestFor(context, agent, { folder, cwd, readOnly: false });
+  const request = requestFor(context, agent, { folder, cwd, readOnly: false, role: "author" });
   const ended = await runCli(context, agent, request, probe.launch(request), probeLimits());
   if (ended.how === "timed-out") throw setupError(agent, { kind: "start", why: "it did not answer" });
-  const job = { argv: [], cwd, agent: { read: [], write: [], env: variables } };
-  const env = (request.sandboxed ? sandboxedEnvironment : unsandboxedEnvironment)(project, job);
-  const failure =
-    processFailure(ended, project) ?? probe.read(ended, { env, settings: await settingsOf(profile, project.env) });
+  const job = { argv: [], cwd, agent: { read: [], write: [], ...(await accessOf(project, agent)) } };
+  const inputs = { ...(await inputsOf(profile, project.env)), env: jobEnvironment(project, job) };
+  const failure = processFailure(ended, project) ?? probe.read(ended, inputs);
   if (failure) throw setupError(agent, { ...failure, why: oneLine(project.secrets.redact(failure.why), 300) });
   return "installed, and has a login";
 }

@@ -1,15 +1,18 @@
 /** Runs one process of one agent in the sandbox. */
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
+import type { Emit } from "../events.ts";
 import type { AgentCall } from "../model/ports.ts";
 import { withSignals } from "../signals.ts";
 import type { ProcessResult, Supervision } from "../process/command.ts";
-import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { AgentAccess, JobResult, Sandbox } from "../sandbox/sandbox.ts";
+import { describeRefusal } from "../text/refused-hosts.ts";
 import { formatDuration } from "../text/units.ts";
 import type { Adapter, Launch, CliRequest, SystemPrompt } from "./adapter.ts";
 import { crash, type AgentFailure } from "./failure.ts";
 import { writePrivateFile, readUntrustedJson, withCallFolder } from "./call-folder.ts";
-import { createProfile } from "./temporary-profile.ts";
+import { providersWithKeys } from "./providers.ts";
+import { createProfile, inputsOf, rememberStoredSecrets } from "./temporary-profile.ts";
 import { type ConfiguredAgent, commandOf } from "./registry.ts";
 import { type AgentResult, Transcript } from "./transcript.ts";
 
@@ -17,6 +20,7 @@ export interface AgentContext {
   project: Project;
   sandbox: Sandbox;
   systemPrompt?: SystemPrompt;
+  emit?: Emit;
 }
 
 export type BuiltInAgent = ConfiguredAgent & { adapter: Adapter };
@@ -34,7 +38,7 @@ const callEnv = (call: AgentCall): Record<string, string> => ({ RALPH_MODE: call
 export const requestFor = (
   { project, systemPrompt }: AgentContext,
   { model, args }: ConfiguredAgent,
-  job: Pick<CliRequest, "folder" | "cwd" | "readOnly" | "maxDollars">,
+  job: Pick<CliRequest, "folder" | "cwd" | "readOnly" | "role" | "maxDollars">,
 ): CliRequest => ({
   ...job,
   sandboxed: isSandboxed(project),
@@ -44,26 +48,56 @@ export const requestFor = (
   args,
 });
 
+/** A reviewer starts in an empty home, so that no other call can leave anything for it. */
+const homeOf = (role: AgentCall["role"], folder: string): Pick<AgentAccess, "freshHome"> =>
+  role === "reviewer" ? { freshHome: join(folder, "home") } : {};
+
+/** What a built-in CLI may reach. A common provider's key that the user passes in is kept from it like its own. */
+export async function accessOf(
+  project: Project,
+  { adapter }: BuiltInAgent,
+): Promise<Pick<AgentAccess, "env" | "providers">> {
+  const { env, config } = project;
+  const own = isSandboxed(project) ? adapter.providers(await inputsOf(adapter.profile, env)) : [];
+  const others = providersWithKeys(env, config.sandboxAllow.env).filter(
+    ({ keys }) => !own.some((provider) => keys.some((key) => provider.keys.includes(key))),
+  );
+  return { env: adapter.variables, providers: [...own, ...others] };
+}
+
 /** Runs a built-in CLI with its login, and with nothing else of the user's. */
 export async function runCli(
   { project, sandbox }: AgentContext,
   agent: BuiltInAgent,
-  { folder, cwd, readOnly, sandboxed, systemPrompt }: CliRequest,
+  { folder, cwd, readOnly, sandboxed, systemPrompt, role }: CliRequest,
   launch: Launch,
   supervision: Supervision,
-): Promise<ProcessResult> {
+): Promise<JobResult & { loginRenewedElsewhere: boolean }> {
   const { argv, read } = commandOf(agent, project);
-  const profile = sandboxed
-    ? await createProfile(agent.adapter.profile, project.env, join(folder, "profile"))
-    : undefined;
+  const access = { read, write: [folder], ...homeOf(role, folder), ...(await accessOf(project, agent)) };
   if (systemPrompt) await writePrivateFile(systemPrompt.file, systemPrompt.text);
-  const access = { read, write: [folder, ...(profile?.write ?? [])], env: agent.adapter.variables };
-  try {
-    const env = { ...profile?.env, ...launch.env };
-    return await sandbox.run({ argv: [...argv, ...launch.args], cwd, readOnly, env, agent: access }, supervision);
-  } finally {
-    await profile?.saveRenewedLogins();
-  }
+  const profile = sandboxed ? await createProfile(agent.adapter.profile, project, join(folder, "profile")) : undefined;
+  const job = {
+    argv: [...argv, ...launch.args],
+    cwd,
+    readOnly,
+    env: { ...profile?.env, ...launch.env },
+    agent: access,
+  };
+  let loginRenewedElsewhere = false;
+  const result = await sandbox.run(job, supervision).finally(async () => {
+    loginRenewedElsewhere = (await profile?.close()) ?? false;
+    // Without the sandbox, the CLI renews the user's own files.
+    rememberStoredSecrets(agent.adapter.profile, project);
+  });
+  return { ...result, loginRenewedElsewhere };
+}
+
+/** Reports the hosts that the agent was refused, and names them in its failure. */
+function withRefusals(result: AgentResult, hosts: string[], { emit }: AgentContext, call: AgentCall): AgentResult {
+  if (hosts.length === 0) return result;
+  emit?.({ type: "hosts-refused", hosts, by: "the agent", task: call.task });
+  return result.kind === "answered" ? result : { ...result, why: `${describeRefusal(hosts)}\n${result.why}` };
 }
 
 /** The failure of a process that never ran, or that did not end by itself. */
@@ -89,8 +123,8 @@ async function runBuiltIn(
 ): Promise<AgentResult> {
   const { adapter } = agent;
   const { config } = context.project;
-  const { cwd, readOnly, maxDollars } = call;
-  const request = requestFor(context, agent, { folder, cwd, readOnly, maxDollars });
+  const { cwd, readOnly, role, maxDollars } = call;
+  const request = requestFor(context, agent, { folder, cwd, readOnly, role, maxDollars });
   const launch = adapter.launch(request);
   const env = { ...launch.env, ...callEnv(call) };
   const transcript = new Transcript(adapter, call);
@@ -107,19 +141,26 @@ async function runBuiltIn(
   const usage = adapter.usageFile?.read(await readUntrustedJson(join(folder, adapter.usageFile.name)));
   if (usage) transcript.record({ kind: "usage", usage, total: true });
   if (ended.how !== "not-started") call.onUsage(agent.name, transcript.usage);
-  return transcript.result(ended, processFailure(ended, context.project));
+  const result = transcript.result(ended, processFailure(ended, context.project));
+  // A refresh token works once, so of two lanes that renew a login together, one is refused. It is tried again.
+  if (result.kind === "login" && ended.loginRenewedElsewhere)
+    return { kind: "transient", why: "another call had just renewed its login" };
+  return withRefusals(result, ended.refusedHosts, context, call);
 }
 
 /** A custom command may print nothing until it is done, so silence_timeout does not apply to it. */
 async function runCommand(
-  { project, sandbox, systemPrompt }: AgentContext,
+  context: AgentContext,
   agent: ConfiguredAgent,
   call: AgentCall,
+  folder: string,
 ): Promise<AgentResult> {
+  const { project, sandbox, systemPrompt } = context;
+  const providers = providersWithKeys(project.env, project.config.sandboxAllow.env);
   const { argv, read } = commandOf(agent, project);
   const env = { ...callEnv(call), ...(agent.model && { RALPH_MODEL: agent.model }) };
   const ended = await sandbox.run(
-    { argv, cwd: call.cwd, env, agent: { read, write: [], env: [] } },
+    { argv, cwd: call.cwd, env, agent: { read, write: [], env: [], providers, ...homeOf(call.role, folder) } },
     {
       input: systemPrompt ? `${systemPrompt.text}\n\n${call.prompt}` : call.prompt,
       signal: call.signal,
@@ -128,14 +169,13 @@ async function runCommand(
     },
   );
   if (ended.how !== "not-started") call.onUsage(agent.name, {});
-  return (
-    processFailure(ended, project) ??
-    (ended.exitCode === 0 ? { kind: "answered", message: ended.stdout } : crash(ended))
-  );
+  const outcome: AgentResult = ended.exitCode === 0 ? { kind: "answered", message: ended.stdout } : crash(ended);
+  return withRefusals(processFailure(ended, project) ?? outcome, ended.refusedHosts, context, call);
 }
 
 export function runAgent(context: AgentContext, agent: ConfiguredAgent, call: AgentCall): Promise<AgentResult> {
   const { adapter } = agent;
-  if (!adapter) return runCommand(context, agent, call);
-  return withCallFolder(context.project, (folder) => runBuiltIn(context, { ...agent, adapter }, call, folder));
+  return withCallFolder(context.project, (folder) =>
+    adapter ? runBuiltIn(context, { ...agent, adapter }, call, folder) : runCommand(context, agent, call, folder),
+  );
 }

@@ -3,32 +3,29 @@
  * an author nor the project's tests can leave a hook or an instruction for the reviewer.
  */
 import { existsSync } from "node:fs";
-import { mkdir, readFile, realpath, symlink, writeFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
+import { join } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import * as toml from "smol-toml";
-import { z } from "zod";
+import type { Project } from "../config/project.ts";
+import { isTable, type Table } from "../config/toml.ts";
 import { messageOf, UserError } from "../errors.ts";
-import { parseJson } from "../text/parse.ts";
-import type { Profile, ProfileFile } from "./adapter.ts";
-import { writePrivateFile, readUntrustedJson } from "./call-folder.ts";
+import { readOrEmpty } from "../process/process-list.ts";
+import { secretsIn } from "../text/find-secrets.ts";
+import type { CliInputs, Profile, ProfileFile } from "./adapter.ts";
+import { writePrivateFile } from "./call-folder.ts";
+import { LoginCopy } from "./stored-login.ts";
 
 export interface TemporaryProfile {
   env: Record<string, string>;
-  /** The user's files that the CLI may write to. */
-  write: string[];
-  /** Hands renewed tokens back to the user's own login, since the old ones no longer work. */
-  saveRenewedLogins(): Promise<void>;
+  /** Saves renewed tokens in the user's own login. Returns whether another process has renewed it meanwhile. */
+  close(): Promise<boolean>;
 }
 
-const Table = z.record(z.string(), z.unknown());
-const RENEWABLE = /token|access|refresh|expir/i;
-
 /** Settings without the named keys. `a.b` is the key `b` of the table `a`. */
-function without(settings: unknown, omit: readonly string[]): Record<string, unknown> {
-  const kept = Object.entries(Table.safeParse(settings).data ?? {}).filter(([key]) => !omit.includes(key));
+function without(settings: unknown, omit: readonly string[]): Table {
+  const kept = Object.entries(isTable(settings) ? settings : {}).filter(([key]) => !omit.includes(key));
   return Object.fromEntries(
     kept.map(([key, value]) => {
       const within = omit.filter((path) => path.startsWith(`${key}.`)).map((path) => path.slice(key.length + 1));
@@ -37,22 +34,10 @@ function without(settings: unknown, omit: readonly string[]): Record<string, unk
   );
 }
 
-/** `current`, with the tokens that changed between `original` and `returned`. Nothing is added, and nothing else changes. */
-export function withRenewedTokens(current: unknown, original: unknown, returned: unknown, key = ""): unknown {
-  const [now, before, after] = [current, original, returned].map((value) => Table.safeParse(value).data);
-  if (now) {
-    const entries = Object.entries(now);
-    return Object.fromEntries(
-      entries.map(([name, value]) => [name, withRenewedTokens(value, before?.[name], after?.[name], name)]),
-    );
-  }
-  return RENEWABLE.test(key) && current === original && typeof returned === typeof current ? returned : current;
-}
-
 const formatOf = (path: string): { parse(text: string): unknown; stringify(value: unknown): string } =>
   path.endsWith(".toml") ? toml : { parse: parseJsonc, stringify: JSON.stringify };
 
-async function parseSettings(from: string): Promise<unknown> {
+async function parseFile(from: string): Promise<unknown> {
   try {
     return formatOf(from).parse(new TextDecoder().decode(await readFile(from)));
   } catch (cause) {
@@ -62,50 +47,33 @@ async function parseSettings(from: string): Promise<unknown> {
   }
 }
 
-async function copyLogin({ from, to, shared }: ProfileFile & { kind: "login" }): Promise<() => Promise<void>> {
-  const original = await readFile(from, "utf8");
-  await mkdir(dirname(to), { recursive: true });
-  await (shared ? symlink(from, to) : writePrivateFile(to, original));
-  return async () => {
-    // A CLI that saves by renaming puts a file in the place of the link.
-    const returned = await readUntrustedJson(to);
-    if (returned === undefined || !existsSync(from)) return;
-    const current = parseJson(await readFile(from, "utf8"));
-    const renewed = withRenewedTokens(current, parseJson(original), returned);
-    // In place, because other lanes have this very file mounted.
-    if (!isDeepStrictEqual(renewed, current)) await writeFile(from, JSON.stringify(renewed, undefined, 2));
-  };
-}
-
 const filesOf = (profile: Profile, env: NodeJS.ProcessEnv): ProfileFile[] =>
   profile.files(env, env.HOME ?? homedir()).filter(({ from }) => existsSync(from));
 
-export const settingsOf = (profile: Profile, env: NodeJS.ProcessEnv): Promise<unknown[]> =>
-  Promise.all(filesOf(profile, env).flatMap(({ kind, from }) => (kind === "settings" ? parseSettings(from) : [])));
+export async function inputsOf(profile: Profile, env: NodeJS.ProcessEnv): Promise<CliInputs> {
+  const parseAll = (kind: ProfileFile["kind"]): Promise<unknown[]> =>
+    Promise.all(filesOf(profile, env).flatMap((file) => (file.kind === kind ? parseFile(file.from) : [])));
+  return { env, settings: await parseAll("settings"), logins: await parseAll("login") };
+}
 
-export async function createProfile(
-  profile: Profile,
-  env: NodeJS.ProcessEnv,
-  folder: string,
-): Promise<TemporaryProfile> {
-  const write: string[] = [];
-  const savers: (() => Promise<void>)[] = [];
+/** Makes the tokens and keys in the CLI's files known to the leak check and to redaction. */
+export function rememberStoredSecrets(profile: Profile, { env, secrets }: Project): void {
+  for (const { from } of filesOf(profile, env)) for (const secret of secretsIn(readOrEmpty(from))) secrets.add(secret);
+}
+
+export async function createProfile(profile: Profile, project: Project, folder: string): Promise<TemporaryProfile> {
+  const files = filesOf(profile, project.env);
   await mkdir(folder);
-  for (const file of filesOf(profile, env)) {
-    const to = join(folder, file.to);
-    if (file.kind === "settings") {
-      await writePrivateFile(to, formatOf(file.from).stringify(without(await parseSettings(file.from), file.omit)));
-    } else {
-      const from = await realpath(file.from);
-      savers.push(await copyLogin({ ...file, from, to }));
-      if (file.shared) write.push(from);
-    }
+  for (const file of files) {
+    if (file.kind === "login") continue;
+    const settings = without(await parseFile(file.from), file.omit);
+    await writePrivateFile(join(folder, file.to), formatOf(file.from).stringify(settings));
   }
+  const logins = files
+    .filter(({ kind }) => kind === "login")
+    .map(({ from, to }) => new LoginCopy(from, join(folder, to), project.secrets));
   return {
     env: profile.redirect(folder),
-    write,
-    async saveRenewedLogins() {
-      for (const save of savers) await save();
-    },
+    close: async () => (await Promise.all(logins.map((login) => login.close()))).includes(true),
   };
 }

@@ -1,4 +1,5 @@
 import type { Command } from "clipanion";
+import { fetchThroughCompanyProxy } from "../config/company-proxy.ts";
 import type { Io } from "../io.ts";
 import type { CliContext } from "./command.ts";
 import { commands } from "./commands/index.ts";
@@ -20,6 +21,7 @@ export async function dispatch(argv: string[], io: Io): Promise<number> {
       return 0;
     }
     command = parse(argv, context);
+    await fetchThroughCompanyProxy(io.env);
     return await command.validateAndExecute();
   } catch (error) {
     const { reportFailure } = await import("./failure.ts");

@@ -30,7 +30,7 @@ export interface Config {
   sandbox: "on" | "off" | "container";
   image?: string;
   /** Paths are absolute. */
-  sandboxAllow: { read: string[]; write: string[]; env: string[] };
+  sandboxAllow: { read: string[]; write: string[]; env: string[]; hosts: string[] };
   notify: { command?: string; webhook?: string };
   /** An entry with `command` defines the user's own agent. One without it adjusts a built-in agent. */
   agents: Record<string, { command?: string[]; args: string[]; model?: string }>;

@@ -73,6 +73,7 @@ export function resolveConfig(
       read: set["sandbox_allow.read"].map(absolute),
       write: set["sandbox_allow.write"].map(absolute),
       env: set["sandbox_allow.env"],
+      hosts: set["sandbox_allow.hosts"],
     },
     notify: { command: textOrUnset(set["notify.command"]), webhook: textOrUnset(set["notify.webhook"]) },
     agents: agentsOf(layer, expand),

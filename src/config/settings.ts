@@ -3,6 +3,7 @@ import { z } from "zod";
 import {
   argumentList,
   duration,
+  hostList,
   type ValueType,
   list,
   oneOf,
@@ -97,6 +98,13 @@ export const SETTINGS = {
   "sandbox_allow.env": {
     type: list("a list of variables' names", z.string().regex(/^\w*\*?$/)),
     about: "Further variables to pass into the sandbox. A final * matches any ending.",
+    default: [],
+    personal: true,
+  },
+  "sandbox_allow.hosts": {
+    type: hostList,
+    about:
+      'Further hosts to reach from the sandbox, such as "*.example.org" or "localhost:5432". "*" is the public internet.',
     default: [],
     personal: true,
   },

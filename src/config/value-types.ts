@@ -54,6 +54,18 @@ export function list(expects: string, item: z.ZodType<string, string> = z.string
   };
 }
 
+const HOST = /^(?:\*|(?:(?:\*\.)?[\w-]+(?:\.[\w-]+)*\.?|\[[\da-f:.]+\])(?::([1-9]\d*))?)$/;
+/** All of this machine's ports at once would open every service on it. */
+const LOCALHOST_WITHOUT_PORT = /^(localhost\.?|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+
+const isHost = (entry: string): boolean =>
+  HOST.test(entry) && Number(HOST.exec(entry)?.[1] ?? 1) <= 65_535 && !LOCALHOST_WITHOUT_PORT.test(entry);
+
+export const hostList = list(
+  'a list of hosts with no scheme or path, such as ["docs.example.com", "*.example.org", "localhost:5432"], in which localhost has a port',
+  z.string().toLowerCase().refine(isHost),
+);
+
 /** A program's arguments. They must be written as a list, since splitting a text would need a shell's rules. */
 export const argumentList = (example: string, least: number): ValueType<string[]> => ({
   schema: z.array(z.string().regex(/^[^\0]*$/)).min(least),

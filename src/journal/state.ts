@@ -6,6 +6,7 @@ import { type JournalEntry, type JournalEntryOf, TaskView } from "../events.ts";
 
 /** A watching run lasts for weeks, so finished tasks and steps are forgotten past this many. */
 const MOST_REMEMBERED = 5000;
+const MOST_REFUSED_HOSTS = 50;
 const ESCALATION_LENGTH = 400;
 
 const TaskState = z.object({
@@ -30,6 +31,8 @@ const Totals = z.object({
   /** Tasks that this run finished and has since forgotten. */
   forgotten: z.number(),
   proposal: z.object({ branch: z.string(), url: z.string() }).optional(),
+  /** What the sandbox has refused, as entries for `sandbox_allow.hosts`. */
+  refusedHosts: z.array(z.string()).optional(),
 });
 
 /** Opens each later part of a long journal, so that the earlier parts can be removed. */
@@ -128,6 +131,11 @@ export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): v
     case "agent-paused":
       state.pauses.set(entry.agent, { until: entry.until, why: entry.why });
       return;
+    case "hosts-refused": {
+      const hosts = new Set([...(state.totals.refusedHosts ?? []), ...entry.hosts]);
+      state.totals.refusedHosts = [...hosts].slice(0, MOST_REFUSED_HOSTS);
+      return;
+    }
     case "gate-started":
       return setActivity(state, entry.task, "Running the gate");
     case "gate-ended":

@@ -4,6 +4,7 @@ import type { Clock } from "../clock.ts";
 import type { Io } from "../io.ts";
 import type { Event } from "../events.ts";
 import { printable } from "../text/inert.ts";
+import { describeRefusal } from "../text/refused-hosts.ts";
 import type { Secrets } from "../text/secrets.ts";
 import { formatDuration } from "../text/units.ts";
 import { type LiveText, showLive, spinnerAt } from "../ui/terminal/live.ts";
@@ -53,6 +54,7 @@ export class PlanningOutput {
 
   readonly emit = (event: Event): void => {
     if (event.type === "notice" && event.level !== "debug") this.notice(event.text);
+    if (event.type === "hosts-refused") this.notice(describeRefusal(event.hosts));
     if (event.type === "agent-paused") this.notice(`The agent "${event.agent}" is paused: ${event.why}`);
   };
 

@@ -8,18 +8,30 @@ import type { Job } from "./sandbox.ts";
 import { installationOf, installedTools } from "./installed-tools.ts";
 import type { FileView } from "./file-view.ts";
 
+/** What has been prepared for one job, whatever the kind of sandbox. */
+export interface JobSetup {
+  env: Record<string, string>;
+  /** The only ports outside that the job may connect to: its proxy's, and those of this machine that are open. */
+  ports: readonly number[];
+  /** A temporary folder that the job must be able to read. With a private loopback, it has a socket for each port. */
+  folder: string;
+  /** The job reads from and writes to the user's terminal. */
+  terminal: boolean;
+}
+
 export interface WrappedJob {
   command: ProcessSpec;
   /** Removes what is left once the command has ended. */
   cleanUp?: () => Promise<unknown>;
   /** Whether the sandbox itself failed, so that the job never ran. */
-  failedToStart?: (ended: ProcessResult) => boolean;
+  failedToStart: (ended: ProcessResult) => boolean;
 }
 
 /** One kind of sandbox: it turns a job into the command that runs it inside. */
 export interface SandboxBackend {
-  /** `terminal` is set where the job reads from and writes to the user's terminal. */
-  wrap(job: Job, terminal: boolean): Promise<WrappedJob>;
+  wrap(job: Job, setup: JobSetup): Promise<WrappedJob>;
+  /** Whether each job has a loopback of its own, so that its ports are not the machine's. */
+  privateLoopback: boolean;
   /** What the user should do if this sandbox cannot start. */
   remedy: string;
 }

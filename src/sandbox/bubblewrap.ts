@@ -3,22 +3,25 @@ import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import { findProgram } from "../process/find-program.ts";
 import { type SandboxBackend, hostFileViews, shellLine, HOW_TO_TURN_OFF } from "./backend.ts";
-import { sandboxedEnvironment } from "./environment.ts";
 import { makeMountPoints } from "./home.ts";
+import { installationOf } from "./installed-tools.ts";
 import { homeInside } from "./layout.ts";
+import { relayFailed, withRelay } from "./network/relay.ts";
 import { realPath } from "./paths.ts";
 import type { Mount, FileView } from "./file-view.ts";
 
 const ISOLATION = [
-  ["--unshare-pid", "--unshare-ipc", "--die-with-parent"],
+  ["--unshare-pid", "--unshare-ipc", "--unshare-net", "--die-with-parent"],
   // In the user's session, a job could type into the user's terminal.
   "--new-session",
   // A job started by root would keep its capabilities, and could take the mounts off again.
   ["--cap-drop", "ALL"],
 ].flat();
 
-/** Parts of the system that some distributions keep under /run or /mnt: name resolution, and all of NixOS. */
-const SYSTEM = ["/etc/resolv.conf", "/etc/hosts", "/run/systemd/resolve", "/run/current-system"];
+/** Parts of the system that some distributions keep under /run or /mnt: the name localhost, and all of NixOS. */
+const SYSTEM = ["/etc/hosts", "/run/current-system"];
+/** Only a privileged process can listen below this port, as the relay must for `localhost:80`. */
+const FIRST_UNPRIVILEGED_PORT = 1024;
 
 const INSTALL =
   "Install it: `sudo apt install bubblewrap`, `sudo dnf install bubblewrap` or `sudo pacman -S bubblewrap`.";
@@ -33,18 +36,25 @@ export function bubblewrap(project: Project): SandboxBackend {
   const bwrap = findProgram("bwrap", project.env.PATH);
   if (!bwrap)
     throw new UserError("The sandbox needs bubblewrap, which is not installed.", `${INSTALL}\n${HOW_TO_TURN_OFF}`);
-  const viewOf = hostFileViews(project, SYSTEM);
+  const viewOf = hostFileViews(project, [...SYSTEM, ...installationOf(project, process.execPath)]);
 
   return {
     remedy: `${NAMESPACES}\n${HOW_TO_TURN_OFF}`,
-    async wrap(job, terminal) {
+    privateLoopback: true,
+    async wrap(job, { env, ports, folder, terminal }) {
       const view = viewOf(job);
+      view.show("read", [folder]);
       makeMountPoints(view);
-      const start = ["--chdir", realPath(job.cwd) ?? job.cwd, "--", ...(terminal ? onOwnTerminal(job.argv) : job.argv)];
-      const env = { ...sandboxedEnvironment(project, job), HOME: homeInside(project.env) };
+      const lowPorts = ports.some((port) => port < FIRST_UNPRIVILEGED_PORT)
+        ? ["--cap-add", "CAP_NET_BIND_SERVICE"]
+        : [];
+      const options = [...ISOLATION, ...lowPorts, ...mountArguments(view), "--chdir", realPath(job.cwd) ?? job.cwd];
+      const inside = withRelay(process.execPath, { folder, ports }, terminal ? onOwnTerminal(job.argv) : job.argv);
+      const argv = [bwrap, ...options, "--", ...inside];
       return {
-        command: { argv: [bwrap, ...ISOLATION, ...mountArguments(view), ...start], cwd: job.cwd, env, wrapper: true },
-        failedToStart: ({ exitCode, output }) => exitCode === 1 && output.startsWith("bwrap: "),
+        command: { argv, cwd: job.cwd, env: { ...env, HOME: homeInside(project.env) }, wrapper: true },
+        failedToStart: (result) =>
+          relayFailed(result) || (result.exitCode === 1 && result.output.startsWith("bwrap: ")),
       };
     },
   };

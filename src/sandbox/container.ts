@@ -5,9 +5,9 @@ import { UserError } from "../errors.ts";
 import { findProgram } from "../process/find-program.ts";
 import { oneLine } from "../text/bound.ts";
 import type { SandboxBackend } from "./backend.ts";
-import { containerEnvironment } from "./environment.ts";
 import { makeMountPoints } from "./home.ts";
 import { homeInside, fileViewFor } from "./layout.ts";
+import { relayFailed, withRelay } from "./network/relay.ts";
 import { realPath } from "./paths.ts";
 import type { Job } from "./sandbox.ts";
 import { isBindMount, type Mount } from "./file-view.ts";
@@ -32,7 +32,10 @@ interface ContainerRun {
 export async function container(project: Project): Promise<SandboxBackend> {
   const { image } = project.config;
   if (!image) {
-    throw new UserError('sandbox = "container" needs an image.', "Set image to one that holds your agent and tools.");
+    throw new UserError(
+      'sandbox = "container" needs an image.',
+      "Set image to one that holds Node, your agent and your tools.",
+    );
   }
   const client = Object.fromEntries(
     Object.entries(project.env).flatMap(([name, value]) =>
@@ -42,26 +45,27 @@ export async function container(project: Project): Promise<SandboxBackend> {
   const { engine, user } = await findEngine(client);
 
   return {
-    remedy: `Check that \`${engine} run --rm ${image} sh -c true\` works. ${OR_USE_DEFAULT_SANDBOX}`,
-    async wrap(job, terminal) {
+    remedy: `Check that \`${engine} run --rm ${image} node --version\` works. ${OR_USE_DEFAULT_SANDBOX}`,
+    privateLoopback: true,
+    async wrap(job, { env, ports, folder, terminal }) {
       const view = fileViewFor(project, job, []);
+      view.show("read", [folder]);
       view.dropHidden();
       // The engine would create the mount points as root, and the user could not remove them.
       makeMountPoints(view);
       const name = `ralph-${randomUUID()}`;
-      const env = containerEnvironment(project, job);
       const variables = Object.keys(env).filter((variable) => variable !== "HOME");
       const run = { name, image, user, mounts: view.mounts, home: homeInside(project.env), variables, terminal };
       // A container outlives its client.
       const removal = ["rm", "--force", "--volumes", name];
       return {
         command: {
-          argv: [engine, ...runArguments(job, run)],
+          argv: [engine, ...runArguments({ ...job, argv: withRelay("node", { folder, ports }, job.argv) }, run)],
           cwd: job.cwd,
           env: { ...env, ...client },
           ifOrphaned: [engine, ...removal],
         },
-        failedToStart: ({ exitCode }) => exitCode === 125,
+        failedToStart: (result) => result.exitCode === 125 || relayFailed(result),
         cleanUp: () => runEngine(engine, removal, client),
       };
     },
@@ -72,7 +76,7 @@ function runArguments(job: Job, run: ContainerRun): string[] {
   const [program = "", ...args] = job.argv;
   return [
     ["run", "--rm", "--interactive", "--init", "--name", run.name, ...(run.terminal ? ["--tty"] : []), ...run.user],
-    ["--cap-drop", "ALL", "--security-opt", "no-new-privileges"],
+    ["--network", "none", "--cap-drop", "ALL", "--security-opt", "no-new-privileges"],
     // Under SELinux, the alternative is to relabel the user's files.
     ["--security-opt", "label=disable"],
     ...run.mounts.filter(isBindMount).flatMap(({ kind, source, path }) => {

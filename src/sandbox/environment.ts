@@ -14,12 +14,10 @@ const GIT_LOCATION = words(`
   GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE
   GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_IMPLICIT_WORK_TREE GIT_GRAFT_FILE GIT_SHALLOW_FILE GIT_QUARANTINE_PATH`);
 
-const PROXIES = words("HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy");
-
 /** Each is named in full, since a prefix such as `CARGO_` or `PIP_` also covers tokens. */
 const HARMLESS_SETTINGS = words(`
   LANG LANGUAGE LC_* TZ TERM COLORTERM NO_COLOR CI
-  NODE_ENV NODE_OPTIONS NODE_USE_ENV_PROXY NODE_USE_SYSTEM_CA npm_config_registry NPM_CONFIG_REGISTRY
+  NODE_ENV NODE_OPTIONS NODE_USE_SYSTEM_CA npm_config_registry NPM_CONFIG_REGISTRY
   YARN_NPM_REGISTRY_SERVER COREPACK_NPM_REGISTRY COREPACK_INTEGRITY_KEYS COREPACK_ENABLE_*
   RUSTFLAGS RUST_BACKTRACE RUSTUP_TOOLCHAIN RUSTUP_AUTO_INSTALL CARGO_BUILD_JOBS CARGO_INCREMENTAL
   GOPROXY GOPRIVATE GONOPROXY GONOSUMDB GOSUMDB GOFLAGS GOTOOLCHAIN GOEXPERIMENT CGO_ENABLED
@@ -44,22 +42,14 @@ export const hasUrlCredentials = (text: string): boolean => /:\/\/[^/\s]*@/.test
 export const matchesName = (patterns: readonly string[], name: string): boolean =>
   patterns.some((pattern) => (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
 
-/** With the sandbox off: all but GitHub's tokens. */
-export const unsandboxedEnvironment = (settings: UserSettings, job: Job): Variables =>
-  selectVariables(settings, job, () => true);
-
-/** In a container: only what is known to be harmless, and what was asked for. */
-export const containerEnvironment = (settings: UserSettings, job: Job): Variables =>
-  selectVariables(settings, job, isPortable);
-
-/** In a sandbox that uses this machine's tools: also where those are. */
-export const sandboxedEnvironment = (settings: UserSettings, job: Job): Variables =>
-  selectVariables(settings, job, (name, value) => HOST_SETTINGS.includes(name) || isPortable(name, value));
-
-/** A proxy's password is passed in, since there is no network without it. A registry's password is not. */
-const isPortable = (name: string, value: string): boolean =>
-  PROXIES.includes(name) ||
-  (matchesName(HARMLESS_SETTINGS, name) && !hasUrlCredentials(value) && !preloads(name, value));
+/** With the sandbox off, all but GitHub's tokens. Otherwise only what is known to be harmless, and what was asked for. */
+export function jobEnvironment(settings: UserSettings, job: Job): Variables {
+  const { sandbox } = settings.config;
+  return selectVariables(settings, job, (name, value) => {
+    if (sandbox === "off" || (sandbox === "on" && HOST_SETTINGS.includes(name))) return true;
+    return matchesName(HARMLESS_SETTINGS, name) && !hasUrlCredentials(value) && !preloads(name, value);
+  });
+}
 
 /** An editor's debugger has Node load a file that is hidden inside, where no Node program could then start. */
 const preloads = (name: string, value: string): boolean =>
@@ -70,7 +60,8 @@ function selectVariables(
   job: Job,
   usual: (name: string, value: string) => boolean,
 ): Variables {
-  const asked = [...(job.agent?.env ?? []), ...config.sandboxAllow.env];
+  const keys = (job.agent?.providers ?? []).flatMap((provider) => provider.keys);
+  const asked = [...(job.agent?.env ?? []), ...keys, ...config.sandboxAllow.env];
   const tokens = GITHUB_TOKENS.flatMap((name) => env[name]?.trim() || []);
   // A short dummy token would be found inside any value, so it has to match the whole value.
   const holdsToken = (value: string): boolean =>

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { realPath, within } from "./paths.ts";
 
-/** `hidden` is an empty folder that a job may write to. `home` is the sandbox's own home, or a cache in it. */
+/** `hidden` is an empty folder that a job may write to. `home` is the sandbox's own home. */
 export type Mount = BindMount | { kind: "hidden" | "hidden-read-only"; path: string };
 export type BindMount = { kind: "read" | "write" | "home"; path: string; source: string };
 

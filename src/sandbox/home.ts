@@ -5,34 +5,25 @@ import type { Project } from "../config/project.ts";
 import type { Job } from "./sandbox.ts";
 import { isBindMount, type Mount, type FileView } from "./file-view.ts";
 
-/** What agents and the project's commands have in common: downloads, and what `setup` installs. */
-const CACHES = [
-  [".cache", "Library/Caches", ".npm", ".yarn/berry", ".cargo/registry", ".cargo/git", "go/pkg"],
-  [".local/share/virtualenvs", ".m2/repository", ".gradle/caches", ".gradle/wrapper", ".nuget/packages"],
-].flat();
-
 /** A container's system is another, so what was built for this machine is no use there. */
 const storeOf = ({ stateDir, config }: Project): string =>
   join(stateDir, "sandbox", config.sandbox === "container" ? "container" : "host");
 
 /**
- * Agents have one home and the project's commands another. So a gate sees no login that was made inside, and an agent
- * leaves no settings that a gate would obey.
+ * Authors, the project's commands and the bare target each have a home that lasts from run to run. So nothing that an
+ * agent writes there reaches a gate, and nothing that a change's tests write reaches a job with the internet open.
  */
-export const sandboxHome = (project: Project, role: "agent" | "gate"): string => join(storeOf(project), role);
+export const sandboxHome = (project: Project, user: "agent" | "gate" | "target"): string =>
+  join(storeOf(project), user);
 
-export const homeFor = (project: Project, job: Job): string => sandboxHome(project, job.agent ? "agent" : "gate");
-
-/** The job's home and the caches in it, by their names in the home. No job can replace one of these sources. */
-export function homeFolders(project: Project, job: Job): { name: string; source: string }[] {
-  const caches = CACHES.map((name) => ({ name, source: join(storeOf(project), "caches", name) }));
-  return [{ name: "", source: homeFor(project, job) }, ...caches];
+export function homeFor(project: Project, { agent, bareTarget }: Job): string {
+  if (agent) return agent.freshHome ?? sandboxHome(project, "agent");
+  return sandboxHome(project, bareTarget ? "target" : "gate");
 }
 
-/** Makes the sandbox's folders, and returns each mount that lies in one with the real path of its place there. */
+/** Each mount that lies in the job's home, with the real path of its place there. */
 export function mountPointsInHome(view: FileView): { mount: Mount; place: string }[] {
   return view.mounts.flatMap((mount) => {
-    if (mount.kind === "home") mkdirSync(mount.source, { recursive: true, mode: 0o700 });
     const outer = view.mountAt(dirname(mount.path));
     return outer?.kind === "home" ? { mount, place: makeParents(outer.source, relative(outer.path, mount.path)) } : [];
   });

@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { listeningSockets, privatePaths, projectPaths, sharedWithWorktrees } from "./hidden-paths.ts";
-import { homeFolders } from "./home.ts";
+import { homeFor } from "./home.ts";
 import { homesOf, realPath, within } from "./paths.ts";
 import type { Job } from "./sandbox.ts";
 import { holdsAny, FileView } from "./file-view.ts";
@@ -17,9 +16,7 @@ export function fileViewFor(project: Project, job: Job, tools: readonly string[]
 
   view.hide(userPaths);
   for (const path of ralphPaths) view.add({ kind: "hidden-read-only", path });
-  for (const folder of homeFolders(project, job)) {
-    view.add({ kind: "home", path: join(homeInside(env), folder.name), source: folder.source });
-  }
+  view.add({ kind: "home", path: homeInside(env), source: homeFor(project, job) });
 
   // A PATH entry such as /tmp or the checkout is no reason to show all of it.
   const hidden = [...userPaths, ...ralphPaths];

@@ -1,35 +1,33 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { isatty } from "node:tty";
+import pLimit from "p-limit";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import type { ProcessSpec } from "../process/command.ts";
 import { attach, supervise } from "../process/supervise.ts";
 import { oneLine } from "../text/bound.ts";
+import { HOW_TO_TURN_OFF, type SandboxBackend } from "./backend.ts";
 import { bubblewrap } from "./bubblewrap.ts";
-import { type SandboxBackend, HOW_TO_TURN_OFF } from "./backend.ts";
+import { ClosedSandbox } from "./closed-sandbox.ts";
 import { container } from "./container.ts";
-import { unsandboxedEnvironment } from "./environment.ts";
+import { jobEnvironment } from "./environment.ts";
 import type { Job, Sandbox } from "./sandbox.ts";
-import { seatbelt } from "./seatbelt.ts";
-import { writeSettings } from "./settings.ts";
 
 /** The first job in a container may have to fetch the image. */
 const FIRST_START_MS = 15 * 60_000;
 
 /** The sandbox that the settings ask for, once it has run a job. Throws a `UserError` if it cannot. */
 export async function openSandbox(project: Project, signal = new AbortController().signal): Promise<Sandbox> {
-  if (project.config.sandbox === "off") return noSandbox(project);
+  if (project.config.sandbox === "off") return onSharedLoopback(project, noSandbox(project));
   const backend = await backendFor(project);
-  const sandbox = sandboxWith(backend);
+  const sandbox = new ClosedSandbox(project, backend);
 
   const cwd = join(project.stateDir, "sandbox", "empty");
   mkdirSync(cwd, { recursive: true, mode: 0o700 });
-  writeSettings(project);
   const job = { argv: ["/bin/sh", "-c", "true"], cwd, readOnly: true };
   const { how, exitCode, output } = await sandbox.run(job, { signal, timeoutMs: FIRST_START_MS });
   signal.throwIfAborted();
-  if (how === "exited" && exitCode === 0) return sandbox;
+  if (how === "exited" && exitCode === 0) return backend.privateLoopback ? sandbox : onSharedLoopback(project, sandbox);
   const why = oneLine(output.slice(-500), 500) || `a trial command ended with ${exitCode ?? how}`;
   throw new UserError(`The sandbox cannot start: ${why}`, backend.remedy);
 }
@@ -37,7 +35,7 @@ export async function openSandbox(project: Project, signal = new AbortController
 async function backendFor(project: Project): Promise<SandboxBackend> {
   if (project.config.sandbox === "container") return container(project);
   if (process.platform === "linux") return bubblewrap(project);
-  if (process.platform === "darwin") return seatbelt(project);
+  if (process.platform === "darwin") return (await import("./seatbelt.ts")).seatbelt(project);
   throw new UserError(
     `Ralph has no sandbox for ${process.platform}.`,
     `On Windows, run it in WSL 2.\n${HOW_TO_TURN_OFF}`,
@@ -45,29 +43,23 @@ async function backendFor(project: Project): Promise<SandboxBackend> {
 }
 
 function noSandbox(project: Project): Sandbox {
-  const commandFor = (job: Job): ProcessSpec => ({
-    argv: job.argv,
-    cwd: job.cwd,
-    env: unsandboxedEnvironment(project, job),
-  });
+  const commandFor = (job: Job): ProcessSpec => ({ argv: job.argv, cwd: job.cwd, env: jobEnvironment(project, job) });
   return {
-    run: (job, supervision) => supervise(commandFor(job), supervision),
-    attach: (job, signal) => attach(commandFor(job), signal),
+    run: async (job, supervision) => ({ ...(await supervise(commandFor(job), supervision)), refusedHosts: [] }),
+    attach: async (job, signal) => ({ exitCode: await attach(commandFor(job), signal), refusedHosts: [] }),
   };
 }
 
-function sandboxWith(backend: SandboxBackend): Sandbox {
+/**
+ * Gates also run outside the lanes, while changes land. Where jobs share the machine's ports, `parallel = 1` is how a
+ * user keeps tests from clashing, so the project's commands then take turns.
+ */
+function onSharedLoopback({ config }: Project, sandbox: Sandbox): Sandbox {
+  if (config.parallel !== 1) return sandbox;
+  const oneAtATime = pLimit(1);
   return {
-    async run(job, supervision) {
-      const { command, failedToStart, cleanUp } = await backend.wrap(job, false);
-      const ended = await supervise(command, supervision).finally(cleanUp);
-      return ended.how === "exited" && failedToStart?.(ended)
-        ? { ...ended, how: "not-started", exitCode: undefined }
-        : ended;
-    },
-    async attach(job, signal) {
-      const { command, cleanUp } = await backend.wrap(job, isatty(0) && isatty(1));
-      return attach(command, signal).finally(cleanUp);
-    },
+    run: (job, supervision) =>
+      job.agent ? sandbox.run(job, supervision) : oneAtATime(() => sandbox.run(job, supervision)),
+    attach: (job, signal) => sandbox.attach(job, signal),
   };
 }

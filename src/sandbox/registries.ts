@@ -53,3 +53,19 @@ export const registryFiles = (home: string): string[] =>
   registrySettings(home)
     .flatMap(([, lines]) => lines.flatMap((line) => NAMES_A_FILE.exec(line)?.[1] ?? []))
     .map((path) => resolve(home, path));
+
+const REGISTRY_VARIABLE =
+  /^(npm_config_registry|\w+_NPM_REGISTRY(_SERVER)?|GOPROXY|GOSUMDB|PIP_(EXTRA_)?INDEX_URL|UV_(INDEX_URL|DEFAULT_INDEX))$/i;
+/** Settings that are not copied, as they are mostly logins. A user who opens one to the sandbox needs its hosts too. */
+const OTHER_SETTINGS_FILES = {
+  ".yarnrc.yml": linesLike(/^npmRegistryServer:/),
+  ".m2/settings.xml": linesLike(/^<url>/),
+};
+
+/** The addresses of the registries that the user's settings and variables name. */
+export function registryUrls(home: string, env: NodeJS.ProcessEnv): string[] {
+  const files = Object.entries({ ...SETTINGS_FILES, ...OTHER_SETTINGS_FILES });
+  const lines = files.flatMap(([name, pick]) => pick(readOrEmpty(join(home, name))));
+  const values = Object.entries(env).flatMap(([name, value = ""]) => (REGISTRY_VARIABLE.test(name) ? value : []));
+  return [...lines, ...values].flatMap((text) => text.match(/https?:\/\/[^\s"',|<]+/g) ?? []);
+}

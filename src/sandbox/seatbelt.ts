@@ -1,60 +1,69 @@
 /** The sandbox on macOS. It can only allow and deny, so links in the sandbox's home take the place of mounts. */
-import { lstatSync, mkdtempSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { execFileSync } from "node:child_process";
+import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import type { FilesystemConfig, SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
+import { getJavaProxyAgentJarPathAsync } from "@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js";
 import type { Project } from "../config/project.ts";
-import { type SandboxBackend, hostFileViews, shellLine, HOW_TO_TURN_OFF } from "./backend.ts";
-import { sandboxedEnvironment } from "./environment.ts";
+import { HOW_TO_TURN_OFF, hostFileViews, type SandboxBackend, shellLine } from "./backend.ts";
+import { type FileView, isBindMount } from "./file-view.ts";
 import { homeFor, mountPointsInHome } from "./home.ts";
-import { homesOf, realPath } from "./paths.ts";
-import { isBindMount, type FileView } from "./file-view.ts";
+import { listeningPorts } from "./network/direct-connections.ts";
+import { existingPaths, homesOf } from "./paths.ts";
+import { seatbeltCommand } from "./seatbelt-profile.ts";
 
-export async function seatbelt(project: Project): Promise<SandboxBackend> {
-  const { SandboxManager } = await import("@anthropic-ai/sandbox-runtime");
-  SandboxManager.updateConfig({
-    // With no list of domains the network is open and no proxy starts. The library's schema has no way to say so.
-    network: {} as SandboxRuntimeConfig["network"],
-    filesystem: { denyRead: [], allowWrite: [], denyWrite: [], allowGitConfig: true },
-    // Go checks certificates through a system service.
-    enableWeakerNetworkIsolation: true,
-    allowPty: true,
-  });
+/** The folder under /var/folders that Apple's tools use, whatever TMPDIR says. */
+const systemTemporaryFolder = (): string =>
+  execFileSync("/usr/bin/getconf", ["DARWIN_USER_TEMP_DIR"], { encoding: "utf8" }).trim();
+
+export async function seatbelt(project: Project, appleTemp = systemTemporaryFolder()): Promise<SandboxBackend> {
+  // Java cannot take a proxy's password from a variable. The library's agent for it does.
+  const javaAgent = existingPaths([(await getJavaProxyAgentJarPathAsync()) ?? undefined]);
   const viewOf = hostFileViews(project);
 
   return {
     remedy: `macOS cannot start one sandbox inside another: run Ralph from an ordinary terminal.\n${HOW_TO_TURN_OFF}`,
-    async wrap(job) {
-      // Short, since a socket's path may have only 104 bytes.
-      const temporary = mkdtempSync("/tmp/ralph-");
+    privateLoopback: false,
+    async wrap(job, { env, ports, folder }) {
+      const [home, temporary] = [homeFor(project, job), join(folder, "tmp")];
+      mkdirSync(temporary);
       const view = viewOf(job);
+      view.show("read", [folder, ...javaAgent]);
       view.show("write", [temporary]);
       linkIntoHome(view);
 
-      const home = homeFor(project, job);
-      const line = `TMPDIR=${shellLine([temporary])} exec ${shellLine(job.argv)}`;
-      const filesystem = fileRules(view, homesOf(project.env));
-      const wrapped = await SandboxManager.wrapWithSandbox(line, "/bin/sh", { filesystem });
-      const env = { ...sandboxedEnvironment(project, job), HOME: home, XDG_CONFIG_HOME: join(home, ".config") };
+      const javaOptions = [
+        ...javaAgent.map((jar) => `"-javaagent:${jar}"`),
+        // Java ignores HOME and TMPDIR, and Seatbelt does not take its IPv6 form of 127.0.0.1 for localhost.
+        `"-Duser.home=${home}" -Djava.io.tmpdir=${temporary} -Djava.net.preferIPv4Stack=true`,
+        env.JAVA_TOOL_OPTIONS,
+      ];
+      const locations = {
+        HOME: home,
+        XDG_CONFIG_HOME: join(home, ".config"),
+        TMPDIR: temporary,
+        CLAUDE_CODE_TMPDIR: temporary,
+        // zsh keeps here-documents there.
+        TMPPREFIX: join(temporary, "zsh"),
+        // Apple's shims for git, make and clang keep their cache there.
+        xcrun_db: join(temporary, "xcrun_db"),
+        JAVA_TOOL_OPTIONS: javaOptions.join(" "),
+      };
+      const closedPorts = listeningPorts().filter((port) => !ports.includes(port));
+      // The library sets some of these itself, so they are set inside, where that cannot override them.
+      const assignments = Object.entries(locations).map(([name, value]) => `${name}=${shellLine([value])}`);
+      const command = `export ${assignments.join(" ")}; exec ${shellLine(job.argv)}`;
+      const line = seatbeltCommand(command, {
+        view,
+        cwd: job.cwd,
+        homes: homesOf(project.env),
+        appleTemp,
+        closedPorts,
+      });
       return {
-        command: { argv: ["/bin/sh", "-c", `exec ${wrapped}`], cwd: job.cwd, env },
+        command: { argv: ["/bin/sh", "-c", `exec ${line}`], cwd: job.cwd, env },
         failedToStart: ({ exitCode, output }) => exitCode !== 0 && output.startsWith("sandbox-exec: "),
-        cleanUp: () => rm(temporary, { recursive: true, force: true }).catch(() => {}),
       };
     },
-  };
-}
-
-function fileRules({ mounts }: FileView, homes: readonly string[]): FilesystemConfig {
-  const shown = mounts.filter(isBindMount).map(({ kind, source }) => ({ kind, source: realPath(source) ?? source }));
-  const writable = shown.filter(({ kind }) => kind !== "read").map(({ source }) => source);
-  // The library pins all that leads to a denied path. Else a job could put a link in its folder's place for the next.
-  const anchors = writable.map((source) => join(source, ".ralph-anchor"));
-  return {
-    denyRead: [...homes, ...mounts.filter((mount) => !isBindMount(mount)).map(({ path }) => path)],
-    allowRead: shown.map(({ source }) => source),
-    allowWrite: writable,
-    denyWrite: [...shown.filter(({ kind }) => kind === "read").map(({ source }) => source), ...anchors],
   };
 }
 

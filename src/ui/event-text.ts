@@ -1,6 +1,7 @@
 import type { Cost } from "../journal/cost.ts";
 import type { JournalEntry, LogLevel, TaskView } from "../events.ts";
 import { type RunState, type TaskState } from "../journal/state.ts";
+import { howToAllow } from "../text/refused-hosts.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
 import { dateAndTime, joined, price, RUN_STATUS_LABELS, tokens } from "../journal/wording.ts";
 
@@ -55,6 +56,13 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
     case "agent-paused": {
       const headline = `${entry.agent} is paused until ${dateAndTime(entry.until)}`;
       return { level: "warn", tone: "attention", headline, detail: entry.why };
+    }
+    case "hosts-refused": {
+      // An agent may be refused the same host in every call.
+      const known = before.totals.refusedHosts ?? [];
+      const level = entry.hosts.every((host) => known.includes(host)) ? "debug" : "warn";
+      const headline = `The sandbox refused ${entry.hosts.join(", ")} to ${entry.by}`;
+      return { level, tone: "attention", headline, detail: howToAllow(entry.hosts) };
     }
     case "gate-started":
       return { level: "debug", headline: "Gate started", detail: `tree ${shortCommit(entry.tree)}` };

@@ -1,8 +1,10 @@
 import { UserError } from "../errors.ts";
+import type { Emit } from "../events.ts";
 import type { Outcome } from "../model/ports.ts";
 import type { Job } from "../sandbox/sandbox.ts";
 import { bound } from "../text/bound.ts";
 import { printable } from "../text/inert.ts";
+import { describeRefusal } from "../text/refused-hosts.ts";
 import { formatDuration } from "../text/units.ts";
 import type { WorkspaceContext } from "./context.ts";
 
@@ -22,18 +24,23 @@ export const shellCommand = (role: string, line: string): Pick<ProjectCommand, "
 
 /** Runs one of the project's commands. It runs in the sandbox, since it executes code that the agent wrote. */
 export async function runCommand(
-  { sandbox, project }: Pick<WorkspaceContext, "sandbox" | "project">,
+  { sandbox, project, emit }: Pick<WorkspaceContext, "sandbox" | "project"> & { emit?: Emit },
   { name, env, ...job }: ProjectCommand,
   signal: AbortSignal,
 ): Promise<Outcome> {
   signal.throwIfAborted();
   const timeoutMs = project.config.gateTimeout;
-  const { how, exitCode, output } = await sandbox.run({ ...job, env: { ...GATE_ENV, ...env } }, { signal, timeoutMs });
+  const { how, exitCode, output, refusedHosts } = await sandbox.run(
+    { ...job, env: { ...GATE_ENV, ...env } },
+    { signal, timeoutMs },
+  );
   signal.throwIfAborted();
+  if (refusedHosts.length > 0) emit?.({ type: "hosts-refused", hosts: refusedHosts, by: "the project's commands" });
   if (how === "exited" && exitCode === 0) return { passed: true };
 
+  const refusal = refusedHosts.length > 0 ? `\n${describeRefusal(refusedHosts)}` : "";
   const report = (ending: string): string =>
-    bound(project.secrets.redact(printable(`${name} ${ending}.\n\n${output}`)).trimEnd(), OUTPUT_LIMIT);
+    bound(project.secrets.redact(printable(`${name} ${ending}.${refusal}\n\n${output}`)).trimEnd(), OUTPUT_LIMIT);
   if (how === "not-started")
     throw new UserError(report("could not be started"), "Run `ralph doctor` to see what is missing.");
   if (how !== "exited")

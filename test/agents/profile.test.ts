@@ -1,65 +1,143 @@
-import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createProfile } from "../../src/agents/temporary-profile.ts";
 import { ADAPTERS } from "../../src/agents/registry.ts";
-import { scratch, writeFiles } from "../support/scratch.ts";
+import { withRenewedTokens } from "../../src/agents/stored-login.ts";
+import { createProfile, rememberStoredSecrets } from "../../src/agents/temporary-profile.ts";
+import { writeFiles } from "../support/scratch.ts";
+import { projectWith } from "./support.ts";
 
-async function profileWith(cli: string, files: Record<string, string>) {
-  const home = scratch();
-  writeFiles(home, files);
-  const profile = await createProfile(ADAPTERS.get(cli)!.profile, { HOME: home }, join(home, "profile"));
-  const path = (name: string) => join(home, name);
-  return { profile, path, read: (name: string) => readFileSync(path(name), "utf8") };
+function userOf(cli: string, files: Record<string, string>) {
+  const project = projectWith({});
+  const { profile } = ADAPTERS.get(cli)!;
+  const path = (name: string) => join(project.root, name);
+  writeFiles(project.root, files);
+  return {
+    project,
+    profile,
+    path,
+    read: (name: string) => readFileSync(path(name), "utf8"),
+    open: (folder = "profile") => createProfile(profile, project, path(folder)),
+    /** Saves a login as Claude Code does, by renaming. */
+    save(this: void, name: string, value: object) {
+      writeFileSync(path(`${name}.new`), JSON.stringify(value));
+      renameSync(path(`${name}.new`), path(name));
+    },
+  };
 }
-
-const AUTH = ".local/share/opencode/auth.json";
-const COPY = "profile/data/opencode/auth.json";
-const login = (changes = {}) => JSON.stringify({ acme: { type: "oauth", refresh: "old", expires: 1, ...changes } });
 
 test("settings come along as people save them, without those that run programs", async () => {
   const settings = `\uFEFF{ // Mine
     "hooks": {}, "security": { "folderTrust": {}, "auth": "key" },
   }`;
-  const { read, profile } = await profileWith("gemini", { ".gemini/settings.json": settings });
+  const { read, open } = userOf("gemini", { ".gemini/settings.json": settings });
+  await open();
   expect(JSON.parse(read("profile/.gemini/settings.json"))).toEqual({ security: { auth: "key" } });
-  expect(profile.write).toEqual([]);
 });
 
 test("so does TOML, and a broken file is named", async () => {
-  const { read } = await profileWith("codex", { ".codex/config.toml": 'model = "big"\r\nnotify = ["say"]\r\n' });
+  const { read, open } = userOf("codex", { ".codex/config.toml": 'model = "big"\r\nnotify = ["say"]\r\n' });
+  await open();
   expect(read("profile/config.toml").trim()).toBe('model = "big"');
-  await expect(profileWith("codex", { ".codex/config.toml": "model =" })).rejects.toThrow(/Cannot read .*config\.toml/);
+  await expect(userOf("codex", { ".codex/config.toml": "model =" }).open()).rejects.toThrow(
+    /Cannot read .*config\.toml/,
+  );
 });
 
-test("a shared login is renewed in place", async () => {
-  const { profile, path, read } = await profileWith("codex", { ".codex/auth.json": login() });
-  writeFileSync(path("profile/auth.json"), login({ refresh: "new" }));
-  expect(read(".codex/auth.json")).toBe(login({ refresh: "new" }));
-  expect(profile.write).toEqual([path(".codex/auth.json")]);
+const login = (changes = {}) => ({
+  claudeAiOauth: {
+    accessToken: "first-access-token",
+    refreshToken: "first-refresh-token",
+    expiresAt: 2,
+    type: "max",
+    ...changes,
+  },
+});
+const RENEWED = { accessToken: "second-access-token", refreshToken: "second-refresh-token", expiresAt: 3 };
+const EMPTY = { accessToken: "", refreshToken: "", expiresAt: 0 };
+
+test.each<[string, current: object, returned: unknown, saved: object]>([
+  ["renewed tokens, and nothing else", login(), login({ ...RENEWED, type: "other", added: 1 }), login(RENEWED)],
+  ["no empty tokens", login(), login(EMPTY), login()],
+  ["no half of a login", login(), login({ ...RENEWED, refreshToken: "" }), login()],
+  ["no login that lacks a token", login(), login({ ...RENEWED, refreshToken: undefined }), login()],
+  ["no older login", login(), login({ ...RENEWED, expiresAt: 1 }), login()],
+  [
+    "nothing over a login that changed meanwhile",
+    login({ refreshToken: "own" }),
+    login(RENEWED),
+    login({ refreshToken: "own" }),
+  ],
+  ["nothing after the user logged out", {}, login(RENEWED), {}],
+  ["no emptied file", login(), {}, login()],
+])("the user's login takes %s", (_name, current, returned, saved) => {
+  expect(withRenewedTokens(current, login(), returned)).toEqual(saved);
 });
 
-test("of a copied login, only renewed tokens go back", async () => {
-  const { profile, path, read } = await profileWith("opencode", { [AUTH]: login() });
-  writeFileSync(path(COPY), login({ refresh: "new", expires: 2, type: "wellknown", added: "x" }));
-  await profile.saveRenewedLogins();
-  expect(JSON.parse(read(AUTH))).toEqual(JSON.parse(login({ refresh: "new", expires: 2 })));
+const OWN = ".claude/.credentials.json";
+const claudeUser = () => userOf("claude", { [OWN]: JSON.stringify(login()) });
+
+test("of two lanes that renew together, the loser leaves the winner's login alone and learns of it", async () => {
+  const { open, save, read, project } = claudeUser();
+  const [winner, loser] = [await open("one"), await open("two")];
+  save("one/.credentials.json", login(RENEWED));
+  save("two/.credentials.json", login(EMPTY));
+  expect([await loser.close(), await winner.close()]).toEqual([true, false]);
+  expect(JSON.parse(read(OWN))).toEqual(login(RENEWED));
+  expect(project.secrets.values).toContain(RENEWED.refreshToken);
 });
 
-test("a token that another lane has renewed meanwhile is kept", async () => {
-  const { profile, path, read } = await profileWith("opencode", { [AUTH]: login() });
-  writeFileSync(path(AUTH), login({ refresh: "newer" }));
-  await profile.saveRenewedLogins();
-  expect(read(AUTH)).toBe(login({ refresh: "newer" }));
+test("a renewed token reaches the user and the other lanes while the call still runs", async () => {
+  const { open, save, read } = claudeUser();
+  const lanes = [await open("one"), await open("two")];
+  save("one/.credentials.json", login(RENEWED));
+  await expect.poll(() => JSON.parse(read("two/.credentials.json")), { timeout: 60_000 }).toEqual(login(RENEWED));
+  expect(JSON.parse(read(OWN))).toEqual(login(RENEWED));
+  for (const lane of lanes) await lane.close();
 });
 
-test("a link in the place of the copy is not followed", async () => {
-  const { profile, path, read } = await profileWith("opencode", {
-    [AUTH]: login(),
-    other: login({ refresh: "other" }),
-  });
-  rmSync(path(COPY));
-  symlinkSync(path("other"), path(COPY));
-  await profile.saveRenewedLogins();
-  expect(read(AUTH)).toBe(login());
+test("a link in the place of the copy is neither read nor written through", async () => {
+  const { open, save, path, read } = claudeUser();
+  const profile = await open();
+  save("other", login(RENEWED));
+  rmSync(path("profile/.credentials.json"));
+  symlinkSync(path("other"), path("profile/.credentials.json"));
+  save(OWN, login({ refreshToken: "own" }));
+  await profile.close();
+  expect([OWN, "other"].map((name) => JSON.parse(read(name)))).toEqual([
+    login({ refreshToken: "own" }),
+    login(RENEWED),
+  ]);
+});
+
+test.each([
+  ["claude", OWN, JSON.stringify(login()), ["first-access-token", "first-refresh-token"]],
+  [
+    "claude",
+    ".claude/settings.json",
+    '{ "env": { "ANTHROPIC_AUTH_TOKEN": "dummy-gateway-key" }, "model": "claude-sonnet-4-5" }',
+    ["dummy-gateway-key"],
+  ],
+  [
+    "codex",
+    ".codex/config.toml",
+    'env_key = "MY_PROVIDER_KEY"\nexperimental_bearer_token = "dummy-bearer-token"',
+    ["dummy-bearer-token"],
+  ],
+  [
+    "copilot",
+    ".copilot/config.json",
+    '{ "copilotTokens": { "https://github.com:me": "gho_dummy0123456789dummy0123456789abcdef" } }',
+    ["gho_dummy0123456789dummy0123456789abcdef"],
+  ],
+  [
+    "opencode",
+    ".local/share/opencode/auth.json",
+    '{ "acme": { "type": "api", "key": "dummy-acme-key" } }',
+    ["dummy-acme-key"],
+  ],
+])("%s: the secrets in %s are known", (cli, file, text, secrets) => {
+  const { profile, project } = userOf(cli, { [file]: text });
+  rememberStoredSecrets(profile, project);
+  expect(project.secrets.values).toEqual(secrets);
 });

@@ -2,8 +2,7 @@
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ProcessResult } from "../../src/process/command.ts";
-import type { Job, Sandbox } from "../../src/sandbox/sandbox.ts";
+import type { Job, JobResult, Sandbox } from "../../src/sandbox/sandbox.ts";
 import { parseJson } from "../../src/text/parse.ts";
 import { writeFiles } from "../support/scratch.ts";
 
@@ -19,7 +18,7 @@ function usageFileOf({ argv }: Job) {
 
 export function recorder(sandbox: Sandbox, entries: Entry[]): Sandbox {
   return {
-    ...sandbox,
+    attach: (job, signal) => sandbox.attach(job, signal),
     async run(job, supervision) {
       const ended = await sandbox.run(job, {
         ...supervision,
@@ -60,7 +59,7 @@ export function player(entries: Entry[], onWait = () => {}): Sandbox {
   return {
     attach: () => Promise.reject(new Error("A recording has no terminal.")),
     async run(job, supervision) {
-      const ended: ProcessResult = { how: "aborted", stdout: "", stderr: "", output: "" };
+      const ended: JobResult = { how: "aborted", stdout: "", stderr: "", output: "", refusedHosts: [] };
       for (const entry of entries) {
         if ("out" in entry) {
           supervision.onLine?.(JSON.stringify(entry.out));

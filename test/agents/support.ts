@@ -65,7 +65,7 @@ export function projectWith(config: Partial<Config>, programs: Record<string, st
     agentTimeout: 100_000,
     silenceTimeout: 100_000,
     sandbox: "off",
-    sandboxAllow: { read: [], write: [], env: [] },
+    sandboxAllow: { read: [], write: [], env: [], hosts: [] },
   };
   return {
     root,

@@ -23,7 +23,7 @@ test("flags beat variables, which beat ralph.toml, which beats the user's file",
     requireLabel: undefined,
     reviewer: ["mine"],
     sandbox: "on",
-    sandboxAllow: { read: [join(home, "tools"), join(home, "common")], write: [], env: ["A"] },
+    sandboxAllow: { read: [join(home, "tools"), join(home, "common")], write: [], env: ["A"], hosts: [] },
     agents: { mine: { command: [join(home, "bin/agent")], args: ["-x"] } },
   });
   expect(project).toMatchObject({ root, gitDir: join(root, ".git") });

@@ -44,6 +44,7 @@ async function mergesAnIssue({ sh }: Newcomer, { github, agent }: World) {
     test: "test -d src",
     agent: "scripted",
     sandbox: sandboxIfPossible(),
+    sandbox_allow: agent.sandboxAllow,
     poll: "1s",
     agents: { scripted: { command: agent.command.with(0, "node") } },
   });

@@ -6,7 +6,7 @@ import { openSandbox } from "../../src/sandbox/open.ts";
 import { sandboxIfPossible } from "../support/bubblewrap.ts";
 import { ralph } from "../support/cli.ts";
 import { writeFiles } from "../support/scratch.ts";
-import { sandboxProject, TOKEN, withBubblewrap } from "./fixture.ts";
+import { sandboxProject, TOKEN, withSandbox } from "./fixture.ts";
 
 function userWithSecrets() {
   const user = sandboxProject();
@@ -27,12 +27,12 @@ test("the check names what a sandbox that confines nothing lets through, and lea
   expect(readdirSync(root)).toEqual([".git", "README.md"]);
 });
 
-withBubblewrap("the check of the sandbox", () => {
+withSandbox("the check of the sandbox", () => {
   test("passes, and names what the user has opened", async () => {
     const { project, home } = userWithSecrets();
     const sandbox = await openSandbox(project);
     expect(await checkSandbox(project, sandbox)).toMatchObject({ ok: true });
-    project.config.sandboxAllow = { read: [join(home, ".ssh")], write: [], env: ["NPM_TOKEN"] };
+    project.config.sandboxAllow = { read: [join(home, ".ssh")], write: [], env: ["NPM_TOKEN"], hosts: [] };
     expect(await checkSandbox(project, sandbox)).toEqual({
       ok: true,
       detail: expect.stringContaining(".ssh, NPM_TOKEN"),

@@ -8,18 +8,18 @@ import { writeProgram } from "../git/fixture.ts";
 import { scratch } from "../support/scratch.ts";
 import { limits, sandboxProject, TOKEN } from "./fixture.ts";
 
-/** Runs the entry point on this machine. */
+/** Runs the job on this machine, without the relay, which needs a loopback of its own. */
 const RUN = `test "$1" = run || exit 0
-until test "$1" = --entrypoint; do shift; done
-program=$2; shift 4; PATH=/usr/bin:/bin exec "$program" "$@"`;
+until test "$1" = node; do shift; done
+shift 4; PATH=/usr/bin:/bin exec "$@"`;
 
 function withEngines(engines: Record<string, string>) {
   const user = sandboxProject({ sandbox: "container", image: "tools:1" });
   const bin = (user.env.PATH = scratch());
   const log = join(bin, "log");
   for (const [name, script] of Object.entries(engines))
-    writeProgram(join(bin, name), `echo "${name} $*" >> ${log}\n${script}`);
-  return { ...user, calls: () => readFileSync(log, "utf8").trimEnd().split("\n") };
+    writeProgram(join(bin, name), `echo "${name} $*" | /usr/bin/tr "\\n" " " >> ${log}; echo >> ${log}\n${script}`);
+  return { ...user, calls: () => readFileSync(log, "utf8").trimEnd().split(/ *\n/) };
 }
 
 test("a job gets its folder, git's objects and a home, and no secret in an argument", async () => {
@@ -28,16 +28,24 @@ test("a job gets its folder, git's objects and a home, and no secret in an argum
   const ended = await sh(await openSandbox(project), "env; exit 3", {
     agent: { read: [], write: [], env: ["MODEL_KEY"] },
   });
-  expect(ended).toMatchObject({ how: "exited", exitCode: 3, stdout: expect.stringContaining("MODEL_KEY=dummy-key") });
-  expect(ended.stdout).not.toMatch(new RegExp(`${TOKEN}|dummy-cloud-key`));
+  expect(ended).toMatchObject({
+    how: "exited",
+    exitCode: 3,
+    stdout: expect.stringContaining("MODEL_KEY=RalphStandIn"),
+  });
+  expect(ended.stdout).not.toMatch(new RegExp(`${TOKEN}|dummy-key|dummy-cloud-key`));
 
   const run = calls().at(-2)!;
-  expect(run).toMatch(/--cap-drop ALL .*--env MODEL_KEY .*--entrypoint sh -- tools:1 -c env/);
+  expect(run).toMatch(/--network none --cap-drop ALL .*--env MODEL_KEY .*--env HTTPS_PROXY .*-- tools:1 .* sh -c env/);
   expect(run).not.toMatch(/dummy|--env PATH/);
   expect(existsSync(cwd.replace(home, `${project.stateDir}/sandbox/container/agent`))).toBe(true);
   const mounts = [...run.matchAll(/source=(\S+)/g)].map(([, mount]) => mount!);
   expect(mounts).toContain(`${project.stateDir}/sandbox/container/agent,target=${home}`);
-  expect(mounts.filter((mount) => !mount.startsWith(`${project.stateDir}/sandbox/`)).sort()).toEqual([
+  const sockets = mounts.find((mount) => /^(\/private)?\/tmp\/ralph-\w+,.*readonly$/.test(mount));
+  expect(sockets).toBeDefined();
+  expect(
+    mounts.filter((mount) => mount !== sockets && !mount.startsWith(`${project.stateDir}/sandbox/`)).sort(),
+  ).toEqual([
     `${cwd},target=${cwd}`,
     `${root}/.git/hooks,target=${root}/.git/hooks,readonly`,
     `${root}/.git/objects,target=${root}/.git/objects,readonly`,

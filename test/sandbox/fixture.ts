@@ -5,16 +5,16 @@ import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
 import type { Job, Sandbox } from "../../src/sandbox/sandbox.ts";
 import { Secrets } from "../../src/text/secrets.ts";
-import { bubblewrapStarts } from "../support/bubblewrap.ts";
+import { sandboxStarts } from "../support/bubblewrap.ts";
 import { scratchCheckout } from "../support/scratch.ts";
 
 export const TOKEN = "dummy-github-token-0123456789";
 export const signal = new AbortController().signal;
 export const limits = { signal, timeoutMs: 100_000 };
 
-export function withBubblewrap(name: string, tests: () => void) {
-  if (!bubblewrapStarts) console.warn(`bubblewrap cannot start here, so these tests are skipped: ${name}.`);
-  describe.skipIf(!bubblewrapStarts)(name, tests);
+export function withSandbox(name: string, tests: () => void) {
+  if (!sandboxStarts) console.warn(`bubblewrap cannot start here, so these tests are skipped: ${name}.`);
+  describe.skipIf(!sandboxStarts)(name, tests);
 }
 
 /** A user's checkout as a project. */
@@ -22,7 +22,12 @@ export function scratchProject(config: Partial<Config> = {}, files?: Record<stri
   const checkout = scratchCheckout(files);
   const { home, root } = checkout;
   const env: Record<string, string> = { ...checkout.env, GH_TOKEN: TOKEN };
-  const defaults = { sandbox: "on", sandboxAllow: { read: [], write: [], env: [] }, copy: [], gateTimeout: 100_000 };
+  const defaults = {
+    sandbox: "on",
+    sandboxAllow: { read: [], write: [], env: [], hosts: [] },
+    copy: [],
+    gateTimeout: 100_000,
+  };
   const project: Project = {
     root,
     gitDir: join(root, ".git"),

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { signal, withBubblewrap } from "../sandbox/fixture.ts";
+import { signal, withSandbox } from "../sandbox/fixture.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { workspaceProject } from "./fixture.ts";
 
@@ -46,7 +46,7 @@ test("an agent cannot switch the hooks off", async () => {
   });
 });
 
-withBubblewrap("hooks in the sandbox", () => {
+withSandbox("hooks in the sandbox", () => {
   const HOOK = { ".husky/pre-commit": "! git diff --cached | grep TODO\n" };
   const refused = { passed: false, output: expect.stringContaining("+TODO") };
 

@@ -1,7 +1,18 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest, toolUse } from "../adapter.ts";
+import type { ModelProvider } from "../../sandbox/sandbox.ts";
+import {
+  type Adapter,
+  type CliInputs,
+  type Launch,
+  option,
+  eventReader,
+  type CliEvent,
+  type CliRequest,
+  toolUse,
+} from "../adapter.ts";
 import { classify, crash, noLogin } from "../failure.ts";
+import { anthropic, CLAUDE_LOGIN, loginHosts, vertexUrls } from "../providers.ts";
 
 const Block = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), text: z.string() }),
@@ -120,9 +131,34 @@ function launch(request: CliRequest): Launch {
       // Otherwise Claude Code keeps running after its answer, for as long as any server that it started.
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
       DISABLE_AUTOUPDATER: "1",
-      ...(request.sandboxed && { IS_SANDBOX: "1" }),
+      ...(request.sandboxed && { IS_SANDBOX: "1", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" }),
     },
   };
+}
+
+const SettingsWithVariables = z.object({ env: z.record(z.string(), z.coerce.string()) });
+
+function providers(inputs: CliInputs): ModelProvider[] {
+  // Variables in Claude Code's settings override those of the shell.
+  const fromSettings = inputs.settings.flatMap((file) =>
+    Object.entries(SettingsWithVariables.safeParse(file).data?.env ?? {}),
+  );
+  const env = { ...inputs.env, ...Object.fromEntries(fromSettings) };
+  const uses = (cloud: string): boolean => /^(1|true|yes|on)$/i.test(env[`CLAUDE_CODE_USE_${cloud}`] ?? "");
+  if (uses("BEDROCK")) {
+    const aws = (service: string): string => `${service}.${env.AWS_REGION || "us-east-1"}.amazonaws.com`;
+    const urls = [env.ANTHROPIC_BEDROCK_BASE_URL || `https://${aws("bedrock-runtime")}`, `https://${aws("bedrock")}`];
+    return [{ urls, keys: ["AWS_BEARER_TOKEN_BEDROCK", "ANTHROPIC_AUTH_TOKEN"] }, loginHosts(aws("sts"))];
+  }
+  if (uses("VERTEX")) {
+    const urls = env.ANTHROPIC_VERTEX_BASE_URL ? [env.ANTHROPIC_VERTEX_BASE_URL] : vertexUrls(env.CLOUD_ML_REGION);
+    return [{ urls, keys: ["ANTHROPIC_AUTH_TOKEN"] }, loginHosts("oauth2.googleapis.com")];
+  }
+  if (uses("FOUNDRY")) {
+    const url = env.ANTHROPIC_FOUNDRY_BASE_URL || `https://${env.ANTHROPIC_FOUNDRY_RESOURCE}.services.ai.azure.com`;
+    return [{ urls: [url], keys: ["ANTHROPIC_FOUNDRY_API_KEY"] }];
+  }
+  return [anthropic(env), ...(inputs.logins.length > 0 ? [CLAUDE_LOGIN] : [])];
 }
 
 export const claude: Adapter = {
@@ -139,7 +175,7 @@ export const claude: Adapter = {
     files(env, home) {
       const folder = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
       return [
-        { kind: "login", from: join(folder, ".credentials.json"), to: ".credentials.json", shared: true },
+        { kind: "login", from: join(folder, ".credentials.json"), to: ".credentials.json" },
         {
           kind: "settings",
           from: join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"),
@@ -155,6 +191,7 @@ export const claude: Adapter = {
       ];
     },
   },
+  providers,
   launch,
   read: eventReader(StreamEvent, read),
   probe: {

@@ -1,7 +1,17 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest } from "../adapter.ts";
+import type { ModelProvider } from "../../sandbox/sandbox.ts";
+import {
+  type Adapter,
+  type CliInputs,
+  type Launch,
+  option,
+  eventReader,
+  type CliEvent,
+  type CliRequest,
+} from "../adapter.ts";
 import { classify, crash, type AgentFailure, noLogin, retryGraceMs, statusIn } from "../failure.ts";
+import { CHATGPT_LOGIN, openAi } from "../providers.ts";
 
 const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("agent_message"), text: z.string() }),
@@ -81,12 +91,40 @@ const launch = (request: CliRequest): Launch => ({
   ],
 });
 
+const CustomProvider = z
+  .object({
+    base_url: z.string(),
+    env_key: z.string(),
+    env_http_headers: z.record(z.string(), z.string()),
+    requires_openai_auth: z.boolean(),
+  })
+  .partial();
 const Providers = z.object({
-  model_provider: z.string(),
-  model_providers: z
-    .record(z.string(), z.object({ env_key: z.string().optional(), requires_openai_auth: z.boolean().optional() }))
-    .default({}),
+  model_provider: z.string().default("openai"),
+  model_providers: z.record(z.string(), CustomProvider).default({}),
+  openai_base_url: z.string().optional(),
+  chatgpt_base_url: z.string().optional(),
 });
+const LOCAL_MODELS: Record<string, string> = { ollama: "http://localhost:11434", lmstudio: "http://localhost:1234" };
+
+/** Every provider of the user's settings is open, since a profile or an argument may choose any of them. */
+function providers({ env, settings, logins }: CliInputs): ModelProvider[] {
+  const config = Providers.safeParse(settings[0]).data ?? Providers.parse({});
+  const standard = openAi({ OPENAI_BASE_URL: config.openai_base_url ?? env.OPENAI_BASE_URL });
+  const custom = Object.values(config.model_providers).map(
+    ({ base_url, env_key, env_http_headers = {}, requires_openai_auth }) => ({
+      urls: base_url ? [base_url] : standard.urls,
+      keys: [env_key ?? [], Object.values(env_http_headers), requires_openai_auth ? standard.keys : []].flat(),
+    }),
+  );
+  const keyless = [LOCAL_MODELS[config.model_provider] ?? [], config.chatgpt_base_url ?? []].flat();
+  return [
+    ...(config.model_provider === "openai" ? [standard] : []),
+    ...custom,
+    { urls: keyless, keys: [] },
+    ...(logins.length > 0 ? [CHATGPT_LOGIN] : []),
+  ];
+}
 
 /** The variable that holds the provider's key, which `login status` ignores. A local model needs none. */
 function keyVariable(settings: unknown): string | undefined {
@@ -100,8 +138,7 @@ export const codex: Adapter = {
   program: "codex",
   package: "@openai/codex",
   loginRemedy:
-    'Run `codex login`, or export CODEX_API_KEY. The sandbox hides the keychain, so keep cli_auth_credentials_store = "file". ' +
-    "For a provider of your own, add its key's variable to sandbox_allow.env.",
+    'Run `codex login`, or export CODEX_API_KEY. The sandbox hides the keychain, so keep cli_auth_credentials_store = "file".',
   reportsDollars: false,
   replacesSystemPrompt: true,
   variables: ["CODEX_API_KEY", "OPENAI_*"],
@@ -110,7 +147,7 @@ export const codex: Adapter = {
     files(env, home) {
       const own = env.CODEX_HOME || join(home, ".codex");
       return [
-        { kind: "login", from: join(own, "auth.json"), to: "auth.json", shared: true },
+        { kind: "login", from: join(own, "auth.json"), to: "auth.json" },
         {
           kind: "settings",
           from: join(own, "config.toml"),
@@ -120,6 +157,7 @@ export const codex: Adapter = {
       ];
     },
   },
+  providers,
   launch,
   read: eventReader(StreamEvent, read),
   probe: {

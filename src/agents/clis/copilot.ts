@@ -2,7 +2,17 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { Usage } from "../../events.ts";
 import type { ProcessResult } from "../../process/command.ts";
-import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest, toolUse } from "../adapter.ts";
+import type { ModelProvider } from "../../sandbox/sandbox.ts";
+import {
+  type Adapter,
+  type CliInputs,
+  type Launch,
+  option,
+  eventReader,
+  type CliEvent,
+  type CliRequest,
+  toolUse,
+} from "../adapter.ts";
 import { classify, crash, type AgentFailure, limit, statusIn } from "../failure.ts";
 
 const USAGE_FILE = "usage.json";
@@ -124,6 +134,22 @@ function diagnose({ stderr }: ProcessResult, reported?: AgentFailure): AgentFail
   return failure.kind === "transient" || failure.kind === "limit" ? { ...failure, why } : { kind: "login", why };
 }
 
+const SavedLogins = z.object({ loggedInUsers: z.array(z.object({ host: z.string() })) });
+
+function providers({ env, settings }: CliInputs): ModelProvider[] {
+  const ownProvider = {
+    urls: [env.COPILOT_PROVIDER_BASE_URL ?? ""],
+    keys: ["COPILOT_PROVIDER_API_KEY", "COPILOT_PROVIDER_BEARER_TOKEN", "COPILOT_PROVIDER_HEADERS"],
+  };
+  if (env.COPILOT_OFFLINE === "true") return [ownProvider];
+  const [login] = settings.flatMap((file) => SavedLogins.safeParse(file).data?.loggedInUsers ?? []);
+  const host = (env.COPILOT_GH_HOST || env.GH_HOST || login?.host || "github.com").replace(/^https:\/\/|\/$/g, "");
+  const github =
+    host === "github.com" ? ["api.github.com", "*.githubcopilot.com"] : [`api.${host}`, `copilot-api.${host}`];
+  const urls = [...github.map((name) => `https://${name}`), env.COPILOT_API_URL ?? ""];
+  return [ownProvider, { urls, keys: ["COPILOT_GITHUB_TOKEN"] }];
+}
+
 export const copilot: Adapter = {
   program: "copilot",
   package: "@github/copilot",
@@ -159,6 +185,7 @@ export const copilot: Adapter = {
         ],
       })),
   },
+  providers,
   launch,
   read: eventReader(StreamEvent, read),
   usageFile: { name: USAGE_FILE, read: readTotals },

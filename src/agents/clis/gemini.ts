@@ -1,8 +1,19 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { ProcessResult } from "../../process/command.ts";
-import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest, toolUse } from "../adapter.ts";
+import type { ModelProvider } from "../../sandbox/sandbox.ts";
+import {
+  type Adapter,
+  type CliInputs,
+  type Launch,
+  option,
+  eventReader,
+  type CliEvent,
+  type CliRequest,
+  toolUse,
+} from "../adapter.ts";
 import { classify, crash, type AgentFailure } from "../failure.ts";
+import { googleAi, loginHosts, vertexUrls } from "../providers.ts";
 
 const NO_LOGIN_EXIT_CODE = 41;
 /** Gemini's exit code is the HTTP status modulo 256. */
@@ -70,6 +81,16 @@ function diagnose({ exitCode, stderr }: ProcessResult, reported: AgentFailure | 
   return reported && classify(reported.why, status);
 }
 
+function providers({ env, logins }: CliInputs): ModelProvider[] {
+  const vertex = env.GOOGLE_VERTEX_BASE_URL ? [env.GOOGLE_VERTEX_BASE_URL] : vertexUrls(env.GOOGLE_CLOUD_LOCATION);
+  const usesVertex = env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_API_KEY || env.GOOGLE_CLOUD_LOCATION;
+  return [
+    { ...googleAi(env), keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"] },
+    ...(usesVertex ? [{ urls: vertex, keys: ["GOOGLE_API_KEY"] }, loginHosts("oauth2.googleapis.com")] : []),
+    ...(logins.length > 0 ? [loginHosts("cloudcode-pa.googleapis.com", "oauth2.googleapis.com")] : []),
+  ];
+}
+
 export const gemini: Adapter = {
   program: "gemini",
   package: "@google/gemini-cli",
@@ -81,6 +102,7 @@ export const gemini: Adapter = {
     "GEMINI_MODEL",
     "GOOGLE_API_KEY",
     "GOOGLE_GEMINI_BASE_URL",
+    "GOOGLE_VERTEX_BASE_URL",
     "GOOGLE_GENAI_USE_*",
     "GOOGLE_CLOUD_PROJECT",
     "GOOGLE_CLOUD_LOCATION",
@@ -90,7 +112,7 @@ export const gemini: Adapter = {
     files(env, home) {
       const own = join(env.GEMINI_CLI_HOME || home, ".gemini");
       return [
-        { kind: "login", from: join(own, "oauth_creds.json"), to: ".gemini/oauth_creds.json", shared: true },
+        { kind: "login", from: join(own, "oauth_creds.json"), to: ".gemini/oauth_creds.json" },
         {
           kind: "settings",
           from: join(own, "settings.json"),
@@ -100,6 +122,7 @@ export const gemini: Adapter = {
       ];
     },
   },
+  providers,
   launch,
   input,
   read: eventReader(StreamEvent, read),

@@ -1,8 +1,19 @@
 import { join } from "node:path";
 import { z } from "zod";
 import type { ProcessResult } from "../../process/command.ts";
-import { type Adapter, type Launch, option, eventReader, type CliEvent, type CliRequest, toolUse } from "../adapter.ts";
+import type { ModelProvider } from "../../sandbox/sandbox.ts";
+import {
+  type Adapter,
+  type CliInputs,
+  type Launch,
+  option,
+  eventReader,
+  type CliEvent,
+  type CliRequest,
+  toolUse,
+} from "../adapter.ts";
 import { classify, crash, type AgentFailure, limit, noLogin, retryGraceMs } from "../failure.ts";
+import { CHATGPT_LOGIN, CLAUDE_LOGIN, commonProviders, loginHosts, providersWithKeys } from "../providers.ts";
 
 const AGENT = "ralph";
 const RETRYING = new RegExp(`^timestamp=.* message="stream error" .* small=false agent=${AGENT} .*error="(.*)"$`);
@@ -76,7 +87,7 @@ function diagnose({ stderr }: ProcessResult, reported: AgentFailure | undefined)
 }
 
 /** With no login, OpenCode would send the project to the free models of its own service, which the user never chose. */
-const providers = ({ model, env }: CliRequest): object =>
+const withoutFreeModels = ({ model, env }: CliRequest): object =>
   model?.startsWith("opencode/") || env.OPENCODE_API_KEY ? {} : { opencode: { whitelist: [] } };
 
 function launch(request: CliRequest): Launch {
@@ -95,7 +106,7 @@ function launch(request: CliRequest): Launch {
     },
     // OPENCODE_DISABLE_PROJECT_CONFIG keeps out the branch's plugins and MCP servers, but its AGENTS.md too.
     instructions: [join(cwd, "AGENTS.md"), ...(systemPrompt?.mode === "append" ? [systemPrompt.file] : [])],
-    provider: providers(request),
+    provider: withoutFreeModels(request),
     share: "disabled",
     snapshot: false,
   };
@@ -119,6 +130,62 @@ function launch(request: CliRequest): Launch {
   };
 }
 
+const KEY_VARIABLES = [
+  "OPENCODE_API_KEY",
+  "ANTHROPIC_API_KEY",
+  "OPENAI_API_KEY",
+  "OPENROUTER_API_KEY",
+  "GEMINI_API_KEY",
+  "GOOGLE_GENERATIVE_AI_API_KEY",
+];
+const SUBSCRIPTIONS: Record<string, ModelProvider> = {
+  anthropic: CLAUDE_LOGIN,
+  openai: CHATGPT_LOGIN,
+  "github-copilot": loginHosts("*.githubcopilot.com", "api.github.com"),
+};
+const CustomProviders = z.object({
+  provider: z.record(
+    z.string(),
+    z.object({
+      api: z.string().optional(),
+      env: z.array(z.string()).default([]),
+      options: z.looseObject({ baseURL: z.string().optional() }).optional(),
+    }),
+  ),
+});
+/** How OpenCode's settings refer to a variable. */
+const VARIABLE = /\{env:(\w+)\}/g;
+
+function providers({ env, settings, logins }: CliInputs): ModelProvider[] {
+  // OpenCode is not given the variables that move a provider elsewhere.
+  const common = commonProviders({});
+  const configured = settings.flatMap((file) => Object.entries(CustomProviders.safeParse(file).data?.provider ?? {}));
+  const custom = configured.map(([name, { api, env: keys, options: { baseURL = api, ...options } = {} }]) => {
+    const url = baseURL?.replace(VARIABLE, (_reference, variable: string) => env[variable] ?? "");
+    const referenced = [...JSON.stringify(options).matchAll(VARIABLE)].map(([, variable = ""]) => variable);
+    return {
+      urls: url ? [url] : (common[name]?.urls ?? []),
+      keys: [
+        ...keys,
+        ...referenced.filter((variable) => /KEY|TOKEN|SECRET/i.test(variable)),
+        ...(common[name]?.keys ?? []),
+      ],
+    };
+  });
+  const loggedIn = logins.flatMap((file) => Object.keys(file ?? {}));
+  const keys = Object.fromEntries(KEY_VARIABLES.map((name) => [name, env[name]]));
+  return [
+    ...custom,
+    ...providersWithKeys(keys, KEY_VARIABLES),
+    ...loggedIn.flatMap((name) => [
+      { urls: common[name]?.urls ?? [], keys: [] },
+      ...(SUBSCRIPTIONS[name] ? [SUBSCRIPTIONS[name]] : []),
+    ]),
+    // OpenCode's catalogue of models and prices, and its own service.
+    loginHosts("models.dev", "models.opencode.ai", "opencode.ai"),
+  ];
+}
+
 export const opencode: Adapter = {
   program: "opencode",
   package: "opencode-ai",
@@ -127,15 +194,7 @@ export const opencode: Adapter = {
     "For OpenCode's own service, name the model: --model opencode/<name>.",
   reportsDollars: true,
   replacesSystemPrompt: true,
-  variables: [
-    "OPENCODE_API_KEY",
-    "OPENCODE_DISABLE_*",
-    "ANTHROPIC_API_KEY",
-    "OPENAI_API_KEY",
-    "OPENROUTER_API_KEY",
-    "GEMINI_API_KEY",
-    "GOOGLE_GENERATIVE_AI_API_KEY",
-  ],
+  variables: [...KEY_VARIABLES, "OPENCODE_DISABLE_*"],
   profile: {
     redirect: (folder) => ({
       XDG_CONFIG_HOME: join(folder, "config"),
@@ -143,12 +202,10 @@ export const opencode: Adapter = {
       XDG_STATE_HOME: join(folder, "state"),
     }),
     files: (env, home) => [
-      // Never shared: an entry in this file can name a server whose settings OpenCode then runs.
       {
         kind: "login",
         from: join(env.XDG_DATA_HOME || join(home, ".local/share"), "opencode/auth.json"),
         to: "data/opencode/auth.json",
-        shared: false,
       },
       // The model that the user chose last.
       {
@@ -165,6 +222,7 @@ export const opencode: Adapter = {
       })),
     ],
   },
+  providers,
   launch,
   read: eventReader(StreamEvent, read),
   readLog,

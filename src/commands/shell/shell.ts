@@ -4,6 +4,8 @@ import { UserError } from "../../errors.ts";
 import { resolveCommit } from "../../git/commits.ts";
 import { shelveWork } from "../../git/work-branch.ts";
 import { withRuntime } from "../../runtime/runtime.ts";
+import { GATE_COMMANDS } from "../../sandbox/sandbox.ts";
+import { describeRefusal } from "../../text/refused-hosts.ts";
 import { GATE_ENV } from "../../workspace/commands.ts";
 
 export interface ShellOptions {
@@ -27,15 +29,21 @@ export function runShell(project: Project, { argv, signal, say }: ShellOptions):
         const where = project.config.sandbox === "off" ? "The sandbox is off. This is" : "This is the sandbox, in";
         say(`${where} a throw-away copy of HEAD in which setup has not run. Type exit to leave.`);
       }
-      const job = { argv: argv.length > 0 ? argv : SHELL, cwd: worktree.path, env: GATE_ENV };
-      const code = await sandbox.attach(job, signal);
+      const job = {
+        argv: argv.length > 0 ? argv : SHELL,
+        cwd: worktree.path,
+        env: GATE_ENV,
+        gateCommands: GATE_COMMANDS,
+      };
+      const { exitCode, refusedHosts } = await sandbox.attach(job, signal);
+      if (refusedHosts.length > 0) say(describeRefusal(refusedHosts));
       const { tree, leftOut } = await worktree.snapshot();
       for (const reason of leftOut) say(`Not saved: ${reason}`);
       if (tree !== start.tree) {
         const commit = await runtime.repository.commit({ ...start, tree }, "Changes made in ralph shell");
         say(`The files that changed are on the branch ${await shelveWork(runtime.git, "shell", commit)}.`);
       }
-      return code;
+      return exitCode;
     });
   });
 }

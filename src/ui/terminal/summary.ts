@@ -1,5 +1,6 @@
 import { escalationDetails, groupTasks } from "../../journal/task-groups.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
+import { howToAllow } from "../../text/refused-hosts.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
 import {
   endingOf,
@@ -29,7 +30,7 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
   const groups = groupTasks(state);
   const { done, working, waiting, ready, blocked, "needs-person": needy } = groups.tasks;
   const left = [...working, ...waiting, ...ready, ...blocked];
-  const { cost, commits, startedAt, proposal } = state.totals;
+  const { cost, commits, startedAt, proposal, refusedHosts = [] } = state.totals;
 
   const heading = ({ view }: TaskState): string => `  ${paint("cyan", inline(view.name))} ${inline(view.title, 100)}`;
   const needs = (task: TaskState): string[] => {
@@ -57,6 +58,12 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
       "Left",
       left.length,
       some(left, left.length, ({ view }) => view.why),
+    ),
+    ...section(
+      "yellow",
+      "Refused by the sandbox",
+      refusedHosts.length,
+      [refusedHosts.join(", "), howToAllow(refusedHosts)].filter(Boolean).flatMap(paragraph),
     ),
     ...(proposal ? [`${inline(proposal.branch)} is ready for your review: ${inline(proposal.url)}`, ""] : []),
     joined(paint("bold", paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])), tally(groups)),

@@ -61,7 +61,7 @@ test("Codex with a provider of the user's own needs that provider's key inside t
   writeFiles(home, provider('env_key = "OWN_KEY"'));
   project.env.OWN_KEY = "dummy";
   expect(await isReady()).toBe(false);
-  project.config.sandboxAllow = { read: [], write: [], env: ["OWN_KEY"] };
+  project.config.sandboxAllow = { read: [], write: [], env: ["OWN_KEY"], hosts: [] };
   expect(await isReady()).toBe(true);
 });
 
@@ -90,7 +90,7 @@ describe("Copilot with a GitHub account", () => {
 
   /** GitHub's endpoints for Copilot, in front of the scripted model. */
   async function subscriber(reply: Reply, variables: Record<string, string> = { COPILOT_GITHUB_TOKEN: TOKEN }) {
-    const sandboxAllow = { read: [], write: [], env: ["COPILOT_DEBUG_GITHUB_API_URL"] };
+    const sandboxAllow = { read: [], write: [], env: ["COPILOT_DEBUG_GITHUB_API_URL"], hosts: [] };
     const user = await rig("copilot", reply, { config: { sandboxAllow } });
     const server = createServer((request, response) => {
       const send = (status: number, body: object) =>

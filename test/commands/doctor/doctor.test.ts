@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { bubblewrapStarts } from "../../support/bubblewrap.ts";
+import { sandboxStarts } from "../../support/bubblewrap.ts";
 import { ralph } from "../../support/cli.ts";
 import type { GitHub } from "../../support/github/github.ts";
 import { scratch } from "../../support/scratch.ts";
@@ -36,7 +36,7 @@ function withScopes(github: GitHub, scopes: string | undefined) {
 }
 
 test("a sound project passes, with no write and no agent call", async ({ world, github, agent }) => {
-  const { user } = world.onGitHub({ settings: { sandbox: bubblewrapStarts ? "on" : "off" } });
+  const { user } = world.onGitHub({ settings: { sandbox: sandboxStarts ? "on" : "off" } });
   const checks = await examine(user);
   expect(Object.keys(checks).join(", ")).toBe(
     "git, checkout, settings, gate, modes, identity, signing, github, token, issues, push, target, sandbox, agent scripted",

@@ -90,6 +90,11 @@ export class ScriptedAgent {
     return [process.execPath, "--eval", relay, String((this.#server.address() as AddressInfo).port)];
   }
 
+  /** The setting that lets the command reach this process from inside the sandbox. */
+  get sandboxAllow() {
+    return { hosts: [`localhost:${this.command.at(-1)}`] };
+  }
+
   /** The calls so far, such as `implement 1`. */
   get story() {
     return this.calls.map(({ mode, task }) => `${mode} ${task}`.trim());

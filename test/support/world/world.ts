@@ -70,6 +70,15 @@ export class World {
 
   #configure(user: User, settings: Settings) {
     const agents = { scripted: { command: this.agent.command } };
-    user.configure({ test: "sh test.sh", agent: "scripted", sandbox: "off", poll: "1s", agents, ...settings });
+    const allow = settings.sandbox === "on" && { sandbox_allow: this.agent.sandboxAllow };
+    user.configure({
+      test: "sh test.sh",
+      agent: "scripted",
+      sandbox: "off",
+      poll: "1s",
+      agents,
+      ...allow,
+      ...settings,
+    });
   }
 }

@@ -1,23 +1,17 @@
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openSandbox } from "../../src/sandbox/open.ts";
+import type { Job } from "../../src/sandbox/sandbox.ts";
 import { onLinux } from "../../src/process/process-list.ts";
 import { writeProgram } from "../git/fixture.ts";
 import { sleeper } from "../process/fixture.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
-import { limits, sandboxProject, TOKEN, withBubblewrap } from "./fixture.ts";
+import { limits, sandboxProject, TOKEN, withSandbox } from "./fixture.ts";
 
 const AGENT = { agent: { read: [], write: [], env: [] } };
-
-async function listen(address: { path: string } | { host: string; port: 0 }) {
-  const server = createServer((socket) => socket.end("reached")).listen(address);
-  await once(server, "listening");
-  onTestFinished(() => void server.close());
-  return server.address() as AddressInfo;
-}
 
 test.runIf(onLinux).each([
   ["missing", undefined, /not installed/, /apt install bubblewrap[^]*RALPH_SANDBOX=off/],
@@ -37,7 +31,7 @@ test.runIf(onLinux).each([
   });
 });
 
-withBubblewrap("the sandbox on Linux", () => {
+withSandbox("the sandbox", () => {
   test("hides keys and logins, also beside tools that work", async () => {
     const { project, env, home, root, git, sh } = sandboxProject();
     const moved = scratch();
@@ -88,13 +82,14 @@ withBubblewrap("the sandbox on Linux", () => {
     expect(stdout).not.toContain("dummy-secret");
   });
 
-  test("reaches the network, and not the SSH agent's socket", async () => {
+  test("does not reach the SSH agent's socket", async () => {
     const { project, env, sh } = sandboxProject();
     env.SSH_AUTH_SOCK = join(scratch(), "agent");
-    await listen({ path: env.SSH_AUTH_SOCK });
-    const { port } = await listen({ host: "127.0.0.1", port: 0 });
-    const dial = `net.connect("${env.SSH_AUTH_SOCK}").on("error", () => net.connect(${port}, "127.0.0.1").on("data", (data) => console.log("only the port was " + data))).resume()`;
-    expect((await sh(await openSandbox(project), `node -e '${dial}'`)).output).toBe("only the port was reached\n");
+    const server = createServer((socket) => socket.end("reached")).listen(env.SSH_AUTH_SOCK);
+    onTestFinished(() => void server.close());
+    await once(server, "listening");
+    const dial = `net.connect("${env.SSH_AUTH_SOCK}").on("error", () => console.log("refused")).pipe(process.stdout)`;
+    expect((await sh(await openSandbox(project), `node -e '${dial}'`)).output).toBe("refused\n");
   });
 
   test("writes to its folder, and to nothing that is used outside", async () => {
@@ -127,14 +122,37 @@ withBubblewrap("the sandbox on Linux", () => {
 
   test("a read-only job cannot write to its folder", async () => {
     const { project, sh } = sandboxProject();
-    expect((await sh(await openSandbox(project), "touch x", { readOnly: true })).stderr).toContain("Read-only");
+    expect((await sh(await openSandbox(project), "touch x", { readOnly: true })).stderr).toMatch(
+      /Read-only|not permitted/,
+    );
   });
 
-  test("caches last and are shared, while the gate sees nothing else of the agents' home", async () => {
+  test("downloads last and go from the gate to authors, and nothing goes from an author to anyone else", async () => {
     const { project, home, sh } = sandboxProject();
-    await sh(await openSandbox(project), "echo cached > ~/.cache/x; echo login > ~/.login", AGENT);
-    expect((await sh(await openSandbox(project), "cat ~/.cache/x ~/.login")).stdout).toBe("cached\n");
+    const sandbox = await openSandbox(project);
+    await sh(sandbox, "mkdir ~/.cache; echo gate > ~/.cache/installed");
+    const script =
+      "cat ~/.cache/installed; for file in ~/.cache/installed ~/.cache/new ~/.profile; do echo author > $file; done";
+    expect((await sh(sandbox, script, AGENT)).stdout).toBe("gate\n");
+
+    const nextRun = await openSandbox(project);
+    const seenBy = async (job: Partial<Job>) =>
+      (await sh(nextRun, "cd; cat .cache/installed .cache/new .profile", job)).stdout;
+    expect(await seenBy({})).toBe("gate\n");
+    expect(await seenBy({ bareTarget: true })).toBe("");
+    expect(await seenBy({ agent: { ...AGENT.agent, freshHome: join(project.stateDir, "review") } })).toBe("");
+    expect(await seenBy(AGENT)).toBe("author\nauthor\nauthor\n");
     expect(existsSync(join(home, ".cache"))).toBe(false);
+  });
+
+  test("links in either home do not lead the copy of the caches to the user's files", async () => {
+    const { project, home, sh } = sandboxProject();
+    writeFiles(home, { "mine/private": "dummy-secret" });
+    const sandbox = await openSandbox(project);
+    await sh(sandbox, `ln -s ${home}/mine ~/.cache`, AGENT);
+    await sh(sandbox, `mkdir ~/.cache; touch ~/.cache/planted; ln -s ${home}/mine ~/.npm`);
+    expect((await sh(sandbox, "cat ~/.npm/private", AGENT)).stdout).toBe("");
+    expect(readdirSync(join(home, "mine"))).toEqual(["private"]);
   });
 
   test("a link left in the sandbox's home does not lead Ralph's writes outside", async () => {
@@ -168,7 +186,12 @@ withBubblewrap("the sandbox on Linux", () => {
     const { project, env, home, sh } = sandboxProject();
     writeFiles(home, { "data/in": "given\n", "out/x": "" });
     env.DATABASE_URL = "db";
-    project.config.sandboxAllow = { read: [join(home, "data")], write: [join(home, "out")], env: ["DATABASE_*"] };
+    project.config.sandboxAllow = {
+      read: [join(home, "data")],
+      write: [join(home, "out")],
+      env: ["DATABASE_*"],
+      hosts: [],
+    };
     await sh(await openSandbox(project), "cd; touch data/new; echo $DATABASE_URL | cat data/in - > out/x");
     expect([readFileSync(join(home, "out/x"), "utf8"), existsSync(join(home, "data/new"))]).toEqual([
       "given\ndb\n",
