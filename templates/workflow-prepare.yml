@@ -15,7 +15,7 @@
   run: |
     # npm cannot build a package that it installs globally from git, but it can pack one.
     cd "$(mktemp -d)"
-    npm pack "git+${RALPH_SOURCE#git+}"
+    npm pack --allow-git=all "git+${RALPH_SOURCE#git+}"
     npm install --global ./*.tgz
 
 - name: Set up git

@@ -9,6 +9,7 @@ import { codex } from "./clis/codex.ts";
 import { copilot } from "./clis/copilot.ts";
 import { gemini } from "./clis/gemini.ts";
 import { opencode } from "./clis/opencode.ts";
+import { npmInstallCommand } from "./install-command.ts";
 import { locateCommand, type LocatedCommand } from "./locate-command.ts";
 
 export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map(
@@ -59,7 +60,7 @@ export function commandOf({ name, adapter, command }: ConfiguredAgent, project: 
     throw new UserError(
       `The agent "${name}" cannot start: "${command[0]}" was not found, or is not executable.`,
       adapter
-        ? `Install it with \`npm install -g ${adapter.package}\`, or choose another agent with --agent.`
+        ? `Install it with \`${npmInstallCommand([adapter.package])}\`, or choose another agent with --agent.`
         : `Correct \`command\` under [agents.${name}] in ralph.toml. A relative path starts from ${root}.`,
     );
   }

@@ -6,6 +6,8 @@ import { execa } from "execa";
 import { stringify } from "smol-toml";
 import { afterAll, beforeAll, describe, expect } from "vitest";
 import { parse } from "yaml";
+import { npmInstallCommand } from "../../src/agents/install-command.ts";
+import { ADAPTERS } from "../../src/agents/registry.ts";
 import { sandboxIfPossible } from "../support/bubblewrap.ts";
 import { expectLanded } from "../support/landed.ts";
 import { writeFiles } from "../support/scratch.ts";
@@ -26,7 +28,8 @@ beforeAll(async () => {
   symlinkSync(resolve("node_modules"), join(packing, "node_modules"));
   writeFiles(packing, { "dist/removed.js": "// Built from a file that is gone.\n" });
   const { stdout } = await execa("npm", ["pack", "--json", "--silent"], { cwd: packing });
-  const [{ filename, files }] = JSON.parse(stdout);
+  // npm 12 prints an object by package name, and earlier versions a list.
+  const [{ filename, files }] = Object.values<any>(JSON.parse(stdout));
   tarball = join(packing, filename);
   packed = files.map(({ path }: { path: string }) => path);
 
@@ -84,9 +87,29 @@ test("the package holds only what runs", () => {
   expect(unused).toEqual([]);
 });
 
-describe.for(NODE_FOLDERS)("on the Node in %s", (nodeFolder) => {
-  test("from the tarball", async ({ world }) => {
+/** Each Node with its own npm, and the last one with npm 12, which refuses git URLs and install scripts by default. */
+const TOOLCHAINS = [
+  ...NODE_FOLDERS.map((nodeFolder) => ({ nodeFolder, npm: "bundled" })),
+  { nodeFolder: NODE_FOLDERS.at(-1)!, npm: "12" },
+];
+
+describe.for(TOOLCHAINS)("on the Node in $nodeFolder with npm $npm", ({ nodeFolder, npm }) => {
+  async function newUser() {
     const user = await newcomer(folder, nodeFolder);
+    if (npm === "bundled") return user;
+    await user.sh(`npm install --global --force npm@${npm}`);
+    expect(await user.sh("npm --version")).toMatch(new RegExp(`^${npm}\\.`));
+    return user;
+  }
+
+  test("an agent that needs its install script, as the Actions workflow installs it", async () => {
+    const user = await newUser();
+    await user.sh(npmInstallCommand([ADAPTERS.get("claude")!.package]));
+    expect(await user.sh("claude --version")).toContain("Claude Code");
+  });
+
+  test("from the tarball", async ({ world }) => {
+    const user = await newUser();
     await user.sh(`npm install --global '${tarball}'`);
     await mergesAnIssue(user, world);
 
@@ -99,7 +122,7 @@ describe.for(NODE_FOLDERS)("on the Node in %s", (nodeFolder) => {
 
   test("from a git URL, as the Actions workflow does", async ({ world }) => {
     const steps: { name?: string; run: string }[] = parse(readFileSync("templates/workflow-prepare.yml", "utf8"));
-    const user = await newcomer(folder, nodeFolder);
+    const user = await newUser();
     await user.sh(steps.find(({ name }) => name === "Install Ralph")!.run, {
       RALPH_SOURCE: `file://${source}`,
       TMPDIR: user.home,
@@ -108,7 +131,7 @@ describe.for(NODE_FOLDERS)("on the Node in %s", (nodeFolder) => {
   });
 
   test("with install.sh, which upgrades after git pull", async ({ world }) => {
-    const user = await newcomer(folder, nodeFolder);
+    const user = await newUser();
     await user.sh(`git clone --quiet '${source}' ~/upstream; git clone --quiet ~/upstream ~/ralph; ~/ralph/install.sh`);
     expect(await user.sh("ralph --version")).toBe(`ralph ${manifest.version}`);
 

@@ -1,3 +1,4 @@
+import { npmInstallCommand } from "../../agents/install-command.ts";
 import { ADAPTERS } from "../../agents/registry.ts";
 import type { Config } from "../../config/config.ts";
 
@@ -26,4 +27,4 @@ export const agentNeeds = ({ agent, reviewer, agents }: Config): AgentNeeds[] =>
 export const keysOf = (needs: AgentNeeds[]): string[] => [...new Set(needs.flatMap(({ keys }) => keys))];
 
 export const installCommand = (needs: AgentNeeds[]): string[] =>
-  needs.length > 0 ? [`npm install --global ${needs.map((each) => each.package).join(" ")}`] : [];
+  needs.length > 0 ? [npmInstallCommand(needs.map((each) => each.package))] : [];

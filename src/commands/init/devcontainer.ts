@@ -32,7 +32,7 @@ const INSTALLS: Partial<Record<Tool, string>> = {
 };
 
 const INSTALL_RALPH =
-  'if [ -n "$RALPH_SOURCE" ]; then cd "$(mktemp -d)" && npm pack "git+${RALPH_SOURCE#git+}" && npm install --global ./*.tgz; ' +
+  'if [ -n "$RALPH_SOURCE" ]; then cd "$(mktemp -d)" && npm pack --allow-git=all "git+${RALPH_SOURCE#git+}" && npm install --global ./*.tgz; ' +
   'else echo "Ralph was not installed. Set RALPH_SOURCE to its git URL and rebuild the container."; fi';
 
 export const insideDevcontainer = (env: NodeJS.ProcessEnv): boolean =>

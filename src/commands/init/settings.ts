@@ -13,6 +13,7 @@ import type { Asker, Choice } from "../../ui/ask.ts";
 import { insideDevcontainer } from "./devcontainer.ts";
 import { setKeys } from "./toml-edit.ts";
 import { askForSettings } from "./interview.ts";
+import { npmInstallCommand } from "../../agents/install-command.ts";
 
 export interface SettingsOptions {
   /** The setup, build and test commands to suggest. */
@@ -32,7 +33,7 @@ function agentChoices(env: NodeJS.ProcessEnv): Choice<string>[] {
     ...missing.map(([value, adapter]) => ({
       value,
       label: `${value} (not installed)`,
-      hint: `npm install -g ${adapter.package}`,
+      hint: npmInstallCommand([adapter.package]),
     })),
   ];
 }

@@ -174,8 +174,6 @@ test("--devcontainer fits the languages, tools and agents", async () => {
   const { features, remoteEnv, postCreateCommand } = JSON.parse(read(".devcontainer/devcontainer.json"));
   expect(Object.keys(features).map((id) => id.split("/").at(-1))).toEqual(["node:1", "github-cli:1", "go:1"]);
   expect(remoteEnv).toMatchObject({ ANTHROPIC_API_KEY: "${localEnv:ANTHROPIC_API_KEY}" });
-  expect(postCreateCommand).toMatch(
-    /^corepack enable && npm install --global @anthropic-ai\/claude-code @openai\/codex /,
-  );
+  expect(postCreateCommand).toMatch(/^corepack enable && npm install -g @anthropic-ai\/claude-code @openai\/codex /);
   await execa("sh", ["-n", "-c", postCreateCommand]);
 });
