@@ -1,11 +1,13 @@
 import { BUSY_TARGET_PAUSE, MAX_LANDING_GATES } from "../model/policy.ts";
 import type { Reason } from "../model/ports.ts";
 import type { Commit, Task } from "../model/task.ts";
+import { TargetMemory } from "./target-memory.ts";
 
 /** What steps have found out that holds for this run only. Steps write it, and the observer reads it. */
 export class RunMemory {
   /** The review bot has refused or stayed silent, so Ralph's own reviewer serves from now on. */
   botDismissed = false;
+  readonly target = new TargetMemory();
   readonly #parked = new Map<string, { reason: Reason; state: string }>();
   readonly #landingGates = new Map<string, { head: Commit; count: number; exhaustedAt?: number }>();
 

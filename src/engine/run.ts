@@ -1,4 +1,4 @@
-import { LeaseLost, Outage } from "../errors.ts";
+import { LeaseLost, Outage, UserError } from "../errors.ts";
 import { count } from "../text/units.ts";
 import { Budget, LimitReached, type RunLimits } from "./budget.ts";
 import { CircuitBreaker } from "./circuit-breaker.ts";
@@ -7,7 +7,7 @@ import type { Engine, RunPorts } from "./engine.ts";
 import { MergeLock } from "./land/merge-lock.ts";
 import { MergeQueue } from "./land/merge-queue.ts";
 import { Observer } from "./observe/observer.ts";
-import { isActive, isPending } from "./route/step.ts";
+import { isActive, isPending, isUnderWay } from "./route/step.ts";
 import { RunMemory } from "./run-memory.ts";
 import { Scheduler } from "./schedule/scheduler.ts";
 import { workOnFeature } from "./schedule/feature-worker.ts";
@@ -34,7 +34,7 @@ export async function runBacklog(ports: RunPorts, { limits, watch, signal }: Run
   const engine: Engine = {
     ...ports,
     ...source,
-    observer: new Observer(ports, memory),
+    observer: new Observer(ports, memory, ports.workspace),
     memory,
     budget: new Budget(limits),
     mergeQueue: new MergeQueue(new MergeLock(ports, source.target, policy.poll), policy.lanes),
@@ -59,7 +59,11 @@ async function watchBacklog(engine: Engine, states: TaskStates, signal: AbortSig
   const { observer, clock, policy, emit } = engine;
   // Working through the backlog reads the feature branch too, so an idle poll only looks for a change in the tasks.
   let idle: string | undefined;
-  const summarize = (): string => states.observations.map(({ task, step }) => `${task.key} ${step.kind}`).join();
+  const summarize = (): string =>
+    [
+      observer.target.route(states.observations).kind,
+      ...states.observations.map(({ task, step }) => `${task.key} ${step.kind}`),
+    ].join();
   for (;;) {
     try {
       if (idle !== undefined) states.replace(await observer.observeAll(), new Set());
@@ -79,7 +83,7 @@ async function watchBacklog(engine: Engine, states: TaskStates, signal: AbortSig
 }
 
 async function workThroughBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<RunEnding> {
-  const { feature, budget } = engine;
+  const { feature, budget, observer, watch } = engine;
   const before = feature && (await hasFeatureWork(engine)) && (await workOnFeature(engine, feature, "active", signal));
   if (before) return { outcome: "needs-person", ...before };
 
@@ -87,6 +91,11 @@ async function workThroughBacklog(engine: Engine, states: TaskStates, signal: Ab
   const left = states.observations.filter(({ step }) => isPending(step));
   const [limit] = left.flatMap(({ task, step }) => (isActive(step) && budget.refusal(task.key, step)) || []);
   if (limit) return atLimit(limit);
+  const target = observer.target.route(states.observations);
+  if (target.kind === "halt") {
+    if (watch) return { outcome: "needs-person", why: target.why, next: target.next };
+    throw new UserError(`${target.why}\n${target.output}`.trim(), target.next);
+  }
   if (left.length > 0) {
     return { outcome: "needs-person", why: `${count(left.length, "task")} cannot go on without you.` };
   }
@@ -98,7 +107,7 @@ async function workThroughBacklog(engine: Engine, states: TaskStates, signal: Ab
 /** A feature with no task to work on is not given a branch, nor the new commits of its base. */
 async function hasFeatureWork({ observer, feature }: Engine): Promise<boolean> {
   const observations = await observer.observeAll();
-  const busy = observations.some(({ step }) => isActive(step) || step.kind === "wait");
+  const busy = observations.some(({ step }) => isUnderWay(step) || (step.kind === "blocked" && step.deferred));
   // A dependency that landed on the base arrives with it.
   const awaitsBase = observations.some(({ task }) => task.dependencies.some(({ state }) => state === "elsewhere"));
   return busy || awaitsBase || ((await feature?.lacksBacklogEdits?.()) ?? false);

@@ -1,8 +1,13 @@
-import type { StepContext, WorktreePorts } from "../engine/steps/context.ts";
+import type { Ports, WorktreePorts } from "../engine/steps/context.ts";
 import type { Draft, GateRun, Workspace } from "../model/ports.ts";
-import type { Commit } from "../model/task.ts";
+import type { Commit, Task } from "../model/task.ts";
 
-type GateContext = StepContext<WorktreePorts>;
+/** A step on a task, or on the bare target. */
+interface GateContext {
+  ports: Ports<WorktreePorts>;
+  task: Pick<Task, "key" | "target">;
+  lock: { signal: AbortSignal };
+}
 
 /**
  * Runs the gate on a commit's tree, unless that tree has passed before. If the gate rewrites tracked files, the pass

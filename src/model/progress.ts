@@ -80,7 +80,7 @@ export const Progress = z.object({
   unsent: OwnNote.optional(),
   escalation: Escalation.optional(),
   /** The gate failed on the tree that this head would land. */
-  failedGate: z.object({ head: z.string(), output: z.string() }).optional(),
+  failedGate: z.object({ head: z.string(), output: z.string(), at: z.number().optional() }).optional(),
   /** How often the gate has rewritten the change's merge with the target. */
   rewrites: z.number().optional(),
   /** The failed runs on this head that Ralph asked CI to replace; none, if CI would not. */

@@ -9,6 +9,8 @@ export interface PromptFacts {
   brief: Brief;
   history?: readonly Attempt[];
   plan?: string;
+  /** The output of the gate on the bare target, while it fails. */
+  targetFailure?: string;
   /** What the branch changes so far. */
   diff?: string;
   findings?: readonly string[];

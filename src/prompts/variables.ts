@@ -12,7 +12,7 @@ export const VARIABLES = [
   "REPO", "UPSTREAM_REPO", "FORK_OWNER", "BUILD_CMD", "TEST_CMD", "REVIEW_BACKEND", "CONSTITUTION",
   "FEATURE_BRANCH", "FEATURE_LABEL", "FEATURE_PR_NUMBER", "PROMISE", "LEARNINGS", "LEARNINGS_FILE",
   "ISSUE_NUMBER", "PR_NUMBER", "PR_BRANCH", "TARGET_BRANCH", "TASK_NAME", "TASK_TITLE", "TASK", "COMMENTS", "PRD",
-  "HISTORY", "PLAN", "DIFF", "DISCUSSION", "FINDINGS", "CONFLICTS", "TASKS",
+  "HISTORY", "PLAN", "DIFF", "DISCUSSION", "FINDINGS", "CONFLICTS", "TASKS", "TARGET_FAILURE",
 ] as const;
 
 export type PromptValues = Partial<Record<(typeof VARIABLES)[number], string | number>>;
@@ -57,6 +57,7 @@ export function taskValues({
   brief,
   history = [],
   plan,
+  targetFailure,
   diff,
   findings = [],
   conflicts,
@@ -79,6 +80,7 @@ export function taskValues({
     PRD: quote(brief.parent && `# ${brief.parent.title}\n\n${brief.parent.body}`, 20_000, "markdown"),
     HISTORY: quoteEach(history.map(describeAttempt), 16_000),
     PLAN: quote(plan, 12_000, "markdown"),
+    TARGET_FAILURE: quote(targetFailure, 12_000),
     DIFF: quote(diff, Infinity, "diff"),
     DISCUSSION: quoteEach(notes.slice(-20).map(describeNote), 14_000),
     FINDINGS: quoteEach(findings, 24_000),

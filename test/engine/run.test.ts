@@ -34,10 +34,10 @@ function peak({ events }: Night, what: "call" | "gate") {
 }
 
 describe("lanes", () => {
-  test("a clean task costs two calls and one gate", async () => {
+  test("a clean task costs two calls and one gate, after one on the bare target", async () => {
     const night = nightOf(3);
     expect(await night.until(night.runner().run())).toMatchObject({ outcome: "complete" });
-    expect([night.calls, eventsOf(night, "gate-started").length]).toEqual([6, 3]);
+    expect([night.calls, eventsOf(night, "gate-started").length]).toEqual([6, 4]);
   });
 
   test("bound the calls, and no tree is gated twice", async () => {
@@ -96,10 +96,34 @@ describe("a fault that is no task's", () => {
   });
 
   test("a red target stops the run, and blocks nothing", async () => {
-    const night = nightOf(2);
+    const night = nightOf(3, { lanes: 3 });
     meddle(night.hub, "break-target", night.hub.issues[0]!);
     expect(await night.until(night.runner().run())).toMatchObject({ message: expect.stringContaining("main itself") });
-    expect([night.calls, night.hub.issues.some(({ blocked }) => blocked)]).toEqual([3, false]);
+    expect([night.calls, night.hub.issues.some(({ blocked }) => blocked)]).toEqual([1, false]);
+    expect((await night.runner().machine.store.load("t0")).attempts).toEqual({});
+  });
+
+  test("a target that turns red during the run is found at the first failed gate", async () => {
+    const night = nightOf(6, { mishaps: [{ after: 70, what: "break-target", task: 0 }] });
+    expect(await night.until(night.runner().run())).toMatchObject({ message: expect.stringContaining("main itself") });
+    const found = eventsOf(night, "gate-ended").find(({ task, passed }) => task === "target" && !passed)!;
+    expect(eventsOf(night, "call-started").filter(({ at }) => at > found.at)).toHaveLength(1);
+    expect(eventsOf(night, "escalated")).toEqual([]);
+  });
+
+  test("the first task is told of a red target, and may be its cure", async () => {
+    const night = nightOf(3, { lanes: 3 });
+    night.hub.target = night.objects.edit(night.hub.target, { shared: "broken" });
+    expect(await night.until(night.runner().run())).toMatchObject({ outcome: "complete" });
+    const told = eventsOf(night, "call-started").filter(({ prompt }) => prompt.includes("A test fails."));
+    expect([night.calls, told.map(({ task }) => task)]).toEqual([6, ["t0", "t0"]]);
+  });
+
+  test("a prompt has all of its attempts on a red target", async () => {
+    const night = nightOf(1, { scope: "prompt" });
+    meddle(night.hub, "break-target", night.hub.issues[0]!);
+    expect(await night.until(night.runner().run())).toMatchObject({ message: expect.stringContaining("main itself") });
+    expect([night.calls, night.hub.issues[0]!.blocked]).toEqual([3, false]);
   });
 });
 
@@ -137,7 +161,7 @@ describe("watching", () => {
     const night = nightOf(6);
     meddle(night.hub, "break-target", night.hub.issues[0]!);
     await watch(night, () => {
-      expect(night.calls).toBe(3);
+      expect(night.calls).toBe(1);
       attend(night.hub);
     });
     expect(closed(night)).not.toContain(false);

@@ -87,6 +87,8 @@ export type Facts = Partial<Omit<Situation, "task" | "progress">> & {
 
 /** A change that is ready to land, but for `facts`. */
 export const situation = (facts: Facts): Situation => ({
+  health: { gate: { state: "passed" } },
+  landedUngated: false,
   conflicts: false,
   behind: false,
   protectedPaths: [],

@@ -19,7 +19,7 @@ export class Audit {
   readonly #prompts: { task: string; prompt: string }[] = [];
   readonly #byHand = new Set<string>();
   readonly #removed = new Set<string>();
-  /** Trees that landed only because the target moved in the last second. */
+  /** Commits whose tree landed only because the target moved in the last second. */
   readonly #unforeseen: string[] = [];
   readonly #work: string[] = [];
   #serial = 0;
@@ -96,7 +96,7 @@ export class Audit {
     this.require(stale.length === 0, `Rewritten: ${key} landed ${stale.join()} as it was before the gate.`);
     this.require(merged.stamp === target.stamp, `Stamped: ${key} landed what the gate writes on every run.`);
     if (merged.index !== target.index) this.seen.add("a file that the gate generated");
-    if (before !== landing.target) this.#unforeseen.push(this.objects.draft(pull.landed!).tree);
+    if (before !== landing.target) this.#unforeseen.push(pull.landed!);
     const passed = hub.dueChecks(pull.head).every(({ state }) => state === "passed");
     this.require(passed, `Unchecked: ${key} landed before its checks had passed.`);
     const saidSo = hub.history.rules.ci !== "absent" || pull.notes.some(({ kind }) => kind === "notice");
@@ -131,12 +131,16 @@ export class Audit {
   }
 
   /** `kept` are the commits that a person could still find. */
-  close(issues: Issue[], kept: string[]) {
+  close({ issues, heads }: Hub, kept: string[]) {
     const files = new Set(kept.flatMap((commit) => Object.keys(this.objects.files(commit))));
     for (const name of this.#work)
       this.require(files.has(name) || this.#removed.has(name), `Lost: ${name} is nowhere.`);
     this.require(!files.has("scribble"), "Unreviewed: a reviewer's edit was kept.");
-    for (const tree of this.#unforeseen) this.require(this.#gated.has(tree), `Ungated: ${tree} landed unforeseen.`);
+    const gatedHeads = heads.filter((head) => this.#gated.has(this.objects.draft(head).tree));
+    for (const commit of this.#unforeseen) {
+      const wasGated = gatedHeads.some((head) => this.objects.has(head, commit));
+      this.require(wasGated, `Ungated: ${commit} landed unforeseen.`);
+    }
     for (const { key, closed, pulls } of issues) {
       this.require(closed, `Stuck: ${key} is still open.`);
       const merges = pulls.filter(({ state, superseded }) => state === "merged" && !superseded);

@@ -38,7 +38,8 @@ export const openPull = ({ pulls }: Issue) => pulls.find(({ state }) => state ==
 
 export class Hub {
   readonly issues: Issue[] = [];
-  target: string;
+  /** Every commit that the target has been at, oldest first. */
+  readonly heads: string[] = [];
   /** When a person last removed commits from the target. */
   rewrittenAt = -Infinity;
   readonly #runs = new Map<string, { attempt: number; at: number }>();
@@ -62,6 +63,14 @@ export class Hub {
         escalations: [],
       });
     }
+  }
+
+  get target() {
+    return this.heads.at(-1)!;
+  }
+
+  set target(commit) {
+    this.heads.push(commit);
   }
 
   moveBranch(issue: Issue, commit: string) {

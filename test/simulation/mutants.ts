@@ -9,9 +9,9 @@ export const MUTANTS = [
   },
   {
     guard: "tested: the gate on a tree that landed unforeseen",
-    file: "src/engine/steps/finish.ts",
-    from: "return gate(context, landed);",
-    to: "return { passed: true };",
+    file: "src/engine/route/red-gate.ts",
+    from: "? !landedUngated :",
+    to: "? true :",
     violation: "Ungated",
   },
   {

@@ -95,7 +95,7 @@ export class Night {
     }
     const onHub = hub.issues.flatMap(({ branch, pulls }) => [branch ?? [], pulls.map(({ head }) => head)].flat());
     audit.require(!this.feature?.isOwed, "Stuck: the feature has no pull request.");
-    audit.close(hub.issues, [
+    audit.close(hub, [
       hub.target,
       this.feature?.base ?? hub.target,
       ...onHub,

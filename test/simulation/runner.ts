@@ -64,7 +64,9 @@ export class Runner {
       repository: objects,
       workspace: machine.workspace(this),
       agent: scriptedAgent(night, this),
-      prompts: { render: async (_mode: string, { brief }: PromptFacts) => brief.body },
+      prompts: {
+        render: async (_mode: string, { brief, targetFailure = "" }: PromptFacts) => brief.body + targetFailure,
+      },
       policy,
       clock,
       emit: night.emit,

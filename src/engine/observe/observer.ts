@@ -1,15 +1,17 @@
 import picomatch from "picomatch";
 import type { TaskView } from "../../events.ts";
 import { CHECKS_SETTLE } from "../../model/policy.ts";
+import type { Workspace } from "../../model/ports.ts";
 import { noProgress, type Progress } from "../../model/progress.ts";
-import { isSettled, openChange, type Task } from "../../model/task.ts";
-import type { RunPorts } from "../engine.ts";
+import { type Commit, isSettled, openChange, type Task } from "../../model/task.ts";
 import { findCycles } from "../route/dependency-cycles.ts";
 import type { Situation } from "../route/situation.ts";
 import { isActive, type Step } from "../route/step.ts";
+import type { TargetHealth } from "../route/target/health.ts";
 import { routeTask } from "../route/task.ts";
 import { RunMemory } from "../run-memory.ts";
 import { commitsToCompare, readGitFacts } from "./git-facts.ts";
+import { type ObserverPorts, TargetObserver } from "./target.ts";
 
 /** A task, and the step that routing chose for it. */
 export interface Observation {
@@ -20,14 +22,17 @@ export interface Observation {
 
 /** Gathers each task's situation and routes it. It writes nothing, so `status` and a dry run use it too. */
 export class Observer {
+  readonly target: TargetObserver;
   readonly #isProtected: (path: string) => boolean;
   readonly #waits = new Map<string, { phase: string; since: number; clearAt: number }>();
   #cycles = new Map<string, string[]>();
 
   constructor(
-    private readonly ports: Pick<RunPorts, "source" | "store" | "repository" | "policy" | "clock">,
+    private readonly ports: ObserverPorts,
     private readonly memory = new RunMemory(),
+    passes?: Pick<Workspace, "hasPassed">,
   ) {
+    this.target = new TargetObserver(ports, memory.target, passes);
     const matches = picomatch([...ports.policy.protect], { dot: true, nocase: true });
     this.#isProtected = (path) => matches(path);
   }
@@ -50,8 +55,18 @@ export class Observer {
 
     await source.forge.fetch(tasks.flatMap((task) => commitsToCompare(task, saved.get(task.key))));
     const started = tasks.filter(({ change }) => change && change.state !== "closed");
+    return this.routeAll([...new Set([...started, ...tasks])].map((task) => ({ task, progress: saved.get(task.key) })));
+  }
+
+  /** Routes tasks as they were last read, with what is known of the target now. */
+  async routeAll(read: readonly { task: Task; progress?: Progress }[]): Promise<Observation[]> {
+    const healthAt = new Map<Commit, TargetHealth>();
     const observations: Observation[] = [];
-    for (const task of new Set([...started, ...tasks])) observations.push(await this.#route(task, saved.get(task.key)));
+    for (const { task, progress } of read) {
+      const health = healthAt.get(task.target.head) ?? (await this.target.healthFor(task));
+      healthAt.set(task.target.head, health);
+      observations.push(await this.#route(task, health, progress));
+    }
     return observations;
   }
 
@@ -61,15 +76,17 @@ export class Observer {
     const task = await source.backlog.read(key);
     if (!task) return undefined;
     await source.forge.fetch([task.target.head, task.branch.head ?? [], openChange(task)?.head ?? []].flat());
-    return this.#route(task, await store.load(key));
+    return this.#route(task, await this.target.healthFor(task), await store.load(key));
   }
 
-  async #route(task: Task, progress = noProgress): Promise<Observation> {
+  async #route(task: Task, health: TargetHealth, progress = noProgress): Promise<Observation> {
     const { source, repository, policy, clock } = this.ports;
     const now = clock.now();
     const situation: Situation = {
       task,
       progress,
+      health,
+      landedUngated: await this.target.landedUngated(task, progress),
       cycle: this.#cycles.get(task.key),
       ...(await readGitFacts(repository, task, progress, this.#isProtected)),
       ...this.#waited(task, progress, now),
@@ -110,6 +127,8 @@ const IDLE_STATES = {
 } as const;
 
 export function viewOf({ task, step }: Pick<Observation, "task" | "step">): TaskView {
+  // A task that only waits for the target's first gate is as good as ready.
+  if (step.kind === "blocked" && step.deferred?.by === "due-gate") return viewOf({ task, step: step.deferred.step });
   const activeState = step.kind === "halt" ? "needs-person" : "ready";
   return {
     key: task.key,

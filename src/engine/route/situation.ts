@@ -3,6 +3,7 @@ import type { Reason } from "../../model/ports.ts";
 import type { Progress } from "../../model/progress.ts";
 import type { Change, Commit, Task } from "../../model/task.ts";
 import type { Step } from "./step.ts";
+import type { TargetHealth } from "./target/health.ts";
 
 /** What git says of a task's open change and its saved work. */
 export interface GitFacts {
@@ -21,6 +22,9 @@ export interface GitFacts {
 export interface Situation extends GitFacts {
   task: Task;
   progress: Progress;
+  health: TargetHealth;
+  /** Ralph's merge gave another tree than the one that it gated, and the target has not passed the gate since. */
+  landedUngated: boolean;
   /** The names of the tasks in a cycle of dependencies that this one is part of. */
   cycle?: string[];
   /** Time since the change was last pushed, marked ready, queued, sent to the review bot or had its checks re-run. */

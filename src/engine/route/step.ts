@@ -12,6 +12,8 @@ export interface Findings {
 /** Something for Ralph to do. */
 export type ActiveStep = { why: string } & (
   | { kind: "implement" | "merge" | "plan" | "ready" | "unblock" | "dequeue" }
+  /** Gives back the attempts that the task has lost to a fault of the target. */
+  | { kind: "excuse" }
   | { kind: "fix" | "fix-bot"; findings: Findings }
   | { kind: "review" | "ask-bot" | "update" | "land" | "finish"; change: Change }
   | { kind: "rerun"; change: Change; failed: Check[] }
@@ -24,15 +26,24 @@ export type ActiveStep = { why: string } & (
   | { kind: "halt"; next: string }
 );
 
-/** Nothing for Ralph to do now. `wait` ends by itself, and `blocked` when another task is done. */
-export type IdleStep = { kind: "wait" | "blocked" | "person" | "done" | "ignored"; why: string; next?: string };
+/** Nothing for Ralph to do now. `wait` ends by itself, and `blocked` when another task or the target is ready. */
+export interface IdleStep {
+  kind: "wait" | "blocked" | "person" | "done" | "ignored";
+  why: string;
+  next?: string;
+  /** The step that the task would take, were it not blocked by the gate on the bare target. */
+  deferred?: { step: ActiveStep; by: "due-gate" | "red-gate" };
+}
 
 export type Step = ActiveStep | IdleStep;
 
 const IDLE_STEPS: readonly Step["kind"][] = ["wait", "blocked", "person", "done", "ignored"];
 const AGENT_STEPS: readonly Step["kind"][] = ["implement", "plan", "review", "fix", "fix-bot", "merge"];
+const TIDYING_STEPS: readonly Step["kind"][] = ["finish", "escalate", "dequeue", "excuse"];
 
 export const isActive = (step: Step): step is ActiveStep => !IDLE_STEPS.includes(step.kind);
+/** Whether the task will go on without anyone's help. */
+export const isUnderWay = (step: Step): boolean => isActive(step) || step.kind === "wait";
 /** Whether the step's task counts among those that are left to do. */
 export const isPending = ({ kind }: Step): boolean => kind !== "done" && kind !== "ignored";
 
@@ -40,6 +51,6 @@ export const callsAgent = (step: Step): boolean => AGENT_STEPS.includes(step.kin
 /** Lanes bound the heavy work: agents, and the gates on what they wrote. */
 export const needsLane = (step: Step): boolean => callsAgent(step) || step.kind === "publish" || step.kind === "update";
 /** Whether the step brings a task nearer to its merge, as opposed to tidying up or handing it to a person. */
-export const advancesTask = ({ kind }: Step): boolean => kind !== "finish" && kind !== "escalate" && kind !== "dequeue";
+export const advancesTask = ({ kind }: Step): boolean => !TIDYING_STEPS.includes(kind);
 
 export const forPerson = (why: string, next: string): IdleStep => ({ kind: "person", why, next });

@@ -4,12 +4,17 @@ import { closedNoteId, type Dependency, openChange } from "../../model/task.ts";
 import { outOfAttempts } from "./attempt-limits.ts";
 import { routeChange } from "./change.ts";
 import { keepWorkWhole } from "./merge-facts/whole.ts";
+import { afterTargetsGate } from "./red-gate.ts";
 import type { Situation } from "./situation.ts";
 import { isPending, type Step } from "./step.ts";
 import { waitFor } from "./wait.ts";
 
 /** The next step for one task, with its reason. The first rule that has an answer wins. */
 export function routeTask(situation: Situation, policy: Policy): Step {
+  return afterTargetsGate(ownStep(situation, policy), situation, policy);
+}
+
+function ownStep(situation: Situation, policy: Policy): Step {
   const change = openChange(situation.task);
   const step =
     ended(situation) ??

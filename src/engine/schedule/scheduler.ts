@@ -3,7 +3,9 @@ import { LeaseLost } from "../../errors.ts";
 import type { Engine } from "../engine.ts";
 import type { Observation } from "../observe/observer.ts";
 import { recoverWork } from "../crash-recovery.ts";
-import { isActive, needsLane } from "../route/step.ts";
+import { isActive, isUnderWay, needsLane } from "../route/step.ts";
+import { type ActiveTargetStep, isActiveOnTarget } from "../route/target/target.ts";
+import { performOnTarget } from "../steps/target.ts";
 import { withSignals } from "../../signals.ts";
 import { openChange } from "../../model/task.ts";
 import type { TaskStates } from "./task-states.ts";
@@ -19,6 +21,9 @@ export class Scheduler {
   readonly #leases: TaskLeases;
   readonly #freeLanes: number[];
   readonly #workers = new Map<string, Promise<void>>();
+  #targetWorker?: Promise<void>;
+  /** A step on the target has ended, and the tasks have not been routed since. */
+  #targetChanged = false;
   /** Tasks that a worker has observed since the read of the backlog that is under way began. */
   #touched = new Set<string>();
   /** Who held the tasks that could not be claimed, and whether it is time to try again. */
@@ -43,22 +48,26 @@ export class Scheduler {
   run(stop: AbortSignal): Promise<void> {
     return withSignals([stop, this.#failed.signal], async (signal) => {
       await this.#loop(signal).catch((error: unknown) => this.#failed.abort(error));
-      await Promise.all(this.#workers.values());
+      await Promise.all([...this.#workers.values(), this.#targetWorker]);
       await Promise.all([this.#leases.releaseAll(), this.engine.mergeQueue.lock.released]);
       signal.throwIfAborted();
     });
   }
 
   async #loop(signal: AbortSignal): Promise<void> {
-    const { clock, budget, policy } = this.engine;
+    const { clock, budget, policy, observer } = this.engine;
     while (!signal.aborted) {
       this.#wake = new AbortController();
       if (clock.now() >= this.#nextRefresh()) await this.#refresh();
       if (this.#refreshedAt === -Infinity) continue;
+      if (this.#targetChanged) await this.#routeAgain();
+      const target = observer.target.route(this.states.observations);
+      if (isActiveOnTarget(target) && !this.#targetWorker && !this.#targetChanged) this.#startOnTarget(target, signal);
       for (const observation of this.states.observations)
         if (this.#canStart(observation)) this.#start(observation, signal);
       budget.width = Math.min(policy.lanes, this.#workers.size);
-      if (this.#workers.size > 0 || this.#waiting().length > 0) {
+      if (this.#targetChanged) continue;
+      if (this.#workers.size > 0 || this.#targetWorker || this.#waiting().length > 0) {
         const pause = Math.max(0, this.#nextRefresh() - clock.now());
         await withSignals([signal, this.#wake.signal], (either) => clock.sleep(pause, either)).catch(() => {});
       } else if (this.#fresh) {
@@ -106,6 +115,24 @@ export class Scheduler {
     for (const key of this.#leases.keys) if (!wanted.has(key) && !this.#workers.has(key)) this.#leases.release(key);
   }
 
+  /** Routes the idle tasks again without reading them, since only what is known of the target has changed. */
+  async #routeAgain(): Promise<void> {
+    this.#targetChanged = false;
+    const idle = this.states.observations.filter(({ task }) => !this.#workers.has(task.key));
+    const blocked = idle.filter(({ step }) => step.kind === "blocked" || isActive(step));
+    for (const observation of await this.engine.observer.routeAll(blocked)) this.states.set(observation);
+  }
+
+  #startOnTarget(step: ActiveTargetStep, signal: AbortSignal): void {
+    this.#targetWorker = performOnTarget(this.engine, step, signal)
+      .catch((error: unknown) => this.#failed.abort(error))
+      .finally(() => {
+        this.#targetWorker = undefined;
+        this.#targetChanged = true;
+        this.#wake.abort();
+      });
+  }
+
   #unlessTaken(observation: Observation): Observation {
     const by = this.#taken.get(observation.task.key)?.by;
     return by ? { ...observation, step: { kind: "wait", why: `Another runner has it: ${by}.` } } : observation;
@@ -131,6 +158,8 @@ export class Scheduler {
       .catch((error: unknown) => this.#failed.abort(error))
       .finally(() => {
         this.#workers.delete(key);
+        // A step on the target may have ended since the worker last observed its task.
+        this.#targetChanged ||= this.states.get(key)?.step.kind === "blocked";
         leaveLane();
       });
     this.#workers.set(key, worker);
@@ -172,5 +201,4 @@ export class Scheduler {
 }
 
 /** A runner keeps the claim on a task whose open change can go on. Any other task is free for whoever has a lane. */
-const staysClaimed = ({ task, step }: Observation): boolean =>
-  openChange(task) !== undefined && (step.kind === "wait" || isActive(step));
+const staysClaimed = ({ task, step }: Observation): boolean => openChange(task) !== undefined && isUnderWay(step);

@@ -16,6 +16,10 @@ export class TaskStates {
     return [...this.#observations.values()];
   }
 
+  get(key: string): Observation | undefined {
+    return this.#observations.get(key);
+  }
+
   /** The open tasks that the backlog no longer lists. */
   missingFrom(listing: readonly Observation[]): string[] {
     const listed = new Set(listing.map(({ task }) => task.key));

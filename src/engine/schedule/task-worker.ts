@@ -4,7 +4,6 @@ import type { Observation } from "../observe/observer.ts";
 import { type ActiveStep, callsAgent, isActive, needsLane } from "../route/step.ts";
 import { StepContext, type TaskLock } from "../steps/context.ts";
 import { perform } from "../steps/perform.ts";
-import { RedTarget } from "../steps/target-health.ts";
 import type { TaskStates } from "./task-states.ts";
 
 /** How often a step without an agent may be repeated to no effect. A forge can take a moment to show a write. */
@@ -41,32 +40,19 @@ export async function workOnTask(
       return { ...observation, step: { kind: "wait", why } };
     }
     states.set(observation, { working: true });
-    await act(new StepContext(engine, observation, lock), step, lock.lane(), states);
+    await act(new StepContext(engine, observation, lock), step, lock.lane());
     if (step.kind === "finish") return { ...observation, step: { kind: "done", why: step.why } };
     if (repeats > 0) await clock.sleep(PAUSE * repeats, lock.signal);
   }
 }
 
-async function act(
-  context: StepContext<keyof Engine>,
-  step: ActiveStep,
-  lane: number | undefined,
-  states: TaskStates,
-): Promise<void> {
-  const { ports, task, lock } = context;
+async function act(context: StepContext<keyof Engine>, step: ActiveStep, lane: number | undefined): Promise<void> {
+  const { lock } = context;
   lock.signal.throwIfAborted();
   try {
     await context.announce({ step: step.kind, why: step.why, lane }, () => perform(context, step));
   } catch (error) {
-    if (error instanceof RedTarget && ports.watch) {
-      ports.emit({ type: "notice", level: "warn", task: task.key, text: error.message });
-      // Every other task would spend its attempts in the same way. One that is filed from now on may be the cure.
-      const others = states.observations.filter((other) => callsAgent(other.step)).map((other) => other.task);
-      const reason = { why: error.summary, next: `Mend ${task.target.name}. Ralph goes on when it moves.` };
-      for (const held of [...others, task]) ports.memory.park({ ...held, target: task.target }, reason);
-    } else if (!(error instanceof LimitReached) || lock.signal.aborted) {
-      // Where another lane took the last iteration, the next observation finds that out.
-      throw error;
-    }
+    // Where another lane took the last iteration, the next observation finds that out.
+    if (!(error instanceof LimitReached) || lock.signal.aborted) throw error;
   }
 }

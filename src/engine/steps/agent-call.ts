@@ -8,7 +8,7 @@ import { bound } from "../../text/bound.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { withSignals } from "../../signals.ts";
 
-export type AgentPorts = "agent" | "prompts" | "budget";
+export type AgentPorts = "agent" | "prompts" | "budget" | "memory";
 
 export interface CallRequest {
   mode: LoopMode;
@@ -25,9 +25,11 @@ export async function callAgent(
   context: StepContext<AgentPorts>,
   { mode, facts, readOnly, cwd }: CallRequest,
 ): Promise<AgentAnswer> {
-  const { agent, budget, prompts, emit } = context.ports;
+  const { agent, budget, prompts, memory, emit } = context.ports;
   const { key: task, id } = context.task;
-  const prompt = await prompts.render(mode, { ...facts, task: context.task });
+  const gate = memory.target.gateOn(context.task.target.head, context.ports.clock.now());
+  const targetFailure = gate.state === "failed" ? gate.output : undefined;
+  const prompt = await prompts.render(mode, { ...facts, task: context.task, targetFailure });
   context.lock.signal.throwIfAborted();
   const callBudget = budget.take();
   const { call } = callBudget;

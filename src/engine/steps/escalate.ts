@@ -1,15 +1,16 @@
+import { UserError } from "../../errors.ts";
+import { MAX_STREAK } from "../../model/policy.ts";
 import { type Escalation, noProgress, unreported } from "../../model/progress.ts";
 import type { ActiveStep } from "../route/step.ts";
 import { openChange, publishedHead } from "../../model/task.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { pushWork } from "./publish.ts";
-import { type DiagnosisPorts, outsideFault } from "./target-health.ts";
 
 type EscalateStep = Extract<ActiveStep, { kind: "escalate" }>;
 
 /** Hands the task to a person, with its work on its branch and a fresh budget for when they resume it. */
 export async function escalate(
-  context: StepContext<DiagnosisPorts | "backlog" | "forge">,
+  context: StepContext<WorktreePorts | "breaker" | "ci" | "backlog" | "forge">,
   step: EscalateStep,
 ): Promise<void> {
   const { ports, task } = context;
@@ -27,23 +28,35 @@ export async function escalate(
 }
 
 async function decide(
-  context: StepContext<DiagnosisPorts>,
+  context: StepContext<"breaker" | "ci">,
   { why, details, cause, id }: EscalateStep,
 ): Promise<Escalation> {
-  const fault = cause && (await outsideFault(context, cause, details));
-  if (fault) {
-    await context.update({
-      attempts: {},
-      rounds: 0,
-      failedGate: undefined,
-      forgiven: context.task.change?.notes.at(-1)?.id,
-    });
-    throw fault;
+  const { ports, task } = context;
+  if (cause === "checks") {
+    const failing = new Set(task.change?.checks.filter(({ state }) => state === "failed").map(({ name }) => name));
+    const onTarget = (await ports.ci?.checksOn(task.target.head)) ?? [];
+    const shared = onTarget.filter(({ name, state }) => state === "failed" && failing.has(name));
+    if (shared.length > 0) {
+      await refundAttempts(context);
+      const names = shared.map(({ name }) => name).join(", ");
+      throw new UserError(`Checks fail on ${task.target.name} itself: ${names}.`, `Mend ${task.target.name}.`);
+    }
+  }
+  if (cause && cause !== "no-change" && ports.breaker.add(task.key, cause)) {
+    await refundAttempts(context);
+    throw new UserError(
+      `${MAX_STREAK} tasks in a row failed in the same way, so the fault is unlikely to be theirs. The last was ${task.name}:\n${details}`,
+      `See what happened with \`ralph log ${task.id}\`, and check the set-up with \`ralph doctor\`.`,
+    );
   }
   const escalation = { id: id ?? context.newId("escalation"), why, details };
   await context.update({ escalation });
   return escalation;
 }
+
+/** Gives a task a fresh budget, after failures that were not its own. */
+export const refundAttempts = (context: StepContext): Promise<void> =>
+  context.update({ attempts: {}, rounds: 0, failedGate: undefined, forgiven: context.task.change?.notes.at(-1)?.id });
 
 /** An open change's branch holds only what passed the gate. Work that is not pushed stays on the local branch. */
 async function pushSavedWork(context: StepContext<WorktreePorts | "forge">): Promise<void> {

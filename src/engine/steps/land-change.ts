@@ -38,7 +38,8 @@ export async function landChange(context: LandContext, { head }: Change): Promis
   });
 
   const { attempts } = context.progress;
-  if (result.kind === "gate-failed") await context.update({ failedGate: { head, output: result.output } });
+  if (result.kind === "gate-failed")
+    await context.update({ failedGate: { head, output: result.output, at: clock.now() } });
   // If the target has moved since this step began, routing sends the change here again, with the new target.
   if (result.kind === "gate-rewrote" && result.target === context.task.target.head) {
     await adoptRewrite(context, head, result.rewritten);

@@ -2,7 +2,7 @@ import { UserError } from "../../errors.ts";
 import type { Engine } from "../engine.ts";
 import type { ActiveStep } from "../route/step.ts";
 import type { StepContext } from "./context.ts";
-import { escalate } from "./escalate.ts";
+import { escalate, refundAttempts } from "./escalate.ts";
 import { finish } from "./finish.ts";
 import { fix } from "./fix.ts";
 import { landChange } from "./land-change.ts";
@@ -16,7 +16,7 @@ import { editFiles } from "./edit-files.ts";
 
 export async function perform(context: StepContext<keyof Engine>, step: ActiveStep): Promise<void> {
   const { task } = context;
-  const { backlog, forge } = context.ports;
+  const { backlog, forge, memory } = context.ports;
   switch (step.kind) {
     case "implement":
     case "merge":
@@ -54,6 +54,9 @@ export async function perform(context: StepContext<keyof Engine>, step: ActiveSt
       return context.write(() => backlog.unblock(task));
     case "escalate":
       return escalate(context, step);
+    case "excuse":
+      await refundAttempts(context);
+      return memory.target.excuse(task.key);
     case "halt":
       throw new UserError(step.why, step.next);
   }

@@ -13,7 +13,7 @@ export async function updateBranch(context: StepContext<CommitPorts | "forge">, 
   const { tree } = await ports.repository.merge(task.target.head, head);
   const commit = await sign(context, { tree, parents: [head, task.target.head] }, mergeSubject(task));
   const outcome = await gate(context, commit);
-  if (!outcome.passed) return context.update({ failedGate: { head, output: outcome.output } });
+  if (!outcome.passed) return context.update({ failedGate: { head, output: outcome.output, at: ports.clock.now() } });
   if (outcome.rewritten) return adoptRewrite(context, head, outcome.rewritten);
   await recordBasis(context);
   const pushed = await context.write(() => ports.forge.push(task, commit));
