@@ -220,7 +220,7 @@ export interface Workspace {
   use<T>(tree: Tree, work: (worktree: Worktree) => Promise<T>): Promise<T>;
   /** Stops what dead runs left running, hands over the files of their tagged worktrees, and removes them. */
   recover(save: (tag: string, snapshot: Snapshot) => Promise<void>): Promise<void>;
-  /** Why the draft and its message must not be pushed: they hold a known token, or a file from `copy`. */
+  /** Why the draft and its message must not be pushed: they hold a known token, a file from `copy`, or a worktree's path. */
   findLeak(draft: Draft, message: string): Promise<string | undefined>;
   /** Whether this tree has passed today's gate, in any run. */
   hasPassed(tree: Tree): Promise<boolean>;

@@ -47,3 +47,18 @@ export async function runCommand(
     return { passed: false, output: report(`was stopped after ${formatDuration(timeoutMs)} (gate_timeout)`) };
   return { passed: false, output: report(exitCode === undefined ? "was killed" : `failed with exit code ${exitCode}`) };
 }
+
+/** Runs the command lines that are set, by their role, until one fails. */
+export async function runCommandLines(
+  context: Pick<WorkspaceContext, "sandbox" | "project">,
+  lines: Record<string, string | undefined>,
+  cwd: string,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  for (const [role, line] of Object.entries(lines)) {
+    if (!line) continue;
+    const outcome = await runCommand(context, { ...shellCommand(role, line), cwd }, signal);
+    if (!outcome.passed) return outcome;
+  }
+  return { passed: true };
+}

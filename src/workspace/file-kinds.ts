@@ -15,5 +15,8 @@ export const dependencyFolder = (path: string): string | undefined => DEPENDENCY
 
 export const isInstalled = (path: string): boolean => DEPENDENCY_FOLDER.test(path) || INSTALLED_PATH.test(path);
 
-/** Whether tools write the path as they run, and work without it. */
-export const isToolCache = (path: string): boolean => /(^|\/)(\.cache|\.tmp|\.vite[\w-]*|__pycache__)(\/|$)/.test(path);
+/** What tools write as they run, and work without. */
+const TOOL_CACHE =
+  /(^|\/)(\.cache|\.tmp|\.vite[\w-]*|__pycache__|\.lock|install-state\.gz|\.pnpm-workspace-state[^/]*)(\/|$)/;
+
+export const isToolCache = (path: string): boolean => TOOL_CACHE.test(path);

@@ -10,6 +10,16 @@ import type { TreeSummary } from "./tree-summary.ts";
  */
 type Kind = "installed" | "built" | "cache";
 
+interface SetupRun {
+  passed: boolean;
+  /** `setup` rewrote tracked files, as a generator does. */
+  editedTracked: boolean;
+  /** The paths in the tree. */
+  tracked: readonly string[];
+  /** The files from `copy`. */
+  copies: readonly string[];
+}
+
 /** A hard link that a package manager adds elsewhere changes a file's ctime, so linked files go by their mtime. */
 const stampOf = (stats: Stats): string =>
   stats.isDirectory() ? "folder" : `${stats.mode} ${stats.size} ${stats.nlink > 1 ? stats.mtimeMs : stats.ctimeMs}`;
@@ -41,14 +51,13 @@ export class KeptFiles {
     return [...this.#kept.keys()].filter((path) => dependencyFolder(path) === path);
   }
 
-  /** Records what `setup` left. `tracked` lists the tree's files. */
+  /** Records what `setup` left. */
   recordSetup(
     outermost: readonly string[],
     tree: TreeSummary,
-    tracked: readonly string[],
-    passed: boolean,
-    copies: readonly string[],
+    { passed, editedTracked, tracked, copies }: SetupRun,
   ): void {
+    if (editedTracked) this.#madeFromSource.add("built");
     const sources = new Map(tracked.filter((path) => !/(^|\/)\./.test(path)).map((path) => [lastTwoNames(path), path]));
     const submodules = new Set(tree.submodules.keys());
     for (const [path, stats] of this.#walk(outermost, () => true)) {

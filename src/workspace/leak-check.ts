@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { cut } from "../git/git.ts";
 import { DIFF_TREE, toText } from "../git/trees.ts";
 import type { Draft } from "../model/ports.ts";
@@ -37,7 +38,6 @@ export async function findLeak(
   const needles = secrets.values.map(needleOf);
   if (needles.some((needle) => message.includes(needle)))
     return "The commit message holds a token or key from Ralph's environment.";
-  if (needles.length === 0 && blobs.size === 0) return undefined;
 
   const bases = draft.parents.length > 0 ? draft.parents : [await context.git.run(["mktree"])];
   const [first, ...others] = await Promise.all(
@@ -48,9 +48,9 @@ export async function findLeak(
   return reason && secrets.redact(reason);
 }
 
-/** The secrets and copied files that occur more often in the tree than in the base, each with a message for the agent. */
+/** The secrets, copied files and worktree paths that occur more often in the tree than in the base, each with a message for the agent. */
 async function leaksSince(
-  { git }: WorkspaceContext,
+  { git, project }: WorkspaceContext,
   base: string,
   tree: Tree,
   needles: readonly string[],
@@ -64,6 +64,7 @@ async function leaksSince(
   };
   const secretIn = (place: string): string => `${place} holds a token or key from Ralph's environment.`;
 
+  const worktrees = `${basename(project.stateDir)}/worktrees/`;
   let file = "";
   const args = [...DIFF_TREE, "--raw", "--no-abbrev", "--patch", "--text", "--unified=0", "--no-renames", base, tree];
   for await (const line of git.lines(args, { config: [["core.quotePath", "false"]] })) {
@@ -79,8 +80,11 @@ async function leaksSince(
     } else if (line.startsWith("diff --git ")) {
       file = line.replace(/^.* ("?)b\//, "$1").trimEnd();
     } else if (/^[+-]/.test(line)) {
-      for (const needle of needles)
-        if (line.includes(needle)) count(needle, line.startsWith("+") ? 1 : -1, secretIn(file));
+      const change = line.startsWith("+") ? 1 : -1;
+      // Code that names its own worktree passes the gate there, and fails in every clone.
+      if (line.includes(worktrees) && !file.endsWith(".md"))
+        count(worktrees, change, `${file} holds the absolute path of a temporary worktree, which no clone will have.`);
+      for (const needle of needles) if (line.includes(needle)) count(needle, change, secretIn(file));
     }
   }
   return new Map([...reasons].filter(([leak]) => (surplus.get(leak) ?? 0) > 0));

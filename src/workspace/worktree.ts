@@ -1,14 +1,14 @@
+import { posix } from "node:path";
 import type { Conflict, Draft, GateRun, Outcome, Snapshot, Worktree } from "../model/ports.ts";
 import type { Tree } from "../model/task.ts";
 import { toBytes, toText } from "../git/trees.ts";
-import { runCommand, shellCommand } from "./commands.ts";
+import { runCommandLines } from "./commands.ts";
 import { FileCopier } from "./copied-files.ts";
-import { parentFolders, isWithin, retryWithAccess } from "./safe-paths.ts";
-import { writeDotGit, type InstalledHooks } from "./dot-git.ts";
+import { parentFolders, isWithin } from "./safe-paths.ts";
+import { writeDotGit } from "./dot-git.ts";
 import { WorkingFiles } from "./working-files.ts";
-import { findHooks, installedHooks, runHooks, notStagedByHooks } from "./commit-hooks.ts";
-import { KeptFiles } from "./kept-files.ts";
-import type { TreeSummary } from "./tree-summary.ts";
+import { findHooks, runHooks, notStagedByHooks } from "./commit-hooks.ts";
+import { WorktreeSetup } from "./setup.ts";
 import type { WorkspaceContext } from "./context.ts";
 import { digestOf, takeSnapshot, type Baseline } from "./snapshot.ts";
 import { fillSubmodules, watchSubmodule } from "./submodules.ts";
@@ -20,24 +20,19 @@ export class GitWorktree implements Worktree {
 
   readonly #files: WorkingFiles;
   readonly #copier: FileCopier;
-  readonly #kept: KeptFiles;
+  readonly #setup: WorktreeSetup;
   #parents: Draft["parents"] = [];
   #conflicts: readonly Conflict[] = [];
   #copies: string[] = [];
   #tag: string | undefined;
   #attributesDigest: string | undefined;
-  #hooks: InstalledHooks | undefined;
-  /** The folders of packages that `setup` made. */
-  #packages: string[] = [];
-  /** The digests of the other files that `setup` made and git does not ignore. */
-  readonly #generated = new Map<string, string>();
 
   constructor(
     private readonly context: WorkspaceContext,
     readonly path: string,
   ) {
     this.#files = new WorkingFiles(context, path);
-    this.#kept = new KeptFiles(path);
+    this.#setup = new WorktreeSetup(context, this.#files);
     this.#copier = new FileCopier(context.project.root, path);
   }
 
@@ -52,7 +47,7 @@ export class GitWorktree implements Worktree {
       if (summary.attributesDigest !== this.#attributesDigest) await this.#files.removeIndex();
       await this.#files.reset(tree);
       this.#attributesDigest = summary.attributesDigest;
-      await this.#removeUnkeptFiles(summary);
+      await this.#setup.removeOtherFiles(tree, this.#copies);
       this.#copier.refresh(this.#copies);
       await fillSubmodules(this.context, this.#files, project.root, summary.submodules);
       await this.#writeDotGit();
@@ -60,23 +55,10 @@ export class GitWorktree implements Worktree {
   }
 
   async prepare(signal: AbortSignal): Promise<Outcome> {
-    const { setup } = this.context.project.config;
-    if (this.#kept.isSetUp) return { passed: true };
-    if (!setup) {
-      // The submodules are recorded all the same, so that a checkout need not fill them again.
-      if ((await this.context.summarize(this.tree)).submodules.size > 0) await this.#recordSetup(true);
-      return { passed: true };
-    }
-    this.context.emit({ type: "notice", level: "info", text: `Setting up a worktree: ${setup}` });
+    if (this.#setup.isDone) return { passed: true };
     return this.#withoutRecovery(async () => {
-      const outcome = await this.#runCommands({ setup }, signal);
-      const { changed, untracked } = await this.#files.status();
-      if (changed.length > 0) await this.#files.reset(this.tree);
-      await this.#recordSetup(outcome.passed);
-      const packages = new Set(this.#packages);
-      for (const path of untracked) if (!isWithin(path, packages)) this.#generated.set(path, digestOf(this.path, path));
-      this.#hooks = installedHooks(this.path);
-      await this.#writeDotGit();
+      const outcome = await this.#setup.run(this.tree, this.#copies, signal);
+      if (this.context.project.config.setup) await this.#writeDotGit();
       return outcome;
     });
   }
@@ -85,20 +67,24 @@ export class GitWorktree implements Worktree {
     const { build, test } = this.context.project.config;
     if (!build && !test) return { passed: true };
     return this.#withoutRecovery(async () => {
-      const outcome = await this.#runCommands({ build, test }, signal);
+      const start = await this.#setup.withEdits(this.tree);
+      if (start !== this.tree) await this.#files.reset(start);
+      const outcome = await runCommandLines(this.context, { build, test }, this.path, signal);
+
       const { changed, untracked } = await this.#files.status();
-      await this.#discard(untracked);
-      const outermost = await this.#files.listUntracked();
-      await retryWithAccess(this.path, async () => this.#kept.recordCaches(outermost));
-      if (changed.length === 0) return outcome;
-      const { tree } = await takeSnapshot(this.context, this.#files, this.#baseline());
+      // A new file beside rewritten ones is a generator's output too. Other new files are reports and the like.
+      const rewrittenFolders = new Set(changed.map((path) => posix.dirname(path)).filter((folder) => folder !== "."));
+      await this.#discard(untracked.filter((path) => !rewrittenFolders.has(posix.dirname(path))));
+      await this.#setup.keepCaches();
+      if (changed.length === 0 && start === this.tree) return outcome;
+      const { tree } = await takeSnapshot(this.context, this.#files, { ...this.#baseline(), tree: start });
       await this.#files.reset(this.tree);
       return tree === this.tree ? outcome : { ...outcome, rewritten: tree };
     });
   }
 
   async runHooks(message: string, signal: AbortSignal): Promise<Outcome & { message: string }> {
-    const hooks = findHooks(this.context, this.path, this.#hooks);
+    const hooks = findHooks(this.context, this.path, this.#setup.hooks);
     if (!hooks) return { passed: true, message };
     await this.snapshot();
     this.#conflicts = [];
@@ -127,51 +113,20 @@ export class GitWorktree implements Worktree {
     await this.#writeMarker(false);
   }
 
-  /** Runs the command lines that are set, until one fails. */
-  async #runCommands(lines: Record<string, string | undefined>, signal: AbortSignal): Promise<Outcome> {
-    for (const [role, line] of Object.entries(lines)) {
-      if (!line) continue;
-      const outcome = await runCommand(this.context, { ...shellCommand(role, line), cwd: this.path }, signal);
-      if (!outcome.passed) return outcome;
-    }
-    return { passed: true };
-  }
-
-  async #removeUnkeptFiles(summary: TreeSummary): Promise<void> {
-    const outermost = [...(await this.#files.listUntracked()), ...summary.submodules.keys()];
-    await this.#files.remove(
-      await retryWithAccess(this.path, async () => this.#kept.prune(outermost, summary, this.#copies)),
-    );
-    this.#packages = this.#packages.filter((path) => this.#kept.has(path));
-    for (const path of this.#generated.keys()) if (!this.#kept.has(path)) this.#generated.delete(path);
-  }
-
-  async #recordSetup(passed: boolean): Promise<void> {
-    const [summary, untracked, tracked] = await Promise.all([
-      this.context.summarize(this.tree),
-      this.#files.listUntracked(),
-      this.#files.listIndex(),
-    ]);
-    const outermost = [...untracked, ...summary.submodules.keys()];
-    await retryWithAccess(this.path, async () =>
-      this.#kept.recordSetup(outermost, summary, tracked, passed, this.#copies),
-    );
-    this.#packages = this.#kept.dependencyFolders();
-  }
-
   /** Removes the new files that the gate or a hook made and git does not ignore, since a snapshot would take them for work. */
   async #discard(unignored: string[]): Promise<void> {
-    const spared = new Set([...this.#copies, ...this.#packages, ...this.#generated.keys()]);
+    const { packages, generated } = this.#setup;
+    const spared = new Set([...this.#copies, ...packages, ...generated.keys()]);
     await this.#files.remove(unignored.filter((path) => !isWithin(path, spared)));
-    for (const path of this.#generated.keys()) this.#generated.set(path, digestOf(this.path, path));
+    for (const path of generated.keys()) generated.set(path, digestOf(this.path, path));
   }
 
   async #writeDotGit(): Promise<void> {
     await writeDotGit(this.#files, this.context.settings, {
       parents: this.#parents,
       index: this.#conflicts.length > 0 ? await this.#files.indexWithConflicts(this.#conflicts) : this.#files.index,
-      hidden: [...this.#copies, ...this.#packages, ...this.#generated.keys()],
-      hooks: this.#hooks,
+      hidden: [...this.#copies, ...this.#setup.packages, ...this.#setup.generated.keys()],
+      hooks: this.#setup.hooks,
     });
   }
 
@@ -181,8 +136,8 @@ export class GitWorktree implements Worktree {
       this.#conflicts.map(({ path }) => toBytes(path)).flatMap((path) => [path, ...parentFolders(path)]),
     );
     const reserved = [...this.context.reserved].filter((path) => !conflicted.has(path));
-    const fixed = [...reserved, ...this.#copies, ...this.#packages];
-    return { tree: this.tree, fixed, generated: [...this.#generated] };
+    const fixed = [...reserved, ...this.#copies, ...this.#setup.packages];
+    return { tree: this.tree, fixed, generated: [...this.#setup.generated] };
   }
 
   /** Runs `change` so that, after a crash in the middle of it, recovery does not take its files for the agent's work. */

@@ -49,10 +49,13 @@ test("what setup makes is no work, unless the agent edits it", async () => {
 });
 
 test("the gate reports the tracked files that it rewrote, and leaves nothing that passes for work", async () => {
-  const { open, changes } = workspaceProject(FILES, { test: "echo x > a.txt; touch report.xml" });
+  const { open, changes } = workspaceProject(
+    { ...FILES, "gen/v1.js": "1\n" },
+    { test: "echo x > a.txt; mv gen/v1.js gen/v2.js; touch report.xml" },
+  );
   const worktree = await (await open()).checkout();
   const { passed, rewritten } = await worktree.gate(signal);
-  expect([passed, changes(rewritten!)]).toEqual([true, ["M a.txt"]]);
+  expect([passed, changes(rewritten!)]).toEqual([true, ["M a.txt", "D gen/v1.js", "A gen/v2.js"]]);
   expect(changes((await worktree.snapshot()).tree)).toEqual([]);
 });
 

@@ -56,6 +56,16 @@ test("a package that has left the manifest is gone, though setup would not remov
   expect(await passes()).toBe(false);
 });
 
+test("the gate sees the tracked files as setup regenerates them", async () => {
+  const { passes, commit } = await project(
+    { source: "good\n", bundle: "good\n" },
+    { setup: "cp source bundle", test: "grep good bundle" },
+  );
+  expect(await passes()).toBe(true);
+  commit({ source: "bad\n" });
+  expect(await passes()).toBe(false);
+});
+
 test("Cargo's target stays as the gate left it", async () => {
   const files = { "Cargo.toml": "" };
   const { passes, commit, agent, checkout } = await project(files, {

@@ -21,6 +21,13 @@ test.each([
   expect(await leakAfter(script)).toMatch(reason);
 });
 
+test.each([
+  ["a file", 'echo "open($PWD/data)" > test.py', /^test\.py holds the absolute path/],
+  ["a link", 'ln -s "$PWD/data" link', /^link holds the absolute path/],
+])("finds the worktree's own path in %s", async (_name, script, reason) => {
+  expect(await leakAfter(script)).toMatch(reason);
+});
+
 test("finds a token in the message", async () => {
   expect(await leakAfter("touch new", { message: `Use ${TOKEN}` })).toMatch(/^The commit message/);
 });
