@@ -7,6 +7,7 @@ import { UserError } from "../errors.ts";
 import type { ProcessResult } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
 import { matchesName } from "./environment.ts";
+import { findNetworkBreaches } from "./network/check.ts";
 import { existingPaths, homesOf, within } from "./paths.ts";
 import type { Sandbox } from "./sandbox.ts";
 
@@ -58,14 +59,17 @@ async function findBreaches(
     const [variable = ""] = line.split("=", 1);
     return secrets.values.some((secret) => line.includes(secret)) && !matchesName(variables, variable) ? variable : [];
   });
+  const node = config.sandbox === "container" ? "node" : process.execPath;
+  const network = await findNetworkBreaches((script, argument) => sh('exec "$@"', [node, "--eval", script, argument]));
   return [
+    ...network,
     ...readable.split("\n").flatMap((path) => (path ? `read ${path}` : [])),
     ...writable.map((folder) => `write to ${folder}`),
     ...leaked.map((variable) => `see the secret in ${variable}`),
   ];
 }
 
-/** Runs jobs that try to reach the user's keys, tokens and checkout. Nothing that they write is left behind. */
+/** Runs jobs that try to reach the user's keys, tokens, checkout and ports. Nothing that they write is left behind. */
 export async function checkSandbox(project: Project, sandbox: Sandbox): Promise<SandboxCheck> {
   if (project.config.sandbox === "off") {
     return { ok: true, detail: "off: the agent and the project's commands can do all that you can" };
@@ -84,7 +88,7 @@ export async function checkSandbox(project: Project, sandbox: Sandbox): Promise<
       return {
         ok: false,
         detail: `a job cannot write to its folder or run git: ${oneLine(trial.output, 300) || trial.how}`,
-        fix: "Try it with `ralph shell`. A container's image needs sh and git; other tools can be listed in sandbox_allow.read.",
+        fix: "Try it with `ralph shell`. A container's image needs sh, git and Node; other tools can be listed in sandbox_allow.read.",
       };
     }
     const breaches = await findBreaches(project, async (script, args) => {
@@ -103,7 +107,10 @@ export async function checkSandbox(project: Project, sandbox: Sandbox): Promise<
     }
     const opened = Object.values(project.config.sandboxAllow).flat();
     const except = opened.length > 0 ? `, apart from sandbox_allow (${opened.join(", ")})` : "";
-    return { ok: true, detail: `a job could not reach your keys and tokens, or write outside its folder${except}` };
+    return {
+      ok: true,
+      detail: `a job could not reach your keys, your tokens or this machine's ports, or write outside its folder${except}`,
+    };
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }

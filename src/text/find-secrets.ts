@@ -1,12 +1,14 @@
 /** Finds the secrets in a file of logins or settings, whether it is a .env file, JSON, YAML, TOML or a private key. */
 
+/** A shorter value is not treated as a secret, since it would match ordinary text. */
+export const SHORTEST_SECRET = 12;
 /** `name = value` or `name: value`, where either may stand in quotes. */
 const SETTING = /(?<![\w.-])([\w.-]{1,100})["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"',{[]+))/g;
 const SECRET_NAME =
   /(token|secret|passw(or)?d|pass|pwd|key|key_?base|auth|authorization|access|refresh|credentials?|salt)$/i;
 const PUBLIC_NAME = /public|publishable/i;
-/** A path, an address, the name of a variable or a reference to one. */
-const REFERENCE = /^([~.]{0,2}\/[\w./-]+$|\w+:\/\/|[A-Z]+(_[A-Z\d]+)+$|\$|\{)/;
+/** A path, an address, the name of a variable, or code that looks a value up. */
+const REFERENCE = /^([~.]{0,2}\/[\w./-]+$|\w+:\/\/|[A-Z]+(_[A-Z\d]+)+$|\$|\{|[\w.]+\(|process\.env|os\.environ)/;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----([^-]+)/g;
 /** Keys that announce themselves, under whatever name. */
@@ -24,11 +26,14 @@ export function secretsIn(text: string, { guess = false } = {}): string[] {
     if (REFERENCE.test(value) || PUBLIC_NAME.test(name)) return [];
     return SECRET_NAME.test(name) || (guess && looksRandom(value)) ? value : [];
   });
+  const wholeFile = guess && looksRandom(text.trim()) ? [text.trim()] : [];
   const keyLines = captured(text, PRIVATE_KEY).flatMap((body) => body.split(/\s+|\\n/));
   const shaped = [URL_PASSWORD, TOKEN_SHAPE, OTHER_KEY_SHAPES].flatMap((pattern) => captured(text, pattern));
-  return [...new Set([...values, ...keyLines, ...shaped])].filter(Boolean);
+  return [...new Set([...values, ...wholeFile, ...keyLines, ...shaped])].filter(
+    ({ length }) => length >= SHORTEST_SECRET,
+  );
 }
 
 /** Letters and digits that alternate more often than in a name or a version. */
 const looksRandom = (value: string): boolean =>
-  /^[\w+/=.-]{24,}$/.test(value) && (value.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 4;
+  /^[\w+/.-]{24,}=*$/.test(value) && (value.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 4;

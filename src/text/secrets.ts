@@ -1,9 +1,7 @@
-import { TOKEN_SHAPE } from "./find-secrets.ts";
+import { SHORTEST_SECRET, TOKEN_SHAPE } from "./find-secrets.ts";
 import { printable } from "./inert.ts";
 
 const REDACTED = "[redacted]";
-/** A shorter value is not treated as a secret, since it would match ordinary text. */
-const SHORTEST_SECRET = 12;
 const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY|ACCESS_KEY|PRIVATE_KEY)(_KEY)?$/i;
 
 /** The secrets that Ralph knows, so that none reaches a log, a prompt, a comment or a commit. */

@@ -9,6 +9,8 @@ import type { Tree } from "../model/task.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { toBytes } from "../git/trees.ts";
 import { findCopiedFiles } from "./copied-files.ts";
+import { CopiedSecrets } from "./copied-secrets.ts";
+import { describeWithheld } from "./copy-consent.ts";
 import { copiedBlobs, findLeak } from "./leak-check.ts";
 import { summarizeTree, type TreeSummary } from "./tree-summary.ts";
 import { takeRunLock } from "./run-lock.ts";
@@ -35,7 +37,11 @@ async function openContext({
   emit = () => {},
   ...options
 }: WorkspaceOptions): Promise<WorkspaceContext> {
-  const [settings, copiedFiles] = await Promise.all([readGitSettings(git), findCopiedFiles(git, project)]);
+  const [settings, { copied: copiedFiles, withheld }] = await Promise.all([
+    readGitSettings(git),
+    findCopiedFiles(git, project),
+  ]);
+  if (withheld.length > 0) emit({ type: "notice", level: "warn", text: describeWithheld(withheld) });
   const reserved = new Set(options.reserved.map((path) => toBytes(posix.normalize(path).replace(/\/$/, ""))));
   const setup = toBytes(project.config.setup ?? "");
   const summaries = loadingCache(200, (tree) => summarizeTree(git, tree, { reserved, copiedFiles, setup }));
@@ -46,6 +52,8 @@ async function openContext({
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace & { close(): Promise<void> }> {
   const context = await openContext(options);
   const blobs = copiedBlobs(context);
+  const copiedSecrets = new CopiedSecrets(context);
+  await copiedSecrets.refresh();
   const gateCache = new GateCache(context);
   const lock = takeRunLock(context.project.stateDir);
   const folder = join(lock.parent, lock.name);
@@ -60,6 +68,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
 
   return {
     async use(tree, work) {
+      await copiedSecrets.refresh();
       const match = idle.findIndex((candidate) => candidate.tree === tree);
       // Without a match the index is -1, which takes the worktree that was used last. Its caches are the warmest.
       const [worktree = create()] = idle.splice(match, 1);

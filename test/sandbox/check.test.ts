@@ -21,7 +21,12 @@ test("the check names what a sandbox that confines nothing lets through, and lea
   const unconfined = await openSandbox({ ...project, config: { ...project.config, sandbox: "off" } });
   const { ok, detail } = await checkSandbox(project, unconfined);
   expect(ok).toBe(false);
-  for (const breach of [`read ${home}/.ssh/id_ed25519`, `write to ${root}/.git/hooks`, "the secret in NPM_TOKEN"]) {
+  for (const breach of [
+    `read ${home}/.ssh/id_ed25519`,
+    `write to ${root}/.git/hooks`,
+    "the secret in NPM_TOKEN",
+    "reach a port",
+  ]) {
     expect(detail).toContain(breach);
   }
   expect(readdirSync(root)).toEqual([".git", "README.md"]);

@@ -90,9 +90,10 @@ test("an edit in a submodule that setup cloned is named, and does not reach the 
 });
 
 test("files from `copy` and .worktreeinclude are there, are restored, and are never work", async () => {
-  const files = { ".gitignore": ".env*\n*.pem\n", ".worktreeinclude": "*.pem\r\nnotes.txt\r\n" };
+  const files = { ".gitignore": ".env*\n*.pem\n.worktreeinclude\n" };
   const { open, root, changes } = workspaceProject(files, { copy: [".env.test", "local/*.json"] });
   writeFiles(root, {
+    ".worktreeinclude": "*.pem\r\nnotes.txt\r\n",
     ".env.test": "1\n",
     ".env": "no\n",
     "keys/a.pem": "2\n",

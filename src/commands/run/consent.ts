@@ -4,11 +4,16 @@ import { join } from "node:path";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import type { Observation } from "../../engine/observe/observer.ts";
+import { toText } from "../../git/trees.ts";
+import type { GitStorage } from "../../runtime/git-storage.ts";
 import type { Source } from "../../model/ports.ts";
 import { isPending } from "../../engine/route/step.ts";
 import { oneLine } from "../../text/bound.ts";
+import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
 import type { Asker } from "../../ui/ask.ts";
+import { findCopiedFiles } from "../../workspace/copied-files.ts";
+import { agreeToCopies } from "../../workspace/copy-consent.ts";
 
 const LISTED = 20;
 /** Empty files in the state directory. An agreement to merge also covers opening pull requests, but not the reverse. */
@@ -42,4 +47,17 @@ export async function confirmFirstRun({ project, source, asker, observeAll }: Fi
   }
   await mkdir(stateDir, { recursive: true, mode: 0o700 });
   await writeFile(join(stateDir, agreement), "");
+}
+
+/** Asks about the files that a tracked list would copy for the agent. After a no, the run goes on without them. */
+export async function confirmCopies({ project, git }: GitStorage, asker: Asker): Promise<void> {
+  if (!asker.interactive) return;
+  const { withheld } = await findCopiedFiles(git, project);
+  if (withheld.length === 0) return;
+  asker.note(
+    withheld.map((path) => printable(toText(path))).join("\n"),
+    "A tracked ralph.toml or .worktreeinclude asks for",
+  );
+  const message = `Let the agent read ${withheld.length === 1 ? "this file" : "these files"} of yours?`;
+  if (await asker.confirm({ message, flag: "RALPH_COPY", initial: false })) await agreeToCopies(project, withheld);
 }

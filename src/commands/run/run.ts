@@ -17,7 +17,7 @@ import { openPrompts } from "../../prompts/prompts.ts";
 import { formatDuration } from "../../text/units.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import { openReporter, type ReporterOptions } from "../../ui/reporter.ts";
-import { confirmFirstRun } from "./consent.ts";
+import { confirmCopies, confirmFirstRun } from "./consent.ts";
 import { showFirstReading } from "./first-reading.ts";
 import { printNotices } from "./notices.ts";
 import { openScopePorts, type ScopePorts } from "../../providers/open.ts";
@@ -53,9 +53,11 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
     const { systemPrompt, limits } = request;
     const options = { clock, emit, signal, systemPrompt, needsCost: limits.dollars !== undefined };
     return withRuntime(project, options, async (runtime) => {
+      const asker = terminalAsker(io);
+      // --yes was given without seeing the list, so it agrees to no file.
+      if (!request.yes) await confirmCopies(runtime, asker);
       const { parts, overview } = await assemble(runtime, request, emit, signal);
       const { source, policy } = parts;
-      const asker = terminalAsker(io);
       if (scope.kind === "issues" && !scope.label && !scope.issue && !request.yes) {
         await confirmFirstRun({
           project,
