@@ -9,7 +9,7 @@ export class UserError extends Error {
   }
 }
 
-/** GitHub stayed out of reach for longer than Ralph waits. A run with `--watch` carries on after it. */
+/** GitHub, a provider or the machine failed for longer than Ralph waits. A run with `--watch` carries on after it. */
 export class Outage extends UserError {}
 
 /** Another runner has taken over a claim, so this runner must write nothing more for that task. */

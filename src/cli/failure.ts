@@ -2,6 +2,7 @@ import { constants } from "node:os";
 import { inspect } from "node:util";
 import { Interrupted, UserError } from "../errors.ts";
 import type { Io } from "../io.ts";
+import { explainShortage } from "../shortage.ts";
 import { printable } from "../text/inert.ts";
 import { Secrets } from "../text/secrets.ts";
 import { CheckoutCommand } from "./command.ts";
@@ -29,6 +30,6 @@ function describe(error: unknown, interrupted?: Interrupted): string {
 export function reportFailure(error: unknown, { io, command, interrupted }: FailedCommand): number {
   const stop = error instanceof Interrupted ? error : interrupted;
   const secrets = (command instanceof CheckoutCommand && command.secrets) || new Secrets(io.env);
-  io.stderr.write(`${secrets.redact(printable(describe(error, stop)))}\n`);
+  io.stderr.write(`${secrets.redact(printable(describe(explainShortage(error), stop)))}\n`);
   return stop ? 128 + constants.signals[stop.signal] : 1;
 }

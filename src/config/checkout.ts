@@ -2,6 +2,7 @@ import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import { type SimpleGit, simpleGit } from "simple-git";
 import { messageOf, UserError } from "../errors.ts";
+import { resourceIn, Shortage } from "../shortage.ts";
 import { INSTALL_GIT } from "./git-version.ts";
 import { repositoryOf } from "./remote.ts";
 
@@ -75,6 +76,8 @@ export class Checkout {
 }
 
 function notACheckout(cwd: string, reason: string): UserError {
+  const resource = resourceIn(reason);
+  if (resource) return new Shortage(resource, reason.trim().split("\n")[0] ?? "");
   if (reason.includes("spawn git ENOENT")) return new UserError("git is not installed.", INSTALL_GIT);
   if (/not a git repository|must be run in a work tree/.test(reason)) {
     return new UserError(`${cwd} is not in a git checkout.`, "Go to your project's folder, or start one: git init");

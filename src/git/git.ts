@@ -1,6 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { execa } from "execa";
+import { mayPass, retryStart, StartFailed } from "../process/start-retry.ts";
+import { resourceIn, Shortage } from "../shortage.ts";
 
 export interface GitOptions {
   input?: string;
@@ -50,6 +52,15 @@ const textOf = (pieces: Buffer[], encoding: BufferEncoding, keepNewline = false)
   return keepNewline ? text : text.replace(/\r?\n$/, "");
 };
 
+/** Git's own complaints about the machine must not pass for an answer, such as a conflict or a missing object. */
+function throwIfMachineFailed(stderr: string, cwd: string): void {
+  for (const line of stderr.split("\n").filter((said) => !/^(?:error: )?remote\b/.test(said))) {
+    if (resourceIn(line) === "disk") throw new Shortage("disk", `git, in ${cwd}, says "${line}"`);
+    if (/(?:cannot|unable to) (?:fork|create .*(?:thread|pipe))/i.test(line) && mayPass(line))
+      throw new StartFailed(line);
+  }
+}
+
 /** Splits the output of a git command that was given `-z`. */
 export const entries = (output: string): string[] => output.split("\0").filter(Boolean);
 
@@ -83,10 +94,20 @@ export class Git {
   }
 
   /** Returns the exit code, and leaves it to the caller to decide what counts as failure. */
-  async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+    return retryStart(async () => {
+      const result = await this.#spawn(args, options);
+      if (result.exitCode !== 0) throwIfMachineFailed(result.stderr, options.cwd ?? this.#root);
+      return result;
+    });
+  }
+
+  async #spawn(args: readonly string[], options: GitOptions): Promise<GitResult> {
     const { input = "", encoding = "utf8", silenceMs, signal } = options;
     // A task runs git dozens of times, and execa's own overhead is greater than most of those commands.
     const child = spawn("git", [...SAFE_SETTINGS, ...args], this.#spawnOptions(options));
+    // A child that failed to start may have no pipes. Waiting for it to start throws its error.
+    if (child.pid === undefined) await once(child, "spawn");
     const [out, err]: [Buffer[], Buffer[]] = [[], []];
     child.stdout.on("data", (piece: Buffer) => out.push(piece));
     child.stderr.on("data", (piece: Buffer) => err.push(piece));

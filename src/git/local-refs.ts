@@ -1,13 +1,8 @@
 import type { Pushed } from "../model/ports.ts";
 import type { Commit } from "../model/task.ts";
-import { cut, type Git, type GitSetting } from "./git.ts";
+import { cut, type Git } from "./git.ts";
 import type { Refs } from "./refs.ts";
-
-/** By default git waits only a tenth of a second for a ref that another process has locked. */
-export const WAIT_FOR_REF_LOCKS: GitSetting[] = [
-  ["core.filesRefLockTimeout", "5000"],
-  ["core.packedRefsTimeout", "5000"],
-];
+import { updateRefs } from "./update-refs.ts";
 
 /** Parses lines of an object id, a tab and a ref's name. */
 export function parseRefs(listing: string): Map<string, Commit> {
@@ -32,10 +27,7 @@ export class LocalRefs implements Refs {
 
   async update(ref: string, to: Commit | undefined, expected: Commit | undefined): Promise<Pushed> {
     const command = to ? `update ${ref} ${to}` : `${expected ? "delete" : "verify"} ${ref}`;
-    const { exitCode, stderr } = await this.git.attempt(["update-ref", "-m", "ralph", "--stdin"], {
-      input: `${command} ${expected ?? ""}\n`,
-      config: WAIT_FOR_REF_LOCKS,
-    });
+    const { exitCode, stderr } = await updateRefs(this.git, "ralph", [`${command} ${expected ?? ""}`]);
     if (exitCode === 0) return { kind: "done" };
     const now = await this.read(ref);
     if (now === to) return { kind: "done" };

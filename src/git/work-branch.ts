@@ -2,7 +2,7 @@
 import type { Commit } from "../model/task.ts";
 import { shortCommit } from "../text/units.ts";
 import type { Git } from "./git.ts";
-import { WAIT_FOR_REF_LOCKS } from "./local-refs.ts";
+import { updateRefs } from "./update-refs.ts";
 
 const refsOf = (key: string): Record<"branch" | "work" | "shown", string> => ({
   branch: `refs/heads/ralph/${key}`,
@@ -12,11 +12,12 @@ const refsOf = (key: string): Record<"branch" | "work" | "shown", string> => ({
   shown: `refs/ralph/shown/${key}`,
 });
 
-const UPDATE = ["update-ref", "-m", "ralph: saved work", "--stdin"];
-const transaction = (...lines: string[]): { input: string; config: typeof WAIT_FOR_REF_LOCKS } => ({
-  input: lines.map((line) => `${line}\n`).join(""),
-  config: WAIT_FOR_REF_LOCKS,
-});
+const REASON = "ralph: saved work";
+
+async function mustUpdate(git: Git, commands: string[]): Promise<void> {
+  const { exitCode, stderr } = await updateRefs(git, REASON, commands);
+  if (exitCode !== 0) throw new Error(`git update-ref failed: ${stderr}`);
+}
 
 /** Where the branch is, and whether Ralph may move it: nobody has it checked out or has moved it. */
 async function readBranch(git: Git, key: string): Promise<{ head: Commit | undefined; ours: boolean }> {
@@ -32,23 +33,20 @@ export async function keepWork(git: Git, key: string, commit: Commit): Promise<v
   const { branch, work, shown } = refsOf(key);
   const { head = "", ours } = await readBranch(git, key);
   const keep = `update ${work} ${commit}`;
-  const show = transaction(keep, `update ${shown} ${commit}`, `update ${branch} ${commit} ${head}`);
+  const show = [keep, `update ${shown} ${commit}`, `update ${branch} ${commit} ${head}`];
   // Git can refuse the branch, for example if the user has a branch called `ralph`.
-  if (!ours || (await git.attempt(UPDATE, show)).exitCode !== 0) await git.run(UPDATE, transaction(keep));
+  if (!ours || (await updateRefs(git, REASON, show)).exitCode !== 0) await mustUpdate(git, [keep]);
 }
 
 export async function forgetWork(git: Git, key: string): Promise<void> {
   const { branch, work, shown } = refsOf(key);
   const { head, ours } = await readBranch(git, key);
-  await git.run(
-    UPDATE,
-    transaction(`delete ${work}`, `delete ${shown}`, ...(head && ours ? [`delete ${branch} ${head}`] : [])),
-  );
+  await mustUpdate(git, [`delete ${work}`, `delete ${shown}`, ...(head && ours ? [`delete ${branch} ${head}`] : [])]);
 }
 
 export async function shelveWork(git: Git, key: string, commit: Commit): Promise<string> {
   const name = `ralph-shelved/${key}-${shortCommit(commit)}`;
-  const created = await git.attempt(UPDATE, transaction(`create refs/heads/${name} ${commit}`));
+  const created = await updateRefs(git, REASON, [`create refs/heads/${name} ${commit}`]);
   // The branch exists if this commit was shelved before. That is fine as long as the branch still holds the commit.
   if (created.exitCode !== 0) await git.run(["merge-base", "--is-ancestor", commit, `refs/heads/${name}`]);
   return name;

@@ -1,6 +1,7 @@
 /** The system's list of processes: from /proc on Linux, and from `ps` elsewhere. */
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { resourceIn } from "../shortage.ts";
 
 export interface ProcessInfo {
   pid: number;
@@ -18,7 +19,9 @@ export const onLinux = process.platform === "linux";
 export function readOrEmpty(path: string): string {
   try {
     return readFileSync(path, "utf8");
-  } catch {
+  } catch (error) {
+    // A process whose files cannot be opened just now must not be taken for dead.
+    if (resourceIn((error as NodeJS.ErrnoException).code ?? "")) throw error;
     return "";
   }
 }

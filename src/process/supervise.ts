@@ -9,7 +9,9 @@ import type { ProcessResult, ProcessSpec, Supervision } from "./command.ts";
 import { findProgram } from "./find-program.ts";
 import { newMarker, withMarker } from "./job-marker.ts";
 import { killTree } from "./kill-tree.ts";
+import { throwIfMachineFailed } from "./machine-failure.ts";
 import { LineSplitter, OutputTail } from "./output.ts";
+import { mayPass, retryStart, StartFailed } from "./start-retry.ts";
 import { startWatchdog } from "./watchdog.ts";
 
 /** A job's pipes close with its last process. This bounds the wait when a process that Ralph may not kill holds them. */
@@ -18,7 +20,15 @@ const PIPE_CLOSE_MS = 1000;
 const notStarted = (why: string): ProcessResult => ({ how: "not-started", stdout: "", stderr: why, output: why });
 
 /** Runs a command within its time limits, and resolves once nothing that it started is left running. */
-export async function supervise(command: ProcessSpec, supervision: Supervision): Promise<ProcessResult> {
+export function supervise(command: ProcessSpec, supervision: Supervision): Promise<ProcessResult> {
+  return retryStart(async () => {
+    const result = await runOnce(command, supervision);
+    await throwIfMachineFailed(result, command.cwd);
+    return result;
+  });
+}
+
+async function runOnce(command: ProcessSpec, supervision: Supervision): Promise<ProcessResult> {
   const { signal, input = "", timeoutMs, silenceMs = Infinity } = supervision;
   if (signal.aborted) return { how: "aborted", stdout: "", stderr: "", output: "" };
   const [program = ""] = command.argv;
@@ -27,7 +37,11 @@ export async function supervise(command: ProcessSpec, supervision: Supervision):
   return withWatchdog(command, async ({ argv: [file = "", ...args], cwd, env }, started) => {
     const options = { cwd, env, input, extendEnv: false, detached: true, buffer: false, reject: false } as const;
     const child = execa(file, args, options);
-    if (child.pid === undefined) return notStarted((await child).shortMessage ?? `${program} could not start`);
+    if (child.pid === undefined) {
+      const { code = "", shortMessage = `${program} could not start` } = await child;
+      if (mayPass(code)) throw new StartFailed(`${program} could not start (${code})`);
+      return notStarted(shortMessage);
+    }
     const killJob = started(child.pid);
 
     const stop = new AbortController();
@@ -99,7 +113,7 @@ async function withWatchdog<T>(
   run: (command: ProcessSpec, started: (leader: number) => () => Promise<void>) => Promise<T>,
 ): Promise<T> {
   const marker = newMarker(command.cwd);
-  const watchdog = startWatchdog(marker, command);
+  const watchdog = await startWatchdog(marker, command);
   try {
     return await run(withMarker(command, marker), (leader) => {
       watchdog.watch(leader);

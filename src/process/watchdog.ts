@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import type { ProcessSpec } from "./command.ts";
 import { onLinux } from "./process-list.ts";
 
@@ -21,15 +22,15 @@ export interface Watchdog {
 }
 
 /** Starts a shell that kills the job if Ralph itself is killed, so that no agent goes on spending. */
-export function startWatchdog(marker: string, { env, ifOrphaned = [] }: ProcessSpec): Watchdog {
+export async function startWatchdog(marker: string, { env, ifOrphaned = [] }: ProcessSpec): Promise<Watchdog> {
   const shell = spawn("/bin/sh", ["-c", SCRIPT, "ralph-watchdog", ...ifOrphaned], {
     cwd: "/",
     env,
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
-  // If no shell can start then neither can the job, and the job's failure is the one to report.
-  shell.on("error", () => {});
+  // A job must not start without its watchdog, so the shell's failure to start is thrown.
+  if (shell.pid === undefined) await once(shell, "spawn");
   shell.stdin.on("error", () => {}).write(`${marker}\n`);
   return {
     watch: (leader) => void shell.stdin.write(`${leader}\n`),

@@ -97,7 +97,7 @@ test("an outage is ridden out for ten minutes, and is never an empty answer", as
   });
   const { refs, clock } = connect(author.root, { url });
   await expect(refs.read(REF)).rejects.toBeInstanceOf(Outage);
-  expect(requests).toBe(3);
+  expect(requests).toBe(4);
 });
 
 test("the token reaches the remote, and neither an argument nor the user's credential store", async () => {
@@ -116,4 +116,20 @@ test("the token reaches the remote, and neither an argument nor the user's crede
   expect(readFileSync(trace, "utf8")).toContain("remote-http");
   expect(readFileSync(trace, "utf8")).not.toContain(TOKEN);
   expect(existsSync(stored)).toBe(false);
+});
+
+test("a push that the machine's sleep cut off is sent again", async () => {
+  const { author, connect, remote } = scratchRemote();
+  const { refs, clock } = connect(author.root, {
+    url: "origin",
+    emit: () => void (clock.jump += 15 * 60_000),
+  });
+  const [receiver, tries] = [join(author.home, "receiver"), join(author.home, "tries")];
+  const failTwice = `echo >> '${tries}'; [ "$(wc -l < '${tries}')" -gt 2 ] || { echo 'Connection reset' >&2; exit 1; }`;
+  writeProgram(receiver, `${failTwice}\nexec git receive-pack "$@"`);
+  author.git("remote", "add", "origin", join(author.home, "remote.git"));
+  author.git("config", "remote.origin.receivepack", receiver);
+  const commit = author.commit({});
+  expect(await refs.update(REF, commit, undefined)).toEqual({ kind: "done" });
+  expect(remote("rev-parse", REF)).toBe(commit);
 });
