@@ -1,6 +1,6 @@
 import type { Pushed } from "../model/ports.ts";
 import type { Commit } from "../model/task.ts";
-import { isContention, isTooLarge, refusal, RemoteError } from "./remote-errors.ts";
+import { isCheckTimeout, isContention, isTooLarge, refusal, RemoteError } from "./remote-errors.ts";
 import { cut } from "./git.ts";
 import { parseRefs } from "./local-refs.ts";
 import type { Remote } from "./remote.ts";
@@ -13,6 +13,9 @@ export interface RefUpdate {
 }
 
 const PUSH = ["push", "--porcelain", "--progress", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
+
+/** How often a push is sent while the remote's check of it times out. */
+const CHECK_TRIES = 8;
 
 /** The flag and summary that `--porcelain` gives for each ref. */
 function parseReport(stdout: string): Map<string, { accepted: boolean; summary: string }> {
@@ -33,6 +36,7 @@ export async function push(remote: Remote, updates: readonly RefUpdate[]): Promi
     update.settle(result);
   };
 
+  let checkTimeouts = 0;
   await remote.retry(async () => {
     const sent = [...unsettled];
     const leases = sent.map(({ ref, expected = "" }) => `--force-with-lease=${ref}:${expected}`);
@@ -40,13 +44,14 @@ export async function push(remote: Remote, updates: readonly RefUpdate[]): Promi
     const { stdout, stderr } = await remote.attempt([...PUSH, ...leases, remote.url, ...specs]);
     const report = parseReport(stdout);
     const contended: RefUpdate[] = [];
+    const checkAgain = isCheckTimeout(`${stdout}\n${stderr}`) && ++checkTimeouts < CHECK_TRIES;
 
     for (const update of sent) {
       const { accepted = false, summary = "" } = report.get(update.ref) ?? {};
       if (accepted) settle(update, { kind: "done" });
       else if (summary.includes("stale info") && update.to) settle(update, { kind: "moved" });
       else if (isContention(summary) && !isTooLarge(stderr)) contended.push(update);
-      else if (summary.includes("rejected") || isTooLarge(stderr)) {
+      else if (!checkAgain && (summary.includes("rejected") || isTooLarge(stderr))) {
         // A remote refuses a whole push for one bad ref, so each ref is pushed again by itself.
         if (sent.length > 1) await push(remote, [{ ...update, settle: (result) => settle(update, result) }]);
         else settle(update, refusal(update.ref, `${summary}\n${stderr}`));
@@ -63,6 +68,6 @@ export async function push(remote: Remote, updates: readonly RefUpdate[]): Promi
     }
     // If a contended ref is where it was expected, another runner held it for a moment, and a retry will succeed.
     const racing = contended.some((update) => unsettled.has(update));
-    if (unsettled.size > 0) throw new RemoteError(`${stderr}\n${stdout}`, racing ? "network" : undefined);
+    if (unsettled.size > 0) throw new RemoteError(`${stderr}\n${stdout}`, racing || checkAgain ? "network" : undefined);
   });
 }

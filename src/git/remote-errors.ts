@@ -8,10 +8,12 @@ const CREDENTIALS =
 const NETWORK =
   /Could not resolve|(Failed to|Couldn't|Could not) connect|Connection (refused|reset|closed)|timed out|unreachable|No route to host|(error:|HTTP) (5\d\d|429|408)\b|RPC failed|hung up unexpectedly|early EOF|unexpected disconnect|Empty reply|(Recv|Send) failure|transfer closed|Broken pipe|SSL_(read|write|connect|ERROR)|TLS connection|gnutls_handshake|HTTP\/?2|Internal Server Error|remote failure|shallow\.lock|shallow file has changed/i;
 const TOO_LARGE = /GH001|exceeds .*(size|limit)|(error:|HTTP) 413\b/i;
+const CHECK_TIMED_OUT = /Unable to determine if workflow can be created or updated/i;
 const PROGRESS =
   /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking|Resolving) \w+:|Delta compression|Total \d|$)/;
 
 const REMEDIES: [RegExp, string][] = [
+  [CHECK_TIMED_OUT, "GitHub's check of the push for workflow files kept timing out. Resume the task to push again."],
   [
     /refusing to allow .* workflow/is,
     "Give the token the right to change workflows (`gh auth refresh -s workflow`), or push the branch yourself.",
@@ -45,6 +47,11 @@ function cleanOutput(stderr: string): string {
   const said = lines.filter((line) => !PROGRESS.test(line)).join("\n");
   return bound(said.replace(/(?<=:\/\/)[^/\s]+@/g, ""), 2000);
 }
+
+export const refusesCredentials = (stderr: string): boolean => CREDENTIALS.test(stderr);
+
+/** GitHub rejects a push if its search for changed workflow files takes too long, whatever the token may do. */
+export const isCheckTimeout = (reason: string): boolean => CHECK_TIMED_OUT.test(reason);
 
 /** A remote may hang up on a push that is too large. That looks like a network fault, but a retry would not help. */
 export const isTooLarge = (stderr: string): boolean => TOO_LARGE.test(stderr);

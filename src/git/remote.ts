@@ -3,15 +3,16 @@ import { Outage, UserError } from "../errors.ts";
 import type { Emit } from "../events.ts";
 import { backoffMs, OUTAGE_MS, retry } from "../retry.ts";
 import { oneLine } from "../text/bound.ts";
-import { RemoteError } from "./remote-errors.ts";
+import { refusesCredentials, RemoteError } from "./remote-errors.ts";
 import type { Git, GitOptions, GitResult, GitSetting } from "./git.ts";
+import type { TokenSource } from "./token-source.ts";
 import { lazy } from "../cache.ts";
 
 export interface RemoteOptions {
   /** An address, or the name of one of the user's remotes. */
   url: string;
   /** Offered to an http(s) remote in place of the user's own credentials. */
-  token?: string;
+  tokens?: TokenSource;
   clock: Clock;
   signal: AbortSignal;
   emit: Emit;
@@ -23,13 +24,15 @@ const SILENCE_MS = 2 * 60_000;
 const GRACE_MS = 5000;
 /** How often a command is tried if it fails in a way that Ralph does not recognise. */
 const UNKNOWN_TRIES = 3;
+/** How often a command is tried if its credentials are refused, which now and then happens to valid ones. */
+const CREDENTIAL_TRIES = 4;
 
 const CREDENTIAL_HELPER = `!f() { printf 'username=x-access-token\\npassword=%s\\n' "$RALPH_GIT_TOKEN"; }; f`;
 
 /** Runs git against one remote: with credentials, time limits and retries. */
 export class Remote {
   readonly url: string;
-  readonly #login = lazy(() => this.#credentials());
+  readonly #helperSettings = lazy(() => this.#readHelperSettings());
 
   constructor(
     private readonly git: Git,
@@ -39,8 +42,10 @@ export class Remote {
   }
 
   async attempt(args: readonly string[]): Promise<GitResult> {
-    const { signal } = this.options;
-    const login = await this.#login();
+    const { signal, tokens } = this.options;
+    const config = tokens && (await this.#helperSettings());
+    const token = config && (await tokens.current());
+    const login: GitOptions = token ? { config, env: { RALPH_GIT_TOKEN: token } } : {};
     const overdue = new AbortController();
     const startGrace = (): void => void setTimeout(() => overdue.abort(), GRACE_MS).unref();
     if (signal.aborted) startGrace();
@@ -48,7 +53,9 @@ export class Remote {
     try {
       // Only version 2 of the protocol lets a client ask for any commit by its id.
       const command = ["-c", "protocol.version=2", ...args];
-      return await this.git.attempt(command, { ...login, silenceMs: SILENCE_MS, signal: overdue.signal });
+      const result = await this.git.attempt(command, { ...login, silenceMs: SILENCE_MS, signal: overdue.signal });
+      if (token && result.exitCode !== 0 && refusesCredentials(result.stderr)) tokens.rejected(token);
+      return result;
     } finally {
       signal.removeEventListener("abort", startGrace);
     }
@@ -66,10 +73,11 @@ export class Remote {
     const { clock, signal, emit } = this.options;
     let downSince: number | undefined;
     let unknown = 0;
+    let refusals = 0;
     return retry(exchange, { clock, signal }, (error, failures) => {
       if (!(error instanceof RemoteError)) throw error;
       signal.throwIfAborted();
-      if (error.kind === "credentials") {
+      if (error.kind === "credentials" && ++refusals === CREDENTIAL_TRIES) {
         throw new UserError(
           `The remote did not accept git's credentials:\n${error.message}`,
           "Check that the token or SSH key is valid and may push to the repository. `ralph doctor` tests it.",
@@ -91,15 +99,16 @@ export class Remote {
     });
   }
 
-  /** Offers the token through a credential helper for one host. A header would follow a redirect to any other host. */
-  async #credentials(): Promise<Pick<GitOptions, "config" | "env">> {
-    const { url, token } = this.options;
-    if (!token) return {};
+  /**
+   * The settings that offer the token through a credential helper for one host, or undefined if the remote is not
+   * reached over HTTP. A header would follow a redirect to any other host.
+   */
+  async #readHelperSettings(): Promise<GitSetting[] | undefined> {
     const [address, headers] = await Promise.all([
-      this.git.run(["ls-remote", "--get-url", url]),
+      this.git.run(["ls-remote", "--get-url", this.url]),
       this.git.settings("^http\\.(.*\\.)?extraheader$"),
     ]);
-    if (!/^https?:\/\//i.test(address)) return {};
+    if (!/^https?:\/\//i.test(address)) return undefined;
     const { origin, pathname } = new URL(address);
     // An empty value clears a list of settings. The user's helpers are cleared because they would store the token, and
     // the header that actions/checkout leaves is cleared because git would use it instead of the token.
@@ -110,6 +119,6 @@ export class Remote {
     if (headers.some(([, header]) => /^authorization:/i.test(header))) {
       config.push([`http.${origin}${pathname}.extraheader`, ""]);
     }
-    return { config, env: { RALPH_GIT_TOKEN: token } };
+    return config;
   }
 }

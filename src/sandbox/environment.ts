@@ -1,4 +1,5 @@
 /** Decides which of the user's variables a job gets. */
+import { APP_KEY, APP_KEY_FILE } from "../config/app-variables.ts";
 import type { Project } from "../config/project.ts";
 import type { Job } from "./sandbox.ts";
 
@@ -62,13 +63,15 @@ function selectVariables(
 ): Variables {
   const keys = (job.agent?.providers ?? []).flatMap((provider) => provider.keys);
   const asked = [...(job.agent?.env ?? []), ...keys, ...config.sandboxAllow.env];
-  const tokens = GITHUB_TOKENS.flatMap((name) => env[name]?.trim() || []);
+  const tokens = [...GITHUB_TOKENS, APP_KEY].flatMap((name) => env[name]?.trim() || []);
   // A short dummy token would be found inside any value, so it has to match the whole value.
   const holdsToken = (value: string): boolean =>
     tokens.some((token) => (token.length < 12 ? value === token : value.includes(token)));
 
   const passes = (name: string, value: string): boolean => {
     if (GIT_LOCATION.includes(name)) return false;
+    // Unlike a token, the key of an App never expires, so it is not passed even where it is asked for by name.
+    if (name === APP_KEY || name === APP_KEY_FILE) return false;
     if (GITHUB_TOKENS.includes(name)) return config.sandboxAllow.env.includes(name);
     return matchesName(asked, name) || (usual(name, value) && !holdsToken(value));
   };

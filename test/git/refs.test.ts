@@ -4,6 +4,7 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { fixedToken } from "../../src/git/token-source.ts";
 import { Outage } from "../../src/errors.ts";
 import { LocalRefs } from "../../src/git/local-refs.ts";
 import { TOKEN } from "../sandbox/fixture.ts";
@@ -111,7 +112,9 @@ test("the token reaches the remote, and neither an argument nor the user's crede
   const settings = `[credential]\nhelper = !tee ${stored}\n[http "${new URL(url).origin}/"]\nextraheader = Authorization: Basic b2xk\n`;
   writeFileSync(join(author.root, ".git/config"), settings, { flag: "a" });
   author.env.GIT_TRACE = trace;
-  await expect(connect(author.root, { url, token: TOKEN }).refs.read(REF)).rejects.toThrow(/did not accept/);
+  await expect(connect(author.root, { url, tokens: fixedToken(TOKEN) }).refs.read(REF)).rejects.toThrow(
+    /did not accept/,
+  );
   expect([...logins]).toEqual([`x-access-token:${TOKEN}`]);
   expect(readFileSync(trace, "utf8")).toContain("remote-http");
   expect(readFileSync(trace, "utf8")).not.toContain(TOKEN);

@@ -14,6 +14,7 @@ test.each<[name: string, value: string, allowed: string[], passes: boolean]>([
   ["NODE_OPTIONS", "--require /home/user/.editor/debugger.js", [], false],
   ["GH_TOKEN", TOKEN, ["GH_*"], false],
   ["GH_TOKEN", TOKEN, ["GH_TOKEN"], true],
+  ["RALPH_APP_PRIVATE_KEY", "dummy", ["RALPH_APP_PRIVATE_KEY"], false],
 ])("%s=%s, with %j allowed, passes: %s", (name, value, allowed, passes) => {
   const config = { sandbox: "on", sandboxAllow: { env: allowed } } as Config;
   const env = jobEnvironment({ env: { GH_TOKEN: TOKEN, [name]: value }, config }, { argv: [], cwd: "/" });

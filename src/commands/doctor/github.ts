@@ -3,15 +3,26 @@ import { systemClock } from "../../clock.ts";
 import type { Project } from "../../config/project.ts";
 import { RemoteError } from "../../git/remote-errors.ts";
 import { connect, type Connection, requireIssues, requirePush } from "../../providers/github/connect.ts";
+import type { Installation } from "../../providers/github/auth/installation.ts";
+import { howToGrant, limitsOf, requirePermissions } from "../../providers/github/auth/permissions.ts";
 import { readLabels } from "../../providers/github/feature/feature.ts";
 import { hasLabel } from "../../providers/shared/labels.ts";
 import { hasBranch, readRights, rehearsePush } from "../../providers/github/access-checks.ts";
 import { type NamedDiagnosis, check, failed, type Diagnosis, valueOrFailure, ok, skipped, warning } from "./check.ts";
 
-const PERMISSIONS = "write Contents, Issues and Pull requests, and read Actions and Commit statuses";
+const PERMISSIONS =
+  "write Contents, Issues and Pull requests, and read Actions and Commit statuses. To re-run jobs, it must write Actions";
+
+function rightsOfApp(installation: Installation): Diagnosis {
+  requirePermissions(installation);
+  const limits = limitsOf(installation);
+  if (limits.length > 0) return warning(limits.join("\n"), howToGrant(installation));
+  return ok("the App has every permission that Ralph uses");
+}
 
 async function rights(connection: Connection): Promise<Diagnosis> {
-  const { tokenSource, address, viewer } = connection;
+  const { tokenOrigin, address, viewer, installation } = connection;
+  if (installation) return rightsOfApp(installation);
   const found = await readRights(connection);
   if (found.kind === "permissions") {
     const { denied } = found;
@@ -20,14 +31,14 @@ async function rights(connection: Connection): Promise<Diagnosis> {
       return ok(`it can read, and GitHub does not say more. It must ${PERMISSIONS}`);
     return warning(
       "CI does not start by itself on pull requests that are made with the token of GitHub Actions.",
-      "Set GH_TOKEN to a personal access token.",
+      "Set GH_TOKEN to a personal access token, or run Ralph as a GitHub App.",
     );
   }
   const { scopes, isPrivate } = found;
   const grant = (scope: string): string =>
-    tokenSource === "gh auth token"
+    tokenOrigin === "gh auth token"
       ? `Add it: gh auth refresh --hostname ${address.host} --scopes ${scope}`
-      : `Set ${tokenSource} to a token that has it.`;
+      : `Set ${tokenOrigin} to a token that has it.`;
   if (!scopes.includes("repo") && (isPrivate || !scopes.includes("public_repo"))) {
     return failed('The token lacks the scope "repo".', grant("repo"));
   }
@@ -101,8 +112,8 @@ async function upstream(connection: Connection): Promise<Diagnosis> {
 export async function checkGitHub(project: Project): Promise<NamedDiagnosis[]> {
   const options = { clock: systemClock, emit: () => {}, signal: new AbortController().signal, patienceMs: 0 };
   const { value: connection, failure } = await valueOrFailure(connect(project, options));
-  const connected = ({ repository, viewer, address, tokenSource }: Connection): Diagnosis =>
-    ok(`${repository.name} on ${address.host}, as ${viewer} with the token from ${tokenSource}`);
+  const connected = ({ repository, viewer, address, tokenOrigin }: Connection): Diagnosis =>
+    ok(`${repository.name} on ${address.host}, as ${viewer} with the token from ${tokenOrigin}`);
   const further = Object.entries({ token: rights, issues, push, target, ...(project.config.upstream && { upstream }) });
   return Promise.all([
     check("github", () => (connection ? connected(connection) : failure)),

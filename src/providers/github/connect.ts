@@ -7,7 +7,10 @@ import { Remote } from "../../git/remote.ts";
 import { RemoteRefs } from "../../git/remote-refs.ts";
 import { readOnly } from "../../model/read-only.ts";
 import { sameName } from "../shared/labels.ts";
-import { type ServerAddress, findAddress, findToken, parseRemotes, remoteFor } from "./address.ts";
+import { type ServerAddress, findAddress, parseRemotes, remoteFor } from "./address.ts";
+import type { Installation } from "./auth/installation.ts";
+import { requirePermissions } from "./auth/permissions.ts";
+import { signIn } from "./auth/sign-in.ts";
 import { Client } from "./client/client.ts";
 import { Refusal, ignoreStatus } from "./client/faults.ts";
 import type { ClientOptions } from "./client/retry.ts";
@@ -41,8 +44,10 @@ export interface Connection {
   project: Project;
   options: ClientOptions;
   address: ServerAddress;
-  /** Where the token came from: a variable's name, or `gh auth token`. */
-  tokenSource: string;
+  /** Where the token came from: a variable's name, `gh auth token`, or `the GitHub App 12`. */
+  tokenOrigin: string;
+  /** Set where Ralph acts as an App from its private key. */
+  installation?: Installation;
   /** The token's account. An App's ends in `[bot]`. */
   viewer: string;
   /** If this is false, the client and the refs throw on any write. */
@@ -70,9 +75,8 @@ export async function connect(project: Project, options: ClientOptions, { write 
   const git = new Git(project);
   const remotes = parseRemotes(await git.run(["remote", "--verbose"]));
   const address = findAddress(project.env, remotes.find(({ path }) => sameName(path, repo))?.host);
-  const { token, from } = await findToken(address, project.env);
-  project.secrets.add(token);
-  const fullClient = new Client({ apiUrl: address.apiUrl, token }, options);
+  const { tokens, from, installation } = await signIn(project, address, repo, options);
+  const fullClient = new Client({ apiUrl: address.apiUrl, tokens }, options);
   const client = write
     ? fullClient
     : readOnly(fullClient, "read", "get", "query", "queryAllowingErrors", "poll", "pages");
@@ -99,7 +103,7 @@ export async function connect(project: Project, options: ClientOptions, { write 
     }
     const fields = new Set(facts.issueType?.fields?.map((field) => field.name));
     const url = remoteFor(remotes, [name, found.nameWithOwner], found.url) ?? `${found.url}.git`;
-    const access = { ...options, url, token };
+    const access = { ...options, url, tokens };
     const [remote, refs] = [new Remote(git, access), new RemoteRefs(git, access)];
     const allowed = {
       squash: found.squashMergeAllowed,
@@ -107,7 +111,7 @@ export async function connect(project: Project, options: ClientOptions, { write 
       rebase: found.rebaseMergeAllowed,
     };
     return {
-      viewer: facts.viewer.login,
+      viewer: installation?.login ?? facts.viewer.login,
       unsupportedFragments: [
         ...(fields.has("blockedBy") ? [] : ["Blockers"]),
         ...(fields.has("parent") ? [] : ["Family"]),
@@ -136,7 +140,8 @@ export async function connect(project: Project, options: ClientOptions, { write 
     project,
     options,
     address,
-    tokenSource: from,
+    tokenOrigin: from,
+    installation,
     write,
     client,
     git,
@@ -153,13 +158,14 @@ export function requireIssues({ repository }: Connection): void {
   );
 }
 
-export function requirePush({ repository, viewer, tokenSource }: Connection): void {
+export function requirePush({ repository, viewer, tokenOrigin, installation }: Connection): void {
   if (repository.archived) {
     throw new UserError(`${repository.name} is archived.`, `Unarchive it at ${repository.url}/settings.`);
   }
+  if (installation) requirePermissions(installation);
   if (repository.canPush !== false) return;
   throw new UserError(
-    `${viewer}, whose token comes from ${tokenSource}, may not push to ${repository.name}.`,
+    `${viewer}, whose token comes from ${tokenOrigin}, may not push to ${repository.name}.`,
     `Use an account with write permission. Or fork it, and set \`repo\` to the fork and \`upstream\` to ${repository.name}.`,
   );
 }

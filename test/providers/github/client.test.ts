@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { Outage } from "../../../src/errors.ts";
+import { fixedToken } from "../../../src/git/token-source.ts";
 import { Client } from "../../../src/providers/github/client/client.ts";
 import { Refusal } from "../../../src/providers/github/client/faults.ts";
 import { Labels } from "../../../src/providers/github/graphql/operations.ts";
-import { badGateway, lostReply, primaryLimit, secondaryLimit } from "../../support/github/faults.ts";
+import { badCredentials, badGateway, lostReply, primaryLimit, secondaryLimit } from "../../support/github/faults.ts";
 import type { Interceptor } from "../../support/github/request.ts";
 import { startGitHub } from "./support.ts";
 
@@ -14,7 +15,7 @@ async function setUp() {
   const stage = await startGitHub();
   const { github, surroundings } = stage;
   const issue = github.createRepository().openIssue();
-  const client = new Client({ apiUrl: github.url, token: github.tokenOf("owner") }, surroundings);
+  const client = new Client({ apiUrl: github.url, tokens: fixedToken(github.tokenOf("owner")) }, surroundings);
   const comment = () =>
     client.write<unknown>(
       ({ rest }) =>
@@ -63,7 +64,27 @@ test.for<[string, Interceptor, number]>([
   expect(total(clock.sleeps) / 1000).toBeLessThan(seconds + 5);
 });
 
-test.for([401, 403, 404, 405, 409, 422])("a refusal with %i is not repeated", async (status) => {
+test("a lone 401 is ridden out, by a write too", async () => {
+  const { github, issue, read, comment } = await setUp();
+  github.intercept(/./, badCredentials);
+  await read();
+  github.intercept(/./, badCredentials, 5);
+  await comment();
+  expect(issue.comments).toHaveLength(1);
+});
+
+test.for([
+  ["never worked", 3, false],
+  ["has worked", 61, true],
+] as const)("a token that %s is given up after %i seconds", async ([, seconds, proven]) => {
+  const { github, clock, read } = await setUp();
+  if (proven) await read();
+  github.intercept(/./, badCredentials, Infinity);
+  await expect(read()).rejects.toThrow("does not accept the token");
+  expect(total(clock.sleeps)).toBe(seconds * 1000);
+});
+
+test.for([403, 404, 405, 409, 422])("a refusal with %i is not repeated", async (status) => {
   const { github, comment } = await setUp();
   github.intercept(/./, () => ({ status, body: { message: "No" } }));
   await expect(comment()).rejects.toSatisfy((error) => error instanceof Refusal && error.status === status);

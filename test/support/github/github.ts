@@ -9,13 +9,18 @@ import { describeOperation, serveGraphql } from "./graphql/execute.ts";
 import { Repository, type RepositoryOptions } from "./model/repository.ts";
 import { Site } from "./model/site.ts";
 import type { Interceptor, Reply, Request } from "./request.ts";
+import { appRoute } from "./rest/apps.ts";
+import { problemsByOpenApi } from "./rest/openapi.ts";
 import { serveRest } from "./rest/serve.ts";
 import { gitPath, serveGit } from "./smart-http.ts";
+
+/** Logs are downloaded from a host outside the API. */
+const isRestApi = ({ kind, path }: Request) => kind === "rest" && !path.startsWith("/logs/");
 
 /** A GitHub on loopback that holds state: REST, GraphQL and git, under github.com's paths and Enterprise Server's. */
 export class GitHub extends Site {
   readonly requests: Request[] = [];
-  /** Faults of the stand-in itself, and requests that GitHub's schema rejects. A test that meets one must fail. */
+  /** Faults of the stand-in itself, and what GitHub's schemas reject. A test that meets one must fail. */
   readonly problems: unknown[] = [];
   readonly #interceptors: { matches: (request: Request) => boolean; intercept: Interceptor; left: number }[] = [];
   readonly #server: Server;
@@ -68,7 +73,11 @@ export class GitHub extends Site {
     this.requests.push(request);
     const entry = this.#interceptors.find(({ matches, left }) => left > 0 && matches(request));
     if (entry) entry.left--;
-    const reply = await (entry ? entry.intercept(request, () => this.#serve(request)) : this.#serve(request));
+    let served: Reply | undefined;
+    const serve = async () => (served = await this.#serve(request));
+    const reply = await (entry ? entry.intercept(request, serve) : serve());
+    // A test's own reply is a fault on purpose. The demo and the benchmark have no use for the check.
+    if (process.env.VITEST && isRestApi(request)) this.problems.push(...problemsByOpenApi(request, served));
     if (!reply) return void outgoing.destroy();
     const { status, headers, body } = reply;
     const isJson = typeof body === "object" && !Buffer.isBuffer(body);
@@ -105,11 +114,12 @@ export class GitHub extends Site {
 
   async #serve(request: Request): Promise<Reply> {
     if (request.kind === "git") return serveGit(this, request);
-    if (!request.login && !request.path.startsWith("/logs/"))
+    if (!request.login && !request.path.startsWith("/logs/") && !appRoute.test(request.name))
       return { status: 401, body: { message: "Bad credentials" } };
     try {
       const reply = request.kind === "graphql" ? serveGraphql(this, request) : serveRest(this, request);
-      return { ...reply, headers: { "x-oauth-scopes": "repo, workflow", ...reply.headers } };
+      const hasScopes = request.login && !request.login.endsWith("[bot]");
+      return { ...reply, headers: { ...(hasScopes && { "x-oauth-scopes": "repo, workflow" }), ...reply.headers } };
     } catch (error) {
       this.problems.push(error);
       return { status: 400, body: { message: String(error) } };

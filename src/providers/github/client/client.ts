@@ -1,9 +1,13 @@
+import { createAppAuth } from "@octokit/auth-app";
 import { GraphqlResponseError } from "@octokit/graphql";
 import { Octokit, RequestError } from "octokit";
 import pLimit from "p-limit";
+import type { TokenSource } from "../../../git/token-source.ts";
 import { formatDuration } from "../../../text/units.ts";
+import type { AppKey } from "../auth/app-key.ts";
 import type { Operation } from "../graphql/operation.ts";
-import { BrokenReply, classify } from "./faults.ts";
+import { BrokenReply, classify, mayBeTooHeavy } from "./faults.ts";
+import { QuerySizes } from "./query-sizes.ts";
 import { WriteThrottle } from "./write-throttle.ts";
 import { RetryPolicy, type ClientOptions } from "./retry.ts";
 import { stopwatch } from "../../../clock.ts";
@@ -20,7 +24,12 @@ const API_VERSION = "2022-11-28";
 export interface Api {
   rest: Octokit["request"];
   graphql: <Result, Variables>(operation: Operation<Result, Variables>, variables: Variables) => Promise<Result>;
+  /** How many items the query of this name may ask about: fewer than `usual` once it has proved too heavy. */
+  batchSize: (query: string, usual: number) => number;
 }
+
+/** An App's own key serves only to find its installation and to get tokens. */
+type Access = { apiUrl: string } & ({ tokens: TokenSource; app?: never } | { app: AppKey; tokens?: never });
 
 type RestParameters = Record<string, unknown>;
 
@@ -30,7 +39,9 @@ export type GraphqlError = { type?: string; path?: (string | number)[] };
 /** Every request to GitHub goes through here. */
 export class Client {
   readonly #octokit: Octokit;
+  readonly #tokens?: TokenSource;
   readonly #retry: RetryPolicy;
+  readonly #sizes = new QuerySizes();
   readonly #throttle = new WriteThrottle();
   readonly #reads = pLimit(8);
   readonly #writes = pLimit(1);
@@ -43,13 +54,14 @@ export class Client {
     this.write(({ rest }) => rest(route, parameters))) as Api["rest"];
 
   constructor(
-    { apiUrl, token }: { apiUrl: string; token: string },
+    { apiUrl, tokens, app }: Access,
     private readonly options: ClientOptions,
   ) {
+    this.#tokens = tokens;
     this.#retry = new RetryPolicy(options, new URL(apiUrl).host);
     const ignore = (): void => {};
     this.#octokit = new Octokit({
-      auth: token,
+      ...(app && { authStrategy: createAppAuth, auth: app }),
       baseUrl: apiUrl,
       userAgent: "ralph",
       // Octokit's own policies send writes again and sleep between requests.
@@ -73,14 +85,7 @@ export class Client {
     variables: Variables,
     expected: (error: GraphqlError) => boolean,
   ): Promise<{ data: Result; errors: GraphqlError[] }> {
-    return this.read(async ({ graphql }) => {
-      try {
-        return { data: await graphql(operation, variables), errors: [] };
-      } catch (error) {
-        if (!(error instanceof GraphqlResponseError) || !error.errors?.every(expected)) throw error;
-        return { data: error.data as Result, errors: error.errors };
-      }
-    });
+    return this.read(({ graphql }) => allowingErrors(graphql(operation, variables), expected));
   }
 
   /** A conditional GET. Undefined if nothing has changed since `etag`, which costs no rate limit. */
@@ -142,6 +147,8 @@ export class Client {
 
   async #attempt<T>(send: (api: Api) => Promise<T>): Promise<T> {
     const { signal } = this.options;
+    const token = await this.#tokens?.current();
+    const headers = token ? { authorization: `token ${token}` } : {};
     // `AbortSignal.any` would leave a reference on the run's signal for each request.
     const controller = new AbortController();
     const abort = (): void => controller.abort();
@@ -150,19 +157,42 @@ export class Client {
     const request = { signal: controller.signal, fetch: fetchWhole };
     try {
       return await send({
-        rest: this.#octokit.request.defaults({ request, headers: { "x-github-api-version": API_VERSION } }),
-        graphql: async <Result, Variables>({ text }: Operation<Result, Variables>, variables: Variables) => {
-          const data = await this.#octokit.graphql<Result | undefined>(text, { ...variables, request });
-          if (!data) throw new BrokenReply("the reply held no data");
-          return data;
-        },
+        rest: this.#octokit.request.defaults({ request, headers: { ...headers, "x-github-api-version": API_VERSION } }),
+        graphql: (operation, variables) => this.#graphql(operation, { ...variables, request, headers }),
+        batchSize: (query, usual) => this.#sizes.reduce(query, usual),
       });
     } catch (error) {
+      if (token && error instanceof RequestError && error.status === 401) this.#tokens?.rejected(token);
       throw controller.signal.aborted ? new BrokenReply(`no reply in ${formatDuration(TIMEOUT_MS)}`) : error;
     } finally {
       clearTimeout(timer);
       signal.removeEventListener("abort", abort);
     }
+  }
+
+  async #graphql<Result>({ name, text }: Operation<Result, never>, parameters: RestParameters): Promise<Result> {
+    try {
+      const query = this.#sizes.withSmallerPages(name, text);
+      const data = await this.#octokit.graphql<Result | undefined>(query, parameters);
+      if (!data) throw new BrokenReply("the reply held no data");
+      return data;
+    } catch (error) {
+      if (mayBeTooHeavy(error)) this.#sizes.halve(name);
+      throw error;
+    }
+  }
+}
+
+/** Accepts a partial reply to a query, as long as each of its errors is `expected`. */
+export async function allowingErrors<Result>(
+  reply: Promise<Result>,
+  expected: (error: GraphqlError) => boolean,
+): Promise<{ data: Result; errors: GraphqlError[] }> {
+  try {
+    return { data: await reply, errors: [] };
+  } catch (error) {
+    if (!(error instanceof GraphqlResponseError) || !error.errors?.every(expected)) throw error;
+    return { data: error.data as Result, errors: error.errors };
   }
 }
 

@@ -42,6 +42,8 @@ export type RequestFault =
   | { kind: "outage"; why: string }
   /** A rate limit, so the request had no effect. `waitMs` is missing where GitHub names no time. */
   | { kind: "limit"; waitMs?: number }
+  /** GitHub now and then rejects a valid token. The request had no effect. */
+  | { kind: "unauthorized"; error: Refusal }
   | { kind: "final"; error: unknown };
 
 type Headers = Record<string, string | number | undefined>;
@@ -81,6 +83,16 @@ function limit(headers: Headers, now: number): RequestFault {
   return { kind: "limit", waitMs: Math.max(reset - (Date.parse(String(headers.date)) || now), 0) + 1000 };
 }
 
+const exceedsResources = (error: GraphqlResponseError<unknown>): boolean =>
+  error.errors?.some(({ type, message }) => type === "RESOURCE_LIMITS_EXCEEDED" || /resource limits/i.test(message)) ??
+  false;
+
+/** GitHub ends a GraphQL query that needs too many resources, or more than ten seconds. The latter looks like an outage. */
+export function mayBeTooHeavy(error: unknown): boolean {
+  if (error instanceof GraphqlResponseError) return exceedsResources(error) || PASSING.test(error.message);
+  return error instanceof RequestError && (error.status === 502 || error.status === 504);
+}
+
 export function classify(error: unknown, now: number): RequestFault {
   if (error instanceof GraphqlResponseError) {
     const errors = error.errors ?? [];
@@ -88,6 +100,7 @@ export function classify(error: unknown, now: number): RequestFault {
     if (LIMITED.test(reason) || errors.some(({ type }) => /^RATE_LIMIT(ED)?$/.test(type))) {
       return limit(error.headers, now);
     }
+    if (exceedsResources(error)) return { kind: "outage", why: "a query exceeded its resource limits" };
     const status = STATUS_OF_TYPE[errors[0]?.type ?? ""] ?? (PASSING.test(reason) ? 500 : 422);
     return status >= 500 ? { kind: "outage", why: reason } : { kind: "final", error: new Refusal(status, reason) };
   }
@@ -99,7 +112,7 @@ export function classify(error: unknown, now: number): RequestFault {
     const toldToWait = status < 500 && ("retry-after" in headers || LIMITED.test(reason));
     if (status === 429 || spent || toldToWait) return limit(headers, now);
     if (status >= 500 || status === 408) return { kind: "outage", why: reason };
-    return { kind: "final", error: new Refusal(status, reason) };
+    return { kind: status === 401 ? "unauthorized" : "final", error: new Refusal(status, reason) };
   }
   return error instanceof BrokenReply ? { kind: "outage", why: messageOf(error) } : { kind: "final", error };
 }

@@ -16,9 +16,13 @@ export interface ClientOptions {
 /** The primary limit resets within the hour, so a longer wait is for something else. */
 const LONGEST_LIMIT = 130 * MINUTE;
 
+/** How often a request is sent while GitHub rejects its token. One that has never worked is most likely wrong. */
+const UNAUTHORIZED_TRIES = { newToken: 4, provenToken: 8 };
+
 /** The one policy for repeating requests. A rate limit that one request meets holds back all of them. */
 export class RetryPolicy {
   #pausedUntil = 0;
+  #hasSucceeded = false;
 
   constructor(
     private readonly options: ClientOptions,
@@ -31,6 +35,7 @@ export class RetryPolicy {
     const started = clock.now();
     let downSince: number | undefined;
     let limits = 0;
+    let rejections = 0;
 
     const afterOutage = (why: string, failures: number): number => {
       downSince ??= clock.now();
@@ -46,6 +51,15 @@ export class RetryPolicy {
       return waitMs;
     };
 
+    const afterRejection = (refusal: Error): number => {
+      if (++rejections === 1) return 0;
+      if (patienceMs === 0 || rejections >= UNAUTHORIZED_TRIES[this.#hasSucceeded ? "provenToken" : "newToken"]) {
+        throw refusal;
+      }
+      emit({ type: "notice", level: "debug", text: `${refusal.message}. Trying again.` });
+      return backoffMs(1000, rejections - 1);
+    };
+
     const pauseAllRequests = (waitMs = MINUTE * 2 ** limits++): void => {
       downSince = undefined;
       const until = clock.now() + waitMs;
@@ -59,7 +73,9 @@ export class RetryPolicy {
     const afterPause = async (): Promise<T> => {
       while (this.#pausedUntil > clock.now()) await clock.sleep(this.#pausedUntil - clock.now(), signal);
       signal.throwIfAborted();
-      return attempt();
+      const result = await attempt();
+      this.#hasSucceeded = true;
+      return result;
     };
 
     return retry(afterPause, { clock, signal }, (error, failures) => {
@@ -67,6 +83,7 @@ export class RetryPolicy {
       const fault = classify(error, clock.wallTime());
       if (fault.kind === "final") throw fault.error;
       if (fault.kind === "outage") return afterOutage(fault.why, failures);
+      if (fault.kind === "unauthorized") return afterRejection(fault.error);
       pauseAllRequests(fault.waitMs);
       return 0;
     });

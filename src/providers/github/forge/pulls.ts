@@ -1,10 +1,14 @@
 /** Opening and promoting a pull request, for a task or a feature. */
 import { UserError } from "../../../errors.ts";
+import { backoffMs, retry } from "../../../retry.ts";
 import { isRefusal, type Refusal } from "../client/faults.ts";
 import type { Connection, GitHubRepository } from "../connect.ts";
 import type { MarkReadyMutation } from "../graphql/generated/types.ts";
 import { MarkReady } from "../graphql/operations.ts";
 import { sameName } from "../../shared/labels.ts";
+
+/** For some seconds after a push, GitHub may answer 422 as if the branch were missing or had no commits. */
+const UNPROCESSABLE_TRIES = 6;
 
 export interface PullSummary {
   id: string;
@@ -43,6 +47,8 @@ export async function pullsFrom(
 
 export const isOpen = ({ state }: PullSummary): boolean => state === "open" || state === "draft";
 
+type OpenedPull = Pick<PullSummary, "number" | "url">;
+
 export interface NewPull {
   branch: string;
   base: string;
@@ -54,11 +60,19 @@ export interface NewPull {
 /**
  * Opens a pull request, or returns the one that is already open. Where drafts are not supported, it is opened as ready.
  */
-export async function openPull(
-  connection: Connection,
-  into: GitHubRepository,
-  pull: NewPull,
-): Promise<{ number: number; url: string }> {
+export function openPull(connection: Connection, into: GitHubRepository, pull: NewPull): Promise<OpenedPull> {
+  const attempt = (): Promise<OpenedPull> => createOrAdopt(connection, into, pull);
+  return retry(attempt, connection.options, (error, failures) => {
+    if (!isRefusal(error)) throw error;
+    if (error.status === 422 && failures < UNPROCESSABLE_TRIES) return backoffMs(1000, failures);
+    throw new UserError(
+      `GitHub refused a pull request from ${pull.branch} into ${pull.base} of ${into.name}: ${error.reason}`,
+      `${remedy(error, into !== connection.repository)} The work is on the branch.`,
+    );
+  });
+}
+
+async function createOrAdopt(connection: Connection, into: GitHubRepository, pull: NewPull): Promise<OpenedPull> {
   const { client, repository } = connection;
   const { branch, ...fields } = pull;
   const existing = async (): Promise<PullSummary | undefined> =>
@@ -69,21 +83,18 @@ export async function openPull(
       ? { head: branch }
       : { head: `${repository.at.owner}:${branch}`, head_repo: repository.name, maintainer_can_modify: false };
   try {
-    return await client.write<{ number: number; url: string }>(async ({ rest }) => {
+    return await client.write<OpenedPull>(async ({ rest }) => {
       const { data } = await rest("POST /repos/{owner}/{repo}/pulls", { ...into.at, ...from, ...fields });
       return { number: data.number, url: data.html_url };
     }, existing);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     if (pull.draft && /draft pull requests are not supported/i.test(error.reason)) {
-      return openPull(connection, into, { ...pull, draft: false });
+      return createOrAdopt(connection, into, { ...pull, draft: false });
     }
     const adopted = /already exists/i.test(error.reason) && (await existing());
     if (adopted) return adopted;
-    throw new UserError(
-      `GitHub refused a pull request from ${branch} into ${pull.base} of ${into.name}: ${error.reason}`,
-      `${remedy(error, into !== repository)} The work is on the branch.`,
-    );
+    throw error;
   }
 }
 

@@ -12,6 +12,7 @@ const FRAGMENTS: ReadonlyMap<string, string> = new Map(
 
 /** A GraphQL document with the types that `npm run codegen` derives from it. */
 export interface Operation<Result, Variables> {
+  name: string;
   text: string;
   /** Never set: it carries the types. */
   types?: (variables: Variables) => Result;
@@ -27,11 +28,12 @@ export function operation<Result, Variables>(
 ): Operation<Result, Variables> {
   const used = new Set([text]);
   for (const part of used) {
-    for (const [, name = ""] of part.matchAll(/\.\.\.(\w+)/g)) {
-      const fragment = FRAGMENTS.get(name);
-      if (!fragment) throw new Error(`No GraphQL fragment is called ${name}.`);
-      used.add(unsupportedFragments.includes(name) ? fragment.replace(/\{.*/s, "{ __typename }") : fragment);
+    for (const [, spread = ""] of part.matchAll(/\.\.\.(\w+)/g)) {
+      const fragment = FRAGMENTS.get(spread);
+      if (!fragment) throw new Error(`No GraphQL fragment is called ${spread}.`);
+      used.add(unsupportedFragments.includes(spread) ? fragment.replace(/\{.*/s, "{ __typename }") : fragment);
     }
   }
-  return { text: [...used].join(" ").replace(/\s+/g, " ").trim() };
+  const [, name = ""] = /(?:query|mutation) (\w+)/.exec(text) ?? [];
+  return { name, text: [...used].join(" ").replace(/\s+/g, " ").trim() };
 }

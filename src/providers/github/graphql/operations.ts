@@ -48,7 +48,7 @@ export const Overview = (
           refs(first: 100, refPrefix: "refs/heads/ralph/") {
             ...BranchPage
           }
-          ended: pullRequests(first: 100, states: [CLOSED, MERGED], orderBy: { field: UPDATED_AT, direction: DESC }) {
+          ended: pullRequests(last: 100, states: [CLOSED, MERGED], orderBy: { field: UPDATED_AT, direction: ASC }) {
             nodes {
               ...Head
             }

@@ -49,6 +49,3 @@ export const readWholeList = <Item>(
 /** A list's field with the arguments that read the page after `$after`. */
 export const pagedField = (name: string, filter = "", size = 100): string =>
   `${name}(first: ${size}, after: $after${filter && `, ${filter}`})`;
-
-export const inBatches = <Item>(items: readonly Item[], size: number): Item[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));

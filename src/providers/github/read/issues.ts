@@ -5,9 +5,9 @@ import type { Connection } from "../connect.ts";
 import { checksDenied, isDenial } from "../graphql/denials.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { Issues, Overview } from "../graphql/operations.ts";
-import { allPages, inBatches, itemsOf, pagedField, readWholeList } from "../graphql/paging.ts";
+import { allPages, itemsOf, pagedField, readWholeList } from "../graphql/paging.ts";
 import { branchOf, issueOfHead, numberOfKey } from "../branch-names.ts";
-import { queryRepository } from "./batch.ts";
+import { queryInBatches } from "./batch.ts";
 import type { IssueDetails, Issue, Pull, TargetBranch } from "./types.ts";
 import { historyOf, issueOf, pullOf, tipOf } from "./from-graphql.ts";
 
@@ -88,15 +88,20 @@ export async function readIssueDetails(
 ): Promise<{ target: TargetBranch; details: IssueDetails[] }> {
   const details: IssueDetails[] = [];
   let target: TargetBranch = {};
-  for (const batch of numbers.length > 0 ? inBatches(numbers, BATCH_SIZE) : [[]]) {
-    const variables = batch.flatMap((number, i): [string, string | number][] => [
-      [`number${i}`, number],
-      [`branch${i}`, branchOf(number)],
-      [`ref${i}`, `refs/heads/${branchOf(number)}`],
-    ]);
-    const { fields, errors } = await queryRepository<DetailFields>(connection, connection.repository.at, {
-      name: "IssueDetails",
-      variables: { target: `refs/heads/${branch}`, ...Object.fromEntries(variables) },
+  const replies = queryInBatches<DetailFields>(connection, connection.repository.at, numbers, {
+    name: "IssueDetails",
+    size: BATCH_SIZE,
+    select: (batch) => ({
+      variables: {
+        target: `refs/heads/${branch}`,
+        ...Object.fromEntries(
+          batch.flatMap((number, i): [string, string | number][] => [
+            [`number${i}`, number],
+            [`branch${i}`, branchOf(number)],
+            [`ref${i}`, `refs/heads/${branchOf(number)}`],
+          ]),
+        ),
+      },
       fields: [
         ...batch.flatMap((_, i) => [
           `issue${i}: issue(number: $number${i}) { ...Summary ...History }`,
@@ -106,7 +111,9 @@ export async function readIssueDetails(
         ]),
         "...Target",
       ],
-    });
+    }),
+  });
+  for await (const { batch, fields, errors } of replies) {
     target = await targetOf(connection, fields, errors);
     for (const [i, number] of batch.entries()) {
       const [node, head] = [fields[`issue${i}`], fields[`tip${i}`]?.target];

@@ -3,10 +3,10 @@ import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { MergesFrom } from "../graphql/operations.ts";
-import { inBatches, itemsOf } from "../graphql/paging.ts";
+import { itemsOf } from "../graphql/paging.ts";
 import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
 import { branchOf, issueOfHead } from "../branch-names.ts";
-import { queryRepository } from "./batch.ts";
+import { queryInBatches } from "./batch.ts";
 import { isDropped, type DependencyStatus } from "./types.ts";
 
 const BATCH = 100;
@@ -18,10 +18,13 @@ type ReferenceFields = Record<`item${number}`, Types.DependencyStateFragment | n
 const mergeOf = ({ mergeCommit, baseRefName, mergedAt }: Types.MergeFragment): ReferencedMerge | undefined =>
   mergeCommit && mergedAt ? { commit: mergeCommit.oid, base: baseRefName, at: Date.parse(mergedAt) } : undefined;
 
-function statusOf(
-  item: Types.DependencyStateFragment | null | undefined,
-  merges: Types.MergeFragment[],
-): DependencyStatus {
+interface Referenced {
+  item?: Types.DependencyStateFragment | null;
+  /** The merged pull requests from Ralph's branch for it. */
+  merges: Types.MergeFragment[];
+}
+
+function statusOf({ item, merges }: Referenced = { merges: [] }): DependencyStatus {
   if (!item) return { state: "dropped" };
   if (!item.closed) return { state: "open" };
   if (item.__typename === "PullRequest")
@@ -31,25 +34,35 @@ function statusOf(
   return { state: "done", merge: own && mergeOf(own) };
 }
 
-async function readBatch(
+async function readReferenced(
   connection: Connection,
-  repo: string | undefined,
-  numbers: number[],
-): Promise<ReferenceFields | undefined> {
-  const [owner = "", name = ""] = repo?.split("/") ?? [];
-  const variables = numbers.flatMap((number, i): [string, string | number][] => [
-    [`number${i}`, number],
-    [`branch${i}`, branchOf(number)],
-  ]);
-  const asking = queryRepository<ReferenceFields>(connection, repo ? { owner, repo: name } : connection.repository.at, {
+  at: { owner: string; repo: string },
+  numbers: readonly number[],
+): Promise<Map<number, Referenced>> {
+  const found = new Map<number, Referenced>();
+  if (numbers.length === 0) return found;
+  const replies = queryInBatches<ReferenceFields>(connection, at, numbers, {
     name: "Dependencies",
-    variables: Object.fromEntries(variables),
-    fields: numbers.flatMap((_, i) => [
-      `item${i}: issueOrPullRequest(number: $number${i}) { ...DependencyState }`,
-      `merges${i}: pullRequests(last: 10, headRefName: $branch${i}, states: [MERGED]) { ...Merges }`,
-    ]),
+    size: BATCH,
+    select: (batch) => ({
+      variables: Object.fromEntries(
+        batch.flatMap((number, i): [string, string | number][] => [
+          [`number${i}`, number],
+          [`branch${i}`, branchOf(number)],
+        ]),
+      ),
+      fields: batch.flatMap((_, i) => [
+        `item${i}: issueOrPullRequest(number: $number${i}) { ...DependencyState }`,
+        `merges${i}: pullRequests(last: 10, headRefName: $branch${i}, states: [MERGED]) { ...Merges }`,
+      ]),
+    }),
   });
-  return (await (repo ? asking.catch(ignoreStatus(403, 404)) : asking))?.fields;
+  for await (const { batch, fields } of replies) {
+    for (const [i, number] of batch.entries()) {
+      found.set(number, { item: fields[`item${i}`], merges: itemsOf(fields[`merges${i}`]) });
+    }
+  }
+  return found;
 }
 
 /** The status of each dependency, by its name. One that cannot be found counts as dropped. */
@@ -59,14 +72,15 @@ export async function readDependencyStatuses(
 ): Promise<Map<string, DependencyStatus>> {
   const statuses = new Map<string, DependencyStatus>();
   for (const repo of new Set(links.map((link) => link.repo))) {
-    const numbers = new Set(links.flatMap((link) => (link.repo === repo ? link.number : [])));
-    for (const batch of inBatches([...numbers], BATCH)) {
-      const fields = await readBatch(connection, repo, batch);
-      for (const [i, number] of batch.entries()) {
-        const status = statusOf(fields?.[`item${i}`], itemsOf(fields?.[`merges${i}`]));
-        // Another repository's commits are never in this one's branches.
-        statuses.set(nameOf({ repo, number }), repo ? { state: status.state } : status);
-      }
+    const numbers = [...new Set(links.flatMap((link) => (link.repo === repo ? link.number : [])))];
+    const [owner = "", name = ""] = repo?.split("/") ?? [];
+    const found = repo
+      ? await readReferenced(connection, { owner, repo: name }, numbers).catch(ignoreStatus(403, 404))
+      : await readReferenced(connection, connection.repository.at, numbers);
+    for (const number of numbers) {
+      const status = statusOf(found?.get(number));
+      // Another repository's commits are never in this one's branches.
+      statuses.set(nameOf({ repo, number }), repo ? { state: status.state } : status);
     }
   }
   return statuses;
@@ -74,16 +88,8 @@ export async function readDependencyStatuses(
 
 /** The issues that Ralph's pull requests among these are for. */
 export async function issuesOfPulls(connection: Connection, pulls: readonly number[]): Promise<number[]> {
-  const issues: number[] = [];
-  for (const batch of inBatches(pulls, BATCH)) {
-    const fields = await readBatch(connection, undefined, batch);
-    for (const i of batch.keys()) {
-      const item = fields?.[`item${i}`];
-      const issue = item?.__typename === "PullRequest" ? issueOfHead(item) : undefined;
-      if (issue) issues.push(issue);
-    }
-  }
-  return issues;
+  const found = await readReferenced(connection, connection.repository.at, pulls);
+  return [...found.values()].flatMap(({ item }) => (item?.__typename === "PullRequest" && issueOfHead(item)) || []);
 }
 
 /** The merged pull requests from a branch, here or upstream. */

@@ -38,7 +38,7 @@ export class Site {
   readonly repositories = new Map<string, Repository>();
   /** Everything that has an id, by that id. */
   readonly things: object[] = [{}];
-  readonly #logins = new Map<string, string>();
+  readonly #tokens = new Map<string, { login: string; expiresAt: number }>();
   #ahead = 0;
 
   constructor(
@@ -52,8 +52,8 @@ export class Site {
   }
 
   /** Makes what happens next plainly later than what has happened. */
-  tick() {
-    this.#ahead += 1000;
+  tick(ms = 1000) {
+    this.#ahead += ms;
   }
 
   register(thing: object) {
@@ -62,14 +62,19 @@ export class Site {
 
   tokenOf(login: string) {
     const token = `ghp_${createHash("sha1").update(login).digest("hex").slice(0, 36)}`;
-    this.#logins.set(token, login);
+    this.issue(token, login);
     return token;
+  }
+
+  issue(token: string, login: string, expiresAt = Infinity) {
+    this.#tokens.set(token, { login, expiresAt });
   }
 
   /** Git sends the token as a password, API clients after `token` or `bearer`. */
   authenticate(authorization = "") {
     const [scheme, value = ""] = authorization.split(" ");
-    return this.#logins.get(/basic/i.test(scheme!) ? atob(value).split(":")[1]! : value);
+    const token = this.#tokens.get(/basic/i.test(scheme!) ? atob(value).split(":")[1]! : value);
+    return token && token.expiresAt > Date.parse(this.now()) ? token.login : undefined;
   }
 
   repository(name: string) {

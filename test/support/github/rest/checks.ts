@@ -27,6 +27,13 @@ const jobShape = (run: CheckRun) => ({
   run_id: run.workflow.id,
   name: run.name,
   html_url: run.url,
+  ...progress(run),
+});
+
+const checkRunShape = (run: CheckRun) => ({
+  id: run.id,
+  name: run.name,
+  html_url: run.url,
   output: { title: null, summary: null, text: null },
   ...progress(run),
 });
@@ -70,6 +77,6 @@ export const checkRoutes: Routes = {
       }),
       "statuses",
     ),
-  "GET /check-runs/:id": ({ repo }, id) => ok(jobShape(thingOf(repo.site, id, CheckRun))),
+  "GET /check-runs/:id": ({ repo }, id) => ok(checkRunShape(thingOf(repo.site, id, CheckRun))),
   "GET /check-runs/:id/annotations": () => ok([]),
 };

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { CheckRun } from "../model/ci.ts";
 import { found, Refusal, type Site, Unsupported } from "../model/site.ts";
 import type { Reply, Request } from "../request.ts";
+import { appRoute, serveApp } from "./apps.ts";
 import { checkRoutes } from "./checks.ts";
 import { issueRoutes } from "./issues.ts";
 import { pullRoutes } from "./pulls.ts";
@@ -16,6 +17,7 @@ const routes = Object.entries({ ...repositoryRoutes, ...issueRoutes, ...pullRout
 );
 
 function dispatch(site: Site, request: Request) {
+  if (appRoute.test(request.name)) return serveApp(site, request);
   if (request.name === "GET /user") return ok({ login: request.login, type: "User" });
   if (request.path.startsWith("/logs/")) return ok(thingOf(site, request.path.slice(6), CheckRun).log);
   const [, name = "", rest] = /^\/repos\/([^/]+\/[^/]+)(.*)$/.exec(request.path) ?? [];

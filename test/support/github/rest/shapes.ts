@@ -22,7 +22,7 @@ export const commentShape = (comment: Comment) => ({
   html_url: `${comment.topic.url}#issuecomment-${comment.id}`,
 });
 
-export const topicShape = (topic: Topic) => ({
+const sharedShape = (topic: Topic) => ({
   ...writingShape(topic),
   number: topic.number,
   title: topic.title,
@@ -30,6 +30,11 @@ export const topicShape = (topic: Topic) => ({
   state: topic.state === "open" ? "open" : "closed",
   closed_at: topic.closedAt ?? null,
   labels: topic.labels.map((name) => labelShape(topic.repo.findLabel(name)!)),
+});
+
+/** An issue, or a pull request as the routes for issues show it. */
+export const topicShape = (topic: Topic) => ({
+  ...sharedShape(topic),
   comments: topic.comments.length,
   ...(topic instanceof Issue
     ? { state_reason: topic.stateReason?.toLowerCase() ?? null }
@@ -37,7 +42,7 @@ export const topicShape = (topic: Topic) => ({
 });
 
 export const pullShape = (pull: Pull) => ({
-  ...topicShape(pull),
+  ...sharedShape(pull),
   draft: pull.draft,
   head: { ref: pull.headRef, sha: pull.head, repo: { full_name: pull.headRepo.name } },
   base: { ref: pull.baseRef, sha: pull.base, repo: { full_name: pull.repo.name } },
