@@ -22,6 +22,7 @@ export async function gate(
   const { repository, workspace } = context.ports;
   const { tree } = await repository.read(commit);
   if (await workspace.hasPassed(tree)) return { passed: true };
+  workspace.setTarget(context.task.target.head);
   const run = await runAndReport(context, commit);
   if (!run.passed || !run.rewritten) return run;
 

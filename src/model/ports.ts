@@ -184,7 +184,8 @@ export interface Repository {
   unresolved(tree: Tree, paths: readonly string[]): Promise<string[]>;
 }
 
-export type Outcome = { passed: true } | { passed: false; output: string };
+/** `refusedHosts` are those that the sandbox kept a failed command from. Its `output` names them too. */
+export type Outcome = { passed: true } | { passed: false; output: string; refusedHosts?: string[] };
 
 /** `rewritten` is the tree that the gate left, if it changed tracked files. */
 export type GateRun = Outcome & { rewritten?: Tree };
@@ -216,6 +217,11 @@ export interface Worktree {
 }
 
 export interface Workspace {
+  /**
+   * Names the target's head, whose code is the maintainers'. A command that is refused a host gets it if the target uses it
+   * too. If the target is refused as well, the command throws a `UserError`, so that no task is charged.
+   */
+  setTarget(head: Commit): void;
   /** Lends a worktree: an idle one that already holds `tree` if there is one, else any idle one, else a new one. */
   use<T>(tree: Tree, work: (worktree: Worktree) => Promise<T>): Promise<T>;
   /** Stops what dead runs left running, hands over the files of their tagged worktrees, and removes them. */

@@ -59,10 +59,11 @@ export class Runtime extends GitStorage {
     });
   }
 
-  /** Runs `setup`, `build` and `test` on the commit, unless its tree has passed them before. */
-  async gate(commit: Commit): Promise<Outcome> {
+  /** Runs `setup`, `build` and `test` on the commit, unless its tree has passed them before. `target` is as for `Workspace.setTarget`. */
+  async gate(commit: Commit, target: Commit): Promise<Outcome> {
     const [workspace, draft] = await Promise.all([this.workspace(), this.#draftOf(commit)]);
     if (await workspace.hasPassed(draft.tree)) return { passed: true };
+    workspace.setTarget(target);
     return runGate(workspace, draft, this.options.signal);
   }
 

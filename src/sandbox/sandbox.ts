@@ -20,8 +20,8 @@ export interface AgentAccess {
   freshHome?: string;
 }
 
-export const GATE_COMMANDS = ["setup", "build", "test"] as const;
-export type GateCommand = (typeof GATE_COMMANDS)[number];
+export const COMMAND_ROLES = ["setup", "build", "test", "hooks"] as const;
+export type CommandRole = (typeof COMMAND_ROLES)[number];
 
 export interface Job {
   argv: readonly string[];
@@ -34,8 +34,8 @@ export interface Job {
   read?: readonly string[];
   /** Set for an agent's job. */
   agent?: AgentAccess;
-  /** Which of the gate's commands the job runs. It may reach the hosts that they have used on the bare target. */
-  gateCommands?: readonly GateCommand[];
+  /** Which of the project's commands the job runs. It may reach the hosts that they have used on the bare target. */
+  roles?: readonly CommandRole[];
   /** The job runs nothing but the target branch's own code, so it may reach the public internet. */
   bareTarget?: boolean;
 }

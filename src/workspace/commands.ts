@@ -1,7 +1,7 @@
+import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
-import type { Emit } from "../events.ts";
 import type { Outcome } from "../model/ports.ts";
-import type { Job } from "../sandbox/sandbox.ts";
+import { COMMAND_ROLES, type CommandRole, type Job, type JobResult } from "../sandbox/sandbox.ts";
 import { bound } from "../text/bound.ts";
 import { printable } from "../text/inert.ts";
 import { describeRefusal } from "../text/refused-hosts.ts";
@@ -15,42 +15,63 @@ export const GATE_ENV = { CI: "true" };
 export interface ProjectCommand extends Pick<Job, "argv" | "cwd" | "env" | "read"> {
   /** What a failure message calls the command. */
   name: string;
+  /** Missing for a command that the target does not run, such as a task's acceptance test. */
+  role?: CommandRole;
 }
 
-export const shellCommand = (role: string, line: string): Pick<ProjectCommand, "name" | "argv"> => ({
-  name: `The ${role} command \`${line}\``,
+type CommandContext = Pick<WorkspaceContext, "sandbox" | "project"> &
+  Partial<Pick<WorkspaceContext, "emit" | "bareTarget" | "isBareTarget">>;
+
+export const shellCommand = (label: string, line: string): Pick<ProjectCommand, "name" | "argv" | "role"> => ({
+  name: `The ${label} command \`${line}\``,
   argv: ["sh", "-c", line],
+  role: COMMAND_ROLES.find((role) => role === label),
 });
 
 /** Runs one of the project's commands. It runs in the sandbox, since it executes code that the agent wrote. */
 export async function runCommand(
-  { sandbox, project, emit }: Pick<WorkspaceContext, "sandbox" | "project"> & { emit?: Emit },
-  { name, env, ...job }: ProjectCommand,
+  context: CommandContext,
+  command: ProjectCommand,
   signal: AbortSignal,
 ): Promise<Outcome> {
-  signal.throwIfAborted();
-  const timeoutMs = project.config.gateTimeout;
-  const { how, exitCode, output, refusedHosts } = await sandbox.run(
-    { ...job, env: { ...GATE_ENV, ...env } },
-    { signal, timeoutMs },
-  );
-  signal.throwIfAborted();
-  if (refusedHosts.length > 0) emit?.({ type: "hosts-refused", hosts: refusedHosts, by: "the project's commands" });
-  if (how === "exited" && exitCode === 0) return { passed: true };
+  const { sandbox, project, emit, bareTarget, isBareTarget } = context;
+  const { name, role, env, ...rest } = command;
+  const job = { ...rest, env: { ...GATE_ENV, ...env }, roles: role && [role], bareTarget: isBareTarget };
+  const run = async (): Promise<JobResult> => {
+    signal.throwIfAborted();
+    const result = await sandbox.run(job, { signal, timeoutMs: project.config.gateTimeout });
+    signal.throwIfAborted();
+    return result;
+  };
 
+  let result = await run();
+  if (role && !isBareTarget && (await bareTarget?.opensHosts(role, result, signal))) result = await run();
+  if (result.refusedHosts.length > 0) {
+    emit?.({
+      type: "hosts-refused",
+      hosts: result.refusedHosts,
+      by: role === "hooks" ? "a commit hook" : `the ${role ?? "acceptance"} command`,
+    });
+  }
+  return outcomeOf(name, result, project);
+}
+
+function outcomeOf(name: string, { how, exitCode, output, refusedHosts }: JobResult, project: Project): Outcome {
+  if (how === "exited" && exitCode === 0) return { passed: true };
   const refusal = refusedHosts.length > 0 ? `\n${describeRefusal(refusedHosts)}` : "";
   const report = (ending: string): string =>
     bound(project.secrets.redact(printable(`${name} ${ending}.${refusal}\n\n${output}`)).trimEnd(), OUTPUT_LIMIT);
   if (how === "not-started")
     throw new UserError(report("could not be started"), "Run `ralph doctor` to see what is missing.");
-  if (how !== "exited")
-    return { passed: false, output: report(`was stopped after ${formatDuration(timeoutMs)} (gate_timeout)`) };
-  return { passed: false, output: report(exitCode === undefined ? "was killed" : `failed with exit code ${exitCode}`) };
+  const exit = exitCode === undefined ? "was killed" : `failed with exit code ${exitCode}`;
+  const ending =
+    how === "exited" ? exit : `was stopped after ${formatDuration(project.config.gateTimeout)} (gate_timeout)`;
+  return { passed: false, output: report(ending), ...(refusal && { refusedHosts }) };
 }
 
 /** Runs the command lines that are set, by their role, until one fails. */
 export async function runCommandLines(
-  context: Pick<WorkspaceContext, "sandbox" | "project">,
+  context: CommandContext,
   lines: Record<string, string | undefined>,
   cwd: string,
   signal: AbortSignal,

@@ -65,6 +65,7 @@ export async function runHooks(
   for (const [name, args] of hooks.present) {
     const command = {
       name: `The ${name} hook`,
+      role: "hooks" as const,
       argv: ["git", "-c", `core.hooksPath=${hooks.folder}`, "hook", "run", name, "--", ...args],
       cwd: root,
       env: { GIT_INDEX_FILE: ".git/index", GIT_EDITOR: ":" },

@@ -3,6 +3,7 @@ import type { Emit } from "../events.ts";
 import type { Git } from "../git/git.ts";
 import type { Tree } from "../model/task.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { BareTarget } from "./bare-target.ts";
 import type { TreeSummary } from "./tree-summary.ts";
 import type { GitSettings } from "./git-settings.ts";
 
@@ -17,5 +18,8 @@ export interface WorkspaceContext {
   /** The user's untracked files that each worktree gets. */
   copiedFiles: ReadonlySet<string>;
   emit: Emit;
+  bareTarget: BareTarget;
+  /** Set for the one worktree that holds nothing but the target, whose commands may reach the public internet. */
+  isBareTarget?: boolean;
   summarize(tree: Tree): Promise<TreeSummary>;
 }

@@ -37,7 +37,7 @@ export async function findLeak(
   const { secrets } = context.project;
   const needles = secrets.values.map(needleOf);
   if (needles.some((needle) => message.includes(needle)))
-    return "The commit message holds a token or key from Ralph's environment.";
+    return "The commit message holds a token or key from Ralph's environment, a stored login or a copied file.";
 
   const bases = draft.parents.length > 0 ? draft.parents : [await context.git.run(["mktree"])];
   const [first, ...others] = await Promise.all(
@@ -62,7 +62,8 @@ async function leaksSince(
     surplus.set(leak, (surplus.get(leak) ?? 0) + change);
     if (change > 0) reasons.set(leak, reason);
   };
-  const secretIn = (place: string): string => `${place} holds a token or key from Ralph's environment.`;
+  const secretIn = (place: string): string =>
+    `${place} holds a token or key from Ralph's environment, a stored login or a copied file.`;
 
   const worktrees = `${basename(project.stateDir)}/worktrees/`;
   let file = "";

@@ -8,6 +8,7 @@ import type { Workspace } from "../model/ports.ts";
 import type { Tree } from "../model/task.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { toBytes } from "../git/trees.ts";
+import { BareTarget } from "./bare-target.ts";
 import { findCopiedFiles } from "./copied-files.ts";
 import { CopiedSecrets } from "./copied-secrets.ts";
 import { describeWithheld } from "./copy-consent.ts";
@@ -30,13 +31,10 @@ export interface WorkspaceOptions {
   emit?: Emit;
 }
 
-async function openContext({
-  project,
-  git,
-  sandbox,
-  emit = () => {},
-  ...options
-}: WorkspaceOptions): Promise<WorkspaceContext> {
+async function openContext(
+  { project, git, sandbox, emit = () => {}, ...options }: WorkspaceOptions,
+  bareTarget: BareTarget,
+): Promise<WorkspaceContext> {
   const [settings, { copied: copiedFiles, withheld }] = await Promise.all([
     readGitSettings(git),
     findCopiedFiles(git, project),
@@ -46,11 +44,17 @@ async function openContext({
   const setup = toBytes(project.config.setup ?? "");
   const summaries = loadingCache(200, (tree) => summarizeTree(git, tree, { reserved, copiedFiles, setup }));
   const summarize = (tree: Tree): Promise<TreeSummary> => summaries.forceFetch(tree);
-  return { project, git, sandbox, settings, reserved, copiedFiles, emit, summarize };
+  return { project, git, sandbox, settings, reserved, copiedFiles, emit, summarize, bareTarget };
 }
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace & { close(): Promise<void> }> {
-  const context = await openContext(options);
+  let bareWorktree: GitWorktree | undefined;
+  const bareTarget = new BareTarget(options.project, options.emit ?? (() => {}), async (head) => {
+    bareWorktree ??= create({ ...context, isBareTarget: true });
+    await bareWorktree.checkout({ tree: await options.git.run(["rev-parse", `${head}^{tree}`]), parents: [head] });
+    return bareWorktree;
+  });
+  const context = await openContext(options, bareTarget);
   const blobs = copiedBlobs(context);
   const copiedSecrets = new CopiedSecrets(context);
   await copiedSecrets.refresh();
@@ -60,13 +64,14 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const idle: GitWorktree[] = [];
   let made = 0;
 
-  const create = (): GitWorktree => {
+  const create = (worktreeContext = context): GitWorktree => {
     const path = join(folder, String(++made));
     mkdirSync(path, { recursive: true });
-    return new GitWorktree(context, path);
+    return new GitWorktree(worktreeContext, path);
   };
 
   return {
+    setTarget: (head) => void (bareTarget.head = head),
     async use(tree, work) {
       await copiedSecrets.refresh();
       const match = idle.findIndex((candidate) => candidate.tree === tree);

@@ -50,6 +50,7 @@ export class Machine {
         markPassed: async (tree: string, dirtied: string[]) => void this.#passed.set(tree, dirtied),
         dirtiedByGate: async (tree: string) => this.#passed.get(tree),
       }),
+      setTarget: () => {},
       findLeak: async () => undefined,
       use: async (_tree, work) => {
         const [path, folder] = [this.audit.serial(), { owner: runner, files: {} } as Folder];

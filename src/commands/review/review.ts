@@ -108,7 +108,7 @@ async function examine(
   const evidence = {
     size: stat.replace(/^ /gm, "") || "No file changes.",
     conflicts: conflicts.map(({ path }) => path),
-    gate: gates ? await output.during("Building and testing", () => runtime.gate(merged)) : undefined,
+    gate: gates ? await output.during("Building and testing", () => runtime.gate(merged, base.head)) : undefined,
   };
   return { evidence, merged };
 }

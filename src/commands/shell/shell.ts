@@ -4,7 +4,7 @@ import { UserError } from "../../errors.ts";
 import { resolveCommit } from "../../git/commits.ts";
 import { shelveWork } from "../../git/work-branch.ts";
 import { withRuntime } from "../../runtime/runtime.ts";
-import { GATE_COMMANDS } from "../../sandbox/sandbox.ts";
+import { COMMAND_ROLES } from "../../sandbox/sandbox.ts";
 import { describeRefusal } from "../../text/refused-hosts.ts";
 import { GATE_ENV } from "../../workspace/commands.ts";
 
@@ -33,7 +33,7 @@ export function runShell(project: Project, { argv, signal, say }: ShellOptions):
         argv: argv.length > 0 ? argv : SHELL,
         cwd: worktree.path,
         env: GATE_ENV,
-        gateCommands: GATE_COMMANDS,
+        roles: COMMAND_ROLES,
       };
       const { exitCode, refusedHosts } = await sandbox.attach(job, signal);
       if (refusedHosts.length > 0) say(describeRefusal(refusedHosts));

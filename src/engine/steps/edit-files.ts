@@ -108,10 +108,11 @@ async function record(
 }
 
 async function setUp(
-  { ports, task, lock }: StepContext<"repository">,
+  { ports, task, lock }: StepContext<"repository" | "workspace">,
   worktree: Worktree,
   start: StartingPoint,
 ): Promise<void> {
+  ports.workspace.setTarget(task.target.head);
   await worktree.checkout(start, start.conflicts);
   const setup = await worktree.prepare(lock.signal);
   // On any other tree the change may be at fault, and the agent is there to mend it.

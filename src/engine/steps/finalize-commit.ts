@@ -100,10 +100,11 @@ export async function sign(
 }
 
 function runHooks(
-  { ports, lock }: StepContext<"workspace">,
+  { ports, task, lock }: StepContext<"workspace">,
   draft: Draft,
   message: string,
 ): Promise<{ draft: Draft; message: string } | Failure> {
+  ports.workspace.setTarget(task.target.head);
   return ports.workspace.use(draft.tree, async (worktree) => {
     await worktree.checkout(draft);
     const setup = await worktree.prepare(lock.signal);

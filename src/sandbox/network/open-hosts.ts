@@ -5,7 +5,7 @@ import type { Project } from "../../config/project.ts";
 import { readOrEmpty } from "../../process/process-list.ts";
 import { homeInside } from "../layout.ts";
 import { registryUrls } from "../registries.ts";
-import type { GateCommand, Job } from "../sandbox.ts";
+import type { CommandRole, Job } from "../sandbox.ts";
 import { destinationOf, hostEntry, type NetworkPolicy, webAddresses } from "./policy.ts";
 
 /** Hosts that serve packages. Those that also keep anyone's files, such as github.com, are left out. */
@@ -20,15 +20,15 @@ const PACKAGE_REGISTRIES = [
 ].flat();
 
 /** The hosts that a command has used on the bare target, one a line. No job can see this file. */
-const targetHostsFile = ({ stateDir }: Project, command: GateCommand): string =>
+const targetHostsFile = ({ stateDir }: Project, command: CommandRole): string =>
   join(stateDir, "sandbox", "hosts", command);
 
-const targetHosts = (project: Project, command: GateCommand): string[] =>
+export const targetHosts = (project: Project, command: CommandRole): string[] =>
   readOrEmpty(targetHostsFile(project, command)).match(/\S+/g) ?? [];
 
 /** Opens a host that a job of the bare target has used to the same commands on a change. */
 export function rememberTargetHost(project: Project, job: Job, entry: string): void {
-  for (const command of job.gateCommands ?? []) {
+  for (const command of job.roles ?? []) {
     if (targetHosts(project, command).includes(entry)) continue;
     const file = targetHostsFile(project, command);
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
@@ -41,7 +41,7 @@ export function policyFor(project: Project, job: Job): NetworkPolicy {
   const { hosts } = config.sandboxAllow;
   const urls = [...registryUrls(homeInside(env), env), ...(job.agent?.providers ?? []).flatMap(({ urls }) => urls)];
   const configured = webAddresses(urls).map(destinationOf).map(hostEntry);
-  const usedByTarget = (job.gateCommands ?? []).flatMap((command) => targetHosts(project, command));
+  const usedByTarget = (job.roles ?? []).flatMap((command) => targetHosts(project, command));
   return {
     named: [...PACKAGE_REGISTRIES, ...configured, ...hosts.filter((entry) => entry !== "*")],
     public: job.bareTarget || hosts.includes("*") ? ["*"] : usedByTarget,

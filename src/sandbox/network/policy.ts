@@ -81,3 +81,7 @@ export function accessTo(policy: NetworkPolicy, destination: Destination): keyof
     : !PRIVATE_NAME.test(host);
   return isPublic ? "public" : undefined;
 }
+
+/** Whether `"*"` would open this entry, as far as can be told without resolving it. */
+export const isPublicEntry = (entry: string): boolean =>
+  webAddresses([`https://${entry}`]).some((url) => accessTo({ named: [], public: ["*"] }, destinationOf(url)));

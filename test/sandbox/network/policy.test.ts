@@ -76,7 +76,7 @@ test("each job gets the registries, and only its own provider or its own command
   });
   env.GOPROXY = "https://go.example.com|direct";
   const job = { argv: [], cwd: "/" };
-  rememberTargetHost(project, { ...job, gateCommands: ["setup"] }, "cdn.example.com:443");
+  rememberTargetHost(project, { ...job, roles: ["setup"] }, "cdn.example.com:443");
   const hosts = [
     "registry.npmjs.org",
     "npm.example.com",
@@ -91,8 +91,8 @@ test("each job gets the registries, and only its own provider or its own command
   const registries = hosts.slice(0, 3);
   const providers = [{ urls: ["https://model.example.com/v1"], keys: [] }];
   expect(open({ agent: { read: [], write: [], env: [], providers } })).toEqual([...registries, "model.example.com"]);
-  expect(open({ gateCommands: ["setup"] })).toEqual([...registries, "cdn.example.com"]);
-  expect(open({ gateCommands: ["test"] })).toEqual(registries);
+  expect(open({ roles: ["setup"] })).toEqual([...registries, "cdn.example.com"]);
+  expect(open({ roles: ["test"] })).toEqual(registries);
   expect(open({ bareTarget: true })).toEqual(hosts);
   expect(openLocalPorts(policyFor(project, job))).toEqual([4873]);
 });
