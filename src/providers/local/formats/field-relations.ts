@@ -3,6 +3,8 @@ import { oneLine } from "../../../text/bound.ts";
 import { fold } from "../../../text/names.ts";
 import { type Field, Fields, normalKey } from "./field.ts";
 import { blocked, type DependencyId, type ItemState, MalformedFile, parked } from "./plan.ts";
+import { addTo } from "./lists.ts";
+import { referencesAtStart } from "./references.ts";
 import { meansNothing, statusOfWord } from "./status-words.ts";
 import type { NestedTask } from "./task-fields.ts";
 
@@ -15,6 +17,8 @@ const BLOCKS = /^(blocks|blocking|unblocks|unlocks|enables|before|requiredby|dep
 const NO_ORDER =
   /^(id|title|name|related.*|relatesto|seealso|ref(erence)?s?|links|requirements?|covers|parallel.*|canparallel.*|supersedes|replaces|source|origin|notes?|tags|labels)$/;
 
+const STATED = /(?:^|[.;(]\s*)(?:this \w* ?)?(?:depends on|(?:is )?blocked by):?(?=(.{0,300}))/gim;
+
 const HOLD_TEXT = /^(is)?(blocked|onhold|hold|paused)(reason)?$|^block(er)?reason$/;
 const HOLD_FLAG =
   /^(is)?(manual(only)?|waiting|hitl|human(only|required)?|(needs|requires)(human|user|manual|approval|input|clarification|decision).*)$/;
@@ -22,6 +26,7 @@ const PARK_TEXT = /^(is)?(skip(ped)?|defer(red)?|parked|postponed|cancell?ed)(re
 const PARK_FLAG = /^(is)?(optional|stretch|disabled|archived|deprecated|obsolete|wontfix|outofscope|ignored?|draft)$/;
 const GO_AHEAD_FLAG = /^(is)?(enabled|ready|approved|inscope|automatable)$/;
 const LABELS = /^(labels?|tags?|type|mode|priority|assignee|owner)$/;
+const HOLDING = [HOLD_TEXT, HOLD_FLAG, PARK_TEXT, PARK_FLAG, GO_AHEAD_FLAG, LABELS, /^status$/];
 
 /** The single values of a field. A dependency may be written as `{ "id": "US-001" }`. */
 function valuesOf(field: Field): DependencyId[] {
@@ -36,7 +41,7 @@ function valuesOf(field: Field): DependencyId[] {
 export function holdInFields(fields: Fields | undefined, groups: readonly Fields[]): ItemState | undefined {
   for (const owner of fields ? [fields, ...groups] : groups) {
     for (const [name, field] of owner.entries) {
-      for (const { id: value } of field.kind === "map" ? [] : valuesOf(field)) {
+      for (const { id: value } of HOLDING.some((names) => names.test(normalKey(name))) ? valuesOf(field) : []) {
         const status = holdIn(normalKey(name), value.toLowerCase(), owner !== fields);
         const why = `${owner === fields ? "It" : "Its group"} has ${name}: ${oneLine(value, 60)}.`;
         if (status) return (status === "parked" ? parked : blocked)(why, `Remove ${name}, or change it,`);
@@ -103,12 +108,12 @@ export function relationsOf(
   for (const [index, { fields, groups }] of tasks.entries()) {
     const id = ids[index] ?? "";
     for (const name of groups.flatMap((group) => ["id", "name"].map((key) => fold(group.scalar(key))))) {
-      if (name) members.set(name, [...(members.get(name) ?? []), id]);
+      if (name) addTo(members, name, id);
     }
     for (const other of fields.entries.flatMap(([name, field]) =>
       BLOCKS.test(normalKey(name)) ? valuesOf(field) : [],
     )) {
-      blockers.set(fold(other.id), [...(blockers.get(fold(other.id)) ?? []), { id, line: other.line }]);
+      addTo(blockers, fold(other.id), { id, line: other.line });
     }
   }
   const known = (id: string): boolean => taskIds.has(fold(id)) || members.has(fold(id));
@@ -139,12 +144,25 @@ export function relationsOf(
       ...inherited.flatMap(({ dependsOn }) => dependsOn.flatMap(toGroup)),
       ...(blockers.get(fold(id)) ?? []),
       ...ofSubtasks,
+      ...dependenciesInText(fields).filter((link) => taskIds.has(fold(link.id)) && fold(link.id) !== fold(id)),
     ];
     const dependsOn = [...new Map(links.map((link) => [fold(link.id), link])).values()];
     const explained = new Set([id, ...links.map((link) => link.id)].map(fold));
     if (isOpen) refuseUnknownRelation(fields, (other) => taskIds.has(fold(other)), explained);
     return { dependsOn, hold: [own, ...inherited].find(({ hold }) => hold)?.hold };
   };
+}
+
+/** The words that follow "Depends on" or "Blocked by" at the start of a sentence, in a task's notes or description. */
+function dependenciesInText(fields: Fields): DependencyId[] {
+  return fields.entries.flatMap(([, field]) =>
+    valuesOf(field).flatMap(({ id: text, line }) =>
+      [...text.matchAll(STATED)]
+        .flatMap(([, rest = ""]) => referencesAtStart(rest))
+        .filter(({ name, prefixed }) => prefixed || /^\D/.test(name))
+        .map(({ name }) => ({ id: name, line })),
+    ),
+  );
 }
 
 /** A field that holds nothing but other tasks' ids may set an order, and Ralph must not guess which way. */

@@ -1,5 +1,6 @@
 /** YAML and JSON as one tree that knows where each value is written, so that one value can be read or replaced. */
 import type { Edit } from "jsonc-parser";
+import { addTo } from "./lists.ts";
 import { MalformedFile } from "./plan.ts";
 
 /** Real files nest a few levels deep. Far deeper ones would overflow the stack. */
@@ -22,12 +23,14 @@ export const normalKey = (name: string): string => name.toLowerCase().replace(/[
 /** Reads a map. Each method takes the names that a field goes by, and uses the first that is there. */
 export class Fields {
   readonly #map: Field & { kind: "map" };
+  readonly #byName = new Map<string, [string, Field][]>();
 
   constructor(field: Field, what: string) {
     if (field.kind !== "map") {
       throw new MalformedFile(field.line, `${what} has no fields.`, "Write it with fields such as id and title.");
     }
     this.#map = field;
+    for (const entry of field.entries) addTo(this.#byName, normalKey(entry[0]), entry);
   }
 
   get line(): number {
@@ -107,10 +110,7 @@ export class Fields {
   }
 
   #entry(names: string[]): [string, Field] | undefined {
-    const [first, second] =
-      names
-        .map((wanted) => this.#map.entries.filter(([name]) => normalKey(name) === normalKey(wanted)))
-        .find((found) => found.length > 0) ?? [];
+    const [first, second] = names.map((name) => this.#byName.get(normalKey(name))).find(Boolean) ?? [];
     if (second) throw new MalformedFile(second[1].line, `${second[0]} is given twice.`, "Remove one of them.");
     return first;
   }

@@ -13,7 +13,14 @@ export interface Heading extends LineRange {
   level: number;
   /** Without its box. */
   text: string;
+  /** The box in the heading itself. */
   box?: Box;
+  /** The boxes in its section. */
+  boxes: Box[];
+  /** The heading whose section it is in. */
+  under?: Heading;
+  /** Where its own text ends: at the next heading or box. */
+  introEnd: number;
 }
 
 export interface Box extends LineRange {
@@ -28,6 +35,8 @@ export interface Box extends LineRange {
   listNumber?: string;
   /** The box in whose list item it is nested. */
   parent?: Box;
+  /** The nearest heading above it. */
+  under?: Heading;
 }
 
 export interface MarkdownScan {
@@ -50,6 +59,8 @@ const HEADING_BOX = new RegExp(
   "u",
 );
 const NESTING_LIMIT = 100;
+/** A paragraph above a line of dashes is a heading too, and may be very long. */
+const HEADING_LIMIT = 500;
 
 const markdown = new MarkdownIt({ html: true }).disable("inline");
 
@@ -65,6 +76,10 @@ export function scanMarkdown(written: string): MarkdownScan {
   const scan: MarkdownScan = { headings: [], boxes: [], plainItems: [], strayBoxes: [] };
   const openHeadings: Heading[] = [];
   const openBoxes: Box[] = [];
+  const endIntro = (line: number): void => {
+    const heading = scan.headings.at(-1);
+    if (heading) heading.introEnd = Math.min(heading.introEnd, line);
+  };
   let quoted = 0;
   let line = 1;
   for (const [index, { type, tag, map, level, nesting, info, content }] of tokens.entries()) {
@@ -75,14 +90,23 @@ export function scanMarkdown(written: string): MarkdownScan {
     if (quoted > 0) continue;
 
     if (type === "heading_open" && level === 0) {
-      const words = tokens[index + 1]?.content ?? "";
+      const words = (tokens[index + 1]?.content ?? "").slice(0, HEADING_LIMIT);
       const mark = HEADING_BOX.exec(words)?.[1];
-      const heading: Heading = { level: Number(tag.slice(1)), text: words, line, end: Infinity };
+      const heading: Heading = {
+        level: Number(tag.slice(1)),
+        text: words,
+        line,
+        end: Infinity,
+        introEnd: Infinity,
+        boxes: [],
+      };
       if (mark) {
         heading.text = words.replace(HEADING_BOX, "").trim();
         heading.box = { mark, offset: offsetOf(mark, line), starred: false, text: heading.text, line, end: line + 1 };
       }
       while ((openHeadings.at(-1)?.level ?? 0) >= heading.level) Object.assign(openHeadings.pop() ?? {}, { end: line });
+      heading.under = openHeadings.at(-1);
+      endIntro(line);
       openHeadings.push(heading);
       scan.headings.push(heading);
     } else if (type === "list_item_open" && map && tokens[index + 1]?.type === "paragraph_open") {
@@ -94,8 +118,16 @@ export function scanMarkdown(written: string): MarkdownScan {
         continue;
       }
       while (openBoxes.length > 0 && (openBoxes.at(-1)?.end ?? 0) <= line) openBoxes.pop();
-      const place = { line: start, end: map[1] + 1, offset: offsetOf(mark, start), parent: openBoxes.at(-1) };
+      const place = {
+        line: start,
+        end: map[1] + 1,
+        offset: offsetOf(mark, start),
+        parent: openBoxes.at(-1),
+        under: openHeadings.at(-1),
+      };
       const box = { ...place, mark, starred: star !== undefined, text: words, listNumber: info || undefined };
+      endIntro(line);
+      for (const heading of openHeadings) heading.boxes.push(box);
       openBoxes.push(box);
       scan.boxes.push(box);
     } else if (

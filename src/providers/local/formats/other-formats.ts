@@ -1,4 +1,5 @@
 /** Recognises the task files that Ralph does not read, so that it can say so and not call them broken. */
+import { parseJson } from "../../../text/parse.ts";
 import { splitFrontMatter } from "./markdown.ts";
 
 export interface OtherFormat {
@@ -12,13 +13,10 @@ const AS_PROMPT = "To have it done as one job, run `ralph run FILE`.";
 
 /** Formats that would otherwise be mistaken for broken JSON or for a checklist. */
 export function lookalikeFormat(text: string): OtherFormat | undefined {
-  if (
-    /^\s*\{.*"issue_type".*\}[ \t\r]*(\n|$)/.test(text) &&
-    !/"(tasks|\w*stories)"\s*:/i.test(text.split("\n", 1).join())
-  ) {
-    return { name: "a Beads issue file", fix: CONVERT };
-  }
-  if (/^\s*\{.*\}[ \t\r]*\n\s*\{/.test(text)) return { name: "a JSON Lines file", fix: CONVERT };
+  const [first = "", second = ""] = text.trimStart().split("\n", 2);
+  const record = first.startsWith("{") ? parseJson(first) : undefined;
+  if (record instanceof Object && "issue_type" in record) return { name: "a Beads issue file", fix: CONVERT };
+  if (record && second.startsWith("{")) return { name: "a JSON Lines file", fix: CONVERT };
   const { yaml = "" } = splitFrontMatter(text);
   const has = (field: string): boolean => new RegExp(`^${field}:`, "m").test(yaml);
   if (has("tasks") || !has("id") || !has("status")) return undefined;
@@ -34,7 +32,7 @@ const FORMATS: [RegExp, string][] = [
   [/^(tasks|stories|user_?stories|features|development_status):\s*$/im, "a YAML task list"],
   [/^\[\[(tasks?|stories)\]\]/m, "a TOML task list"],
   [/^\*+ (TODO|DONE) /m, "an Org mode task list"],
-  [/^\|.*\b(task|story|id)\b.*\|\s*(status|done)\s*\|/im, "a table of tasks"],
+  [/^\|.{0,100}\b(task|story|id)\b.{0,200}\|\s*(status|done)\s*\|/im, "a table of tasks"],
   [/^[^\n]{0,200}\b(title|task|summary)\b[^\n]{0,200}[,;\t]"?status\b/i, "a spreadsheet of tasks"],
 ];
 

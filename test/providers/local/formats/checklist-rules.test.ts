@@ -18,6 +18,7 @@ describe("holds", () => {
     ["Phase 2: Foundation (blocking prerequisites)", "todo"],
     ["Tests (OPTIONAL - only if tests requested)", "todo"],
     ["Backlog", "todo"],
+    ["Medium priority (post-launch)", "todo"],
   ])("a task under the heading %j is %s", (heading, status) => {
     expect(statuses(`## ${heading}\n\n### Details\n\n- [ ] Dig\n`)).toEqual([`1 ${status}`]);
   });
@@ -74,6 +75,17 @@ describe("boxes that are not work", () => {
     expect(mark(text, "1")).toBe(text.replaceAll("[ ]", "[x]"));
   });
 
+  test("numbered headings with only criteria are tasks, unless they specify work that has its own boxes", () => {
+    const spec = ["T001: Dig", "T002: Fill"].map((name) => `## ${name}\n**Acceptance:**\n- [ ] It is\n\n`).join("");
+    expect(statuses(spec)).toEqual(["T001 todo", "T002 todo"]);
+    expect(statuses(`${spec}## Work\n- [ ] a\n- [ ] b\n`)).toEqual(["1 todo", "2 todo"]);
+  });
+
+  test.each(["Phases (with exit criteria)", "Tasks & acceptance criteria", "Phase 6: Acceptance"])(
+    "boxes under %j are work",
+    (heading) => expect(statuses(`## ${heading}\n- [ ] a\n- [ ] No tests\n`)).toEqual(["1 todo", "2 todo"]),
+  );
+
   test("placeholders, boxes in tables and items without a box are counted", () => {
     const text = "- [x] Dig\n- [ ] None\n\n| a | b |\n| - | - |\n| [ ] | Fill |\n\n## Next\n\n- Heat\n";
     expect(statuses(text)).toEqual(["1 done"]);
@@ -101,6 +113,9 @@ describe("headings as tasks", () => {
     ["Task 1: Dig (completed)", "done"],
     ["Task 1: Dig\nStatus: Blocked", "blocked"],
     ["Task 1: Dig (deferred)", "parked"],
+    ["✅ Task 1: Dig", "blocked"],
+    ["Task 1: Dig\nStatus: 80% complete", "todo"],
+    ["Task 1: Dig\n```yaml\nStatus: done\n```", "todo"],
     ["Task 1: Mark an order as done", "todo"],
     ["Task 1: Show ✅ beside paid orders", "todo"],
   ])("%j is %s", (heading, status) => expect(statuses(`## ${heading}\n- [ ] Deep\n`)).toEqual([`1 ${status}`]));
@@ -198,6 +213,10 @@ describe("Kiro", () => {
   test("the last required part ticks its group", () => {
     expect(mark(kiro, "1.2")).toBe(kiro.replace("[-] 1.2", "[x] 1.2").replace("[ ] 1. Dig", "[x] 1. Dig"));
     expect(mark(kiro, "2")).toBe(kiro.replace("[ ] 2. Fill", "[x] 2. Fill"));
+  });
+
+  test("a group's line that is written twice is still no task", () => {
+    expect(statuses(kiro.replace("- [ ] 3. Plant it\n", "- [-] 3. Plant it\n$&"))).toEqual(statuses(kiro));
   });
 
   test("waves order the tasks, and a task in no wave waits for those above it", () => {

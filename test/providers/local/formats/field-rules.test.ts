@@ -54,8 +54,13 @@ describe("a field that names other tasks", () => {
     { blocked_by: "A-1 (the hole)" },
     { requires: ["Node 20", "A-1"] },
     { after: "A-1" },
+    { notes: "Use rain. Depends on A-1 (the hole) and B-7." },
     { dependencies: [], deps: [{ id: "A-1" }] },
   ])("%j is obeyed", (fields) => expect(waits(withFields(fields))).toEqual({ "A-1": "", "A-2": "A-1" }));
+
+  test("a sentence about other tasks is no dependency", () => {
+    expect(waits(withFields({ notes: "Planting depends on A-1. Depends on A-2." }))["A-2"]).toBe("");
+  });
 
   test("is obeyed in reverse, and beside the list", () => {
     expect(waits(withFields({ blocks: ["A-1"] }))).toEqual({ "A-1": "A-2", "A-2": "" });

@@ -2,13 +2,15 @@
 import { oneLine } from "../../../../text/bound.ts";
 import { fold } from "../../../../text/names.ts";
 import { withLineFeeds } from "../../../../text/parse.ts";
+import { addTo } from "../lists.ts";
 import { Lines } from "../lines.ts";
 import { type Heading, type LineRange, scanMarkdown, splitFrontMatter } from "../markdown.ts";
 import { type FileContents, type FileFormat, isUnfinished, numberRepeats, type Plan, type PlanItem } from "../plan.ts";
 import { statusOfWord } from "../status-words.ts";
 import { TaskIndex } from "./dependencies.ts";
 import { addDependencies, addSentences, addStages, kiroWaves, specKitStages } from "./order.ts";
-import { findTasks, plain, type TaskSection, TITLE_LIMIT } from "./sections.ts";
+import { findTasks } from "./sections.ts";
+import { plainHeading, type TaskSection, TITLE_LIMIT } from "./task-section.ts";
 import { isTicked, markDone, stateOf, tick } from "./status.ts";
 import { priorityOf } from "./wording.ts";
 
@@ -33,7 +35,7 @@ export function readChecklist(text: string): FileContents | undefined {
   const items = new Map<TaskSection, PlanItem>();
   for (const [position, section] of sections.entries()) {
     const groupTexts = section.groups.map((group) => slice(group).replace(/\[.*?\]\*? */, ""));
-    const partOf = [section.above.map(plain).join(" > "), ...groupTexts].join("\n\n");
+    const partOf = [section.above.map(plainHeading).join(" > "), ...groupTexts].join("\n\n");
     items.set(section, {
       id: ids[position] ?? "",
       identity: identities[position] ?? "",
@@ -62,20 +64,11 @@ export function readChecklist(text: string): FileContents | undefined {
   const taken = [...sections, ...new Set(sections.flatMap(({ groups }) => groups))].sort((a, b) => a.line - b.line);
   const prose = [{ end: 1 }, ...taken].map(({ end }, at) => slice({ line: end, end: taken[at]?.line ?? Infinity }));
   const body = withLineFeeds(prose.join("")).trim();
-  const introOf = ({ line }: Heading): string => {
-    const end = Math.min(
-      ...[scan.headings, taken].map((all) => all.find((next) => next.line > line)?.line ?? Infinity),
-    );
-    return slice({ line, end });
-  };
-  const intros = scan.headings.filter(
-    (heading) => heading !== title && !taken.some(({ line }) => line === heading.line),
-  );
-  addDependencies(
-    items,
-    index,
-    intros.map((heading) => ({ ...heading, text: introOf(heading) })),
-  );
+  const taskLines = new Set(sections.map(({ line }) => line));
+  const intros = scan.headings
+    .filter((heading) => heading !== title && !taskLines.has(heading.line))
+    .map((heading) => ({ ...heading, text: slice({ line: heading.line, end: heading.introEnd }) }));
+  addDependencies(items, index, intros);
   // spec-kit's prose only repeats, more loosely, the order of its phases.
   if (format !== "spec-kit") addSentences(items, index, body);
   addStages(items, format === "spec-kit" ? specKitStages(sections) : kiroWaves(markdown, index));
@@ -110,14 +103,14 @@ function formatOf(sections: readonly TaskSection[], title: Heading | undefined, 
   const citesRequirements = /^\s*[-*] [_*]+[^\n:：]{1,30}[:：][ *]*\d/m.test(markdown);
   const hasKiroBoxes = boxes.some(({ groups, boxes }) => groups.length > 0 || boxes[0]?.starred);
   if (citesRequirements || hasKiroBoxes || /^implementation plan/i.test(title?.text ?? "")) return "kiro";
-  return mostIdsMatch(/^\d+\.\d/) ? "openspec" : "checklist";
+  return mostIdsMatch(/^\d+\.\d/) && /^#+ \d+\. /m.test(markdown) ? "openspec" : "checklist";
 }
 
 /** A task has the id that the file gives it, or else its position. Boxes that share an id get `-1`, `-2` after it. */
 function idsFor(sections: readonly TaskSection[]): string[] {
   const prefix = sections.some(({ id }) => id) ? "box-" : "";
   const uses = new Map<string | undefined, TaskSection[]>();
-  for (const section of sections) if (section.id) uses.set(section.id, [...(uses.get(section.id) ?? []), section]);
+  for (const section of sections) addTo(uses, section.id, section);
   return sections.map((section, position) => {
     if (!section.id) return `${prefix}${position + 1}`;
     const namesakes = uses.get(section.id) ?? [];

@@ -1,9 +1,11 @@
 /** Reads what a checklist's tasks wait for from sentences and fields such as `Depends on: Task 2`. */
 import { oneLine } from "../../../../text/bound.ts";
 import { fold } from "../../../../text/names.ts";
+import { addTo } from "../lists.ts";
+import { referencesAtStart } from "../references.ts";
 import { meansNothing } from "../status-words.ts";
 import { seriesOf } from "./ids.ts";
-import type { TaskSection } from "./sections.ts";
+import type { TaskSection } from "./task-section.ts";
 
 const WAITS = "depends? (?:up)?on|dependent on|depends|blocked (?:by|on)";
 const MAY_WAIT = "dependenc(?:y|ies)|deps|prerequisites?|requires|needs|after|blockers?";
@@ -12,8 +14,6 @@ const PHRASE = new RegExp(
   "gi",
 );
 const PART = /\b(phase|milestone|stage|sprint|epic)s? (\d[\w.]*\w|\d)/gi;
-const REFERENCE =
-  /^(?:[\s,;&+/[\]]|and\b)*((?:tasks?|stor(?:y|ies)|steps?) #?|#)?([\w.-]*\d(?:[\w.-]*\w)?)(?: ?\([^()]*\))?/i;
 
 const SENTENCE = new RegExp(String.raw`^.{0,40}?\d\w?(?: \([^()]*\))?:? (?:is |are )?((?:${WAITS}|blocks)\b.*)`, "i");
 
@@ -40,8 +40,7 @@ export class TaskIndex {
       const own = section.id
         ? [fold(section.id), ...(/^\w+-\d\w*/.exec(fold(normalise(section.heading?.text ?? ""))) ?? [])]
         : [];
-      for (const name of new Set([...own, ...shared]))
-        this.#byName.set(name, [...(this.#byName.get(name) ?? []), section]);
+      for (const name of new Set([...own, ...shared])) addTo(this.#byName, name, section);
     }
   }
 
@@ -74,7 +73,7 @@ export class TaskIndex {
       if (firm && colon && references.length === 0) {
         const titled = this.sections.filter(({ title }) => fold(rest).includes(fold(title)));
         stated.waitsFor.push(...titled);
-        if (titled.length === 0) stated.unknown ??= oneLine(rest, 60);
+        if (titled.length === 0) stated.unknown ??= oneLine(rest.replace(/[).]+$/, ""), 60);
       }
     }
     return stated;
@@ -91,9 +90,10 @@ export class TaskIndex {
   }
 }
 
-/** Drops emphasis, joins a field with the list below it, and makes one word of `Phase 2` and of `T1 to T4`. */
+/** Drops code and emphasis, joins a field with the list below it, and makes one word of `Phase 2` and of `T1 to T4`. */
 const normalise = (text: string): string =>
   text
+    .replace(/^[ \t]*(```|~~~)[^]*?^[ \t]*\1/gm, "")
     .replace(/[*`]|\b_|_\b/g, "")
     .replace(/^#+ +(dependencies|depends on|blocked by)[ \t]*$/gim, "$1:")
     .replace(
@@ -102,10 +102,3 @@ const normalise = (text: string): string =>
     )
     .replace(PART, "$1-$2")
     .replace(/(?<=\d)(?: ?– ?|\.\.+| to | through )(?=[A-Z]*-?\d)/g, "-");
-
-function referencesAtStart(text: string): { name: string; prefixed: boolean }[] {
-  const [all, prefix, name] = REFERENCE.exec(text) ?? [];
-  if (!all || !name) return [];
-  const later = referencesAtStart(text.slice(all.length));
-  return [{ name, prefixed: !!prefix }, ...later.map((next) => ({ ...next, prefixed: next.prefixed || !!prefix }))];
-}

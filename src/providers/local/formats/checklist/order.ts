@@ -4,7 +4,7 @@ import { parseJson } from "../../../../text/parse.ts";
 import { contains, type Heading } from "../markdown.ts";
 import { blocked, isUnfinished, type PlanItem } from "../plan.ts";
 import type { StatedDependencies, TaskIndex } from "./dependencies.ts";
-import type { TaskSection } from "./sections.ts";
+import type { TaskSection } from "./task-section.ts";
 
 type Items = ReadonlyMap<TaskSection, PlanItem>;
 
@@ -44,6 +44,7 @@ export function addDependencies(items: Items, index: TaskIndex, headings: readon
   }
   for (const heading of headings) {
     const stated = index.read(heading.text.match(SECTION_FIELD)?.join("\n") ?? "");
+    if (stated.waitsFor.length + stated.blocks.length === 0) continue;
     apply(
       items,
       [...items.keys()].filter(({ line }) => contains(heading, line)),

@@ -2,51 +2,74 @@
 import type { Edit } from "jsonc-parser";
 import { oneLine } from "../../../../text/bound.ts";
 import type { Box } from "../markdown.ts";
-import { blocked, type ItemState, parked } from "../plan.ts";
+import { blocked, type ItemState, type ItemStatus, parked } from "../plan.ts";
 import { statusOfWord } from "../status-words.ts";
-import { plain, type TaskSection } from "./sections.ts";
-import { holdInHeading, holdInRemark, saysDone, statusOfMark } from "./wording.ts";
+import { plainHeading, type TaskSection } from "./task-section.ts";
+import { holdInHeading, holdInRemark, saysDone, startsWithCheckMark, statusOfMark } from "./wording.ts";
 
 /** A line such as `**Status:** In progress (since May)`. The first group is all that precedes the word. */
-const STATUS_LINE = /^([ \t>*_+-]*status[*_]*:[*_ \t]*[^\p{L}\n]*)(\p{L}+(?:[ _-]\p{L}+)?)/imu;
+const STATUS_LINE = /^([ \t>*_+-]*(?:Status|STATUS)[*_]*:[^\p{L}\d\n]*)(\p{L}+(?:[ _-]\p{L}+)?)/mu;
 
 export const isTicked = ({ mark }: Box): boolean => statusOfMark(mark, false) === "done";
 
 export const tick = ({ offset, mark }: Box): Edit => ({ offset, length: mark.length, content: "x" });
 
-/** `text` is the task's part of the file. `namesTask` tells whether a remark is a dependency on another task. */
-export function stateOf(
-  section: TaskSection,
-  text: string,
-  isKiro: boolean,
-  namesTask: (remark: string) => boolean,
-): ItemState {
-  const { heading, boxes, groups, above } = section;
-  const box = heading ? heading.box : boxes[0];
-  const word = statusLine(text);
-  if ((box && isTicked(box)) || (boxes.length > 0 && boxes.every(isTicked))) return { status: "done" };
-  if (heading && !box && (word?.status === "done" || saysDone(heading.text))) return { status: "done" };
+/** Tells whether a remark such as "blocked by T003" is a dependency on another task, and so no hold. */
+type NamesTask = (remark: string) => boolean;
 
-  const hold = (status: string | undefined, why: string, remedy: string): ItemState | undefined =>
-    status === "parked" ? parked(why, remedy) : status === "blocked" ? blocked(why, remedy) : undefined;
-  const marked = box && (statusOfMark(box.mark, isKiro) ?? "blocked");
-  const remark = [section.text, ...groups.map((group) => group.box.text)].map(holdInRemark).find(Boolean);
-  const holding = above.findLast((words) => holdInHeading(words) && !namesTask(words));
-  const isStarred = box?.starred || groups.some((group) => group.box.starred);
+/** `text` is the task's part of the file. */
+export function stateOf(section: TaskSection, text: string, isKiro: boolean, namesTask: NamesTask): ItemState {
+  if (isDone(section, text)) return { status: "done" };
   return (
-    hold(holding && holdInHeading(holding), `It is under "${plain(holding ?? "")}".`, "Move it out of that section") ??
-    hold(marked, `Its box is marked [${box?.mark}].`, "Give it an empty box") ??
-    (isStarred ? parked("A star marks it as optional.", "Remove the star") : undefined) ??
-    (/^~~/.test(section.title) ? parked("It is struck out.", "Remove the ~~ around it") : undefined) ??
-    (remark && !namesTask(remark.remark)
-      ? hold(remark.status, `It says "${oneLine(remark.remark, 60)}".`, "Remove that remark")
-      : undefined) ??
-    hold(word?.status, `Its status is "${word?.written}".`, "Set its status to todo") ?? { status: "todo" }
+    holdFromAbove(section, namesTask) ??
+    holdFromBox(section, isKiro) ??
+    holdFromWords(section, text, namesTask) ?? { status: "todo" }
   );
 }
 
-function statusLine(text: string): { written: string; offset: number; status: ItemState["status"] } | undefined {
-  const match = STATUS_LINE.exec(text);
+const ownBox = ({ heading, boxes }: TaskSection): Box | undefined => (heading ? heading.box : boxes[0]);
+
+function isDone(section: TaskSection, text: string): boolean {
+  const { boxes, above } = section;
+  const box = ownBox(section);
+  if (box) return isTicked(box);
+  if (statusLine(text)?.status === "done" || saysDone(section.text)) return true;
+  if (boxes.length > 0) return boxes.every(isTicked);
+  return startsWithCheckMark(section.text) || above.some(saysDone);
+}
+
+const hold = (status: ItemStatus | undefined, why: string, remedy: string): ItemState | undefined =>
+  status === "parked" || status === "blocked" ? { status, cause: { why, remedy } } : undefined;
+
+function holdFromAbove({ above }: TaskSection, namesTask: NamesTask): ItemState | undefined {
+  const heading = above.findLast((words) => holdInHeading(words) && !namesTask(words));
+  if (!heading) return undefined;
+  return hold(holdInHeading(heading), `It is under "${plainHeading(heading)}".`, "Move it out of that section");
+}
+
+function holdFromBox(section: TaskSection, isKiro: boolean): ItemState | undefined {
+  const box = ownBox(section);
+  if (!box) return undefined;
+  if (box.starred || section.groups.some((group) => group.box.starred))
+    return parked("A star marks it as optional.", "Remove the star");
+  return hold(statusOfMark(box.mark, isKiro) ?? "blocked", `Its box is marked [${box.mark}].`, "Give it an empty box");
+}
+
+function holdFromWords(section: TaskSection, text: string, namesTask: NamesTask): ItemState | undefined {
+  if (section.title.startsWith("~~")) return parked("It is struck out.", "Remove the ~~ around it");
+  // Some plans put a check mark before every heading as a bullet, and others only before finished ones.
+  if (section.heading && startsWithCheckMark(section.text)) {
+    return blocked("Its heading has a check mark, and its boxes are not ticked.", "Tick them, or remove the mark,");
+  }
+  const found = [section.text, ...section.groups.map(({ box }) => box.text)].map(holdInRemark).find(Boolean);
+  if (found && !namesTask(found.remark))
+    return hold(found.status, `It says "${oneLine(found.remark, 60)}".`, "Remove that remark");
+  const word = statusLine(text);
+  return word && hold(word.status, `Its status is "${word.written}".`, "Set its status to todo");
+}
+
+function statusLine(text: string): { written: string; offset: number; status: ItemStatus } | undefined {
+  const match = STATUS_LINE.exec(text.split(/```|~~~/, 1).join());
   const [, before = "", words = ""] = match ?? [];
   const written = statusOfWord(words) ? words : words.replace(/[ _-].*/, "");
   const status = statusOfWord(written);

@@ -8,7 +8,7 @@ const pattern = (...parts: string[]): RegExp => new RegExp(parts.join("|"), "iu"
 /** A heading that starts like this parks its tasks, however it goes on. */
 const PARKING_START =
   /^[^\p{L}]*(optional|future(?![\s-]proof)|nice[\s-]to[\s-]haves?|out[\s-]of[\s-]scope|non[\s-]?goals?)\b/iu;
-const NOT_NOW = String.raw`optional|future|nice.to.haves?|stretch|bonus|later|someday|maybe|ideas|wish.?list|icebox|parking lot|post.(mvp|launch|v\d)|deferred|postponed|parked|skip(ped)?|cancell?ed|dropped|descoped|rejected|abandoned|obsolete|archived?|won['’]?t.?(do|fix|have)|out.of.scope|not (now|doing|planned|needed|in scope|required)`;
+const NOT_NOW = String.raw`optional|future|nice.to.haves?|stretch|bonus|later|someday|maybe|ideas|wish.?list|icebox|parking lot|post.(mvp|v\d)|deferred|postponed|parked|skip(ped)?|cancell?ed|dropped|descoped|rejected|abandoned|obsolete|archived?|won['’]?t.?(do|fix|have)|out.of.scope|not (now|doing|planned|needed|in scope|required)`;
 const FILLER = String.raw`tasks?|items?|work|features?|goals?|ideas|enhancements?|improvements?|backlog|phases?|scope|for now|for later`;
 const PARKED = pattern(
   String.raw`^((explicitly|intentionally|for|possible|potential) )?(${NOT_NOW})( (${FILLER}|${NOT_NOW}))*$`,
@@ -23,9 +23,9 @@ const BLOCKED = pattern(
   String.raw`^(needs?|requires?) (a )?(human|decision|clarification|approval|user (input|action))\b`,
   "^(已?阻塞|ブロック中|保留|bloqueado|bloqué|blockiert)$",
 );
-/** A check mark at either end of a heading, `DONE` at its end, or `(done)` in any case. */
+/** A check mark or `DONE` at a heading's end, or `(done)` in any case. */
 const DONE = [
-  /^\W*[✅✔☑]|[✅✔☑]\uFE0F?\W*(done|completed?|\(.*\))?\W*$/iu,
+  /[✅✔☑]\uFE0F?\W*(done|completed?|\(.*\))?\W*$/iu,
   /\b(DONE|COMPLETED?)\W*$/,
   /([([—–]|\s-)[\s*]*(done|completed?)\b([\s,:]+\d.*)?\W*$/i,
 ];
@@ -61,9 +61,15 @@ function phrasesOf(text: string, separators = /[()[\]（）:：;,，/&—–]|\s
 
 const says = (words: RegExp, heading: string): boolean => phrasesOf(heading).some((phrase) => words.test(phrase));
 
-export const listsCriteria = (heading: string): boolean => says(CRITERIA, heading);
+/** Only the heading's main words count: "Phases (with exit criteria)" and "Tasks & acceptance criteria" list work. */
+export function listsCriteria(heading: string): boolean {
+  const [first = "", second = ""] = phrasesOf(heading.replace(/\(.*?\)/g, ""));
+  return CRITERIA.test(first) || (/\d/.test(first) && CRITERIA.test(second) && /criteria/i.test(second));
+}
+
 export const listsChecks = (heading: string): boolean => says(CHECKS, heading);
 export const listsWork = (heading: string): boolean => says(WORK_TO_DO, heading);
+export const startsWithCheckMark = (heading: string): boolean => /^[\s*]*[✅✔☑]/u.test(heading);
 export const saysDone = (heading: string): boolean => DONE.some((form) => form.test(heading));
 
 export function holdInHeading(heading: string): "parked" | "blocked" | undefined {
