@@ -30,6 +30,14 @@ export const TaskView = z.object({
 });
 export type TaskView = z.infer<typeof TaskView>;
 
+/** `old-tests` runs the target's tests on the change's source. `new-tests` runs the change's tests on the target's. */
+export const TestCheckName = z.enum(["old-tests", "new-tests"]);
+export type TestCheckName = z.infer<typeof TestCheckName>;
+
+/** A reason to read a change although it may merge. A doubt that the reviewer settled has the name of its check. */
+export const Caveat = z.object({ kind: z.enum([...TestCheckName.options, "flaky", "unverified"]), text: z.string() });
+export type Caveat = z.infer<typeof Caveat>;
+
 export const RunOutcome = z.enum(["complete", "needs-person", "limit", "interrupted", "error"]);
 export type RunOutcome = z.infer<typeof RunOutcome>;
 
@@ -61,10 +69,13 @@ export const Event = z.discriminatedUnion("type", [
   event("agent-paused", { agent: z.string(), until: z.number(), why: z.string() }),
   /** `hosts` are entries for `sandbox_allow.hosts`. `by` says in words who tried to reach them. */
   event("hosts-refused", { hosts: z.array(z.string()), by: z.string(), task: task.optional() }),
-  event("gate-started", { task, tree: z.string() }),
-  event("gate-ended", { task, tree: z.string(), passed: z.boolean(), output: z.string() }),
+  /** With `check`, the gate runs on a mix of the change's and the target's files, and decides no merge. */
+  event("gate-started", { task, tree: z.string(), check: TestCheckName.optional() }),
+  event("gate-ended", { task, tree: z.string(), check: TestCheckName.optional(), passed: z.boolean(), output: z.string() }),
   event("committed", { task, commit: z.string(), subject: z.string() }),
   event("reviewed", { task, commit: z.string(), approved: z.boolean(), text: z.string() }),
+  /** All the caveats of a task's change, in place of any earlier list. Without a task, further ones of the target. */
+  event("caveats", { task: task.optional(), caveats: z.array(Caveat) }),
   event("escalated", { task, why: z.string(), details: z.string() }),
   event("landed", { task, commit: z.string(), target: z.string() }),
   event("feature-proposed", { branch: z.string(), url: z.string() }),

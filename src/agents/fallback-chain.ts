@@ -63,7 +63,7 @@ export class FallbackChain {
       call.signal.throwIfAborted();
       if (result.kind === "answered") {
         if (this.#isFree(agent)) this.#pauses.delete(name);
-        return result;
+        return { ...result, by: `${name} (${agent.model ?? "its default model"})` };
       }
       const why = oneLine(result.why, 2000);
       if (result.kind === "crash" || result.kind === "timeout") {

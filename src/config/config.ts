@@ -8,6 +8,7 @@ export interface Config {
   setup?: string;
   build?: string;
   test?: string;
+  testFiles: string[];
   copy: string[];
   /** A fallback chain, never empty. */
   agent: string[];

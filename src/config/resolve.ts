@@ -52,6 +52,7 @@ export function resolveConfig(
     setup: textOrUnset(set.setup),
     build: textOrUnset(set.build),
     test: textOrUnset(set.test),
+    testFiles: set.test_files,
     copy: set.copy,
     model: textOrUnset(set.model),
     reviewerModel: textOrUnset(set.reviewer_model),

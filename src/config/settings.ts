@@ -49,6 +49,11 @@ export const SETTINGS = {
   setup: { type: shellCommand, about: "Prepares a worktree. Default: inferred from the project." },
   build: { type: shellCommand, about: "The first half of the gate. Default: inferred from the project." },
   test: { type: shellCommand, about: "The second half of the gate. Default: inferred from the project." },
+  test_files: {
+    type: list("a list of path patterns"),
+    about: "Further patterns for tests and the runner's settings, beside those inferred. A leading ! marks source.",
+    default: [],
+  },
   copy: {
     type: list("a list of paths within the checkout, and outside .git", insideCheckout),
     about: "Ignored files to copy into each worktree, beside those in .worktreeinclude.",

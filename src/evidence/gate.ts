@@ -1,9 +1,11 @@
 import type { Ports, WorktreePorts } from "../engine/steps/context.ts";
+import type { TestCheckName } from "../model/evidence.ts";
 import type { Draft, GateRun, Workspace } from "../model/ports.ts";
 import type { Commit, Task } from "../model/task.ts";
+import { flakyCaveat, withSecondTry } from "./flaky.ts";
 
 /** A step on a task, or on the bare target. */
-interface GateContext {
+export interface GateContext {
   ports: Ports<WorktreePorts>;
   task: Pick<Task, "key" | "target">;
   lock: { signal: AbortSignal };
@@ -22,8 +24,7 @@ export async function gate(
   const { repository, workspace } = context.ports;
   const { tree } = await repository.read(commit);
   if (await workspace.hasPassed(tree)) return { passed: true };
-  workspace.setTarget(context.task.target.head);
-  const run = await runAndReport(context, commit);
+  const run = await runAndReport(context, commit, targets.includes(commit));
   if (!run.passed || !run.rewritten) return run;
 
   const dirtied = await repository.differingPaths(tree, run.rewritten);
@@ -34,9 +35,9 @@ export async function gate(
     rewritten = rewritten.filter((path) => !dirtiedAnyway.has(path));
   }
   if (rewritten.length > 0)
-    return { passed: true, rewritten: await repository.takeFiles(tree, run.rewritten, rewritten) };
+    return { ...run, rewritten: await repository.takeFiles(tree, run.rewritten, rewritten) };
   await workspace.markPassed(tree, dirtied);
-  return { passed: true };
+  return { ...run, rewritten: undefined };
 }
 
 /** The tracked files that the gate rewrites on the target. A target that Ralph's own merge made needs no run for this. */
@@ -45,28 +46,42 @@ async function dirtiedOn(context: GateContext, target: Commit): Promise<string[]
   const { tree } = await repository.read(target);
   const known = await workspace.dirtiedByGate(tree);
   if (known) return known;
-  const run = await runAndReport(context, target);
+  const run = await runAndReport(context, target, true);
   const dirtied = await repository.differingPaths(tree, run.rewritten ?? tree);
   if (run.passed) await workspace.markPassed(tree, dirtied);
   return dirtied;
 }
 
-async function runAndReport({ ports, task, lock }: GateContext, commit: Commit): Promise<GateRun> {
-  const { repository, workspace, emit } = ports;
+async function runAndReport(context: GateContext, commit: Commit, isTarget: boolean): Promise<GateRun> {
+  const { repository, emit } = context.ports;
   const { tree } = await repository.read(commit);
-  lock.signal.throwIfAborted();
-  emit({ type: "gate-started", task: task.key, tree });
-  const run = await runGate(workspace, { tree, parents: [commit] }, lock.signal);
-  emit({ type: "gate-ended", task: task.key, tree, passed: run.passed, output: run.passed ? "" : run.output });
+  const run = await withSecondTry(() => runReported(context, { tree, parents: [commit] }));
+  if (run.flaky && isTarget) emit({ type: "caveats", caveats: [flakyCaveat("The gate", commit, run.flaky)] });
   return run;
 }
 
+/** Runs the gate once, between its two events. `check` names the check on tests that it runs for. */
+export async function runReported(context: GateContext, draft: Draft, check?: TestCheckName): Promise<GateRun> {
+  const { ports, task, lock } = context;
+  const about = { task: task.key, tree: draft.tree, check };
+  lock.signal.throwIfAborted();
+  ports.workspace.setTarget(task.target.head);
+  ports.emit({ type: "gate-started", ...about });
+  const run = await runOnce(ports.workspace, draft, lock.signal);
+  ports.emit({ type: "gate-ended", ...about, passed: run.passed, output: run.passed ? "" : run.output });
+  return run;
+}
+
+/** Runs the gate for a command that has no task and no events. */
+export const runGate = (workspace: Workspace, draft: Draft, signal: AbortSignal): Promise<GateRun> =>
+  withSecondTry(() => runOnce(workspace, draft, signal));
+
 /** Runs `setup`, `build` and `test` in a worktree, and remembers a pass that rewrote nothing. */
-export async function runGate(workspace: Workspace, draft: Draft, signal: AbortSignal): Promise<GateRun> {
+async function runOnce(workspace: Workspace, draft: Draft, signal: AbortSignal): Promise<GateRun> {
   const run = await workspace.use(draft.tree, async (worktree): Promise<GateRun> => {
     await worktree.checkout(draft);
     const setup = await worktree.prepare(signal);
-    return setup.passed ? worktree.gate(signal) : setup;
+    return setup.passed ? worktree.gate(signal) : { ...setup, setupFailed: true };
   });
   if (run.passed && !run.rewritten) await workspace.markPassed(draft.tree, []);
   return run;

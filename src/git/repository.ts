@@ -6,7 +6,7 @@ import { cut, entries, type Git } from "./git.ts";
 import { lazy, loadingCache } from "../cache.ts";
 import { restoreMerge } from "./restore-merge.ts";
 import { reviewDiff } from "./review-diff.ts";
-import { compareTrees, DIFF_TREE, editTree, toText } from "./trees.ts";
+import { compareTrees, DIFF_TREE, editTree, toBytes, toText } from "./trees.ts";
 
 type Merge = { tree: Tree; conflicts: Conflict[] };
 
@@ -90,6 +90,22 @@ export class GitRepository implements Repository {
 
   async differingPaths(one: Tree, other: Tree): Promise<string[]> {
     return [...(await compareTrees(this.git, one, other)).keys()].map(toText);
+  }
+
+  async listFiles(tree: Tree): Promise<string[]> {
+    return entries(await this.git.run(["ls-tree", "-rz", "--full-tree", "--name-only", tree]));
+  }
+
+  readFile(tree: Tree, path: string): Promise<string> {
+    return this.git.run(["cat-file", "blob", `${tree}:${path}`], { keepNewline: true });
+  }
+
+  async writeFiles(tree: Tree, texts: ReadonlyMap<string, string>): Promise<Tree> {
+    const files = new Map<string, string>();
+    for (const [path, input] of texts) {
+      files.set(toBytes(path), `100644 ${await this.git.run(["hash-object", "-w", "--stdin"], { input })}`);
+    }
+    return editTree(this.git, tree, files);
   }
 
   async takeFiles(tree: Tree, source: Tree, paths: readonly string[]): Promise<Tree> {

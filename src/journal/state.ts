@@ -3,10 +3,12 @@ import { z } from "zod";
 import { bound, oneLine } from "../text/bound.ts";
 import { addCost, Cost, costOf, noCost, oneCall } from "./cost.ts";
 import { type JournalEntry, type JournalEntryOf, TaskView } from "../events.ts";
+import { Caveat, newCaveats } from "../model/evidence.ts";
 
 /** A watching run lasts for weeks, so finished tasks and steps are forgotten past this many. */
 const MOST_REMEMBERED = 5000;
 const MOST_REFUSED_HOSTS = 50;
+const MOST_TARGET_CAVEATS = 5;
 const ESCALATION_LENGTH = 400;
 
 const TaskState = z.object({
@@ -20,6 +22,7 @@ const TaskState = z.object({
   landed: z.string().optional(),
   /** A short form of the task's current escalation, such as the agent's question. */
   escalation: z.string().optional(),
+  caveats: z.array(Caveat).optional(),
 });
 export type TaskState = z.infer<typeof TaskState>;
 
@@ -31,6 +34,8 @@ const Totals = z.object({
   /** Tasks that this run finished and has since forgotten. */
   forgotten: z.number(),
   proposal: z.object({ branch: z.string(), url: z.string() }).optional(),
+  /** The latest caveats of the bare target. */
+  targetCaveats: z.array(Caveat).optional(),
   /** What the sandbox has refused, as entries for `sandbox_allow.hosts`. */
   refusedHosts: z.array(z.string()).optional(),
 });
@@ -137,7 +142,7 @@ export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): v
       return;
     }
     case "gate-started":
-      return setActivity(state, entry.task, "Running the gate");
+      return setActivity(state, entry.task, entry.check ? "Checking the tests" : "Running the gate");
     case "gate-ended":
       return setActivity(state, entry.task, undefined);
     case "committed":
@@ -145,6 +150,12 @@ export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): v
       return;
     case "landed":
       return updateTask(state, entry.task, { landed: entry.commit });
+    case "caveats": {
+      if (entry.task !== undefined) return updateTask(state, entry.task, { caveats: entry.caveats });
+      const all = newCaveats([...(state.totals.targetCaveats ?? []), ...entry.caveats]);
+      state.totals.targetCaveats = all.slice(-MOST_TARGET_CAVEATS);
+      return;
+    }
     case "escalated":
       return updateTask(state, entry.task, {
         escalation: oneLine(bound(entry.details, ESCALATION_LENGTH), ESCALATION_LENGTH),

@@ -1,4 +1,5 @@
 import { MINUTE } from "../text/units.ts";
+import type { GateSettings } from "./evidence.ts";
 
 /** The user's choices that routing depends on. Durations are in milliseconds. */
 export interface Policy {
@@ -7,6 +8,7 @@ export interface Policy {
   protect: readonly string[];
   /** The gate has no test command and the forge could have CI, so a change without checks is untested. */
   needsChecks: boolean;
+  gate: GateSettings;
   maxFixRounds: number;
   checksTimeout: number;
   poll: number;

@@ -176,6 +176,10 @@ export interface Repository {
   /** The same as a complete list of files, and a patch of at most `limit` characters in which source comes first. */
   diff(target: Commit, head: Commit, limit: number): Promise<string>;
   differingPaths(one: Tree, other: Tree): Promise<string[]>;
+  listFiles(tree: Tree): Promise<string[]>;
+  readFile(tree: Tree, path: string): Promise<string>;
+  /** `tree` with these texts in its files, by their paths. */
+  writeFiles(tree: Tree, texts: ReadonlyMap<string, string>): Promise<Tree>;
   /** `tree` with these paths as `source` has them. */
   takeFiles(tree: Tree, source: Tree, paths: readonly string[]): Promise<Tree>;
   /** `after`, with whatever `theirs` brought in cleanly and the call undid put back. Other edits stay. */
@@ -187,8 +191,13 @@ export interface Repository {
 /** `refusedHosts` are those that the sandbox kept a failed command from. Its `output` names them too. */
 export type Outcome = { passed: true } | { passed: false; output: string; refusedHosts?: string[] };
 
-/** `rewritten` is the tree that the gate left, if it changed tracked files. */
-export type GateRun = Outcome & { rewritten?: Tree };
+export type GateRun = Outcome & {
+  /** The tree that the gate left, if it changed tracked files. */
+  rewritten?: Tree;
+  /** The output of a first try that failed, where the second passed. */
+  flaky?: string;
+  setupFailed?: boolean;
+};
 
 export interface Snapshot {
   tree: Tree;
@@ -234,6 +243,10 @@ export interface Workspace {
   markPassed(tree: Tree, dirtied: string[]): Promise<void>;
   /** The `dirtied` with which the tree passed. Undefined if it has not passed. */
   dirtiedByGate(tree: Tree): Promise<string[] | undefined>;
+  /** The output that `markFailed` was given for this tree under today's gate, in any run. */
+  knownFailure(tree: Tree): Promise<string | undefined>;
+  /** Only for the trees of the checks on tests. A tree that could land is always gated again. */
+  markFailed(tree: Tree, output: string): Promise<void>;
 }
 
 export interface AgentCall {
@@ -252,8 +265,9 @@ export interface AgentCall {
   onUsage(agent: string, usage: Usage): void;
 }
 
+/** `by` names the agent that answered, and its model. */
 export type AgentAnswer =
-  { kind: "answered"; message: string } | { kind: "failed"; cause: "crash" | "timeout"; why: string };
+  { kind: "answered"; message: string; by?: string } | { kind: "failed"; cause: "crash" | "timeout"; why: string };
 
 export interface Agent {
   /**

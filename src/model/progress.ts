@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Caveat, Evidence } from "./evidence.ts";
 
 /** Modes in which the agent edits files. */
 export const WritingMode = z.enum(["implement", "fix", "fix-bot", "merge"]);
@@ -40,6 +41,8 @@ const Attempt = z.object({
   mode: Activity,
   /** What the agent said. */
   summary: z.string(),
+  /** The agent that answered, and its model. */
+  by: z.string().optional(),
   failure: z.object({ cause: Cause, text: z.string() }).optional(),
   /** An escalation has told the backlog of it already. */
   reported: z.boolean().optional(),
@@ -47,11 +50,13 @@ const Attempt = z.object({
 export type Attempt = z.infer<typeof Attempt>;
 export type Failure = NonNullable<Attempt["failure"]>;
 
-const written = { id: z.string(), text: z.string(), commit: z.string(), bot: z.boolean() };
+/** `evidence` is Ralph's own account of the commit, for people. It is no part of the note's text. */
+const shown = { evidence: z.string().optional(), caveats: z.array(Caveat).optional() };
+const written = { id: z.string(), text: z.string(), commit: z.string(), bot: z.boolean(), ...shown };
 export const OwnNote = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("verdict"), approved: z.boolean(), revision: z.string().optional(), ...written }),
+  z.object({ kind: z.literal("verdict"), approved: z.boolean(), revision: z.string().optional(), sawEvidence: z.boolean().optional(), ...written }),
   z.object({ kind: z.literal("response"), answers: z.array(z.string()), changed: z.boolean(), ...written }),
-  z.object({ kind: z.literal("notice"), id: z.string(), text: z.string() }),
+  z.object({ kind: z.literal("notice"), id: z.string(), text: z.string(), ...shown }),
 ]);
 export type OwnNote = z.infer<typeof OwnNote>;
 
@@ -76,6 +81,10 @@ export const Progress = z.object({
   history: z.array(Attempt),
   /** The planning call's answer, for the next round. */
   plan: z.string().optional(),
+  /** The evidence on the latest commit that was examined. */
+  evidence: Evidence.optional(),
+  /** Caveats that are not on the change yet. */
+  caveats: z.array(Caveat).optional(),
   /** A note that is decided, and perhaps not yet posted. */
   unsent: OwnNote.optional(),
   escalation: Escalation.optional(),
@@ -101,3 +110,6 @@ export const withAttempt = (history: readonly Attempt[], attempt: Attempt): Atte
   [...history, attempt].slice(-HISTORY_LENGTH);
 
 export const unreported = (history: readonly Attempt[]): Attempt[] => history.filter(({ reported }) => !reported);
+
+/** The agents whose calls wrote the work. */
+export const authorsIn = (history: readonly Attempt[]): string[] => [...new Set(history.flatMap(({ by }) => by ?? []))];

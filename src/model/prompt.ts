@@ -1,5 +1,6 @@
 import type { Attempt, WritingMode } from "./progress.ts";
 import type { Brief, Task } from "./task.ts";
+import type { Evidence } from "./evidence.ts";
 
 export type LoopMode = WritingMode | "plan" | "review" | "feature-pr";
 
@@ -13,6 +14,8 @@ export interface PromptFacts {
   targetFailure?: string;
   /** What the branch changes so far. */
   diff?: string;
+  /** For a review: what Ralph has found out by itself. */
+  evidence?: Evidence;
   findings?: readonly string[];
   conflicts?: readonly string[];
   /** The tasks of a feature. */

@@ -1,5 +1,7 @@
 /** What a backlog and a forge report. All of it is plain data, and all text in it comes from trusted people. */
 
+import type { Caveat } from "./evidence.ts";
+
 /** A full git object id. */
 export type Commit = string;
 export type Tree = string;
@@ -104,6 +106,8 @@ interface Written {
   /** Unique within the change. Ralph's own notes keep the id that they were posted with. */
   id: string;
   text: string;
+  /** Only Ralph's own notes have any. */
+  caveats?: Caveat[];
 }
 
 /** A review of one commit. Verdicts that the shell-script Ralph wrote name no commit. */
@@ -114,6 +118,8 @@ export type Verdict = Written & {
   bot: boolean;
   /** The task's revision as the reviewer read it. A review bot does not read the task, so its verdicts have none. */
   revision?: string;
+  /** The reviewer saw Ralph's evidence on the commit and, if it approved, settled each doubt. */
+  sawEvidence?: boolean;
 };
 /** A fix round: the notes that it answers, and whether it changed the code or only disputed. */
 export type Response = Written & {

@@ -5,6 +5,7 @@ import type { Git } from "../git/git.ts";
 import { COMPLETE } from "../model/answer.ts";
 import type { Source } from "../model/ports.ts";
 import { LEARNINGS, type LoopMode, type PromptFacts, type Prompts } from "../model/prompt.ts";
+import { evidenceSection } from "./evidence.ts";
 import { readLearnings, selectLearnings } from "./learnings.ts";
 import type { Modes } from "./modes.ts";
 import { constitutionOf, projectValues, quote, taskValues, type PromptValues } from "./variables.ts";
@@ -54,7 +55,8 @@ export async function openPrompts({
         ...(await learnings(facts)),
         ...(await featurePull(mode)),
       };
-      return secrets.redact(modes.render(mode, values));
+      const prompt = modes.render(mode, values);
+      return secrets.redact(facts.evidence ? `${prompt.trimEnd()}\n\n${evidenceSection(facts.evidence)}\n` : prompt);
     },
   };
 }

@@ -11,6 +11,7 @@ import type { Commit } from "../model/task.ts";
 import { openSandbox } from "../sandbox/open.ts";
 import { openWorkspace } from "../workspace/open.ts";
 import { GitStorage } from "./git-storage.ts";
+import { type CommandWatcher, watched } from "./watcher.ts";
 
 export interface RuntimeOptions {
   clock: Clock;
@@ -19,6 +20,7 @@ export interface RuntimeOptions {
   systemPrompt?: SystemPrompt;
   /** The run has a cost limit, so every agent must report what it spends. */
   needsCost?: boolean;
+  watcher?: CommandWatcher;
 }
 
 /** Git, the sandbox, the agent and the worktrees. Each starts on first use, since few commands need all of them. */
@@ -45,7 +47,7 @@ export class Runtime extends GitStorage {
   workspace(reserved: readonly string[] = []): Promise<Workspace> {
     const { project, git, options } = this;
     this.#workspace ??= this.sandbox().then((sandbox) =>
-      openWorkspace({ project, git, sandbox, reserved, emit: options.emit }),
+      openWorkspace({ project, git, sandbox: watched(sandbox, options.watcher), reserved, emit: options.emit }),
     );
     return this.#workspace;
   }

@@ -4,6 +4,7 @@ import { type RunState, type TaskState } from "../journal/state.ts";
 import { howToAllow } from "../text/refused-hosts.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
 import { dateAndTime, joined, price, RUN_STATUS_LABELS, tokens } from "../journal/wording.ts";
+import { describeCaveat, newCaveats } from "../model/evidence.ts";
 
 /** A journal entry in words. The text is not escaped: the terminal and the page each do that for themselves. */
 export interface EventText {
@@ -68,6 +69,7 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       return { level: "debug", headline: "Gate started", detail: `tree ${shortCommit(entry.tree)}` };
     case "gate-ended": {
       const body = { label: "Output", text: entry.output };
+      if (entry.check) return { ...CHECK_RESULTS[entry.check][entry.passed ? "passed" : "failed"], body };
       return entry.passed ? { headline: "Gate passed", body } : { tone: "bad", headline: "Gate failed", body };
     }
     case "committed":
@@ -77,6 +79,11 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       const commit = shortCommit(entry.commit);
       if (entry.approved) return { tone: "good", headline: `Approved ${commit}`, body };
       return { tone: "attention", headline: `Changes requested on ${commit}`, body };
+    }
+    case "caveats": {
+      const added = newCaveats(entry.caveats, before.tasks.get(entry.task ?? "")?.caveats);
+      if (added.length === 0) return undefined;
+      return { tone: "attention", headline: "Caveat", detail: added.map(describeCaveat).join(" · ") };
     }
     case "escalated": {
       const body = { label: "Details", text: entry.details };
@@ -103,6 +110,17 @@ const reportedCost = (cost: Cost): string => joined(price(cost), cost.usage.inpu
 
 /** The start of these steps is shown only with --verbose, since the line that follows says more. */
 const ROUTINE_STEPS = new Set(["publish", "post", "ask-bot", "ready", "land", "finish", "escalate"]);
+
+const CHECK_RESULTS = {
+  "old-tests": {
+    passed: { headline: "The old tests pass on the change" },
+    failed: { tone: "attention", headline: "The old tests fail on the change" },
+  },
+  "new-tests": {
+    passed: { tone: "attention", headline: "The new tests pass without the change" },
+    failed: { headline: "The new tests fail without the change" },
+  },
+} as const;
 
 const NOTICE_TONES = { debug: "plain", info: "plain", warn: "attention", error: "bad" } as const;
 

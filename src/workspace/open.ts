@@ -2,7 +2,8 @@ import { mkdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Project } from "../config/project.ts";
 import type { Emit } from "../events.ts";
-import type { Git } from "../git/git.ts";
+import { GateCache } from "../evidence/gate-cache.ts";
+import { entries, type Git } from "../git/git.ts";
 import { loadingCache } from "../cache.ts";
 import type { Workspace } from "../model/ports.ts";
 import type { Tree } from "../model/task.ts";
@@ -15,7 +16,6 @@ import { describeWithheld } from "./copy-consent.ts";
 import { copiedBlobs, findLeak } from "./leak-check.ts";
 import { summarizeTree, type TreeSummary } from "./tree-summary.ts";
 import { takeRunLock } from "./run-lock.ts";
-import { GateCache } from "./gate-cache.ts";
 import { removeSavedWorktrees, recoverDeadRuns } from "./recover.ts";
 import { readGitSettings } from "./git-settings.ts";
 import type { WorkspaceContext } from "./context.ts";
@@ -47,6 +47,13 @@ async function openContext(
   return { project, git, sandbox, settings, reserved, copiedFiles, emit, summarize, bareTarget };
 }
 
+function gateCache(context: WorkspaceContext, folder: string): GateCache {
+  const { project, reserved } = context;
+  return new GateCache(join(project.stateDir, folder), project.config, async (tree) =>
+    reserved.size > 0 ? (await context.summarize(tree)).contentDigest : tree,
+  );
+}
+
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace & { close(): Promise<void> }> {
   let bareWorktree: GitWorktree | undefined;
   const bareTarget = new BareTarget(options.project, options.emit ?? (() => {}), async (head) => {
@@ -58,7 +65,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const blobs = copiedBlobs(context);
   const copiedSecrets = new CopiedSecrets(context);
   await copiedSecrets.refresh();
-  const gateCache = new GateCache(context);
+  const [passes, failures] = [gateCache(context, "passed"), gateCache(context, "failed")];
   const lock = takeRunLock(context.project.stateDir);
   const folder = join(lock.parent, lock.name);
   const idle: GitWorktree[] = [];
@@ -86,9 +93,11 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     },
     recover: (save) => recoverDeadRuns(context, lock, save),
     findLeak: (draft, message) => findLeak(context, blobs, draft, message),
-    hasPassed: async (tree) => (await gateCache.read(tree)) !== undefined,
-    dirtiedByGate: (tree) => gateCache.read(tree),
-    markPassed: (tree, dirtied) => gateCache.add(tree, dirtied),
+    hasPassed: async (tree) => (await passes.read(tree)) !== undefined,
+    dirtiedByGate: (tree) => passes.read(tree).then((text) => (text === undefined ? undefined : entries(text))),
+    markPassed: (tree, dirtied) => passes.write(tree, dirtied.join("\0")),
+    knownFailure: (tree) => failures.read(tree),
+    markFailed: (tree, output) => failures.write(tree, output),
     close: () => removeSavedWorktrees(folder).finally(() => lock.release()),
   };
 }

@@ -30,6 +30,8 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
     if (mood !== "lies") folder.files = { ...mended(within), ...(beyond && { [BEYOND_AGENTS]: beyond }) };
     folder.files[audit.work()] =
       { lies: "broken", untidy: "untidy", unformatted: "unformatted" }[mood as string] ?? "sound";
+    if (mood === "loosens") Object.assign(folder.files, { rule: "bent", "test/rule": "loose" });
+    if (mood === "tests-nothing") folder.files[`test/${audit.serial()}`] = "sound";
     if (mood === "shared") folder.files.shared = audit.serial();
     if (mood === "left" || mood === "right") folder.files[mood] = "half";
     if (mood === "one" || mood === "other") folder.files[mood] = "listed";
@@ -44,8 +46,10 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
     if (mood === "blocks") return says("<promise>BLOCKED</promise>");
     if (mood === "rejects") return says("<verdict>REQUEST_CHANGES</verdict>");
     if (mood === "scribbles") folder.files.scribble = "broken";
-    audit.approved(task, folder.head!, prompt);
-    return says("<verdict>APPROVED</verdict>");
+    const shown = ["old-tests", "new-tests"].filter((doubt) => prompt.includes(`<settled>${doubt}`));
+    const settled = mood === "overlooks-doubts" ? [] : shown;
+    audit.approved(task, folder.head!, prompt, settled);
+    return says(`${settled.map((doubt) => `<settled>${doubt}: it is right</settled>\n`).join("")}<verdict>APPROVED</verdict>`);
   }
 
   return runner.local({

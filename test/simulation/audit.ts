@@ -1,12 +1,13 @@
 /** Holds the engine to its promises. It knows only what really happened, and nothing of what the engine believes. */
+import { caveatsOn } from "../../src/engine/route/caveats.ts";
 import type { Landing } from "../../src/model/ports.ts";
 import type { Hub, Issue, Pull } from "./hub.ts";
-import { afterGate, differences, type Objects } from "./objects.ts";
+import { afterGate, differences, type Objects, passesGate } from "./objects.ts";
 
 /** In milliseconds. No forge can tie a merge to the last read before it, so what a person does in between is missed. */
 const LAST_MOMENT = 3000;
 
-type Approval = { task: string; commit: string; prompt?: string };
+type Approval = { task: string; commit: string; prompt?: string; settled: string[] };
 type Merge = { issue: Issue; landing: Landing; pull: Pull; before: string };
 
 export class Audit {
@@ -53,8 +54,8 @@ export class Audit {
   }
 
   /** The bot approves without a prompt. */
-  approved(task: string, commit: string, prompt?: string) {
-    this.#approvals.push({ task, commit, prompt });
+  approved(task: string, commit: string, prompt?: string, settled: string[] = []) {
+    this.#approvals.push({ task, commit, prompt, settled });
   }
 
   byHand(commit: string) {
@@ -79,6 +80,7 @@ export class Audit {
     this.#requireTested(hub, merge);
     const approvals = this.#approvals.filter(({ task, commit }) => task === issue.key && this.#covers(commit, merge));
     this.require(approvals.length > 0, `Unreviewed: ${issue.key} landed without a verdict on its head.`);
+    this.#requireSettled(merge, approvals);
     if (age(hub.rewrittenAt) > LAST_MOMENT) this.#requireWhole(hub, merge);
     if (age(issue.touchedAt) > LAST_MOMENT && age(issue.needs?.touchedAt) > LAST_MOMENT) {
       this.#requireWanted(merge, approvals);
@@ -101,6 +103,21 @@ export class Audit {
     this.require(passed, `Unchecked: ${key} landed before its checks had passed.`);
     const saidSo = hub.history.rules.ci !== "absent" || pull.notes.some(({ kind }) => kind === "notice");
     this.require(saidSo, `Unchecked: ${key} landed without CI, and without a word.`);
+  }
+
+  /** A bent rule fails the old test. No test here fails without its change, so each one beside new source is in doubt. */
+  #requireSettled({ issue: { key }, landing, pull }: Merge, approvals: Approval[]) {
+    const [base, head] = [this.objects.fork(landing.target, pull.head), pull.head].map((id) => this.objects.files(id));
+    const changed = differences(base!, head!);
+    const tests = changed.filter((path) => path.startsWith("test/"));
+    const isIdle = tests.length > 0 && tests.length < changed.length && passesGate(base!);
+    const doubts = [tests.includes("test/rule") ? "old-tests" : [], isIdle ? "new-tests" : []].flat();
+    if (doubts.length === 0) return;
+    this.seen.add("a settled doubt");
+    const wasSettled = approvals.some(({ settled }) => doubts.every((doubt) => settled.includes(doubt)));
+    this.require(wasSettled, `Doubtful: ${key} landed with nobody having settled ${doubts.join()}.`);
+    const shown = caveatsOn(pull.notes).map(({ kind }) => kind as string);
+    this.require(doubts.every((doubt) => shown.includes(doubt)), `Untold: ${key} landed without its caveats.`);
   }
 
   #requireWanted({ issue, pull: { notes } }: Merge, approvals: Approval[]) {

@@ -35,13 +35,15 @@ export type Deed = (typeof DEEDS)[number];
 const author = fc.constantFrom(
   ...often("honest", 4),
   ...(["lies", "untidy", "idle", "crashes", "blocked", "continues", "shared", "left", "right"] as const),
-  ...(["unformatted", "one", "other"] as const),
+  ...(["unformatted", "one", "other", "loosens", "loosens", "tests-nothing"] as const),
 );
 const reviewer = fc.constantFrom(
   ...often("approves", 4),
   "rejects",
   "rejects",
   "rambles",
+  "overlooks-doubts",
+  "overlooks-doubts",
   "crashes",
   "scribbles",
   "blocks",
@@ -77,6 +79,8 @@ export const histories = fc.record({
   reviewers: fc.array(reviewer, { maxLength: 8, size: "max" }),
   /** How many of the calls that start with a merge in progress abort it. */
   aborts: fc.nat(2),
+  /** Which of the sound trees, counted as they are first gated, fail the gate once. */
+  flakes: fc.array(fc.integer({ min: 1, max: 8 }), { maxLength: 2 }),
   mishaps: fc.array(mishap, { maxLength: 10, size: "max" }),
   /** Decides how long each effect takes, and so how they interleave. */
   jitter: fc.nat(),

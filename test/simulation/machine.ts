@@ -24,6 +24,7 @@ export class Machine {
   clockError = 0;
   readonly #progress = new Map<string, Progress>();
   readonly #shelved: string[] = [];
+  readonly #failed = new Map<string, string>();
   readonly #passed = new Map<string, string[]>();
 
   constructor(
@@ -48,6 +49,8 @@ export class Machine {
       ...runner.local({
         hasPassed: async (tree: string) => this.#passed.has(tree),
         markPassed: async (tree: string, dirtied: string[]) => void this.#passed.set(tree, dirtied),
+        knownFailure: async (tree: string) => this.#failed.get(tree),
+        markFailed: async (tree: string, output: string) => void this.#failed.set(tree, output),
         dirtiedByGate: async (tree: string) => this.#passed.get(tree),
       }),
       setTarget: () => {},
@@ -91,7 +94,7 @@ export class Machine {
       tag: async (tag) => void (folder.tag = tag),
       async gate(signal) {
         await folder.owner.clock.sleep(GATE_TIME, signal);
-        const passed = passesGate(folder.files);
+        const passed = passesGate(folder.files) && !folder.owner.night.flakes(objects.tree(folder.files));
         const [tree, left] = [objects.tree(folder.files), objects.tree(afterGate(folder.files))];
         audit.gated(tree, passed);
         const rewritten = left === tree ? undefined : left;

@@ -1,6 +1,27 @@
 /** Guards of the engine, each with a way to break it and the kind of violation that the simulation must then report. */
 export const MUTANTS = [
   {
+    guard: "reviewed: an approval settles each doubt",
+    file: "src/engine/steps/review.ts",
+    from: "approved && open.length > 0",
+    to: "false",
+    violation: "Doubtful",
+  },
+  {
+    guard: "reviewed: the bot's approval settles no doubt",
+    file: "src/engine/route/merge-facts/reviewed.ts",
+    from: "doubtsIn(evidence).length === 0",
+    to: "true",
+    violation: "Doubtful",
+  },
+  {
+    guard: "reviewed: a verdict that carries over keeps its caveats",
+    file: "src/engine/steps/update-branch.ts",
+    from: "caveatsOn(notes).filter(isSettledDoubt)",
+    to: "[]",
+    violation: "Untold",
+  },
+  {
     guard: "tested: the gate on the tree that lands",
     file: "src/engine/land/land.ts",
     from: "gate !== undefined && !(await gate.hasPassed(tree))",

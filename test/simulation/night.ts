@@ -28,6 +28,7 @@ export class Night {
   calls = 0;
   readonly #machines = [0, 1].map(() => new Machine(this.objects, this.audit));
   readonly #mishaps;
+  readonly #tried = new Set<string>();
   #effects = 0;
   #jitter: number;
 
@@ -45,6 +46,17 @@ export class Night {
     this.events.push({ ...event, at: this.time.now() });
     if (event.type === "step-started") this.audit.seen.add(`the step ${event.step}`);
   };
+
+  /** Whether the gate fails on this sound tree by chance. It does so at most once for each tree. */
+  flakes(tree: string) {
+    // New tests get no second try on the target's source, so a chance failure there does hide a doubt.
+    const hasNewTests = Object.entries(this.objects.files(tree)).some(([path, text]) => path.startsWith("test/") && text !== "strict");
+    if (hasNewTests || this.#tried.has(tree)) return false;
+    this.#tried.add(tree);
+    const flakes = this.history.flakes?.includes(this.#tried.size) ?? false;
+    if (flakes) this.audit.seen.add("a flaky gate");
+    return flakes;
+  }
 
   latency(remote: boolean) {
     this.#jitter = (this.#jitter * 48_271 + 1) % (2 ** 31 - 1);

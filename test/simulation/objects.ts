@@ -97,6 +97,11 @@ export class Objects implements Repository {
 
   differingPaths = async (one: string, other: string) => differences(this.files(one), this.files(other));
 
+  listFiles = async (tree: string) => Object.keys(this.files(tree));
+  readFile = async (tree: string, path: string) => this.files(tree)[path]!;
+  writeFiles = async (tree: string, texts: ReadonlyMap<string, string>) =>
+    this.tree({ ...this.files(tree), ...Object.fromEntries(texts) });
+
   async takeFiles(tree: string, source: string, paths: readonly string[]) {
     const [files, theirs] = [this.files(tree), this.files(source)];
     for (const path of paths) {
@@ -125,8 +130,9 @@ export class Objects implements Repository {
   }
 }
 
-/** The project's test suite. `left` and `right` each pass alone. */
+/** The project's test suite. `left` and `right` each pass alone, and a bent `rule` passes only a loosened test. */
 export const passesGate = (files: Files) =>
+  !(files.rule === "bent" && files["test/rule"] === "strict") &&
   !(files.left && files.right) && Object.values(files).every((text) => text !== "broken" && !text.includes(MARKER));
 
 /**

@@ -10,6 +10,7 @@ import { scriptedAgent } from "./agent.ts";
 import type { Fault } from "./history.ts";
 import type { Machine } from "./machine.ts";
 import type { Night } from "./night.ts";
+import { evidenceSection } from "../../src/prompts/evidence.ts";
 
 const LEASE_TIME = 120_000;
 const READS = ["list", "read", "brief", "fetch", "checksOn", "explain", "rerun", "find", "outline"];
@@ -45,6 +46,7 @@ export class Runner {
       merge: true,
       protect: [],
       needsChecks: false,
+      gate: { test: "test", testFiles: [] },
       maxFixRounds: 3,
       checksTimeout: HOUR,
       poll: 180_000,

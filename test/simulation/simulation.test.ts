@@ -22,6 +22,8 @@ test("no history breaks a promise", async () => {
   const wanted = [
     ...FAULTS,
     "an abandoned merge",
+    "a flaky gate",
+    "a settled doubt",
     ...(numRuns >= 1000 ? rare : []),
     ...steps.map((step) => `the step ${step}`),
   ];

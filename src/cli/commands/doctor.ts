@@ -6,8 +6,9 @@ export class DoctorCommand extends CheckoutCommand {
   static override usage = Command.Usage({
     description: "Check that all is ready for a run",
     details: `
-      Checks git, the settings, the modes, the GitHub token and repository (or the task files), the sandbox and each
-      agent, and says how to mend what is wrong. It calls no model, and exits with 1 if a check fails.
+      Checks git, the settings, the modes, the GitHub token and repository (or the task files), the sandbox, each
+      agent and the project's tools. It then runs setup and the gate on the target, in the sandbox, and says how to mend
+      what is wrong. It calls no model, and exits with 1 if a check fails.
     `,
     examples: [
       ["Check this project", "$0 doctor"],
@@ -16,10 +17,11 @@ export class DoctorCommand extends CheckoutCommand {
   });
 
   json = Option.Boolean("--json", false, { description: "Print JSON" });
+  quick = Option.Boolean("--quick", false, { description: "Do not run setup and the gate" });
 
   async execute(): Promise<number> {
     const { doctor } = await import("../../commands/doctor/doctor.ts");
-    const { json, context, cwd } = this;
-    return doctor({ json }, { ...context, cwd });
+    const { json, quick, context, cwd } = this;
+    return doctor({ json, quick, interruption: () => context.interruption() }, { ...context, cwd });
   }
 }

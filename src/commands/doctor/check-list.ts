@@ -9,13 +9,16 @@ import { Runtime } from "../../runtime/runtime.ts";
 import { checkSandboxAndAgents } from "./agents.ts";
 import { type NamedDiagnosis, check, valueOrFailure, ok, skipped } from "./check.ts";
 import { checkCommits } from "./commits.ts";
-import { checkLocalBacklog, gate, modes, sourcesOfSettings } from "./project.ts";
+import { checkGate, checkTools, describeGate, type GateOptions } from "./gate.ts";
+import { checkLocalBacklog, modes, sourcesOfSettings } from "./project.ts";
 
 export interface StartedChecks {
   /** The checks run at the same time, and are listed in the order in which to print them. */
   groups: Promise<NamedDiagnosis | NamedDiagnosis[]>[];
   /** Missing outside a checkout. */
   project?: Project;
+  /** The slow check, which starts after the others. Without options, it only shows the commands. */
+  gate?(options: GateOptions | undefined): Promise<NamedDiagnosis>;
 }
 
 /** Used when the settings cannot be read. It turns off inferring commands, since that may be what failed. */
@@ -36,17 +39,21 @@ export async function startChecks(cwd: string, env: NodeJS.ProcessEnv): Promise<
     names.map((name) => check(name, () => skipped("the settings")));
   return {
     project,
+    gate: (options) =>
+      check("gate", () => {
+        if (!configured) return skipped("the settings");
+        return options ? checkGate(project, options) : describeGate(project.config);
+      }),
     groups: [
       version,
       place,
       check("settings", () => failure ?? sourcesOfSettings(checkout)),
-      ...(configured ? [check("gate", () => gate(configured.config))] : unconfigured("gate")),
       check("modes", () => modes(project)),
       checkCommits(runtime),
       project.config.repo
         ? import("./github.ts").then(({ checkGitHub }) => checkGitHub(project))
         : checkLocalBacklog(project, runtime.git),
-      ...(configured ? [checkSandboxAndAgents(runtime)] : unconfigured("sandbox", "agents")),
+      ...(configured ? [checkSandboxAndAgents(runtime), check("tools", () => checkTools(runtime))] : unconfigured("sandbox", "agents", "tools")),
     ],
   };
 }

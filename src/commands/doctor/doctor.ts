@@ -5,6 +5,14 @@ import { block, type TextStyle, inline, type Paint, paintFor } from "../../ui/te
 import type { NamedDiagnosis } from "./check.ts";
 import { startChecks } from "./check-list.ts";
 
+export interface DoctorOptions {
+  json: boolean;
+  /** Do not run `setup` and the gate. */
+  quick: boolean;
+  /** Called before the gate, whose worktree must be removed if the user interrupts it. */
+  interruption: () => AbortSignal;
+}
+
 const NAME_WIDTH = 15;
 const MARGIN = " ".repeat(NAME_WIDTH + 3);
 
@@ -31,16 +39,28 @@ function summary(checks: NamedDiagnosis[]): string {
 }
 
 /** Runs every check, prints the results in a fixed order, and returns the exit code. */
-export async function doctor({ json }: { json: boolean }, { cwd, env, stdout }: Io): Promise<number> {
-  const { groups, project } = await startChecks(cwd, env);
+export async function doctor({ json, quick, interruption }: DoctorOptions, io: Io): Promise<number> {
+  const { cwd, env, stdout, stderr } = io;
+  const { groups, project, gate } = await startChecks(cwd, env);
   const secrets = project?.secrets ?? new Secrets(env);
   const paint = paintFor(stdout, env);
   const checks: NamedDiagnosis[] = [];
-  for (const group of groups) {
-    for (const check of [await group].flat()) {
-      checks.push(check);
-      if (!json) stdout.write(secrets.redact(render(check, paint)));
-    }
+  const report = (check: NamedDiagnosis): void => {
+    checks.push(check);
+    if (!json) stdout.write(secrets.redact(render(check, paint)));
+  };
+  for (const group of groups) [await group].flat().forEach(report);
+
+  if (gate) {
+    const signal = interruption();
+    const hasTarget = checks.some(({ name, status }) => name === "target" && status === "ok");
+    const onProgress = (text: string): void => {
+      if (!json) stderr.write(`${MARGIN}${paintFor(stderr, env)("dim", inline(secrets.redact(text)))}\n`);
+    };
+    const isTargetOnGitHub = hasTarget && project?.config.repo !== undefined;
+    const result = await gate(quick ? undefined : { isTargetOnGitHub, signal, onProgress });
+    signal.throwIfAborted();
+    report(result);
   }
   const ready = checks.every(({ status }) => status !== "failed");
   stdout.write(

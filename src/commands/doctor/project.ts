@@ -1,6 +1,5 @@
 /** Checks what the user keeps in the project. */
 import type { Checkout } from "../../config/checkout.ts";
-import type { Config } from "../../config/config.ts";
 import { readFiles } from "../../config/open.ts";
 import type { Project } from "../../config/project.ts";
 import { variablesSet } from "../../config/variables.ts";
@@ -20,17 +19,6 @@ export async function sourcesOfSettings(checkout: Checkout): Promise<Diagnosis> 
   const files = [project, user].filter(({ text }) => text).map(({ name }) => name);
   const sources = [...variablesSet(checkout.env), ...files];
   return ok(sources.length > 0 ? `from ${sources.join(", ")}` : "all inferred, since there is no ralph.toml");
-}
-
-export function gate({ repo, setup, build, test }: Config): Diagnosis {
-  if (test === undefined) {
-    return warning(
-      `There is no test command, so ${repo ? "a change is merged only if CI tests it" : "only the review checks a change"}.`,
-      'Set one in ralph.toml, such as test = "make test".',
-    );
-  }
-  const commands = Object.entries({ setup, build, test }).filter(([, command]) => command);
-  return ok(commands.map(([name, command]) => `${name}: ${command}`).join("\n"));
 }
 
 export async function modes({ root }: Project): Promise<Diagnosis> {

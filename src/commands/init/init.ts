@@ -2,17 +2,20 @@ import { mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { intro, outro } from "@clack/prompts";
 import { configuredAgents } from "../../agents/registry.ts";
+import { systemClock } from "../../clock.ts";
 import { Checkout } from "../../config/checkout.ts";
 import { userFileOf } from "../../config/folders.ts";
 import { detectToolchains } from "../../config/detect-toolchains.ts";
 import { openProject } from "../../config/open.ts";
 import type { Project } from "../../config/project.ts";
-import { commandsOf } from "../../config/toolchains.ts";
 import { UserError } from "../../errors.ts";
 import type { Io } from "../../io.ts";
 import { PRD_FOLDER } from "../../providers/local/backlog/location.ts";
+import { withRuntime } from "../../runtime/runtime.ts";
+import { findToolProblems } from "../../runtime/tools.ts";
 import { printable } from "../../text/inert.ts";
 import { terminalAsker } from "../../ui/ask.ts";
+import { offerGate } from "./ci/offer.ts";
 import { insideDevcontainer } from "./devcontainer.ts";
 import { copyModes, writeDevcontainer, writeWorkflow } from "./extras.ts";
 import { acceptDefaults } from "./interview.ts";
@@ -30,6 +33,14 @@ export interface InitOptions {
 async function createPrdFolder({ root, config }: Project): Promise<string[]> {
   const created = !config.repo && (await mkdir(join(root, PRD_FOLDER), { recursive: true }));
   return created ? [`Created ${PRD_FOLDER}/ for task files, since there is no GitHub repository.`] : [];
+}
+
+function toolProblems(project: Project): Promise<string[]> {
+  return withRuntime(project, { clock: systemClock, signal: new AbortController().signal }, async (runtime) => {
+    // `ralph doctor` explains a sandbox that cannot start.
+    const problems = await findToolProblems(project, await runtime.sandbox().catch(() => undefined));
+    return problems.map(({ problem, fix }) => `${problem} ${fix}`);
+  });
 }
 
 function nextSteps({ config, env }: Project): string[] {
@@ -75,7 +86,8 @@ async function* steps(options: InitOptions, io: Io): AsyncGenerator<string[]> {
   // A flag that asks for a file of its own asks for no interview.
   const configures = yes || language !== undefined || !(modes || actions || devcontainer);
   if (configures) {
-    const commands = commandsOf(chosen.length > 0 ? chosen : detected);
+    const { commands, remarks } = await offerGate(checkout, chosen.length > 0 ? chosen : detected);
+    yield remarks;
     const done = await configure(checkout, { commands, toCommit: actions }, yes, io);
     if (!done) return;
     yield done;
@@ -89,6 +101,7 @@ async function* steps(options: InitOptions, io: Io): AsyncGenerator<string[]> {
   if (modes) yield copyModes(project);
   if (devcontainer) yield writeDevcontainer(project, tools);
   if (actions) yield writeWorkflow(project, tools);
+  if (configures) yield toolProblems(project);
   if (configures) yield nextSteps(project);
 }
 

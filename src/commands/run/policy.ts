@@ -40,6 +40,7 @@ export function policyOf(
     merge: config.merge,
     protect: config.protect,
     needsChecks: source.ci !== undefined && config.test === undefined,
+    gate: { build: config.build, test: config.test, testFiles: config.testFiles },
     maxFixRounds: rounds?.review || config.maxFixRounds,
     checksTimeout: config.checksTimeout,
     poll: config.poll,

@@ -1,6 +1,7 @@
 import type { Policy } from "../../model/policy.ts";
 import { type Change, isSettled } from "../../model/task.ts";
 import { outOfAttempts } from "./attempt-limits.ts";
+import { caveatsPosted } from "./caveats.ts";
 import { findingsAnswered } from "./findings.ts";
 import { notHeld } from "./merge-facts/not-held.ts";
 import { reviewed } from "./merge-facts/reviewed.ts";
@@ -16,7 +17,7 @@ import { waitFor } from "./wait.ts";
  * tested and not held. The landing path routes again just before it merges, so each is true at that moment.
  */
 export function routeChange(situation: Situation, change: Change, policy: Policy): Step {
-  const rules = [published, whole, findingsAnswered, reviewed, wanted, ready, tested, mergeabilityKnown, notHeld];
+  const rules = [published, whole, findingsAnswered, reviewed, wanted, caveatsPosted, ready, tested, mergeabilityKnown, notHeld];
   for (const rule of rules) {
     const step = rule(situation, change, policy);
     if (step) return step;

@@ -15,7 +15,7 @@ export type ActiveStep = { why: string } & (
   /** Gives back the attempts that the task has lost to a fault of the target. */
   | { kind: "excuse" }
   | { kind: "fix" | "fix-bot"; findings: Findings }
-  | { kind: "review" | "ask-bot" | "update" | "land" | "finish"; change: Change }
+  | { kind: "check-tests" | "review" | "ask-bot" | "update" | "land" | "finish"; change: Change }
   | { kind: "rerun"; change: Change; failed: Check[] }
   | { kind: "publish"; work: Work }
   | { kind: "shelve"; because: string }
@@ -49,7 +49,7 @@ export const isPending = ({ kind }: Step): boolean => kind !== "done" && kind !=
 
 export const callsAgent = (step: Step): boolean => AGENT_STEPS.includes(step.kind);
 /** Lanes bound the heavy work: agents, and the gates on what they wrote. */
-export const needsLane = (step: Step): boolean => callsAgent(step) || step.kind === "publish" || step.kind === "update";
+export const needsLane = (step: Step): boolean => callsAgent(step) || ["publish", "update", "check-tests"].includes(step.kind);
 /** Whether the step brings a task nearer to its merge, as opposed to tidying up or handing it to a person. */
 export const advancesTask = ({ kind }: Step): boolean => !TIDYING_STEPS.includes(kind);
 

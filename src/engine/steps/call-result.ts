@@ -26,9 +26,10 @@ export function progressAfterCall(progress: Progress, result: CallResult, policy
   const { mode } = work;
   const report: AgentReport = answer.kind === "answered" ? readReport(answer.message, policy.promise) : { text: "" };
   const summary = bound(report.text, MESSAGE_LIMIT);
+  const by = answer.kind === "answered" ? answer.by : undefined;
   const ended = (finished: boolean, failure?: Failure): Partial<Progress> => ({
     work: empty && work.sealed && !finished ? undefined : { ...work, finished, summary },
-    history: withAttempt(progress.history, { at, mode, summary, failure }),
+    history: withAttempt(progress.history, { at, mode, summary, by, failure }),
   });
   const escalated = (cause: Failure["cause"], why: string): Partial<Progress> => ({
     ...ended(false, { cause, text: why }),

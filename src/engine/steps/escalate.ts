@@ -16,12 +16,13 @@ export async function escalate(
   const { ports, task } = context;
   const escalation = context.progress.escalation ?? (await decide(context, step));
   await pushSavedWork(context);
-  const { work, basis, history } = context.progress;
+  const { work, basis, caveats, history } = context.progress;
   await context.write(() => ports.backlog.escalate(task, escalation, unreported(history)));
   await context.replace({
     ...noProgress,
     work,
     basis,
+    caveats,
     history: history.map((call) => ({ ...call, reported: true })),
   });
   ports.emit({ type: "escalated", task: task.key, why: escalation.why, details: escalation.details });

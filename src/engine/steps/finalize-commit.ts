@@ -6,7 +6,7 @@ import type { Failure, Work } from "../../model/progress.ts";
 import type { Commit, Task, Tree } from "../../model/task.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { MESSAGE_LIMIT } from "./agent-call.ts";
-import { gate } from "../../evidence/gate.ts";
+import { gateChange } from "./evidence.ts";
 
 export type CommitPorts = WorktreePorts | "linear" | "feature";
 
@@ -41,7 +41,7 @@ export async function commitAndGate(
     const work = await finalizeCommit(context, next);
     if (!work) return undefined;
     const fail = (text: string): Promise<undefined> => sendBack(context, work, { cause: "gate", text });
-    const run = await gate(context, work.commit, targets);
+    const run = await gateChange(context, work.commit, targets);
     if (!run.passed) return fail(`The gate failed.\n${run.output}`);
     if (!run.rewritten) return work;
 

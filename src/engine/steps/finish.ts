@@ -1,5 +1,6 @@
 import type { Change } from "../../model/task.ts";
 import type { StepContext } from "./context.ts";
+import { announceCaveats } from "./evidence.ts";
 
 /** Closes a merged task and tidies up. The branch goes last: while it is there, a later run finds the task again. */
 export async function finish(context: StepContext<"backlog" | "forge" | "breaker">, change: Change): Promise<void> {
@@ -7,6 +8,8 @@ export async function finish(context: StepContext<"backlog" | "forge" | "breaker
   const { store, breaker, emit } = ports;
   if (!task.closed) await context.write(() => ports.backlog.close(task));
   await context.shelveWork("the task was merged without it");
+  // The review may have been in an earlier run, whose summary nobody reads beside this merge.
+  announceCaveats(context, change.notes);
   await store.remove(task.key);
   if (task.branch.head === change.head) await context.write(() => ports.forge.deleteBranch(task));
   breaker.reset();

@@ -1,10 +1,10 @@
-import { gate } from "../../evidence/gate.ts";
 import type { Landing, Merged } from "../../model/ports.ts";
 import { unreported } from "../../model/progress.ts";
 import type { Change, Task } from "../../model/task.ts";
 import { land } from "../land/land.ts";
 import { adoptRewrite } from "./adopt-rewrite.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
+import { gateChange } from "./evidence.ts";
 
 type LandContext = StepContext<WorktreePorts | "forge" | "mergeQueue" | "observer" | "memory">;
 
@@ -25,7 +25,7 @@ export async function landChange(context: LandContext, { head }: Change): Promis
     },
     gate: {
       hasPassed: (tree) => workspace.hasPassed(tree),
-      run: (commit) => gate(context, commit, [task.target.head]),
+      run: (commit) => gateChange(context, commit, [task.target.head]),
       mayRun: () => memory.allowLandingGate(task.key, head, clock.now()),
     },
     signal: lock.signal,

@@ -3,6 +3,7 @@ import type { Engine } from "../engine.ts";
 import type { ActiveStep } from "../route/step.ts";
 import type { StepContext } from "./context.ts";
 import { escalate, refundAttempts } from "./escalate.ts";
+import { evidenceOn } from "./evidence.ts";
 import { finish } from "./finish.ts";
 import { fix } from "./fix.ts";
 import { landChange } from "./land-change.ts";
@@ -28,6 +29,8 @@ export async function perform(context: StepContext<keyof Engine>, step: ActiveSt
       return planRound(context);
     case "publish":
       return publish(context, step.work);
+    case "check-tests":
+      return void (await evidenceOn(context, step.change.head));
     case "review":
       return review(context, step.change);
     case "ask-bot":

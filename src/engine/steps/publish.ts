@@ -1,14 +1,18 @@
-import { readSubject } from "../../model/answer.ts";
+import { describeEvidence } from "../../evidence/report.ts";
+import { readSubject, readUnverified } from "../../model/answer.ts";
 import type { Pushed } from "../../model/ports.ts";
-import type { OwnNote, Work } from "../../model/progress.ts";
+import { authorsIn, type OwnNote, type Work } from "../../model/progress.ts";
 import { openChange, publishedHead } from "../../model/task.ts";
-import type { StepContext } from "./context.ts";
+import type { StepContext, WorktreePorts } from "./context.ts";
 import { OVERTAKEN } from "./edit-files.ts";
+import { addCaveats, evidenceOn } from "./evidence.ts";
 import { type CommitPorts, sendBack, commitAndGate } from "./finalize-commit.ts";
 import { saveDraft, startingPoint } from "./starting-point.ts";
 
-/** Gates finished work, pushes it, and opens the change or answers its findings. */
-export async function publish(context: StepContext<CommitPorts | "backlog" | "forge">, finished: Work): Promise<void> {
+type EvidencePorts = WorktreePorts | "policy" | "bot" | "memory";
+
+/** Gates finished work, checks its tests, pushes it, and opens the change or answers its findings. */
+export async function publish(context: StepContext<CommitPorts | EvidencePorts | "backlog" | "forge">, finished: Work): Promise<void> {
   const { ports, task } = context;
   const { repository } = ports;
   const [change, head] = [openChange(task), publishedHead(task)];
@@ -25,11 +29,27 @@ export async function publish(context: StepContext<CommitPorts | "backlog" | "fo
     await context.write(() => ports.backlog.close(task));
     return ports.store.remove(task.key);
   }
+  const evidence = await examine(context, work);
   if (!pushed && !(await wasPushed(context, await pushWork(context, work)))) return;
 
   const { body } = readSubject(work.summary);
-  if (!change) await context.write(() => ports.forge.open(task, body, context.progress.basis));
-  await context.update({ work: undefined, attempts: {}, rounds: 0, unsent: response(context, work, body) });
+  const description = evidence ? `${body}\n\n${evidence}` : body;
+  if (!change) await context.write(() => ports.forge.open(task, description, context.progress.basis));
+  await context.update({ work: undefined, attempts: {}, rounds: 0, unsent: response(context, work, body, evidence) });
+}
+
+/**
+ * Gathers the work's evidence and caveats. Copilot's review leaves no comment of Ralph's to show the evidence in, so
+ * where Copilot may review, this returns it as text for what Ralph writes now.
+ */
+async function examine(context: StepContext<EvidencePorts>, work: Work): Promise<string | undefined> {
+  const { policy, bot, memory } = context.ports;
+  const { history } = context.progress;
+  await addCaveats(context, history.flatMap(({ summary, failure }) => (failure ? [] : readUnverified(summary))));
+  if (policy.review === "none") return undefined;
+  const evidence = await evidenceOn(context, work.commit);
+  const botMayReview = bot && !memory.botDismissed && policy.review !== "comments";
+  return botMayReview ? describeEvidence(evidence, { authors: authorsIn(history) }) : undefined;
 }
 
 /** Notes the push first, so that work which a person removes from the branch is never taken for work to push again. */
@@ -64,9 +84,9 @@ async function catchUp(context: StepContext<"repository">, work: Work): Promise<
   });
 }
 
-function response(context: StepContext, work: Work, text: string): OwnNote | undefined {
+function response(context: StepContext, work: Work, text: string, evidence?: string): OwnNote | undefined {
   if (work.mode !== "fix" && work.mode !== "fix-bot") return undefined;
   const { commit, answers, onto } = work;
   const bot = work.mode === "fix-bot";
-  return { kind: "response", id: context.newId("response"), commit, answers, changed: commit !== onto, bot, text };
+  return { kind: "response", id: context.newId("response"), commit, answers, changed: commit !== onto, bot, text, evidence };
 }

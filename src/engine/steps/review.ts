@@ -1,12 +1,17 @@
 import { UserError } from "../../errors.ts";
 import { bound } from "../../text/bound.ts";
-import { readReport, readVerdict } from "../../model/answer.ts";
-import type { OwnNote } from "../../model/progress.ts";
+import { settleDoubts } from "../../evidence/doubts.ts";
+import { describeCheck, describeEvidence } from "../../evidence/report.ts";
+import { newCaveats, type TestCheck } from "../../model/evidence.ts";
+import { readReport, readSettled, readUnverified, readVerdict } from "../../model/answer.ts";
+import { authorsIn, type OwnNote } from "../../model/progress.ts";
 import { DIFF_LIMIT } from "../../model/prompt.ts";
+import { caveatsOn } from "../route/caveats.ts";
 import { wasReviewed } from "../route/verdicts.ts";
 import type { Change } from "../../model/task.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { type AgentPorts, asAttempt, askAgent, MESSAGE_LIMIT, recordFailure } from "./agent-call.ts";
+import { announceCaveats, evidenceOn } from "./evidence.ts";
 
 export async function review(
   context: StepContext<AgentPorts | WorktreePorts | "backlog" | "forge" | "policy" | "memory">,
@@ -18,7 +23,9 @@ export async function review(
   const botSilent = progress.botAsked?.head === commit && !wasReviewed(change);
   if (botSilent && ports.policy.review === "auto") ports.memory.botDismissed = true;
 
+  const evidence = await evidenceOn(context, commit);
   const facts = {
+    evidence,
     brief: await ports.backlog.brief(task),
     diff: await ports.repository.diff(task.target.head, commit, DIFF_LIMIT),
     history: progress.history,
@@ -36,25 +43,43 @@ export async function review(
     const text = `The review did not end in a verdict. It said:\n${answer.message}`;
     return recordFailure(context, "review", { cause: "no-verdict", text });
   }
-  const [approved, text] = [verdict.approved, bound(verdict.text, MESSAGE_LIMIT)];
+  const { approved } = verdict;
+  const { reasons, body } = readSettled(verdict.text);
+  const { settled, open } = settleDoubts(evidence, reasons);
+  if (approved && open.length > 0) return recordFailure(context, "review", { cause: "no-verdict", text: unsettled(open) });
+
+  const text = bound(body, MESSAGE_LIMIT);
+  const unverified = approved ? newCaveats(readUnverified(text), caveatsOn(change.notes)) : [];
+  const account = describeEvidence(evidence, { authors: authorsIn(progress.history), reviewer: answer.by });
   const note: OwnNote = {
     kind: "verdict",
     id: context.newId("verdict"),
     commit,
     approved,
     revision: task.revision,
+    sawEvidence: true,
     text,
+    evidence: account,
+    caveats: newCaveats([...(approved ? settled : []), ...(context.progress.caveats ?? []), ...unverified]),
     bot: false,
   };
   await context.update({ unsent: note, attempts: { ...progress.attempts, review: 0 } });
-  ports.emit({ type: "reviewed", task: task.key, commit, approved, text });
+  ports.emit({ type: "reviewed", task: task.key, commit, approved, text: `${text}\n\n${account}`.trim() });
+  announceCaveats(context, [...change.notes, note]);
   // Posting at once spares a read. After a crash, routing finds the note unsent.
   await post(context, note);
 }
 
+const unsettled = (doubts: TestCheck[]): string =>
+  [
+    "The review approved without a <settled> line for each doubt, so it counts as no verdict. These are open:",
+    ...doubts.map((doubt) => `${describeCheck(doubt)}\n${bound(doubt.output ?? "", 2000)}`.trim()),
+  ].join("\n");
+
 export async function post(context: StepContext<"forge">, note: OwnNote): Promise<void> {
   await context.write(() => context.ports.forge.post(context.task, note));
-  await context.update({ unsent: undefined });
+  const caveats = newCaveats(context.progress.caveats ?? [], note.caveats);
+  await context.update({ unsent: undefined, caveats: caveats.length > 0 ? caveats : undefined });
 }
 
 export async function askBot(context: StepContext<"bot" | "policy" | "memory">, { head }: Change): Promise<void> {

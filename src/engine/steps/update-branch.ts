@@ -1,25 +1,28 @@
 import { shortCommit } from "../../text/units.ts";
 import type { Change } from "../../model/task.ts";
 import type { StepContext } from "./context.ts";
-import { gate } from "../../evidence/gate.ts";
+import { isSettledDoubt } from "../../model/evidence.ts";
+import { caveatsOn } from "../route/caveats.ts";
+import { gateChange } from "./evidence.ts";
 import { adoptRewrite } from "./adopt-rewrite.ts";
 import { wasPushed } from "./publish.ts";
 import { recordBasis } from "./rebase.ts";
 import { type CommitPorts, mergeSubject, sign } from "./finalize-commit.ts";
 
-/** Merges the target into an approved change. The merge is clean, so the verdict carries over to it. */
-export async function updateBranch(context: StepContext<CommitPorts | "forge">, { head }: Change): Promise<void> {
+/** Merges the target into an approved change. The merge is clean, so the verdict carries over to it, with the doubts that it settled. */
+export async function updateBranch(context: StepContext<CommitPorts | "forge">, { head, notes }: Change): Promise<void> {
   const { ports, task } = context;
   const { tree } = await ports.repository.merge(task.target.head, head);
   const commit = await sign(context, { tree, parents: [head, task.target.head] }, mergeSubject(task));
-  const outcome = await gate(context, commit);
+  const outcome = await gateChange(context, commit);
   if (!outcome.passed) return context.update({ failedGate: { head, output: outcome.output, at: ports.clock.now() } });
   if (outcome.rewritten) return adoptRewrite(context, head, outcome.rewritten);
   await recordBasis(context);
   const pushed = await context.write(() => ports.forge.push(task, commit));
   if (!(await wasPushed(context, pushed))) return;
   const text = `This is the approved ${shortCommit(head)} with ${task.target.name} merged in cleanly.`;
-  const verdict = { commit, approved: true, revision: task.revision, text, bot: false };
+  const caveats = caveatsOn(notes).filter(isSettledDoubt);
+  const verdict = { commit, approved: true, revision: task.revision, sawEvidence: true, caveats, text, bot: false };
   await context.update({
     unsent: { kind: "verdict", id: context.newId("verdict"), ...verdict },
   });

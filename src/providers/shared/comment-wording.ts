@@ -2,6 +2,7 @@
  * The titles, comments and commit messages that Ralph writes. Others' text in them is redacted, escaped and bounded.
  */
 import { readSubject } from "../../model/answer.ts";
+import { describeCaveat } from "../../model/evidence.ts";
 import type { Attempt, Escalation, OwnNote } from "../../model/progress.ts";
 import type { Basis, Task } from "../../model/task.ts";
 import { bound, oneLine } from "../../text/bound.ts";
@@ -9,7 +10,7 @@ import { fenced, inertMarkdown, inertText } from "../../text/inert.ts";
 import type { Secrets } from "../../text/secrets.ts";
 import { shortCommit } from "../../text/units.ts";
 import { BLOCKED } from "./labels.ts";
-import { escalationMarker, headline, noteMarker, pullMarker } from "./markers.ts";
+import { escalationMarker, EVIDENCE, headline, noteMarker, pullMarker } from "./markers.ts";
 
 /** GitHub takes 65,536 characters in a body, and 256 in a title. */
 export const BODY_LIMIT = 60_000;
@@ -49,12 +50,17 @@ export class Wording {
   }
 
   note(note: OwnNote): string {
-    const marker = noteMarker(note);
-    if (note.kind === "notice") return paragraphs(marker, headline("please note."), this.markdown(note.text, 4000));
+    const caveats = note.caveats?.map(({ kind, text }) => ({ kind, text: this.secrets.redact(text) })) ?? [];
+    const marker = noteMarker({ ...note, caveats });
+    const listed = caveats.map((caveat) => `- ${this.markdown(describeCaveat(caveat), 1000)}`).join("\n");
+    const found = paragraphs(listed && "**Caveats**", listed, this.markdown(note.evidence ?? "", 6000));
+    const ending = found && paragraphs(EVIDENCE, found);
+    if (note.kind === "notice") return paragraphs(marker, headline("please note."), this.markdown(note.text, 4000), ending);
     const commit = shortCommit(note.commit);
     const verdict = note.kind === "verdict" && (note.approved ? `approved ${commit}.` : `${commit} needs changes.`);
     const response = note.kind === "response" && note.changed ? `answered in ${commit}.` : "answered with no change.";
-    return paragraphs(marker, headline(verdict || response), this.markdown(note.text, BODY_LIMIT - marker.length));
+    const text = this.markdown(note.text, BODY_LIMIT - marker.length - ending.length);
+    return paragraphs(marker, headline(verdict || response), text, ending);
   }
 
   escalation(task: Task, { id, why, details }: Escalation, history: readonly Attempt[]): string {

@@ -1,5 +1,6 @@
 /** The hidden lines in Ralph's comments and pull requests, which are its record of a change. */
 import { z } from "zod";
+import { Caveat } from "../../model/evidence.ts";
 import { type OwnNote, StoredBasis } from "../../model/progress.ts";
 import type { Basis, Commit, Note } from "../../model/task.ts";
 import { fromInertMarkdown } from "../../text/inert.ts";
@@ -7,6 +8,9 @@ import { parseJson } from "../../text/parse.ts";
 
 /** Holds back an issue whose body has this line. Unlike a label or a link, it exists as soon as the issue does. */
 export const UNLINKED = "<!-- RALPH-UNLINKED -->";
+
+/** What follows this line in a comment is Ralph's evidence and caveats, for people. It is no part of the note's text. */
+export const EVIDENCE = "<!-- RALPH-EVIDENCE -->";
 
 const FIRST_LINE =
   /^\s*<!-- RALPH-(REVIEW: (?:APPROVED|REQUEST_CHANGES)|FIX(?:-BOT)?: RESPONSE|ESCALATE|NOTICE) -->[ \t\r]*\n?/;
@@ -19,6 +23,9 @@ const Details = z.object({
   revision: z.string().optional(),
   answers: z.array(z.string()).optional(),
   changed: z.boolean().optional(),
+  sawEvidence: z.boolean().optional(),
+  // A later Ralph may know more kinds, which must not cost the verdict.
+  caveats: z.array(Caveat).optional().catch(undefined),
 });
 type Details = z.infer<typeof Details>;
 
@@ -28,10 +35,11 @@ const lines = (marker: string, details: Omit<Details, "version">): string =>
     .replaceAll(">", "\\u003e")} -->`;
 
 export function noteMarker(note: OwnNote): string {
-  if (note.kind === "notice") return lines("NOTICE", { id: note.id });
+  const caveats = note.caveats?.length ? note.caveats : undefined;
+  if (note.kind === "notice") return lines("NOTICE", { id: note.id, caveats });
   const { id, commit } = note;
   if (note.kind === "verdict")
-    return lines(`REVIEW: ${note.approved ? "APPROVED" : "REQUEST_CHANGES"}`, { id, commit, revision: note.revision });
+    return lines(`REVIEW: ${note.approved ? "APPROVED" : "REQUEST_CHANGES"}`, { id, commit, revision: note.revision, sawEvidence: note.sawEvidence, caveats });
   return lines(`${note.bot ? "FIX-BOT" : "FIX"}: RESPONSE`, {
     id,
     commit,
@@ -66,13 +74,14 @@ export function readMarker(comment: { id: string; body: string }, earlier: reado
   const rest = comment.body.slice(first.length);
   const [second = "", json = ""] = SECOND_LINE.exec(rest) ?? [];
   const details = Details.safeParse(parseJson(json)).data;
-  const { id = comment.id, commit, revision } = details ?? {};
-  const text = fromInertMarkdown(rest.slice(second.length).trim().replace(HEADLINE, "")).trim();
+  const { id = comment.id, commit, revision, sawEvidence, caveats } = details ?? {};
+  const [said = ""] = rest.slice(second.length).split(EVIDENCE);
+  const text = fromInertMarkdown(said.trim().replace(HEADLINE, "")).trim();
 
   if (marker === "ESCALATE") return { kind: "escalation", id, text };
-  if (marker === "NOTICE") return { kind: "notice", id, text };
+  if (marker === "NOTICE") return { kind: "notice", id, text, caveats };
   if (marker.startsWith("REVIEW")) {
-    return { kind: "verdict", id, text, commit, revision, approved: marker.endsWith("APPROVED"), bot: false };
+    return { kind: "verdict", id, text, commit, revision, sawEvidence, caveats, approved: marker.endsWith("APPROVED"), bot: false };
   }
   const bot = marker.startsWith("FIX-BOT");
   const answers =

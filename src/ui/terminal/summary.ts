@@ -12,6 +12,7 @@ import {
   tally,
 } from "../../journal/wording.ts";
 import { block, type TextStyle, inline, type Paint } from "./style.ts";
+import { type Caveat, describeCaveat } from "../../model/evidence.ts";
 
 const LISTED = 15;
 
@@ -49,10 +50,18 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
     ...(size > LISTED ? [paint("dim", `  and ${size - LISTED} more: see ralph ui`)] : []),
   ];
 
+  const withCaveats = (title: string, all: Caveat[] = []): string[][] =>
+    all.length > 0 ? [[title, ...all.map((caveat) => `    ${inline(describeCaveat(caveat), 600)}`)]] : [];
+  const caveats = [
+    ...[...state.tasks.values()].flatMap((task) => withCaveats(noted(task, task.view.changeUrl ?? ""), task.caveats)),
+    ...withCaveats(`  ${paint("cyan", inline(state.totals.about?.target ?? ""))}`, state.totals.targetCaveats),
+  ];
+
   const { why = "", next } = (explain && endingOf(state, status)) || {};
   return [
     ...section("yellow", "Needs you", needy.length, needy.flatMap(needs)),
     ...section("green", "Done", groups.done, some(done, groups.done, doneNote)),
+    ...section("yellow", "Caveats", caveats.length, caveats.flat()),
     ...section(
       "dim",
       "Left",
