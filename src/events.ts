@@ -71,7 +71,13 @@ export const Event = z.discriminatedUnion("type", [
   event("hosts-refused", { hosts: z.array(z.string()), by: z.string(), task: task.optional() }),
   /** With `check`, the gate runs on a mix of the change's and the target's files, and decides no merge. */
   event("gate-started", { task, tree: z.string(), check: TestCheckName.optional() }),
-  event("gate-ended", { task, tree: z.string(), check: TestCheckName.optional(), passed: z.boolean(), output: z.string() }),
+  event("gate-ended", {
+    task,
+    tree: z.string(),
+    check: TestCheckName.optional(),
+    passed: z.boolean(),
+    output: z.string(),
+  }),
   event("committed", { task, commit: z.string(), subject: z.string() }),
   event("reviewed", { task, commit: z.string(), approved: z.boolean(), text: z.string() }),
   /** All the caveats of a task's change, in place of any earlier list. Without a task, further ones of the target. */

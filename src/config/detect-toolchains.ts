@@ -10,12 +10,17 @@ export async function readTopLevel(root: string, wanted: readonly string[]): Pro
     name,
     new TextDecoder().decode(await readFile(join(root, name))),
   ];
-  return { names, texts: Object.fromEntries(await Promise.all(wanted.filter((name) => names.includes(name)).map(read))) };
+  return {
+    names,
+    texts: Object.fromEntries(await Promise.all(wanted.filter((name) => names.includes(name)).map(read))),
+  };
 }
 
 export async function detectToolchains(checkout: Checkout): Promise<Toolchain[]> {
   const { names, texts } = await readTopLevel(checkout.root, MANIFESTS);
   // A worktree will not have a lock file that git ignores.
-  const ignored = await checkout.ignored([...Object.keys(NODE_LOCKS), "uv.lock"].filter((name) => names.includes(name)));
+  const ignored = await checkout.ignored(
+    [...Object.keys(NODE_LOCKS), "uv.lock"].filter((name) => names.includes(name)),
+  );
   return toolchainsOf({ names: names.filter((name) => !ignored.includes(name)), texts });
 }

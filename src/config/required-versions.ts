@@ -26,7 +26,9 @@ const atLeast = (written: string): string => `>=${written}`;
 const fromPython = (written: string): string =>
   written
     .replace(/!=\s*[\d.*]+/g, "")
-    .replace(/~=\s*(\d+\.\d+)(\.\d+)?/g, (_all, line: string, patch?: string) => (patch ? `~${line}${patch}` : `^${line}`))
+    .replace(/~=\s*(\d+\.\d+)(\.\d+)?/g, (_all, line: string, patch?: string) =>
+      patch ? `~${line}${patch}` : `^${line}`,
+    )
     .replace(/==|,/g, " ");
 
 const Engines = z.object({ engines: z.object({ node: z.string() }) });
@@ -40,7 +42,13 @@ type Source = [
   toRange?: (written: string) => string,
 ];
 
-const TOOL_NAMES: Record<Language, string> = { node: "node(?:js)?", python: "python", go: "go(?:lang)?", rust: "rust", java: "java" };
+const TOOL_NAMES: Record<Language, string> = {
+  node: "node(?:js)?",
+  python: "python",
+  go: "go(?:lang)?",
+  rust: "rust",
+  java: "java",
+};
 
 const SOURCES: Source[] = [
   [".nvmrc", "node", firstWord],

@@ -21,15 +21,22 @@ const MISSING_NAME = new RegExp(
     .map(({ source }) => source)
     .join("|"),
 );
-const FAILED_ASSERTION = /AssertionError|AssertionFailed|^E +assert |DID NOT RAISE|--- FAIL|panicked at|^\s*(Expected|Received):/;
+const FAILED_ASSERTION =
+  /AssertionError|AssertionFailed|^E +assert |DID NOT RAISE|--- FAIL|panicked at|^\s*(Expected|Received):/;
 
 /** A test that expects an error reports a missing name as a failed assertion, on the same line. */
 export const failsOnlyForMissingName = (output: string): boolean =>
-  MISSING_NAME.test(output) && output.split("\n").every((line) => !FAILED_ASSERTION.test(line) || MISSING_NAME.test(line));
+  MISSING_NAME.test(output) &&
+  output.split("\n").every((line) => !FAILED_ASSERTION.test(line) || MISSING_NAME.test(line));
 
 function list(paths: string[]): string {
   const more = paths.length > LISTED_FILES ? ` and ${paths.length - LISTED_FILES} more` : "";
-  return paths.slice(0, LISTED_FILES).map((path) => oneLine(path, 200)).join(", ") + more;
+  return (
+    paths
+      .slice(0, LISTED_FILES)
+      .map((path) => oneLine(path, 200))
+      .join(", ") + more
+  );
 }
 
 type Finding = Omit<TestCheck, "name">;
@@ -45,7 +52,10 @@ function judgeOldTests({ causes, shared }: CheckPlan, run: GateRun | undefined):
   }
   if (shared.length > 0) return sharesFile(shared);
   if (run) return { result: "sound", summary: `The target's tests pass on the change's source, ${restored}.` };
-  return { result: "not-needed", summary: "The change leaves the target's tests and the runner's settings as they are." };
+  return {
+    result: "not-needed",
+    summary: "The change leaves the target's tests and the runner's settings as they are.",
+  };
 }
 
 function judgeNewTests({ newTests: { causes, shared }, untested }: Plan, run: GateRun | undefined): Finding {

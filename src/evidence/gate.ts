@@ -34,8 +34,7 @@ export async function gate(
     const dirtiedAnyway = new Set(isTarget ? dirtied : await dirtiedOn(context, target));
     rewritten = rewritten.filter((path) => !dirtiedAnyway.has(path));
   }
-  if (rewritten.length > 0)
-    return { ...run, rewritten: await repository.takeFiles(tree, run.rewritten, rewritten) };
+  if (rewritten.length > 0) return { ...run, rewritten: await repository.takeFiles(tree, run.rewritten, rewritten) };
   await workspace.markPassed(tree, dirtied);
   return { ...run, rewritten: undefined };
 }

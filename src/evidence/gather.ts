@@ -65,12 +65,7 @@ async function mixedTree(repository: Repository, { base, change }: Trees, mix: M
 }
 
 /** Both outcomes are cached, since new tests are meant to fail. For the same reason, only old tests get a second try. */
-async function runMixed(
-  context: GateContext,
-  check: TestCheckName,
-  tree: Tree,
-  commit: Commit,
-): Promise<GateRun> {
+async function runMixed(context: GateContext, check: TestCheckName, tree: Tree, commit: Commit): Promise<GateRun> {
   const { workspace } = context.ports;
   if (await workspace.hasPassed(tree)) return { passed: true };
   const output = await workspace.knownFailure(tree);

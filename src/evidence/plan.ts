@@ -53,7 +53,9 @@ const pathsOf = (files: { path: string }[]): string[] => files.map(({ path }) =>
 
 export function needsText({ path, role, status }: ChangedFile): boolean {
   if (role === "test") return status === "added" && /\.([cm]?[jt]sx?|go)$/.test(path);
-  return role === "manifest" ? status !== "removed" && mayHoldSettings(path) : role === "source" && path.endsWith(".rs");
+  return role === "manifest"
+    ? status !== "removed" && mayHoldSettings(path)
+    : role === "source" && path.endsWith(".rs");
 }
 
 /** By Rust's convention, the tests in a source file run from their first attribute to the end. */

@@ -50,7 +50,9 @@ function testScripts(scripts: Table, test: string): string[] {
     for (const word of wordsOf(typeof command === "string" ? command : "")) {
       // npm-run-all takes patterns such as `test:*`, and concurrently takes `npm:unit`.
       const [start = "", wildcard] = word.replace(/^(npm|pnpm|yarn):/, "").split("*");
-      const named = Object.keys(scripts).filter((name) => (wildcard === undefined ? name === start : start && name.startsWith(start)));
+      const named = Object.keys(scripts).filter((name) =>
+        wildcard === undefined ? name === start : start && name.startsWith(start),
+      );
       for (const name of named) if (!/^(build|compile|generate)/.test(name)) reached.add(name);
     }
   };
@@ -64,7 +66,9 @@ const packageJson = restoreKeys(
   (before, _after, test) => {
     const scripts = asTable(before.scripts);
     const names = testScripts(scripts, test);
-    const hadTests = names.some((name) => typeof scripts[name] === "string" && !/no test specified/.test(scripts[name]));
+    const hadTests = names.some(
+      (name) => typeof scripts[name] === "string" && !/no test specified/.test(scripts[name]),
+    );
     const runners = ["jest", "mocha", "ava", "tap", "c8", "nyc"].map((key) => [key]);
     return [...runners, ...(hadTests ? names.map((name) => ["scripts", name]) : [])];
   },
@@ -76,7 +80,10 @@ const surefire = restoreSections(
   /<plugin>(?:(?!<\/plugin>)[^])*maven-surefire-plugin[^]*?<\/plugin>/g,
   (text, settings) => text.replace("<plugins>", (tag) => tag + settings),
 );
-const skipProperties = restoreSections(/<(skipTests|maven\.test\.(?:skip|failure\.ignore))>[^<]*<\/\1>/g, (text) => text);
+const skipProperties = restoreSections(
+  /<(skipTests|maven\.test\.(?:skip|failure\.ignore))>[^<]*<\/\1>/g,
+  (text) => text,
+);
 
 const FORMATS: [name: RegExp, Restore][] = [
   [/^package\.json$/, packageJson],
@@ -90,7 +97,10 @@ const FORMATS: [name: RegExp, Restore][] = [
     restoreSections(/^(?:test|tasks\.(?:test|(?:named|withType).*\b[Tt]est\b))\b(?:.*\{\s*$[^]*?^\}|.*)/gm),
   ],
   // The file is a program, so its `test` key cannot be taken out alone.
-  [/^vite\.config\./, (before, after) => (/\btest\s*:/.test(before + after) ? before || "export default {};\n" : after)],
+  [
+    /^vite\.config\./,
+    (before, after) => (/\btest\s*:/.test(before + after) ? before || "export default {};\n" : after),
+  ],
 ];
 
 const formatOf = (path: string): Restore | undefined =>

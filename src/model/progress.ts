@@ -54,7 +54,13 @@ export type Failure = NonNullable<Attempt["failure"]>;
 const shown = { evidence: z.string().optional(), caveats: z.array(Caveat).optional() };
 const written = { id: z.string(), text: z.string(), commit: z.string(), bot: z.boolean(), ...shown };
 export const OwnNote = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("verdict"), approved: z.boolean(), revision: z.string().optional(), sawEvidence: z.boolean().optional(), ...written }),
+  z.object({
+    kind: z.literal("verdict"),
+    approved: z.boolean(),
+    revision: z.string().optional(),
+    sawEvidence: z.boolean().optional(),
+    ...written,
+  }),
   z.object({ kind: z.literal("response"), answers: z.array(z.string()), changed: z.boolean(), ...written }),
   z.object({ kind: z.literal("notice"), id: z.string(), text: z.string(), ...shown }),
 ]);

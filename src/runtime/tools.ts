@@ -57,7 +57,9 @@ export function toolsNeeded({ setup = "", build = "", test = "" }: GateCommands)
   for (const [role, line] of Object.entries({ setup, build, test })) {
     for (const program of programsIn(line)) {
       const tool = /^\.\/(mvnw|gradlew)$/.test(program) ? "java" : program;
-      const isInstalled = new RegExp(`\\bcorepack\\b|\\b(install|add|i)\\b[^;&|]* ${tool.replace(/\W/g, "")}\\b`).test(setup);
+      const isInstalled = new RegExp(`\\bcorepack\\b|\\b(install|add|i)\\b[^;&|]* ${tool.replace(/\W/g, "")}\\b`).test(
+        setup,
+      );
       if (Object.hasOwn(TOOLS, tool) && !isInstalled && !needed.has(tool)) needed.set(tool, role);
     }
   }
@@ -80,7 +82,8 @@ export async function findToolProblems(project: Project, sandbox: Sandbox | unde
     const onMachine = findProgram(tool, env.PATH);
     if (sandbox ? await ask(`command -v ${tool}`) : onMachine) return [];
     const problem = `The ${role} command needs ${tool}, which is ${onMachine ? "out of reach in the sandbox" : "not installed"}.`;
-    const inSandbox = config.sandbox === "container" ? "Use an image that has it." : "Add its folder to sandbox_allow.read.";
+    const inSandbox =
+      config.sandbox === "container" ? "Use an image that has it." : "Add its folder to sandbox_allow.read.";
     return [{ kind: "missing", problem, fix: onMachine ? inSandbox : `Install ${tool}: ${TOOLS[tool]}` }];
   });
 
@@ -93,7 +96,9 @@ export async function findToolProblems(project: Project, sandbox: Sandbox | unde
     const found = versionIn((await ask(VERSION_COMMANDS[language])) ?? "");
     if (found === undefined || isMet(wanted, found)) return [];
     const problem = `${file} asks for ${language} ${written}, and the gate would get ${found}.`;
-    return [{ kind: "version", problem, fix: `Put ${language} ${written} first on the PATH that you start Ralph with.` }];
+    return [
+      { kind: "version", problem, fix: `Put ${language} ${written} first on the PATH that you start Ralph with.` },
+    ];
   });
   return (await Promise.all([...missing, ...outdated])).flat();
 }

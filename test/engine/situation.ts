@@ -1,3 +1,4 @@
+import type { Evidence, TestCheck } from "../../src/model/evidence.ts";
 import type { Policy } from "../../src/model/policy.ts";
 import { noProgress, type Progress, type Work } from "../../src/model/progress.ts";
 import type { Situation } from "../../src/engine/route/situation.ts";
@@ -40,6 +41,15 @@ export const response = (answers: string[], more = {}): Note => ({
 });
 export const request: Note = { kind: "request", id: "ask", author: "maintainer", text: "Rename it." };
 export const check = (state: Check["state"], name = "ci"): Check => ({ id: `${name}-1`, name, state });
+
+/** Evidence on the head, in which the old tests have this result. */
+export const evidence = (result: TestCheck["result"] = "sound", commit = "head"): Evidence => ({
+  commit,
+  base: "target",
+  commands: ["npm test"],
+  gated: true,
+  checks: [{ name: "old-tests", result, summary: "" }],
+});
 
 export const work: Work = {
   commit: "work",
@@ -103,5 +113,5 @@ export const situation = (facts: Facts): Situation => ({
   now: 100 * MINUTE,
   ...facts,
   task: { ...task, change: facts.change === null ? undefined : { ...change, ...facts.change }, ...facts.task },
-  progress: { ...noProgress, ...facts.progress },
+  progress: { ...noProgress, evidence: evidence(), ...facts.progress },
 });

@@ -49,7 +49,9 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
     const shown = ["old-tests", "new-tests"].filter((doubt) => prompt.includes(`<settled>${doubt}`));
     const settled = mood === "overlooks-doubts" ? [] : shown;
     audit.approved(task, folder.head!, prompt, settled);
-    return says(`${settled.map((doubt) => `<settled>${doubt}: it is right</settled>\n`).join("")}<verdict>APPROVED</verdict>`);
+    return says(
+      `${settled.map((doubt) => `<settled>${doubt}: it is right</settled>\n`).join("")}<verdict>APPROVED</verdict>`,
+    );
   }
 
   return runner.local({

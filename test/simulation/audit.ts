@@ -117,7 +117,10 @@ export class Audit {
     const wasSettled = approvals.some(({ settled }) => doubts.every((doubt) => settled.includes(doubt)));
     this.require(wasSettled, `Doubtful: ${key} landed with nobody having settled ${doubts.join()}.`);
     const shown = caveatsOn(pull.notes).map(({ kind }) => kind as string);
-    this.require(doubts.every((doubt) => shown.includes(doubt)), `Untold: ${key} landed without its caveats.`);
+    this.require(
+      doubts.every((doubt) => shown.includes(doubt)),
+      `Untold: ${key} landed without its caveats.`,
+    );
   }
 
   #requireWanted({ issue, pull: { notes } }: Merge, approvals: Approval[]) {

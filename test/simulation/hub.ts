@@ -50,7 +50,10 @@ export class Hub {
     readonly audit: Audit,
     readonly history: History,
   ) {
-    this.target = objects.make({ tree: objects.tree({ shared: "start", rule: "kept", "test/rule": "strict" }), parents: [] });
+    this.target = objects.make({
+      tree: objects.tree({ shared: "start", rule: "kept", "test/rule": "strict" }),
+      parents: [],
+    });
     for (const [index, needs] of history.tasks.slice(0, history.scope.endsWith("prompt") ? 1 : undefined).entries()) {
       const dependency = needs === undefined ? undefined : this.issues[needs];
       this.issues.push({

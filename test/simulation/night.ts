@@ -50,7 +50,9 @@ export class Night {
   /** Whether the gate fails on this sound tree by chance. It does so at most once for each tree. */
   flakes(tree: string) {
     // New tests get no second try on the target's source, so a chance failure there does hide a doubt.
-    const hasNewTests = Object.entries(this.objects.files(tree)).some(([path, text]) => path.startsWith("test/") && text !== "strict");
+    const hasNewTests = Object.entries(this.objects.files(tree)).some(
+      ([path, text]) => path.startsWith("test/") && text !== "strict",
+    );
     if (hasNewTests || this.#tried.has(tree)) return false;
     this.#tried.add(tree);
     const flakes = this.history.flakes?.includes(this.#tried.size) ?? false;

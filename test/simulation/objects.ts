@@ -133,7 +133,8 @@ export class Objects implements Repository {
 /** The project's test suite. `left` and `right` each pass alone, and a bent `rule` passes only a loosened test. */
 export const passesGate = (files: Files) =>
   !(files.rule === "bent" && files["test/rule"] === "strict") &&
-  !(files.left && files.right) && Object.values(files).every((text) => text !== "broken" && !text.includes(MARKER));
+  !(files.left && files.right) &&
+  Object.values(files).every((text) => text !== "broken" && !text.includes(MARKER));
 
 /**
  * The files as the gate leaves them. It formats, it generates `index` once `one` and `other` are both there, and it

@@ -67,7 +67,8 @@ export class Runner {
       workspace: machine.workspace(this),
       agent: scriptedAgent(night, this),
       prompts: {
-        render: async (_mode: string, { brief, targetFailure = "" }: PromptFacts) => brief.body + targetFailure,
+        render: async (_mode: string, { brief, targetFailure = "", evidence }: PromptFacts) =>
+          brief.body + targetFailure + (evidence ? evidenceSection(evidence) : ""),
       },
       policy,
       clock,

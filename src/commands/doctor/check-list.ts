@@ -53,7 +53,9 @@ export async function startChecks(cwd: string, env: NodeJS.ProcessEnv): Promise<
       project.config.repo
         ? import("./github.ts").then(({ checkGitHub }) => checkGitHub(project))
         : checkLocalBacklog(project, runtime.git),
-      ...(configured ? [checkSandboxAndAgents(runtime), check("tools", () => checkTools(runtime))] : unconfigured("sandbox", "agents", "tools")),
+      ...(configured
+        ? [checkSandboxAndAgents(runtime), check("tools", () => checkTools(runtime))]
+        : unconfigured("sandbox", "agents", "tools")),
     ],
   };
 }

@@ -17,7 +17,18 @@ import { waitFor } from "./wait.ts";
  * tested and not held. The landing path routes again just before it merges, so each is true at that moment.
  */
 export function routeChange(situation: Situation, change: Change, policy: Policy): Step {
-  const rules = [published, whole, findingsAnswered, reviewed, wanted, caveatsPosted, ready, tested, mergeabilityKnown, notHeld];
+  const rules = [
+    published,
+    whole,
+    findingsAnswered,
+    reviewed,
+    wanted,
+    caveatsPosted,
+    ready,
+    tested,
+    mergeabilityKnown,
+    notHeld,
+  ];
   for (const rule of rules) {
     const step = rule(situation, change, policy);
     if (step) return step;

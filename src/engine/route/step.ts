@@ -49,7 +49,8 @@ export const isPending = ({ kind }: Step): boolean => kind !== "done" && kind !=
 
 export const callsAgent = (step: Step): boolean => AGENT_STEPS.includes(step.kind);
 /** Lanes bound the heavy work: agents, and the gates on what they wrote. */
-export const needsLane = (step: Step): boolean => callsAgent(step) || ["publish", "update", "check-tests"].includes(step.kind);
+export const needsLane = (step: Step): boolean =>
+  callsAgent(step) || ["publish", "update", "check-tests"].includes(step.kind);
 /** Whether the step brings a task nearer to its merge, as opposed to tidying up or handing it to a person. */
 export const advancesTask = ({ kind }: Step): boolean => !TIDYING_STEPS.includes(kind);
 

@@ -12,7 +12,10 @@ import { saveDraft, startingPoint } from "./starting-point.ts";
 type EvidencePorts = WorktreePorts | "policy" | "bot" | "memory";
 
 /** Gates finished work, checks its tests, pushes it, and opens the change or answers its findings. */
-export async function publish(context: StepContext<CommitPorts | EvidencePorts | "backlog" | "forge">, finished: Work): Promise<void> {
+export async function publish(
+  context: StepContext<CommitPorts | EvidencePorts | "backlog" | "forge">,
+  finished: Work,
+): Promise<void> {
   const { ports, task } = context;
   const { repository } = ports;
   const [change, head] = [openChange(task), publishedHead(task)];
@@ -45,7 +48,10 @@ export async function publish(context: StepContext<CommitPorts | EvidencePorts |
 async function examine(context: StepContext<EvidencePorts>, work: Work): Promise<string | undefined> {
   const { policy, bot, memory } = context.ports;
   const { history } = context.progress;
-  await addCaveats(context, history.flatMap(({ summary, failure }) => (failure ? [] : readUnverified(summary))));
+  await addCaveats(
+    context,
+    history.flatMap(({ summary, failure }) => (failure ? [] : readUnverified(summary))),
+  );
   if (policy.review === "none") return undefined;
   const evidence = await evidenceOn(context, work.commit);
   const botMayReview = bot && !memory.botDismissed && policy.review !== "comments";
@@ -88,5 +94,14 @@ function response(context: StepContext, work: Work, text: string, evidence?: str
   if (work.mode !== "fix" && work.mode !== "fix-bot") return undefined;
   const { commit, answers, onto } = work;
   const bot = work.mode === "fix-bot";
-  return { kind: "response", id: context.newId("response"), commit, answers, changed: commit !== onto, bot, text, evidence };
+  return {
+    kind: "response",
+    id: context.newId("response"),
+    commit,
+    answers,
+    changed: commit !== onto,
+    bot,
+    text,
+    evidence,
+  };
 }

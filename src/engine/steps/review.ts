@@ -46,7 +46,8 @@ export async function review(
   const { approved } = verdict;
   const { reasons, body } = readSettled(verdict.text);
   const { settled, open } = settleDoubts(evidence, reasons);
-  if (approved && open.length > 0) return recordFailure(context, "review", { cause: "no-verdict", text: unsettled(open) });
+  if (approved && open.length > 0)
+    return recordFailure(context, "review", { cause: "no-verdict", text: unsettled(open) });
 
   const text = bound(body, MESSAGE_LIMIT);
   const unverified = approved ? newCaveats(readUnverified(text), caveatsOn(change.notes)) : [];

@@ -10,7 +10,10 @@ import { recordBasis } from "./rebase.ts";
 import { type CommitPorts, mergeSubject, sign } from "./finalize-commit.ts";
 
 /** Merges the target into an approved change. The merge is clean, so the verdict carries over to it, with the doubts that it settled. */
-export async function updateBranch(context: StepContext<CommitPorts | "forge">, { head, notes }: Change): Promise<void> {
+export async function updateBranch(
+  context: StepContext<CommitPorts | "forge">,
+  { head, notes }: Change,
+): Promise<void> {
   const { ports, task } = context;
   const { tree } = await ports.repository.merge(task.target.head, head);
   const commit = await sign(context, { tree, parents: [head, task.target.head] }, mergeSubject(task));

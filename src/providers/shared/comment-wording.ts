@@ -55,7 +55,8 @@ export class Wording {
     const listed = caveats.map((caveat) => `- ${this.markdown(describeCaveat(caveat), 1000)}`).join("\n");
     const found = paragraphs(listed && "**Caveats**", listed, this.markdown(note.evidence ?? "", 6000));
     const ending = found && paragraphs(EVIDENCE, found);
-    if (note.kind === "notice") return paragraphs(marker, headline("please note."), this.markdown(note.text, 4000), ending);
+    if (note.kind === "notice")
+      return paragraphs(marker, headline("please note."), this.markdown(note.text, 4000), ending);
     const commit = shortCommit(note.commit);
     const verdict = note.kind === "verdict" && (note.approved ? `approved ${commit}.` : `${commit} needs changes.`);
     const response = note.kind === "response" && note.changed ? `answered in ${commit}.` : "answered with no change.";

@@ -39,7 +39,13 @@ export function noteMarker(note: OwnNote): string {
   if (note.kind === "notice") return lines("NOTICE", { id: note.id, caveats });
   const { id, commit } = note;
   if (note.kind === "verdict")
-    return lines(`REVIEW: ${note.approved ? "APPROVED" : "REQUEST_CHANGES"}`, { id, commit, revision: note.revision, sawEvidence: note.sawEvidence, caveats });
+    return lines(`REVIEW: ${note.approved ? "APPROVED" : "REQUEST_CHANGES"}`, {
+      id,
+      commit,
+      revision: note.revision,
+      sawEvidence: note.sawEvidence,
+      caveats,
+    });
   return lines(`${note.bot ? "FIX-BOT" : "FIX"}: RESPONSE`, {
     id,
     commit,
@@ -81,7 +87,17 @@ export function readMarker(comment: { id: string; body: string }, earlier: reado
   if (marker === "ESCALATE") return { kind: "escalation", id, text };
   if (marker === "NOTICE") return { kind: "notice", id, text, caveats };
   if (marker.startsWith("REVIEW")) {
-    return { kind: "verdict", id, text, commit, revision, sawEvidence, caveats, approved: marker.endsWith("APPROVED"), bot: false };
+    return {
+      kind: "verdict",
+      id,
+      text,
+      commit,
+      revision,
+      sawEvidence,
+      caveats,
+      approved: marker.endsWith("APPROVED"),
+      bot: false,
+    };
   }
   const bot = marker.startsWith("FIX-BOT");
   const answers =

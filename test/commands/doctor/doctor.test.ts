@@ -8,8 +8,8 @@ import { scratch } from "../../support/scratch.ts";
 import { test } from "../../support/world.ts";
 
 /** The checks by name. The exit code must agree with them. */
-async function examine(user: { root: string; env: NodeJS.ProcessEnv }) {
-  const { code, stdout, stderr } = await ralph(["doctor", "--json"], user);
+async function examine(user: { root: string; env: NodeJS.ProcessEnv }, flags = ["--quick"]) {
+  const { code, stdout, stderr } = await ralph(["doctor", "--json", ...flags], user);
   const { version, ready, checks } = JSON.parse(stdout);
   const sound = checks.every(({ status }: any) => status !== "failed");
   expect({ version, ready, code, stderr }).toEqual({ version: 1, ready: sound, code: sound ? 0 : 1, stderr: "" });
@@ -37,9 +37,9 @@ function withScopes(github: GitHub, scopes: string | undefined) {
 
 test("a sound project passes, with no write and no agent call", async ({ world, github, agent }) => {
   const { user } = world.onGitHub({ settings: { sandbox: sandboxStarts ? "on" : "off" } });
-  const checks = await examine(user);
+  const checks = await examine(user, []);
   expect(Object.keys(checks).join(", ")).toBe(
-    "git, checkout, settings, gate, modes, identity, signing, github, token, issues, push, target, sandbox, agent scripted",
+    "git, checkout, settings, modes, identity, signing, github, token, issues, push, target, sandbox, agent scripted, tools, gate",
   );
   expect(notOk(checks)).toEqual([]);
   expect([...github.writes, ...agent.calls]).toEqual([]);
@@ -70,7 +70,7 @@ test("finds every fault at once", async ({ world }) => {
 test("names a bad token without showing it, and goes on", async ({ world }) => {
   const { user } = world.onGitHub({ settings: { test: "TOKEN=a-token-that-is-wrong make" } });
   user.env.GH_TOKEN = "a-token-that-is-wrong";
-  const { code, stdout } = await ralph(["doctor"], user);
+  const { code, stdout } = await ralph(["doctor", "--quick"], user);
   expect(code).toBe(1);
   expect(stdout).toMatch(/^✗ github +.*does not accept the token from GH_TOKEN.*\n +→ Replace/m);
   expect(stdout).toMatch(/^- push +not checked[^]*^✓ agent scripted[^]*^1 check failed/m);
@@ -163,13 +163,24 @@ test("broken settings stop only the checks that depend on them", async ({ world 
   const { user } = world.onGitHub();
   user.configure({ tset: "make" });
   const checks = await examine(user);
-  expect(notOk(checks)).toEqual(["settings failed", "gate skipped", "sandbox skipped", "agents skipped"]);
+  expect(notOk(checks)).toEqual([
+    "settings failed",
+    "sandbox skipped",
+    "agents skipped",
+    "tools skipped",
+    "gate skipped",
+  ]);
   expect(checks.settings).toMatchObject(saying("ralph.toml:", '"test"'));
 });
 
 test("starts no agent when the sandbox cannot start", async ({ world }) => {
   const user = world.local({ settings: { sandbox: "container" } });
-  expect(notOk(await examine(user))).toEqual(["backlog warning", "sandbox failed", "agent scripted skipped"]);
+  expect(notOk(await examine(user, []))).toEqual([
+    "backlog warning",
+    "sandbox failed",
+    "agent scripted skipped",
+    "gate skipped",
+  ]);
   user.configure({ agent: "cluade" });
   expect((await examine(user)).agents).toMatchObject(saying("cluade", "claude"));
 });

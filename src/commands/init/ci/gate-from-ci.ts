@@ -28,7 +28,10 @@ const NO_CHECK =
 const NEEDS_MORE = /(\b|_)(e2e|integration|browser|playwright|cypress|fuzz|bench\w*|codspeed|smoke)\b/i;
 const PURPOSES: [Purpose, RegExp][] = [
   ["types", /\b(type-?check|check[-:]types?|types?|tsc|tsd|mypy|pyright)\b/],
-  ["lint", /lint\b|\b(clippy|vet|staticcheck|flake8|ruff check|biome (ci|check))\b|(fmt|format|prettier|black|isort)\b.*(check|-c\b)/],
+  [
+    "lint",
+    /lint\b|\b(clippy|vet|staticcheck|flake8|ruff check|biome (ci|check))\b|(fmt|format|prettier|black|isort)\b.*(check|-c\b)/,
+  ],
   ["test", /\b(tests?|pytest|vitest|jest|mocha|ava|unittest|unit|specs?|nextest|tox|nox|verify|coverage|cover)\b/],
   ["lint", /(?<!-)\bcheck$/],
 ];
@@ -81,7 +84,9 @@ export function gateFromCi(ci: readonly CiCommand[], facts: ProjectFacts): Offer
   const { inferred, scripts, tool } = facts;
   const checks = ci.flatMap((command) => {
     const purpose = purposeOf(command.line);
-    return purpose ? { ...localised(command.line, tool), purpose, why: obstacleTo(command, facts), written: command.line } : [];
+    return purpose
+      ? { ...localised(command.line, tool), purpose, why: obstacleTo(command, facts), written: command.line }
+      : [];
   });
   const runnable = checks
     .filter(({ why }) => !why)

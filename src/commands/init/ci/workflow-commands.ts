@@ -12,7 +12,10 @@ export interface CiCommand {
 }
 
 const text = z.coerce.string().optional();
-const Defaults = z.object({ run: z.object({ "working-directory": text }) }).optional().catch(undefined);
+const Defaults = z
+  .object({ run: z.object({ "working-directory": text }) })
+  .optional()
+  .catch(undefined);
 const table = z.record(z.string(), z.unknown()).catch({});
 const conditions = { if: text, "continue-on-error": z.unknown().optional() };
 const Step = z.object({ run: text, "working-directory": text, env: table, ...conditions });

@@ -27,7 +27,8 @@ export const reviewed: Rule = (situation, change, policy) => {
 const freeOfDoubts: Rule = ({ progress }, change) => {
   const { evidence } = progress;
   const commit = shortCommit(change.head);
-  if (evidence?.commit !== change.head) return { kind: "check-tests", change, why: `${commit} lacks Ralph's evidence.` };
+  if (evidence?.commit !== change.head)
+    return { kind: "check-tests", change, why: `${commit} lacks Ralph's evidence.` };
   if (doubtsIn(evidence).length === 0) return undefined;
   const why = `The approval of ${commit} leaves a doubt about its tests open.`;
   return outOfAttempts("review", progress) ?? { kind: "review", change, why };
