@@ -62,11 +62,17 @@ export interface Forge {
   deleteBranch(task: Task): Promise<void>;
 }
 
+export interface CheckFailure {
+  checks: Check[];
+  /** The part of their log and annotations that tells why. Missing for checks that were too many to read. */
+  text?: string;
+}
+
 export interface Ci {
   /** False where the token or the CI system does not allow it. */
   rerun(failed: readonly Check[]): Promise<boolean>;
-  /** The part of a failed check's log and annotations that tells why. */
-  explain(failed: Check): Promise<string>;
+  /** The distinct errors among the failed checks, for a bounded number of requests. Each check is in one result. */
+  explain(failed: readonly Check[]): Promise<CheckFailure[]>;
   checksOn(commit: Commit): Promise<Check[]>;
 }
 

@@ -27,6 +27,8 @@ export interface ScopePorts {
   source: Source;
   /** Where the runners of this backlog keep their claims. */
   refs: Refs;
+  /** Throws if no task could merge. Only a forge that has rules has it. */
+  requireMergeable?: () => Promise<void>;
   /** Only task files have one. */
   overview?: () => Promise<Overview>;
 }
@@ -53,7 +55,8 @@ export async function openScopePorts(scope: Scope, cwd: string, options: Provide
 async function openProviderFor(scope: Scope, cwd: string, options: ProviderOptions): Promise<ScopePorts> {
   if (scope.kind === "issues") {
     const github = await openGitHub(options);
-    return { source: await github.source(scope), refs: github.refs };
+    const source = await github.source(scope);
+    return { source, refs: github.refs, requireMergeable: () => github.requireMergeable(source.target) };
   }
   const { project, git, write, emit } = options;
   const { openPrompt, openTaskFiles } = await import("./local/provider.ts");

@@ -162,7 +162,8 @@ table("an approved change", [
   ["a protected path", { protectedPaths: ["ralph.toml"] }, "person"],
   ["nothing has tested it", { change: { checks: [] }, policy: { needsChecks: true } }, "person"],
   ["CI alone has", { policy: { needsChecks: true } }, "land"],
-  ["blocked for a reason that GitHub keeps", { change: { mergeability: "blocked" } }, "person"],
+  ["blocked for a reason that GitHub keeps", { change: { mergeability: "blocked" } }, "wait"],
+  ["and still blocked after an hour", { change: { mergeability: "blocked" }, waitedMs: 60 * MINUTE }, "person"],
   ["aimed at another branch", { change: { base: "feat/search" } }, "person"],
 ]);
 

@@ -71,6 +71,8 @@ export const histories = fc.record({
     ci: fc.constantFrom(...often("none", 3), "prompt", "prompt", "late", "unannounced", "absent"),
     upToDate: fc.boolean(),
     linear: fc.constantFrom(false, false, true),
+    /** The forge calls a change blocked for minutes after its checks have passed. */
+    staleBlock: fc.constantFrom(false, false, false, true),
     closesOnMerge: fc.boolean(),
     bot: fc.boolean(),
   }),

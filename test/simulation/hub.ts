@@ -32,6 +32,7 @@ export interface Issue {
 
 const CI_TIME = 25_000;
 const CI_DELAYS = { none: Infinity, prompt: 0, late: 240_000, unannounced: 60_000, absent: Infinity };
+const STALE_BLOCK_TIME = 200_000;
 const BOT_TIME = 4000;
 
 export const openPull = ({ pulls }: Issue) => pulls.find(({ state }) => state === "open");
@@ -42,6 +43,7 @@ export class Hub {
   readonly heads: string[] = [];
   /** When a person last removed commits from the target. */
   rewrittenAt = -Infinity;
+  readonly #firstSeen = new Map<string, number>();
   readonly #runs = new Map<string, { attempt: number; at: number }>();
 
   constructor(
@@ -132,9 +134,16 @@ export class Hub {
     };
   }
 
+  #mergeability({ head }: Pull): Change["mergeability"] {
+    const { upToDate, staleBlock } = this.history.rules;
+    if (upToDate && !this.objects.has(head, this.target)) return "behind";
+    if (!this.#firstSeen.has(head)) this.#firstSeen.set(head, this.time.now());
+    return staleBlock && this.time.now() - this.#firstSeen.get(head)! < STALE_BLOCK_TIME ? "blocked" : "clear";
+  }
+
   #change(pull: Pull): Change {
-    const { ci, upToDate } = this.history.rules;
-    const mergeability = upToDate && !this.objects.has(pull.head, this.target) ? "behind" : "clear";
+    const { ci } = this.history.rules;
+    const mergeability = this.#mergeability(pull);
     const checks = this.checks(pull.head);
     const uncertainChecks = ci !== "none" && checks.length === 0 ? ["ci"] : [];
     const objection = pull.held ? "It is labelled do-not-merge." : undefined;
@@ -202,7 +211,7 @@ export class Hub {
 
   ci: Source["ci"] = {
     checksOn: async (commit) => this.checks(commit),
-    explain: async () => "Untidy.",
+    explain: async (failed) => failed.map((check) => ({ checks: [check], text: "Untidy." })),
     rerun: async (failed) => {
       for (const [commit = "", attempt] of failed.map(({ id }) => id.split("/"))) {
         this.#runs.set(commit, { attempt: Number(attempt) + 1, at: this.time.now() });

@@ -6,6 +6,7 @@ import { connect, type Connection, requireIssues, requirePush } from "../../prov
 import type { Installation } from "../../providers/github/auth/installation.ts";
 import { howToGrant, limitsOf, requirePermissions } from "../../providers/github/auth/permissions.ts";
 import { readLabels } from "../../providers/github/feature/feature.ts";
+import { findObstacles } from "../../providers/github/forge/obstacles.ts";
 import { hasLabel } from "../../providers/shared/labels.ts";
 import { hasBranch, readRights, rehearsePush } from "../../providers/github/access-checks.ts";
 import { type NamedDiagnosis, check, failed, type Diagnosis, valueOrFailure, ok, skipped, warning } from "./check.ts";
@@ -92,6 +93,17 @@ async function target(connection: Connection): Promise<Diagnosis> {
   );
 }
 
+async function rules(connection: Connection): Promise<Diagnosis> {
+  const branch = connection.project.config.base ?? connection.repository.defaultBranch;
+  if (branch === undefined) return skipped("a target");
+  const obstacles = await findObstacles(connection, branch);
+  if (obstacles.length === 0) return ok(`none keeps Ralph from merging into ${branch}`);
+  return (obstacles.some(({ stopsRun }) => stopsRun) ? failed : warning)(
+    obstacles.map(({ why }) => why).join("\n"),
+    obstacles.map(({ next }) => next).join("\n"),
+  );
+}
+
 async function upstream(connection: Connection): Promise<Diagnosis> {
   const { name, archived, at } = await connection.upstream();
   if (archived) return failed(`${name} is archived.`, "Correct `upstream` in ralph.toml.");
@@ -114,7 +126,14 @@ export async function checkGitHub(project: Project): Promise<NamedDiagnosis[]> {
   const { value: connection, failure } = await valueOrFailure(connect(project, options));
   const connected = ({ repository, viewer, address, tokenOrigin }: Connection): Diagnosis =>
     ok(`${repository.name} on ${address.host}, as ${viewer} with the token from ${tokenOrigin}`);
-  const further = Object.entries({ token: rights, issues, push, target, ...(project.config.upstream && { upstream }) });
+  const further = Object.entries({
+    token: rights,
+    issues,
+    push,
+    target,
+    rules,
+    ...(project.config.upstream && { upstream }),
+  });
   return Promise.all([
     check("github", () => (connection ? connected(connection) : failure)),
     ...further.map(([name, examine]) => check(name, () => (connection ? examine(connection) : skipped("GitHub")))),

@@ -101,7 +101,7 @@ async function assemble(
   const { project, git, store, repository } = runtime;
   const { scope, cwd, promptOptions } = request;
   const [agent, modes] = await Promise.all([runtime.agent(), openModes(project.root), requireGitVersion(project.env)]);
-  const { source, refs, overview } = await openScopePorts(scope, cwd, {
+  const { source, refs, overview, requireMergeable } = await openScopePorts(scope, cwd, {
     project,
     git,
     write: true,
@@ -109,6 +109,7 @@ async function assemble(
     emit,
     signal,
   });
+  await requireMergeable?.();
   const policy = policyOf(project.config, scope, source, promptOptions);
   const prompts = await openPrompts({ project, git, modes, source, promise: policy.promise });
   const workspace = await runtime.workspace(source.reserved);

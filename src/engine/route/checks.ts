@@ -23,4 +23,9 @@ export function checkState(situation: Situation, change: Change, policy: Policy)
   return { pending, failed: over ? inState("failed") : [], cannotRun: inState("cannot-run") };
 }
 
-export const checkNames = (checks: readonly Check[]): string => checks.map(({ name }) => name).join(", ");
+const NAMES_SHOWN = 8;
+
+export function checkNames(checks: readonly Pick<Check, "name">[]): string {
+  const shown = checks.slice(0, NAMES_SHOWN).map(({ name }) => name);
+  return shown.join(", ") + (checks.length > NAMES_SHOWN ? ` and ${checks.length - NAMES_SHOWN} more` : "");
+}

@@ -1,4 +1,6 @@
+import { checkNames } from "../route/checks.ts";
 import type { Findings } from "../route/step.ts";
+import type { CheckFailure } from "../../model/ports.ts";
 import type { Note } from "../../model/task.ts";
 import type { StepContext } from "./context.ts";
 import { type EditPorts, editFiles } from "./edit-files.ts";
@@ -10,8 +12,7 @@ export async function fix(
 ): Promise<void> {
   const { backlog, ci } = context.ports;
   const findings = notes.map(describeNote);
-  for (const check of checks)
-    findings.push(`The CI check "${check.name}" failed:\n${(await ci?.explain(check)) ?? ""}`);
+  findings.push(...((await ci?.explain(checks)) ?? []).map(describeFailure));
   if (gate !== undefined) findings.push(`With ${context.task.target.name} merged in, the gate failed:\n${gate}`);
   // CI and the gate saw the change together with the target, so the agent must too. And saved work that failed the gate
   // may hold a target that has been mended since.
@@ -19,6 +20,12 @@ export async function fix(
     checks.length > 0 || gate !== undefined || context.progress.history.at(-1)?.failure?.cause === "gate";
   const answers = notes.map(({ id }) => id);
   await editFiles(context, { mode, brief: await backlog.brief(context.task), withTarget, findings, answers });
+}
+
+function describeFailure({ checks, text }: CheckFailure): string {
+  if (text === undefined) return `These CI checks failed too, and their logs are left out: ${checkNames(checks)}.`;
+  if (checks.length === 1) return `The CI check "${checkNames(checks)}" failed:\n${text}`;
+  return `These CI checks failed in the same way: ${checkNames(checks)}.\n${text}`;
 }
 
 const describeNote = (note: Note): string =>

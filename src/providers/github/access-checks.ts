@@ -2,7 +2,7 @@
 import type { Api } from "./client/client.ts";
 import { Refusal } from "./client/faults.ts";
 import type { Connection, GitHubRepository } from "./connect.ts";
-import { Protection } from "./graphql/operations.ts";
+import { readProtection } from "./read/protection.ts";
 
 export type Rights =
   /** A classic or OAuth token. */
@@ -42,7 +42,10 @@ export async function rehearsePush({ repository: { remote } }: Connection): Prom
   await remote.run(["push", "--dry-run", "--no-verify", remote.url, ":refs/heads/ralph/doctor"]);
 }
 
-export async function hasBranch({ client }: Connection, { at }: GitHubRepository, branch: string): Promise<boolean> {
-  const { repository } = await client.query(Protection, { ...at, ref: `refs/heads/${branch}` });
-  return Boolean(repository?.ref);
+export async function hasBranch(
+  connection: Connection,
+  repository: GitHubRepository,
+  branch: string,
+): Promise<boolean> {
+  return (await readProtection(connection, repository, branch)) !== undefined;
 }

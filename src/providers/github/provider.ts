@@ -25,6 +25,7 @@ import { baseIn, featureOf, findFeature, missingBranch, readBase, readLabels } f
 import { proposalOfIssues, proposalOfLocalBranch } from "./feature/proposal.ts";
 import { Copilot } from "./forge/copilot-review.ts";
 import { PullForge } from "./forge/forge.ts";
+import { findObstacles } from "./forge/obstacles.ts";
 import { Maintainers } from "./trust/maintainers.ts";
 
 /** Without `write`, the token needs no right to push. */
@@ -87,6 +88,16 @@ export class GitHubProvider {
       linear: connection.write && (await onlyRebases(cache)),
       reserved: [],
     };
+  }
+
+  /** Throws if the rules would keep every task from merging into `target`, and warns of lesser obstacles. */
+  async requireMergeable(target: string): Promise<void> {
+    const obstacles = await findObstacles(this.connection, target);
+    const stopping = obstacles.filter(({ stopsRun }) => stopsRun);
+    if (stopping.length > 0) {
+      throw new UserError(stopping.map(({ why }) => why).join("\n"), stopping.map(({ next }) => next).join("\n"));
+    }
+    for (const { why } of obstacles) this.connection.options.emit({ type: "notice", level: "warn", text: why });
   }
 
   /** The ports of the planning commands. */

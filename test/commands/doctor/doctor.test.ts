@@ -39,7 +39,7 @@ test("a sound project passes, with no write and no agent call", async ({ world, 
   const { user } = world.onGitHub({ settings: { sandbox: sandboxStarts ? "on" : "off" } });
   const checks = await examine(user, []);
   expect(Object.keys(checks).join(", ")).toBe(
-    "git, checkout, settings, modes, identity, signing, github, token, issues, push, target, sandbox, agent scripted, tools, gate",
+    "git, checkout, settings, modes, identity, signing, github, token, issues, push, target, rules, sandbox, agent scripted, tools, gate",
   );
   expect(notOk(checks)).toEqual([]);
   expect([...github.writes, ...agent.calls]).toEqual([]);

@@ -82,7 +82,10 @@ test("checks are expected only where something shows that CI exists", async () =
 
   repo.ci.report(pull.head, { context: "jenkins", state: "ERROR", description: "Out of disk" });
   const { checks } = (await taskOf(source, issue)).change!;
-  expect([await source.ci!.rerun(checks), await source.ci!.explain(checks[0]!)]).toEqual([false, "Out of disk"]);
+  expect([await source.ci!.rerun(checks), await source.ci!.explain(checks)]).toEqual([
+    false,
+    [{ checks, text: "Out of disk" }],
+  ]);
 });
 
 test("a token that may not read checks still sees jobs, and never sees green where there is red", async () => {
@@ -95,7 +98,7 @@ test("a token that may not read checks still sees jobs, and never sees green whe
   const source = await open();
   const { checks } = (await taskOf(source, issue)).change!;
   expect(shown(checks)).toEqual(["test failed"]);
-  expect(await source.ci!.explain(checks[0]!)).toContain("okapi");
+  expect((await source.ci!.explain(checks))[0]!.text).toContain("okapi");
   expect(await source.ci!.rerun(checks)).toBe(true);
   expect(checksOn(await taskOf(source, issue))).toEqual(["test passed"]);
 
@@ -111,7 +114,7 @@ test("a log that cannot be downloaded does not stop the fix", async () => {
   propose(issue);
   github.intercept(/^GET \/logs/, lostReply, Infinity);
   const source = await open();
-  expect(await source.ci!.explain((await taskOf(source, issue)).change!.checks[0]!)).toContain(
+  expect((await source.ci!.explain((await taskOf(source, issue)).change!.checks))[0]!.text).toContain(
     "Its log cannot be read.",
   );
 });
@@ -126,7 +129,7 @@ test("a job that was never started stops the run instead of going to the agent",
     body: [{ annotation_level: "failure", path: ".github", message }],
   }));
   const source = await open();
-  await expect(source.ci!.explain((await taskOf(source, issue)).change!.checks[0]!)).rejects.toThrow(
+  await expect(source.ci!.explain((await taskOf(source, issue)).change!.checks)).rejects.toThrow(
     `CI cannot run: ${message}`,
   );
 });

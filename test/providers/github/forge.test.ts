@@ -24,14 +24,11 @@ async function withPull(options: Parameters<typeof setUp>[0] = {}) {
 test("both systems of rules narrow the merge method", () => {
   const methods = ["squash", "merge", "rebase"] as const;
   const noSquash = { type: "pull_request", parameters: { allowed_merge_methods: ["merge", "rebase"] } };
-  const linear = {
-    requiresLinearHistory: true,
-    requiresConversationResolution: false,
-    requiredStatusCheckContexts: [],
-  };
+  const linear = { linear: true };
   expect(rulesOf([], undefined, methods).method).toBe("squash");
   expect(rulesOf([noSquash], undefined, methods).method).toBe("merge");
   expect(rulesOf([noSquash], linear, methods).method).toBe("rebase");
+  expect(rulesOf([noSquash], { ...linear, signatures: true }, methods).method).toBeUndefined();
   expect(rulesOf([{ type: "required_linear_history" }], undefined, ["merge"]).method).toBeUndefined();
 });
 

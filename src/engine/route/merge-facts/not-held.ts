@@ -1,9 +1,10 @@
 import type { Rule } from "../situation.ts";
 import { forPerson } from "../step.ts";
 import { disputedMaintainer } from "../verdicts.ts";
+import { waitFor } from "../wait.ts";
 
 /** No maintainer, setting or branch rule keeps Ralph from merging. Holds on the task itself are routed earlier. */
-export const notHeld: Rule = ({ task, protectedPaths, targetTooBusy }, change, policy) => {
+export const notHeld: Rule = ({ task, protectedPaths, targetTooBusy, waitedMs }, change, policy) => {
   const byHand = change.url
     ? "Look it over and merge it yourself."
     : `Look it over, then: git merge ${task.branch.name}`;
@@ -17,7 +18,11 @@ export const notHeld: Rule = ({ task, protectedPaths, targetTooBusy }, change, p
     return forPerson(why, `Set "test" in ralph.toml. Or: ${byHand}`);
   }
   if (change.mergeability === "blocked") {
-    return forPerson("The branch rules block the merge.", "See the pull request's merge box.");
+    // The forge can be slow to notice that its rules are met.
+    const step = waitFor("the branch rules to allow the merge", waitedMs, policy);
+    return step.kind === "wait"
+      ? step
+      : forPerson("The branch rules block the merge.", "See the pull request's merge box.");
   }
   if (!targetTooBusy) return undefined;
   const why = `${task.target.name} moved during every gate, so the tree that would land was never the one tested.`;

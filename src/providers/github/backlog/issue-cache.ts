@@ -65,6 +65,11 @@ export class IssueCache {
     return this.assessor.rules(this.target);
   }
 
+  freshRules(): Promise<BranchRules> {
+    this.assessor.forgetRules();
+    return this.rules();
+  }
+
   /** Reads a summary of every open issue, and returns the numbers of those that must be read in full. */
   async reload(): Promise<number[]> {
     const { scope } = this;
@@ -134,6 +139,12 @@ export class IssueCache {
   /** Answers the task's next read without a request, where the reply to a write has given the change's new state. */
   async primeNextRead(task: Task, change: Change): Promise<void> {
     this.#primed.set(Number(task.id), { ...(await this.detailsOf(task)), change });
+  }
+
+  /** Makes the task read as blocked for a while, since GitHub has refused to merge `head`. */
+  confirmBlock(task: Task, head: string): void {
+    this.assessor.confirmedBlocks.add(head);
+    this.expectWrite(task);
   }
 
   /** Stops listing a closed task whose branch GitHub refuses to delete. */

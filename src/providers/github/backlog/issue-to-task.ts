@@ -6,6 +6,7 @@ import { changeOf } from "../forge/change.ts";
 import { activeEscalation } from "../forge/notes.ts";
 import { revisionOf, withRevisions } from "../forge/revision.ts";
 import { asAdmitted, type TrustedIssues } from "./trusted-issues.ts";
+import { ConfirmedBlocks } from "../forge/confirmed-blocks.ts";
 import { readRuleset, type BranchRules, type Ruleset, rulesOf } from "../forge/branch-rules.ts";
 import { BLOCKED } from "../../shared/labels.ts";
 import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
@@ -34,6 +35,7 @@ export interface AssessedIssue extends Partial<IssueDetails> {
 /** Turns issues into tasks' holds, dependencies and changes, given who wrote what, the scope and the branch rules. */
 export class IssueAssessor {
   #ruleset: () => Promise<Ruleset>;
+  readonly confirmedBlocks: ConfirmedBlocks;
 
   constructor(
     private readonly connection: Connection,
@@ -42,6 +44,7 @@ export class IssueAssessor {
     private readonly trusted: TrustedIssues,
     private readonly checkReader: CheckReader,
   ) {
+    this.confirmedBlocks = new ConfirmedBlocks(connection.options.clock);
     this.#ruleset = this.#unreadRuleset();
   }
 
@@ -133,6 +136,6 @@ export class IssueAssessor {
       return changeOf(pull, { ...facts, checks: [], uncertainChecks: [] });
     const rules = await this.rules(target);
     const checks = await this.checkReader.ofPull(pull, tip, target.tip, rules.requiredChecks);
-    return changeOf(pull, { ...facts, rules, ...checks });
+    return changeOf(pull, { ...facts, rules, ...checks, refusedLately: this.confirmedBlocks.has(tip.commit) });
   }
 }

@@ -5,7 +5,7 @@ import type { RollupContext } from "../read/types.ts";
 
 /** Where a check comes from. It is stored as the check's id. `run` is the workflow run that can be started again. */
 export type CheckOrigin =
-  | { kind: "check"; id: number; run?: number }
+  | { kind: "check"; id: number; run?: number; cancelled?: true }
   | { kind: "run"; run: number; attempt: number }
   | { kind: "status"; id: string }
   | { kind: "required"; name: string };
@@ -104,12 +104,15 @@ export function runsWithoutJobs(runs: readonly WorkflowRun[], all: readonly Chec
   });
 }
 
+/** A job's name without the parameters that its matrix adds. */
+export const withoutMatrix = (name: string): string => name.replace(/ \(.*\)$/, "");
+
 /** An entry of `ignored` names a check, all the jobs of a matrix, a workflow, or `workflow / job`. */
 export const isIgnored = (
   { name, workflow = "" }: Pick<CheckAttempt, "name" | "workflow">,
   ignored: readonly string[],
 ): boolean =>
-  [name, name.replace(/ \(.*\)$/, ""), workflow, `${workflow} / ${name}`].some((each) =>
+  [name, withoutMatrix(name), workflow, `${workflow} / ${name}`].some((each) =>
     ignored.some((other) => sameName(each, other)),
   );
 
@@ -124,5 +127,9 @@ export function checksOf(
     .map((name): CheckAttempt => ({ origin: { kind: "required", name }, name, state: "pending" }));
   return [...all, ...missing]
     .filter((attempt) => !isCopilots(attempt) && !isIgnored(attempt, ignored))
-    .map(({ origin, name, state, url }) => ({ id: idOf(origin), name, state, url }));
+    .map((attempt) => {
+      const { origin, name, state, url } = attempt;
+      const cancelled = origin.kind === "check" && ended(attempt, "CANCELLED");
+      return { id: idOf(cancelled ? { ...origin, cancelled } : origin), name, state, url };
+    });
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../../../errors.ts";
-import type { Ci } from "../../../model/ports.ts";
+import type { CheckFailure, Ci } from "../../../model/ports.ts";
 import type { Check, Commit } from "../../../model/task.ts";
 import { bound } from "../../../text/bound.ts";
 import { isRefusal, ignoreStatus } from "../client/faults.ts";
@@ -9,10 +9,13 @@ import { Checks, StatusText } from "../graphql/operations.ts";
 import type { CheckedCommit } from "../read/types.ts";
 import { tipOf } from "../read/from-graphql.ts";
 import { originOf } from "./checks.ts";
+import { distinctErrors, sampleOf } from "./distinct-errors.ts";
 import { excerpt, tailOf } from "./job-log.ts";
 import type { CheckReader } from "./check-reader.ts";
 
 const NEVER_STARTED = /^The job was not (started|acquired)/m;
+/** So many workflows do not fail by chance, and each re-run is a write. */
+const MAX_RERUNS = 10;
 const LOG_TRIES = 3;
 const PART_LIMIT = 4000;
 /** Logs expire, and some tokens may not read them. */
@@ -34,13 +37,24 @@ export class GitHubCi implements Ci {
 
   async rerun(failed: readonly Check[]): Promise<boolean> {
     const runs = new Set(failed.map(originOf).flatMap((origin) => ("run" in origin && origin.run) || []));
+    if (runs.size > MAX_RERUNS) return false;
     const started = await Promise.all([...runs].map((run) => this.#rerun(run)));
     return started.includes(true);
   }
 
-  async explain(failed: Check): Promise<string> {
+  async explain(failed: readonly Check[]): Promise<CheckFailure[]> {
+    const read = sampleOf(failed).map(async (check) => ({ check, text: await this.#errorOf(check) }));
+    return distinctErrors(failed, await Promise.all(read));
+  }
+
+  async checksOn(commit: Commit): Promise<Check[]> {
+    const tip = await readCheckedCommit(this.connection, commit);
+    return tip ? this.checkReader.ofCommit(tip) : [];
+  }
+
+  async #errorOf(failed: Check): Promise<string> {
     const origin = originOf(failed);
-    const parts = [failed.url && `See ${failed.url}`];
+    const parts: (string | undefined)[] = [];
     if (origin.kind === "status") parts.push(await this.#description(origin.id));
     if (origin.kind === "run") parts.push("The workflow failed without a failing job. Its file may be invalid.");
     if (origin.kind === "check") {
@@ -51,11 +65,6 @@ export class GitHubCi implements Ci {
       parts.push(annotations, await (origin.run ? this.#log(origin.id) : this.#summary(origin.id)));
     }
     return this.connection.project.secrets.redact(parts.filter(Boolean).join("\n\n"));
-  }
-
-  async checksOn(commit: Commit): Promise<Check[]> {
-    const tip = await readCheckedCommit(this.connection, commit);
-    return tip ? this.checkReader.ofCommit(tip) : [];
   }
 
   async #rerun(run_id: number): Promise<boolean> {

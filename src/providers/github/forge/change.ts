@@ -14,13 +14,31 @@ export interface PullFacts extends Pick<Change, "checks" | "uncertainChecks"> {
   head?: string;
   trust: Trust;
   rules?: BranchRules;
+  /** GitHub has just refused to merge this head, so its block is real. */
+  refusedLately?: boolean;
   /** The title and text of what the pull request is for. */
   subject: string;
   issueComments?: readonly Comment[];
 }
 
-function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeability"] {
-  if (pull.headRefOid !== head) return "unknown";
+/**
+ * GitHub can go on saying BLOCKED for hours after the last check has passed, while the merge would work. Trying it is
+ * safe only where Ralph sees every rule met, since an admin's merge succeeds whatever the rules say.
+ */
+function isBlockStale(pull: Pull, { rules, checks, refusedLately }: PullFacts): boolean {
+  if (!rules || rules.hasOpaqueRule || refusedLately) return false;
+  const { requiredChecks, approvals, resolvedThreads } = rules;
+  // With no rule in sight that could have caused the block, the cause is one that Ralph cannot see.
+  if (requiredChecks.length === 0 && approvals === 0 && !resolvedThreads) return !pull.viewerCanMergeAsAdmin;
+  return (
+    requiredChecks.every((required) => checks.some(({ name, state }) => name === required && state === "passed")) &&
+    (approvals === 0 || pull.reviewDecision === "APPROVED") &&
+    (!resolvedThreads || pull.threads.every(({ resolved }) => resolved))
+  );
+}
+
+function mergeabilityOf(pull: Pull, facts: PullFacts): Change["mergeability"] {
+  if (pull.headRefOid !== facts.head) return "unknown";
   if (pull.isInMergeQueue) return "queued";
   if (pull.mergeable === "CONFLICTING") return "conflicting";
   if (pull.mergeable === "UNKNOWN") return "unknown";
@@ -29,7 +47,7 @@ function mergeabilityOf(pull: Pull, head: string | undefined): Change["mergeabil
     DIRTY: "conflicting",
     BEHIND: "behind",
     // A merge queue enforces the rules itself, and its refusal names the rule that blocks.
-    BLOCKED: pull.isMergeQueueEnabled ? "clear" : "blocked",
+    BLOCKED: pull.isMergeQueueEnabled || isBlockStale(pull, facts) ? "clear" : "blocked",
   };
   return states[pull.mergeStateStatus] ?? "clear";
 }
@@ -54,7 +72,7 @@ function objectionTo(pull: Pull, flagged: boolean, { trust, rules, subject }: Pu
 }
 
 export function changeOf(pull: Pull, facts: PullFacts): Change {
-  const { trust, head, checks, uncertainChecks, issueComments = [] } = facts;
+  const { trust, checks, uncertainChecks, issueComments = [] } = facts;
   const basis = mayOpenPull(pull.author, trust) ? readPullMarker(pull.body)?.basis : undefined;
   const requests = pull.closed ? [] : unreadRequests(issueComments, pull, basis?.revision, trust);
   // Ralph lifts the label only where an escalation put it there.
@@ -73,7 +91,7 @@ export function changeOf(pull: Pull, facts: PullFacts): Change {
     notes: notesOn(pull, trust, requests),
     checks,
     uncertainChecks,
-    mergeability: mergeabilityOf(pull, head),
+    mergeability: mergeabilityOf(pull, facts),
     objection: objectionTo(pull, flagged, facts),
   };
 }

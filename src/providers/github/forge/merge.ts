@@ -37,7 +37,11 @@ export const mergeRequest =
 /** Merges the task's pull request with its head as the guard, or puts it in the merge queue. */
 export async function merge(connection: Connection, cache: IssueCache, task: Task, landing: Landing): Promise<Merged> {
   const { client, repository, project } = connection;
-  const [pull, decided, { method }] = await Promise.all([cache.pullOf(task), cache.detailsOf(task), cache.rules()]);
+  const [pull, decided, rules] = await Promise.all([cache.pullOf(task), cache.detailsOf(task), cache.rules()]);
+  const { method } = rules;
+  // Routing lands a blocked pull request only if it meets every rule, so the rules must not have changed since.
+  const seemsBlocked = pull.mergeStateStatus === "BLOCKED" && !pull.isMergeQueueEnabled;
+  if (seemsBlocked && !isDeepStrictEqual(rules, await cache.freshRules())) return { kind: "moved" };
   if (!method && !pull.isMergeQueueEnabled) {
     const why = `The rules of ${task.target.name} leave none of the repository's merge methods.`;
     return { kind: "refused", why, next: "Allow squash merging." };
@@ -74,7 +78,12 @@ export async function merge(connection: Connection, cache: IssueCache, task: Tas
     if (merged.kind === "queued") cache.expectWrite(task, ({ pull: now }) => !now || now.isInMergeQueue || now.closed);
     return merged;
   } catch (error) {
-    return refusalOfMerge(error, pull);
+    if (!seemsBlocked || !isRefusal(error) || error.status !== 405) return refusalOfMerge(error, pull);
+    // The block was not stale after all. It may still end by itself, so routing waits for that.
+    const text = `GitHub does not allow the merge yet: ${error.reason}`;
+    connection.options.emit({ type: "notice", level: "info", task: task.key, text });
+    cache.confirmBlock(task, landing.head);
+    return { kind: "moved" };
   }
 }
 

@@ -2,7 +2,14 @@
 import type { GraphqlError } from "../client/client.ts";
 
 /** A requested reviewer can be a team, as CODEOWNERS makes it, and few tokens may see teams. */
-const GUARDED: readonly unknown[] = ["statusCheckRollup", "refUpdateRule", "blockedBy", "parent", "requestedReviewer"];
+const GUARDED: readonly unknown[] = [
+  "statusCheckRollup",
+  "refUpdateRule",
+  "branchProtectionRule",
+  "blockedBy",
+  "parent",
+  "requestedReviewer",
+];
 
 export const isDenial = ({ type, path = [] }: GraphqlError): boolean =>
   type === "FORBIDDEN" && path.some((step) => GUARDED.includes(step));

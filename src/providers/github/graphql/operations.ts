@@ -95,17 +95,17 @@ export const Labels = operation<Types.LabelsQuery, Types.LabelsQueryVariables>(/
   }
 `);
 
-export const Protection = operation<Types.ProtectionQuery, Types.ProtectionQueryVariables>(/* GraphQL */ `
-  query Protection($owner: String!, $repo: String!, $ref: String!) {
-    repository(owner: $owner, name: $repo) {
-      ref(qualifiedName: $ref) {
-        refUpdateRule {
+export const BranchProtection = operation<Types.BranchProtectionQuery, Types.BranchProtectionQueryVariables>(
+  /* GraphQL */ `
+    query BranchProtection($owner: String!, $repo: String!, $ref: String!) {
+      repository(owner: $owner, name: $repo) {
+        ref(qualifiedName: $ref) {
           ...Protection
         }
       }
     }
-  }
-`);
+  `,
+);
 
 export const Checks = operation<Types.ChecksQuery, Types.ChecksQueryVariables>(/* GraphQL */ `
   query Checks($owner: String!, $repo: String!, $commit: GitObjectID!, $after: String) {

@@ -10,6 +10,7 @@ import { branchOf, issueOfHead, numberOfKey } from "../branch-names.ts";
 import { queryInBatches } from "./batch.ts";
 import type { IssueDetails, Issue, Pull, TargetBranch } from "./types.ts";
 import { historyOf, issueOf, pullOf, tipOf } from "./from-graphql.ts";
+import { protectionOf } from "./protection.ts";
 
 /** The number of issues read in full per query. GitHub ends a query after ten seconds, and mergeability is slow. */
 const BATCH_SIZE = 10;
@@ -22,7 +23,7 @@ async function targetOf(
 ): Promise<TargetBranch> {
   return {
     tip: target?.target ? await tipOf(connection, target.target, checksDenied(errors, "target")) : undefined,
-    protection: target?.refUpdateRule ?? undefined,
+    protection: target ? protectionOf(target, errors) : undefined,
   };
 }
 

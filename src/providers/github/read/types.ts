@@ -2,6 +2,7 @@
 import type * as Types from "../graphql/generated/types.ts";
 import type { ItemOf } from "../graphql/paging.ts";
 import type { IssueLink } from "../../shared/issue-links.ts";
+import type { ClassicProtection } from "./protection.ts";
 
 /** An account as REST spells it. GraphQL drops a bot's `[bot]`, and a user could hold the bare name. */
 export type Login = string;
@@ -107,7 +108,7 @@ export interface IssueDetails {
 export interface TargetBranch {
   /** Missing until a feature's branch exists. */
   tip?: CheckedCommit;
-  protection?: Types.ProtectionFragment;
+  protection?: ClassicProtection;
 }
 
 /** The state of an issue or pull request that a task depends on. */

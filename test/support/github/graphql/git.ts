@@ -73,21 +73,46 @@ export function objectView(repo: Repository, expression: string): object | null 
   };
 }
 
+/** Admins see the rule itself. Others see what binds them, and classic protection does not bind admins. */
+function protectionView(repo: Repository, branch: string) {
+  const { classic, checks = [], approvals = 0, ...rules } = repo.rulesFor(branch);
+  const shared = {
+    requiredStatusCheckContexts: checks,
+    requiredApprovingReviewCount: approvals,
+    requiresLinearHistory: rules.linear ?? false,
+    requiresConversationResolution: rules.resolvedThreads ?? false,
+    requiresCodeOwnerReviews: false,
+  };
+  const isAdmin = (viewer: string) => repo.permissionOf(viewer) === "admin";
+  return {
+    refUpdateRule: (_: object, viewer: string) =>
+      classic && !isAdmin(viewer)
+        ? { ...shared, requiresSignatures: rules.signatures ?? false, viewerCanPush: !rules.restricted }
+        : null,
+    branchProtectionRule(_: object, viewer: string) {
+      if (!classic || !isAdmin(viewer)) return null;
+      if (!repo.protectionReadable) throw new Refusal(403, "Resource not accessible by personal access token");
+      return {
+        ...shared,
+        requiresStatusChecks: checks.length > 0,
+        requiresApprovingReviews: approvals > 0,
+        requireLastPushApproval: false,
+        requiresCommitSignatures: rules.signatures ?? false,
+        requiresDeployments: rules.deployment ?? false,
+        lockBranch: false,
+        isAdminEnforced: false,
+      };
+    },
+  };
+}
+
 export function refView(repo: Repository, branch: string) {
   const head = repo.head(branch);
   if (!head) return null;
-  const { classic, checks = [], approvals = 0, linear = false, resolvedThreads = false } = repo.rulesFor(branch);
   return {
     name: branch,
     target: commitView(repo, head),
-    refUpdateRule: classic && {
-      requiredStatusCheckContexts: checks,
-      requiredApprovingReviewCount: approvals,
-      requiresLinearHistory: linear,
-      requiresConversationResolution: resolvedThreads,
-      requiresCodeOwnerReviews: false,
-      requiresSignatures: false,
-    },
+    ...protectionView(repo, branch),
     associatedPullRequests: (args: object) => pullsView(repo, { ...args, headRefName: branch }),
     compare({ headRef }: { headRef: string }) {
       const other = repo.head(headRef) ?? headRef;

@@ -1,5 +1,5 @@
 import type { Writing } from "../model/issue.ts";
-import { hasConflicts, mergeState, reviewDecision } from "../model/merging.ts";
+import { hasConflicts, mayBypass, mergeState, reviewDecision } from "../model/merging.ts";
 import type { Pull, Review, Thread } from "../model/pull.ts";
 import { copilot } from "../model/site.ts";
 import { actor, connection, nodeId, writingView } from "./basics.ts";
@@ -61,6 +61,7 @@ export const pullView = (pull: Pull): object => ({
   isCrossRepository: pull.headRepo !== pull.repo,
   mergeable: () => (pull.state !== "open" ? "UNKNOWN" : hasConflicts(pull) ? "CONFLICTING" : "MERGEABLE"),
   mergeStateStatus: () => mergeState(pull),
+  viewerCanMergeAsAdmin: (_: object, viewer: string) => mayBypass(pull, viewer),
   reviewDecision: () => reviewDecision(pull),
   isMergeQueueEnabled: pull.repo.rulesFor(pull.baseRef).queue ?? false,
   isInMergeQueue: pull.queued,

@@ -13,6 +13,11 @@ export interface Rules {
   resolvedThreads?: boolean;
   linear?: boolean;
   queue?: boolean;
+  signatures?: boolean;
+  /** It must have been deployed, which never happens here. */
+  deployment?: boolean;
+  /** Only admins may update the branch. */
+  restricted?: boolean;
   /** Branch protection instead of a ruleset. It does not bind admins. */
   classic?: boolean;
 }
@@ -27,7 +32,7 @@ export function reviewDecision(pull: Pull) {
 export const hasConflicts = (pull: Pull) => !pull.repo.git.mergedTree(pull.base, pull.head);
 
 function brokenRule(pull: Pull) {
-  const { checks = [], strict, approvals, resolvedThreads } = pull.repo.rulesFor(pull.baseRef);
+  const { checks = [], strict, approvals, resolvedThreads, signatures, deployment } = pull.repo.rulesFor(pull.baseRef);
   const unmet = checks.find((name) => pull.repo.ci.statesOn(pull.head).get(name) !== "SUCCESS");
   if (strict && !pull.repo.git.contains(pull.head, pull.base)) {
     return { state: "BEHIND", message: `Required status check "${checks[0]}" is expected.` };
@@ -42,12 +47,24 @@ function brokenRule(pull: Pull) {
   if (resolvedThreads && pull.threads.some((thread) => !thread.resolved)) {
     return { state: "BLOCKED", message: "A conversation must be resolved before this pull request can be merged." };
   }
+  if (signatures && hasUnsignedCommit(pull))
+    return { state: "BLOCKED", message: "Commits must have verified signatures." };
+  if (deployment) return { state: "BLOCKED", message: "Missing successful active staging deployment." };
   return undefined;
 }
+
+function hasUnsignedCommit({ repo: { git }, base, head }: Pull) {
+  const commits = git.ask("rev-list", `${base}..${head}`)!.match(/\w+/g) ?? [];
+  return commits.some((commit) => !/^gpgsig /m.test(git.ask("cat-file", "commit", commit)!));
+}
+
+export const mayBypass = (pull: Pull, login: string) =>
+  Boolean(pull.repo.rulesFor(pull.baseRef).classic) && pull.repo.permissionOf(login) === "admin";
 
 export function mergeState(pull: Pull) {
   if (pull.state !== "open") return "UNKNOWN";
   if (hasConflicts(pull)) return "DIRTY";
+  if (pull.staleBlock) return "BLOCKED";
   const green = [...pull.repo.ci.statesOn(pull.head).values()].every((state) => state === "SUCCESS");
   return brokenRule(pull)?.state ?? (green ? "CLEAN" : "UNSTABLE");
 }
@@ -64,9 +81,8 @@ function checkMergeable(pull: Pull, { by = "maintainer", expectedHead = pull.hea
   if (pull.state !== "open" || hasConflicts(pull)) throw new Refusal(405, "Pull Request is not mergeable");
   if (expectedHead !== pull.head) throw new Refusal(409, "Head branch was modified. Review and try the merge again.");
   if (pull.draft) throw new Refusal(405, "Pull Request is still a draft");
-  const exempt = pull.repo.rulesFor(pull.baseRef).classic && pull.repo.permissionOf(by) === "admin";
   const broken = brokenRule(pull);
-  if (broken && !exempt) throw new Refusal(405, broken.message);
+  if (broken && !mayBypass(pull, by)) throw new Refusal(405, broken.message);
 }
 
 export function merge(pull: Pull, request: Request = {}) {

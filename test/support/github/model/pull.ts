@@ -62,6 +62,8 @@ export class Pull extends Topic {
   head = "";
   draft = false;
   queued = false;
+  /** It reads as BLOCKED, whether or not a merge would work. */
+  staleBlock = false;
   mergeCommit?: string;
 
   constructor(

@@ -22,6 +22,10 @@ export interface RepositoryOptions {
   mergeMethods?: Method[];
   deleteBranchOnMerge?: boolean;
   rules?: Rules;
+  /** A ruleset for all other branches. */
+  otherRules?: Rules;
+  /** False as for a fine-grained token without the permission Administration. */
+  protectionReadable?: boolean;
   /** The jobs of a workflow that runs on pull requests and on the default branch. */
   ci?: Record<string, Job>;
   copilot?: CopilotReviewer;
@@ -58,6 +62,8 @@ export class Repository {
   mergeMethods: Method[] = ["merge", "squash", "rebase"];
   deleteBranchOnMerge = false;
   rules: Rules = {};
+  otherRules: Rules = {};
+  protectionReadable = true;
   copilot?: CopilotReviewer;
 
   constructor(
@@ -103,7 +109,7 @@ export class Repository {
   }
 
   rulesFor(branch: string): Rules {
-    return branch === this.defaultBranch ? this.rules : {};
+    return branch === this.defaultBranch ? this.rules : this.otherRules;
   }
 
   findLabel(name: string) {

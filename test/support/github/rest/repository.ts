@@ -11,6 +11,9 @@ function rulesetShape({
   resolvedThreads = false,
   linear,
   queue,
+  signatures,
+  deployment,
+  restricted,
 }: Rules) {
   const rules = {
     required_status_checks: checks && {
@@ -25,8 +28,13 @@ function rulesetShape({
     },
     required_linear_history: linear && {},
     merge_queue: queue && { merge_method: "MERGE" },
+    required_signatures: signatures && {},
+    required_deployments: deployment && { required_deployment_environments: ["staging"] },
+    update: restricted && {},
   };
-  return Object.entries(rules).flatMap(([type, parameters]) => (parameters && !classic ? [{ type, parameters }] : []));
+  return Object.entries(rules).flatMap(([type, parameters]) =>
+    parameters && !classic ? [{ type, ruleset_id: 1, ...(Object.keys(parameters).length > 0 && { parameters }) }] : [],
+  );
 }
 
 export const repositoryRoutes: Routes = {
@@ -58,6 +66,8 @@ export const repositoryRoutes: Routes = {
     ),
   "GET /rules/branches/*branch": (context, branch) =>
     paged(context, rulesetShape(context.repo.rulesFor(branch)), (rule) => rule),
+  "GET /rulesets/:id": ({ repo, by }, id) =>
+    ok({ id: Number(id), current_user_can_bypass: repo.permissionOf(by) === "admin" ? "always" : "never" }),
   "GET /labels": (context) => paged(context, context.repo.labels, labelShape),
   "GET /labels/*name": ({ repo }, name) => ok(labelShape(found(repo.findLabel(name)))),
   "POST /labels"(context) {

@@ -37,10 +37,30 @@ export const BRANCHES = /* GraphQL */ `
       ...ContextPage
     }
   }
-  fragment Protection on RefUpdateRule {
-    requiredStatusCheckContexts
-    requiresConversationResolution
-    requiresLinearHistory
+  fragment Protection on Ref {
+    refUpdateRule {
+      requiredStatusCheckContexts
+      requiredApprovingReviewCount
+      requiresCodeOwnerReviews
+      requiresConversationResolution
+      requiresLinearHistory
+      requiresSignatures
+      viewerCanPush
+    }
+    branchProtectionRule {
+      requiresStatusChecks
+      requiredStatusCheckContexts
+      requiresApprovingReviews
+      requiredApprovingReviewCount
+      requiresCodeOwnerReviews
+      requireLastPushApproval
+      requiresConversationResolution
+      requiresLinearHistory
+      requiresCommitSignatures
+      requiresDeployments
+      lockBranch
+      isAdminEnforced
+    }
   }
   fragment Tip on Ref {
     target {
@@ -51,9 +71,6 @@ export const BRANCHES = /* GraphQL */ `
           ...Rollup
         }
       }
-    }
-    refUpdateRule {
-      ...Protection
     }
   }
   fragment BranchPage on RefConnection {
@@ -67,6 +84,7 @@ export const BRANCHES = /* GraphQL */ `
   fragment Target on Repository {
     target: ref(qualifiedName: $target) {
       ...Tip
+      ...Protection
     }
   }
 `;

@@ -79,6 +79,7 @@ export const PULLS = /* GraphQL */ `
     ...Merge
     mergeable
     mergeStateStatus
+    viewerCanMergeAsAdmin
     reviewDecision
     isMergeQueueEnabled
     isInMergeQueue

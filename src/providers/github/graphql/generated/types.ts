@@ -180,7 +180,7 @@ export type RollupFragment = { state: StatusState, contexts: { nodes: Array<
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
-export type ProtectionFragment = { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean };
+export type ProtectionFragment = { refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean, viewerCanPush: boolean } | null, branchProtectionRule: { requiresStatusChecks: boolean, requiredStatusCheckContexts: Array<string | null> | null, requiresApprovingReviews: boolean, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requireLastPushApproval: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresCommitSignatures: boolean, requiresDeployments: boolean, lockBranch: boolean, isAdminEnforced: boolean } | null };
 
 export type TipFragment = { target:
     | (
@@ -200,7 +200,7 @@ export type TipFragment = { target:
            | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
       & { __typename: 'Commit' }
     )
-   | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null };
+   | null };
 
 export type BranchPageFragment = { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
@@ -222,7 +222,7 @@ export type TargetFragment = { target: { target:
              | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
         & { __typename: 'Commit' }
       )
-     | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null };
+     | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean, viewerCanPush: boolean } | null, branchProtectionRule: { requiresStatusChecks: boolean, requiredStatusCheckContexts: Array<string | null> | null, requiresApprovingReviews: boolean, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requireLastPushApproval: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresCommitSignatures: boolean, requiresDeployments: boolean, lockBranch: boolean, isAdminEnforced: boolean } | null } | null };
 
 export type ActorFragment = (
   { login: string }
@@ -410,7 +410,7 @@ export type PullEventPageFragment = { nodes: Array<
     )
    | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type PullFragment = { id: string, number: number, title: string, body: string, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+export type PullFragment = { id: string, number: number, title: string, body: string, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, viewerCanMergeAsAdmin: boolean, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
     { login: string }
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
   ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
@@ -456,7 +456,7 @@ export type PullFragment = { id: string, number: number, title: string, body: st
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, mergeCommit: { oid: string } | null };
 
-export type PullPageFragment = { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+export type PullPageFragment = { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, viewerCanMergeAsAdmin: boolean, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
@@ -539,7 +539,7 @@ export type OverviewQuery = { repository: { issues: { nodes: Array<{ id: string,
                | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null }
           & { __typename: 'Commit' }
         )
-       | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null } | null };
+       | null, refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean, viewerCanPush: boolean } | null, branchProtectionRule: { requiresStatusChecks: boolean, requiredStatusCheckContexts: Array<string | null> | null, requiresApprovingReviews: boolean, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requireLastPushApproval: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresCommitSignatures: boolean, requiresDeployments: boolean, lockBranch: boolean, isAdminEnforced: boolean } | null } | null } | null };
 
 export type IssuesQueryVariables = Exact<{
   owner: string;
@@ -572,14 +572,14 @@ export type LabelsQueryVariables = Exact<{
 
 export type LabelsQuery = { repository: { labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null } | null };
 
-export type ProtectionQueryVariables = Exact<{
+export type BranchProtectionQueryVariables = Exact<{
   owner: string;
   repo: string;
   ref: string;
 }>;
 
 
-export type ProtectionQuery = { repository: { ref: { refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiresConversationResolution: boolean, requiresLinearHistory: boolean } | null } | null } | null };
+export type BranchProtectionQuery = { repository: { ref: { refUpdateRule: { requiredStatusCheckContexts: Array<string | null> | null, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresSignatures: boolean, viewerCanPush: boolean } | null, branchProtectionRule: { requiresStatusChecks: boolean, requiredStatusCheckContexts: Array<string | null> | null, requiresApprovingReviews: boolean, requiredApprovingReviewCount: number | null, requiresCodeOwnerReviews: boolean, requireLastPushApproval: boolean, requiresConversationResolution: boolean, requiresLinearHistory: boolean, requiresCommitSignatures: boolean, requiresDeployments: boolean, lockBranch: boolean, isAdminEnforced: boolean } | null } | null } | null };
 
 export type ChecksQueryVariables = Exact<{
   owner: string;
