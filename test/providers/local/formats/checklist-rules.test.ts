@@ -18,6 +18,7 @@ describe("holds", () => {
     ["Phase 2: Foundation (blocking prerequisites)", "todo"],
     ["Tests (OPTIONAL - only if tests requested)", "todo"],
     ["Backlog", "todo"],
+    ["Post-launch: Growth", "parked"],
     ["Medium priority (post-launch)", "todo"],
   ])("a task under the heading %j is %s", (heading, status) => {
     expect(statuses(`## ${heading}\n\n### Details\n\n- [ ] Dig\n`)).toEqual([`1 ${status}`]);
@@ -119,6 +120,11 @@ describe("headings as tasks", () => {
     ["Task 1: Mark an order as done", "todo"],
     ["Task 1: Show ✅ beside paid orders", "todo"],
   ])("%j is %s", (heading, status) => expect(statuses(`## ${heading}\n- [ ] Deep\n`)).toEqual([`1 ${status}`]));
+
+  test("a file's title is a task if it is a ticket, and not if it is a project's name", () => {
+    expect(statuses("# POND-11: Dig\n- [ ] a\n- [ ] b\n")).toEqual(["POND-11 todo"]);
+    expect(statuses("# Apollo-11: Roadmap\n- [ ] a\n- [ ] b\n")).toEqual(["1 todo", "2 todo"]);
+  });
 
   test("a numbered requirement, or a box in a heading's code, is no task", () => {
     expect(statuses("## FR-1: Depth\n\n## Write `- [ ] ID`\n\n- [ ] Dig\n")).toEqual(["1 todo"]);

@@ -28,7 +28,14 @@ export function headingTasks(
   function asTask(heading: Heading): Partial<LeadingId> | undefined {
     const { text, box, boxes } = heading;
     const [, number, code, title] = TASK_HEADING.exec(text) ?? [];
-    if (title && !(NOT_A_TASK.test(code ?? "") && boxes.length === 0)) return { id: number ?? code, title };
+    const isRequirement = NOT_A_TASK.test(code ?? "") && boxes.length === 0;
+    // A file's title such as "Apollo-11: Roadmap" starts with the project's name, whereas "PROJ-11" is a ticket.
+    const isName =
+      heading === headings[0] &&
+      heading.level === 1 &&
+      /[a-z]/.test(code ?? "") &&
+      !/^(task|story|issue|bug)-/i.test(code ?? "");
+    if (title && !isRequirement && !isName) return { id: number ?? code, title };
     if (!hasOnlyCriteria(heading)) return undefined;
     if (box) return leadingId(text) ?? {};
     if (boxes.length === 0) return undefined;

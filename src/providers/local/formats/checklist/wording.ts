@@ -8,7 +8,7 @@ const pattern = (...parts: string[]): RegExp => new RegExp(parts.join("|"), "iu"
 /** A heading that starts like this parks its tasks, however it goes on. */
 const PARKING_START =
   /^[^\p{L}]*(optional|future(?![\s-]proof)|nice[\s-]to[\s-]haves?|out[\s-]of[\s-]scope|non[\s-]?goals?)\b/iu;
-const NOT_NOW = String.raw`optional|future|nice.to.haves?|stretch|bonus|later|someday|maybe|ideas|wish.?list|icebox|parking lot|post.(mvp|v\d)|deferred|postponed|parked|skip(ped)?|cancell?ed|dropped|descoped|rejected|abandoned|obsolete|archived?|won['’]?t.?(do|fix|have)|out.of.scope|not (now|doing|planned|needed|in scope|required)`;
+const NOT_NOW = String.raw`optional|future|nice.to.haves?|stretch|bonus|later|someday|maybe|ideas|wish.?list|icebox|parking lot|post.(mvp|launch|v\d)|deferred|postponed|parked|skip(ped)?|cancell?ed|dropped|descoped|rejected|abandoned|obsolete|archived?|won['’]?t.?(do|fix|have)|out.of.scope|not (now|doing|planned|needed|in scope|required)`;
 const FILLER = String.raw`tasks?|items?|work|features?|goals?|ideas|enhancements?|improvements?|backlog|phases?|scope|for now|for later`;
 const PARKED = pattern(
   String.raw`^((explicitly|intentionally|for|possible|potential) )?(${NOT_NOW})( (${FILLER}|${NOT_NOW}))*$`,
@@ -75,7 +75,9 @@ export const saysDone = (heading: string): boolean => DONE.some((form) => form.t
 export function holdInHeading(heading: string): "parked" | "blocked" | undefined {
   // spec-kit leaves this note on its test sections, which it writes only if tests were requested.
   if (/\bif (tests )?requested/i.test(heading)) return undefined;
-  if (PARKING_START.test(heading) || says(PARKED, heading)) return "parked";
+  // Beside a priority, "post-launch" only says when the work is due.
+  const words = PRIORITY.test(heading) ? heading.replace(/post.(mvp|launch)/i, "") : heading;
+  if (PARKING_START.test(words) || says(PARKED, words)) return "parked";
   return says(BLOCKED, heading) ? "blocked" : undefined;
 }
 
