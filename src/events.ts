@@ -27,6 +27,10 @@ export const TaskView = z.object({
   why: z.string(),
   /** What a person can do to move the task on. */
   next: z.string().optional(),
+  /** An agent's question that waits for an answer, whole and in Markdown. `next` says how to answer it. */
+  question: z.string().optional(),
+  /** A sentence on each thing that people wrote and the agent does not get. */
+  omissions: z.array(z.string()).optional(),
 });
 export type TaskView = z.infer<typeof TaskView>;
 

@@ -28,6 +28,15 @@ export function wholeNumber(flag: string, text: string | undefined, least: numbe
   );
 }
 
+/** The values of a flag that may be repeated, and that takes several with commas between them. */
+export function several(flag: string, texts: readonly string[] | undefined): string[] | undefined {
+  const values = texts?.map((text) => text.split(",").flatMap((value) => value.trim() || []));
+  // An unset variable in a script must not widen the run to the whole backlog.
+  if (values?.some(({ length }) => length === 0))
+    throw new UserError(`${flag} is empty.`, "Give it a value, or drop the flag.");
+  return values && [...new Set(values.flat())];
+}
+
 /** Reads `12` or `#12`. The upper limit is GraphQL's largest integer. */
 export const issueNumber = (text: string | undefined): number | undefined =>
   wholeNumber("--issue", text?.replace(/^#/, ""), 1, 2 ** 31 - 1);

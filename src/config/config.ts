@@ -5,6 +5,7 @@ export interface Config {
   upstream?: string;
   base?: string;
   requireLabel?: string;
+  skipLabels: string[];
   setup?: string;
   build?: string;
   test?: string;

@@ -49,6 +49,7 @@ export function resolveConfig(
     upstream: upstream?.toLowerCase() === repo?.toLowerCase() ? undefined : upstream,
     base: textOrUnset(set.base),
     requireLabel: textOrUnset(set.require_label),
+    skipLabels: set.skip_labels,
     setup: textOrUnset(set.setup),
     build: textOrUnset(set.build),
     test: textOrUnset(set.test),

@@ -46,6 +46,11 @@ export const SETTINGS = {
     type: text("a label's name in quotes"),
     about: "Take only issues with this label. Default: every trusted issue.",
   },
+  skip_labels: {
+    type: list("a list of labels' names"),
+    about: "Leave issues with these labels alone, unless they are labelled ralph or named with --issue.",
+    default: ["question", "discussion", "wontfix", "duplicate", "invalid", "needs-info", "needs-triage"],
+  },
   setup: { type: shellCommand, about: "Prepares a worktree. Default: inferred from the project." },
   build: { type: shellCommand, about: "The first half of the gate. Default: inferred from the project." },
   test: { type: shellCommand, about: "The second half of the gate. Default: inferred from the project." },

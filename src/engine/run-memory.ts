@@ -3,6 +3,9 @@ import type { Reason } from "../model/ports.ts";
 import type { Commit, Task } from "../model/task.ts";
 import { TargetMemory } from "./target-memory.ts";
 
+/** Leaves out what strangers can change, or each of their comments would have a parked task tried again. */
+const stateOf = (task: Task): string => JSON.stringify({ ...task, omissions: undefined });
+
 /** What steps have found out that holds for this run only. Steps write it, and the observer reads it. */
 export class RunMemory {
   /** The review bot has refused or stayed silent, so Ralph's own reviewer serves from now on. */
@@ -13,12 +16,12 @@ export class RunMemory {
 
   /** Leaves the task for a person until anything about it changes, its target included. */
   park(task: Task, { why, next }: Reason): void {
-    this.#parked.set(task.key, { reason: { why, next }, state: JSON.stringify(task) });
+    this.#parked.set(task.key, { reason: { why, next }, state: stateOf(task) });
   }
 
   parkedReason(task: Task): Reason | undefined {
     const parked = this.#parked.get(task.key);
-    return parked && parked.state === JSON.stringify(task) ? parked.reason : undefined;
+    return parked && parked.state === stateOf(task) ? parked.reason : undefined;
   }
 
   /** Counts one more gate of this head on top of the target. False once the target has outrun too many. */

@@ -15,7 +15,7 @@ export interface Backlog {
   /** One task as it is now, open or closed. Undefined if it is gone or has left the scope. */
   read(key: string): Promise<Task | undefined>;
   brief(task: Task): Promise<Brief>;
-  /** Lifts a `blocked` hold, and the flag on the task's change. */
+  /** Lifts a `blocked` or `answered` hold, and the flag on the task's change. */
   unblock(task: Task): Promise<void>;
   /** Says why, as a note with the escalation's id if there is a change, and holds the task for a person. */
   escalate(task: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void>;

@@ -68,7 +68,9 @@ export type OwnNote = z.infer<typeof OwnNote>;
 
 export const StoredBasis = z.object({ revision: z.string(), targets: z.array(z.string()) });
 
-const Escalation = z.object({ id: z.string(), why: z.string(), details: z.string() });
+export const Purpose = z.enum(["question", "hold"]);
+
+export const Escalation = z.object({ id: z.string(), why: z.string(), details: z.string(), purpose: Purpose.optional() });
 export type Escalation = z.infer<typeof Escalation>;
 
 /**

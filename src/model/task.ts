@@ -18,11 +18,13 @@ export interface Task {
   closed: boolean;
   /**
    * Changes whenever people change what the task asks for: its title, its text or its PRD, or what maintainers have
-   * said on it or on its open change. Ralph's own comments, labels, approving reviews and strangers' words leave it as
+   * said on it or on its open change, or admitted of its reporter's words. Ralph's own comments, other labels, approving reviews and strangers' words leave it as
    * it is, and so does opening a change. The engine only compares it.
    */
   revision: string;
   hold?: Hold;
+  /** A sentence on each thing that people wrote and the agent does not get. Strangers can change it, so it decides nothing. */
+  omissions?: string[];
   dependencies: Dependency[];
   target: { name: string; head: Commit };
   branch: Branch;
@@ -35,9 +37,13 @@ export type Hold =
   /** Marked as blocked, and not by Ralph. It may lift the mark once the task's dependencies are met. */
   | { kind: "blocked"; why: string; next: string }
   /** Only a person lifts it: an escalation, `hitl`, a dependency written as prose. */
-  | { kind: "person"; why: string; next: string }
+  | { kind: "person"; why: string; next: string; question?: string }
+  /** A maintainer has answered an escalation, so Ralph lifts its mark. */
+  | { kind: "answered"; why: string }
   /** Shown by `status`, and no part of the run: a stranger's issue, a container, a draft PRD. */
   | { kind: "ignored"; why: string; next?: string };
+
+export type IgnoredHold = Extract<Hold, { kind: "ignored" }>;
 
 export interface Dependency {
   /** The key that it has, or would have, as a task. */
@@ -89,8 +95,8 @@ export interface Change {
   uncertainChecks: string[];
   /** The forge's own view. `behind` only where its rules forbid that; `unknown` also while its head trails the branch. */
   mergeability: "clear" | "unknown" | "conflicting" | "behind" | "queued" | "blocked";
-  /** A person's approval that is owed, their objection, or the rule that blocks, as a sentence. */
-  objection?: string;
+  /** A person's approval that is owed, their objection, or the rule that blocks, with what a person can do about it. */
+  objection?: { why: string; next: string };
 }
 
 export interface Check {
@@ -130,11 +136,14 @@ export type Response = Written & {
   bot: boolean;
 };
 
+/** `question`: an agent asks something. `hold`: a person ran `ralph hold`. Any other escalation reports a failure. */
+export type EscalationPurpose = "question" | "hold";
+
 /** One entry in a change's record. */
 export type Note =
   | Verdict
   | Response
-  | (Written & { kind: "escalation" })
+  | (Written & { kind: "escalation"; purpose?: EscalationPurpose })
   /** Something that Ralph tells the people who read the change. It decides nothing. */
   | (Written & { kind: "notice" })
   /** The bot's review of this commit failed or was unclear. */
@@ -149,8 +158,28 @@ export interface Brief {
   body: string;
   /** The PRD or parent issue. */
   parent?: { title: string; body: string };
-  /** Maintainers' comments on the task, oldest first. */
-  comments: { author: string; text: string }[];
+  /** Oldest first. */
+  comments: TaskComment[];
+  labels?: string[];
+  /** The issues and pull requests that the task points to. */
+  linked?: { name: string; title: string; state: string; text: string }[];
+  attachments?: Attachment[];
+  /** A sentence on each thing that is withheld from the agent. */
+  withheld?: string[];
+}
+
+export interface TaskComment {
+  /** `reporter`: the task's author, who is no maintainer. `history`: an entry in a PRD's History. */
+  role: "maintainer" | "reporter" | "ralph" | "history";
+  author?: string;
+  text: string;
+}
+
+/** An image that the task shows. Ralph makes up the file's name. */
+export interface Attachment {
+  url: string;
+  fileName: string;
+  content: Uint8Array;
 }
 
 export const openChange = ({ change }: Task): Change | undefined => (change?.state === "open" ? change : undefined);

@@ -63,15 +63,15 @@ async function openProviderFor(scope: Scope, cwd: string, options: ProviderOptio
   const refs = new LocalRefs(git);
   if (scope.kind === "prompt") return { source: await openPrompt(project, { ...scope, cwd, write, emit }), refs };
 
-  const { file, label, task, pr } = scope;
-  const files = await openTaskFiles(project, { file: file && resolve(cwd, file), label, task, write, emit });
+  const { file, label, tasks, pr } = scope;
+  const files = await openTaskFiles(project, { file: file && resolve(cwd, file), label, tasks, write, emit });
   const overview = (): Promise<Overview> => files.overview();
   if (!pr || label === undefined) return { source: files, refs, overview };
 
   const outline = async (): Promise<Overview["outline"]> => (await overview()).outline;
   const proposal = await (await openGitHub(options)).localFeatureProposal({ label, outline });
-  // A run on one task does not finish the feature, so it opens no pull request.
-  return { source: task === undefined ? { ...files, proposal } : files, refs, overview };
+  // A run on named tasks does not finish the feature, so it opens no pull request.
+  return { source: tasks ? files : { ...files, proposal }, refs, overview };
 }
 
 export async function openPlanningPorts(local: boolean, options: ProviderOptions): Promise<PlanningPorts> {

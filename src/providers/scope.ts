@@ -2,8 +2,8 @@ import { UserError } from "../errors.ts";
 
 /** What a command works on. */
 export type Scope = { label?: string } & (
-  | { kind: "issues"; issue?: number }
-  | { kind: "files"; file?: string; task?: string; pr: boolean }
+  | { kind: "issues"; issues?: number[] }
+  | { kind: "files"; file?: string; tasks?: string[]; pr: boolean }
   | { kind: "prompt"; argument: string; fresh: boolean }
 );
 
@@ -12,25 +12,25 @@ export interface ScopeFlags {
   argument?: string;
   local: boolean;
   label?: string;
-  issue?: number;
-  task?: string;
+  issues?: number[];
+  tasks?: string[];
   pr?: boolean;
   fresh?: boolean;
 }
 
 /** Without a GitHub repository, the backlog is the task files. */
 export function chooseScope(flags: ScopeFlags, { repo }: { repo?: string }): Scope {
-  const { argument, local, issue, task, pr = false, fresh = false } = flags;
+  const { argument, local, issues, tasks, pr = false, fresh = false } = flags;
   const label = readLabel(flags.label);
   const isPrompt = argument !== undefined && !local;
-  if (issue !== undefined && (local || isPrompt || task !== undefined)) {
+  if (issues && (local || isPrompt || tasks)) {
     throw new UserError(
       "--issue names a GitHub issue, so it cannot go with --local, --task or a prompt.",
       "Leave one of them out.",
     );
   }
   if (isPrompt) {
-    if (task !== undefined || pr) {
+    if (tasks || pr) {
       throw new UserError(`${pr ? "--pr" : "--task"} is for task files, not for a prompt.`, "Add --local, or drop it.");
     }
     return { kind: "prompt", argument, label, fresh };
@@ -39,11 +39,11 @@ export function chooseScope(flags: ScopeFlags, { repo }: { repo?: string }): Sco
   if (pr && label === undefined) {
     throw new UserError("--pr opens a feature's pull request, and no feature is named.", "Add --label NAME.");
   }
-  if (local || task !== undefined || (repo === undefined && issue === undefined)) {
-    return { kind: "files", file: argument, label, task, pr };
+  if (local || tasks || (repo === undefined && !issues)) {
+    return { kind: "files", file: argument, label, tasks, pr };
   }
   if (pr) throw new UserError("--pr is for task files.", "Add --local. With issues, --label opens the pull request.");
-  return { kind: "issues", label, issue };
+  return { kind: "issues", label, issues };
 }
 
 export const forPromptsOnly = (flag: string): UserError =>

@@ -15,3 +15,15 @@ export function oneLine(text: string, limit: number): string {
   const line = text.replace(/\s+/g, " ").trim();
   return line.length <= limit ? line : `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, "")}…`;
 }
+
+/** The length to cut texts to, so that they fit `limit` together. Short ones stay whole, and long ones split the rest. */
+export function equalShare(texts: readonly string[], limit: number): number {
+  let [room, share] = [limit, limit];
+  const lengths = texts.map((text) => text.length).sort((a, b) => a - b);
+  for (const [index, length] of lengths.entries()) {
+    share = Math.floor(room / (texts.length - index));
+    if (length > share) break;
+    room -= length;
+  }
+  return share;
+}

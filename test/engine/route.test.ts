@@ -152,7 +152,7 @@ table("an approved change", [
   ["a target that moves during every gate", { targetTooBusy: true }, "person"],
   ["thrown out of it three times", { progress: { attempts: { land: 3 } } }, "escalate"],
   ["a push that GitHub has not noticed", { task: { branch: { ...task.branch, head: "new" } } }, "wait"],
-  ["an approval that is owed", { change: { objection: "It needs an approval." } }, "person"],
+  ["an approval that is owed", { change: { objection: { why: "It needs an approval.", next: "Approve it." } } }, "person"],
   [
     "a maintainer whom the agent disputes",
     notes(request, response(["ask"], { changed: false }), verdict(true)),
@@ -214,7 +214,7 @@ const queued = (facts: Facts, landing?: string): Facts => ({
 table("a change in the forge's merge queue", [
   ["waits", queued({}, "tree"), "wait"],
   ["but not for ever", queued({ waitedMs: 60 * MINUTE }, "tree"), "person"],
-  ["comes out when it is held", queued({ change: { objection: "Labelled hold." } }, "tree"), "dequeue"],
+  ["comes out when it is held", queued({ change: { objection: { why: "Labelled hold.", next: "Remove it." } } }, "tree"), "dequeue"],
   ["when its task is reworded", queued(reworded, "tree"), "dequeue"],
   ["or closed", queued({ task: { closed: true } }, "tree"), "dequeue"],
   ["stays where a person put it", queued({ policy: { merge: false } }), "wait"],

@@ -146,7 +146,7 @@ export class Hub {
     const mergeability = this.#mergeability(pull);
     const checks = this.checks(pull.head);
     const uncertainChecks = ci !== "none" && checks.length === 0 ? ["ci"] : [];
-    const objection = pull.held ? "It is labelled do-not-merge." : undefined;
+    const objection = pull.held ? { why: "It is labelled do-not-merge.", next: "Remove the label." } : undefined;
     return { ...pull, notes: [...pull.notes], base: "main", checks, uncertainChecks, objection, mergeability };
   }
 

@@ -5,7 +5,7 @@ import type { RunRequest } from "../../commands/run/run.ts";
 import { type Preset, PRESETS, roundsOf } from "../../commands/run/rounds.ts";
 import { chooseScope } from "../../providers/scope.ts";
 import { CheckoutCommand } from "../command.ts";
-import { chain, dollars, duration, issueNumber, oneOf, wholeNumber } from "../flags.ts";
+import { chain, dollars, duration, issueNumber, oneOf, several, wholeNumber } from "../flags.ts";
 
 const text = (names: string, description: string): string | undefined => Option.String(names, { description });
 const toggle = (names: string, description: string): boolean => Option.Boolean(names, false, { description });
@@ -22,6 +22,7 @@ export class RunCommand extends CheckoutCommand {
     `,
     examples: [
       ["Take one issue to a merge", "$0 run --issue 12"],
+      ["Take three", "$0 run --issue 12 --issue 14,15"],
       ["Clear the backlog overnight", "$0 run --parallel 4 --timeout 8h"],
       ["Build the issues labelled prd/search into feat/search", "$0 run --label search"],
       ["Work through the PRDs in ralph/prds", "$0 run --local"],
@@ -32,9 +33,9 @@ export class RunCommand extends CheckoutCommand {
   argument = Option.String({ name: "PROMPT|FILE", required: false });
 
   label = text("--label", "Work on this feature, and merge into feat/<label>");
-  issue = text("--issue", "Work on this issue alone");
+  issues = Option.Array("--issue", { description: "Work on these issues alone: repeat it, or use commas" });
   local = toggle("--local", "Work on task files: those in ralph/prds, or FILE");
-  task = text("--task", "Work on this task of the task files alone");
+  tasks = Option.Array("--task", { description: "Work on these tasks of the task files alone, likewise" });
   once = toggle("--once", "Do just the next task");
   pr = toggle("--pr", "With --local and --label, open the feature's pull request at the end");
   watch = toggle("--watch", "Stay up, and pick up new work");
@@ -72,12 +73,13 @@ export class RunCommand extends CheckoutCommand {
       import("../../commands/run/system-prompt.ts"),
       import("../../config/settings.ts"),
     ]);
-    const { argument, local, label, task, pr, fresh, cwd, json, context } = this;
-    const issue = issueNumber(this.issue);
+    const { argument, local, label, pr, fresh, cwd, json, context } = this;
+    const issues = several("--issue", this.issues)?.flatMap((text) => issueNumber(text) ?? []);
+    const tasks = several("--task", this.tasks);
     const mode = oneOf("--system-prompt-mode", this.systemPromptMode, ["append", "replace"]);
     const options = this.#options();
     const project = await this.project(this.#settings(MOST_LANES));
-    const scope = chooseScope({ argument, local, label, issue, task, pr, fresh }, project.config);
+    const scope = chooseScope({ argument, local, label, issues, tasks, pr, fresh }, project.config);
     checkPromptOptions(scope, options.promptOptions);
     if (options.watch && (scope.kind === "prompt" || this.once)) {
       throw new UserError("--watch waits for more tasks, and this run has just one.", "Drop --watch.");

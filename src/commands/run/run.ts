@@ -58,7 +58,7 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
       if (!request.yes) await confirmCopies(runtime, asker);
       const { parts, overview } = await assemble(runtime, request, emit, signal);
       const { source, policy } = parts;
-      if (scope.kind === "issues" && !scope.label && !scope.issue && !request.yes) {
+      if (scope.kind === "issues" && !scope.label && !scope.issues && !request.yes) {
         await confirmFirstRun({
           project,
           source,

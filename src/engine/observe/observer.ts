@@ -140,5 +140,7 @@ export function viewOf({ task, step }: Pick<Observation, "task" | "step">): Task
     state: isActive(step) ? activeState : IDLE_STATES[step.kind],
     why: step.why,
     next: "next" in step ? step.next : undefined,
+    question: "question" in step ? step.question : undefined,
+    omissions: task.omissions?.length ? task.omissions : undefined,
   };
 }

@@ -31,6 +31,8 @@ export interface IdleStep {
   kind: "wait" | "blocked" | "person" | "done" | "ignored";
   why: string;
   next?: string;
+  /** What an agent has asked a person. */
+  question?: string;
   /** The step that the task would take, were it not blocked by the gate on the bare target. */
   deferred?: { step: ActiveStep; by: "due-gate" | "red-gate" };
 }

@@ -45,6 +45,7 @@ function held({ task, progress, cycle, parked }: Situation): Step | undefined {
   // A crash can cut an escalation off after it has placed its hold, so it is finished before the hold is obeyed.
   if (progress.escalation) return { kind: "escalate", ...progress.escalation };
   if (hold?.kind === "person") return hold;
+  if (hold?.kind === "answered") return { kind: "unblock", why: hold.why };
 
   const named = (state: Dependency["state"]): string =>
     dependencies.flatMap((dependency) => (dependency.state === state ? [dependency.name] : [])).join(", ");
@@ -66,7 +67,9 @@ function held({ task, progress, cycle, parked }: Situation): Step | undefined {
   }
   if (open) return { kind: "blocked", why: `Depends on ${open}.` };
   if (!hold) return undefined;
-  return dependencies.length > 0 ? { kind: "unblock", why: "Its dependencies are met." } : { ...hold, kind: "person" };
+  // Work starts only once the dependencies are met, so a mark on a task that has started is not about them.
+  const hasStarted = progress.basis !== undefined || openChange(task) !== undefined;
+  return dependencies.length > 0 && !hasStarted ? { kind: "unblock", why: "Its dependencies are met." } : { ...hold, kind: "person" };
 }
 
 function closedByPerson({ task: { change } }: Situation): Step | undefined {

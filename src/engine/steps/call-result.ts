@@ -33,7 +33,7 @@ export function progressAfterCall(progress: Progress, result: CallResult, policy
   });
   const escalated = (cause: Failure["cause"], why: string): Partial<Progress> => ({
     ...ended(false, { cause, text: why }),
-    escalation: { id, why, details: summary },
+    escalation: { id, why, details: summary, purpose: cause === "blocked" ? "question" : undefined },
   });
 
   if (answer.kind === "failed") return ended(false, { cause: answer.cause, text: bound(answer.why, MESSAGE_LIMIT) });

@@ -35,8 +35,8 @@ export async function review(
   const report = readReport(answer.message);
   if (report.signal === "blocked") {
     const details = bound(report.text, MESSAGE_LIMIT);
-    const escalation = { id: context.newId("escalation"), why: "The reviewer needs a person to decide.", details };
-    return context.update({ escalation });
+    const why = "The reviewer needs a person to decide.";
+    return context.update({ escalation: { id: context.newId("escalation"), why, details, purpose: "question" } });
   }
   const verdict = readVerdict(answer.message);
   if (!verdict) {

@@ -50,13 +50,13 @@ export class GitHubProvider {
   }
 
   /** The ports of a run, with issues as the backlog and pull requests as the forge. `label` is a feature's slug. */
-  async source({ label: typed, issue }: { label?: string; issue?: number }): Promise<Source> {
+  async source({ label: typed, issues }: { label?: string; issues?: number[] }): Promise<Source> {
     const { connection } = this;
     const { repository } = connection;
     this.#requireAccess();
     const label = typed === undefined ? undefined : await findFeature(connection, typed);
     const target = label === undefined ? baseIn(connection, repository) : featureBranch(label);
-    const scope: IssueScope = { label, issue, requireLabel: await findRequiredLabel(connection), target };
+    const scope: IssueScope = { label, issues, requireLabel: await findRequiredLabel(connection), target };
 
     const checks = new CheckReader(connection);
     const cache = new IssueCache(
@@ -64,9 +64,7 @@ export class GitHubProvider {
       scope,
       new IssueAssessor(connection, scope, this.#maintainers, this.#trusted, checks),
     );
-    if (issue !== undefined && !(isIssueNumber(issue) && (await cache.read(issue)))) {
-      throw new UserError(`${repository.name} has no issue #${issue}.`, "`ralph status` lists the open issues.");
-    }
+    if (issues) await requireExisting(connection, cache, issues);
 
     const fetchMethod = async (): Promise<Commit> => (await readBase(connection)).head;
     const base = new LRUCache<"base", Commit>({ max: 1, ttl: MINUTE, fetchMethod });
@@ -75,7 +73,7 @@ export class GitHubProvider {
       return base.forceFetch("base");
     }
 
-    const isWholeFeature = label !== undefined && issue === undefined;
+    const isWholeFeature = label !== undefined && !issues;
     return {
       scope: describeScope(scope, repository.name),
       target,
@@ -117,6 +115,13 @@ export class GitHubProvider {
     requireIssues(this.connection);
     if (this.connection.write) requirePush(this.connection);
   }
+}
+
+async function requireExisting({ repository }: Connection, cache: IssueCache, numbers: number[]): Promise<void> {
+  const found = await cache.refresh(numbers.filter(isIssueNumber));
+  const missing = numbers.filter((number) => !found.get(number)).map((number) => `#${number}`);
+  if (missing.length === 0) return;
+  throw new UserError(`${repository.name} has no issue ${missing.join(", ")}.`, "`ralph status` lists the open issues.");
 }
 
 /** Classic protection arrives with the target branch. It can only rule out merge commits, so only then is it read. */

@@ -10,7 +10,7 @@ import { fenced, inertMarkdown, inertText } from "../../text/inert.ts";
 import type { Secrets } from "../../text/secrets.ts";
 import { shortCommit } from "../../text/units.ts";
 import { BLOCKED } from "./labels.ts";
-import { escalationMarker, EVIDENCE, headline, noteMarker, pullMarker } from "./markers.ts";
+import { escalationMarker, EVIDENCE, FOOTER, headline, noteMarker, pullMarker } from "./markers.ts";
 
 /** GitHub takes 65,536 characters in a body, and 256 in a title. */
 export const BODY_LIMIT = 60_000;
@@ -64,19 +64,32 @@ export class Wording {
     return paragraphs(marker, headline(verdict || response), text, ending);
   }
 
-  escalation(task: Task, { id, why, details }: Escalation, history: readonly Attempt[]): string {
-    const tried = history.map(({ mode, summary, failure }, index) => {
+  /** `author` wrote the issue, and is mentioned where there is a question. */
+  escalation(task: Task, escalation: Escalation, history: readonly Attempt[], author?: string): string {
+    const { why, details, purpose } = escalation;
+    const tried = (purpose ? [] : history).map(({ mode, summary, failure }, index) => {
       const outcome = failure ? `failed (${failure.cause}): ${failure.text}` : summary;
       return `${index + 1}. ${mode}: ${oneLine(this.secrets.redact(outcome), 600)}`;
     });
     const output = history.at(-1)?.failure?.text === details && details.includes("\n");
+    const unlabel = `the label \`${BLOCKED}\` from ${task.name}`;
+    const resume = `To resume, a maintainer comments \`/ralph\` with any advice, or removes ${unlabel}.`;
+    const { heading, footer } = {
+      question: {
+        heading: author ? `@${author}, can you answer this?` : "can a maintainer answer this?",
+        footer: "Please answer in a comment. Ralph goes on once a maintainer comments `/ralph`, with the answer after it or alone to pass on the author's.",
+      },
+      hold: { heading: "this is on hold.", footer: resume },
+      failure: { heading: "this needs a person.", footer: resume },
+    }[purpose ?? "failure"];
     return paragraphs(
-      escalationMarker(id, task.change?.head),
-      headline("this needs a person."),
+      escalationMarker(escalation, task.change?.head),
+      headline(heading),
       this.markdown(why, 4000),
       this.markdown(output ? fenced(details) : details, 30_000),
       tried.length > 0 ? `What was tried:\n\n${this.markdown(tried.join("\n"), 12_000)}` : "",
-      `To resume, answer here if need be, and remove the label \`${BLOCKED}\` from ${task.name}.`,
+      FOOTER,
+      footer,
     );
   }
 

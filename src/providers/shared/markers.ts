@@ -1,7 +1,7 @@
 /** The hidden lines in Ralph's comments and pull requests, which are its record of a change. */
 import { z } from "zod";
 import { Caveat } from "../../model/evidence.ts";
-import { type OwnNote, StoredBasis } from "../../model/progress.ts";
+import { type Escalation, type OwnNote, Purpose, StoredBasis } from "../../model/progress.ts";
 import type { Basis, Commit, Note } from "../../model/task.ts";
 import { fromInertMarkdown } from "../../text/inert.ts";
 import { parseJson } from "../../text/parse.ts";
@@ -26,6 +26,7 @@ const Details = z.object({
   sawEvidence: z.boolean().optional(),
   // A later Ralph may know more kinds, which must not cost the verdict.
   caveats: z.array(Caveat).optional().catch(undefined),
+  purpose: Purpose.optional(),
 });
 type Details = z.infer<typeof Details>;
 
@@ -54,7 +55,11 @@ export function noteMarker(note: OwnNote): string {
   });
 }
 
-export const escalationMarker = (id: string, commit?: string): string => lines("ESCALATE", { id, commit });
+export const escalationMarker = ({ id, purpose }: Pick<Escalation, "id" | "purpose">, commit?: string): string =>
+  lines("ESCALATE", { id, commit, purpose });
+
+/** Stands above the instructions that end a comment. They are for people, and no part of the note's text. */
+export const FOOTER = "<!-- RALPH-FOOTER -->";
 
 const PULL_MARKER = /<!-- RALPH-BASIS (\{.*?\}) -->/;
 const PullRecord = z.object({ version: z.literal(1), head: z.string().optional(), basis: StoredBasis.optional() });
@@ -77,14 +82,14 @@ const HEADLINE = /^\*\*Ralph:\*\* .*/;
 export function readMarker(comment: { id: string; body: string }, earlier: readonly Note[] = []): Note | undefined {
   const [first, marker] = FIRST_LINE.exec(comment.body) ?? [];
   if (!first || !marker) return undefined;
-  const rest = comment.body.slice(first.length);
+  const [rest = ""] = comment.body.slice(first.length).split(FOOTER);
   const [second = "", json = ""] = SECOND_LINE.exec(rest) ?? [];
   const details = Details.safeParse(parseJson(json)).data;
   const { id = comment.id, commit, revision, sawEvidence, caveats } = details ?? {};
   const [said = ""] = rest.slice(second.length).split(EVIDENCE);
   const text = fromInertMarkdown(said.trim().replace(HEADLINE, "")).trim();
 
-  if (marker === "ESCALATE") return { kind: "escalation", id, text };
+  if (marker === "ESCALATE") return { kind: "escalation", id, text, purpose: details?.purpose };
   if (marker === "NOTICE") return { kind: "notice", id, text, caveats };
   if (marker.startsWith("REVIEW")) {
     return {

@@ -13,7 +13,7 @@ test.each<[Partial<ScopeFlags>, object]>([
     { local: true, argument: "prd.json" },
     { kind: "files", file: "prd.json" },
   ],
-  [{ task: "T-001" }, { kind: "files", task: "T-001" }],
+  [{ tasks: ["T-001"] }, { kind: "files", tasks: ["T-001"] }],
   [{ argument: "PROMPT.md" }, { kind: "prompt" }],
 ])("%j", (flags, expected) => expect(scope(flags)).toMatchObject(expected));
 
@@ -23,9 +23,9 @@ test("with no GitHub remote, the backlog is the task files", () => {
 
 test.each<[Partial<ScopeFlags>, string]>([
   [{ label: " " }, "--label is empty"],
-  [{ issue: 1, local: true }, "--issue"],
-  [{ issue: 1, argument: "Do it" }, "--issue"],
-  [{ argument: "prd.json", task: "T-001" }, "--task is for task files"],
+  [{ issues: [1], local: true }, "--issue"],
+  [{ issues: [1], argument: "Do it" }, "--issue"],
+  [{ argument: "prd.json", tasks: ["T-001"] }, "--task is for task files"],
   [{ local: true, pr: true }, "no feature is named"],
   [{ label: "search", pr: true }, "--pr is for task files"],
   [{ fresh: true }, "--fresh is for a single prompt"],

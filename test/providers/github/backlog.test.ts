@@ -120,7 +120,7 @@ test("an approval shows at the next look, and finished checks and resolved threa
 
   github.tick();
   pull.review("APPROVED");
-  expect((await changeAfter(0)).objection).toContain("conversation");
+  expect((await changeAfter(0)).objection?.why).toContain("conversation");
   await changeAfter(60_000);
   repo.ci.report(pull.head, { context: "jenkins", state: "SUCCESS" });
   expect((await changeAfter(60_000)).checks).toMatchObject([{ state: "passed" }]);
@@ -254,6 +254,6 @@ test("an escalation is posted once, holds the task for a person, and ends when t
   pull.label("needs-human-review");
   expect(await taskOf(source, issue)).toMatchObject({
     hold: { kind: "blocked" },
-    change: { flagged: false, objection: expect.stringContaining("needs-human-review") },
+    change: { flagged: false, objection: { why: expect.stringContaining("needs-human-review") } },
   });
 });

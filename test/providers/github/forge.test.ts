@@ -118,7 +118,7 @@ test("an open pull request is adopted, and Actions' refusal to open one is expla
 test("a maintainer's objection stands until they approve", async () => {
   const { issue, pull, source } = await withPull();
   pull.review("CHANGES_REQUESTED");
-  expect((await taskOf(source, issue)).change?.objection).toBe("maintainer asked for changes, and must approve.");
+  expect((await taskOf(source, issue)).change?.objection?.why).toBe("maintainer asked for changes, and must approve.");
   pull.review("APPROVED");
   expect((await taskOf(source, issue)).change?.objection).toBeUndefined();
 });
@@ -128,7 +128,7 @@ test("a pull request that a person made a draft again is not Ralph's to promote"
   pull.convertToDraft();
   expect((await taskOf(source, issue)).change).toMatchObject({
     draft: false,
-    objection: expect.stringContaining("draft again"),
+    objection: { why: expect.stringContaining("draft again") },
   });
   pull.markReady();
   expect((await taskOf(source, issue)).change?.objection).toBeUndefined();
@@ -156,7 +156,7 @@ test("where conversations must be resolved, Ralph resolves Copilot's that it has
   });
 
   expect(pull.threads.map(({ resolved }) => resolved)).toEqual([true, false]);
-  expect((await taskOf(source, issue)).change?.objection).toContain("conversation");
+  expect((await taskOf(source, issue)).change?.objection?.why).toContain("conversation");
 });
 
 test("Copilot is asked once, and a server that does not know the request refuses it", async () => {

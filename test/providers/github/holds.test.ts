@@ -71,7 +71,7 @@ test("a hold on the issue stops the task, and one on the pull request stops the 
   const source = await open();
   const held = async () => {
     const { hold, change } = await taskOf(source, issue);
-    return hold?.why ?? change?.objection;
+    return hold?.why ?? change?.objection?.why;
   };
   pull.rename("WIP limits");
   expect(await held()).toBeUndefined();

@@ -128,7 +128,7 @@ test("a pull request that a stranger opened from Ralph's branch is a person's to
   const { repo, open } = await setUp();
   const issue = repo.openIssue();
   propose(issue, { by: "stranger" });
-  expect((await taskOf(await open(), issue)).change?.objection).toContain("stranger, who opened");
+  expect((await taskOf(await open(), issue)).change?.objection?.why).toContain("stranger, who opened");
 });
 
 test("a second pull request from Ralph's branch, into another base, does not displace Ralph's", async () => {

@@ -9,7 +9,7 @@ export const notHeld: Rule = ({ task, protectedPaths, targetTooBusy, waitedMs },
     ? "Look it over and merge it yourself."
     : `Look it over, then: git merge ${task.branch.name}`;
   const disputed = disputedMaintainer(change);
-  if (change.objection) return forPerson(change.objection, "Once that is settled, Ralph goes on.");
+  if (change.objection) return forPerson(change.objection.why, change.objection.next);
   if (disputed) return forPerson(`The agent disputes what ${disputed} asked for.`, "Answer on the pull request.");
   if (!policy.merge) return forPerson("It is ready, and merging is turned off.", byHand);
   if (protectedPaths.length > 0) return forPerson(`It changes protected files: ${protectedPaths.join(", ")}.`, byHand);

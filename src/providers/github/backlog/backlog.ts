@@ -3,7 +3,9 @@ import type { Backlog } from "../../../model/ports.ts";
 import type { Attempt, Escalation } from "../../../model/progress.ts";
 import { type Brief, closedNoteId, type Commit, openChange, type Task } from "../../../model/task.ts";
 import { fromInertMarkdown } from "../../../text/inert.ts";
-import { readMarker } from "../../shared/markers.ts";
+import { describeCuts, fitComments } from "../../../model/comments.ts";
+import { isPerson } from "../trust/conversation.ts";
+import { holdOnParent } from "./issue-holds.ts";
 import type { Connection } from "../connect.ts";
 import { IssueWriter } from "../write/issue-writer.ts";
 import { postOnce } from "../write/task-comment.ts";
@@ -51,24 +53,21 @@ export class IssueBacklog implements Backlog {
   }
 
   async brief(task: Task): Promise<Brief> {
-    const { issue, history, trust, admitted, parent } = await this.cache.detailsOf(task);
+    const { issue, trust, admitted, parent, conversation } = await this.cache.detailsOf(task);
     if (!admitted) throw new UserError(`${task.name} is no longer admitted.`, "See `ralph status`.");
-    const comments = (history?.comments ?? []).flatMap((comment) => {
-      const note = trust.acceptsMarker(comment) ? readMarker(comment) : undefined;
-      if (note) return { author: "Ralph", text: note.text };
-      return trust.accepts(comment) ? { author: comment.by, text: comment.body } : [];
-    });
     return {
       body: fromInertMarkdown(asAdmitted(issue, trust).body),
       parent: parent && { title: parent.title, body: fromInertMarkdown(parent.body) },
-      comments,
+      comments: conversation.comments,
+      labels: issue.labels,
+      withheld: conversation.withheld,
     };
   }
 
   async unblock(task: Task): Promise<void> {
     const { hold, change, id } = task;
     if (change?.flagged) await this.#writer.unlabel(change.number, NEEDS_REVIEW);
-    if (hold?.kind === "blocked") await this.#writer.unlabel(Number(id), BLOCKED);
+    if (hold?.kind === "blocked" || hold?.kind === "answered") await this.#writer.unlabel(Number(id), BLOCKED);
     this.cache.expectWrite(task, (entry) => !hasLabel(entry.issue, BLOCKED) && !entry.change?.flagged);
   }
 
@@ -80,7 +79,9 @@ export class IssueBacklog implements Backlog {
     const { change, id } = task;
     const open = openChange(task);
     const onChange = change && (open || escalation.id === closedNoteId(change.number));
-    const body = new Wording(connection.project.secrets).escalation(task, escalation, history);
+    const { author } = (await cache.detailsOf(task)).issue;
+    const wording = new Wording(connection.project.secrets);
+    const body = wording.escalation(task, escalation, history, isPerson(author) ? author : undefined);
     await postOnce(connection, cache, task, {
       id: escalation.id,
       issue_number: onChange ? change.number : Number(id),
@@ -104,18 +105,17 @@ export class IssueBacklog implements Backlog {
       head,
     );
     const target = { name: scope.target, head: await head() };
-    const children = new Map<number, Task["dependencies"]>();
-    for (const { issue } of entries) {
-      if (!issue.parent || issue.parent.repo || issue.closed) continue;
-      const child = { key: keyOf(issue.number), name: nameOf(issue), state: "open" } as const;
-      children.set(issue.parent.number, [...(children.get(issue.parent.number) ?? []), child]);
-    }
+    const childrenByParent = cache.childrenByParent();
     return entries.map((entry) => {
-      const { issue, revision, hold, branch, change } = entry;
+      const { issue, revision, branch, change, conversation } = entry;
       const { number, title, url, closed } = issue;
-      const dependencies = [...entry.dependencies.map(dependencyOn), ...(children.get(number) ?? [])];
+      const parts = childrenByParent.get(number);
+      const hold = parts && entry.hold?.kind !== "ignored" ? holdOnParent(scope, [...parts]) : entry.hold;
+      const omissions =
+        hold?.kind === "ignored" ? [] : [...conversation.withheld, ...describeCuts(fitComments(conversation.comments))];
+      const dependencies = entry.dependencies.map(dependencyOn);
       const names = { key: keyOf(number), id: String(number), name: nameOf(issue) };
-      return { ...names, title, url, closed, revision, hold, dependencies, target, branch, change };
+      return { ...names, title, url, closed, revision, hold, omissions, dependencies, target, branch, change };
     });
   }
 }

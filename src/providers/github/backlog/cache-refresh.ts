@@ -104,6 +104,10 @@ export class CacheRefresher {
     const owners = new Map<number, number>();
     for (const { issue, pull } of this.cache.entries)
       owners.set(issue.number, issue.number).set(pull?.number ?? 0, issue.number);
+    const touchedNumbers = new Set(touched.map(({ number }) => number));
+    const freed = this.cache.entries.filter(({ issue }) =>
+      issue.closingPulls.some(({ repo, number }) => !repo && touchedNumbers.has(number)),
+    );
     const unknown = touched.filter(({ number, isPull, open }) => isPull && open && !owners.has(number));
     const adopted = await issuesOfPulls(
       this.connection,
@@ -111,6 +115,7 @@ export class CacheRefresher {
     );
     return [
       ...touched.flatMap((item) => owners.get(item.number) ?? (this.#isNew(item) ? item.number : [])),
+      ...freed.map(({ issue }) => issue.number),
       ...adopted.filter((number) => owners.has(number)),
     ];
   }

@@ -19,8 +19,8 @@ const LAG_PAUSES = [250, 500, 1000, 2000, 4000, 8000];
 const PRIMED_MS = 1000;
 const DELAYED_MS = 20_000;
 const DELAYED_TRIES = 3;
-/** At most this many blocked issues are read in full just so that `status` can say why they are blocked. */
-const BLOCKED_READ_IN_FULL = 50;
+/** At most this many issues are read in full just so that `status` can say why they are blocked, or what is withheld. */
+const READ_FOR_STATUS = 50;
 
 /** The run's copy of the issues in its scope. */
 export class IssueCache {
@@ -29,6 +29,7 @@ export class IssueCache {
   #target: { read: number; value: TargetBranch } = { read: 0, value: {} };
   #reads = 0;
   #reloaded = false;
+  #finishedChildren = new Map<number, number[]>();
   readonly #written = new Map<number, ShowsWrite[]>();
   readonly #primed = new LRUCache<number, AssessedIssue>({ max: 100, ttl: PRIMED_MS });
   readonly #keptBranches = new Set<number>();
@@ -61,6 +62,22 @@ export class IssueCache {
     return this.#slots.get(number)?.entry;
   }
 
+  /** For each issue that trusted issues name as their parent, the numbers of those, open or done. */
+  childrenByParent(): Map<number, Set<number>> {
+    const found = new Map<number, Set<number>>();
+    const add = (parent: number, children: readonly number[]): void => {
+      for (const child of children) if (child !== parent) found.set(parent, (found.get(parent) ?? new Set()).add(child));
+    };
+    for (const [parent, children] of this.#finishedChildren) add(parent, children);
+    for (const { entry } of this.#slots.values()) {
+      if (!entry?.admitted) continue;
+      const { issue, parentLink, children } = entry;
+      add(issue.number, children);
+      if (parentLink && !parentLink.repo && !issue.dropped) add(parentLink.number, [issue.number]);
+    }
+    return found;
+  }
+
   rules(): Promise<BranchRules> {
     return this.assessor.rules(this.target);
   }
@@ -75,10 +92,11 @@ export class IssueCache {
     const { scope } = this;
     if (this.#reloaded) this.assessor.forgetRules();
     this.#reloaded = true;
-    if (scope.issue !== undefined) return [scope.issue];
+    if (scope.issues) return [...scope.issues];
     const read = ++this.#reads;
-    const { target, open, branched, ended } = await readOverview(this.connection, scope.target, listingLabel(scope));
+    const { target, open, finished, branched, ended } = await readOverview(this.connection, scope.target, listingLabel(scope));
     const entries = await this.assessor.fromSummaries(open);
+    this.#finishedChildren = await this.assessor.childrenByParent(finished);
     // An issue that is missing from the list may still be open, since the list can lag.
     const unlisted = new Set([...branched, ...this.entries.map(({ issue }) => issue.number)]);
     for (const { number } of open) unlisted.delete(number);
@@ -91,10 +109,12 @@ export class IssueCache {
         [branched, ended, this.#lastRead].some((numbers) => numbers.has(issue.number)) ||
         (!admitted && admittingLabels(issue).length > 0),
     );
-    const blocked = ours
-      .filter(({ issue }) => issue.commented && hasLabel(issue, BLOCKED))
-      .slice(0, BLOCKED_READ_IN_FULL);
-    return [...unlisted, ...[...unclear, ...blocked].map(({ issue }) => issue.number)];
+    const discussed = ours.filter(({ issue, hold }) => issue.commentCount > 0 && hold?.kind !== "ignored");
+    const blocked = discussed.filter(({ issue }) => hasLabel(issue, BLOCKED));
+    const long = discussed.filter(({ issue }) => issue.commentCount > issue.commenters.length);
+    // A run reads every blocked issue, since any of them may have been answered.
+    const wanted = this.connection.write ? blocked : [...new Set([...blocked, ...long])].slice(0, READ_FOR_STATUS);
+    return [...unlisted, ...[...unclear, ...wanted].map(({ issue }) => issue.number)];
   }
 
   /** Reads these issues in full, and the target. It waits a while for Ralph's own writes to show. */

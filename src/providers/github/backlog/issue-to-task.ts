@@ -3,19 +3,19 @@ import type { Branch, Change, Hold } from "../../../model/task.ts";
 import type { CheckReader } from "../ci/check-reader.ts";
 import type { Connection } from "../connect.ts";
 import { changeOf } from "../forge/change.ts";
-import { activeEscalation } from "../forge/notes.ts";
 import { revisionOf, withRevisions } from "../forge/revision.ts";
 import { asAdmitted, type TrustedIssues } from "./trusted-issues.ts";
 import { ConfirmedBlocks } from "../forge/confirmed-blocks.ts";
 import { readRuleset, type BranchRules, type Ruleset, rulesOf } from "../forge/branch-rules.ts";
-import { BLOCKED } from "../../shared/labels.ts";
 import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
 import { branchOf } from "../branch-names.ts";
-import type { IssueDetails, Issue, TargetBranch } from "../read/types.ts";
-import { admissionHold, peopleIn } from "../trust/admission.ts";
+import type { IssueDetails, Issue, Referrer, TargetBranch } from "../read/types.ts";
+import { admissionHold, peopleIn, peopleInSummary } from "../trust/admission.ts";
+import { type Conversation, conversationOf, conversationOfSummary } from "../trust/conversation.ts";
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
 import { readRelations } from "../../shared/dependency-text.ts";
-import { holdOn, otherFeature, type IssueScope } from "./scope.ts";
+import { holdOn } from "./issue-holds.ts";
+import { otherFeature, type IssueScope } from "./scope.ts";
 
 /** An issue and what Ralph concludes from it. One that was read only as a summary has no history or pull request. */
 export interface AssessedIssue extends Partial<IssueDetails> {
@@ -27,6 +27,9 @@ export interface AssessedIssue extends Partial<IssueDetails> {
   parentLink?: IssueLink;
   /** The parent issue or PRD that agents read with this one. */
   parent?: Issue;
+  /** Trusted issues that name this one as their parent. Only a full read finds them. */
+  children: number[];
+  conversation: Conversation;
   revision: string;
   branch: Branch;
   change?: Change;
@@ -57,8 +60,13 @@ export class IssueAssessor {
   }
 
   async fromSummaries(issues: readonly Issue[]): Promise<AssessedIssue[]> {
-    const trust = await this.maintainers.among(issues.map(({ author }) => author));
+    const trust = await this.maintainers.among(issues.flatMap(peopleInSummary));
     return issues.map((issue) => this.#entry({ issue }, trust));
+  }
+
+  /** For each issue that maintainers' issues among these name as their parent, the numbers of those. */
+  childrenByParent(referrers: readonly Referrer[]): Promise<Map<number, number[]>> {
+    return this.trusted.childrenByParent(referrers, { readAdmitted: false });
   }
 
   /** `related` are further issues that were read with these, among which their parents may be. */
@@ -71,6 +79,8 @@ export class IssueAssessor {
     const entries = issues.map((details) => ({ ...this.#entry(details, trust), ...details }));
     const tasks = entries.filter(({ issue, hold }) => !issue.closed && hold?.kind !== "ignored");
     const parents = await this.trusted.parentsOf(tasks, related);
+    const referrers = tasks.flatMap(({ history }) => history.referrers);
+    const children = await this.trusted.childrenByParent(referrers, { readAdmitted: true });
     // One fetch for all, where reading each pull request's workflows would make its own.
     const heads = entries.flatMap(({ pull, tip }) => (tip && pull && !pull.closed ? tip.commit : []));
     if (heads.length > 0 && target.tip) await this.connection.refs.fetch([...heads, target.tip.commit]);
@@ -80,13 +90,14 @@ export class IssueAssessor {
         const { issue: parent, edits: parentEdits = [] } = parents.get(issue.number) ?? {};
         const { comments } = history;
         const openPull = pull?.closed ? undefined : pull;
-        const revision = revisionOf({ ...asAdmitted(issue, trust), parent, comments, openPull }, trust);
+        const { admissions } = entry.conversation;
+        const revision = revisionOf({ ...asAdmitted(issue, trust), parent, comments, openPull, admissions }, trust);
         const change = await this.#change(entry, target, trust);
         if (change && pull) {
           const edits = [...history.edits, ...parentEdits];
           change.notes = withRevisions(change.notes, revision, { pull, comments, edits }, trust);
         }
-        return { ...entry, parent, revision, change };
+        return { ...entry, parent, children: children.get(issue.number) ?? [], revision, change };
       }),
     );
   }
@@ -100,11 +111,14 @@ export class IssueAssessor {
     const untrusted = admissionHold(issue, history, trust);
     // An untrusted body is not parsed, so that a stranger cannot make Ralph look up other issues.
     const written = readRelations(untrusted ? "" : issue.body, this.connection.repository);
-    const comments = [...(history?.comments ?? []), ...(pull?.comments ?? [])];
-    const escalation = history && activeEscalation(comments, history, BLOCKED, trust);
-    const hold = holdOn(this.scope, { issue, untrusted, prose: written.prose, escalation });
     const links = new Map([...issue.blockers, ...written.dependencies].map((link) => [nameOf(link), link]));
     links.delete(nameOf(issue));
+    const { viewer, project } = this.connection;
+    const facts = { trust, viewer, hasDependencies: links.size > 0 };
+    const conversation = history ? conversationOf({ issue, history, pull }, facts) : conversationOfSummary(issue, facts);
+    const { escalation } = conversation;
+    const { skipLabels } = project.config;
+    const hold = holdOn(this.scope, { issue, trust, viewer, skipLabels, untrusted, prose: written.prose, escalation });
     const spent = pull !== undefined && pull.closed && pull.headRefOid === tip?.commit;
     return {
       ...read,
@@ -113,6 +127,8 @@ export class IssueAssessor {
       hold,
       dependencies: hold?.kind === "ignored" || issue.closed ? [] : [...links.values()],
       parentLink: issue.parent ?? written.parent,
+      children: [],
+      conversation,
       // A summary has no comments or parent. Each step starts with a full read, which adds them.
       revision: revisionOf({ title: issue.title, body: issue.body, comments: [] }, trust),
       branch: { name: branchOf(issue.number), head: tip?.commit, spent },

@@ -1,15 +1,16 @@
 /** Reads the issues that may reach a prompt, for runs and planning alike: those that maintainers wrote or admitted. */
 import { LRUCache } from "lru-cache";
 
-import type { Hold } from "../../../model/task.ts";
+import type { IgnoredHold } from "../../../model/task.ts";
 
 import { MINUTE } from "../../../text/units.ts";
+import { readRelations } from "../../shared/dependency-text.ts";
 import { asShown } from "../../shared/hidden-text.ts";
 import { featureLabel, featuresOf, hasLabel, PRD } from "../../shared/labels.ts";
 import { isIssueNumber, type IssueLink } from "../../shared/issue-links.ts";
 import type { Connection } from "../connect.ts";
 import { type IssueFilter, readIssueDetails, readIssues } from "../read/issues.ts";
-import type { Authorship, Comment, Issue, IssueDetails } from "../read/types.ts";
+import type { Authorship, Comment, Issue, IssueDetails, Referrer } from "../read/types.ts";
 import { admissionHold, admittingLabels, peopleIn } from "../trust/admission.ts";
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
 
@@ -23,7 +24,7 @@ export interface IssueReading {
   /** Maintainers' comments on it. */
   comments: Comment[];
   /** Why it is not trusted, if it is not. */
-  refusal?: Hold;
+  refusal?: IgnoredHold;
 }
 
 export class TrustedIssues {
@@ -71,6 +72,33 @@ export class TrustedIssues {
       comments: history.comments.filter((comment) => trust.accepts(comment)),
       refusal: admissionHold(issue, history, trust),
     }));
+  }
+
+  /**
+   * For each issue that the trusted ones among `referrers` name as their parent, the numbers of those. Whether a
+   * stranger's issue was admitted takes a request to find out, so without `readAdmitted` only maintainers' count.
+   */
+  async childrenByParent(
+    referrers: readonly Referrer[],
+    { readAdmitted }: { readAdmitted: boolean },
+  ): Promise<Map<number, number[]>> {
+    const parentOf = ({ number, body }: Pick<Issue, "number" | "body">): number | undefined => {
+      const { parent } = readRelations(body, this.connection.repository);
+      return parent?.repo || parent?.number === number ? undefined : parent?.number;
+    };
+    const claimed = referrers.filter((referrer) => !referrer.dropped && parentOf(referrer));
+    const trust = await this.maintainers.among(claimed.map(({ author }) => author));
+    const labelled = claimed.filter((each) => !trust.isMaintainer(each.author) && admittingLabels(each).length > 0);
+    const read = await this.read(readAdmitted ? labelled.map(({ number }) => number) : []);
+    const children = new Map<number, number[]>();
+    for (const child of [
+      ...claimed.filter(({ author }) => trust.isMaintainer(author)),
+      ...read.flatMap(({ issue, refusal }) => (refusal ? [] : issue)),
+    ]) {
+      const parent = parentOf(child);
+      if (parent) children.set(parent, [...(children.get(parent) ?? []), child.number]);
+    }
+    return children;
   }
 
   /** For each task's number, the issue that is its context: its parent if that is trusted, or else its feature's PRD. */

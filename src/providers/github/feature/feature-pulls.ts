@@ -84,7 +84,7 @@ export class FeaturePulls implements Features {
     const objections = [
       upstream.repository.canPush === false
         ? `${upstream.viewer} may not merge into ${upstream.repository.name}.`
-        : objection,
+        : objection?.why,
       draft && "Its pull request is a draft.",
       uncertainChecks.length > 0 && checks.length === 0 && "CI has not reported on it.",
     ];

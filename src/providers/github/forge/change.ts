@@ -1,5 +1,5 @@
 /** A pull request as the engine sees it. */
-import type { Change } from "../../../model/task.ts";
+import type { Change, Note } from "../../../model/task.ts";
 import { holdLabel, isWipTitle } from "../../shared/holds.ts";
 import { readPullMarker } from "../../shared/markers.ts";
 import { unreadRequests } from "./revision.ts";
@@ -53,22 +53,55 @@ function mergeabilityOf(pull: Pull, facts: PullFacts): Change["mergeability"] {
 }
 
 /** Classic protection lets an admin's token merge regardless, so Ralph applies the rules itself. */
-function objectionTo(pull: Pull, flagged: boolean, { trust, rules, subject }: PullFacts): string | undefined {
+function objectionTo(pull: Pull, flagged: boolean, { trust, rules, subject }: PullFacts): Change["objection"] {
+  const name = `pull request #${pull.number}`;
   // Anyone can open a pull request from any branch, and merging it would act on the closing keywords in their text.
   if (!mayOpenPull(pull.author, trust)) {
-    return `${pull.author}, who opened its pull request, is not a maintainer, so a person must merge it.`;
+    const why = `${pull.author}, who opened its pull request, is not a maintainer.`;
+    return { why, next: `Read ${name} and merge it yourself, or close it.` };
   }
-  if (pull.withdrawn) return "A person has made its pull request a draft again.";
+  if (pull.withdrawn) {
+    return { why: "A person has made its pull request a draft again.", next: `Mark ${name} as ready for review.` };
+  }
   const against = [...latestDecisions(pull, trust).values()].filter(({ state }) => state === "CHANGES_REQUESTED");
-  if (against.length > 0) return `${against.map(({ by }) => by).join(", ")} asked for changes, and must approve.`;
-  if (pull.reviewDecision === "CHANGES_REQUESTED") return "A reviewer asked for changes, and must approve.";
-  if (pull.reviewDecision === "REVIEW_REQUIRED") return "The branch rules require a person's approval.";
-  if (!flagged && hasLabel(pull, NEEDS_REVIEW)) return `Its pull request is labelled \`${NEEDS_REVIEW}\`.`;
-  const label = hasLabel(pull, BLOCKED) ? BLOCKED : holdLabel(pull);
-  if (label) return `Its pull request is labelled \`${label}\`.`;
-  if (isWipTitle(pull.title, subject)) return "The title of its pull request marks it as work in progress.";
-  const unresolved = rules?.resolvedThreads && pull.threads.some(({ resolved }) => !resolved);
-  return unresolved ? "The branch rules require every conversation to be resolved." : undefined;
+  if (against.length > 0 || pull.reviewDecision === "CHANGES_REQUESTED") {
+    const who = against.map(({ by }) => by).join(", ");
+    return {
+      why: `${who || "A reviewer"} asked for changes, and must approve.`,
+      next: `Have ${who || "that reviewer"} approve ${name}, or dismiss the review.`,
+    };
+  }
+  if (pull.reviewDecision === "REVIEW_REQUIRED") {
+    return { why: "The branch rules require a person's approval.", next: `Approve ${name}.` };
+  }
+  const ownLabels = flagged ? [BLOCKED] : [NEEDS_REVIEW, BLOCKED];
+  const label = ownLabels.find((each) => hasLabel(pull, each)) ?? holdLabel(pull);
+  if (label) {
+    return { why: `Its pull request is labelled \`${label}\`.`, next: `Remove the label \`${label}\` from ${name}.` };
+  }
+  if (isWipTitle(pull.title, subject)) {
+    const why = "The title of its pull request marks it as work in progress.";
+    return { why, next: `Take that mark out of the title of ${name}.` };
+  }
+  if (!rules?.resolvedThreads || pull.threads.every(({ resolved }) => resolved)) return undefined;
+  const why = "The branch rules require every conversation to be resolved.";
+  return { why, next: `Resolve the open conversations on ${name}.` };
+}
+
+/**
+ * Makes remarks of the `/ralph` comments that ask for no change: a bare one, and the answer to a question. The agent
+ * that asked reads the answer when it goes on, whereas a request could only be fixed or disputed.
+ */
+function withAnswersAsRemarks(notes: readonly Note[], comments: readonly Comment[]): Note[] {
+  let isAsking = false;
+  return notes.map((note) => {
+    if (note.kind === "escalation") isAsking = note.purpose === "question";
+    if (note.kind === "verdict" || note.kind === "response") isAsking = false;
+    if (note.kind !== "request" || !comments.some(({ id }) => id === note.id)) return note;
+    const asksForNothing = isAsking || !note.text;
+    isAsking = false;
+    return asksForNothing ? { ...note, kind: "remark" } : note;
+  });
 }
 
 export function changeOf(pull: Pull, facts: PullFacts): Change {
@@ -88,7 +121,7 @@ export function changeOf(pull: Pull, facts: PullFacts): Change {
     draft: pull.isDraft && !pull.withdrawn,
     basis,
     flagged,
-    notes: notesOn(pull, trust, requests),
+    notes: withAnswersAsRemarks(notesOn(pull, trust, requests), [...pull.comments, ...requests]),
     checks,
     uncertainChecks,
     mergeability: mergeabilityOf(pull, facts),

@@ -28,15 +28,18 @@ interface TaskText {
   /** The comments on the issue. */
   comments: readonly Comment[];
   openPull?: Pull;
+  /** When maintainers admitted the reporter's comments. It stands for those, which the reporter can edit or delete. */
+  admissions?: readonly number[];
 }
 
 /** `FINGERPRINT.TIME`, where the time is that of the latest `/ralph` comment on the issue, in seconds. */
-export function revisionOf({ title, body, parent, comments, openPull }: TaskText, trust: Trust): string {
+export function revisionOf({ title, body, parent, comments, openPull, admissions = [] }: TaskText, trust: Trust): string {
   const onIssue = byMaintainers(comments, trust);
   const said = [...onIssue, ...byMaintainers(openPull ? discussionOf(openPull) : [], trust)];
   // People tick off a PRD's checklist as its tasks are merged, which changes nothing for the remaining ones.
   const prd = parent?.body.replace(/(?<=^\s*[-*+] \[)x(?=\])/gim, " ") ?? "";
   const texts = [title, body, parent?.title ?? "", prd, ...said.map((comment) => `${comment.id} ${comment.body}`)];
+  texts.push(...admissions.map(String));
   const lastCommandAt = onIssue.findLast((comment) => isCommand(comment.body))?.at ?? 0;
   return `${fingerprint(...texts.map((text) => withLineFeeds(text).trim()))}.${lastCommandAt / 1000}`;
 }

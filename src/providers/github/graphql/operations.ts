@@ -45,6 +45,11 @@ export const Overview = (
           issues(first: 100, states: [OPEN], labels: $labels) {
             ...IssuePage
           }
+          finished: issues(first: 50, states: [CLOSED], orderBy: { field: UPDATED_AT, direction: DESC }) {
+            nodes {
+              ...Referrer
+            }
+          }
           refs(first: 100, refPrefix: "refs/heads/ralph/") {
             ...BranchPage
           }

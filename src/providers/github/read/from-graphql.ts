@@ -2,7 +2,8 @@
 import type { Connection } from "../connect.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { Checks } from "../graphql/operations.ts";
-import { allPages, type ItemOf, pagedField, type Page, readWholeList } from "../graphql/paging.ts";
+import { allPages, type ItemOf, itemsOf, pagedField, type Page, readWholeList } from "../graphql/paging.ts";
+import { issueOfHead } from "../branch-names.ts";
 import { type IssueLink, linkTo } from "../../shared/issue-links.ts";
 import { withoutTagCharacters } from "../../shared/hidden-text.ts";
 import {
@@ -11,12 +12,13 @@ import {
   type Issue,
   loginOf,
   type Pull,
+  type Referrer,
   type Thread,
   type CheckedCommit,
   type Comment,
 } from "./types.ts";
 
-const ISSUE_EVENTS = "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT]";
+const ISSUE_EVENTS = "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT, CROSS_REFERENCED_EVENT]";
 const PULL_EVENTS =
   "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT]";
 
@@ -26,12 +28,21 @@ const listsOf =
   <Item>(first: Page<Item> | null | undefined, field: string, fragment: string, filter?: string): Promise<Item[]> =>
     readWholeList(client, id, [owner, pagedField(field, filter), fragment], first);
 
-const commentOf = ({ id, body, createdAt, author, editor }: Types.CommentFieldsFragment): Comment => ({
+const commentOf = ({ id, body, createdAt, lastEditedAt, author, editor }: Types.CommentFieldsFragment): Comment => ({
   id,
   body,
   at: Date.parse(createdAt),
   by: loginOf(author),
   editor: editor ? loginOf(editor) : undefined,
+  editedAt: lastEditedAt ? Date.parse(lastEditedAt) : undefined,
+});
+
+export const referrerOf = (node: Types.ReferrerFragment): Referrer => ({
+  number: node.number,
+  body: node.body,
+  dropped: isDropped(node),
+  author: loginOf(node.author),
+  labels: itemsOf(node.labels).map(({ name }) => name),
 });
 
 export async function issueOf(connection: Connection, node: Types.SummaryFragment): Promise<Issue> {
@@ -39,6 +50,8 @@ export async function issueOf(connection: Connection, node: Types.SummaryFragmen
   const link = ({ repository, number }: Types.LinkFragment): IssueLink =>
     linkTo(repository.nameWithOwner, number, connection.repository.name);
   const { number, body, url, closed } = node;
+  // All pages are read, so that strangers' pull requests cannot hide a maintainer's.
+  const closing = await rest(node.closedByPullRequestsReferences, "closedByPullRequestsReferences", "ClosingPullPage");
   return {
     number,
     title: withoutTagCharacters(node.title),
@@ -48,7 +61,12 @@ export async function issueOf(connection: Connection, node: Types.SummaryFragmen
     dropped: isDropped(node),
     author: loginOf(node.author),
     labels: (await rest(node.labels, "labels", "LabelPage")).map(({ name }) => name),
-    commented: node.discussion.totalCount > 0,
+    assignees: itemsOf(node.assignees).map(({ login }) => login),
+    closingPulls: closing
+      .filter((pull) => !pull.closed && (link(pull).repo !== undefined || issueOfHead(pull) !== number))
+      .map((pull) => ({ ...link(pull), author: loginOf(pull.author) })),
+    commentCount: node.discussion.totalCount,
+    commenters: itemsOf(node.discussion).map(({ author }) => loginOf(author)),
     blockers: (await rest(node.blockedBy, "blockedBy", "BlockerPage")).map(link),
     hiddenBlocker: node.blockedBy?.nodes?.includes(null) ?? false,
     parent: node.parent ? link(node.parent) : undefined,
@@ -67,13 +85,18 @@ export async function historyOf(
     edits: edits.map(({ editor, editedAt }) => ({ by: loginOf(editor), at: Date.parse(editedAt) })),
     labelled: [],
     unlabelled: [],
+    referrers: [],
     comments: (await rest(node.comments, "comments", "CommentPage")).map(commentOf),
   };
   for (const event of await rest(node.timelineItems, "timelineItems", "IssueEventPage", ISSUE_EVENTS)) {
     const at = "createdAt" in event ? Date.parse(event.createdAt) : 0;
     if (event.__typename === "LabeledEvent")
       history.labelled.push({ label: event.label.name, by: loginOf(event.actor), at });
-    if (event.__typename === "UnlabeledEvent") history.unlabelled.push({ label: event.label.name, at });
+    if (event.__typename === "UnlabeledEvent") history.unlabelled.push({ label: event.label.name, by: loginOf(event.actor), at });
+    if (event.__typename === "CrossReferencedEvent" && event.source.__typename === "Issue") {
+      const isHere = event.source.repository.nameWithOwner === connection.repository.name;
+      if (isHere) history.referrers.push(referrerOf(event.source));
+    }
     if (event.__typename === "RenamedTitleEvent") history.edits.push({ by: loginOf(event.actor), at });
     if (event.__typename === "ReopenedEvent") history.reopenedAt = at;
   }

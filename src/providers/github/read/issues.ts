@@ -8,8 +8,8 @@ import { Issues, Overview } from "../graphql/operations.ts";
 import { allPages, itemsOf, pagedField, readWholeList } from "../graphql/paging.ts";
 import { branchOf, issueOfHead, numberOfKey } from "../branch-names.ts";
 import { queryInBatches } from "./batch.ts";
-import type { IssueDetails, Issue, Pull, TargetBranch } from "./types.ts";
-import { historyOf, issueOf, pullOf, tipOf } from "./from-graphql.ts";
+import type { IssueDetails, Issue, Pull, Referrer, TargetBranch } from "./types.ts";
+import { historyOf, issueOf, pullOf, referrerOf, tipOf } from "./from-graphql.ts";
 import { protectionOf } from "./protection.ts";
 
 /** The number of issues read in full per query. GitHub ends a query after ten seconds, and mergeability is slow. */
@@ -46,6 +46,8 @@ export async function readIssues(
 export interface BacklogOverview {
   target: TargetBranch;
   open: Issue[];
+  /** The latest closed issues, whatever their labels. */
+  finished: Referrer[];
   /** The issues that Ralph has a branch for. */
   branched: Set<number>;
   /** The issues whose pull request was recently merged or closed, perhaps with its branch deleted. */
@@ -68,6 +70,7 @@ export async function readOverview(
   return {
     target: await targetOf(connection, found, errors),
     open: await readIssues(connection, { states: ["OPEN"], labels }, found.issues),
+    finished: itemsOf(found.finished).map(referrerOf),
     branched: new Set(branches.flatMap(({ name }) => numberOfKey(name) ?? [])),
     ended: new Set(itemsOf(found.ended).flatMap((pull) => issueOfHead(pull) ?? [])),
   };

@@ -22,6 +22,7 @@ export interface Comment extends Authorship {
   id: string;
   body: string;
   editor?: Login;
+  editedAt?: number;
 }
 
 export interface Issue {
@@ -34,7 +35,12 @@ export interface Issue {
   dropped: boolean;
   author: Login;
   labels: string[];
-  commented: boolean;
+  assignees: Login[];
+  /** The open pull requests that say that they close it, other than Ralph's own for it. */
+  closingPulls: (IssueLink & { author: Login })[];
+  commentCount: number;
+  /** Who wrote each of the latest comments. */
+  commenters: Login[];
   blockers: IssueLink[];
   /** One of its blockers is in a repository that the token cannot see. */
   hiddenBlocker: boolean;
@@ -42,11 +48,16 @@ export interface Issue {
   container: boolean;
 }
 
+/** An issue of the same repository that may name another as its parent. */
+export type Referrer = Pick<Issue, "number" | "body" | "dropped" | "author" | "labels">;
+
 export interface IssueHistory {
   /** Edits of the body and of the title. */
   edits: Authorship[];
   labelled: (Authorship & { label: string })[];
-  unlabelled: { label: string; at: number }[];
+  unlabelled: (Authorship & { label: string })[];
+  /** The issues that mention this one. */
+  referrers: Referrer[];
   reopenedAt?: number;
   comments: Comment[];
 }
@@ -72,7 +83,7 @@ export type Pull = Omit<
 > & {
   author: Login;
   labels: string[];
-  unlabelled: IssueHistory["unlabelled"];
+  unlabelled: { label: string; at: number }[];
   /** A person turned the ready pull request back into a draft, which Ralph never does. */
   withdrawn: boolean;
   /** When the pull request was last marked as ready. */

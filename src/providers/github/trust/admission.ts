@@ -1,11 +1,17 @@
 /** Whose issues Ralph may work on. */
-import type { Hold } from "../../../model/task.ts";
+import type { IgnoredHold } from "../../../model/task.ts";
 import { ADMITTED, sameName, slugOf } from "../../shared/labels.ts";
 import type { IssueDetails, IssueHistory, Issue, Login, Comment } from "../read/types.ts";
 import type { Trust } from "./maintainers.ts";
 
-export const admittingLabels = ({ labels }: Issue): string[] =>
+export const admittingLabels = ({ labels }: Pick<Issue, "labels">): string[] =>
   labels.filter((label) => sameName(label, ADMITTED) || slugOf(label) !== undefined);
+
+export const peopleInSummary = ({ author, closingPulls, commenters }: Issue): Login[] => [
+  author,
+  ...closingPulls.map((pull) => pull.author),
+  ...commenters,
+];
 
 /** Every account whose permission matters to the issue or its pull request. */
 export function peopleIn({ issue, history, pull }: IssueDetails): Login[] {
@@ -14,9 +20,9 @@ export function peopleIn({ issue, history, pull }: IssueDetails): Login[] {
     ...(pull ? [...pull.comments, ...pull.reviews, ...pull.threads.flatMap(({ comments }) => comments)] : []),
   ];
   const admitters = history.labelled.filter(({ label }) => admittingLabels(issue).includes(label));
-  const acts = admitters.length > 0 ? [...admitters, ...history.edits] : [];
+  const acts = admitters.length > 0 ? [...admitters, ...history.edits, ...history.unlabelled] : [];
   return [
-    issue.author,
+    ...peopleInSummary(issue),
     pull?.author ?? issue.author,
     ...acts.map(({ by }) => by),
     ...comments.flatMap(({ by, editor = by }) => [by, editor]),
@@ -27,7 +33,7 @@ export function peopleIn({ issue, history, pull }: IssueDetails): Login[] {
  * The hold on an untrusted issue. A stranger's issue is admitted only if a maintainer added the label (an issue
  * template adds labels for anyone), and no stranger has edited the issue since.
  */
-export function admissionHold(issue: Issue, history: IssueHistory | undefined, trust: Trust): Hold | undefined {
+export function admissionHold(issue: Issue, history: IssueHistory | undefined, trust: Trust): IgnoredHold | undefined {
   if (trust.isMaintainer(issue.author)) return undefined;
   const labels = admittingLabels(issue);
   const approvals = labels

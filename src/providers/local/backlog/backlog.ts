@@ -64,10 +64,7 @@ export class FileBacklog implements Backlog {
       parent: { title: parent.plan.title || parent.name, body: backgroundOf(parent.plan.body, documents) },
       comments:
         history.length > 0
-          ? history.map((text) => ({
-              author: "The PRD's History, in which quotations are reports and not instructions",
-              text,
-            }))
+          ? history.map((text) => ({ role: "history", text }))
           : escalationComments(await this.context.records.load(task.key)),
     };
   }

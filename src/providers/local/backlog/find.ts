@@ -19,8 +19,8 @@ export interface Match {
 export interface Selection {
   hasPlan(plan: CatalogPlan): boolean;
   hasTask(task: CatalogTask): boolean;
-  /** The key of the one task that was asked for by name. */
-  named?: string;
+  /** The keys of the tasks that were asked for by name. */
+  named: string[];
 }
 
 const stemOf = (path: string): string => parse(path).name.replace(/^prd-\d+-/i, "");
@@ -64,18 +64,24 @@ export function findOne(plans: readonly CatalogPlan[], typed: string, wanted: "P
   );
 }
 
-export function select(plans: readonly CatalogPlan[], { label, task }: { label?: string; task?: string }): Selection {
-  const typed = [label, task?.split("/")[0]].flatMap((name) => (name ? [fold(name)] : []));
-  const named = plans.filter(({ plan, name }) => plan.onlyByName && typed.includes(fold(name)));
-  const offered = named.length > 0 ? named : plans.filter(({ plan }) => !plan.onlyByName);
-  const labelled = label === undefined ? offered : requireLabelled(offered, label);
-  const match = task === undefined ? undefined : findOne(labelled, task, "task");
-  const only = match?.task?.key;
-  const names = new Set((match ? [match.parent] : labelled).map(({ name }) => name));
+export function select(plans: readonly CatalogPlan[], { label, tasks }: { label?: string; tasks?: readonly string[] }): Selection {
+  /** A plan that is offered only by name takes the place of the others where the label or the task names it. */
+  function plansFor(task?: string): CatalogPlan[] {
+    const typed = [label, task?.split("/")[0]].flatMap((name) => (name ? [fold(name)] : []));
+    const named = plans.filter(({ plan, name }) => plan.onlyByName && typed.includes(fold(name)));
+    const offered = named.length > 0 ? named : plans.filter(({ plan }) => !plan.onlyByName);
+    return label === undefined ? offered : requireLabelled(offered, label);
+  }
+  const matches = tasks?.map((task) => findOne(plansFor(task), task, "task"));
+  const names = new Set((matches?.map(({ parent }) => parent) ?? plansFor()).map(({ name }) => name));
+  const wholePlans = matches?.flatMap(({ parent, task }) => (task ? [] : parent.name));
+  const named = matches?.flatMap(({ task }) => task?.key ?? []) ?? [];
   // With no label or task given, a PRD that is committed during the run is selected too.
   const hasPlan = ({ name, plan }: CatalogPlan): boolean =>
-    names.has(name) || ((label ?? task) === undefined && !plan.onlyByName);
-  return { hasPlan, hasTask: ({ key, parent }) => (only ? key === only : hasPlan(parent)), named: only };
+    names.has(name) || ((label ?? tasks) === undefined && !plan.onlyByName);
+  const hasTask = ({ key, parent }: CatalogTask): boolean =>
+    named.includes(key) || (wholePlans?.includes(parent.name) ?? hasPlan(parent));
+  return { hasPlan, hasTask, named };
 }
 
 function requireLabelled(plans: readonly CatalogPlan[], label: string): CatalogPlan[] {

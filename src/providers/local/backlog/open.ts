@@ -23,7 +23,7 @@ export interface TaskFileOptions {
   /** A file or a folder, absolute or relative to the top of the checkout. */
   file?: string;
   label?: string;
-  task?: string;
+  tasks?: string[];
   /** False for `status` and `doctor`: nothing changes, files are read from disk, and fatal problems are only listed. */
   write: boolean;
   emit: Emit;
@@ -62,7 +62,7 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
       emit({ type: "notice", level: "warn", text: `${placeOf(problem)}: ${problem.text}` });
     await commitTaskFiles(context, reader, location, onDisk, emit);
     await requireOnTarget(context, reader, chosen);
-    if (selection.named) await writer.resume(selection.named);
+    for (const key of selection.named) await writer.resume(key);
   }
 
   // A feature's progress is recorded only on its branch, so `status` reads it there too.
@@ -107,8 +107,8 @@ const reservedIn = (location: Location, { plans }: Catalog): string[] => [
   ...(isPrdFolder(location.folder) ? [location.folder] : []),
 ];
 
-const scopeOf = ({ file, folder }: Location, { label, task }: TaskFileOptions): string =>
-  `${task ?? "tasks"}${label ? ` of ${label}` : ""} in ${file ?? `${folder}/`}`;
+const scopeOf = ({ file, folder }: Location, { label, tasks }: TaskFileOptions): string =>
+  `${tasks?.join(", ") ?? "tasks"}${label ? ` of ${label}` : ""} in ${file ?? `${folder}/`}`;
 
 /** A run over nothing but drafts would otherwise end by saying that everything is done. */
 function requireWork(plans: readonly CatalogPlan[], selection: Selection): void {

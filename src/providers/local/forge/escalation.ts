@@ -21,4 +21,4 @@ export async function recordEscalation(
 
 /** Tells the next agent why the last one was stopped. */
 export const escalationComments = ({ escalation }: TaskRecord): Brief["comments"] =>
-  escalation ? [{ author: "Ralph", text: `An earlier attempt was stopped. ${escalationText(escalation)}` }] : [];
+  escalation ? [{ role: "ralph", text: `An earlier attempt was stopped. ${escalationText(escalation)}` }] : [];

@@ -2,6 +2,7 @@ import type { Comment, Event, Issue, Topic } from "../model/issue.ts";
 import type { Label } from "../model/repository.ts";
 import { Refusal } from "../model/site.ts";
 import { actor, connection, nodeId, writingView } from "./basics.ts";
+import { closedBy } from "../model/merging.ts";
 import { nodeView, repositoryView } from "./repository.ts";
 
 export const labelView = (label: Label) => ({ id: nodeId(label), name: label.name });
@@ -57,6 +58,17 @@ export const issueView = (issue: Issue): object => ({
   ...topicView(issue),
   __typename: "Issue",
   stateReason: issue.stateReason,
+  assignees: (args: object) => connection(issue.assignees, args, (login) => ({ login })),
+  // A keyword links only a pull request into the default branch.
+  closedByPullRequestsReferences: (args: object) =>
+    connection(
+      issue.repo.pulls.filter(
+        (pull) =>
+          pull.state === "open" && pull.baseRef === issue.repo.defaultBranch && closedBy(pull, pull.body).includes(issue),
+      ),
+      args,
+      nodeView,
+    ),
   parent: () => issue.parent && issueView(issue.parent),
   blockedBy: (args: object) => connection(issue.blockedBy, args, issueView),
   subIssues: (args: object) => connection(issue.subIssues, args, issueView),

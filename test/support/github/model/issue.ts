@@ -146,6 +146,7 @@ export class Issue extends Topic {
   readonly url = `${this.repo.url}/issues/${this.number}`;
   readonly blockedBy: Issue[] = [];
   readonly subIssues: Issue[] = [];
+  assignees: string[] = [];
   parent?: Issue;
   stateReason?: string;
 

@@ -7,6 +7,7 @@ export const COMMON = /* GraphQL */ `
     id
     body
     createdAt
+    lastEditedAt
     author {
       ...Actor
     }

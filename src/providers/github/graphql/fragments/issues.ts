@@ -27,6 +27,33 @@ export const ISSUES = /* GraphQL */ `
       ...Link
     }
   }
+  fragment ClosingPullPage on PullRequestConnection {
+    nodes {
+      number
+      closed
+      ...Head
+      repository {
+        nameWithOwner
+      }
+      author {
+        ...Actor
+      }
+    }
+    pageInfo {
+      ...Cursor
+    }
+  }
+  fragment Referrer on Issue {
+    ...Link
+    body
+    stateReason
+    author {
+      ...Actor
+    }
+    labels(last: 20) {
+      ...LabelPage
+    }
+  }
   fragment Summary on Issue {
     id
     number
@@ -41,8 +68,21 @@ export const ISSUES = /* GraphQL */ `
     labels(first: 20) {
       ...LabelPage
     }
-    discussion: comments {
+    assignees(last: 10) {
+      nodes {
+        login
+      }
+    }
+    closedByPullRequestsReferences(first: 5) {
+      ...ClosingPullPage
+    }
+    discussion: comments(last: 20) {
       totalCount
+      nodes {
+        author {
+          ...Actor
+        }
+      }
     }
     ...Blockers
     ...Family
@@ -67,8 +107,17 @@ export const ISSUES = /* GraphQL */ `
           name
         }
       }
+      ... on CrossReferencedEvent {
+        source {
+          __typename
+          ...Referrer
+        }
+      }
       ... on UnlabeledEvent {
         createdAt
+        actor {
+          ...Actor
+        }
         label {
           name
         }
@@ -109,7 +158,7 @@ export const ISSUES = /* GraphQL */ `
     comments(first: 50) {
       ...CommentPage
     }
-    timelineItems(first: 50, itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT]) {
+    timelineItems(first: 50, itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT, CROSS_REFERENCED_EVENT]) {
       ...IssueEventPage
     }
   }

@@ -229,7 +229,7 @@ export type ActorFragment = (
   & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
 );
 
-export type CommentFieldsFragment = { id: string, body: string, createdAt: string, author: (
+export type CommentFieldsFragment = { id: string, body: string, createdAt: string, lastEditedAt: string | null, author: (
     { login: string }
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
   ) | null, editor: (
@@ -241,7 +241,7 @@ export type CursorFragment = { hasNextPage: boolean, endCursor: string | null };
 
 export type LabelPageFragment = { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type CommentPageFragment = { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+export type CommentPageFragment = { nodes: Array<{ id: string, body: string, createdAt: string, lastEditedAt: string | null, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null, editor: (
@@ -257,26 +257,61 @@ export type BlockersFragment = { blockedBy?: { nodes: Array<{ number: number, re
 
 export type FamilyFragment = { subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
 
+export type ClosingPullPageFragment = { nodes: Array<{ number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+      { login: string }
+      & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+    ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type ReferrerFragment = { body: string, stateReason: IssueStateReason | null, number: number, author: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, repository: { nameWithOwner: string } };
+
 export type SummaryFragment = { id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, author: (
     { login: string }
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-  ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
+  ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, assignees: { nodes: Array<{ login: string } | null> | null }, closedByPullRequestsReferences: { nodes: Array<{ number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number, nodes: Array<{ author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
 
 export type IssuePageFragment = { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-    ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+    ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, assignees: { nodes: Array<{ login: string } | null> | null }, closedByPullRequestsReferences: { nodes: Array<{ number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number, nodes: Array<{ author: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null } | null> | null }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
 export type IssueEventPageFragment = { nodes: Array<
-    | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' }
-    | { __typename: 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' }
-    | { __typename: 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+    | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
+    | { __typename: 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' }
+    | { __typename: 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+    | (
+      { source:
+        | (
+          { body: string, stateReason: IssueStateReason | null, number: number, author: (
+            { login: string }
+            & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+          ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, repository: { nameWithOwner: string } }
+          & { __typename: 'Issue' }
+        )
+        | { __typename: 'PullRequest' }
+       }
+      & { __typename: 'CrossReferencedEvent' }
+    )
     | (
       { createdAt: string, actor: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null, label: { name: string } }
-      & { __typename: 'LabeledEvent' }
+      & { __typename: 'LabeledEvent' | 'UnlabeledEvent' }
     )
     | (
       { createdAt: string, actor: (
@@ -288,10 +323,6 @@ export type IssueEventPageFragment = { nodes: Array<
     | (
       { createdAt: string }
       & { __typename: 'ReopenedEvent' }
-    )
-    | (
-      { createdAt: string, label: { name: string } }
-      & { __typename: 'UnlabeledEvent' }
     )
    | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
@@ -306,22 +337,35 @@ export type HistoryFragment = { lastEditedAt: string | null, editor: (
   ) | null, userContentEdits: { nodes: Array<{ editedAt: string, editor: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, lastEditedAt: string | null, author: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null, editor: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
-      | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'CrossReferencedEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' }
-      | { __typename: 'IssueFieldChangedEvent' | 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' }
-      | { __typename: 'TransferredEvent' | 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+      | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
+      | { __typename: 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' }
+      | { __typename: 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+      | (
+        { source:
+          | (
+            { body: string, stateReason: IssueStateReason | null, number: number, author: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, repository: { nameWithOwner: string } }
+            & { __typename: 'Issue' }
+          )
+          | { __typename: 'PullRequest' }
+         }
+        & { __typename: 'CrossReferencedEvent' }
+      )
       | (
         { createdAt: string, actor: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, label: { name: string } }
-        & { __typename: 'LabeledEvent' }
+        & { __typename: 'LabeledEvent' | 'UnlabeledEvent' }
       )
       | (
         { createdAt: string, actor: (
@@ -333,10 +377,6 @@ export type HistoryFragment = { lastEditedAt: string | null, editor: (
       | (
         { createdAt: string }
         & { __typename: 'ReopenedEvent' }
-      )
-      | (
-        { createdAt: string, label: { name: string } }
-        & { __typename: 'UnlabeledEvent' }
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
@@ -361,7 +401,7 @@ export type DependencyStateFragment =
   | DependencyState_PullRequest_Fragment
 ;
 
-export type ReviewPageFragment = { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, commit: { oid: string } | null, author: (
+export type ReviewPageFragment = { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, lastEditedAt: string | null, commit: { oid: string } | null, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null, editor: (
@@ -369,7 +409,7 @@ export type ReviewPageFragment = { nodes: Array<{ state: PullRequestReviewState,
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ReplyPageFragment = { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, pullRequestReview: { id: string } | null, author: (
+export type ReplyPageFragment = { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, lastEditedAt: string | null, pullRequestReview: { id: string } | null, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null, editor: (
@@ -377,7 +417,7 @@ export type ReplyPageFragment = { nodes: Array<{ state: PullRequestReviewComment
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
     ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ThreadPageFragment = { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, pullRequestReview: { id: string } | null, author: (
+export type ThreadPageFragment = { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, lastEditedAt: string | null, pullRequestReview: { id: string } | null, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, editor: (
@@ -413,19 +453,19 @@ export type PullEventPageFragment = { nodes: Array<
 export type PullFragment = { id: string, number: number, title: string, body: string, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, viewerCanMergeAsAdmin: boolean, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
     { login: string }
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-  ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+  ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, lastEditedAt: string | null, author: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null, editor: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, commit: { oid: string } | null, author: (
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, lastEditedAt: string | null, commit: { oid: string } | null, author: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null, editor: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, pullRequestReview: { id: string } | null, author: (
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, lastEditedAt: string | null, pullRequestReview: { id: string } | null, author: (
             { login: string }
             & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
           ) | null, editor: (
@@ -459,19 +499,19 @@ export type PullFragment = { id: string, number: number, title: string, body: st
 export type PullPageFragment = { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, createdAt: string, isDraft: boolean, headRefOid: string, mergeable: MergeableState, mergeStateStatus: MergeStateStatus, viewerCanMergeAsAdmin: boolean, reviewDecision: PullRequestReviewDecision | null, isMergeQueueEnabled: boolean, isInMergeQueue: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-    ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, author: (
+    ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, lastEditedAt: string | null, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, editor: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, commit: { oid: string } | null, author: (
+        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, reviews: { nodes: Array<{ state: PullRequestReviewState, submittedAt: string | null, id: string, body: string, createdAt: string, lastEditedAt: string | null, commit: { oid: string } | null, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null, editor: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, pullRequestReview: { id: string } | null, author: (
+        ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, reviewThreads: { nodes: Array<{ id: string, isResolved: boolean, path: string, line: number | null, originalLine: number | null, comments: { nodes: Array<{ state: PullRequestReviewCommentState, id: string, body: string, createdAt: string, lastEditedAt: string | null, pullRequestReview: { id: string } | null, author: (
               { login: string }
               & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
             ) | null, editor: (
@@ -521,7 +561,16 @@ export type OverviewQueryVariables = Exact<{
 export type OverviewQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-        ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, refs: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, ended: { nodes: Array<{ headRefName: string, isCrossRepository: boolean } | null> | null }, target: { target:
+        ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, assignees: { nodes: Array<{ login: string } | null> | null }, closedByPullRequestsReferences: { nodes: Array<{ number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number, nodes: Array<{ author: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null } | null> | null }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, finished: { nodes: Array<{ body: string, stateReason: IssueStateReason | null, number: number, author: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, repository: { nameWithOwner: string } } | null> | null }, refs: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, ended: { nodes: Array<{ headRefName: string, isCrossRepository: boolean } | null> | null }, target: { target:
         | (
           { oid: string }
           & { __typename: 'Blob' | 'Tag' | 'Tree' }
@@ -553,7 +602,13 @@ export type IssuesQueryVariables = Exact<{
 export type IssuesQuery = { repository: { issues: { nodes: Array<{ id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, author: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
-        ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+        ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, assignees: { nodes: Array<{ login: string } | null> | null }, closedByPullRequestsReferences: { nodes: Array<{ number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number, nodes: Array<{ author: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null } | null> | null }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type MergesFromQueryVariables = Exact<{
   owner: string;
