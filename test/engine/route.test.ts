@@ -40,7 +40,9 @@ table("a task that has ended", [
 
 table("holds", [
   ["a stranger's issue", { task: { hold: { kind: "ignored", why: "" } } }, "ignored"],
-  ["blocked for dependencies that are met", { task: { hold: blocked, dependencies: needs("met") } }, "unblock"],
+  ["blocked for dependencies that are met", { task: { hold: blocked, dependencies: needs("met"), change: undefined } }, "unblock"],
+  ["blocked after its work began", { task: { hold: blocked, dependencies: needs("met") } }, "person"],
+  ["an escalation that is answered", { task: { hold: { kind: "answered", why: "" } } }, "unblock"],
   ["blocked for no named reason", { task: { hold: blocked } }, "person"],
   ["escalated, whatever its dependencies", { task: { hold: escalated, dependencies: needs("met") } }, "person"],
   ["an open dependency", { task: { dependencies: needs("open") } }, "blocked"],

@@ -3,7 +3,7 @@ import { joined } from "../../journal/wording.ts";
 import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import type { PlanOverview } from "../../providers/local/backlog/overview.ts";
 import { count } from "../../text/units.ts";
-import { type TextStyle, inline, type Paint } from "../../ui/terminal/style.ts";
+import { type TextStyle, inline, type Paint, questionLines } from "../../ui/terminal/style.ts";
 import type { ChangeStatus, StatusReport, TaskStatus } from "./report.ts";
 
 const BAR_WIDTH = 12;
@@ -66,13 +66,13 @@ export function renderStatus(report: StatusReport, paint: Paint): string[] {
 }
 
 function taskLines(task: TaskStatus, following: TaskStatus | undefined, paint: Paint): string[] {
-  const { name, title, state, step, why, next, change } = task;
+  const { name, title, state, step, why, next, change, question, omissions = [] } = task;
   const heading = `  ${paint("cyan", inline(name))} ${inline(title, 100)}`;
   // All tasks of a draft PRD are left out for the same reason, so only the last of them shows it.
   if (state === "ignored" && next && following?.next === next && following.why === why) return [heading];
   const reason = inline(state === "ready" ? `${step}: ${why}` : why);
-  if (!change && !next) return [`${heading}${paint("dim", ` · ${reason}`)}`];
-  const details = [reason, next && `Next: ${inline(next)}`, change && paint("dim", inline(describeChange(change)))];
+  if (!change && !next && omissions.length === 0) return [`${heading}${paint("dim", ` · ${reason}`)}`];
+  const details = [reason, ...questionLines(question), ...omissions.map((text) => inline(text)), next && `Next: ${inline(next)}`, change && paint("dim", inline(describeChange(change)))];
   return [heading, ...details.flatMap((line) => (line ? [`    ${line}`] : []))];
 }
 

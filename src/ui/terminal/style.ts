@@ -13,9 +13,12 @@ export const paintFor = (stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Pa
     ? (format, text) => styleText(format, text, { validateStream: false })
     : noPaint;
 
-/** Makes untrusted text safe as part of one line. It disarms the `<promise>` tag, which scripts search output for. */
+/** Disarms the `<promise>` tag, which scripts search output for. */
+export const withoutPromiseTags = (text: string): string => printable(text).replace(/<(\/?promise)>/gi, "‹$1›");
+
+/** Makes untrusted text safe as part of one line. */
 export const inline = (text: string, limit = 500): string =>
-  oneLine(printable(text), limit).replace(/<(\/?promise)>/gi, "‹$1›");
+  oneLine(withoutPromiseTags(text), limit);
 
 /** Puts each line of untrusted text behind a margin, so that it cannot be mistaken for Ralph's own output. */
 export const block = (text: string, margin: string): string[] =>
@@ -23,3 +26,7 @@ export const block = (text: string, margin: string): string[] =>
     .trimEnd()
     .split(/[\n\u2028\u2029]/)
     .map((line) => `${margin}${line}`.trimEnd());
+
+/** An agent's question, whole, however long it is. */
+export const questionLines = (question: string | undefined): string[] =>
+  question ? block(withoutPromiseTags(question), "│ ") : [];

@@ -11,7 +11,7 @@ import {
   RUN_STATUS_LABELS,
   tally,
 } from "../../journal/wording.ts";
-import { block, type TextStyle, inline, type Paint } from "./style.ts";
+import { block, type TextStyle, inline, type Paint, questionLines } from "./style.ts";
 import { type Caveat, describeCaveat } from "../../model/evidence.ts";
 
 const LISTED = 15;
@@ -31,15 +31,16 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
   const groups = groupTasks(state);
   const { done, working, waiting, ready, blocked, "needs-person": needy } = groups.tasks;
   const left = [...working, ...waiting, ...ready, ...blocked];
+  const withOmissions = [...needy, ...done, ...working, ...waiting].filter(({ view }) => view.omissions);
   const { cost, commits, startedAt, proposal, refusedHosts = [] } = state.totals;
 
   const heading = ({ view }: TaskState): string => `  ${paint("cyan", inline(view.name))} ${inline(view.title, 100)}`;
   const needs = (task: TaskState): string[] => {
-    const { why, next, changeUrl, url } = task.view;
+    const { why, next, changeUrl, url, question } = task.view;
     const details = escalationDetails(task);
-    const lines = [why, details && `│ ${details}`, next && `Next: ${next}`, changeUrl ?? url].flatMap((text) =>
-      text ? [inline(text)] : [],
-    );
+    const inlined = (...texts: (string | undefined)[]): string[] => texts.flatMap((text) => (text ? inline(text) : []));
+    const quoted = question ? questionLines(question) : inlined(details && `│ ${details}`);
+    const lines = [inline(why), ...quoted, ...inlined(next && `Next: ${next}`, changeUrl ?? url)];
     return [heading(task), ...lines.map((line) => `    ${line}`)];
   };
   const noted = (task: TaskState, note: string): string => heading(task) + paint("dim", note && ` · ${inline(note)}`);
@@ -68,6 +69,7 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
       left.length,
       some(left, left.length, ({ view }) => view.why),
     ),
+    ...section("yellow", "Not given to the agent", withOmissions.length, some(withOmissions, withOmissions.length, ({ view }) => view.omissions?.join(" ") ?? "")),
     ...section(
       "yellow",
       "Refused by the sandbox",

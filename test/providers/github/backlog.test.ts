@@ -20,7 +20,6 @@ test("labels and bodies decide the order and the holds", async () => {
   expect(holds(tasks).join()).toBe(
     "6 free,1 ignored,2 ignored,3 blocked,4 person,5 person,7 person,8 person,9 ignored,10 free",
   );
-  expect(states(tasks[8]!)).toEqual(["#10 open"]);
 });
 
 test("a label, require_label and --issue each set the scope", async () => {

@@ -101,7 +101,9 @@ test("a brief holds the text that was admitted, and only maintainers' words", as
 
   expect(await source.backlog.brief(task)).toEqual({
     body: "Part of #1. Feed it.",
-    comments: [{ author: "maintainer", text: "Use hay." }],
+    comments: [{ role: "maintainer", author: "maintainer", text: "Use hay." }],
+    labels: ["ralph"],
+    withheld: [expect.stringContaining("1 comment by stranger"), expect.stringContaining("1 comment by accounts")],
   });
 });
 
