@@ -70,7 +70,12 @@ export const StoredBasis = z.object({ revision: z.string(), targets: z.array(z.s
 
 export const Purpose = z.enum(["question", "hold"]);
 
-export const Escalation = z.object({ id: z.string(), why: z.string(), details: z.string(), purpose: Purpose.optional() });
+export const Escalation = z.object({
+  id: z.string(),
+  why: z.string(),
+  details: z.string(),
+  purpose: Purpose.optional(),
+});
 export type Escalation = z.infer<typeof Escalation>;
 
 /**

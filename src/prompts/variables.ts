@@ -97,7 +97,10 @@ export function taskValues({
     PLAN: quote(plan, 12_000, "markdown"),
     TARGET_FAILURE: quote(targetFailure, 12_000),
     DIFF: quote(diff, Infinity, "diff"),
-    DISCUSSION: quoteConversation(notes.map((note) => ({ heading: headingOf(note), text: note.text })), 30_000).join("\n\n"),
+    DISCUSSION: quoteConversation(
+      notes.map((note) => ({ heading: headingOf(note), text: note.text })),
+      30_000,
+    ).join("\n\n"),
     FINDINGS: quoteEach(findings, 24_000),
     CONFLICTS: quote(conflicts?.join("\n"), 4000),
     TASKS: quote(tasks?.map(({ name, title }) => `${name} ${title}`).join("\n"), 12_000),

@@ -40,7 +40,11 @@ table("a task that has ended", [
 
 table("holds", [
   ["a stranger's issue", { task: { hold: { kind: "ignored", why: "" } } }, "ignored"],
-  ["blocked for dependencies that are met", { task: { hold: blocked, dependencies: needs("met"), change: undefined } }, "unblock"],
+  [
+    "blocked for dependencies that are met",
+    { task: { hold: blocked, dependencies: needs("met"), change: undefined } },
+    "unblock",
+  ],
   ["blocked after its work began", { task: { hold: blocked, dependencies: needs("met") } }, "person"],
   ["an escalation that is answered", { task: { hold: { kind: "answered", why: "" } } }, "unblock"],
   ["blocked for no named reason", { task: { hold: blocked } }, "person"],
@@ -154,7 +158,11 @@ table("an approved change", [
   ["a target that moves during every gate", { targetTooBusy: true }, "person"],
   ["thrown out of it three times", { progress: { attempts: { land: 3 } } }, "escalate"],
   ["a push that GitHub has not noticed", { task: { branch: { ...task.branch, head: "new" } } }, "wait"],
-  ["an approval that is owed", { change: { objection: { why: "It needs an approval.", next: "Approve it." } } }, "person"],
+  [
+    "an approval that is owed",
+    { change: { objection: { why: "It needs an approval.", next: "Approve it." } } },
+    "person",
+  ],
   [
     "a maintainer whom the agent disputes",
     notes(request, response(["ask"], { changed: false }), verdict(true)),
@@ -216,7 +224,11 @@ const queued = (facts: Facts, landing?: string): Facts => ({
 table("a change in the forge's merge queue", [
   ["waits", queued({}, "tree"), "wait"],
   ["but not for ever", queued({ waitedMs: 60 * MINUTE }, "tree"), "person"],
-  ["comes out when it is held", queued({ change: { objection: { why: "Labelled hold.", next: "Remove it." } } }, "tree"), "dequeue"],
+  [
+    "comes out when it is held",
+    queued({ change: { objection: { why: "Labelled hold.", next: "Remove it." } } }, "tree"),
+    "dequeue",
+  ],
   ["when its task is reworded", queued(reworded, "tree"), "dequeue"],
   ["or closed", queued({ task: { closed: true } }, "tree"), "dequeue"],
   ["stays where a person put it", queued({ policy: { merge: false } }), "wait"],

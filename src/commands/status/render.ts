@@ -72,7 +72,13 @@ function taskLines(task: TaskStatus, following: TaskStatus | undefined, paint: P
   if (state === "ignored" && next && following?.next === next && following.why === why) return [heading];
   const reason = inline(state === "ready" ? `${step}: ${why}` : why);
   if (!change && !next && omissions.length === 0) return [`${heading}${paint("dim", ` · ${reason}`)}`];
-  const details = [reason, ...questionLines(question), ...omissions.map((text) => inline(text)), next && `Next: ${inline(next)}`, change && paint("dim", inline(describeChange(change)))];
+  const details = [
+    reason,
+    ...questionLines(question),
+    ...omissions.map((text) => inline(text)),
+    next && `Next: ${inline(next)}`,
+    change && paint("dim", inline(describeChange(change))),
+  ];
   return [heading, ...details.flatMap((line) => (line ? [`    ${line}`] : []))];
 }
 

@@ -69,7 +69,9 @@ function held({ task, progress, cycle, parked }: Situation): Step | undefined {
   if (!hold) return undefined;
   // Work starts only once the dependencies are met, so a mark on a task that has started is not about them.
   const hasStarted = progress.basis !== undefined || openChange(task) !== undefined;
-  return dependencies.length > 0 && !hasStarted ? { kind: "unblock", why: "Its dependencies are met." } : { ...hold, kind: "person" };
+  return dependencies.length > 0 && !hasStarted
+    ? { kind: "unblock", why: "Its dependencies are met." }
+    : { ...hold, kind: "person" };
 }
 
 function closedByPerson({ task: { change } }: Situation): Step | undefined {

@@ -121,7 +121,10 @@ async function requireExisting({ repository }: Connection, cache: IssueCache, nu
   const found = await cache.refresh(numbers.filter(isIssueNumber));
   const missing = numbers.filter((number) => !found.get(number)).map((number) => `#${number}`);
   if (missing.length === 0) return;
-  throw new UserError(`${repository.name} has no issue ${missing.join(", ")}.`, "`ralph status` lists the open issues.");
+  throw new UserError(
+    `${repository.name} has no issue ${missing.join(", ")}.`,
+    "`ralph status` lists the open issues.",
+  );
 }
 
 /** Classic protection arrives with the target branch. It can only rule out merge commits, so only then is it read. */

@@ -77,7 +77,8 @@ export class Wording {
     const { heading, footer } = {
       question: {
         heading: author ? `@${author}, can you answer this?` : "can a maintainer answer this?",
-        footer: "Please answer in a comment. Ralph goes on once a maintainer comments `/ralph`, with the answer after it or alone to pass on the author's.",
+        footer:
+          "Please answer in a comment. Ralph goes on once a maintainer comments `/ralph`, with the answer after it or alone to pass on the author's.",
       },
       hold: { heading: "this is on hold.", footer: resume },
       failure: { heading: "this needs a person.", footer: resume },

@@ -17,8 +17,7 @@ export const paintFor = (stream: NodeJS.WriteStream, env: NodeJS.ProcessEnv): Pa
 export const withoutPromiseTags = (text: string): string => printable(text).replace(/<(\/?promise)>/gi, "‹$1›");
 
 /** Makes untrusted text safe as part of one line. */
-export const inline = (text: string, limit = 500): string =>
-  oneLine(withoutPromiseTags(text), limit);
+export const inline = (text: string, limit = 500): string => oneLine(withoutPromiseTags(text), limit);
 
 /** Puts each line of untrusted text behind a margin, so that it cannot be mistaken for Ralph's own output. */
 export const block = (text: string, margin: string): string[] =>

@@ -69,7 +69,12 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
       left.length,
       some(left, left.length, ({ view }) => view.why),
     ),
-    ...section("yellow", "Not given to the agent", withOmissions.length, some(withOmissions, withOmissions.length, ({ view }) => view.omissions?.join(" ") ?? "")),
+    ...section(
+      "yellow",
+      "Not given to the agent",
+      withOmissions.length,
+      some(withOmissions, withOmissions.length, ({ view }) => view.omissions?.join(" ") ?? ""),
+    ),
     ...section(
       "yellow",
       "Refused by the sandbox",

@@ -56,7 +56,11 @@ export async function setUp({
   user.configure({ repo: repo.name, setup: false, build: false, test: false, ...settings });
   const connected = async (write = true) => connect(await openProject(user.root, user.env), surroundings, { write });
   const provider = async (write = true) => new GitHubProvider(await connected(write));
-  const open = async ({ write = true, label, issue }: { label?: string; issue?: number | number[]; write?: boolean } = {}) =>
+  const open = async ({
+    write = true,
+    label,
+    issue,
+  }: { label?: string; issue?: number | number[]; write?: boolean } = {}) =>
     (await provider(write)).source({ label, issues: issue === undefined ? undefined : [issue].flat() });
 
   /** The API requests that `work` makes, as their names and statuses. */

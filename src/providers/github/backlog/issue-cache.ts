@@ -66,7 +66,8 @@ export class IssueCache {
   childrenByParent(): Map<number, Set<number>> {
     const found = new Map<number, Set<number>>();
     const add = (parent: number, children: readonly number[]): void => {
-      for (const child of children) if (child !== parent) found.set(parent, (found.get(parent) ?? new Set()).add(child));
+      for (const child of children)
+        if (child !== parent) found.set(parent, (found.get(parent) ?? new Set()).add(child));
     };
     for (const [parent, children] of this.#finishedChildren) add(parent, children);
     for (const { entry } of this.#slots.values()) {
@@ -94,7 +95,11 @@ export class IssueCache {
     this.#reloaded = true;
     if (scope.issues) return [...scope.issues];
     const read = ++this.#reads;
-    const { target, open, finished, branched, ended } = await readOverview(this.connection, scope.target, listingLabel(scope));
+    const { target, open, finished, branched, ended } = await readOverview(
+      this.connection,
+      scope.target,
+      listingLabel(scope),
+    );
     const entries = await this.assessor.fromSummaries(open);
     this.#finishedChildren = await this.assessor.childrenByParent(finished);
     // An issue that is missing from the list may still be open, since the list can lag.

@@ -115,7 +115,9 @@ export class IssueAssessor {
     links.delete(nameOf(issue));
     const { viewer, project } = this.connection;
     const facts = { trust, viewer, hasDependencies: links.size > 0 };
-    const conversation = history ? conversationOf({ issue, history, pull }, facts) : conversationOfSummary(issue, facts);
+    const conversation = history
+      ? conversationOf({ issue, history, pull }, facts)
+      : conversationOfSummary(issue, facts);
     const { escalation } = conversation;
     const { skipLabels } = project.config;
     const hold = holdOn(this.scope, { issue, trust, viewer, skipLabels, untrusted, prose: written.prose, escalation });

@@ -33,7 +33,10 @@ interface TaskText {
 }
 
 /** `FINGERPRINT.TIME`, where the time is that of the latest `/ralph` comment on the issue, in seconds. */
-export function revisionOf({ title, body, parent, comments, openPull, admissions = [] }: TaskText, trust: Trust): string {
+export function revisionOf(
+  { title, body, parent, comments, openPull, admissions = [] }: TaskText,
+  trust: Trust,
+): string {
   const onIssue = byMaintainers(comments, trust);
   const said = [...onIssue, ...byMaintainers(openPull ? discussionOf(openPull) : [], trust)];
   // People tick off a PRD's checklist as its tasks are merged, which changes nothing for the remaining ones.

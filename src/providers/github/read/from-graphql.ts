@@ -18,7 +18,8 @@ import {
   type Comment,
 } from "./types.ts";
 
-const ISSUE_EVENTS = "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT, CROSS_REFERENCED_EVENT]";
+const ISSUE_EVENTS =
+  "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT, CROSS_REFERENCED_EVENT]";
 const PULL_EVENTS =
   "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT]";
 
@@ -92,7 +93,8 @@ export async function historyOf(
     const at = "createdAt" in event ? Date.parse(event.createdAt) : 0;
     if (event.__typename === "LabeledEvent")
       history.labelled.push({ label: event.label.name, by: loginOf(event.actor), at });
-    if (event.__typename === "UnlabeledEvent") history.unlabelled.push({ label: event.label.name, by: loginOf(event.actor), at });
+    if (event.__typename === "UnlabeledEvent")
+      history.unlabelled.push({ label: event.label.name, by: loginOf(event.actor), at });
     if (event.__typename === "CrossReferencedEvent" && event.source.__typename === "Issue") {
       const isHere = event.source.repository.nameWithOwner === connection.repository.name;
       if (isHere) history.referrers.push(referrerOf(event.source));

@@ -64,7 +64,10 @@ export function findOne(plans: readonly CatalogPlan[], typed: string, wanted: "P
   );
 }
 
-export function select(plans: readonly CatalogPlan[], { label, tasks }: { label?: string; tasks?: readonly string[] }): Selection {
+export function select(
+  plans: readonly CatalogPlan[],
+  { label, tasks }: { label?: string; tasks?: readonly string[] },
+): Selection {
   /** A plan that is offered only by name takes the place of the others where the label or the task names it. */
   function plansFor(task?: string): CatalogPlan[] {
     const typed = [label, task?.split("/")[0]].flatMap((name) => (name ? [fold(name)] : []));

@@ -64,7 +64,9 @@ export const issueView = (issue: Issue): object => ({
     connection(
       issue.repo.pulls.filter(
         (pull) =>
-          pull.state === "open" && pull.baseRef === issue.repo.defaultBranch && closedBy(pull, pull.body).includes(issue),
+          pull.state === "open" &&
+          pull.baseRef === issue.repo.defaultBranch &&
+          closedBy(pull, pull.body).includes(issue),
       ),
       args,
       nodeView,

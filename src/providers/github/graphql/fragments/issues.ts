@@ -158,7 +158,10 @@ export const ISSUES = /* GraphQL */ `
     comments(first: 50) {
       ...CommentPage
     }
-    timelineItems(first: 50, itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT, CROSS_REFERENCED_EVENT]) {
+    timelineItems(
+      first: 50
+      itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT, CROSS_REFERENCED_EVENT]
+    ) {
       ...IssueEventPage
     }
   }
