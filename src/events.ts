@@ -81,6 +81,8 @@ export const Event = z.discriminatedUnion("type", [
     check: TestCheckName.optional(),
     passed: z.boolean(),
     output: z.string(),
+    /** A first failure, which does not count yet. */
+    willRetry: z.boolean().optional(),
   }),
   event("committed", { task, commit: z.string(), subject: z.string() }),
   event("reviewed", { task, commit: z.string(), approved: z.boolean(), text: z.string() }),

@@ -4,7 +4,7 @@ import type { GateSettings } from "../model/evidence.ts";
 
 /**
  * - `settings`: a file that only sets up the test runner.
- * - `listed`: matches `test_files`, so it is a test or the runner's settings.
+ * - `listed`: named by `test_files` or by the test command, so it is a test or the runner's settings.
  * - `manifest`: dependencies or build rules. Some also hold settings of the runner.
  * - `other`: documentation and the like, which no test is expected for.
  */
@@ -19,7 +19,6 @@ const SETTINGS = endsIn(
   /\.(mocharc|nycrc|c8rc|taprc)(\.\w+)?|mocha\.opts|jasmine\.json|setupTests\.\w+|bunfig\.toml/,
   /\.?pytest\.(ini|toml)|tox\.(ini|toml)|conftest\.py|noxfile\.py|\.coveragerc/,
   /nextest\.toml|junit-platform\.properties|testng\.xml|\.mvn\/maven\.config/,
-  /(run[-_]?)?tests?\.(sh|bash)/,
 );
 
 const TEST_FOLDER = endsIn(
@@ -30,7 +29,7 @@ const TEST_FOLDER = endsIn(
 const TEST_FILE = endsIn(
   /[^/]+[._-](test|test-d|cy)\.[cm]?[jt]sx?|[^/]+[._]spec\.[cm]?[jt]sx?|tests?(-[^/]+)?\.[cm]?[jt]sx?|[^/]+\.snap/,
   /spec\/.+\.([cm]?[jt]sx?|rb)|[^/]+_test\.go|test_[^/]+\.py|[^/]+_test\.py|tests?\.py|([^/]+_)?tests?\.rs/,
-  /(test_[^/]+|[^/]+_(unit)?test|tests?)\.(c|cc|cpp|sh)|[^/]+\.bats/,
+  /(test_[^/]+|[^/]+_(unit)?test|(run[-_]?)?tests?)\.(c|cc|cpp|sh)|[^/]+\.bats/,
 );
 
 const MANIFEST = endsIn(
@@ -61,7 +60,7 @@ function matcher(patterns: readonly string[]): (path: string) => boolean {
 
 export const wordsOf = (command: string): string[] => command.split(/[\s"';&|()]+/).filter(Boolean);
 
-/** A script that the test command names, such as `scripts/check.sh`, decides which tests run. */
+/** A script that the test command names, such as `scripts/check.sh`, holds tests or decides which run. */
 const scriptsNamedBy = (test: string): string[] =>
   wordsOf(test)
     .map((word) => word.replace(/^\.\//, ""))
@@ -77,9 +76,9 @@ export function fileRoles({ test = "", testFiles }: GateSettings): (path: string
     // On the JVM, a package of the main source set may be called `test`.
     const isInTestFolder = TEST_FOLDER.test(path.replace(/(^|\/)src\/main\/.*/, ""));
     if (DEPENDENCIES.test(path) && !isInTestFolder) return "manifest";
-    if (SETTINGS.test(path) || scripts.includes(path)) return "settings";
+    if (SETTINGS.test(path)) return "settings";
     if (isInTestFolder || TEST_FILE.test(path)) return "test";
-    if (isListed(path)) return "listed";
+    if (isListed(path) || scripts.includes(path)) return "listed";
     if (MANIFEST.test(path)) return "manifest";
     return OTHER.some((pattern) => pattern.test(path)) ? "other" : "source";
   };

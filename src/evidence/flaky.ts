@@ -8,10 +8,10 @@ import { shortCommit } from "../text/units.ts";
 const FAILED_TEST = /^\s*(not ok\b|(--- )?FAIL(ED)?\b|[✖✗×●] |\d+\) |test .* FAILED$)/;
 
 /** A failure is believed only if it happens twice, since it costs an agent call or blames the target. */
-export async function withSecondTry(attempt: () => Promise<GateRun>): Promise<GateRun> {
-  const first = await attempt();
+export async function withSecondTry(attempt: (mayRetry: boolean) => Promise<GateRun>): Promise<GateRun> {
+  const first = await attempt(true);
   if (first.passed) return first;
-  const second = await attempt();
+  const second = await attempt(false);
   return second.passed ? { ...second, flaky: first.output } : second;
 }
 

@@ -54,20 +54,25 @@ async function dirtiedOn(context: GateContext, target: Commit): Promise<string[]
 async function runAndReport(context: GateContext, commit: Commit, isTarget: boolean): Promise<GateRun> {
   const { repository, emit } = context.ports;
   const { tree } = await repository.read(commit);
-  const run = await withSecondTry(() => runReported(context, { tree, parents: [commit] }));
+  const run = await withSecondTry((mayRetry) => runReported(context, { tree, parents: [commit] }, { mayRetry }));
   if (run.flaky && isTarget) emit({ type: "caveats", caveats: [flakyCaveat("The gate", commit, run.flaky)] });
   return run;
 }
 
 /** Runs the gate once, between its two events. `check` names the check on tests that it runs for. */
-export async function runReported(context: GateContext, draft: Draft, check?: TestCheckName): Promise<GateRun> {
+export async function runReported(
+  context: GateContext,
+  draft: Draft,
+  { check, mayRetry }: { check?: TestCheckName; mayRetry: boolean },
+): Promise<GateRun> {
   const { ports, task, lock } = context;
   const about = { task: task.key, tree: draft.tree, check };
   lock.signal.throwIfAborted();
   ports.workspace.setTarget(task.target.head);
   ports.emit({ type: "gate-started", ...about });
   const run = await runOnce(ports.workspace, draft, lock.signal);
-  ports.emit({ type: "gate-ended", ...about, passed: run.passed, output: run.passed ? "" : run.output });
+  const result = run.passed ? { output: "" } : { output: run.output, willRetry: mayRetry };
+  ports.emit({ type: "gate-ended", ...about, passed: run.passed, ...result });
   return run;
 }
 

@@ -71,8 +71,9 @@ async function runMixed(context: GateContext, check: TestCheckName, tree: Tree, 
   const output = await workspace.knownFailure(tree);
   if (output !== undefined) return { passed: false, output };
 
-  const attempt = (): Promise<GateRun> => runReported(context, { tree, parents: [commit] }, check);
-  const run = await (check === "old-tests" ? withSecondTry(attempt) : attempt());
+  const attempt = (mayRetry: boolean): Promise<GateRun> =>
+    runReported(context, { tree, parents: [commit] }, { check, mayRetry });
+  const run = await (check === "old-tests" ? withSecondTry(attempt) : attempt(false));
   // Setup often fails for a reason that passes, such as the network.
   if (!run.passed && !run.setupFailed) await workspace.markFailed(tree, run.output);
   return run;

@@ -69,6 +69,8 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       return { level: "debug", headline: "Gate started", detail: `tree ${shortCommit(entry.tree)}` };
     case "gate-ended": {
       const body = { label: "Output", text: entry.output };
+      if (entry.willRetry)
+        return { headline: `${entry.check ? "The old tests" : "The gate"} failed, so Ralph tries once more`, body };
       if (entry.check) return { ...CHECK_RESULTS[entry.check][entry.passed ? "passed" : "failed"], body };
       return entry.passed ? { headline: "Gate passed", body } : { tone: "bad", headline: "Gate failed", body };
     }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readReport, readSubject, readVerdict } from "../../src/model/answer.ts";
+import { readReport, readSettled, readSubject, readUnverified, readVerdict } from "../../src/model/answer.ts";
 
 test.each([
   ["Done.\n<promise>COMPLETE</promise>", "complete"],
@@ -40,4 +40,26 @@ test.each(["", "APPROVED", "<verdict>NOT APPROVED</verdict>", "<verdict>APPROVED
 test("the subject is split from the body", () => {
   expect(readSubject("**Subject:** Add search\n\nIt filters.")).toEqual({ subject: "Add search", body: "It filters." });
   expect(readSubject("It filters.")).toEqual({ subject: undefined, body: "It filters." });
+});
+
+test.each([
+  ["Fine.\r\n<settled>old-tests: It is\r\nasked for.</settled>\r\n", { "old-tests": "It is asked for." }],
+  ["<settled>old-tests: a</settled>\n<settled>New-Tests:b</settled>", { "old-tests": "a", "new-tests": "b" }],
+  ["> <settled>old-tests: a</settled>", {}],
+  ["```\n<settled>old-tests: a</settled>\n```", {}],
+  ["I cannot write <settled>old-tests: a</settled>", {}],
+  ["<settled>old-tests</settled>", {}],
+])("the doubts that %j settles", (text, reasons) => {
+  expect(Object.fromEntries(readSettled(text).reasons)).toEqual(reasons);
+});
+
+test.each([
+  ["Done.\nNot verified: Windows.\n- a list of other things", ["Windows."]],
+  ["**Not verified:**\n- Windows\n- macOS\n\nMore.", ["Windows", "macOS"]],
+  ["- Not verified: Windows\n- Not verified: macOS", ["Windows", "macOS"]],
+  ["Tests pass. I could not test v1.2 on Windows. It should work.", ["I could not test v1.2 on Windows."]],
+  ["Not verified: nothing.", []],
+  ["Users could not check out.\n> I could not verify it.\n```\nNot verified: a\n```", []],
+])("what %j could not verify", (text, expected) => {
+  expect(readUnverified(text).map((caveat) => caveat.text)).toEqual(expected);
 });

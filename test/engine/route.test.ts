@@ -4,7 +4,19 @@ import { routeTask } from "../../src/engine/route/task.ts";
 import type { Step } from "../../src/engine/route/step.ts";
 import type { Work } from "../../src/model/progress.ts";
 import type { Dependency, Note } from "../../src/model/task.ts";
-import { check, type Facts, MINUTE, policy, request, response, situation, task, verdict, work } from "./situation.ts";
+import {
+  check,
+  evidence,
+  type Facts,
+  MINUTE,
+  policy,
+  request,
+  response,
+  situation,
+  task,
+  verdict,
+  work,
+} from "./situation.ts";
 
 const step = (facts: Facts) => routeTask(situation(facts), { ...policy, ...facts.policy });
 const table = (title: string, rows: [string, Facts, Step["kind"]][]) =>
@@ -256,3 +268,33 @@ describe("cycles", () => {
     expect(findCycles(backlog(Array.from({ length: 20_000 }, (_, n) => [n + 1]))).size).toBe(0);
   });
 });
+
+const byCopilot = verdict(true, { bot: true, revision: undefined });
+const inDoubt = { evidence: evidence("doubt") };
+
+table("doubts about a change's tests", [
+  ["Ralph's reviewer has settled them, on any machine", { progress: { evidence: undefined } }, "land"],
+  ["Copilot's approval leaves them open", { change: { notes: [byCopilot] }, progress: inDoubt }, "review"],
+  ["and does not reopen them", { change: { notes: [verdict(true), byCopilot] }, progress: inDoubt }, "land"],
+  [
+    "it serves where there is none",
+    { change: { notes: [byCopilot] }, progress: { evidence: evidence("weak") } },
+    "land",
+  ],
+  [
+    "evidence on another commit does not tell",
+    { change: { notes: [byCopilot] }, progress: { evidence: evidence("sound", "old") } },
+    "check-tests",
+  ],
+  [
+    "an earlier Ralph's verdict settled none",
+    { change: { notes: [verdict(true, { sawEvidence: undefined })] }, progress: inDoubt },
+    "review",
+  ],
+  [
+    "reviews that leave them open run out",
+    { change: { notes: [byCopilot] }, progress: { ...inDoubt, attempts: { review: 3 } } },
+    "escalate",
+  ],
+  ["a late caveat is posted before the merge", { progress: { caveats: [{ kind: "flaky", text: "" }] } }, "post"],
+]);

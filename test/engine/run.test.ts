@@ -174,3 +174,20 @@ describe("watching", () => {
     expect(night.events.length).toBe(before);
   });
 });
+
+describe("a gate that fails once", () => {
+  const caveatsOf = (night: Night) => eventsOf(night, "caveats").map(({ task, caveats }) => [task, caveats[0]?.kind]);
+
+  test("does not blame the target", async () => {
+    const night = nightOf(1, { flakes: [1] });
+    expect(await night.until(night.runner().run())).toMatchObject({ outcome: "complete" });
+    expect([night.calls, caveatsOf(night)]).toEqual([2, [[undefined, "flaky"]]]);
+  });
+
+  test("on the tree that would land costs no call, and is noted on the change before the merge", async () => {
+    const night = nightOf(2, { lanes: 2, flakes: [4] });
+    expect(await night.until(night.runner().run())).toMatchObject({ outcome: "complete" });
+    const notices = night.hub.issues.flatMap(({ pulls }) => pulls[0]!.notes.filter(({ kind }) => kind === "notice"));
+    expect([night.calls, notices]).toMatchObject([4, [{ caveats: [{ kind: "flaky" }] }]]);
+  });
+});

@@ -79,7 +79,8 @@ export function checkGate(project: Project, options: GateOptions): Promise<Diagn
     }
     const roleOf = fileRoles(config);
     const tests = (await runtime.repository.listFiles(tree)).filter((path) => roleOf(path) === "test");
-    if (config.test !== undefined && tests.length > 0 && !testsRan) {
+    const namesATest = tests.some((path) => config.test?.includes(path));
+    if (config.test !== undefined && tests.length > 0 && !testsRan && !namesATest) {
       return warning(
         `\`${config.test}\` passes on ${where}, but its output shows no test that ran. The project has ${count(tests.length, "test file")}, such as ${tests[0]}.`,
         "Set test in ralph.toml to the command that runs the unit tests. `ralph init` shows what your CI runs.",

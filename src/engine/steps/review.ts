@@ -46,8 +46,11 @@ export async function review(
   const { approved } = verdict;
   const { reasons, body } = readSettled(verdict.text);
   const { settled, open } = settleDoubts(evidence, reasons);
-  if (approved && open.length > 0)
+  if (approved && open.length > 0) {
+    const text = "The approval leaves a doubt about the tests open, so it does not count.";
+    ports.emit({ type: "notice", level: "warn", task: task.key, text });
     return recordFailure(context, "review", { cause: "no-verdict", text: unsettled(open) });
+  }
 
   const text = bound(body, MESSAGE_LIMIT);
   const unverified = approved ? newCaveats(readUnverified(text), caveatsOn(change.notes)) : [];

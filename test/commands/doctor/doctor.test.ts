@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { findProgram } from "../../../src/process/find-program.ts";
 import { sandboxStarts } from "../../support/bubblewrap.ts";
 import { ralph } from "../../support/cli.ts";
 import type { GitHub } from "../../support/github/github.ts";
@@ -187,4 +189,33 @@ test("starts no agent when the sandbox cannot start", async ({ world }) => {
 
 test("outside a checkout, it still answers in JSON", async () => {
   expect(notOk(await examine({ root: scratch(), env: { PATH: process.env.PATH } }))).toEqual(["checkout failed"]);
+});
+
+test("runs the gate on the target as GitHub has it, and shows what is running", async ({ world }) => {
+  const { user } = world.onGitHub({ files: { "src/shared.txt": "BROKEN" }, settings: { setup: "true" } });
+  user.commit({ "src/shared.txt": "Mended, but not pushed" });
+  const { code, stdout, stderr } = await ralph(["doctor"], user);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/^✗ gate +It fails on main[^]*A test failed/m);
+  expect(stderr).toMatch(/Running true[^]*Running sh test.sh/);
+  expect((await examine(user)).gate).toMatchObject({ status: "ok", detail: expect.stringContaining("Not run") });
+});
+
+test.for([
+  ["echo 2 passing", "ok", "Passed on"],
+  ["echo Linted", "warning", "no test that ran"],
+  ['! mkdir "$HOME/flaked" && echo 2 passing', "warning", "flaky"],
+] as const)("a gate of %s", async ([command, status, detail], { world }) => {
+  const user = world.local({ files: { "test/a.js": "" }, settings: { test: command } });
+  expect((await examine(user, [])).gate).toMatchObject({ status, detail: expect.stringContaining(detail) });
+});
+
+test("names a missing tool, and a version that the project asks for", async ({ world }) => {
+  const user = world.local({ files: { ".nvmrc": "99\n" }, settings: { test: "poetry run pytest" } });
+  const bin = scratch();
+  for (const program of ["git", "sh", "node"]) symlinkSync(findProgram(program, process.env.PATH)!, join(bin, program));
+  user.env.PATH = bin;
+  const problems = /needs poetry, which is not installed[^]*\.nvmrc asks for node 99/;
+  expect((await examine(user)).tools).toMatchObject({ status: "failed", detail: expect.stringMatching(problems) });
+  expect((await ralph(["init", "--yes"], user)).stdout).toMatch(problems);
 });

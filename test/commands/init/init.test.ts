@@ -62,6 +62,14 @@ test("--yes writes what it detects, keeps it out of git, and does nothing the se
   expect(read(".gitignore")).toBe("dist\r\nout\r\nralph.toml\r\n");
 });
 
+test("--yes takes the checks that CI runs on pull requests, and names those that it leaves out", async () => {
+  const steps = ["npm run lint", "npm run unit", "npm run test:e2e"].map((run) => ({ run }));
+  const workflow = JSON.stringify({ on: "pull_request", jobs: { checks: { steps } } });
+  const { init, settings } = project({ ...NODE, ".github/workflows/ci.yml": workflow });
+  expect((await init("--yes")).stdout).toContain("CI runs `npm run test:e2e`. The gate goes without it");
+  expect(settings().test).toBe("npm run lint && npm run unit");
+});
+
 test("keeps all that an existing file holds", async () => {
   const before = '\uFEFF# Ours\r\nTest = "make check" # slow\r\nbuild = false\r\nagent = ["claude", "codex"]\r\n';
   const table = '\r\n[agents.mine]\r\ncommand = ["a"]\r\n';

@@ -86,3 +86,20 @@ test("an agent's words hold no token, mention, keyword or HTML, and fit", () => 
 test("a code block that the agent left open does not swallow the closing keyword", () => {
   expect(wording.pullBody(task, "See:\n````js\n```\ncode")).toContain("code\n````\n\nCloses #7\n");
 });
+
+test("a verdict's caveats come back without their secrets, and its evidence is no part of its text", () => {
+  const caveats = [{ kind: "old-tests", text: "--> <b> a-token-of-some-length" } as const];
+  const verdict = { kind: "verdict", id: "v", commit, approved: true, bot: false, sawEvidence: true } as const;
+  const body = wording.note({
+    ...verdict,
+    text: "Fine. <!-- RALPH-EVIDENCE --> Really.",
+    evidence: "Ran it.",
+    caveats,
+  });
+  expect(body).toMatch(/Changed expectations: [^]*Ran it\.$/);
+  expect(read(body)).toEqual({
+    ...verdict,
+    text: "Fine. <!-- RALPH-EVIDENCE --> Really.",
+    caveats: [{ kind: "old-tests", text: "--> <b> [redacted]" }],
+  });
+});
