@@ -6,6 +6,8 @@ const INVISIBLE = String.raw`[\p{Cf}\u00a0\u2000-\u200a\u202f\u205f\u3000]`;
 export const EVERY_INVISIBLE = new RegExp(INVISIBLE, "gu");
 /** In the indentation, in a field's name or right after its colon. Within a value they do no harm. */
 const IN_STRUCTURE = new RegExp(String.raw`(?<=^[ \t"'\w-]{0,80}:?)${INVISIBLE}`, "mu");
+/** Before a box or a heading. An escape character starts a terminal's colour code. */
+const IN_MARKUP = new RegExp(String.raw`(?<=^[ \t]{0,40}(?:[-*+] )?)[\p{Cf}\x1b](?=.{0,20}?(\[[ xX]\]|# ))`, "mu");
 
 export function invisibleCharacter(character: string, line: number): MalformedFile {
   const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
@@ -17,11 +19,14 @@ export function invisibleCharacter(character: string, line: number): MalformedFi
   );
 }
 
-/** Throws if such a character stands where it changes how YAML is read. */
-export function refuseInvisible(yaml: string): void {
-  const match = IN_STRUCTURE.exec(yaml);
-  if (match) throw invisibleCharacter(match[0], new Lines(yaml).at(match.index));
+function refuse(pattern: RegExp, text: string): void {
+  const match = pattern.exec(text);
+  if (match) throw invisibleCharacter(match[0], new Lines(text).at(match.index));
 }
+
+/** Each throws if such a character stands where it changes how the text is read. */
+export const refuseInvisibleInYaml = (yaml: string): void => refuse(IN_STRUCTURE, yaml);
+export const refuseInvisibleInMarkdown = (markdown: string): void => refuse(IN_MARKUP, markdown);
 
 /** A field's name with such a character would be taken for some other field. */
 export function visibleName(name: string, line: number): string {

@@ -38,6 +38,8 @@ const FORMATS: [RegExp, string][] = [
 
 /** The format of a file in which no task was found, if it is a known one. */
 export function otherFormat(text: string): OtherFormat | undefined {
+  if (/^\s*```(json)?\s+[[{]/.test(text))
+    return { name: "JSON in a Markdown code block", fix: "Remove the ``` lines." };
   const name = FORMATS.find(([pattern]) => pattern.test(text.slice(0, 100_000)))?.[1];
   return lookalikeFormat(text) ?? (name ? { name, fix: CONVERT } : undefined);
 }

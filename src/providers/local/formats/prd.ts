@@ -1,7 +1,7 @@
 import { readItems, tasksIn } from "./task-fields.ts";
 import { Fields, scalar } from "./field.ts";
 import { dependenciesIn, holdInFields } from "./field-relations.ts";
-import { EVERY_INVISIBLE, refuseInvisible } from "./invisible.ts";
+import { EVERY_INVISIBLE, refuseInvisibleInYaml } from "./invisible.ts";
 import { withoutHistory } from "./history.ts";
 import { splitFrontMatter } from "./markdown.ts";
 import { Lines } from "./lines.ts";
@@ -18,7 +18,7 @@ export function frontMatter(text: string): Fields | undefined {
   const { yaml } = splitFrontMatter(text);
   if (yaml !== undefined && PRD_FIELD.test(yaml)) return new Fields(readYaml(yaml), "The front matter");
   const withoutInvisible = splitFrontMatter(text.replace(EVERY_INVISIBLE, "")).yaml;
-  if (PRD_FIELD.test(withoutInvisible ?? "")) refuseInvisible(text);
+  if (PRD_FIELD.test(withoutInvisible ?? "")) refuseInvisibleInYaml(text);
   if (yaml !== undefined) return undefined;
   if (!/^\s*---/.test(text) || !PRD_FIELD.test(text)) return undefined;
   const line = new Lines(text).at(text.indexOf("---"));

@@ -10,7 +10,11 @@ const WORDS: Record<ItemStatus, string> = {
     superseded, archived, wontfix, won't, won't do, won't have, out of scope, optional, future, later, icebox, draft`,
 };
 
-const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+const lettersOf = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\d]/gu, "");
 
 const STATUSES = new Map(
   Object.entries(WORDS).flatMap(([status, words]) =>

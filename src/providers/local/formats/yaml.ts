@@ -1,7 +1,7 @@
 import { type Document, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument } from "yaml";
 import { withLineFeeds } from "../../../text/parse.ts";
 import { DEPTH_LIMIT, type Field } from "./field.ts";
-import { refuseInvisible, visibleName } from "./invisible.ts";
+import { refuseInvisibleInYaml, visibleName } from "./invisible.ts";
 import { Lines } from "./lines.ts";
 import { MalformedFile, tooDeep } from "./plan.ts";
 import { customTags, setEntry } from "./yaml-edit.ts";
@@ -15,7 +15,7 @@ export function readYaml(text: string): Field {
   const [error] = errors;
   if (error) {
     if (error.code === "RESOURCE_EXHAUSTION") throw tooDeep(lines.at(error.pos[0]));
-    refuseInvisible(text);
+    refuseInvisibleInYaml(text);
     const fix = "Correct it. Indent with spaces, and put quotes around text that holds a colon.";
     throw new MalformedFile(lines.at(error.pos[0]), `The front matter is not valid YAML: ${error.message}.`, fix);
   }

@@ -131,6 +131,7 @@ test.each([
   ['{"id":"p-1","title":"Dig","status":"open","issue_type":"task"}\n', "Beads"],
   ['{"title":"Dig"}\n{"title":"Fill"}\n', "JSON Lines"],
   ["---\nid: task-3\ntitle: Dig\nstatus: To Do\n---\n## Plan\n- [ ] Deep\n", "Backlog.md"],
+  ['```json\n{"tasks": []}\n```\n', "code block"],
   ["tasks:\n  - title: Dig\n", "YAML"],
   ["| Task | Status |\n| --- | --- |\n| Dig | open |\n", "table"],
 ])("%j is named as a format that Ralph does not read", (text, name) => {
@@ -158,3 +159,8 @@ test.each([
 ])("an invisible character is named where %j becomes %j", (good, bad, fault) => {
   expect(faultIn(prd.replace(good, bad))).toMatch(fault);
 });
+
+test.each(["\u200b- [ ] Fill", "- \u200b[ ] Fill", "\x1b[31m## Deferred\x1b[0m"])(
+  "an invisible character that would hide %j is named",
+  (line) => expect(faultIn(`- [ ] Dig\n${line}\n`)).toMatch(/^2: .*U\+(200B|001B)/),
+);

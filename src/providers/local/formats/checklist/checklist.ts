@@ -2,6 +2,7 @@
 import { oneLine } from "../../../../text/bound.ts";
 import { fold } from "../../../../text/names.ts";
 import { withLineFeeds } from "../../../../text/parse.ts";
+import { refuseInvisibleInMarkdown } from "../invisible.ts";
 import { addTo } from "../lists.ts";
 import { Lines } from "../lines.ts";
 import { type Heading, type LineRange, scanMarkdown, splitFrontMatter } from "../markdown.ts";
@@ -17,6 +18,7 @@ import { priorityOf } from "./wording.ts";
 /** Undefined if the text has no task box. */
 export function readChecklist(text: string): FileContents | undefined {
   const { yaml = "", markdown } = splitFrontMatter(text);
+  refuseInvisibleInMarkdown(markdown);
   const scan = scanMarkdown(markdown);
   if (scan.boxes.length === 0 && !scan.headings.some(({ box }) => box)) return undefined;
   const lines = new Lines(text);
