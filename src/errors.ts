@@ -12,6 +12,9 @@ export class UserError extends Error {
 /** GitHub, a provider or the machine failed for longer than Ralph waits. A run with `--watch` carries on after it. */
 export class Outage extends UserError {}
 
+/** The project's `setup` command fails on the target, so no task can be worked on for now. */
+export class SetupFailed extends UserError {}
+
 /** Another runner has taken over a claim, so this runner must write nothing more for that task. */
 export class LeaseLost extends Error {}
 

@@ -88,6 +88,8 @@ export const Event = z.discriminatedUnion("type", [
   event("reviewed", { task, commit: z.string(), approved: z.boolean(), text: z.string() }),
   /** All the caveats of a task's change, in place of any earlier list. Without a task, further ones of the target. */
   event("caveats", { task: task.optional(), caveats: z.array(Caveat) }),
+  /** GitHub has accepted a request for Copilot's review, which it bills at a price that it does not report. */
+  event("review-bought", { task, commit: z.string() }),
   event("escalated", { task, why: z.string(), details: z.string() }),
   event("landed", { task, commit: z.string(), target: z.string() }),
   event("feature-proposed", { branch: z.string(), url: z.string() }),

@@ -19,9 +19,13 @@ const WORDING: Record<Resource, [problem: string, fix: string]> = {
 };
 
 export class Shortage extends Outage {
+  /** What to free. */
+  readonly remedy: string;
+
   constructor(resource: Resource, evidence: string, options?: ErrorOptions) {
     const [problem, fix] = WORDING[resource];
     super(`${problem}: ${evidence}`, `${fix} The same command then carries on from here.`, options);
+    this.remedy = fix;
   }
 }
 

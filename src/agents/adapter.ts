@@ -48,6 +48,8 @@ export type CliEvent =
   | { kind: "resets"; at: number }
   /** The CLI waits or retries, perhaps for hours. Ralph stops it unless it prints more within `graceMs`. */
   | { kind: "stalled"; failure: AgentFailure; graceMs: number }
+  /** The CLI has cut the work short, and may yet report success. */
+  | { kind: "cut-short"; failure: AgentFailure }
   | { kind: "failed"; failure: AgentFailure };
 
 /** The folder in which a CLI keeps its login and settings. In the sandbox, each process gets a new one. */

@@ -34,7 +34,7 @@ export function requireAgents(project: Project, { needsCost }: { needsCost: bool
       const able = [...ADAPTERS].filter(([, adapter]) => adapter.reportsDollars).map(([name]) => name);
       throw new UserError(
         `--max-cost cannot be kept to: the agent "${agent.name}" reports no cost in dollars.`,
-        `Bound the run with --max-iterations or --timeout, or use only ${able.join(" and ")}.`,
+        `Bound the run with --max-iterations or --timeout, or use only ${able.join(", ")}.`,
       );
     }
     commandOf(agent, project);

@@ -49,8 +49,10 @@ export class FallbackChain {
   async call(chain: readonly ConfiguredAgent[], call: AgentCall): Promise<AgentAnswer> {
     const deadline = this.clock.now() + LONGEST_WAIT;
     const failures = new Map<string, number>();
+    const lastFailure = ({ name }: ConfiguredAgent): number => call.failedAgents?.lastIndexOf(name) ?? -1;
+    const inTurn = chain.toSorted((a, b) => lastFailure(a) - lastFailure(b));
     const available = (): ConfiguredAgent[] =>
-      chain.filter(({ name }) => (failures.get(name) ?? 0) <= RETRY_WAITS.length);
+      inTurn.filter(({ name }) => (failures.get(name) ?? 0) <= RETRY_WAITS.length);
     let { maxDollars } = call;
     const onUsage: AgentCall["onUsage"] = (name, usage) => {
       if (maxDollars !== undefined) maxDollars -= usage.dollars ?? 0;
@@ -67,7 +69,7 @@ export class FallbackChain {
       }
       const why = oneLine(result.why, 2000);
       if (result.kind === "crash" || result.kind === "timeout") {
-        return { kind: "failed", cause: result.kind, why: `The agent "${name}" failed: ${why}` };
+        return { kind: "failed", cause: result.kind, why: `The agent "${name}" failed: ${why}`, agent: name };
       }
       if (result.kind !== "limit" && result.kind !== "transient") throw setupError(agent, { ...result, why });
       if (maxDollars !== undefined && maxDollars <= 0) {

@@ -10,6 +10,9 @@ export type AgentResult = { kind: "answered"; message: string } | AgentFailure;
 
 const LONGEST_MESSAGE = 1_000_000;
 const LONGEST_TOOL_USE = 500;
+/** How long a CLI gets to exit after its final answer. A server or a plugin can keep it up for ever. */
+const EXIT_GRACE_MS = 5000;
+const STAYED_UP: AgentFailure = { kind: "timeout", why: "it did not exit" };
 /** A CLI's complaint about its arguments, or the help text that some print instead. */
 const BAD_ARGUMENTS = /^(.*(?:unknown (?:option|argument)|unexpected argument|invalid values?\b).*)|^Options:$/im;
 
@@ -24,6 +27,8 @@ export class Transcript {
   #finished = false;
   #failure?: AgentFailure;
   #stall?: { failure: AgentFailure; timer: NodeJS.Timeout };
+  #cutShort?: AgentFailure;
+  #exitTimer?: NodeJS.Timeout;
   #resetsAt?: number;
 
   constructor(
@@ -50,7 +55,10 @@ export class Transcript {
   result(ended: ProcessResult, processFailure: AgentFailure | undefined): AgentResult {
     this.#emitMessage();
     const stall = this.#endStall();
-    const result = (ended.how === "silent" ? stall : undefined) ?? processFailure ?? this.#outcome(ended);
+    const stayedUp = this.#cancelExitTimer() && ended.how !== "exited" && !this.#cutShort;
+    const result: AgentResult = stayedUp
+      ? { kind: "answered", message: this.#message }
+      : ((ended.how === "silent" ? stall : undefined) ?? processFailure ?? this.#outcome(ended));
     const worked = this.#acted || Boolean(this.usage.outputTokens);
     if (this.call.maxDollars !== undefined && worked && this.usage.dollars === undefined && result.kind !== "login") {
       return { kind: "unpriced", why: processFailure?.why ?? "it may not know the model's price" };
@@ -60,6 +68,8 @@ export class Transcript {
 
   record(event: CliEvent): void {
     this.#started = true;
+    // A CLI that goes on working had not given its final answer.
+    if (event.kind !== "usage" && event.kind !== "resets" && !this.signal.aborted) this.#cancelExitTimer();
     switch (event.kind) {
       case "text":
         this.#message = ((event.partial ? this.#message : "") + event.text).slice(-LONGEST_MESSAGE);
@@ -77,6 +87,8 @@ export class Transcript {
           const amount = event.usage[figure];
           if (amount !== undefined) this.usage[figure] = amount + (event.total ? 0 : (this.usage[figure] ?? 0));
         }
+        // Copilot also counts premium requests for an account that it bills in credits, and both are the same work.
+        if (this.usage.dollars !== undefined) delete this.usage.premiumRequests;
         return;
       case "resets":
         this.#resetsAt = event.at;
@@ -85,6 +97,11 @@ export class Transcript {
         this.#emitMessage();
         this.#message = event.message ?? this.#message;
         this.#finished = true;
+        if (this.signal.aborted) return;
+        this.#exitTimer = setTimeout(() => this.#stop.abort(STAYED_UP), EXIT_GRACE_MS).unref();
+        return;
+      case "cut-short":
+        this.#cutShort = event.failure;
         return;
       case "stalled": {
         const { failure, graceMs } = event;
@@ -101,6 +118,7 @@ export class Transcript {
 
   /** An answer needs both exit code 0 and the event that ends a turn, since some CLIs exit with 0 when they are stopped. */
   #outcome(ended: ProcessResult): AgentResult {
+    if (this.#cutShort) return this.#cutShort;
     // Once Ralph has stopped the CLI, its later errors are only about being stopped.
     if (this.signal.aborted) return this.signal.reason as AgentFailure;
     if (this.#finished && ended.exitCode === 0) return { kind: "answered", message: this.#message };
@@ -117,6 +135,14 @@ export class Transcript {
     if (maxDollars === undefined || this.#finished || this.#failure || !this.usage.outputTokens) return;
     if ((this.usage.dollars ?? Infinity) < maxDollars) return;
     this.#stop.abort({ kind: "crash", why: "it has spent what was left of --max-cost" } satisfies AgentFailure);
+  }
+
+  /** True if the CLI's last word was its final answer. */
+  #cancelExitTimer(): boolean {
+    const timer = this.#exitTimer;
+    clearTimeout(timer);
+    this.#exitTimer = undefined;
+    return timer !== undefined;
   }
 
   #endStall(): AgentFailure | undefined {

@@ -1,3 +1,4 @@
+import type { Spending } from "../model/ports.ts";
 import { count } from "../text/units.ts";
 import { type ActiveStep, advancesTask, callsAgent } from "./route/step.ts";
 
@@ -17,11 +18,13 @@ export interface CallBudget {
   dollars?: number;
   spend(dollars: number): void;
   isSpent(): boolean;
-  /** Gives back what is left. */
-  end(): void;
+  /** Gives back what is left. A call that Ralph `cutOff` before it reported a cost is counted at an estimate. */
+  end(how?: { cutOff: boolean }): void;
 }
 
 const ROUNDING_ERROR = 1e-9;
+/** The part of the limit at which a call is estimated before any call has reported its cost. */
+const FIRST_ESTIMATE = 0.1;
 
 /** What the run may still spend. */
 export class Budget {
@@ -31,10 +34,18 @@ export class Budget {
   readonly #tasks = new Set<string>();
   /** What each call that is under way may still spend. A CLI may report its cost only at the end. */
   readonly #reserved = new Map<number, number>();
+  /** The likely cost of each call that is under way and has reported none. After a crash, it counts as spent. */
+  readonly #estimates = new Map<number, number>();
+  readonly #priced = { calls: 0, dollars: 0 };
   #calls = 0;
-  #dollars = 0;
+  #dollars: number;
 
-  constructor(private readonly limits: RunLimits) {}
+  constructor(
+    private readonly limits: RunLimits,
+    private readonly spending?: Spending,
+  ) {
+    this.#dollars = spending?.before ?? 0;
+  }
 
   /** Stops the calls that are under way once the money is spent. */
   get signal(): AbortSignal {
@@ -52,6 +63,9 @@ export class Budget {
     const { tasks = Infinity } = this.limits;
     const isOneTooMany = advancesTask(step) && !this.#tasks.has(key) && this.#tasks.size >= tasks;
     if (isOneTooMany) return `Stopped after ${count(tasks, "task")}.`;
+    // The bot's reviews cost money too, though the forge does not say how much.
+    const { dollars = Infinity } = this.limits;
+    if (step.kind === "ask-bot" && this.#dollars >= dollars) return `Reached the limit of $${dollars}.`;
     return callsAgent(step) ? this.#callRefusal() : undefined;
   }
 
@@ -78,17 +92,45 @@ export class Budget {
     const call = ++this.#calls;
     const dollars = this.#free && this.#free / Math.max(1, this.width - this.#reserved.size);
     const left = (): number => this.#reserved.get(call) ?? 0;
+    const estimate = Math.min(this.#estimate(), dollars ?? 0);
+    // A call starts only once a crash could no longer make Ralph forget it.
+    this.spending?.record(this.#likelySpent() + estimate);
+    this.#estimates.set(call, estimate);
     this.#reserved.set(call, dollars ?? Infinity);
     return {
       call,
       dollars,
       spend: (amount) => {
         this.#dollars += amount;
+        this.#priced.dollars += amount;
+        if (this.#estimates.delete(call)) this.#priced.calls++;
         this.#reserved.set(call, left() - amount);
+        this.#recordIfPossible();
       },
       isSpent: () => left() < ROUNDING_ERROR,
-      end: () => void this.#reserved.delete(call),
+      end: (how) => {
+        if (how?.cutOff) this.#dollars += this.#estimates.get(call) ?? 0;
+        this.#reserved.delete(call);
+        if (this.#estimates.delete(call)) this.#recordIfPossible();
+      },
     };
+  }
+
+  #estimate(): number {
+    const { calls, dollars } = this.#priced;
+    return calls > 0 ? dollars / calls : (this.limits.dollars ?? 0) * FIRST_ESTIMATE;
+  }
+
+  #likelySpent(): number {
+    return [...this.#estimates.values()].reduce((sum, estimate) => sum + estimate, this.#dollars);
+  }
+
+  #recordIfPossible(): void {
+    try {
+      this.spending?.record(this.#likelySpent());
+    } catch {
+      // An answer that is paid for must not be lost to a full disk. `take` reports the failure before the next call.
+    }
   }
 
   /** Apart from `spend`, so that the call which crosses the limit still gets to give its answer. */

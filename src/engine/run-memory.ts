@@ -1,4 +1,4 @@
-import { BUSY_TARGET_PAUSE, MAX_LANDING_GATES } from "../model/policy.ts";
+import { BUSY_TARGET_PAUSE, LONGEST_ERROR_PAUSE, MAX_LANDING_GATES } from "../model/policy.ts";
 import type { Reason } from "../model/ports.ts";
 import type { Commit, Task } from "../model/task.ts";
 import { TargetMemory } from "./target-memory.ts";
@@ -12,6 +12,7 @@ export class RunMemory {
   botDismissed = false;
   readonly target = new TargetMemory();
   readonly #parked = new Map<string, { reason: Reason; state: string }>();
+  readonly #errors = new Map<string, { reason: Reason; revision: string; count: number; until: number }>();
   readonly #landingGates = new Map<string, { head: Commit; count: number; exhaustedAt?: number }>();
 
   /** Leaves the task for a person until anything about it changes, its target included. */
@@ -19,7 +20,20 @@ export class RunMemory {
     this.#parked.set(task.key, { reason: { why, next }, state: stateOf(task) });
   }
 
-  parkedReason(task: Task): Reason | undefined {
+  /** Leaves the task until a person changes it, or for a pause that doubles with each error. */
+  parkAfterError(
+    { key, revision }: Task,
+    reason: Reason,
+    { now, firstPause }: { now: number; firstPause: number },
+  ): void {
+    const count = (this.#errors.get(key)?.count ?? 0) + 1;
+    const pause = Math.min(firstPause * 2 ** (count - 1), Math.max(firstPause, LONGEST_ERROR_PAUSE));
+    this.#errors.set(key, { reason, revision, count, until: now + pause });
+  }
+
+  parkedReason(task: Task, now: number): Reason | undefined {
+    const error = this.#errors.get(task.key);
+    if (error?.revision === task.revision && now < error.until) return error.reason;
     const parked = this.#parked.get(task.key);
     return parked && parked.state === stateOf(task) ? parked.reason : undefined;
   }
@@ -40,7 +54,7 @@ export class RunMemory {
 
   /** A run can last for weeks, so it forgets the tasks that have left the backlog. */
   keepOnly(keys: ReadonlySet<string>): void {
-    for (const entries of [this.#parked, this.#landingGates]) {
+    for (const entries of [this.#parked, this.#errors, this.#landingGates]) {
       for (const key of entries.keys()) if (!keys.has(key)) entries.delete(key);
     }
   }

@@ -1,4 +1,6 @@
 import { LeaseLost, Outage, UserError } from "../errors.ts";
+import type { Spending } from "../model/ports.ts";
+import { explainShortage, Shortage } from "../shortage.ts";
 import { count } from "../text/units.ts";
 import { Budget, LimitReached, type RunLimits } from "./budget.ts";
 import { CircuitBreaker } from "./circuit-breaker.ts";
@@ -23,12 +25,16 @@ export interface RunOptions {
   limits: RunLimits;
   /** Stay up when there is nothing to do. */
   watch: boolean;
+  spending?: Spending;
+  /** Keeps the machine awake until the function that it returns is called. */
+  keepAwake?: () => () => void;
   /** Stops the run once all work is saved. A `LimitReached` as its reason is an ending; any other is thrown. */
   signal: AbortSignal;
 }
 
 /** Works through the backlog until everything is done, waits for a person, or a limit is reached. */
-export async function runBacklog(ports: RunPorts, { limits, watch, signal }: RunOptions): Promise<RunEnding> {
+export async function runBacklog(ports: RunPorts, options: RunOptions): Promise<RunEnding> {
+  const { limits, watch, spending, keepAwake, signal } = options;
   const { source, policy } = ports;
   const memory = new RunMemory();
   const engine: Engine = {
@@ -36,26 +42,35 @@ export async function runBacklog(ports: RunPorts, { limits, watch, signal }: Run
     ...source,
     observer: new Observer(ports, memory, ports.workspace),
     memory,
-    budget: new Budget(limits),
+    budget: new Budget(limits, spending),
     mergeQueue: new MergeQueue(new MergeLock(ports, source.target, policy.poll), policy.lanes),
     breaker: new CircuitBreaker(),
     watch,
   };
   const states = new TaskStates(ports.emit);
+  const work = async (): Promise<RunEnding> => {
+    const letSleep = keepAwake?.();
+    return workThroughBacklog(engine, states, signal).finally(letSleep);
+  };
   try {
     await recoverWork(ports);
     // After the recovery, so that a dead runner's claim is released with all the work that was done under it.
     const { othersHold } = await ports.claims.sweep();
-    const ending = await (watch ? watchBacklog(engine, states, signal) : workThroughBacklog(engine, states, signal));
+    const ending = await (watch ? watchBacklog(engine, states, work, signal) : work());
     if (othersHold) await ports.claims.sweep();
     return ending;
   } catch (error) {
     if (error instanceof LimitReached) return atLimit(error.message);
-    throw error;
+    throw explainShortage(error);
   }
 }
 
-async function watchBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<RunEnding> {
+async function watchBacklog(
+  engine: Engine,
+  states: TaskStates,
+  work: () => Promise<RunEnding>,
+  signal: AbortSignal,
+): Promise<RunEnding> {
   const { observer, clock, policy, emit } = engine;
   // Working through the backlog reads the feature branch too, so an idle poll only looks for a change in the tasks.
   let idle: string | undefined;
@@ -68,14 +83,16 @@ async function watchBacklog(engine: Engine, states: TaskStates, signal: AbortSig
     try {
       if (idle !== undefined) states.replace(await observer.observeAll(), new Set());
       if (summarize() !== idle) {
-        const ending = await workThroughBacklog(engine, states, signal);
+        const ending = await work();
         if (ending.outcome === "limit") return ending;
         emit({ type: "notice", level: "info", text: `${ending.why} Watching for more.` });
         idle = summarize();
       }
-    } catch (error) {
+    } catch (thrown) {
+      const error = explainShortage(thrown);
       if (!(error instanceof Outage || error instanceof LeaseLost)) throw error;
-      emit({ type: "notice", level: "warn", text: `${error.message} Still watching.` });
+      const remedy = error instanceof Shortage ? `\n${error.remedy}` : "";
+      emit({ type: "notice", level: "warn", text: `${error.message}${remedy} Still watching.` });
       idle = undefined;
     }
     await clock.sleep(policy.poll, signal);

@@ -1,7 +1,7 @@
 /** Builds a run's state from its entries. This does no I/O and reads no clock, so all views agree. */
 import { z } from "zod";
 import { bound, oneLine } from "../text/bound.ts";
-import { addCost, Cost, costOf, noCost, oneCall } from "./cost.ts";
+import { addCost, Cost, costOf, noCost, oneBotReview, oneCall } from "./cost.ts";
 import { type JournalEntry, type JournalEntryOf, TaskView } from "../events.ts";
 import { Caveat, newCaveats } from "../model/evidence.ts";
 
@@ -145,6 +145,8 @@ export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): v
       return setActivity(state, entry.task, entry.check ? "Checking the tests" : "Running the gate");
     case "gate-ended":
       return setActivity(state, entry.task, undefined);
+    case "review-bought":
+      return charge(state, entry.task, oneBotReview);
     case "committed":
       state.totals.commits += 1;
       return;

@@ -58,7 +58,11 @@ export function tokens({ usage: { inputTokens, outputTokens }, uncounted }: Cost
   return `${uncounted ? "at least " : ""}${amount(inputTokens)} tokens in, ${amount(outputTokens)} out`;
 }
 
-export const spent = (cost: Cost): string => (cost.calls === 0 ? "no agent calls" : (price(cost) ?? "cost unknown"));
+/** `$1.20 + 2 Copilot reviews`. */
+export function spent(cost: Cost): string {
+  const onAgents = cost.calls === 0 ? "no agent calls" : (price(cost) ?? "cost unknown");
+  return cost.botReviews === 0 ? onAgents : `${onAgents} + ${count(cost.botReviews, "Copilot review")}`;
+}
 
 /** `$1.20 · 34K tokens in, 2.1K out`. */
 export const spentInFull = (cost: Cost): string => (cost.calls === 0 ? spent(cost) : joined(spent(cost), tokens(cost)));

@@ -32,6 +32,11 @@ export const MAX_OUTDATED_APPROVALS = 5;
 export const MAX_LANDING_GATES = 6;
 export const BUSY_TARGET_PAUSE = 30 * MINUTE;
 
+/** The longest that a watching run leaves a task after an error before it tries again. */
+export const LONGEST_ERROR_PAUSE = 60 * MINUTE;
+
+/** Reviews that the bot gives one change. Each is billed, and the bot nearly always finds one more thing. */
+export const MAX_BOT_REVIEWS = 2;
 export const BOT_TIMEOUT = 10 * MINUTE;
 /** How long CI gets to register a run, where Ralph cannot tell whether there will be one. */
 export const CHECKS_GRACE = 3 * MINUTE;

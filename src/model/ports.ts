@@ -265,6 +265,8 @@ export interface AgentCall {
   cwd: string;
   /** This call's part of `--max-cost`, for a CLI that can hold itself to it. */
   maxDollars?: number;
+  /** The agents that have crashed or timed out on this task, oldest first. The others of the chain go before them. */
+  failedAgents?: readonly string[];
   signal: AbortSignal;
   onAction(activity: AgentAction): void;
   /** What each process used, however it ended. One call may run several, along the fallback chain. */
@@ -273,7 +275,16 @@ export interface AgentCall {
 
 /** `by` names the agent that answered, and its model. */
 export type AgentAnswer =
-  { kind: "answered"; message: string; by?: string } | { kind: "failed"; cause: "crash" | "timeout"; why: string };
+  | { kind: "answered"; message: string; by?: string }
+  | { kind: "failed"; cause: "crash" | "timeout"; why: string; agent?: string };
+
+/** What has been spent of `--max-cost`. It outlasts a run that is cut off. */
+export interface Spending {
+  /** Dollars that the same command had spent when it was cut off. */
+  readonly before: number;
+  /** Saves the total before it returns. */
+  record(dollars: number): void;
+}
 
 export interface Agent {
   /**

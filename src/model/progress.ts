@@ -43,7 +43,8 @@ const Attempt = z.object({
   summary: z.string(),
   /** The agent that answered, and its model. */
   by: z.string().optional(),
-  failure: z.object({ cause: Cause, text: z.string() }).optional(),
+  /** `agent` names the agent that crashed or timed out. */
+  failure: z.object({ cause: Cause, text: z.string(), agent: z.string().optional() }).optional(),
   /** An escalation has told the backlog of it already. */
   reported: z.boolean().optional(),
 });
@@ -107,7 +108,8 @@ export const Progress = z.object({
   rewrites: z.number().optional(),
   /** The failed runs on this head that Ralph asked CI to replace; none, if CI would not. */
   rerun: z.object({ head: z.string(), replaced: z.array(z.string()), at: z.number() }).optional(),
-  botAsked: z.object({ head: z.string(), at: z.number() }).optional(),
+  /** The latest request for the bot's review, and how many the change has had. */
+  botAsked: z.object({ head: z.string(), at: z.number(), times: z.number().optional() }).optional(),
   /** Fix rounds up to this note were lost to a fault that was not the task's, and do not count. */
   forgiven: z.string().optional(),
   /** The tree that Ralph gated and asked the forge to merge. */

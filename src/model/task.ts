@@ -126,6 +126,8 @@ export type Verdict = Written & {
   revision?: string;
   /** The reviewer saw Ralph's evidence on the commit and, if it approved, settled each doubt. */
   sawEvidence?: boolean;
+  /** A bot's comments that it was too unsure of to post. They are context, and no findings. */
+  suppressed?: string;
 };
 /** A fix round: the notes that it answers, and whether it changed the code or only disputed. */
 export type Response = Written & {
@@ -147,7 +149,7 @@ export type Note =
   /** Something that Ralph tells the people who read the change. It decides nothing. */
   | (Written & { kind: "notice" })
   /** The bot's review of this commit failed or was unclear. */
-  | (Written & { kind: "undecided"; commit: Commit })
+  | (Written & { kind: "undecided"; commit: Commit; suppressed?: string })
   /** A maintainer's finding: a review that requests changes, an unresolved thread, a `/ralph` comment. */
   | (Written & { kind: "request"; author: string })
   /** Anything else that a maintainer said. It is context only. */

@@ -77,7 +77,6 @@ export function taskValues({
   tasks,
 }: PromptFacts): PromptValues {
   const { change } = task;
-  const notes = (change?.notes ?? []).filter(({ kind, text }) => kind !== "undecided" && text.trim());
   return {
     ISSUE_NUMBER: task.id,
     PR_NUMBER: change?.state === "open" ? change.number : undefined,
@@ -97,10 +96,7 @@ export function taskValues({
     PLAN: quote(plan, 12_000, "markdown"),
     TARGET_FAILURE: quote(targetFailure, 12_000),
     DIFF: quote(diff, Infinity, "diff"),
-    DISCUSSION: quoteConversation(
-      notes.map((note) => ({ heading: headingOf(note), text: note.text })),
-      30_000,
-    ).join("\n\n"),
+    DISCUSSION: quoteConversation((change?.notes ?? []).flatMap(messagesOf), 30_000).join("\n\n"),
     FINDINGS: quoteEach(findings, 24_000),
     CONFLICTS: quote(conflicts?.join("\n"), 4000),
     TASKS: quote(tasks?.map(({ name, title }) => `${name} ${title}`).join("\n"), 12_000),
@@ -112,6 +108,14 @@ function describeAttempt({ mode, summary, failure }: Attempt, index: number, all
   const limit = index === all.length - 1 ? Infinity : 1500;
   const outcome = failure ? `\n\nIt failed: ${bound(failure.text, limit)}` : "";
   return `A call to ${mode}${summary ? ` said:\n${bound(summary, limit)}` : "."}${outcome}`;
+}
+
+const SUPPRESSED = "Copilot was too unsure of these comments to post them. They are context, and need no answer";
+
+function messagesOf(note: Note): { heading: string; text: string }[] {
+  const said = { heading: headingOf(note), text: note.kind === "undecided" ? "" : note.text };
+  const suppressed = { heading: SUPPRESSED, text: ("suppressed" in note && note.suppressed) || "" };
+  return [said, suppressed].filter(({ text }) => text.trim());
 }
 
 function headingOf(note: Note): string {

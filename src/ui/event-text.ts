@@ -87,6 +87,8 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       if (added.length === 0) return undefined;
       return { tone: "attention", headline: "Caveat", detail: added.map(describeCaveat).join(" · ") };
     }
+    case "review-bought":
+      return { level: "debug", headline: `Asked Copilot to review ${shortCommit(entry.commit)}` };
     case "escalated": {
       const body = { label: "Details", text: entry.details };
       return { level: "warn", tone: "attention", headline: "Needs you", detail: entry.why, body };

@@ -50,6 +50,7 @@ describe("a command agent", () => {
     expect((await ask(project)).answer).toEqual({
       kind: "failed",
       cause: "crash",
+      agent: "mine",
       why: 'The agent "mine" failed: it exited with code 3: 429 rate limit for [redacted]',
     });
   });
@@ -93,7 +94,7 @@ describe("before a run", () => {
       false,
       "not found",
     ],
-    ["a cost limit for a reviewer without prices", { agent: ["claude"], reviewer: ["copilot"] }, true, "--max-cost"],
+    ["a cost limit for a reviewer without prices", { agent: ["claude"], reviewer: ["codex"] }, true, "--max-cost"],
   ])("%s is refused", (_name, config, needsCost, problem) => {
     expect(() => requireAgents(project(config), { needsCost })).toThrow(problem);
   });

@@ -142,7 +142,7 @@ test.each([
 
 test.each(["crash", "timeout"] as const)("a %s is the task's to deal with", async (cause) => {
   const { call, story } = chainOf({ claude: [{ kind: cause, why: "it\nbroke" }], codex: [answer] });
-  expect(await call()).toEqual({ kind: "failed", cause, why: 'The agent "claude" failed: it broke' });
+  expect(await call()).toEqual({ kind: "failed", cause, agent: "claude", why: 'The agent "claude" failed: it broke' });
   expect(story).toEqual(["claude 0"]);
 });
 
@@ -164,4 +164,15 @@ test("an interruption wins over whatever the stopped agent reports", async () =>
   const { call, events } = chainOf({ claude: [interrupted], codex: [answer] });
   await expect(call({ signal: stop.signal })).rejects.toThrow("Interrupted.");
   expect(events).toEqual([]);
+});
+
+test.each([
+  [[], "claude"],
+  [["claude"], "codex"],
+  [["claude", "codex"], "gemini"],
+  [["claude", "codex", "gemini", "claude"], "codex"],
+])("after crashes or timeouts of %j, the call goes to %s", async (failedAgents, agent) => {
+  const crash: AgentResult = { kind: "crash", why: "exit 1" };
+  const { call } = chainOf({ claude: [crash], codex: [crash], gemini: [crash] });
+  expect(await call({ failedAgents })).toMatchObject({ kind: "failed", agent });
 });

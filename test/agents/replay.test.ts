@@ -88,6 +88,18 @@ describe("cost", () => {
     expect(used).toStrictEqual([{ agent: "opencode", inputTokens: 300, outputTokens: 60 }]);
   });
 
+  test.each([
+    [24e9, "complete", 0.24],
+    [5e8, "partial", 0.005],
+    [0, "complete", 0],
+    [0, "unavailable", undefined],
+  ])("of %d nano credits, %s, is $%s with Copilot", async (nano, status, dollars) => {
+    const billed = `"totalNanoAiu":${nano},"aiCreditsStatus":"${status}"`;
+    const entries = edited(load("copilot/answer"), /"totalNanoAiu":0,"aiCreditsStatus":"unavailable"/g, billed);
+    const { result, used } = await replay("copilot", entries, { maxDollars: 5 });
+    expect([used[0]?.dollars, result.kind]).toEqual([dollars, dollars === undefined ? "unpriced" : "answered"]);
+  });
+
   test("that is unknown cannot be bounded", async () => {
     expect((await replay("opencode", unpriced(), { maxDollars: 5 })).result.kind).toBe("unpriced");
   });

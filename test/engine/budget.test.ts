@@ -43,3 +43,25 @@ test("a task counts against the limit on tasks from its first step, and tidying 
     false,
   ]);
 });
+
+test("a crash leaves what was spent on record, with the call under way at the cost of an average one", () => {
+  let recorded = 0;
+  const budget = new Budget({ dollars: 20 }, { before: 4, record: (dollars) => (recorded = dollars) });
+  const first = budget.take();
+  expect([first.dollars, recorded]).toEqual([16, 4 + 2]);
+  first.spend(3);
+  first.end();
+  expect(recorded).toBe(7);
+
+  budget.take().end();
+  expect(recorded).toBe(7);
+  const last = budget.take();
+  expect(recorded).toBe(7 + 3);
+  last.end({ cutOff: true });
+  expect([recorded, budget.take().dollars]).toEqual([10, 10]);
+});
+
+test("no review is bought once the money is spent", () => {
+  const budget = new Budget({ dollars: 5 }, { before: 5, record() {} });
+  expect(budget.refusal("a", { kind: "ask-bot", why: "" } as never)).toMatch(/limit of \$5/);
+});

@@ -33,6 +33,11 @@ const rerun = { rerun: { head: "head", replaced: [], at: 0 } };
 const rounds = (length: number, changed: boolean) =>
   Array.from({ length }, (_, n) => [verdict(false, { id: `no-${n}` }), response([`no-${n}`], { changed })]).flat();
 
+const nit = (id: string, commit = "head") => verdict(false, { id, commit, bot: true, revision: undefined });
+/** Copilot's reviews of earlier commits, each with its fix. */
+const botRounds = (count: number) =>
+  Array.from({ length: count }, (_, n) => [nit(`nit-${n}`, "old"), response([`nit-${n}`], { bot: true })]).flat();
+
 table("a task that has ended", [
   ["merged and still open", { change: { state: "merged" } }, "finish"],
   ["closed, with its branch still there", { change: { state: "merged" }, task: { closed: true } }, "finish"],
@@ -143,6 +148,22 @@ table("review", [
   ],
   ["it is waited for", { ...notes(), progress: { botAsked: { head: "head", at: 95 * MINUTE } } }, "wait"],
   ["for ten minutes", { ...notes(), progress: { botAsked: { head: "head", at: 90 * MINUTE } } }, "review"],
+  [
+    "a request that a clock ahead has dated is waited for no longer",
+    { ...notes(), waitedMs: 10 * MINUTE, progress: { botAsked: { head: "head", at: 160 * MINUTE } } },
+    "review",
+  ],
+  ["it gets a second round", { ...notes(...botRounds(1)), botAvailable: true }, "ask-bot"],
+  ["whose findings are fixed", notes(...botRounds(1), nit("second")), "fix-bot"],
+  ["and no third", { ...notes(...botRounds(2)), botAvailable: true }, "review"],
+  [
+    "nor after two requests that went unanswered",
+    { ...notes(), botAvailable: true, progress: { botAsked: { head: "old", at: 0, times: 2 } } },
+    "review",
+  ],
+  ["a third that comes by itself is for the reviewer", notes(...botRounds(2), verdict(true), nit("third")), "review"],
+  ["who may overrule it", notes(...botRounds(2), nit("third"), verdict(true)), "land"],
+  ["and whom it cannot replace", notes(...botRounds(2), verdict(true, { bot: true })), "review"],
   [
     "its unclear review",
     { ...notes({ kind: "undecided", id: "u", text: "", commit: "head" }), botAvailable: true },

@@ -1,6 +1,6 @@
 /** The engine in memory and in virtual time, where waits of hours cost nothing. */
 import { describe, expect, test } from "vitest";
-import { UserError } from "../../src/errors.ts";
+import { SetupFailed, UserError } from "../../src/errors.ts";
 import type { History } from "../simulation/history.ts";
 import { Night } from "../simulation/night.ts";
 import { attend, meddle } from "../simulation/people.ts";
@@ -124,6 +124,58 @@ describe("a fault that is no task's", () => {
     meddle(night.hub, "break-target", night.hub.issues[0]!);
     expect(await night.until(night.runner().run())).toMatchObject({ message: expect.stringContaining("main itself") });
     expect([night.calls, night.hub.issues[0]!.blocked]).toEqual([3, false]);
+  });
+});
+
+describe("an unexpected error", () => {
+  /** Reading these tasks' text fails. */
+  function breakTasks(night: Night, error: Error, ...keys: string[]) {
+    const { brief } = night.hub.backlog;
+    night.hub.backlog.brief = (task) => (keys.includes(task.key) ? Promise.reject(error) : brief(task));
+    return () => void keys.splice(0);
+  }
+
+  test("holds its task, and no other", async () => {
+    const night = nightOf(3);
+    breakTasks(night, new RangeError("Invalid string length"), "t0");
+    expect(await night.until(night.runner().run())).toMatchObject({ outcome: "needs-person" });
+    expect(closed(night)).toEqual([false, true, true]);
+    expect(eventsOf(night, "task-changed").findLast(({ task }) => task.key === "t0")?.task).toMatchObject({
+      state: "needs-person",
+      why: "Ralph failed on this task: Invalid string length",
+    });
+  });
+
+  test("in three tasks in a row stops the run", async () => {
+    const night = nightOf(4);
+    breakTasks(night, new Error("Broken"), "t0", "t1", "t2");
+    expect(await night.until(night.runner().run())).toMatchObject({ message: expect.stringContaining("in a row") });
+    expect(night.calls).toBe(0);
+  });
+
+  test("that reports a full disk stops the run, and holds no task", async () => {
+    const night = nightOf(2);
+    breakTasks(night, new Error("ENOSPC: no space left on device, write"), "t0");
+    await night.until(night.runner().run());
+    expect(night.calls).toBe(0);
+    expect(eventsOf(night, "task-changed").map(({ task }) => task.state)).not.toContain("needs-person");
+  });
+
+  test.each([
+    ["error", new Error("Broken")],
+    ["full disk", new Error("ENOSPC: no space left on device, write")],
+    ["failing setup", new SetupFailed("The setup command fails.", "Mend it.")],
+  ])("under --watch, a task goes on by itself once its %s has passed", async (_name, error) => {
+    const night = nightOf(1);
+    const mend = breakTasks(night, error, "t0");
+    const runner = night.runner();
+    const running = runner.run({ watch: true });
+    await night.until(night.time.sleep(HOUR));
+    mend();
+    await night.until(night.time.sleep(2 * HOUR));
+    runner.interrupt();
+    await night.until(running);
+    expect(closed(night)).toEqual([true]);
   });
 });
 

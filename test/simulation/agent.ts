@@ -5,6 +5,8 @@ import { BEYOND_AGENTS, mended } from "./people.ts";
 import type { Runner } from "./runner.ts";
 
 const CALL_TIME = 20_000;
+/** Like Claude Code, the agent reports its cost only with its answer. */
+export const CALL_PRICE = 1;
 const CRASH: AgentAnswer = { kind: "failed", cause: "crash", why: "It crashed." };
 
 /** An agent that behaves as the history says. It edits first and answers later, so a kill finds work in the worktree. */
@@ -59,11 +61,13 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
       const { mode, task, prompt, readOnly, cwd, signal } = call;
       signal.throwIfAborted();
       night.calls++;
+      night.dollars += CALL_PRICE;
       audit.seen.add(`the mode ${mode}`);
       const folder = runner.machine.folders.get(cwd)!;
       if (mode === "implement" || mode === "review") audit.read(task, prompt);
       const answer = mode === "review" ? review(folder, call) : readOnly ? says("") : write(folder);
       await runner.clock.sleep(CALL_TIME, signal);
+      call.onUsage("scripted", { dollars: CALL_PRICE });
       return answer;
     },
   });

@@ -3,7 +3,15 @@ import fc from "fast-check";
 
 const often = <const T extends string>(usual: T, times: number) => Array.from({ length: times }, () => usual);
 
-export const FAULTS = ["kill-before", "kill-after", "lost-reply", "interrupt", "lose-lease"] as const;
+export const FAULTS = [
+  "kill-before",
+  "kill-after",
+  "lost-reply",
+  "interrupt",
+  "lose-lease",
+  "error",
+  "clock-set-back",
+] as const;
 export type Fault = (typeof FAULTS)[number];
 
 const DEEDS = [

@@ -224,6 +224,8 @@ export class Hub {
   bot: Source["bot"] = {
     ask: async (task) => {
       const [pull, commit] = [this.#pull(task)!, task.change!.head];
+      const earlier = pull.notes.filter((note) => note.kind === "verdict" && note.bot && note.commit !== commit);
+      this.audit.require(earlier.length < 2, `Overspent: a third review was bought for ${task.key}.`);
       const mood = Number(commit.slice(1)) % 4;
       if (mood === 0) return { kind: "asked" };
       void this.time.sleep(BOT_TIME).then(() => {

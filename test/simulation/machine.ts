@@ -22,6 +22,8 @@ export class Machine {
   readonly folders = new Map<string, Folder>();
   /** How far its clock is ahead. */
   clockError = 0;
+  /** The record of what has been spent of --max-cost. */
+  spent = 0;
   readonly #progress = new Map<string, Progress>();
   readonly #shelved: string[] = [];
   readonly #failed = new Map<string, string>();

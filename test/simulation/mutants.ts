@@ -66,8 +66,8 @@ export const MUTANTS = [
   {
     guard: "reviewed: a verdict holds for one commit",
     file: "src/engine/route/verdicts.ts",
-    from: "!note.bot))) && note.commit === head",
-    to: "!note.bot)))",
+    from: "counts(note))) && note.commit === head",
+    to: "counts(note)))",
     violation: "Unreviewed",
   },
   {
@@ -132,6 +132,13 @@ export const MUTANTS = [
     from: "else if (changed) await context.update({ work });",
     to: "",
     violation: "Lost",
+  },
+  {
+    guard: "the bound on the bot's reviews",
+    file: "src/engine/route/merge-facts/reviewed.ts",
+    from: "rounds < MAX_BOT_REVIEWS",
+    to: "true",
+    violation: "Overspent",
   },
   {
     guard: "the bound on attempts",

@@ -7,7 +7,7 @@ import { Hub } from "./hub.ts";
 import { Machine } from "./machine.ts";
 import { Objects } from "./objects.ts";
 import { attend, meddle } from "./people.ts";
-import { Runner } from "./runner.ts";
+import { FALLIBLE, INJECTED, Runner } from "./runner.ts";
 import { VirtualTime } from "./time.ts";
 
 /** In timers. */
@@ -26,6 +26,8 @@ export class Night {
   readonly events: (Event & { at: number })[] = [];
   aborts: number;
   calls = 0;
+  /** What the calls have really cost. */
+  dollars = 0;
   readonly #machines = [0, 1].map(() => new Machine(this.objects, this.audit));
   readonly #mishaps;
   readonly #tried = new Set<string>();
@@ -45,6 +47,9 @@ export class Night {
   emit: Emit = (event) => {
     this.events.push({ ...event, at: this.time.now() });
     if (event.type === "step-started") this.audit.seen.add(`the step ${event.step}`);
+    // The engine holds a task after any error, which must not hide its own faults from the simulation.
+    const why = event.type === "task-changed" ? event.task.why : "";
+    this.audit.require(!why.startsWith("Ralph failed") || why.includes(INJECTED), `Crashed: ${why}`);
   };
 
   /** Whether the gate fails on this sound tree by chance. It does so at most once for each tree. */
@@ -66,9 +71,10 @@ export class Night {
   }
 
   /** Lets people act where it is their time, and returns the fault that strikes this effect. */
-  nextEffect(remote: boolean): Fault | undefined {
+  nextEffect(remote: boolean, effect: string): Fault | undefined {
     const [due] = this.#mishaps;
     if (!due || this.#effects++ < due.after || (due.what === "lost-reply" && !remote)) return undefined;
+    if (due.what === "error" && !FALLIBLE.includes(effect)) return undefined;
     this.#mishaps.shift();
     this.#effects = 0;
     this.audit.seen.add(due.what);

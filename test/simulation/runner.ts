@@ -14,6 +14,9 @@ import { evidenceSection } from "../../src/prompts/evidence.ts";
 
 const LEASE_TIME = 120_000;
 const READS = ["list", "read", "brief", "fetch", "checksOn", "explain", "rerun", "find", "outline"];
+/** The effects of a task's steps, which the fault "error" makes fail in a way that the engine has no plan for. */
+export const FALLIBLE = ["brief", "push", "open", "post", "markReady", "merge", "checkout", "snapshot", "gate", "call"];
+export const INJECTED = "An injected error.";
 const HOUR = 3_600_000;
 const never = () => new Promise<never>(() => {});
 
@@ -21,16 +24,19 @@ export class Runner {
   alive = true;
   endedAt = Infinity;
   readonly #interrupt = new AbortController();
+  readonly #clockError: number;
   #killed = () => {};
 
   constructor(
     readonly night: Night,
     readonly machine: Machine,
-  ) {}
+  ) {
+    this.#clockError = machine.clockError;
+  }
 
   clock: Clock = {
-    now: () => this.night.time.now() + this.machine.clockError,
-    wallTime: () => this.clock.now(),
+    now: () => this.night.time.now() + this.#clockError,
+    wallTime: () => this.night.time.now() + this.machine.clockError,
     sleep: async (ms, signal) => {
       await this.night.time.sleep(ms, signal);
       if (!this.alive) await never();
@@ -74,10 +80,11 @@ export class Runner {
       clock,
       emit: night.emit,
     };
+    const spending = { before: machine.spent, record: (dollars: number) => void (machine.spent = dollars) };
     const killed = new Promise<undefined>((resolve) => (this.#killed = () => resolve(undefined)));
-    const ended = runBacklog(parts, { limits, watch, signal: this.#interrupt.signal });
+    const ended = runBacklog(parts, { limits, watch, spending, signal: this.#interrupt.signal });
     const ending = ended.catch((error): RunEnding | UserError | undefined => {
-      if (error instanceof Outage || error instanceof Interrupted) return undefined;
+      if (error instanceof Outage || error instanceof Interrupted || error.message === INJECTED) return undefined;
       if (!(error instanceof UserError)) throw error;
       night.audit.seen.add("a fault that is no task's");
       return error;
@@ -139,7 +146,7 @@ export class Runner {
         // The store compares and writes within one moment.
         if (name !== "load" && name !== "save") await this.night.time.sleep(this.night.latency(remote));
         if (!this.alive) return never();
-        const fault = this.night.nextEffect(remote);
+        const fault = this.night.nextEffect(remote, name);
         await this.#suffer(fault === "kill-after" ? undefined : fault);
         const result = await effect(...args);
         if (fault === "kill-after") await this.#suffer("kill-before");
@@ -158,6 +165,9 @@ export class Runner {
 
   async #suffer(fault: Fault | undefined) {
     const { claims } = this.night;
+    if (fault === "error") throw new Error(INJECTED);
+    // A run's own clock cannot jump, so only later runs see it, in the dates that this one stores.
+    if (fault === "clock-set-back") this.machine.clockError -= 3 * HOUR;
     if (fault === "interrupt") this.interrupt();
     if (fault === "lose-lease") for (const [name, holder] of claims) if (holder === this) claims.delete(name);
     if (fault !== "kill-before") return;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { CALL_PRICE } from "./agent.ts";
 import { FAULTS, histories } from "./history.ts";
 import { Night } from "./night.ts";
 
@@ -48,4 +49,18 @@ test("being cut off costs only the calls that were under way", async () => {
     expect(night.calls).toBeLessThanOrEqual(2 * history.tasks.length + mishaps.length * history.lanes);
   });
   await fc.assert(wastesNothing, { seed, numRuns: Math.ceil(numRuns / 5) });
+});
+
+test("being cut off does not renew the money", async () => {
+  const dollars = 10 * CALL_PRICE;
+  const keepsToLimit = fc.asyncProperty(histories, async (history) => {
+    const mishaps = history.mishaps.map((mishap, index) => ({
+      ...mishap,
+      what: index % 2 ? ("interrupt" as const) : ("kill-after" as const),
+    }));
+    const night = new Night({ ...history, scope: "issues", tasks: Array.from({ length: 8 }), lanes: 1, mishaps });
+    while (!(await night.until(night.runner().run({ limits: { dollars } }))));
+    expect(night.dollars).toBeLessThanOrEqual(dollars);
+  });
+  await fc.assert(keepsToLimit, { seed, numRuns: Math.ceil(numRuns / 15) });
 });

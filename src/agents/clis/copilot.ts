@@ -17,6 +17,11 @@ import { classify, crash, type AgentFailure, limit, statusIn } from "../failure.
 
 const USAGE_FILE = "usage.json";
 const COMMON = ["--no-auto-update", "--disable-builtin-mcps", "--no-remote-export", "--no-ask-user"];
+/** An AI credit costs one cent, and Copilot counts in billionths of a credit. */
+const CREDITS_PER_DOLLAR = 100;
+const NANO = 1e9;
+/** Copilot refuses a lower `--max-ai-credits`. */
+const FEWEST_CREDITS = 30;
 const MODEL_REFUSED = /Model ".*" .*is not available/;
 const NO_LOGIN =
   /No authentication information|Classic Personal Access Tokens|could not be validated|Authentication failed|Failed to load models/;
@@ -24,6 +29,7 @@ const NO_LOGIN =
 /** A sub-agent's events have an `agentId`, and its messages are not the answer. */
 const fromMainAgent = { agentId: z.undefined().optional() };
 const SessionError = z.object({ errorType: z.string(), message: z.string(), statusCode: z.number().optional() });
+const Credits = z.object({ totalNanoAiu: z.number().optional(), aiCreditsStatus: z.string().optional() });
 const StreamEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("assistant.message"), ...fromMainAgent, data: z.object({ content: z.string() }) }),
   z.object({
@@ -31,6 +37,11 @@ const StreamEvent = z.discriminatedUnion("type", [
     ...fromMainAgent,
     data: z.object({ toolName: z.string(), arguments: z.looseObject({}).optional().catch(undefined) }),
   }),
+  z.object({
+    type: z.literal("tool.execution_complete"),
+    data: z.object({ error: z.object({ code: z.literal("session_limits_exhausted") }) }),
+  }),
+  z.object({ type: z.literal("session.usage_checkpoint"), ...fromMainAgent, data: Credits }),
   z.object({ type: z.literal("session.error"), ...fromMainAgent, data: SessionError }),
   z.object({
     type: z.literal("result"),
@@ -39,7 +50,7 @@ const StreamEvent = z.discriminatedUnion("type", [
   }),
 ]);
 
-const Totals = z.object({
+const Totals = Credits.extend({
   totalPremiumRequestCost: z.number().optional(),
   modelMetrics: z.record(
     z.string(),
@@ -49,6 +60,15 @@ const Totals = z.object({
 
 /** Copilot also reports 0 where something else is billed, such as a provider of the user's. */
 const priced = (premiumRequests?: number): number | undefined => premiumRequests || undefined;
+
+/** Copilot reports 0 credits where it knows of none too, so 0 is a price only if it says that its count is complete. */
+function dollarsOf({ totalNanoAiu, aiCreditsStatus }: z.infer<typeof Credits>): number | undefined {
+  if (totalNanoAiu === undefined || (totalNanoAiu === 0 && aiCreditsStatus !== "complete")) return undefined;
+  return totalNanoAiu / (NANO * CREDITS_PER_DOLLAR);
+}
+
+const creditLimit = (dollars: number | undefined): number | undefined =>
+  dollars === undefined ? undefined : Math.max(FEWEST_CREDITS, Math.ceil(dollars * CREDITS_PER_DOLLAR));
 
 function failureOf({ errorType, message, statusCode }: z.infer<typeof SessionError>): AgentFailure {
   if (errorType === "rate_limit" || errorType === "quota") return limit(message);
@@ -62,6 +82,13 @@ function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
       return [{ kind: "text", text: event.data.content }];
     case "tool.execution_start":
       return [toolUse(event.data.toolName, event.data.arguments)];
+    case "tool.execution_complete":
+      // At its limit Copilot skips the model's tool calls, and then exits as if it had finished.
+      return [
+        { kind: "cut-short", failure: { kind: "crash", why: "it has spent the AI credits that it was allowed" } },
+      ];
+    case "session.usage_checkpoint":
+      return [{ kind: "usage", usage: { dollars: dollarsOf(event.data) }, total: true }];
     case "session.error": {
       const failure = failureOf(event.data);
       // After a rate limit Copilot waits for ever to be told whether to switch models.
@@ -82,12 +109,14 @@ function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
 
 function readTotals(json: unknown): Usage | undefined {
   const totals = Totals.safeParse(json).data;
-  const models = Object.values(totals?.modelMetrics ?? {});
-  if (models.length === 0) return undefined;
+  if (!totals) return undefined;
+  const [models, dollars] = [Object.values(totals.modelMetrics), dollarsOf(totals)];
+  if (models.length === 0) return dollars ? { dollars } : undefined;
   return {
     inputTokens: models.reduce((sum, { usage }) => sum + usage.inputTokens, 0),
     outputTokens: models.reduce((sum, { usage }) => sum + usage.outputTokens, 0),
-    premiumRequests: priced(totals?.totalPremiumRequestCost),
+    premiumRequests: priced(totals.totalPremiumRequestCost),
+    dollars,
   };
 }
 
@@ -110,6 +139,7 @@ function launch(request: CliRequest): Launch {
       ...permissions(request),
       ...option("--usage-output-file", join(folder, USAGE_FILE)),
       ...option("--model", request.model),
+      ...option("--max-ai-credits", creditLimit(request.maxDollars)),
       ...request.args,
     ],
     env: {
@@ -156,7 +186,7 @@ export const copilot: Adapter = {
   loginRemedy:
     'Give Copilot a token of its own: create a fine-grained personal access token with only the "Copilot Requests" ' +
     "permission, and export it as COPILOT_GITHUB_TOKEN. The sandbox hides GH_TOKEN, the login of `gh` and the system's keychain.",
-  reportsDollars: false,
+  reportsDollars: true,
   replacesSystemPrompt: false,
   variables: [
     "COPILOT_GITHUB_TOKEN",

@@ -94,7 +94,7 @@ function providers({ env, logins }: CliInputs): ModelProvider[] {
 export const gemini: Adapter = {
   program: "gemini",
   package: "@google/gemini-cli",
-  loginRemedy: "Export GEMINI_API_KEY, or run `gemini` once and sign in with Google.",
+  loginRemedy: "Export GEMINI_API_KEY. Signing in with Google, in `gemini`, no longer works for a personal account.",
   reportsDollars: false,
   replacesSystemPrompt: true,
   variables: [

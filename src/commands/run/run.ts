@@ -12,6 +12,7 @@ import type { RunPorts } from "../../engine/engine.ts";
 import { Observer } from "../../engine/observe/observer.ts";
 import { type RunEnding, runBacklog } from "../../engine/run.ts";
 import { withSignals } from "../../signals.ts";
+import { keepAwake } from "../../process/keep-awake.ts";
 import { openModes } from "../../prompts/modes.ts";
 import { openPrompts } from "../../prompts/prompts.ts";
 import { formatDuration } from "../../text/units.ts";
@@ -24,6 +25,7 @@ import { openScopePorts, type ScopePorts } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
 import { type Runtime, withRuntime } from "../../runtime/runtime.ts";
 import { limitsOf, policyOf, type SinglePromptOptions } from "./policy.ts";
+import { describeEarlierSpending, SpendingFile } from "./spending.ts";
 
 export interface RunRequest {
   scope: Scope;
@@ -67,6 +69,9 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
         });
       }
       if (overview && asker.interactive && !quiet) await showFirstReading(project, await overview(), asker);
+      // Flags that only change the output, the agents or the lanes leave it the same command.
+      const spending =
+        limits.dollars === undefined ? undefined : new SpendingFile(project.stateDir, [scope, limits.dollars, watch]);
       const report = await openReporter(project, io, { ...request.report, clock });
       listener = report.emit;
       emit({
@@ -76,13 +81,21 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
         target: source.target,
         lanes: policy.lanes,
       });
+      if (spending?.before) emit({ type: "notice", level: "info", text: describeEarlierSpending(spending.before) });
       const timer = abortAfter(request.timeout, deadline);
       const [result] = await Promise.allSettled([
-        runBacklog(parts, { limits: limitsOf(scope, promptOptions, limits), watch, signal }),
+        runBacklog(parts, {
+          limits: limitsOf(scope, promptOptions, limits),
+          watch,
+          spending,
+          keepAwake: () => keepAwake(project.env, emit),
+          signal,
+        }),
       ]);
       clearTimeout(timer);
       emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : endingOfError(result.reason)) });
       await report.close();
+      spending?.close({ endedByItself: result.status === "fulfilled" });
       if (result.status === "rejected") throw result.reason;
       return result.value;
     });

@@ -5,11 +5,11 @@ import { routeFeatureBranch, type FeatureBranchSituation, type FeatureStep } fro
 
 export type FeatureObservation = Pick<FeatureBranchSituation, "task" | "progress"> & { step: FeatureStep };
 
-export type FeaturePorts = "repository" | "store" | "memory" | "proposal";
+export type FeaturePorts = "repository" | "store" | "memory" | "proposal" | "clock";
 
 /** Gathers the situation of a feature's branch, and routes it. */
 export async function observeFeatureBranch(
-  { repository, store, memory, proposal }: Pick<Engine, FeaturePorts>,
+  { repository, store, memory, proposal, clock }: Pick<Engine, FeaturePorts>,
   feature: Feature,
   tasks: FeatureBranchSituation["tasks"],
 ): Promise<FeatureObservation> {
@@ -38,7 +38,7 @@ export async function observeFeatureBranch(
       tasks === "done" && proposal && head
         ? { existing: await proposal.find(), hasChanges: (await repository.changedPaths(base.head, head)).length > 0 }
         : undefined,
-    parked: memory.parkedReason(task),
+    parked: memory.parkedReason(task, clock.now()),
   });
   return { task, progress, step };
 }

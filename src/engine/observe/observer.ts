@@ -10,6 +10,7 @@ import { isActive, type Step } from "../route/step.ts";
 import type { TargetHealth } from "../route/target/health.ts";
 import { routeTask } from "../route/task.ts";
 import { RunMemory } from "../run-memory.ts";
+import { isUnexpected, reasonOf } from "../task-errors.ts";
 import { commitsToCompare, readGitFacts } from "./git-facts.ts";
 import { type ObserverPorts, TargetObserver } from "./target.ts";
 
@@ -65,7 +66,12 @@ export class Observer {
     for (const { task, progress } of read) {
       const health = healthAt.get(task.target.head) ?? (await this.target.healthFor(task));
       healthAt.set(task.target.head, health);
-      observations.push(await this.#route(task, health, progress));
+      const observation = await this.#route(task, health, progress).catch((error: unknown): Observation => {
+        // Git may fail on one task's commits, and the other tasks can go on all the same.
+        if (!isUnexpected(error)) throw error;
+        return { task, progress: progress ?? noProgress, step: { kind: "person", ...reasonOf(error) } };
+      });
+      observations.push(observation);
     }
     return observations;
   }
@@ -92,7 +98,7 @@ export class Observer {
       ...this.#waited(task, progress, now),
       botAvailable: source.bot !== undefined && !this.memory.botDismissed,
       targetTooBusy: this.memory.isTargetTooBusy(task, now),
-      parked: this.memory.parkedReason(task),
+      parked: this.memory.parkedReason(task, now),
       now,
     };
     return { task, progress, step: routeTask(situation, policy) };

@@ -14,7 +14,8 @@ export function afterTargetsGate(step: Step, situation: Situation, policy: Polic
   if (step.kind === "finish" ? !landedUngated : !isCharged) return step;
   if (gate.state === "failed") return onRedGate(step, gate, situation, policy);
 
-  const isDue = gate.state === "due" || landedUngated || gate.lastRunAt < (gateFailedAt(situation) ?? -Infinity);
+  const isDue =
+    gate.state === "due" || landedUngated || gate.lastRunAt < pastOnly(gateFailedAt(situation) ?? -Infinity, situation);
   return isDue
     ? { kind: "blocked", why: `${task.target.name} is gated first.`, deferred: { step, by: "due-gate" } }
     : step;
@@ -30,7 +31,8 @@ function onRedGate(step: ActiveStep, gate: RedGate, situation: Situation, policy
 
   const candidate = gate.candidate?.key === task.key ? gate.candidate : undefined;
   const last = progress.history.at(-1);
-  const missed = candidate !== undefined && last?.failure !== undefined && last.at >= candidate.since;
+  const missed =
+    candidate !== undefined && last?.failure !== undefined && pastOnly(last.at, situation) >= candidate.since;
   if (missed || gateFailedAt(situation) !== undefined) return { kind: "excuse", why };
   return callsAgent(step) && !candidate ? blocked : step;
 }
@@ -41,3 +43,6 @@ function gateFailedAt({ task, progress: { failedGate, history, attempts } }: Sit
   const last = history.at(-1);
   return last?.failure?.cause === "gate" && attempts[last.mode] ? last.at : undefined;
 }
+
+/** A stored date in the future comes from an earlier run whose clock was ahead, so it counts as long ago. */
+const pastOnly = (at: number, { now }: Situation): number => (at > now ? -Infinity : at);

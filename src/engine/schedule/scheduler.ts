@@ -8,6 +8,7 @@ import { type ActiveTargetStep, isActiveOnTarget } from "../route/target/target.
 import { performOnTarget } from "../steps/target.ts";
 import { withSignals } from "../../signals.ts";
 import { openChange } from "../../model/task.ts";
+import { holdAfterError } from "../task-errors.ts";
 import type { TaskStates } from "./task-states.ts";
 import { workOnTask } from "./task-worker.ts";
 import { TaskLeases } from "./task-leases.ts";
@@ -185,8 +186,11 @@ export class Scheduler {
     const last = await withSignals([stop, lease.lost], (signal) =>
       workOnTask(this.engine, this.states, key, { ...lane, lease, signal }),
     ).catch((error: unknown): Observation => {
-      if (!(error instanceof LeaseLost)) throw error;
-      return { ...first, step: { kind: "wait", why: "Another runner has taken over." } };
+      if (error instanceof LeaseLost)
+        return { ...first, step: { kind: "wait", why: "Another runner has taken over." } };
+      if (stop.aborted) throw error;
+      const latest = this.states.get(key) ?? first;
+      return { ...latest, step: { kind: "person", ...holdAfterError(this.engine, latest.task, error) } };
     });
 
     if (last) this.states.set(last);

@@ -1,7 +1,7 @@
 import { messageOf } from "../../errors.ts";
 import { LimitReached } from "../budget.ts";
 import type { AgentAnswer } from "../../model/ports.ts";
-import { type Activity, type Failure, withAttempt } from "../../model/progress.ts";
+import { type Activity, type Failure, unreported, withAttempt } from "../../model/progress.ts";
 import type { LoopMode, PromptFacts } from "../../model/prompt.ts";
 import type { Commit } from "../../model/task.ts";
 import { bound } from "../../text/bound.ts";
@@ -44,10 +44,11 @@ export async function callAgent(
         prompt,
         cwd,
         maxDollars: callBudget.dollars,
+        failedAgents: unreported(context.progress.history).flatMap(({ failure }) => failure?.agent ?? []),
         signal,
         onAction: (action) => emit({ type: "agent-acted", task, call, action }),
         onUsage(name, usage) {
-          callBudget.spend(usage.dollars ?? 0);
+          if (usage.dollars !== undefined) callBudget.spend(usage.dollars);
           emit({ type: "agent-used", task, call, agent: name, usage });
         },
       }),
@@ -63,7 +64,7 @@ export async function callAgent(
     emit({ type: "call-ended", task, call, answered: false, message: messageOf(error) });
     throw error;
   } finally {
-    callBudget.end();
+    callBudget.end({ cutOff: context.lock.signal.aborted });
   }
 }
 
@@ -95,8 +96,8 @@ export async function askAgent(
 }
 
 /** Records a call that gave nothing to go on with. */
-export async function recordFailure(context: StepContext, mode: Activity, { cause, text }: Failure): Promise<void> {
-  const failure = { cause, text: bound(text, MESSAGE_LIMIT) };
-  const attempt = { at: context.ports.clock.wallTime(), mode, summary: "", failure };
+export async function recordFailure(context: StepContext, mode: Activity, failed: Failure): Promise<void> {
+  const failure = { ...failed, text: bound(failed.text, MESSAGE_LIMIT) };
+  const attempt = { at: context.ports.clock.now(), mode, summary: "", failure };
   await context.update({ history: withAttempt(context.progress.history, attempt) });
 }

@@ -36,7 +36,8 @@ export function progressAfterCall(progress: Progress, result: CallResult, policy
     escalation: { id, why, details: summary, purpose: cause === "blocked" ? "question" : undefined },
   });
 
-  if (answer.kind === "failed") return ended(false, { cause: answer.cause, text: bound(answer.why, MESSAGE_LIMIT) });
+  if (answer.kind === "failed")
+    return ended(false, { cause: answer.cause, text: bound(answer.why, MESSAGE_LIMIT), agent: answer.agent });
   if (report.signal === "blocked") return escalated("blocked", "The agent needs a person.");
   if (refusals.length > 0) return ended(false, { cause: "refused", text: refusals.join("\n\n") });
   if (mode !== "implement") return ended(report.signal !== "continue");

@@ -1,4 +1,4 @@
-import { LeaseLost, UserError } from "../../errors.ts";
+import { LeaseLost, SetupFailed } from "../../errors.ts";
 import type { Worktree } from "../../model/ports.ts";
 import type { Work, WritingMode } from "../../model/progress.ts";
 import { DIFF_LIMIT, LEARNINGS } from "../../model/prompt.ts";
@@ -28,6 +28,8 @@ export interface EditRequest {
 
 /** Why work is shelved that was made before the task's change was opened, or for a change that has gone. */
 export const OVERTAKEN = "the task's change has been opened or closed since";
+
+const SETUP_RETRY_PAUSE = 2000;
 
 /** Has the agent edit the files, and saves what it leaves however the call ends. */
 export async function editFiles(
@@ -117,11 +119,14 @@ async function setUp(
   const setup = await worktree.prepare(lock.signal);
   // On any other tree the change may be at fault, and the agent is there to mend it.
   if (setup.passed || start.tree !== (await ports.repository.read(task.target.head)).tree) return;
-  throw setupFails(task.target.name, setup.output);
+  // Setup downloads packages, and a registry often fails just once.
+  await ports.clock.sleep(SETUP_RETRY_PAUSE, lock.signal);
+  const again = await worktree.prepare(lock.signal);
+  if (!again.passed) throw setupFails(task.target.name, again.output);
 }
 
-const setupFails = (target: string, output: string): UserError =>
-  new UserError(
+const setupFails = (target: string, output: string): SetupFailed =>
+  new SetupFailed(
     `The setup command fails on ${target} itself.\n${output}`,
     'Mend it, or change "setup" in ralph.toml. `ralph shell` lets you try it where Ralph runs it.',
   );

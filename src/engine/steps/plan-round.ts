@@ -16,7 +16,8 @@ export async function planRound(context: StepContext<AgentPorts | WorktreePorts 
   const answer = await asAttempt(context, "plan", () =>
     askAgent(context, "plan", work?.commit ?? task.target.head, facts),
   );
-  if (answer.kind === "failed") return recordFailure(context, "plan", { cause: answer.cause, text: answer.why });
+  if (answer.kind === "failed")
+    return recordFailure(context, "plan", { cause: answer.cause, text: answer.why, agent: answer.agent });
   await context.update({
     plan: bound(readReport(answer.message).text, MESSAGE_LIMIT),
     attempts: { ...attempts, plan: 0 },

@@ -31,7 +31,8 @@ export async function review(
     history: progress.history,
   };
   const answer = await asAttempt(context, "review", () => askAgent(context, "review", commit, facts));
-  if (answer.kind === "failed") return recordFailure(context, "review", { cause: answer.cause, text: answer.why });
+  if (answer.kind === "failed")
+    return recordFailure(context, "review", { cause: answer.cause, text: answer.why, agent: answer.agent });
   const report = readReport(answer.message);
   if (report.signal === "blocked") {
     const details = bound(report.text, MESSAGE_LIMIT);
@@ -89,8 +90,12 @@ export async function post(context: StepContext<"forge">, note: OwnNote): Promis
 export async function askBot(context: StepContext<"bot" | "policy" | "memory">, { head }: Change): Promise<void> {
   const { bot, policy, memory, clock, emit } = context.ports;
   const answer = await context.write(async () => bot?.ask(context.task));
-  if (answer?.kind !== "refused") return context.update({ botAsked: { head, at: clock.now() } });
+  if (answer?.kind !== "refused") {
+    emit({ type: "review-bought", task: context.task.key, commit: head });
+    const times = (context.progress.botAsked?.times ?? 0) + 1;
+    return context.update({ botAsked: { head, at: clock.now(), times } });
+  }
   if (policy.review === "copilot") throw new UserError(answer.why, answer.next);
   memory.botDismissed = true;
-  emit({ type: "notice", level: "debug", text: `${answer.why} Ralph's own review serves for this run.` });
+  emit({ type: "notice", level: "info", text: `${answer.why} Ralph's own review serves for this run.` });
 }

@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { createServer, request as forward } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { checkAgents } from "../../../src/agents/check.ts";
 import { ADAPTERS } from "../../../src/agents/registry.ts";
@@ -89,7 +90,11 @@ describe("Copilot with a GitHub account", () => {
   };
 
   /** GitHub's endpoints for Copilot, in front of the scripted model. */
-  async function subscriber(reply: Reply, variables: Record<string, string> = { COPILOT_GITHUB_TOKEN: TOKEN }) {
+  async function subscriber(
+    reply: Reply,
+    variables: Record<string, string> = { COPILOT_GITHUB_TOKEN: TOKEN },
+    creditsPerRequest?: number,
+  ) {
     const sandboxAllow = { read: [], write: [], env: ["COPILOT_DEBUG_GITHUB_API_URL"], hosts: [] };
     const user = await rig("copilot", reply, { config: { sandboxAllow } });
     const server = createServer((request, response) => {
@@ -102,9 +107,12 @@ describe("Copilot with a GitHub account", () => {
       if (path === "/models") return send(200, { data: [MODEL] });
       if (path !== "/chat/completions") return send(404, { message: "Not Found" });
       return request.pipe(
-        forward(`${user.model.url}/v1${path}`, { method, headers }, (answer) =>
-          answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
-        ),
+        forward(`${user.model.url}/v1${path}`, { method, headers }, async (answer) => {
+          if (creditsPerRequest === undefined)
+            return answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
+          const copilot_usage = { token_details: [], total_nano_aiu: creditsPerRequest * 1e9 };
+          return send(200, { ...((await json(answer)) as object), copilot_usage });
+        }),
       );
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
@@ -126,6 +134,17 @@ describe("Copilot with a GitHub account", () => {
     expect(used).toEqual([{ agent: "copilot", inputTokens: 200, outputTokens: 40, premiumRequests: 1 }]);
     expect(model.results[0]).toContain("RALPH_TASK=7");
     expect(model.results[0]).not.toContain(TOKEN);
+  });
+
+  test.each([
+    [5, "answered", 0.6],
+    [0.25, "crash", 0.4],
+  ])("with $%d to spend at 20 credits a request, it has %s after $%d", async (maxDollars, kind, dollars) => {
+    const { run } = await subscriber({ shell: ["true", "true"], say: "Done." }, undefined, 20);
+    const { result, used } = await run({ maxDollars });
+    expect(result.kind).toBe(kind);
+    expect(used).toMatchObject([{ dollars }]);
+    expect(used[0]).not.toHaveProperty("premiumRequests");
   });
 
   test.each([

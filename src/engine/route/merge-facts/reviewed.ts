@@ -1,9 +1,9 @@
 import { doubtsIn } from "../../../model/evidence.ts";
-import { BOT_TIMEOUT } from "../../../model/policy.ts";
+import { BOT_TIMEOUT, MAX_BOT_REVIEWS } from "../../../model/policy.ts";
 import { shortCommit } from "../../../text/units.ts";
 import { outOfAttempts } from "../attempt-limits.ts";
 import { type Rule, timeSince } from "../situation.ts";
-import { standingApproval, wasReadByAgent, wasReviewed } from "../verdicts.ts";
+import { botReviews, standingApproval, wasReadByAgent, wasReviewed } from "../verdicts.ts";
 
 /** The head commit is approved, and no doubt about its tests is open. */
 export const reviewed: Rule = (situation, change, policy) => {
@@ -16,7 +16,8 @@ export const reviewed: Rule = (situation, change, policy) => {
   // The bot reads neither replies nor the task, so it is asked only where its approval would count.
   if (trustBot && !isRepeat && wasReadByAgent(change, task.revision)) {
     const asked = progress.botAsked?.head === change.head ? progress.botAsked.at : undefined;
-    if (asked === undefined && botAvailable) return { kind: "ask-bot", change, why };
+    const rounds = Math.max(botReviews(change.notes).length, progress.botAsked?.times ?? 0);
+    if (asked === undefined && botAvailable && rounds < MAX_BOT_REVIEWS) return { kind: "ask-bot", change, why };
     if (asked !== undefined && timeSince(asked, situation) < BOT_TIMEOUT)
       return { kind: "wait", why: "Waiting for Copilot's review." };
   }

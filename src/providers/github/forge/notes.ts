@@ -9,9 +9,12 @@ export const COPILOT: Login = "copilot-pull-request-reviewer[bot]";
 
 /** Copilot's wording is undocumented and has changed, so a review that matches none of these is undecided. */
 const FAILED = /unable to review|(?:wasn't|was not) able to review|encountered an error/i;
-const FINDINGS_IN_BODY = /suppressed[^\n(]*\([1-9]\d*\)|previously missed|^#+ .*changes recommended/im;
+const FINDINGS_IN_BODY = /previously missed|^#+ .*changes recommended/im;
 const UNSURE = /^#+ .*needs a closer look/im;
-const CLEAN = /^#+ .*approval recommended|generated (?:no|0) (?:new )?comments/im;
+const RECOMMENDS_APPROVAL = /^#+ .*approval recommended/im;
+const NO_COMMENTS = /generated (?:no|0) (?:new )?comments/i;
+/** From the words that count the suppressed comments to the end of their folded section, or of the review. */
+const SUPPRESSED = /(?:suppressed comments|comments suppressed)[^\n(]*\([1-9]\d*\).*?(?:<\/details>|$)/is;
 
 type Dated = { note: Note; at: number };
 
@@ -24,8 +27,10 @@ const isCopilots = ({ by, editor = by }: Comment, trust: Trust): boolean =>
   by === COPILOT && (editor === by || trust.isMaintainer(editor));
 
 function copilotNote(review: Review, threads: Thread[], trust: Trust): Note | undefined {
-  const { id, commit, body, state } = review;
+  const { id, commit, state } = review;
   if (!commit) return undefined;
+  const suppressed = SUPPRESSED.exec(review.body)?.[0];
+  const body = review.body.replace(SUPPRESSED, "");
   const verdict = (approved: boolean, text: string): Note => ({
     kind: "verdict",
     id,
@@ -33,8 +38,9 @@ function copilotNote(review: Review, threads: Thread[], trust: Trust): Note | un
     approved,
     text,
     bot: true,
+    suppressed,
   });
-  const undecided: Note = { kind: "undecided", id, commit, text: body };
+  const undecided: Note = { kind: "undecided", id, commit, text: body, suppressed };
   const own = threads.filter((thread) => thread.review === id);
   const findings = own.flatMap(({ resolved, place, comments: [first] }) =>
     !resolved && first && isCopilots(first, trust) ? `${place}: ${first.body}` : [],
@@ -43,7 +49,9 @@ function copilotNote(review: Review, threads: Thread[], trust: Trust): Note | un
   if (FINDINGS_IN_BODY.test(body)) findings.push(body);
   if (findings.length > 0) return verdict(false, findings.join("\n\n"));
   if (own.length > 0 || FAILED.test(body) || UNSURE.test(body)) return undecided;
-  return state === "APPROVED" || CLEAN.test(body) ? verdict(true, "") : undecided;
+  // Real defects are sometimes suppressed. Unless Copilot approves in so many words, Ralph's own reviewer reads them.
+  const approves = state === "APPROVED" || RECOMMENDS_APPROVAL.test(body) || (NO_COMMENTS.test(body) && !suppressed);
+  return approves ? verdict(true, "") : undecided;
 }
 
 /** Each maintainer's latest approval or request for changes. */

@@ -6,6 +6,7 @@ import { branchHead, isOn } from "../../../git/commits.ts";
 import { entries, type Git, type GitResult } from "../../../git/git.ts";
 import type { Pushed } from "../../../model/ports.ts";
 import type { Commit } from "../../../model/task.ts";
+import { updateRefs } from "../../../git/update-refs.ts";
 
 const FAST_FORWARD = "merge --ff-only --no-autostash --no-overwrite-ignore --no-squash --no-verify-signatures --quiet";
 const LOCK_PAUSES_MS = [50, 200, 500, 1500];
@@ -31,9 +32,9 @@ export async function moveBranch(git: Git, branch: string, to?: Commit, from?: C
   if (!cwd && (await isBeingRebased(git, ref))) {
     return { kind: "refused", why: `${branch} is being rebased.`, next: "Finish the rebase." };
   }
-  const update = ["update-ref", "-m", "ralph", ...(to ? [ref, to] : ["-d", ref]), from ?? ""];
+  const update = `${to ? `update ${ref} ${to}` : `delete ${ref}`} ${from ?? ""}`;
   const { exitCode, stderr } = await retryWhileLocked(() =>
-    cwd && to ? git.attempt([...FAST_FORWARD.split(" "), to], { cwd }) : git.attempt(update),
+    cwd && to ? git.attempt([...FAST_FORWARD.split(" "), to], { cwd }) : updateRefs(git, "ralph", [update]),
   );
   if (exitCode === 0) return { kind: "done" };
   if ((await branchHead(git, branch)) !== from) return { kind: "moved" };
