@@ -6,7 +6,7 @@ import { judgeChecks } from "./doubts.ts";
 import { fileRoles } from "./file-roles.ts";
 import { withSecondTry } from "./flaky.ts";
 import { type GateContext, runReported } from "./gate.ts";
-import { type ChangedFile, type ChangeFacts, type Mix, needsText, planChecks } from "./plan.ts";
+import { type ChangedFile, type ChangeFacts, mayConcernTests, type Mix, needsText, planChecks } from "./plan.ts";
 
 interface Trees {
   base: Tree;
@@ -45,6 +45,11 @@ async function readFacts(
   settings: GateSettings,
 ): Promise<ChangeFacts> {
   const roleOf = fileRoles(settings);
+  const test = settings.test ?? "";
+  const edited = paths.map((path): ChangedFile => ({ path, role: roleOf(path), status: "edited" }));
+  // Most changes need no listing of the whole repository, which may be large.
+  if (!edited.some(mayConcernTests)) return { files: edited, test, targetFiles: [] };
+
   const [before, after] = await Promise.all([repository.listFiles(trees.base), repository.listFiles(trees.change)]);
   const [existed, exists] = [new Set(before), new Set(after)];
   const files: ChangedFile[] = [];
@@ -57,7 +62,7 @@ async function readFacts(
     }
     files.push(file);
   }
-  return { files, test: settings.test ?? "", targetFiles: before.map((path) => ({ path, role: roleOf(path) })) };
+  return { files, test, targetFiles: before.map((path) => ({ path, role: roleOf(path) })) };
 }
 
 async function mixedTree(repository: Repository, { base, change }: Trees, mix: Mix): Promise<Tree> {

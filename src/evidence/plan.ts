@@ -58,6 +58,8 @@ export function needsText({ path, role, status }: ChangedFile): boolean {
     : role === "source" && path.endsWith(".rs");
 }
 
+export const mayConcernTests = (file: ChangedFile): boolean => isTestOrSettings(file) || needsText(file);
+
 /** By Rust's convention, the tests in a source file run from their first attribute to the end. */
 function inlineTests(text = ""): string {
   const start = text.search(INLINE_TESTS);

@@ -62,7 +62,10 @@ function testScripts(scripts: Table, test: string): string[] {
 }
 
 const packageJson = restoreKeys(
-  { parse: (text) => JSON.parse(text.trim()), stringify: (table) => `${JSON.stringify(table, undefined, 2)}\n` },
+  {
+    parse: (text): unknown => JSON.parse(text.trim()),
+    stringify: (table) => `${JSON.stringify(table, undefined, 2)}\n`,
+  },
   (before, _after, test) => {
     const scripts = asTable(before.scripts);
     const names = testScripts(scripts, test);

@@ -18,7 +18,7 @@ export interface StartedChecks {
   /** Missing outside a checkout. */
   project?: Project;
   /** The slow check, which starts after the others. Without options, it only shows the commands. */
-  gate?(options: GateOptions | undefined): Promise<NamedDiagnosis>;
+  gate?: (options: GateOptions | undefined) => Promise<NamedDiagnosis>;
 }
 
 /** Used when the settings cannot be read. It turns off inferring commands, since that may be what failed. */

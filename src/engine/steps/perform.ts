@@ -30,7 +30,8 @@ export async function perform(context: StepContext<keyof Engine>, step: ActiveSt
     case "publish":
       return publish(context, step.work);
     case "check-tests":
-      return void (await evidenceOn(context, step.change.head));
+      await evidenceOn(context, step.change.head);
+      return;
     case "review":
       return review(context, step.change);
     case "ask-bot":
