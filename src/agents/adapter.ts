@@ -26,6 +26,8 @@ export interface CliRequest {
   cwd: string;
   /** The call folder, which is private to this process and removed after it. */
   folder: string;
+  /** A folder outside `cwd` that the CLI must be allowed to read. */
+  attachmentFolder?: string;
   /** The user's variables. */
   env: NodeJS.ProcessEnv;
 }

@@ -9,6 +9,7 @@ import type { AgentAccess, JobResult, Sandbox } from "../sandbox/sandbox.ts";
 import { describeRefusal } from "../text/refused-hosts.ts";
 import { formatDuration } from "../text/units.ts";
 import type { Adapter, Launch, CliRequest, SystemPrompt } from "./adapter.ts";
+import { type PreparedCall, withAttachmentFiles } from "./attachments.ts";
 import { crash, type AgentFailure } from "./failure.ts";
 import { writePrivateFile, readUntrustedJson, withCallFolder } from "./call-folder.ts";
 import { providersWithKeys } from "./providers.ts";
@@ -38,7 +39,7 @@ const callEnv = (call: AgentCall): Record<string, string> => ({ RALPH_MODE: call
 export const requestFor = (
   { project, systemPrompt }: AgentContext,
   { model, args }: ConfiguredAgent,
-  job: Pick<CliRequest, "folder" | "cwd" | "readOnly" | "role" | "maxDollars">,
+  job: Pick<CliRequest, "folder" | "cwd" | "readOnly" | "role" | "maxDollars" | "attachmentFolder">,
 ): CliRequest => ({
   ...job,
   sandboxed: isSandboxed(project),
@@ -118,13 +119,13 @@ export function processFailure(ended: ProcessResult, { config }: Project): Agent
 async function runBuiltIn(
   context: AgentContext,
   agent: BuiltInAgent,
-  call: AgentCall,
+  call: PreparedCall,
   folder: string,
 ): Promise<AgentResult> {
   const { adapter } = agent;
   const { config } = context.project;
-  const { cwd, readOnly, role, maxDollars } = call;
-  const request = requestFor(context, agent, { folder, cwd, readOnly, role, maxDollars });
+  const { cwd, readOnly, role, maxDollars, attachmentFolder } = call;
+  const request = requestFor(context, agent, { folder, cwd, readOnly, role, maxDollars, attachmentFolder });
   const launch = adapter.launch(request);
   const env = { ...launch.env, ...callEnv(call) };
   const transcript = new Transcript(adapter, call);
@@ -152,12 +153,13 @@ async function runBuiltIn(
 async function runCommand(
   context: AgentContext,
   agent: ConfiguredAgent,
-  call: AgentCall,
+  call: PreparedCall,
   folder: string,
 ): Promise<AgentResult> {
   const { project, sandbox, systemPrompt } = context;
   const providers = providersWithKeys(project.env, project.config.sandboxAllow.env);
-  const { argv, read } = commandOf(agent, project);
+  const { argv, read: ownFiles } = commandOf(agent, project);
+  const read = [...ownFiles, ...(call.attachmentFolder ? [call.attachmentFolder] : [])];
   const env = { ...callEnv(call), ...(agent.model && { RALPH_MODEL: agent.model }) };
   const ended = await sandbox.run(
     { argv, cwd: call.cwd, env, agent: { read, write: [], env: [], providers, ...homeOf(call.role, folder) } },
@@ -175,7 +177,10 @@ async function runCommand(
 
 export function runAgent(context: AgentContext, agent: ConfiguredAgent, call: AgentCall): Promise<AgentResult> {
   const { adapter } = agent;
-  return withCallFolder(context.project, (folder) =>
-    adapter ? runBuiltIn(context, { ...agent, adapter }, call, folder) : runCommand(context, agent, call, folder),
-  );
+  return withCallFolder(context.project, async (folder) => {
+    const prepared = await withAttachmentFiles(call, folder);
+    return adapter
+      ? runBuiltIn(context, { ...agent, adapter }, prepared, folder)
+      : runCommand(context, agent, prepared, folder);
+  });
 }

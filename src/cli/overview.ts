@@ -22,6 +22,8 @@ Write the backlog
 Work
   status     Show each task and its next step (also: ralph)
   run        Work through GitHub issues, task files or one prompt
+  hold       Keep Ralph from a task until you resume it
+  resume     Answer a task's question, and lift its hold
 
 Look back and tidy up
   review     Look a finished feature over

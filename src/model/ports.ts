@@ -4,7 +4,7 @@
  */
 import type { AgentAction, Usage } from "../events.ts";
 import type { Attempt, Escalation, OwnNote, Progress } from "./progress.ts";
-import type { Basis, Brief, Check, Commit, Task, Tree } from "./task.ts";
+import type { Attachment, Basis, Brief, Check, Commit, Task, Tree } from "./task.ts";
 
 export interface Backlog {
   /**
@@ -262,6 +262,8 @@ export interface AgentCall {
   role: "author" | "reviewer";
   readOnly: boolean;
   prompt: string;
+  /** The agent gets these as files outside `cwd`, and is told where. */
+  attachments?: readonly Attachment[];
   cwd: string;
   /** This call's part of `--max-cost`, for a CLI that can hold itself to it. */
   maxDollars?: number;

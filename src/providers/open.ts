@@ -9,9 +9,10 @@ import { readOnlyRefs, type Refs } from "../git/refs.ts";
 import type { Source } from "../model/ports.ts";
 import type { Features, Tracker } from "../model/prd.ts";
 import { readOnly, readOnlySource } from "../model/read-only.ts";
+import type { TaskControl } from "../model/task-control.ts";
 import type { GitHubProvider } from "./github/provider.ts";
 import type { Overview } from "./local/backlog/overview.ts";
-import type { Scope } from "./scope.ts";
+import type { Scope, TaskName } from "./scope.ts";
 
 export interface ProviderOptions {
   project: Project;
@@ -39,8 +40,8 @@ export interface PlanningPorts {
   refs: Refs;
 }
 
-/** A person waits for a planning command, and their answers are saved, so it gives up on an outage early. */
-const PLANNING_PATIENCE_MS = 60_000;
+/** A command that a person waits for gives up on an outage early. */
+const INTERACTIVE_PATIENCE_MS = 60_000;
 
 export async function openGitHub(options: ProviderOptions & { patienceMs?: number }): Promise<GitHubProvider> {
   return (await import("./github/provider.ts")).openGitHub(options.project, options, options);
@@ -74,11 +75,19 @@ async function openProviderFor(scope: Scope, cwd: string, options: ProviderOptio
   return { source: tasks ? files : { ...files, proposal }, refs, overview };
 }
 
+export async function openTaskControl(name: TaskName, cwd: string, options: ProviderOptions): Promise<TaskControl> {
+  if (name.kind === "issue")
+    return (await openGitHub({ ...options, patienceMs: INTERACTIVE_PATIENCE_MS })).control(name.issue);
+  const local = await import("./local/provider.ts");
+  const file = name.file && resolve(cwd, name.file);
+  return local.openTaskControl(options.project, { ...name, file, emit: options.emit });
+}
+
 export async function openPlanningPorts(local: boolean, options: ProviderOptions): Promise<PlanningPorts> {
   const { project, git, clock, write } = options;
   const ports = local
     ? { ...(await import("./local/provider.ts")).openLocalPlanning(project, clock), refs: new LocalRefs(git) }
-    : (await openGitHub({ ...options, patienceMs: PLANNING_PATIENCE_MS })).planning();
+    : (await openGitHub({ ...options, patienceMs: INTERACTIVE_PATIENCE_MS })).planning();
   if (write) return ports;
   const { tracker, features, refs } = ports;
   return {

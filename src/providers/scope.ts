@@ -46,6 +46,20 @@ export function chooseScope(flags: ScopeFlags, { repo }: { repo?: string }): Sco
   return { kind: "issues", label, issues };
 }
 
+/** One task, as a command's TASK argument names it. */
+export type TaskName = { kind: "issue"; issue: number } | { kind: "file"; task: string; file?: string; label?: string };
+
+/** A number is an issue, unless the flags or the lack of a GitHub repository say that it is a task's id. */
+export function chooseTask(
+  task: string,
+  { local, file, label }: { local: boolean; file?: string; label?: string },
+  { repo }: { repo?: string },
+): TaskName {
+  const [, number] = /^(?:#|issue-)?(\d+)$/.exec(task.trim()) ?? [];
+  if (number && repo && !local && file === undefined) return { kind: "issue", issue: Number(number) };
+  return { kind: "file", task: task.trim(), file, label: readLabel(label) };
+}
+
 export const forPromptsOnly = (flag: string): UserError =>
   new UserError(`${flag} is for a single prompt.`, `Drop it, or give a prompt: ralph run "Add a search box" ${flag} …`);
 

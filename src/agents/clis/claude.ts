@@ -118,6 +118,7 @@ function launch(request: CliRequest): Launch {
       "--setting-sources=user",
       // Without this, --setting-sources would also keep out the branch's CLAUDE.md.
       `--add-dir=${request.cwd}`,
+      ...(request.attachmentFolder ? [`--add-dir=${request.attachmentFolder}`] : []),
       ...permissions(request),
       ...option("--model", request.model),
       ...option("--max-budget-usd", request.maxDollars),

@@ -137,6 +137,7 @@ function launch(request: CliRequest): Launch {
       "--stream=off",
       "--allow-all-tools",
       ...permissions(request),
+      ...option("--add-dir", request.attachmentFolder),
       ...option("--usage-output-file", join(folder, USAGE_FILE)),
       ...option("--model", request.model),
       ...option("--max-ai-credits", creditLimit(request.maxDollars)),

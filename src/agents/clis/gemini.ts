@@ -52,13 +52,14 @@ function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
   }
 }
 
-function launch({ readOnly, systemPrompt, model, args }: CliRequest): Launch {
+function launch({ readOnly, systemPrompt, model, args, attachmentFolder }: CliRequest): Launch {
   return {
     // The mode "plan" is not read-only: the model can leave it.
     args: [
       "--output-format=stream-json",
       `--approval-mode=${readOnly ? "default" : "yolo"}`,
       "--skip-trust",
+      ...(attachmentFolder ? [`--include-directories=${attachmentFolder}`] : []),
       ...option("--model", model),
       ...args,
     ],

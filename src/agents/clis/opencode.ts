@@ -91,10 +91,11 @@ const withoutFreeModels = ({ model, env }: CliRequest): object =>
   model?.startsWith("opencode/") || env.OPENCODE_API_KEY ? {} : { opencode: { whitelist: [] } };
 
 function launch(request: CliRequest): Launch {
-  const { readOnly, systemPrompt, cwd, model, args } = request;
+  const { readOnly, systemPrompt, cwd, model, args, attachmentFolder } = request;
+  const attachments = attachmentFolder && { external_directory: { [`${attachmentFolder}/*`]: "allow" } };
   // OpenCode's own "plan" agent is not read-only: its shell can write.
   const permission = readOnly
-    ? { "*": "deny", read: "allow", grep: "allow", glob: "allow", list: "allow" }
+    ? { "*": "deny", read: "allow", grep: "allow", glob: "allow", list: "allow", ...attachments }
     : { bash: { "git push*": "deny", "gh *": "deny" } };
   const config = {
     agent: {

@@ -5,10 +5,12 @@ import { CleanCommand } from "./clean.ts";
 import { DoctorCommand } from "./doctor.ts";
 import { EditCommand } from "./edit.ts";
 import { FinalizeCommand } from "./finalize.ts";
+import { HoldCommand } from "./hold.ts";
 import { InitCommand } from "./init.ts";
 import { LogCommand } from "./log.ts";
 import { NewCommand } from "./new.ts";
 import { PlanCommand } from "./plan.ts";
+import { ResumeCommand } from "./resume.ts";
 import { ReviewCommand } from "./review.ts";
 import { ShellCommand } from "./shell.ts";
 import { RunCommand } from "./run.ts";
@@ -21,6 +23,8 @@ import { VersionCommand } from "./version.ts";
 export const commands: CommandClass<CliContext>[] = [
   RunCommand,
   StatusCommand,
+  HoldCommand,
+  ResumeCommand,
   InitCommand,
   DoctorCommand,
   NewCommand,

@@ -42,6 +42,7 @@ export async function callAgent(
         role: mode === "review" ? "reviewer" : "author",
         readOnly,
         prompt,
+        attachments: facts.brief.attachments,
         cwd,
         maxDollars: callBudget.dollars,
         failedAgents: unreported(context.progress.history).flatMap(({ failure }) => failure?.agent ?? []),

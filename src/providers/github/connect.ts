@@ -5,6 +5,7 @@ import { lazy } from "../../cache.ts";
 import { readOnlyRefs, type Refs } from "../../git/refs.ts";
 import { Remote } from "../../git/remote.ts";
 import { RemoteRefs } from "../../git/remote-refs.ts";
+import type { TokenSource } from "../../git/token-source.ts";
 import { readOnly } from "../../model/read-only.ts";
 import { sameName } from "../shared/labels.ts";
 import { type ServerAddress, findAddress, parseRemotes, remoteFor } from "./address.ts";
@@ -46,6 +47,7 @@ export interface Connection {
   address: ServerAddress;
   /** Where the token came from: a variable's name, `gh auth token`, or `the GitHub App 12`. */
   tokenOrigin: string;
+  tokens: TokenSource;
   /** Set where Ralph acts as an App from its private key. */
   installation?: Installation;
   /** The token's account. An App's ends in `[bot]`. */
@@ -141,6 +143,7 @@ export async function connect(project: Project, options: ClientOptions, { write 
     options,
     address,
     tokenOrigin: from,
+    tokens,
     installation,
     write,
     client,

@@ -5,11 +5,15 @@ import { UserError } from "../../errors.ts";
 import type { Refs } from "../../git/refs.ts";
 import type { FeatureProposal, Source } from "../../model/ports.ts";
 import type { Features, Tracker } from "../../model/prd.ts";
+import type { TaskControl } from "../../model/task-control.ts";
 import type { Commit } from "../../model/task.ts";
 import { MINUTE } from "../../text/units.ts";
 import { featureBranch } from "../../model/feature-branch.ts";
 import { sameName } from "../shared/labels.ts";
 import { IssueBacklog } from "./backlog/backlog.ts";
+import { Briefs } from "./backlog/briefs.ts";
+import { LinkedIssues } from "./backlog/linked-issues.ts";
+import { IssueControl } from "./backlog/issue-control.ts";
 import { IssueCache } from "./backlog/issue-cache.ts";
 import { IssueAssessor } from "./backlog/issue-to-task.ts";
 import { describeScope, type IssueScope } from "./backlog/scope.ts";
@@ -42,11 +46,13 @@ export class GitHubProvider {
   readonly refs: Refs;
   readonly #maintainers: Maintainers;
   readonly #trusted: TrustedIssues;
+  readonly #briefs: Briefs;
 
   constructor(private readonly connection: Connection) {
     this.refs = connection.refs;
     this.#maintainers = new Maintainers(connection, { write: connection.write });
     this.#trusted = new TrustedIssues(connection, this.#maintainers);
+    this.#briefs = new Briefs(connection, new LinkedIssues(connection, this.#maintainers));
   }
 
   /** The ports of a run, with issues as the backlog and pull requests as the forge. `label` is a feature's slug. */
@@ -59,11 +65,7 @@ export class GitHubProvider {
     const scope: IssueScope = { label, issues, requireLabel: await findRequiredLabel(connection), target };
 
     const checks = new CheckReader(connection);
-    const cache = new IssueCache(
-      connection,
-      scope,
-      new IssueAssessor(connection, scope, this.#maintainers, this.#trusted, checks),
-    );
+    const cache = this.#cacheOf(scope, checks);
     if (issues) await requireExisting(connection, cache, issues);
 
     const fetchMethod = async (): Promise<Commit> => (await readBase(connection)).head;
@@ -77,7 +79,7 @@ export class GitHubProvider {
     return {
       scope: describeScope(scope, repository.name),
       target,
-      backlog: new IssueBacklog(connection, scope, cache, startOfTarget),
+      backlog: new IssueBacklog(connection, scope, cache, this.#briefs, startOfTarget),
       forge: new PullForge(connection, cache),
       ci: new GitHubCi(connection, checks),
       bot: new Copilot(connection, cache),
@@ -98,6 +100,18 @@ export class GitHubProvider {
     for (const { why } of obstacles) this.connection.options.emit({ type: "notice", level: "warn", text: why });
   }
 
+  async control(number: number): Promise<TaskControl> {
+    const { connection } = this;
+    this.#requireAccess();
+    const scope: IssueScope = { issues: [number], target: baseIn(connection, connection.repository) };
+    const cache = this.#cacheOf(scope, new CheckReader(connection));
+    await requireExisting(connection, cache, [number]);
+    const backlog = new IssueBacklog(connection, scope, cache, this.#briefs, () => {
+      throw missingBranch(connection.repository, scope.target);
+    });
+    return new IssueControl(connection, backlog, cache, number);
+  }
+
   /** The ports of the planning commands. */
   planning(): { tracker: Tracker; features: Features; refs: Refs } {
     this.#requireAccess();
@@ -108,6 +122,11 @@ export class GitHubProvider {
   /** The pull request for a feature that was built from task files, on a local branch. */
   localFeatureProposal(feature: { label: string; outline: FeatureProposal["outline"] }): Promise<FeatureProposal> {
     return proposalOfLocalBranch(this.connection, feature);
+  }
+
+  #cacheOf(scope: IssueScope, checks: CheckReader): IssueCache {
+    const assessor = new IssueAssessor(this.connection, scope, this.#maintainers, this.#trusted, checks);
+    return new IssueCache(this.connection, scope, assessor);
   }
 
   /** Checked before any write, since GitHub silently drops the labels that a token without push access sets. */

@@ -14,3 +14,4 @@ export function openLocalPlanning(project: Project, clock: Clock): { tracker: Tr
   const git = new Git(project);
   return { tracker: new LocalTracker(git, project.root, clock), features: new LocalFeatures(git, project) };
 }
+export { openTaskControl } from "./backlog/task-control.ts";

@@ -1,6 +1,6 @@
 /** Reads dependencies and the parent from an issue's body, in the ways that people write them. */
 import { oneLine } from "../../text/bound.ts";
-import { isIssueNumber, type IssueLink, linkTo } from "./issue-links.ts";
+import { isIssueNumber, type IssueLink, linkTo, nameOf } from "./issue-links.ts";
 import { type VisibleLine, visibleLines } from "./visible-lines.ts";
 
 export interface Relations {
@@ -75,4 +75,13 @@ export function readRelations(body: string, home: { name: string; url: string })
     relations.parent ??= linksIn(PART_OF.exec(sentence)?.[1])[0];
   }
   return relations;
+}
+
+/** Every issue and pull request that the text points to where a reader sees it, once each and in order. */
+export function readLinks(text: string, home: { name: string; url: string }): IssueLink[] {
+  const links = visibleLines(text, new URL(home.url).host)
+    .flatMap((line) => [...line.text.matchAll(new RegExp(REFERENCE, "gi"))])
+    .map(([, repo, number]) => linkTo(repo, Number(number), home.name))
+    .filter(({ number }) => isIssueNumber(number));
+  return [...new Map(links.map((link) => [nameOf(link), link])).values()];
 }

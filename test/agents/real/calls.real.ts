@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { PNG } from "../../support/png.ts";
 import { CASES, type Cli, CLIS } from "../scenarios.ts";
 import { rig } from "./rig.ts";
 import { PATIENT, silenceFor } from "./silence.ts";
@@ -35,6 +36,14 @@ const READS: Record<Cli, { name: string; input: object }> = {
   gemini: { name: "read_file", input: { file_path: "README.md" } },
 };
 
+const VIEWS: Record<Cli, (path: string) => { name: string; input: object }> = {
+  copilot: (path) => ({ name: "view", input: { path } }),
+  claude: (file_path) => ({ name: "Read", input: { file_path } }),
+  codex: (path) => ({ name: "view_image", input: { path } }),
+  opencode: (filePath) => ({ name: "read", input: { filePath } }),
+  gemini: (file_path) => ({ name: "read_file", input: { file_path } }),
+};
+
 describe.each(CLIS)("%s", (cli) => {
   test("gets a long prompt as written, with the project's instructions and the user's", async () => {
     const rules = "Indent with tabs.";
@@ -68,6 +77,24 @@ describe.each(CLIS)("%s", (cli) => {
 
     expect(model.results).toHaveLength(turn.tools.length + 1);
     expect(model.results[0]).toContain("# App");
+    expect(changes()).toBe("");
+  });
+
+  test.for([
+    { readOnly: false, sandbox: "on" },
+    { readOnly: true, sandbox: "on" },
+    { readOnly: true, sandbox: "off" },
+  ] as const)("opens a screenshot, which stays out of the change: %j", async ({ readOnly, sandbox }) => {
+    const look = (prompt: string) => ({ tools: [VIEWS[cli](/\/\S+screenshot-1\.png/.exec(prompt)![0])], say: "Done." });
+    const { run, model, changes } = await rig(cli, look, { config: { sandbox } });
+    const attachments = [{ url: "https://example.com/a", fileName: "screenshot-1.png", content: PNG }];
+
+    expect((await run({ readOnly, attachments })).result.kind).toBe("answered");
+
+    console.log("SEEN", cli, readOnly, sandbox, JSON.stringify(model.results).slice(0, 300));
+    expect(model.results).toEqual([
+      expect.not.stringMatching(/denied|not (in|within|exist|found)|error|prevent|unable/i),
+    ]);
     expect(changes()).toBe("");
   });
 

@@ -21,7 +21,11 @@ interface Options {
   files?: Record<string, string>;
 }
 
-export async function rig(cli: Cli, reply: Reply, { config, systemPrompt, files }: Options = {}) {
+export async function rig(
+  cli: Cli,
+  reply: Reply | ((prompt: string) => Reply),
+  { config, systemPrompt, files }: Options = {},
+) {
   const { home, root, env, git } = scratchCheckout(files);
   const cwd = join(home, "worktree");
   git("clone", ".", cwd);
@@ -30,7 +34,7 @@ export async function rig(cli: Cli, reply: Reply, { config, systemPrompt, files 
   const requests: { prompt: string; system: string; model: string }[] = [];
   const provided = await provide(cli, home, (prompt, request) => {
     requests.push({ prompt, ...request });
-    return reply;
+    return typeof reply === "function" ? reply(prompt) : reply;
   });
   onTestFinished(provided.stop);
   const project = await openProject(root, { ...env, ...provided.env }, { agent: [cli], reviewer: [cli], ...config });

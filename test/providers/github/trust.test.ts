@@ -103,7 +103,13 @@ test("a brief holds the text that was admitted, and only maintainers' words", as
     body: "Part of #1. Feed it.",
     comments: [{ role: "maintainer", author: "maintainer", text: "Use hay." }],
     labels: ["ralph"],
-    withheld: [expect.stringContaining("1 comment by stranger"), expect.stringContaining("1 comment by accounts")],
+    linked: [],
+    attachments: [],
+    withheld: [
+      expect.stringContaining("1 comment by stranger"),
+      expect.stringContaining("1 comment by accounts"),
+      expect.stringContaining("#1"),
+    ],
   });
 });
 

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
@@ -23,6 +24,7 @@ export class GitHub extends Site {
   /** Faults of the stand-in itself, and what GitHub's schemas reject. A test that meets one must fail. */
   readonly problems: unknown[] = [];
   readonly #interceptors: { matches: (request: Request) => boolean; intercept: Interceptor; left: number }[] = [];
+  readonly #attachments = new Map<string, Buffer>();
   readonly #server: Server;
 
   static async start() {
@@ -40,6 +42,13 @@ export class GitHub extends Site {
         outgoing.destroy();
       });
     });
+  }
+
+  /** Uploads a file as a person who drops it into a comment does, and returns its address. */
+  attach(content: Buffer) {
+    const id = randomUUID();
+    this.#attachments.set(id, content);
+    return `${this.url}/user-attachments/assets/${id}`;
   }
 
   createRepository(options: RepositoryOptions = {}) {
@@ -94,7 +103,8 @@ export class GitHub extends Site {
     const { method = "GET", headers } = incoming;
     const { pathname, searchParams: query } = new URL(incoming.url!, this.url);
     const path = pathname.replace(/^\/api(\/v3)?(?=\/)/, "");
-    const kind = gitPath.test(path) ? "git" : path === "/graphql" ? "graphql" : "rest";
+    const isAttachment = /^\/(user-attachments|signed)\//.test(path);
+    const kind = gitPath.test(path) ? "git" : isAttachment ? "attachment" : path === "/graphql" ? "graphql" : "rest";
     const raw = await buffer(incoming);
     const json = kind !== "git" && raw.length > 0 ? JSON.parse(raw.toString()) : {};
     const write = kind === "git" ? path.endsWith("/git-receive-pack") : method !== "GET";
@@ -112,8 +122,17 @@ export class GitHub extends Site {
     };
   }
 
+  /** An attachment's address needs a token, and redirects to a signed address that refuses one. */
+  #serveAttachment({ path, login }: Request): Reply {
+    const id = path.split("/").at(-1)!;
+    const content = this.#attachments.get(id);
+    if (path.startsWith("/signed/")) return login ? { status: 400, body: "" } : { status: 200, body: content };
+    return content && login ? { status: 302, headers: { location: `/signed/${id}` } } : { status: 404, body: "" };
+  }
+
   async #serve(request: Request): Promise<Reply> {
     if (request.kind === "git") return serveGit(this, request);
+    if (request.kind === "attachment") return this.#serveAttachment(request);
     if (!request.login && !request.path.startsWith("/logs/") && !appRoute.test(request.name))
       return { status: 401, body: { message: "Bad credentials" } };
     try {

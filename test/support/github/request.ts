@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 
 export interface Request {
-  kind: "rest" | "graphql" | "git";
+  kind: "rest" | "graphql" | "git" | "attachment";
   /** A GraphQL operation's name, or else the method and path. */
   name: string;
   method: string;

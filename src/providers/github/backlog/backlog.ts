@@ -2,8 +2,6 @@ import { UserError } from "../../../errors.ts";
 import type { Backlog } from "../../../model/ports.ts";
 import type { Attempt, Escalation } from "../../../model/progress.ts";
 import { type Brief, closedNoteId, type Commit, openChange, type Task } from "../../../model/task.ts";
-import { fromInertMarkdown } from "../../../text/inert.ts";
-import { describeCuts, fitComments } from "../../../model/comments.ts";
 import { isPerson } from "../trust/conversation.ts";
 import { holdOnParent } from "./issue-holds.ts";
 import type { Connection } from "../connect.ts";
@@ -13,7 +11,7 @@ import { BLOCKED, hasLabel, isUrgent, NEEDS_REVIEW } from "../../shared/labels.t
 import { nameOf } from "../../shared/issue-links.ts";
 import { keyOf, numberOfKey } from "../branch-names.ts";
 import { Wording } from "../../shared/comment-wording.ts";
-import { asAdmitted } from "./trusted-issues.ts";
+import type { Briefs } from "./briefs.ts";
 import { DependencyResolver } from "./dependencies.ts";
 import type { AssessedIssue } from "./issue-to-task.ts";
 import type { IssueCache } from "./issue-cache.ts";
@@ -33,7 +31,7 @@ export class IssueBacklog implements Backlog {
     private readonly connection: Connection,
     private readonly scope: IssueScope,
     private readonly cache: IssueCache,
-
+    private readonly briefs: Briefs,
     private readonly startOfTarget: () => Promise<Commit>,
   ) {
     this.#dependencies = new DependencyResolver(connection, cache);
@@ -53,15 +51,9 @@ export class IssueBacklog implements Backlog {
   }
 
   async brief(task: Task): Promise<Brief> {
-    const { issue, trust, admitted, parent, conversation } = await this.cache.detailsOf(task);
-    if (!admitted) throw new UserError(`${task.name} is no longer admitted.`, "See `ralph status`.");
-    return {
-      body: fromInertMarkdown(asAdmitted(issue, trust).body),
-      parent: parent && { title: parent.title, body: fromInertMarkdown(parent.body) },
-      comments: conversation.comments,
-      labels: issue.labels,
-      withheld: conversation.withheld,
-    };
+    const entry = await this.cache.detailsOf(task);
+    if (!entry.admitted) throw new UserError(`${task.name} is no longer admitted.`, "See `ralph status`.");
+    return this.briefs.of(entry);
   }
 
   async unblock(task: Task): Promise<void> {
@@ -107,12 +99,11 @@ export class IssueBacklog implements Backlog {
     const target = { name: scope.target, head: await head() };
     const childrenByParent = cache.childrenByParent();
     return entries.map((entry) => {
-      const { issue, revision, branch, change, conversation } = entry;
+      const { issue, revision, branch, change } = entry;
       const { number, title, url, closed } = issue;
       const parts = childrenByParent.get(number);
       const hold = parts && entry.hold?.kind !== "ignored" ? holdOnParent(scope, [...parts]) : entry.hold;
-      const omissions =
-        hold?.kind === "ignored" ? [] : [...conversation.withheld, ...describeCuts(fitComments(conversation.comments))];
+      const omissions = hold?.kind === "ignored" ? [] : this.briefs.omissionsOf(entry);
       const dependencies = entry.dependencies.map(dependencyOn);
       const names = { key: keyOf(number), id: String(number), name: nameOf(issue) };
       return { ...names, title, url, closed, revision, hold, omissions, dependencies, target, branch, change };

@@ -29,7 +29,14 @@ const listsOf =
   <Item>(first: Page<Item> | null | undefined, field: string, fragment: string, filter?: string): Promise<Item[]> =>
     readWholeList(client, id, [owner, pagedField(field, filter), fragment], first);
 
-const commentOf = ({ id, body, createdAt, lastEditedAt, author, editor }: Types.CommentFieldsFragment): Comment => ({
+export const commentOf = ({
+  id,
+  body,
+  createdAt,
+  lastEditedAt,
+  author,
+  editor,
+}: Types.CommentFieldsFragment): Comment => ({
   id,
   body,
   at: Date.parse(createdAt),

@@ -14,7 +14,7 @@ export const peopleInSummary = ({ author, closingPulls, commenters }: Issue): Lo
 ];
 
 /** Every account whose permission matters to the issue or its pull request. */
-export function peopleIn({ issue, history, pull }: IssueDetails): Login[] {
+export function peopleIn({ issue, history, pull }: Pick<IssueDetails, "issue" | "history" | "pull">): Login[] {
   const comments: Comment[] = [
     ...history.comments,
     ...(pull ? [...pull.comments, ...pull.reviews, ...pull.threads.flatMap(({ comments }) => comments)] : []),

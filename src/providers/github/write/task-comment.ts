@@ -5,8 +5,8 @@ import type { AssessedIssue } from "../backlog/issue-to-task.ts";
 import type { Connection } from "../connect.ts";
 
 /** Comments on a task's issue or pull request, unless the note is there. `body` opens with the marker of note `id`. */
-export async function postOnce(
-  { client, repository }: Connection,
+export function postOnce(
+  connection: Connection,
   cache: IssueCache,
   task: Task,
   { id, ...comment }: { id: string; issue_number: number; body: string },
@@ -15,6 +15,17 @@ export async function postOnce(
     [...(history?.comments ?? []), ...(pull?.comments ?? [])].some(
       (each) => trust.acceptsMarker(each) && readMarker(each)?.id === id,
     );
+  return postUnless(connection, cache, task, comment, isPosted);
+}
+
+/** Comments unless `isPosted`, which is asked again before a request whose outcome is unknown is repeated. */
+export async function postUnless(
+  { client, repository }: Connection,
+  cache: IssueCache,
+  task: Task,
+  comment: { issue_number: number; body: string },
+  isPosted: (entry: AssessedIssue) => boolean,
+): Promise<void> {
   if (isPosted(await cache.detailsOf(task))) return;
   await client.write<unknown>(
     ({ rest }) => rest("POST /repos/{owner}/{repo}/issues/{issue_number}/comments", { ...repository.at, ...comment }),

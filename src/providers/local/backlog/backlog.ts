@@ -6,6 +6,7 @@ import { oneLine } from "../../../text/bound.ts";
 import { fingerprint } from "../../../text/names.ts";
 import { escalationComments, recordEscalation, escalationText } from "../forge/escalation.ts";
 import { recordMerged } from "../forge/forge.ts";
+import { noInstructions } from "../forge/instructions.ts";
 import { noRecord } from "../forge/records.ts";
 import type { LocalContext } from "../forge/context.ts";
 import { branchOf, readBranchRefs, readChangeState } from "../forge/change-state.ts";
@@ -20,6 +21,8 @@ interface TaskFileView {
   catalogAt(head: Commit): Promise<Catalog>;
   /** The tasks of files that the user has edited since the run began. */
   edited(): Promise<CatalogTask[]>;
+  /** The flags with which `ralph resume` finds these files, each with a space before it. */
+  resumeFlags: string;
 }
 
 export class FileBacklog implements Backlog {
@@ -56,16 +59,18 @@ export class FileBacklog implements Backlog {
     const remembered = (await this.context.progress.load(task.key)).history.length > 0;
     const entries = parent.file.format === "prd" ? historyOf(parent.file.text, item.id) : [];
     const history = entries.filter((text) => !(remembered && isBareFailure(text)));
+    const earlier =
+      history.length > 0
+        ? history.map((text) => ({ role: "history", text }) as const)
+        : escalationComments(await this.context.records.load(task.key));
+    const { answers } = await this.context.instructions.load(task.key);
     return {
       body: [item.body, item.partOf && `It is a part of: ${item.partOf}`, typeof spec === "string" ? spec : spec.text]
         .filter(Boolean)
         .join("\n\n")
         .trim(),
       parent: { title: parent.plan.title || parent.name, body: backgroundOf(parent.plan.body, documents) },
-      comments:
-        history.length > 0
-          ? history.map((text) => ({ role: "history", text }))
-          : escalationComments(await this.context.records.load(task.key)),
+      comments: [...earlier, ...answers.map((text) => ({ role: "maintainer", text }) as const)],
     };
   }
 
@@ -132,7 +137,7 @@ export class FileBacklog implements Backlog {
 
   async #tasks(edited: CatalogTask[], wanted: (listed: CatalogTask) => boolean): Promise<Task[]> {
     const context = this.context;
-    const recorded = await context.records.keys();
+    const [recorded, instructed] = await Promise.all([context.records.keys(), context.instructions.keys()]);
     const [refsOf, head] = await Promise.all([readBranchRefs(context), context.target.head()]);
     const tasks: Task[] = [];
     const documents = new Map<CatalogPlan, PlanDocument[]>();
@@ -140,6 +145,7 @@ export class FileBacklog implements Backlog {
       const { key, item, dependencies } = listed;
       const closed = item.status === "done";
       const record = recorded.has(key) ? await context.records.load(key) : noRecord;
+      const { hold: held, answers } = instructed.has(key) ? await context.instructions.load(key) : noInstructions;
       const { branch, change, doneOn } = await readChangeState(context, {
         key,
         closed,
@@ -150,11 +156,16 @@ export class FileBacklog implements Backlog {
       const isOver = closed || change?.state === "merged";
       const hold = isOver
         ? undefined
-        : (holdOn(listed, { record, doneOn, featureBranch: context.target.feature?.branch }) ??
-          holdForEdit(listed, edited));
+        : (holdOn(listed, {
+            record,
+            held,
+            resumeFlags: this.files.resumeFlags,
+            doneOn,
+            featureBranch: context.target.feature?.branch,
+          }) ?? holdForEdit(listed, edited));
       if (!closed && !documents.has(listed.parent))
         documents.set(listed.parent, await readPlanDocuments(context.git, context.project.root, listed.parent));
-      const revision = closed ? "" : await this.#revision(listed, documents.get(listed.parent) ?? []);
+      const revision = closed ? "" : await this.#revision(listed, documents.get(listed.parent) ?? [], answers);
       tasks.push({
         ...namesOf(listed),
         revision,
@@ -170,7 +181,7 @@ export class FileBacklog implements Backlog {
   }
 
   /** Covers all that people wrote for the agent, and nothing that changes when Ralph marks a task. */
-  async #revision(task: CatalogTask, documents: readonly PlanDocument[]): Promise<string> {
+  async #revision(task: CatalogTask, documents: readonly PlanDocument[], answers: readonly string[]): Promise<string> {
     const { item, parent } = task;
     const spec = await readSpec(this.context.git, this.context.project.root, task);
     const notes = parent.file.format === "prd" ? peoplesNotes(parent.file.text, item.id) : [];
@@ -182,6 +193,7 @@ export class FileBacklog implements Backlog {
       typeof spec === "string" ? spec : "",
       ...background,
       ...notes,
+      ...answers,
     );
   }
 }

@@ -1,11 +1,16 @@
 import type { Hold } from "../../../model/task.ts";
-import { escalationSummary } from "../forge/escalation.ts";
+import { oneLine } from "../../../text/bound.ts";
+import { holdOfEscalation } from "../forge/escalation.ts";
 import type { TaskRecord } from "../forge/records.ts";
 import { fingerprint } from "../../../text/names.ts";
 import { type CatalogTask, placeOf } from "./catalog.ts";
 
 export interface LocalHoldFacts {
   record: TaskRecord;
+  /** The reason that `ralph hold` was given, while it holds the task. */
+  held?: string;
+  /** The flags with which `ralph resume` finds the task, each with a space before it. */
+  resumeFlags: string;
   /** Another branch on which the task is done. */
   doneOn?: string;
   /** The feature's branch, if the task file is read from there. */
@@ -33,18 +38,25 @@ export function exclusionOf(
   return undefined;
 }
 
-export function holdOn(task: CatalogTask, { record, doneOn, featureBranch }: LocalHoldFacts): Hold | undefined {
+export function holdOn(
+  task: CatalogTask,
+  { record, held, resumeFlags, doneOn, featureBranch }: LocalHoldFacts,
+): Hold | undefined {
   const { item, parent } = task;
   const place = (line?: number): string =>
     placeOf({ path: parent.path, line }) + (featureBranch ? ` on ${featureBranch}` : "");
-  const retry = `run the same command with \`--task ${/^[\w./-]+$/.test(task.name) ? task.name : task.key}\``;
+  const name = /^[\w./-]+$/.test(task.name) ? task.name : task.key;
+  const answer = record.escalation?.purpose === "question" && held === undefined ? ' "ANSWER"' : "";
+  const resume = `ralph resume ${name}${answer}${/^\d+$/.test(name) ? " --local" : ""}${resumeFlags}`;
   const exclusion = exclusionOf(task, place);
   if (exclusion) return exclusion;
+  if (held !== undefined)
+    return { kind: "person", why: oneLine(`It is on hold. ${held}`, 400), next: `Run: ${resume}` };
   if (item.cause) return { kind: "person", why: item.cause.why, next: `${item.cause.remedy} in ${place(item.line)}.` };
   if (item.status === "blocked") {
     const step = `Set its status back to todo in ${place(item.line)}`;
     if (!record.escalation) return { kind: "person", why: "It is marked as blocked.", next: `${step}.` };
-    return { kind: "person", why: escalationSummary(record.escalation), next: `${step}, or ${retry}.` };
+    return holdOfEscalation(record.escalation, answer ? `Answer with: ${resume}` : `${step}, or run: ${resume}`);
   }
   if (doneOn) {
     return {
@@ -54,8 +66,7 @@ export function holdOn(task: CatalogTask, { record, doneOn, featureBranch }: Loc
     };
   }
   if (record.escalation?.holds !== textFingerprint(task)) return undefined;
-  const next = `Reword the task in ${place(item.line)}, or ${retry}.`;
-  return { kind: "person", why: escalationSummary(record.escalation), next };
+  return holdOfEscalation(record.escalation, `Reword the task in ${place(item.line)}, or run: ${resume}`);
 }
 
 /** Holds a task that the user has reworded, held or removed in an uncommitted edit. `edited` are such files' tasks. */

@@ -83,7 +83,7 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
     target: target.name,
     backlog: new FileBacklog(
       context,
-      { catalogAt, edited: async () => (write ? reader.edited() : []) },
+      { catalogAt, edited: async () => (write ? reader.edited() : []), resumeFlags: resumeFlagsOf(location, options) },
       selection,
       writer,
     ),
@@ -109,6 +109,12 @@ const reservedIn = (location: Location, { plans }: Catalog): string[] => [
 
 const scopeOf = ({ file, folder }: Location, { label, tasks }: TaskFileOptions): string =>
   `${tasks?.join(", ") ?? "tasks"}${label ? ` of ${label}` : ""} in ${file ?? `${folder}/`}`;
+
+function resumeFlagsOf(location: Location, { file, label }: TaskFileOptions): string {
+  const word = (text: string): string =>
+    /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+  return (file ? ` --file ${word(location.file ?? location.folder)}` : "") + (label ? ` --label ${word(label)}` : "");
+}
 
 /** A run over nothing but drafts would otherwise end by saying that everything is done. */
 function requireWork(plans: readonly CatalogPlan[], selection: Selection): void {

@@ -59,11 +59,17 @@ export class TaskFileWriter {
 
   /** Takes back Ralph's own escalation. A task that a person blocked stays blocked. */
   async resume(key: string): Promise<void> {
-    const { records, target } = this.context;
+    const { records } = this.context;
     if (!(await records.load(key)).escalation) return;
     await records.lift(key);
-    const task = await this.#find(key, await target.head());
-    if (task?.item.status === "blocked") await this.record(key, { status: "todo", text: "", history: [] });
+    await this.unblock(key);
+  }
+
+  /** Sets a blocked task back to `todo`. A PRD's History gets the `answer`, so that other clones have it too. */
+  async unblock(key: string, answer = ""): Promise<Pushed> {
+    const task = await this.#find(key, await this.context.target.head());
+    if (task?.item.status !== "blocked") return { kind: "done" };
+    return this.record(key, { status: "todo", text: answer, history: [] });
   }
 
   /** Does nothing if the task has the status already, or its format cannot express it. `written`: the file has it. */

@@ -3,6 +3,7 @@ import { Git } from "../../../git/git.ts";
 import { FileProgressStore } from "../../../git/progress-store.ts";
 import { GitRepository } from "../../../git/repository.ts";
 import type { ProgressStore, Repository } from "../../../model/ports.ts";
+import { InstructionStore } from "./instructions.ts";
 import { TaskRecords } from "./records.ts";
 import { LocalTarget } from "./target.ts";
 
@@ -13,6 +14,7 @@ export interface LocalContext {
   repository: Repository;
   progress: ProgressStore;
   records: TaskRecords;
+  instructions: InstructionStore;
   target: LocalTarget;
 }
 
@@ -27,6 +29,7 @@ export async function openLocalContext(
     repository: new GitRepository(git),
     progress: new FileProgressStore(git, project.gitDir),
     records: new TaskRecords(project.gitDir),
+    instructions: new InstructionStore(project.gitDir),
     target: await LocalTarget.open(git, project, options),
   };
 }

@@ -1,13 +1,16 @@
 import type { Escalation } from "../../../model/progress.ts";
-import type { Brief } from "../../../model/task.ts";
+import type { Brief, Hold } from "../../../model/task.ts";
 import { oneLine } from "../../../text/bound.ts";
 import type { TaskRecord } from "./records.ts";
 import type { LocalContext } from "./context.ts";
 
 export const escalationText = ({ why, details }: Escalation): string => `${why}\n\n${details}`.trim();
 
-/** Includes the start of the details, such as the agent's question, since no pull request shows them. */
-export const escalationSummary = ({ why, details }: Escalation): string => `${why} ${oneLine(details, 200)}`.trim();
+/** No pull request shows the details, so the hold has them: a question whole, and the start of anything else. */
+export const holdOfEscalation = ({ why, details, purpose }: Escalation, next: string): Hold =>
+  purpose === "question" && details
+    ? { kind: "person", why, next, question: details }
+    : { kind: "person", why: `${why} ${oneLine(details, 200)}`.trim(), next };
 
 export async function recordEscalation(
   { records }: LocalContext,

@@ -108,6 +108,7 @@ export class LocalForge implements Forge {
     if (task.branch.head) await moveBranch(git, task.branch.name, undefined, task.branch.head);
     await recordMerged(this.context, task);
     await records.update(task.key, () => ({ published: undefined, escalation: undefined }));
+    await this.context.instructions.remove(task.key);
   }
 
   async #branch({ key }: Task): Promise<{ actual?: Commit; head?: Commit }> {

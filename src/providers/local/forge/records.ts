@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { UserError } from "../../../errors.ts";
 import { ifMissing, namesIn } from "../../../files.ts";
-import { OwnNote, StoredBasis } from "../../../model/progress.ts";
+import { Escalation, OwnNote, StoredBasis } from "../../../model/progress.ts";
 
 const StoredNote = z.discriminatedUnion("kind", [
   ...OwnNote.options,
@@ -37,9 +37,7 @@ const TaskRecord = z.object({
   published: z.string().optional(),
   change: StoredChange.optional(),
   /** The latest escalation. It holds the task for as long as `holds` equals the fingerprint of the task's text. */
-  escalation: z
-    .object({ id: z.string(), why: z.string(), details: z.string(), holds: z.string().optional() })
-    .optional(),
+  escalation: Escalation.extend({ holds: z.string().optional() }).optional(),
   /** How many times a prompt was finished. A prompt has no task file to record that in. */
   closings: z.number().optional(),
 });

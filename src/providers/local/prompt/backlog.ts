@@ -1,7 +1,7 @@
 import type { Backlog } from "../../../model/ports.ts";
 import type { Escalation } from "../../../model/progress.ts";
 import type { Branch, Brief, Hold, Task } from "../../../model/task.ts";
-import { escalationComments, escalationSummary, recordEscalation } from "../forge/escalation.ts";
+import { escalationComments, holdOfEscalation, recordEscalation } from "../forge/escalation.ts";
 import { recordMerged } from "../forge/forge.ts";
 import type { TaskRecord } from "../forge/records.ts";
 import type { LocalContext } from "../forge/context.ts";
@@ -79,10 +79,9 @@ export class PromptBacklog implements Backlog {
 
   #hold({ escalation }: TaskRecord, { name, head }: Branch): Hold | undefined {
     if (!escalation?.holds || escalation.id === this.start.escalation?.id) return undefined;
-    return {
-      kind: "person",
-      why: escalationSummary(escalation),
-      next: `Run the same command to go on${head ? ` from ${name}` : ""}, or add --fresh to start over.`,
-    };
+    return holdOfEscalation(
+      escalation,
+      `Run the same command to go on${head ? ` from ${name}` : ""}, or add --fresh to start over.`,
+    );
   }
 }

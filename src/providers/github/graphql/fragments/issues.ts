@@ -165,6 +165,25 @@ export const ISSUES = /* GraphQL */ `
       ...IssueEventPage
     }
   }
+  fragment Linked on IssueOrPullRequest {
+    __typename
+    ...Summary
+    ...History
+    ... on PullRequest {
+      title
+      body
+      closed
+      mergedAt
+      author {
+        ...Actor
+      }
+      latestComments: comments(last: 50) {
+        nodes {
+          ...CommentFields
+        }
+      }
+    }
+  }
   fragment Head on PullRequest {
     headRefName
     isCrossRepository

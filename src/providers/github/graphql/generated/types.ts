@@ -380,6 +380,86 @@ export type HistoryFragment = { lastEditedAt: string | null, editor: (
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
+type Linked_Issue_Fragment = (
+  { id: string, number: number, title: string, body: string, url: string, closed: boolean, stateReason: IssueStateReason | null, lastEditedAt: string | null, author: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, assignees: { nodes: Array<{ login: string } | null> | null }, closedByPullRequestsReferences: { nodes: Array<{ number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, discussion: { totalCount: number, nodes: Array<{ author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null }, editor: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, userContentEdits: { nodes: Array<{ editedAt: string, editor: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, comments: { nodes: Array<{ id: string, body: string, createdAt: string, lastEditedAt: string | null, author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null, editor: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, timelineItems: { nodes: Array<
+      | { __typename: 'AddedToProjectEvent' | 'AddedToProjectV2Event' | 'AssignedEvent' | 'BlockedByAddedEvent' | 'BlockedByRemovedEvent' | 'BlockingAddedEvent' | 'BlockingRemovedEvent' | 'ClosedEvent' | 'CommentDeletedEvent' | 'ConnectedEvent' | 'ConvertedFromDraftEvent' | 'ConvertedNoteToIssueEvent' | 'ConvertedToDiscussionEvent' | 'DemilestonedEvent' | 'DisconnectedEvent' | 'IssueComment' | 'IssueCommentPinnedEvent' | 'IssueCommentUnpinnedEvent' | 'IssueFieldAddedEvent' | 'IssueFieldChangedEvent' }
+      | { __typename: 'IssueFieldRemovedEvent' | 'IssueTypeAddedEvent' | 'IssueTypeChangedEvent' | 'IssueTypeRemovedEvent' | 'LockedEvent' | 'MarkedAsDuplicateEvent' | 'MentionedEvent' | 'MilestonedEvent' | 'MovedColumnsInProjectEvent' | 'ParentIssueAddedEvent' | 'ParentIssueRemovedEvent' | 'PinnedEvent' | 'ProjectV2ItemStatusChangedEvent' | 'ReferencedEvent' | 'RemovedFromProjectEvent' | 'RemovedFromProjectV2Event' | 'SubIssueAddedEvent' | 'SubIssueRemovedEvent' | 'SubscribedEvent' | 'TransferredEvent' }
+      | { __typename: 'UnassignedEvent' | 'UnlockedEvent' | 'UnmarkedAsDuplicateEvent' | 'UnpinnedEvent' | 'UnsubscribedEvent' | 'UserBlockedEvent' }
+      | (
+        { source:
+          | (
+            { body: string, stateReason: IssueStateReason | null, number: number, author: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, repository: { nameWithOwner: string } }
+            & { __typename: 'Issue' }
+          )
+          | { __typename: 'PullRequest' }
+         }
+        & { __typename: 'CrossReferencedEvent' }
+      )
+      | (
+        { createdAt: string, actor: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null, label: { name: string } }
+        & { __typename: 'LabeledEvent' | 'UnlabeledEvent' }
+      )
+      | (
+        { createdAt: string, actor: (
+          { login: string }
+          & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+        ) | null }
+        & { __typename: 'RenamedTitleEvent' }
+      )
+      | (
+        { createdAt: string }
+        & { __typename: 'ReopenedEvent' }
+      )
+     | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null }
+  & { __typename: 'Issue' }
+);
+
+type Linked_PullRequest_Fragment = (
+  { title: string, body: string, closed: boolean, mergedAt: string | null, author: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, latestComments: { nodes: Array<{ id: string, body: string, createdAt: string, lastEditedAt: string | null, author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null, editor: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null } | null> | null } }
+  & { __typename: 'PullRequest' }
+);
+
+export type LinkedFragment =
+  | Linked_Issue_Fragment
+  | Linked_PullRequest_Fragment
+;
+
 export type HeadFragment = { headRefName: string, isCrossRepository: boolean };
 
 export type MergeFragment = { closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, mergeCommit: { oid: string } | null };
