@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { concernsOf } from "../../engine/route/feature-review.ts";
 import { UserError } from "../../errors.ts";
+import { featureBranch } from "../../model/feature-branch.ts";
 import { DIFF_TREE } from "../../git/trees.ts";
 import { DIFF_LIMIT } from "../../model/prompt.ts";
 import type { Commit } from "../../model/task.ts";
@@ -33,7 +34,10 @@ export async function review(
   const feature = await readFeature(context, label);
   const { head, base } = feature;
   if (expected && !head.startsWith(expected)) {
-    throw new UserError(`feat/${label} is at ${shortCommit(head)}, not ${expected}.`, "Review it again as it is now.");
+    throw new UserError(
+      `${featureBranch(label)} is at ${shortCommit(head)}, not ${expected}.`,
+      "Review it again as it is now.",
+    );
   }
 
   const { evidence, merged } = await examine(context, feature);
@@ -121,7 +125,7 @@ async function askForReview(
 ): Promise<Opinion> {
   const { title, body, tasks, base } = feature;
   const values = {
-    FEATURE_BRANCH: `feat/${label}`,
+    FEATURE_BRANCH: featureBranch(label),
     FEATURE_LABEL: `prd/${label}`,
     TARGET_BRANCH: base.name,
     PRD: quote(body && `# ${title}\n\n${body}`, 20_000, "markdown"),

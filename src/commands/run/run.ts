@@ -19,7 +19,7 @@ import { formatDuration } from "../../text/units.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import { openReporter, type ReporterOptions } from "../../ui/reporter.ts";
 import { confirmCopies, confirmFirstRun } from "./consent.ts";
-import { showFirstReading } from "./first-reading.ts";
+import { showFirstReading, withOmissions } from "./task-file-notes.ts";
 import { printNotices } from "./notices.ts";
 import { openScopePorts, type ScopePorts } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
@@ -90,7 +90,7 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
           spending,
           keepAwake: () => keepAwake(project.env, emit),
           signal,
-        }),
+        }).then(async (ending) => (overview ? withOmissions(ending, await overview()) : ending)),
       ]);
       clearTimeout(timer);
       emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : endingOfError(result.reason)) });

@@ -21,7 +21,7 @@ test("a Kiro spec's folder is worked in place, with its documents as background"
     expect(agent.calls[0]!.prompt).toContain(text);
   }
   expect(user.read(`${folder}/tasks.md`)).toBe(plan.replace("[-]", "[x]").replace("[ ] 1. Dig", "[x] 1. Dig"));
-  expect(output).toContain("1 task left out. A star marks it as optional.");
+  expect(output).toMatch(/Everything is done[^]*1 task left out. A star marks it[^]*Passed over 1 box/);
 });
 
 test("Task Master's other tags are counted, and read only by name", async ({ world }) => {

@@ -32,6 +32,7 @@ describe("holds", () => {
     ["[ ] Add a pump; blocked on the permit", "blocked"],
     ["[ ] [HITL] Sign the permit", "blocked"],
     ["[Q] Add a pump", "blocked"],
+    ["[ ] Add a pump ✅ DONE (2026-02-27)", "blocked"],
     ["[ ] Take a depth (optional) and a width", "todo"],
     ["[ ] Warn of popups (when blocked by the browser)", "todo"],
     ["[ ] Skip empty rows", "todo"],

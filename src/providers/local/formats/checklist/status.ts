@@ -61,6 +61,9 @@ function holdFromWords(section: TaskSection, text: string, namesTask: NamesTask)
   if (section.heading && startsWithCheckMark(section.text)) {
     return blocked("Its heading has a check mark, and its boxes are not ticked.", "Tick them, or remove the mark,");
   }
+  if (!section.heading && saysDone(section.title)) {
+    return blocked("Its text says that it is done, and its box is not ticked.", "Tick it, or reword it,");
+  }
   const found = [section.text, ...section.groups.map(({ box }) => box.text)].map(holdInRemark).find(Boolean);
   if (found && !namesTask(found.remark))
     return hold(found.status, `It says "${oneLine(found.remark, 60)}".`, "Remove that remark");

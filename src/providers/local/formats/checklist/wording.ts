@@ -25,7 +25,7 @@ const BLOCKED = pattern(
 );
 /** A check mark or `DONE` at a heading's end, or `(done)` in any case. */
 const DONE = [
-  /[✅✔☑]\uFE0F?\W*(done|completed?|\(.*\))?\W*$/iu,
+  /[✅✔☑]\uFE0F?\W{0,5}(done|completed?)?\W{0,5}(\(.*\))?\W*$/iu,
   /\b(DONE|COMPLETED?)\W*$/,
   /([([—–]|\s-)[\s*]*(done|completed?)\b([\s,:]+\d.*)?\W*$/i,
 ];

@@ -1,8 +1,11 @@
+/** What a run says about its task files: how it read them, and what it left out. */
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Project } from "../../config/project.ts";
+import type { RunEnding } from "../../engine/run.ts";
 import { placeOf } from "../../providers/local/backlog/catalog.ts";
+import type { Omission } from "../../providers/local/backlog/omissions.ts";
 import type { Overview, PlanOverview } from "../../providers/local/backlog/overview.ts";
 import { oneLine } from "../../text/bound.ts";
 import { fingerprint } from "../../text/names.ts";
@@ -40,7 +43,7 @@ export async function showFirstReading(
       `${count(open.length, "task")} open, ${tasks.filter(({ status }) => status === "done").length} done`,
       ...open.slice(0, LISTED).map(describeTask),
       ...(open.length > LISTED ? [`and ${open.length - LISTED} more`] : []),
-      ...omissions.map((omission) => `${placeOf(omission)}: ${omission.text}`),
+      ...describeOmissions(omissions),
     ];
     asker.note(secrets.redact(lines.join("\n")), `${path}, read as ${FORMAT_NAMES[format]}`);
     await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -52,4 +55,16 @@ function describeTask({ name, title, status, waitsFor }: PlanOverview["tasks"][n
   const remark =
     status === "blocked" ? "needs you" : waitsFor.length > 0 && `after ${oneLine(waitsFor.join(", "), 40)}`;
   return `${name} ${oneLine(title, 60)}${remark ? ` (${remark})` : ""}`;
+}
+
+/** So that "Everything is done." never stands alone where work was parked or passed over. */
+export const withOmissions = (ending: RunEnding, { parked, skipped }: Overview): RunEnding => ({
+  ...ending,
+  why: [ending.why, ...describeOmissions([...parked, ...skipped])].join("\n"),
+});
+
+function describeOmissions(omissions: readonly Omission[]): string[] {
+  const rest = omissions.slice(LISTED).reduce((sum, omission) => sum + omission.count, 0);
+  const lines = omissions.slice(0, LISTED).map((omission) => `${placeOf(omission)}: ${omission.text}`);
+  return rest > 0 ? [...lines, `${rest} more are left out, which \`ralph status --local\` lists.`] : lines;
 }

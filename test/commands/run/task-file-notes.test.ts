@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { showFirstReading } from "../../../src/commands/run/first-reading.ts";
+import { showFirstReading } from "../../../src/commands/run/task-file-notes.ts";
 import { buildCatalog } from "../../../src/providers/local/backlog/catalog.ts";
 import { select } from "../../../src/providers/local/backlog/find.ts";
 import { overviewOf } from "../../../src/providers/local/backlog/overview.ts";
