@@ -5,7 +5,7 @@ export interface ProcessSpec {
   env: Record<string, string>;
   /** The program is a sandbox around the real command, which is killed when the sandbox exits. */
   wrapper?: boolean;
-  /** A command that ends the job if Ralph is killed, where killing local processes is not enough, as for a container. */
+  /** A command that removes what the job leaves behind, such as its container, if Ralph itself is killed. */
   ifOrphaned?: readonly string[];
 }
 

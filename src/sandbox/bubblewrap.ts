@@ -20,7 +20,6 @@ const ISOLATION = [
 
 /** Parts of the system that some distributions keep under /run or /mnt: the name localhost, and all of NixOS. */
 const SYSTEM = ["/etc/hosts", "/run/current-system"];
-/** Only a privileged process can listen below this port, as the relay must for `localhost:80`. */
 const FIRST_UNPRIVILEGED_PORT = 1024;
 
 const INSTALL =
@@ -45,10 +44,13 @@ export function bubblewrap(project: Project): SandboxBackend {
       const view = viewOf(job);
       view.show("read", [folder]);
       makeMountPoints(view);
-      const lowPorts = ports.some((port) => port < FIRST_UNPRIVILEGED_PORT)
-        ? ["--cap-add", "CAP_NET_BIND_SERVICE"]
-        : [];
-      const options = [...ISOLATION, ...lowPorts, ...mountArguments(view), "--chdir", realPath(job.cwd) ?? job.cwd];
+      const options = [
+        ...ISOLATION,
+        ...lowPortArguments(ports),
+        ...mountArguments(view),
+        "--chdir",
+        realPath(job.cwd) ?? job.cwd,
+      ];
       const inside = withRelay(process.execPath, { folder, ports }, terminal ? onOwnTerminal(job.argv) : job.argv);
       const argv = [bwrap, ...options, "--", ...inside];
       return {
@@ -58,6 +60,17 @@ export function bubblewrap(project: Project): SandboxBackend {
       };
     },
   };
+}
+
+/** Lets the relay listen on a port such as 80. The capability holds only within the job's own network. */
+function lowPortArguments(ports: readonly number[]): string[] {
+  const port = ports.find((candidate) => candidate < FIRST_UNPRIVILEGED_PORT);
+  if (port === undefined) return [];
+  if (process.getuid?.() === 0) return ["--cap-add", "CAP_NET_BIND_SERVICE"];
+  throw new UserError(
+    `The sandbox cannot offer localhost:${port}, because only root can listen on a port below ${FIRST_UNPRIVILEGED_PORT}.`,
+    "Move that service to a higher port, and name the new one in sandbox_allow.hosts or in the registry's or provider's address.",
+  );
 }
 
 function mountArguments({ mounts }: FileView): string[] {

@@ -4,8 +4,10 @@ import { expect, test } from "vitest";
 import { ADAPTERS } from "../../src/agents/registry.ts";
 import { withRenewedTokens } from "../../src/agents/stored-login.ts";
 import { createProfile, rememberStoredSecrets } from "../../src/agents/temporary-profile.ts";
+import type { Sandbox } from "../../src/sandbox/sandbox.ts";
 import { writeFiles } from "../support/scratch.ts";
-import { projectWith } from "./support.ts";
+import { load, player } from "./recording.ts";
+import { projectWith, runOnce } from "./support.ts";
 
 function userOf(cli: string, files: Record<string, string>) {
   const project = projectWith({});
@@ -85,6 +87,20 @@ test("of two lanes that renew together, the loser leaves the winner's login alon
   expect([await loser.close(), await winner.close()]).toEqual([true, false]);
   expect(JSON.parse(read(OWN))).toEqual(login(RENEWED));
   expect(project.secrets.values).toContain(RENEWED.refreshToken);
+});
+
+test.each([
+  [true, "transient"],
+  [false, "login"],
+])("a call whose login is refused is tried again if another renewed it meanwhile: %s", async (renewed, kind) => {
+  const project = projectWith({ agent: ["claude"], sandbox: "on" }, { claude: "" });
+  writeFiles(project.root, { [OWN]: JSON.stringify(login()) });
+  const refusing = player(load("claude/wrong-key"));
+  const run: Sandbox["run"] = (job, supervision) => {
+    if (renewed) writeFiles(project.root, { [OWN]: JSON.stringify(login(RENEWED)) });
+    return refusing.run(job, supervision);
+  };
+  expect((await runOnce({ project, sandbox: { ...refusing, run } })).result.kind).toBe(kind);
 });
 
 test("a renewed token reaches the user and the other lanes while the call still runs", async () => {

@@ -49,6 +49,9 @@ test.each([
   ['repo = "app"', "repo", "owner/name"],
   ['base = "--force"', "base", "branch"],
   ['image = "--privileged"', "image", "image"],
+  ['sandbox_allow.hosts = ["localhost"]', "sandbox_allow.hosts", "localhost has a port"],
+  ['sandbox_allow.hosts = ["https://example.com/"]', "sandbox_allow.hosts", "no scheme or path"],
+  ['sandbox_allow.hosts = ["example.com:70000"]', "sandbox_allow.hosts", "a list of hosts"],
   ['copy = ["../.ssh/id"]', "copy", "within the checkout"],
   ['copy = [".git/config"]', "copy", "outside .git"],
   ['review = "never"', "review", '"auto", "comments", "copilot"'],
@@ -63,6 +66,10 @@ test.each([
 test.each([
   [{ RALPH_MODE: "fix", RALPH_TASK: "3", RALPH_MODEL: "" }, {}],
   [{ RALPH_AGENT: "claude, Codex" }, { agent: ["claude", "codex"] }],
+  [
+    { RALPH_SANDBOX_ALLOW_HOSTS: "*, Example.com, [::1]:80" },
+    { "sandbox_allow.hosts": ["*", "example.com", "[::1]:80"] },
+  ],
   [{ RALPH_AGENT: '["claude"]' }, { agent: ["claude"] }],
   [{ RALPH_PROTECT: "*.{js,ts},docs/**" }, { protect: ["*.{js,ts}", "docs/**"] }],
   [{ RALPH_IGNORE_CHECKS: "test (linux, 20), lint" }, { ignore_checks: ["test (linux, 20)", "lint"] }],

@@ -71,6 +71,7 @@ test("a tracked file cannot reach outside the sandbox", async () => {
     'image = "a"',
     'sandbox_allow = { write = ["~"] }',
     '"sandbox_allow.env" = ["*"]',
+    'sandbox_allow.hosts = ["*"]',
     'notify.command = "a"',
     'notify.webhook = "https://hooks.example"',
     'agents.a.command = ["~/private.py"]',

@@ -83,6 +83,8 @@ const launch = (request: CliRequest): Launch => ({
     ...setting("approval_policy", "never"),
     // A login shell resets the PATH, and the profile that would restore it is hidden in the sandbox.
     ...(request.sandboxed ? setting("allow_login_shell", false) : []),
+    // These call hosts that the sandbox keeps closed.
+    ...(request.sandboxed ? ["features.plugins", "analytics.enabled"].flatMap((key) => setting(key, false)) : []),
     ...permissions(request),
     ...instructions(request),
     ...option("--model", request.model),

@@ -63,6 +63,13 @@ export function openLocalPorts({ named }: NetworkPolicy): number[] {
   return [...new Set(entries.flatMap(({ hostPattern, port }) => (port && isLocalhost(hostPattern) ? port : [])))];
 }
 
+/**
+ * Whether the policy names this very service, such as `my-laptop:11434`, which is then open at whatever address it has.
+ * The web's own ports do not count, since metadata services answer there.
+ */
+export const namesService = ({ named }: NetworkPolicy, destination: Destination): boolean =>
+  ![80, 443].includes(destination.port) && named.includes(hostEntry(destination));
+
 /** Judges the addresses that an open name resolves to, since whoever owns the name can point it anywhere. */
 export const addressGuard = (policy: NetworkPolicy, access: keyof NetworkPolicy): ResolvedAddressGuard =>
   createResolvedAddressGuard(

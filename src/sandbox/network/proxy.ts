@@ -2,6 +2,7 @@
  * Sets up sandbox-runtime's proxy for one job. The library's own manager has one policy for the whole process, so its
  * parts are used directly, which is why its version is pinned.
  */
+import { lookup } from "node:dns";
 import type { IncomingMessage, Server } from "node:http";
 import type { LookupFunction } from "node:net";
 import type { Duplex } from "node:stream";
@@ -19,7 +20,15 @@ import { terminateAndForward } from "@anthropic-ai/sandbox-runtime/dist/sandbox/
 import type { CompanyProxy } from "../../config/company-proxy.ts";
 import type { CertificateAuthority } from "./certificates.ts";
 import { joinStreams, type Listeners } from "./listeners.ts";
-import { accessTo, addressGuard, type Destination, destinationOf, type NetworkPolicy, webAddresses } from "./policy.ts";
+import {
+  accessTo,
+  addressGuard,
+  type Destination,
+  destinationOf,
+  namesService,
+  type NetworkPolicy,
+  webAddresses,
+} from "./policy.ts";
 import { keysFor, restoreKeys, type StandInKey } from "./stand-in-keys.ts";
 
 export interface ProxyOptions {
@@ -105,6 +114,7 @@ export class JobProxy {
   #guardedLookup(port: number): LookupFunction {
     const { policy } = this.options;
     return (host, settings, done) => {
+      if (namesService(policy, { host, port })) return lookup(host, settings, done);
       const access = accessTo(policy, { host, port }) ?? "public";
       addressGuard(policy, access).lookupFor(port)(host, settings, (error, ...found) => {
         // A private address needs its name allowed. One of this machine, or a metadata service's, needs the address.

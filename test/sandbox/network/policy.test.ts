@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { failedLocalPorts } from "../../../src/sandbox/network/direct-connections.ts";
 import { policyFor, rememberTargetHost } from "../../../src/sandbox/network/open-hosts.ts";
-import { accessTo, addressGuard, openLocalPorts } from "../../../src/sandbox/network/policy.ts";
+import { accessTo, addressGuard, namesService, openLocalPorts } from "../../../src/sandbox/network/policy.ts";
 import type { Job } from "../../../src/sandbox/sandbox.ts";
 import { describeRefusal } from "../../../src/text/refused-hosts.ts";
 import { writeFiles } from "../../support/scratch.ts";
@@ -59,6 +59,20 @@ test("a named host may be on a private network, but not this machine or a metada
     guard.permits("docs.example.com", ip, 80),
   );
   expect(permitted).toEqual([true, false, false]);
+});
+
+test("only a name with a port of its own may lead to this machine", () => {
+  const policy = {
+    named: ["my-laptop:11434", "model.example.com:80", "*.example.org:8080", "example.net"],
+    public: [],
+  };
+  const services = Object.entries({
+    "my-laptop": 11434,
+    "model.example.com": 80,
+    "a.example.org": 8080,
+    "example.net": 22,
+  });
+  expect(services.map(([host, port]) => namesService(policy, { host, port }))).toEqual([true, false, false, false]);
 });
 
 test("a metadata service is open once it is named, and is never suggested", () => {
