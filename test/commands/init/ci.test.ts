@@ -41,6 +41,7 @@ test.each<[string, string[], string[]]>([
     [workflow({ strategy: { matrix: { s: ["a", "b"] } }, ...steps("yarn ${{ matrix.s }}") })],
     ["yarn a", "yarn b"],
   ],
+  ["no pipe that hides a failure", [workflow(steps("a 2>&1 | tee log", "b || true"))], ["a"]],
   ["not a broken file", ["on: pull_request\njobs: ["], []],
 ])("what pull requests run: %s", (_name, workflows, lines) => {
   expect(commandsOf(...workflows).map(({ line }) => line)).toEqual(lines);
@@ -52,6 +53,10 @@ test.each<[string[], string]>([
     "npm run lint && npx tsc --noEmit && npm run test:unit",
   ],
   [["npm run lint", "npm run lint:fix", "npm i -D @types/node", "npx playwright install"], "npm run lint && npm test"],
+  [
+    ["npm -w a test", "npm -w b test", "npx c8 --check-report x mocha"],
+    "npm -w a test && npm -w b test && npx c8 --check-report x mocha",
+  ],
   [["npm test", "npm run test -- --coverage", "npm run test:ci"], "npm test"],
   [["go vet ./...", "go test -race ./...", "go test -bench ."], "go vet ./... && go test -race ./..."],
   [
@@ -87,6 +92,7 @@ test.each<[object, string]>([
   [steps("tox -e py"), "environments of its own"],
   [steps("npx jest --shard ${{ matrix.shard }}"), "variable"],
   [steps("if true; then\n  npx jest\nfi"), "longer script"],
+  [steps("npx jest | tail"), "longer script"],
   [steps("cd web\nnpx jest"), "runs in web"],
   [{ services: { db: {} }, ...steps("npx jest") }, "service container"],
 ])("what cannot run here is named, and left out: %j", (job, why) => {

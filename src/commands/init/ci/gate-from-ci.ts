@@ -23,8 +23,12 @@ export interface OfferedGate {
 type Purpose = "lint" | "types" | "test";
 const ORDER: Purpose[] = ["lint", "types", "test"];
 
-const NO_CHECK =
-  /^(\w+=\S* )*(sudo|echo|printf|export|git|curl|wget|mkdir|cp|mv|rm|cat|ls|test|\[|apt|brew|docker|rustup)\b|\b(install|uninstall|sync|add|get|download|publish|deploy|release|upload|report|coveralls|codecov|version|fix|write|watch|docs?)\b|^\S+ (ci|i|rm)\b/;
+/** Commands that prepare, publish or rewrite, although they may name a checker. */
+const NO_CHECK = [
+  /^(\w+=\S* )*(sudo|echo|printf|export|git|curl|wget|mkdir|cp|mv|rm|cat|ls|test|\[|apt|brew|docker|rustup|pip3?)\b/,
+  /[\s:](install|uninstall|sync|add|get|download|publish|deploy|release|upload|report|xml|combine|version|fix|watch|docs?)(\s|$)/,
+  /\s--(fix|write|watch|version)(\s|$)|^\S+ (ci|i|rm)(\s|$)|\b(coveralls|codecov)\b/,
+];
 const NEEDS_MORE = /(\b|_)(e2e|integration|browser|playwright|cypress|fuzz|bench\w*|codspeed|smoke)\b/i;
 const PURPOSES: [Purpose, RegExp][] = [
   ["types", /\b(type-?check|check[-:]types?|types?|tsc|tsd|mypy|pyright)\b/],
@@ -39,7 +43,7 @@ const PYTHON_TOOLS = /^(?:python3? -m )?(pytest|unittest|mypy|pyright|ruff|flake
 const SCRIPT_CALL = /(?:^|[\s&;(])(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)?(?: -\S+)* ([\w:.-]+)/g;
 
 const purposeOf = (line: string): Purpose | undefined =>
-  NO_CHECK.test(line) ? undefined : PURPOSES.find(([, pattern]) => pattern.test(line))?.[0];
+  NO_CHECK.some((pattern) => pattern.test(line)) ? undefined : PURPOSES.find(([, pattern]) => pattern.test(line))?.[0];
 
 const scriptsCalledBy = (line: string): string[] => [...line.matchAll(SCRIPT_CALL)].map(([, name = ""]) => name);
 
@@ -72,12 +76,12 @@ function obstacleTo({ line, folder, obstacle }: CiCommand, facts: ProjectFacts):
   return missing && `${missing} is not installed`;
 }
 
-/** Variants of one command, such as with and without coverage, have the same words before their first option. */
+/** Is the same for the variants of one command that CI runs with and without coverage, or with other output. */
 const stemOf = (line: string): string =>
   line
     .replace(/^(\w+=\S* )*/, "")
-    .replace(/ (run(-script)?|exec|-m)\b/g, "")
-    .replace(/ -.*|[-:](ci|cov|coverage)$/, "");
+    .replace(/ (run(-script)?|exec|--|-v+|-race|--?(cov|verbose|report|color|ci)\S*)(?= |$)/g, "")
+    .replace(/[-:](ci|cov|coverage)$/, "");
 
 /** The inferred `setup` and `build` stay. The inferred `test` stays too, unless CI has a test command that can run here. */
 export function gateFromCi(ci: readonly CiCommand[], facts: ProjectFacts): OfferedGate {

@@ -36,6 +36,13 @@ const NOT_FOR_PULL_REQUESTS =
   /event_name\s*(==\s*'(?!pull_request)|!=\s*'pull_request')|github\.ref\s*==|refs\/tags|failure\(\)|(==|,)\s*'(windows|macos)|^false$/i;
 const SHELL_LOGIC = /^\s*(if|for|while|case|until)\s|<<|\(\)\s*\{/m;
 
+/** In the gate's `sh`, a pipe, a `;` or a background job would hide the command's failure. */
+const HIDES_FAILURE = /[|;]|&$/;
+const MAY_FAIL = /\|\|\s*(true|:|exit 0|echo)/;
+
+/** The command without its comment, and without a copy of its output for CI's artifacts. */
+const bare = (line: string): string => line.replace(/(^|\s)#.*|(2>&1\s*)?\|\s*tee\b.*/, "").trim();
+
 const counts = (item: Pick<Job, "if" | "continue-on-error">): boolean =>
   item["continue-on-error"] !== true &&
   (item.if ?? "").split("||").some((alternative) => !NOT_FOR_PULL_REQUESTS.test(alternative));
@@ -69,14 +76,14 @@ function stepCommands(step: z.infer<typeof Step>, job: Job, defaultFolder: strin
     .filter((assignment) => /^\w+=[\w./:,=-]+ $/.test(assignment));
   let folder = step["working-directory"] ?? job.defaults?.run["working-directory"] ?? defaultFolder;
   const commands: CiCommand[] = [];
-  for (const line of script.split(/\n|&&/).flatMap((part) => expandMatrix(part.replace(/(^|\s)#.*/, "").trim(), job))) {
+  for (const line of script.split(/\n|&&/).flatMap((part) => expandMatrix(bare(part), job))) {
     const entered = /^cd\s+(\S+)$/.exec(line)?.[1];
     if (entered) folder = folder ? `${folder}/${entered}` : entered;
-    if (entered || !line) continue;
+    if (entered || !line || MAY_FAIL.test(line)) continue;
     const obstacle =
       (job.services !== undefined && "its job needs a service container") ||
       (`${line}${folder}`.includes("$") && "it depends on a variable of the workflow") ||
-      (SHELL_LOGIC.test(script) && "it is part of a longer script");
+      ((SHELL_LOGIC.test(script) || HIDES_FAILURE.test(line)) && "it is part of a longer script");
     commands.push({ line: variables.join("") + line, folder, obstacle: obstacle || undefined });
   }
   return commands;
