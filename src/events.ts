@@ -90,7 +90,8 @@ export const Event = z.discriminatedUnion("type", [
   event("caveats", { task: task.optional(), caveats: z.array(Caveat) }),
   /** GitHub has accepted a request for Copilot's review, which it bills at a price that it does not report. */
   event("review-bought", { task, commit: z.string() }),
-  event("escalated", { task, why: z.string(), details: z.string() }),
+  /** With `isQuestion`, `details` is what an agent asks. */
+  event("escalated", { task, why: z.string(), details: z.string(), isQuestion: z.boolean().optional() }),
   event("landed", { task, commit: z.string(), target: z.string() }),
   event("feature-proposed", { branch: z.string(), url: z.string() }),
   event("notice", { level: LogLevel, text: z.string(), task: task.optional() }),

@@ -37,6 +37,7 @@ export class Budget {
   /** The likely cost of each call that is under way and has reported none. After a crash, it counts as spent. */
   readonly #estimates = new Map<number, number>();
   readonly #priced = { calls: 0, dollars: 0 };
+  #closed?: { why: string; onIdle: () => void };
   #calls = 0;
   #dollars: number;
 
@@ -69,7 +70,14 @@ export class Budget {
     return callsAgent(step) ? this.#callRefusal() : undefined;
   }
 
+  /** Allows no further call, and runs `onIdle` once the calls under way have ended. */
+  close(why: string, onIdle: () => void): void {
+    this.#closed = { why, onIdle };
+    if (this.#reserved.size === 0) onIdle();
+  }
+
   #callRefusal(): string | undefined {
+    if (this.#closed) return this.#closed.why;
     const { iterations = Infinity, dollars } = this.limits;
     if ((this.#free ?? Infinity) < ROUNDING_ERROR) return `Reached the limit of $${dollars}.`;
     return this.#calls >= iterations ? `Reached the limit of ${count(iterations, "iteration")}.` : undefined;
@@ -112,6 +120,7 @@ export class Budget {
         if (how?.cutOff) this.#dollars += this.#estimates.get(call) ?? 0;
         this.#reserved.delete(call);
         if (this.#estimates.delete(call)) this.#recordIfPossible();
+        if (this.#reserved.size === 0) this.#closed?.onIdle();
       },
     };
   }

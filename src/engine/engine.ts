@@ -8,6 +8,7 @@ import type { CircuitBreaker } from "./circuit-breaker.ts";
 import type { MergeQueue } from "./land/merge-queue.ts";
 import type { Observer } from "./observe/observer.ts";
 import type { RunMemory } from "./run-memory.ts";
+import type { CallWatcher } from "./schedule/call-watcher.ts";
 
 /** The ports that a run is given. */
 export interface RunPorts {
@@ -28,6 +29,7 @@ export interface Engine extends Omit<RunPorts, "source">, Source {
   observer: Observer;
   memory: RunMemory;
   budget: Budget;
+  callWatcher: CallWatcher;
   mergeQueue: MergeQueue;
   breaker: CircuitBreaker;
   watch: boolean;

@@ -1,6 +1,7 @@
-import { LeaseLost, Outage, UserError } from "../errors.ts";
+import { LeaseLost, messageOf, Outage, UserError } from "../errors.ts";
 import type { Spending } from "../model/ports.ts";
 import { explainShortage, Shortage } from "../shortage.ts";
+import { withSignals } from "../signals.ts";
 import { count } from "../text/units.ts";
 import { Budget, LimitReached, type RunLimits } from "./budget.ts";
 import { CircuitBreaker } from "./circuit-breaker.ts";
@@ -11,6 +12,7 @@ import { MergeQueue } from "./land/merge-queue.ts";
 import { Observer } from "./observe/observer.ts";
 import { isActive, isPending, isUnderWay } from "./route/step.ts";
 import { RunMemory } from "./run-memory.ts";
+import { CallWatcher } from "./schedule/call-watcher.ts";
 import { Scheduler } from "./schedule/scheduler.ts";
 import { workOnFeature } from "./schedule/feature-worker.ts";
 import { TaskStates } from "./schedule/task-states.ts";
@@ -30,11 +32,13 @@ export interface RunOptions {
   keepAwake?: () => () => void;
   /** Stops the run once all work is saved. A `LimitReached` as its reason is an ending; any other is thrown. */
   signal: AbortSignal;
+  /** Ends the run once the calls under way have answered. Its reason says why. */
+  finish?: AbortSignal;
 }
 
 /** Works through the backlog until everything is done, waits for a person, or a limit is reached. */
 export async function runBacklog(ports: RunPorts, options: RunOptions): Promise<RunEnding> {
-  const { limits, watch, spending, keepAwake, signal } = options;
+  const { limits, watch, spending, keepAwake, finish } = options;
   const { source, policy } = ports;
   const memory = new RunMemory();
   const engine: Engine = {
@@ -44,11 +48,12 @@ export async function runBacklog(ports: RunPorts, options: RunOptions): Promise<
     memory,
     budget: new Budget(limits, spending),
     mergeQueue: new MergeQueue(new MergeLock(ports, source.target, policy.poll), policy.lanes),
+    callWatcher: new CallWatcher(source.backlog, ports.clock, policy.poll),
     breaker: new CircuitBreaker(),
     watch,
   };
   const states = new TaskStates(ports.emit);
-  const work = async (): Promise<RunEnding> => {
+  const work = async (signal: AbortSignal): Promise<RunEnding> => {
     const letSleep = keepAwake?.();
     return workThroughBacklog(engine, states, signal).finally(letSleep);
   };
@@ -56,13 +61,27 @@ export async function runBacklog(ports: RunPorts, options: RunOptions): Promise<
     await recoverWork(ports);
     // After the recovery, so that a dead runner's claim is released with all the work that was done under it.
     const { othersHold } = await ports.claims.sweep();
-    const ending = await (watch ? watchBacklog(engine, states, work, signal) : work());
+    const ending = await withSignals([options.signal, afterCalls(engine.budget, finish)], (signal) =>
+      watch ? watchBacklog(engine, states, () => work(signal), signal) : work(signal),
+    );
     if (othersHold) await ports.claims.sweep();
     return ending;
   } catch (error) {
     if (error instanceof LimitReached) return atLimit(error.message);
     throw explainShortage(error);
   }
+}
+
+/** A signal that is aborted once `finish` is, and no call is under way any more. */
+function afterCalls(budget: Budget, finish: AbortSignal | undefined): AbortSignal {
+  const finished = new AbortController();
+  const close = (): void => {
+    const why = messageOf(finish?.reason);
+    budget.close(why, () => finished.abort(new LimitReached(why)));
+  };
+  if (finish?.aborted) close();
+  else finish?.addEventListener("abort", close);
+  return finished.signal;
 }
 
 async function watchBacklog(

@@ -19,9 +19,9 @@ export function groupTasks(state: RunState): TaskGroups {
   return { tasks, done: tasks.done.length + forgotten, total };
 }
 
-/** The details of a task's escalation, unless the task's `why` already quotes them. */
+/** A task's whole question, or else the details of its escalation, unless the task's `why` already quotes them. */
 export const escalationDetails = ({ view, escalation }: TaskState): string | undefined =>
-  escalation && !view.why.includes(escalation.slice(0, 60)) ? escalation : undefined;
+  view.question ?? (escalation && !view.why.includes(escalation.slice(0, 60)) ? escalation : undefined);
 
 /** Sorts steps by lane. Steps outside the lanes come last. */
 export const byLane = (steps: readonly StepRecord[]): StepRecord[] =>

@@ -13,17 +13,18 @@ export interface Notification {
   slack: string;
 }
 
-type Phrase = string | { text: string; url: string | undefined };
+/** A phrase is cut to one short line, unless it is `whole`. */
+type Phrase = string | { text: string; url?: string; whole?: true };
 
 const TASKS_NAMED = 10;
 
 export function needsPerson(task: TaskView, state: RunState): Notification {
   const known = state.tasks.get(task.key);
   const details = known && escalationDetails(known);
-  return notification("needs-person", state, { task, details: known?.escalation }, [
+  return notification("needs-person", state, { task, details: task.question ?? known?.escalation }, [
     ["Needs you: ", link(task)],
     [task.why],
-    ...(details ? [[details]] : []),
+    ...(task.question ? [[{ text: task.question, whole: true } as const]] : details ? [[details]] : []),
     ...(task.next ? [[`Next: ${task.next}`]] : []),
   ]);
 }
@@ -59,16 +60,19 @@ function notification(
   return { json: { version: 1, event, project, text: render(plain), ...facts }, slack: render(slack) };
 }
 
-const short = (text: string): string => (text.length > 500 || text.includes("\n") ? oneLine(text, 500) : text);
+function textOf(part: Phrase): string {
+  const { text, whole } = typeof part === "string" ? { text: part, whole: false } : part;
+  return !whole && (text.length > 500 || text.includes("\n")) ? oneLine(text, 500) : text;
+}
 
 const plain = (part: Phrase): string =>
-  printable(typeof part === "string" ? short(part) : short(part.text) + (part.url ? ` (${part.url})` : ""));
+  printable(textOf(part) + (typeof part !== "string" && part.url ? ` (${part.url})` : ""));
 
 /** Slack reads `<…>` as a link, or as a mention of the whole channel. */
 const escape = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 /** `inertText` disarms `@channel`, which Slack-compatible services read as a mention. */
 function slack(part: Phrase): string {
-  const text = escape(inertText(short(typeof part === "string" ? part : part.text)));
+  const text = escape(inertText(textOf(part)));
   return typeof part !== "string" && part.url ? `<${escape(part.url)}|${text}>` : text;
 }

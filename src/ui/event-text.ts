@@ -13,7 +13,7 @@ export interface EventText {
   headline: string;
   detail?: string;
   /** A long text that belongs to the entry, such as a prompt or the gate's output. */
-  body?: { label: string; text: string };
+  body?: { label: string; text: string; whole?: boolean };
 }
 
 /** `before` is the state without this entry. Undefined where there is nothing to tell. */
@@ -90,7 +90,7 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
     case "review-bought":
       return { level: "debug", headline: `Asked Copilot to review ${shortCommit(entry.commit)}` };
     case "escalated": {
-      const body = { label: "Details", text: entry.details };
+      const body = { label: entry.isQuestion ? "Question" : "Details", text: entry.details, whole: entry.isQuestion };
       return { level: "warn", tone: "attention", headline: "Needs you", detail: entry.why, body };
     }
     case "landed": {

@@ -20,6 +20,8 @@ export interface ReporterOptions extends Verbosity {
 }
 
 export interface Reporter {
+  /** Where the run's journal is. */
+  folder: string;
   /** Never throws for a full disk or a failed notification. */
   emit: Emit;
   /** Call this after `run-ended`. It prints the summary, and waits a bounded time for notifications. */
@@ -32,7 +34,8 @@ export async function openReporter(project: Project, io: Io, options: ReporterOp
   const { clock, json } = options;
 
   const state = emptyState(clock.wallTime());
-  const journal = new JournalWriter(runFolder(stateDir, newRunId(clock.wallTime())));
+  const folder = runFolder(stateDir, newRunId(clock.wallTime()));
+  const journal = new JournalWriter(folder);
   const paint = paintFor(io.stderr, io.env);
   const display = await openDisplay(io, state, options, paint);
 
@@ -55,6 +58,7 @@ export async function openReporter(project: Project, io: Io, options: ReporterOp
   const notifier = notifies ? new (await import("../notify/notifier.ts")).Notifier(project, clock, warn) : undefined;
 
   return {
+    folder,
     emit(event) {
       const entry = toEntry(event, clock.wallTime(), secrets);
       record(() => journal.write(entry, state));

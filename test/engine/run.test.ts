@@ -243,3 +243,28 @@ describe("a gate that fails once", () => {
     expect([night.calls, notices]).toMatchObject([4, [{ caveats: [{ kind: "flaky" }] }]]);
   });
 });
+
+describe("a person stops", () => {
+  test.for(["block", "close-task"] as const)("one call within a poll by %s, and its work is saved", async (deed) => {
+    const night = nightOf(2, { lanes: 2, withdrawals: [deed] });
+    const runner = night.runner();
+    await night.until(runner.run());
+    const { task, at } = eventsOf(night, "call-started")[0]!;
+    const ended = eventsOf(night, "call-ended").find((event) => event.task === task)!;
+    expect(ended.answered).toBe(false);
+    expect(ended.at - at).toBeLessThan(185_000);
+    expect(await runner.machine.store.load(task)).toMatchObject({ work: { finished: false }, attempts: {} });
+    expect(eventsOf(night, "landed")).toHaveLength(1);
+  });
+
+  test("the run after the calls under way, whose answers are kept", async () => {
+    const night = nightOf(3, { lanes: 2 });
+    const finish = new AbortController();
+    const { emit } = night;
+    night.emit = (event) => (emit(event), event.type === "call-started" && event.call === 2 && finish.abort("Stop."));
+    const ending = await night.until(night.runner().run({ watch: true, finish: finish.signal }));
+    expect([ending, night.calls]).toMatchObject([{ outcome: "limit", why: "Stop." }, 2]);
+    await night.until(night.runner().run());
+    expect([closed(night), night.calls]).toEqual([[true, true, true], 6]);
+  });
+});

@@ -1,10 +1,12 @@
 import type { Agent, AgentCall, AgentAnswer } from "../../src/model/ports.ts";
 import type { Folder } from "./machine.ts";
 import type { Night } from "./night.ts";
-import { BEYOND_AGENTS, mended } from "./people.ts";
+import { BEYOND_AGENTS, meddle, mended } from "./people.ts";
 import type { Runner } from "./runner.ts";
 
 const CALL_TIME = 20_000;
+/** Enough polls that faults in reading the backlog cannot spoil them all. */
+const LONG_CALL_TIME = 40 * 60_000;
 /** Like Claude Code, the agent reports its cost only with its answer. */
 export const CALL_PRICE = 1;
 const CRASH: AgentAnswer = { kind: "failed", cause: "crash", why: "It crashed." };
@@ -56,6 +58,17 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
     );
   }
 
+  /** A maintainer blocks or closes the task, and the agent would work on for long if nobody stopped it. */
+  async function withdraw({ task, signal }: AgentCall) {
+    const [deed, issue] = [night.withdrawals.shift(), night.hub.issues.find(({ key }) => key === task)];
+    if (!issue || !deed || deed === "nothing") return;
+    meddle(night.hub, deed, issue);
+    const { touchedAt } = issue;
+    audit.seen.add("a task withdrawn during its call");
+    await runner.clock.sleep(LONG_CALL_TIME, signal);
+    audit.require(issue.touchedAt !== touchedAt, `Unstopped: the call on ${task} went on after "${deed}".`);
+  }
+
   return runner.local({
     async call(call: AgentCall) {
       const { mode, task, prompt, readOnly, cwd, signal } = call;
@@ -66,6 +79,7 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
       const folder = runner.machine.folders.get(cwd)!;
       if (mode === "implement" || mode === "review") audit.read(task, prompt);
       const answer = mode === "review" ? review(folder, call) : readOnly ? says("") : write(folder);
+      await withdraw(call);
       await runner.clock.sleep(CALL_TIME, signal);
       call.onUsage("scripted", { dollars: CALL_PRICE });
       return answer;

@@ -94,6 +94,11 @@ export const histories = fc.record({
   mishaps: fc.array(mishap, { maxLength: 10, size: "max" }),
   /** Decides how long each effect takes, and so how they interleave. */
   jitter: fc.nat(),
+  /** What a maintainer does to the task during each call, which then goes on for long. */
+  withdrawals: fc.oneof(
+    { arbitrary: fc.constant([]), weight: 7 },
+    fc.array(fc.constantFrom("nothing", "block", "close-task"), { maxLength: 4 }),
+  ),
 });
 
 export type History = typeof histories extends fc.Arbitrary<infer T> ? T : never;

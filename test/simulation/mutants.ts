@@ -120,6 +120,13 @@ export const MUTANTS = [
     violation: "Held",
   },
   {
+    guard: "stopping the call on a task that is closed or held",
+    file: "src/engine/schedule/call-watcher.ts",
+    from: "if (why) step.abort(new TaskWithdrawn(why));",
+    to: "",
+    violation: "Unstopped",
+  },
+  {
     guard: "the lease before a write",
     file: "src/engine/steps/context.ts",
     from: "await this.lock.lease.confirm();",

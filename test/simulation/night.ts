@@ -23,6 +23,7 @@ export class Night {
   readonly feature?: FeatureBranch;
   readonly authors;
   readonly reviewers;
+  readonly withdrawals;
   readonly events: (Event & { at: number })[] = [];
   aborts: number;
   calls = 0;
@@ -39,6 +40,7 @@ export class Night {
     if (history.scope === "feature") this.feature = new FeatureBranch(this.hub);
     this.authors = [...history.authors];
     this.reviewers = [...history.reviewers];
+    this.withdrawals = [...(history.withdrawals ?? [])];
     this.aborts = history.aborts ?? 0;
     this.#mishaps = [...history.mishaps];
     this.#jitter = history.jitter;
@@ -103,7 +105,7 @@ export class Night {
   async play() {
     const { hub, audit } = this;
     await this.#runAll();
-    for (const script of [this.#mishaps, this.authors, this.reviewers]) script.length = 0;
+    for (const script of [this.#mishaps, this.authors, this.reviewers, this.withdrawals]) script.length = 0;
     this.aborts = 0;
     for (
       let morning = 0;

@@ -44,7 +44,7 @@ export class Runner {
   };
 
   /** Undefined if it was cut off. */
-  async run({ limits = {}, watch = false }: Partial<RunOptions> = {}) {
+  async run({ limits = {}, watch = false, finish }: Partial<RunOptions> = {}) {
     const { night, machine, clock } = this;
     const { hub, objects, history } = night;
     const policy: Policy = {
@@ -82,7 +82,7 @@ export class Runner {
     };
     const spending = { before: machine.spent, record: (dollars: number) => void (machine.spent = dollars) };
     const killed = new Promise<undefined>((resolve) => (this.#killed = () => resolve(undefined)));
-    const ended = runBacklog(parts, { limits, watch, spending, signal: this.#interrupt.signal });
+    const ended = runBacklog(parts, { limits, watch, spending, finish, signal: this.#interrupt.signal });
     const ending = ended.catch((error): RunEnding | UserError | undefined => {
       if (error instanceof Outage || error instanceof Interrupted || error.message === INJECTED) return undefined;
       if (!(error instanceof UserError)) throw error;

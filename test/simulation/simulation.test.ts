@@ -23,6 +23,7 @@ test("no history breaks a promise", async () => {
   const wanted = [
     ...FAULTS,
     "an abandoned merge",
+    "a task withdrawn during its call",
     "a flaky gate",
     "a settled doubt",
     ...(numRuns >= 1000 ? rare : []),
@@ -43,6 +44,7 @@ test("being cut off costs only the calls that were under way", async () => {
       aborts: 0,
       authors: [],
       reviewers: [],
+      withdrawals: [],
       mishaps,
     });
     await night.play();

@@ -15,6 +15,7 @@ import { ReviewCommand } from "./review.ts";
 import { ShellCommand } from "./shell.ts";
 import { RunCommand } from "./run.ts";
 import { StatusCommand } from "./status.ts";
+import { StopCommand } from "./stop.ts";
 import { SuggestCommand } from "./suggest.ts";
 import { UiCommand } from "./ui.ts";
 import { VersionCommand } from "./version.ts";
@@ -25,6 +26,7 @@ export const commands: CommandClass<CliContext>[] = [
   StatusCommand,
   HoldCommand,
   ResumeCommand,
+  StopCommand,
   InitCommand,
   DoctorCommand,
   NewCommand,

@@ -11,6 +11,7 @@ import { COMPLETE } from "../../model/answer.ts";
 import type { RunPorts } from "../../engine/engine.ts";
 import { Observer } from "../../engine/observe/observer.ts";
 import { type RunEnding, runBacklog } from "../../engine/run.ts";
+import { onStopRequest } from "../../journal/stop-request.ts";
 import { withSignals } from "../../signals.ts";
 import { keepAwake } from "../../process/keep-awake.ts";
 import { openModes } from "../../prompts/modes.ts";
@@ -39,6 +40,8 @@ export interface RunRequest {
   systemPrompt?: SystemPrompt;
   report: Omit<ReporterOptions, "clock">;
 }
+
+const STOPPED = "Stopped by `ralph stop`.";
 
 const EXIT_CODES: Record<RunEnding["outcome"], number> = { complete: 0, limit: 2, "needs-person": 3 };
 
@@ -83,16 +86,26 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
       });
       if (spending?.before) emit({ type: "notice", level: "info", text: describeEarlierSpending(spending.before) });
       const timer = abortAfter(request.timeout, deadline);
+      const finish = new AbortController();
+      const stopLooking = onStopRequest(report.folder, {
+        "after-calls"() {
+          emit({ type: "notice", level: "info", text: "Stopping once the calls under way have answered." });
+          finish.abort(new LimitReached(STOPPED));
+        },
+        now: () => deadline.abort(new LimitReached(STOPPED)),
+      });
       const [result] = await Promise.allSettled([
         runBacklog(parts, {
           limits: limitsOf(scope, promptOptions, limits),
           watch,
           spending,
           keepAwake: () => keepAwake(project.env, emit),
+          finish: finish.signal,
           signal,
         }).then(async (ending) => (overview ? withOmissions(ending, await overview()) : ending)),
       ]);
       clearTimeout(timer);
+      stopLooking();
       emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : endingOfError(result.reason)) });
       await report.close();
       spending?.close({ endedByItself: result.status === "fulfilled" });

@@ -4,6 +4,7 @@ import type { Observation } from "../observe/observer.ts";
 import { type ActiveStep, callsAgent, isActive, needsLane } from "../route/step.ts";
 import { StepContext, type TaskLock } from "../steps/context.ts";
 import { perform } from "../steps/perform.ts";
+import { TaskWithdrawn } from "./call-watcher.ts";
 import type { TaskStates } from "./task-states.ts";
 
 /** How often a step without an agent may be repeated to no effect. A forge can take a moment to show a write. */
@@ -40,7 +41,9 @@ export async function workOnTask(
       return { ...observation, step: { kind: "wait", why } };
     }
     states.set(observation, { working: true });
-    await act(new StepContext(engine, observation, lock), step, lock.lane());
+    const actUntil = (signal: AbortSignal): Promise<void> =>
+      act(new StepContext(engine, observation, { ...lock, signal }), step, lock.lane());
+    await (callsAgent(step) ? engine.callWatcher.during(key, lock.signal, actUntil) : actUntil(lock.signal));
     if (step.kind === "finish") return { ...observation, step: { kind: "done", why: step.why } };
     if (repeats > 0) await clock.sleep(PAUSE * repeats, lock.signal);
   }
@@ -52,6 +55,10 @@ async function act(context: StepContext<keyof Engine>, step: ActiveStep, lane: n
   try {
     await context.announce({ step: step.kind, why: step.why, lane }, () => perform(context, step));
   } catch (error) {
+    if (error instanceof TaskWithdrawn) {
+      const text = `Stopped the agent on ${context.task.name}, with its work saved. ${error.message}`;
+      return context.ports.emit({ type: "notice", level: "info", task: context.task.key, text });
+    }
     // Where another lane took the last iteration, the next observation finds that out.
     if (!(error instanceof LimitReached) || lock.signal.aborted) throw error;
   }

@@ -25,7 +25,13 @@ export async function escalate(
     caveats,
     history: history.map((call) => ({ ...call, reported: true })),
   });
-  ports.emit({ type: "escalated", task: task.key, why: escalation.why, details: escalation.details });
+  ports.emit({
+    type: "escalated",
+    task: task.key,
+    why: escalation.why,
+    details: escalation.details,
+    isQuestion: escalation.purpose === "question",
+  });
 }
 
 async function decide(

@@ -34,6 +34,7 @@ export function linesFor(entry: JournalEntry, before: RunState, { level, stream 
 /** The part of an entry's body to print during the run: by default, only of a failure. `ralph log` has all of it. */
 function excerptOf({ body, level, tone }: EventText, asked: LogLevel): string | undefined {
   if (!body || level === "debug") return undefined;
+  if (body.whole) return body.text.trim();
   if (asked === "debug") return bound(body.text.trim(), 2000);
   return tone === "bad" || tone === "attention" ? bound(body.text.trim(), 600) : undefined;
 }
