@@ -2,6 +2,7 @@
 #
 # One run is a round: it gives each issue that is ready a runner of its own, then starts the next round.
 # It needs the repository variable RALPH_SOURCE, the secret RALPH_TOKEN and the agent's secret.
+# To run as a GitHub App, set the variable RALPH_APP_ID and the secret RALPH_APP_PRIVATE_KEY in place of RALPH_TOKEN.
 name: Ralph
 run-name: Ralph ${{ inputs.label }} (round ${{ inputs.round }})
 
@@ -50,13 +51,19 @@ jobs:
         env:
           RALPH_SOURCE: ${{ vars.RALPH_SOURCE }}
           HAS_TOKEN: ${{ secrets.RALPH_TOKEN != '' }}
+          RALPH_APP_ID: ${{ vars.RALPH_APP_ID }}
+          HAS_APP_KEY: ${{ secrets.RALPH_APP_PRIVATE_KEY != '' }}
           #<has-agent-secret>
         run: |
           missing() { echo "::error::$1"; failed=1; }
           [ -n "$RALPH_SOURCE" ] ||
             missing "Set the repository variable RALPH_SOURCE to the git URL that Ralph is installed from."
-          [ "$HAS_TOKEN" = true ] ||
-            missing "Set the secret RALPH_TOKEN to a personal access token. CI would not run on pull requests made with GITHUB_TOKEN."
+          if [ -n "$RALPH_APP_ID" ] || [ "$HAS_APP_KEY" = true ]; then
+            [ -n "$RALPH_APP_ID" ] || missing "Set the repository variable RALPH_APP_ID to the id of the GitHub App."
+            [ "$HAS_APP_KEY" = true ] || missing "Set the secret RALPH_APP_PRIVATE_KEY to the GitHub App's private key."
+          elif [ "$HAS_TOKEN" != true ]; then
+            missing "Set the secret RALPH_TOKEN to a personal access token, or set up a GitHub App. CI would not run on pull requests made with GITHUB_TOKEN."
+          fi
           #<check-agent-secret>
           exit "${failed:-0}"
 
@@ -67,6 +74,8 @@ jobs:
       - name: Read the backlog
         env:
           GH_TOKEN: ${{ secrets.RALPH_TOKEN }}
+          RALPH_APP_ID: ${{ vars.RALPH_APP_ID }}
+          RALPH_APP_PRIVATE_KEY: ${{ secrets.RALPH_APP_PRIVATE_KEY }}
         run: ralph status --json ${LABEL:+"--label=$LABEL"} > "$RUNNER_TEMP/status.json"
 
       - name: Write the summary
@@ -135,6 +144,8 @@ jobs:
         env:
           ISSUE: ${{ matrix.issue }}
           GH_TOKEN: ${{ secrets.RALPH_TOKEN }}
+          RALPH_APP_ID: ${{ vars.RALPH_APP_ID }}
+          RALPH_APP_PRIVATE_KEY: ${{ secrets.RALPH_APP_PRIVATE_KEY }}
           #<agent-secrets>
         run: |
           # With no --issue and every issue done, Ralph opens the feature pull request.

@@ -65,6 +65,12 @@ describe("lanes", () => {
   });
 });
 
+test("a block that outlasts the checks is waited out in the same run", async () => {
+  const night = nightOf(2, { rules: { ...rules, ci: "prompt", staleBlock: true } });
+  expect(await night.until(night.runner().run())).toMatchObject({ outcome: "complete" });
+  expect(night.calls).toBe(4);
+});
+
 test("a task that someone else closes counts as done", async () => {
   const night = nightOf(2, {
     mishaps: [{ after: 10, what: "close-task", task: 1 }],

@@ -46,7 +46,7 @@ export async function writeWorkflow({ root, config, env }: Project, tools: Tool[
   const own = [...new Set([...config.agent, ...config.reviewer])].filter((name) => config.agents[name]?.command);
   const steps = [
     "Set the repository variable RALPH_SOURCE to the git URL that Ralph is installed from.",
-    "Set the secret RALPH_TOKEN to a personal access token that may write contents, issues and pull requests.",
+    "Set the secret RALPH_TOKEN to a personal access token that may write contents, issues, pull requests and actions. For a GitHub App, set the variable RALPH_APP_ID and the secret RALPH_APP_PRIVATE_KEY instead.",
     ...needs.map(({ name, keys }) => `Set the secret ${keys.join(" or ")}, for ${name}.`),
     ...own.map((name) => `Add a step to the workflow that installs your agent "${name}".`),
     ...(personal

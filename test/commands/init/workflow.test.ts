@@ -6,6 +6,7 @@ import { parse } from "yaml";
 import { findProgram } from "../../../src/process/find-program.ts";
 import { ralph } from "../../support/cli.ts";
 import { expectLanded } from "../../support/landed.ts";
+import { App } from "../../support/github/model/app.ts";
 import { scratch, scratchCheckout } from "../../support/scratch.ts";
 import { test } from "../../support/world.ts";
 import { ralphMain } from "../../support/world/run.ts";
@@ -93,6 +94,9 @@ test("names all that is missing before it installs anything", async () => {
     "secrets.COPILOT_GITHUB_TOKEN != ''": "true",
   };
   expect(await step(name, all)).toMatchObject({ exitCode: 0, log: "" });
+  const asApp = { ...all, "secrets.RALPH_TOKEN != ''": "false", "vars.RALPH_APP_ID": "12" };
+  expect((await step(name, asApp)).log).toMatch(/^::error::.*RALPH_APP_PRIVATE_KEY.*$/);
+  expect((await step(name, { ...asApp, "secrets.RALPH_APP_PRIVATE_KEY != ''": "true" })).exitCode).toBe(0);
 });
 
 test("notices a ralph.toml that was left out of git", async () => {
@@ -160,7 +164,8 @@ test("a round takes the ready issue to a merge, and starts the next", async ({ w
   repo.openIssue({ blockedBy: [first] });
   await ralph(["init", "--actions"], user);
   const { step } = runner(user);
-  const values = { "secrets.RALPH_TOKEN": github.tokenOf("owner"), "inputs.round": "1" };
+  const { id, privateKey } = new App(github).install(repo);
+  const values = { "vars.RALPH_APP_ID": String(id), "secrets.RALPH_APP_PRIVATE_KEY": privateKey, "inputs.round": "1" };
   const plan = async () => {
     expect(await step("Read the backlog", values)).toMatchObject({ exitCode: 0 });
     return (await step(CHOOSE, values)).outputs;

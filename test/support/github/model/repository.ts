@@ -9,6 +9,8 @@ import { invalid, Refusal, type Site } from "./site.ts";
 export interface RepositoryOptions {
   name?: string;
   files?: Files;
+  /** It has no commit yet. */
+  empty?: boolean;
   /** The repository that it is a fork of. */
   parent?: Repository;
   defaultBranch?: string;
@@ -68,7 +70,7 @@ export class Repository {
 
   constructor(
     readonly site: Site,
-    { files = { "README.md": "# App\n" }, ci = {}, ...settings }: RepositoryOptions,
+    { files = { "README.md": "# App\n" }, ci = {}, empty, ...settings }: RepositoryOptions,
   ) {
     Object.assign(this, settings);
     this.id = site.register(this);
@@ -77,7 +79,7 @@ export class Repository {
     this.ci = new Ci(this, ci);
     const workflow: Files = this.ci.exists ? { ".github/workflows/ci.yml": "on: [push, pull_request]\n" } : {};
     if (this.parent) this.git.run(["fetch", "--quiet", this.parent.git.path, "refs/heads/*:refs/heads/*"]);
-    else this.commit({ ...workflow, ...files }, { message: "Start", by: "owner" });
+    else if (!empty) this.commit({ ...workflow, ...files }, { message: "Start", by: "owner" });
   }
 
   get owner() {
@@ -166,7 +168,8 @@ export class Repository {
 
   /** What GitHub does after any branch has moved. */
   pushed() {
-    this.ci.start(this.head()!);
+    const head = this.head();
+    if (head) this.ci.start(head);
     for (const pull of [...this.pulls, ...(this.parent?.pulls ?? [])]) if (pull.state === "open") pull.follow();
   }
 }
