@@ -41,6 +41,17 @@ export type TestCheckName = z.infer<typeof TestCheckName>;
 /** A reason to read a change although it may merge. A doubt that the reviewer settled has the name of its check. */
 export const Caveat = z.object({ kind: z.enum([...TestCheckName.options, "flaky", "unverified"]), text: z.string() });
 export type Caveat = z.infer<typeof Caveat>;
+/** The branch that changes merge into, as every view shows it. */
+export const TargetView = z.object({
+  name: z.string(),
+  /** `pending`: checks on Ralph's merges still run. `red`: checks fail, and Ralph is dealing with that. */
+  state: z.enum(["green", "pending", "red", "needs-person"]),
+  why: z.string(),
+  next: z.string().optional(),
+  /** Checks that fail and stop nothing, since they were failing already. */
+  failingAlready: z.array(z.string()),
+});
+export type TargetView = z.infer<typeof TargetView>;
 
 export const RunOutcome = z.enum(["complete", "needs-person", "limit", "interrupted", "error"]);
 export type RunOutcome = z.infer<typeof RunOutcome>;
@@ -53,7 +64,7 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
 
-/** A task's key. Work on a feature branch as a whole has a key of its own, and no `task-changed` event. */
+/** A task's key. The target and a feature branch as a whole have keys of their own, and no `task-changed` event. */
 const task = z.string();
 /** The number of an agent call, counted from 1 in each run. */
 const call = z.number();
@@ -93,6 +104,11 @@ export const Event = z.discriminatedUnion("type", [
   /** With `isQuestion`, `details` is what an agent asks. */
   event("escalated", { task, why: z.string(), details: z.string(), isQuestion: z.boolean().optional() }),
   event("landed", { task, commit: z.string(), target: z.string() }),
+  /** `commit` undoes the task's merge. If the task was not the cause, `restored` follows once it has landed again. */
+  event("reverted", { task, commit: z.string(), target: z.string(), why: z.string(), url: z.string().optional() }),
+  event("restored", { task, commit: z.string(), target: z.string(), why: z.string(), url: z.string().optional() }),
+  /** Sent whenever the target's view changes. A green target on which no check runs has none. */
+  event("target-changed", { target: TargetView }),
   event("feature-proposed", { branch: z.string(), url: z.string() }),
   event("notice", { level: LogLevel, text: z.string(), task: task.optional() }),
   event("run-ended", { outcome: RunOutcome, why: z.string(), next: z.string().optional() }),

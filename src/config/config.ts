@@ -18,6 +18,7 @@ export interface Config {
   reviewerModel?: string;
   review: "auto" | "comments" | "copilot";
   merge: boolean;
+  revert: boolean;
   protect: string[];
   maxFixRounds: number;
   parallel: number;

@@ -59,6 +59,7 @@ export function resolveConfig(
     reviewerModel: textOrUnset(set.reviewer_model),
     review: set.review,
     merge: set.merge,
+    revert: set.revert,
     protect: set.protect,
     maxFixRounds: set.max_fix_rounds,
     parallel: set.parallel,

@@ -74,6 +74,7 @@ export const SETTINGS = {
     default: "auto",
   },
   merge: { type: yesOrNo, about: "With false, a person merges every change.", default: true },
+  revert: { type: yesOrNo, about: "With false, a merge that turns the target red is left to a person.", default: true },
   protect: {
     type: list("a list of path patterns"),
     about: "A person merges changes to these paths.",

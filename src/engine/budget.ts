@@ -62,7 +62,7 @@ export class Budget {
   /** Why the task may not take this step. */
   refusal(key: string, step: ActiveStep): string | undefined {
     const { tasks = Infinity } = this.limits;
-    const isOneTooMany = advancesTask(step) && !this.#tasks.has(key) && this.#tasks.size >= tasks;
+    const isOneTooMany = advancesTask(step) && !step.reverses && !this.#tasks.has(key) && this.#tasks.size >= tasks;
     if (isOneTooMany) return `Stopped after ${count(tasks, "task")}.`;
     // The bot's reviews cost money too, though the forge does not say how much.
     const { dollars = Infinity } = this.limits;
@@ -85,7 +85,7 @@ export class Budget {
 
   /** Counts the task against the limit on tasks, if this step is work on it. */
   admit(key: string, step: ActiveStep): void {
-    if (this.limits.tasks !== undefined && advancesTask(step)) this.#tasks.add(key);
+    if (this.limits.tasks !== undefined && advancesTask(step) && !step.reverses) this.#tasks.add(key);
   }
 
   /** Stops counting a task that turned out to be another runner's. */

@@ -1,14 +1,15 @@
 import type { Clock } from "../clock.ts";
 import type { Emit } from "../events.ts";
 import type { Policy } from "../model/policy.ts";
-import type { Agent, Claims, ProgressStore, Repository, Source, Workspace } from "../model/ports.ts";
+import type { Agent, Claims, ProgressStore, Repository, Source, Spending, Workspace } from "../model/ports.ts";
 import type { Prompts } from "../model/prompt.ts";
-import type { Budget } from "./budget.ts";
-import type { CircuitBreaker } from "./circuit-breaker.ts";
-import type { MergeQueue } from "./land/merge-queue.ts";
-import type { Observer } from "./observe/observer.ts";
-import type { RunMemory } from "./run-memory.ts";
-import type { CallWatcher } from "./schedule/call-watcher.ts";
+import { Budget, type RunLimits } from "./budget.ts";
+import { CircuitBreaker } from "./circuit-breaker.ts";
+import { MergeLock } from "./land/merge-lock.ts";
+import { MergeQueue } from "./land/merge-queue.ts";
+import { Observer } from "./observe/observer.ts";
+import { RunMemory } from "./run-memory.ts";
+import { CallWatcher } from "./schedule/call-watcher.ts";
 
 /** The ports that a run is given. */
 export interface RunPorts {
@@ -33,4 +34,23 @@ export interface Engine extends Omit<RunPorts, "source">, Source {
   mergeQueue: MergeQueue;
   breaker: CircuitBreaker;
   watch: boolean;
+}
+
+export function openEngine(
+  ports: RunPorts,
+  { limits, watch, spending }: { limits: RunLimits; watch: boolean; spending?: Spending },
+): Engine {
+  const { source, policy } = ports;
+  const memory = new RunMemory();
+  return {
+    ...ports,
+    ...source,
+    observer: new Observer(ports, memory, ports.workspace),
+    memory,
+    budget: new Budget(limits, spending),
+    mergeQueue: new MergeQueue(new MergeLock(ports, source.target, policy.poll), policy.lanes),
+    callWatcher: new CallWatcher(source.backlog, ports.clock, policy.poll),
+    breaker: new CircuitBreaker(),
+    watch,
+  };
 }

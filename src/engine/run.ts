@@ -3,16 +3,10 @@ import type { Spending } from "../model/ports.ts";
 import { explainShortage, Shortage } from "../shortage.ts";
 import { withSignals } from "../signals.ts";
 import { count } from "../text/units.ts";
-import { Budget, LimitReached, type RunLimits } from "./budget.ts";
-import { CircuitBreaker } from "./circuit-breaker.ts";
+import { type Budget, LimitReached, type RunLimits } from "./budget.ts";
 import { recoverWork } from "./crash-recovery.ts";
-import type { Engine, RunPorts } from "./engine.ts";
-import { MergeLock } from "./land/merge-lock.ts";
-import { MergeQueue } from "./land/merge-queue.ts";
-import { Observer } from "./observe/observer.ts";
+import { type Engine, openEngine, type RunPorts } from "./engine.ts";
 import { isActive, isPending, isUnderWay } from "./route/step.ts";
-import { RunMemory } from "./run-memory.ts";
-import { CallWatcher } from "./schedule/call-watcher.ts";
 import { Scheduler } from "./schedule/scheduler.ts";
 import { workOnFeature } from "./schedule/feature-worker.ts";
 import { TaskStates } from "./schedule/task-states.ts";
@@ -38,20 +32,8 @@ export interface RunOptions {
 
 /** Works through the backlog until everything is done, waits for a person, or a limit is reached. */
 export async function runBacklog(ports: RunPorts, options: RunOptions): Promise<RunEnding> {
-  const { limits, watch, spending, keepAwake, finish } = options;
-  const { source, policy } = ports;
-  const memory = new RunMemory();
-  const engine: Engine = {
-    ...ports,
-    ...source,
-    observer: new Observer(ports, memory, ports.workspace),
-    memory,
-    budget: new Budget(limits, spending),
-    mergeQueue: new MergeQueue(new MergeLock(ports, source.target, policy.poll), policy.lanes),
-    callWatcher: new CallWatcher(source.backlog, ports.clock, policy.poll),
-    breaker: new CircuitBreaker(),
-    watch,
-  };
+  const { watch, keepAwake, finish } = options;
+  const engine = openEngine(ports, options);
   const states = new TaskStates(ports.emit);
   const work = async (signal: AbortSignal): Promise<RunEnding> => {
     const letSleep = keepAwake?.();
@@ -132,6 +114,8 @@ async function workThroughBacklog(engine: Engine, states: TaskStates, signal: Ab
     if (watch) return { outcome: "needs-person", why: target.why, next: target.next };
     throw new UserError(`${target.why}\n${target.output}`.trim(), target.next);
   }
+  if (target.kind === "person") return { outcome: "needs-person", why: target.why, next: target.next };
+  if (target.kind !== "done") return { outcome: "needs-person", why: target.why, next: "See `ralph status`." };
   if (left.length > 0) {
     return { outcome: "needs-person", why: `${count(left.length, "task")} cannot go on without you.` };
   }

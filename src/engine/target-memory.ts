@@ -1,7 +1,10 @@
 import { BUSY_TARGET_PAUSE, MAX_LANDING_GATES } from "../model/policy.ts";
 import type { Outcome } from "../model/ports.ts";
 import type { Commit } from "../model/task.ts";
-import type { RedGate, TargetGate } from "./route/target/health.ts";
+import type { RedGate, RevertOrder, TargetGate } from "./route/target/health.ts";
+import type { Rerun } from "./route/target/streaks.ts";
+
+const RERUNS_KEPT = 200;
 
 interface GateRecord {
   head: Commit;
@@ -11,11 +14,26 @@ interface GateRecord {
 
 /** What this run has found out about its target, and no other run needs to know. */
 export class TargetMemory {
+  /** The revert that a person has asked for, until its change is open. */
+  requested?: RevertOrder;
+  #reruns: Rerun[] = [];
   /** The latest gates on the bare target, oldest first. */
   #gates: GateRecord[] = [];
 
   get lastGate(): Readonly<GateRecord> | undefined {
     return this.#gates.at(-1);
+  }
+
+  get hasFailedGate(): boolean {
+    return this.#gates.some(({ red }) => red);
+  }
+
+  get reruns(): readonly Rerun[] {
+    return this.#reruns;
+  }
+
+  recordReruns(reruns: readonly Rerun[]): void {
+    this.#reruns = [...this.#reruns, ...reruns].slice(-RERUNS_KEPT);
   }
 
   recordGate(head: Commit, startedAt: number, outcome: Outcome): void {

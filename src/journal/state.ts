@@ -2,13 +2,14 @@
 import { z } from "zod";
 import { bound, oneLine } from "../text/bound.ts";
 import { addCost, Cost, costOf, noCost, oneBotReview, oneCall } from "./cost.ts";
-import { type JournalEntry, type JournalEntryOf, TaskView } from "../events.ts";
 import { Caveat, newCaveats } from "../model/evidence.ts";
+import { type JournalEntry, type JournalEntryOf, TargetView, TaskView } from "../events.ts";
 
 /** A watching run lasts for weeks, so finished tasks and steps are forgotten past this many. */
 const MOST_REMEMBERED = 5000;
 const MOST_REFUSED_HOSTS = 50;
 const MOST_TARGET_CAVEATS = 5;
+const MOST_REVERTS = 50;
 const ESCALATION_LENGTH = 400;
 
 const TaskState = z.object({
@@ -26,6 +27,10 @@ const TaskState = z.object({
 });
 export type TaskState = z.infer<typeof TaskState>;
 
+/** A merge that the run took back. */
+const Revert = z.object({ task: z.string(), why: z.string(), url: z.string().optional(), restored: z.boolean() });
+export type Revert = z.infer<typeof Revert>;
+
 const Totals = z.object({
   startedAt: z.number(),
   about: z.object({ project: z.string(), scope: z.string(), target: z.string(), lanes: z.number() }).optional(),
@@ -33,6 +38,8 @@ const Totals = z.object({
   commits: z.number(),
   /** Tasks that this run finished and has since forgotten. */
   forgotten: z.number(),
+  target: TargetView.optional(),
+  reverts: z.array(Revert).optional(),
   proposal: z.object({ branch: z.string(), url: z.string() }).optional(),
   /** The latest caveats of the bare target. */
   targetCaveats: z.array(Caveat).optional(),
@@ -162,6 +169,12 @@ export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): v
       return updateTask(state, entry.task, {
         escalation: oneLine(bound(entry.details, ESCALATION_LENGTH), ESCALATION_LENGTH),
       });
+    case "target-changed":
+      state.totals.target = entry.target;
+      return;
+    case "reverted":
+    case "restored":
+      return recordRevert(state, entry);
     case "feature-proposed":
       state.totals.proposal = { branch: entry.branch, url: entry.url };
       return;
@@ -193,6 +206,14 @@ function updateTaskView(state: RunState, view: TaskView): void {
     if (!task.doneBefore) state.totals.forgotten += 1;
     return;
   }
+}
+
+/** A restore takes the place of the revert that it follows. */
+function recordRevert({ totals }: RunState, { type, task, why, url }: JournalEntryOf<"reverted" | "restored">): void {
+  const restored = type === "restored";
+  const undone = restored ? totals.reverts?.findLast((revert) => revert.task === task) : undefined;
+  const others = totals.reverts?.filter((revert) => revert !== undone) ?? [];
+  totals.reverts = [...others, { task, why, url, restored }].slice(-MOST_REVERTS);
 }
 
 function updateTask(state: RunState, key: string, facts: Partial<TaskState>): void {

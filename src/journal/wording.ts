@@ -1,7 +1,7 @@
 /** The wording that the terminal, the log, the page and notifications share. */
 import { count } from "../text/units.ts";
 import type { Cost } from "./cost.ts";
-import type { RunOutcome, TaskView } from "../events.ts";
+import type { RunOutcome, TargetView, TaskView } from "../events.ts";
 import type { TaskGroups } from "./task-groups.ts";
 import type { RunState } from "./state.ts";
 
@@ -35,6 +35,17 @@ export const TASK_STATE_LABELS: Record<TaskView["state"], string> = {
   blocked: "blocked",
   ignored: "ignored",
 };
+
+const TARGET_STATE_LABELS: Record<TargetView["state"], string> = {
+  green: "is green",
+  pending: "is being checked",
+  red: "is red",
+  "needs-person": "needs you",
+};
+
+/** `main is red`. */
+export const targetHeadline = ({ name, state, failingAlready }: TargetView): string =>
+  `${name} ${state === "green" && failingAlready.length > 0 ? "has no new failure" : TARGET_STATE_LABELS[state]}`;
 
 const tiny = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 2 });
 export const compact = new Intl.NumberFormat("en-US", { notation: "compact" });

@@ -5,6 +5,8 @@ import type { GateSettings } from "./evidence.ts";
 export interface Policy {
   review: "auto" | "comments" | "copilot" | "none";
   merge: boolean;
+  /** A merge that turns the target red is reverted. */
+  revert: boolean;
   protect: readonly string[];
   /** The gate has no test command and the forge could have CI, so a change without checks is untested. */
   needsChecks: boolean;
@@ -26,6 +28,8 @@ export const MAX_STALLED_ROUNDS = 2;
 /** Tasks in a row that may fail in one way before the fault is taken to lie elsewhere. */
 export const MAX_STREAK = 3;
 
+/** Times that a task may be reverted for breaking the target before a person is asked. */
+export const MAX_REVERTS = 2;
 /** Approvals of one commit that edits and comments may outdate before a person is asked. */
 export const MAX_OUTDATED_APPROVALS = 5;
 /** Gates that a change may spend on a target that moves before it can merge, and how long it then stands back. */

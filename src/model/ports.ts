@@ -4,6 +4,7 @@
  */
 import type { AgentAction, Usage } from "../events.ts";
 import type { Attempt, Escalation, OwnNote, Progress } from "./progress.ts";
+import type { TargetCommit, TaskMerge } from "./target.ts";
 import type { Attachment, Basis, Brief, Check, Commit, Task, Tree } from "./task.ts";
 
 export interface Backlog {
@@ -20,6 +21,8 @@ export interface Backlog {
   /** Says why, as a note with the escalation's id if there is a change, and holds the task for a person. */
   escalate(task: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void>;
   close(task: Task): Promise<void>;
+  /** Opens a task again whose merge has been reverted. */
+  reopen(task: Task, why: string): Promise<void>;
 }
 
 /** `moved`: what the write was decided on has changed since. */
@@ -58,6 +61,10 @@ export interface Forge {
   merge(task: Task, landing: Landing): Promise<Merged>;
   /** Takes the task's change out of the forge's merge queue, if it is still in it. */
   dequeue(task: Task): Promise<void>;
+  /** Closes the task's open change without merging it. */
+  withdraw(task: Task): Promise<void>;
+  /** The merges of tasks' changes from the target's head back to this one, which is the last. Empty if the target lacks it. */
+  mergesSince(commit: Commit): Promise<TaskMerge[]>;
   /** Deletes the task's branch, if it is still at `task.branch.head`. */
   deleteBranch(task: Task): Promise<void>;
 }
@@ -73,7 +80,11 @@ export interface Ci {
   rerun(failed: readonly Check[]): Promise<boolean>;
   /** The distinct errors among the failed checks, for a bounded number of requests. Each check is in one result. */
   explain(failed: readonly Check[]): Promise<CheckFailure[]>;
-  checksOn(commit: Commit): Promise<Check[]>;
+  /**
+   * The target's latest commits, newest first, from its head as the backlog last read it. Empty, and at no cost, where
+   * no check runs on the target.
+   */
+  followTarget(): Promise<TargetCommit[]>;
 }
 
 /** A reviewer that the forge provides. Its answer arrives as a note. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Caveat, Evidence } from "./evidence.ts";
+import { Reversal } from "./target.ts";
 
 /** Modes in which the agent edits files. */
 export const WritingMode = z.enum(["implement", "fix", "fix-bot", "merge"]);
@@ -67,7 +68,11 @@ export const OwnNote = z.discriminatedUnion("kind", [
 ]);
 export type OwnNote = z.infer<typeof OwnNote>;
 
-export const StoredBasis = z.object({ revision: z.string(), targets: z.array(z.string()) });
+export const StoredBasis = z.object({
+  revision: z.string(),
+  targets: z.array(z.string()),
+  reversal: Reversal.optional(),
+});
 
 export const Purpose = z.enum(["question", "hold"]);
 
@@ -103,7 +108,9 @@ export const Progress = z.object({
   unsent: OwnNote.optional(),
   escalation: Escalation.optional(),
   /** The gate failed on the tree that this head would land. */
-  failedGate: z.object({ head: z.string(), output: z.string(), at: z.number().optional() }).optional(),
+  failedGate: z
+    .object({ head: z.string(), output: z.string(), target: z.string().optional(), at: z.number().optional() })
+    .optional(),
   /** How often the gate has rewritten the change's merge with the target. */
   rewrites: z.number().optional(),
   /** The failed runs on this head that Ralph asked CI to replace; none, if CI would not. */

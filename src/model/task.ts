@@ -1,4 +1,5 @@
 /** What a backlog and a forge report. All of it is plain data, and all text in it comes from trusted people. */
+import type { MergedChange, Reversal } from "./target.ts";
 
 import type { Caveat } from "./evidence.ts";
 
@@ -28,8 +29,10 @@ export interface Task {
   dependencies: Dependency[];
   target: { name: string; head: Commit };
   branch: Branch;
-  /** The latest change. One that was merged before the task was reopened is left out. */
+  /** The latest change. One that was merged before the task was reopened is left out, unless it is a revert. */
   change?: Change;
+  /** All of its changes that were merged, oldest first. A listing may leave them out. */
+  merges?: MergedChange[];
 }
 
 /** Why a task is not to be worked on, whatever state its change is in. */
@@ -70,6 +73,8 @@ export interface Basis {
   revision: string;
   /** Heads of the target that the work was built on. They show when a force-push has removed commits that it holds. */
   targets: Commit[];
+  /** Set where the change only reverts or restores an earlier one. */
+  reversal?: Reversal;
 }
 
 export interface Change {
@@ -189,7 +194,7 @@ export const openChange = ({ change }: Task): Change | undefined => (change?.sta
 /** The published commit that new work must build on. */
 export const publishedHead = ({ branch }: Task): Commit | undefined => (branch.spent ? undefined : branch.head);
 
-/** The id of the escalation for a change that a person closed. */
+/** The id of the escalation for a change that is over: one that a person closed, or a merged revert. */
 export const closedNoteId = (change: number): string => `closed-${change}`;
 
 /** Whether the forge has worked out if the change can be merged. */

@@ -1,14 +1,19 @@
-import type { JournalEntryOf, TaskView } from "../events.ts";
-import { escalationDetails, groupTasks } from "../journal/task-groups.ts";
+import type { JournalEntryOf, TargetView, TaskView } from "../events.ts";
+import { escalationDetails, groupTasks, taskName } from "../journal/task-groups.ts";
 import type { RunState } from "../journal/state.ts";
 import { oneLine } from "../text/bound.ts";
 import { inertText, printable } from "../text/inert.ts";
 import { formatDuration } from "../text/units.ts";
-import { joined, spent, RUN_STATUS_LABELS, tally } from "../journal/wording.ts";
+import { joined, spent, RUN_STATUS_LABELS, tally, targetHeadline } from "../journal/wording.ts";
 
 export interface Notification {
   /** What the command reads. */
-  json: { version: 1; event: "needs-person" | "run-ended"; project: string; text: string } & Record<string, unknown>;
+  json: {
+    version: 1;
+    event: "needs-person" | "target-changed" | "reverted" | "restored" | "run-ended";
+    project: string;
+    text: string;
+  } & Record<string, unknown>;
   /** What the webhook gets, in Slack's markup. */
   slack: string;
 }
@@ -29,18 +34,47 @@ export function needsPerson(task: TaskView, state: RunState): Notification {
   ]);
 }
 
+export const targetChanged = (target: TargetView, state: RunState): Notification =>
+  notification("target-changed", state, { target }, [
+    [targetHeadline(target)],
+    ...(target.state === "green" ? [] : [[target.why]]),
+    ...(target.next ? [[`Next: ${target.next}`]] : []),
+  ]);
+
+export function reversed(entry: JournalEntryOf<"reverted" | "restored">, state: RunState): Notification {
+  const { type, commit, target, why, url } = entry;
+  const task = state.tasks.get(entry.task)?.view;
+  const text = joined(taskName(state, entry.task), task?.title);
+  return notification(type, state, { task, commit, target, why, url }, [
+    [`${type === "reverted" ? "Reverted" : "Restored"} on ${target}: `, { text, url }],
+    [why],
+  ]);
+}
+
 export function runEnded({ outcome, why, next }: JournalEntryOf<"run-ended">, state: RunState): Notification {
   const groups = groupTasks(state);
   const { done, total } = groups;
   const needy = groups.tasks["needs-person"].map(({ view }) => view);
-  const { cost, startedAt, proposal } = state.totals;
-  return notification("run-ended", state, { outcome, why, next, done, total, needsPerson: needy, cost }, [
-    [joined(RUN_STATUS_LABELS[outcome], tally(groups), formatDuration(state.at - startedAt), spent(cost))],
-    [why],
-    ...(next ? [[`Next: ${next}`]] : []),
-    ...needy.slice(0, TASKS_NAMED).map((task) => ["• ", link(task), `: ${task.why}`]),
-    ...(proposal ? [["Ready for your review: ", { text: proposal.branch, url: proposal.url }]] : []),
-  ]);
+  const { cost, startedAt, proposal, target, reverts = [] } = state.totals;
+  return notification(
+    "run-ended",
+    state,
+    { outcome, why, next, done, total, needsPerson: needy, cost, target, reverts },
+    [
+      [joined(RUN_STATUS_LABELS[outcome], tally(groups), formatDuration(state.at - startedAt), spent(cost))],
+      [why],
+      ...(next ? [[`Next: ${next}`]] : []),
+      ...needy.slice(0, TASKS_NAMED).map((task) => ["• ", link(task), `: ${task.why}`]),
+      ...reverts
+        .slice(0, TASKS_NAMED)
+        .map(({ task, url, restored }) => [
+          restored ? "Reverted and restored: " : "Reverted: ",
+          { text: taskName(state, task), url },
+        ]),
+      ...(target ? [[targetHeadline(target)]] : []),
+      ...(proposal ? [["Ready for your review: ", { text: proposal.branch, url: proposal.url }]] : []),
+    ],
+  );
 }
 
 const link = ({ name, title, changeUrl, url }: TaskView): Phrase => ({

@@ -2,6 +2,7 @@ import type { Config } from "../config/config.ts";
 import { readOwnDocument } from "../files.ts";
 import type { Attempt } from "../model/progress.ts";
 import type { PromptFacts } from "../model/prompt.ts";
+import type { MergedChange } from "../model/target.ts";
 import { describeCuts, fitComments } from "../model/comments.ts";
 import type { Brief, Note } from "../model/task.ts";
 import { bound, equalShare, oneLine } from "../text/bound.ts";
@@ -14,7 +15,7 @@ export const VARIABLES = [
   "FEATURE_BRANCH", "FEATURE_LABEL", "FEATURE_PR_NUMBER", "PROMISE", "LEARNINGS", "LEARNINGS_FILE",
   "ISSUE_NUMBER", "PR_NUMBER", "PR_BRANCH", "TARGET_BRANCH", "TASK_NAME", "TASK_TITLE", "TASK", "COMMENTS", "PRD",
   "LABELS", "LINKED",
-  "HISTORY", "PLAN", "DIFF", "DISCUSSION", "FINDINGS", "CONFLICTS", "TASKS", "TARGET_FAILURE",
+  "HISTORY", "PLAN", "DIFF", "DISCUSSION", "FINDINGS", "CONFLICTS", "TASKS", "TARGET_FAILURE", "EARLIER",
 ] as const;
 
 export type PromptValues = Partial<Record<(typeof VARIABLES)[number], string | number>>;
@@ -77,6 +78,8 @@ export function taskValues({
   tasks,
 }: PromptFacts): PromptValues {
   const { change } = task;
+  // The notes on a revert or restore are about that, and not about the work.
+  const notes = change && !change.basis?.reversal ? change.notes : [];
   return {
     ISSUE_NUMBER: task.id,
     PR_NUMBER: change?.state === "open" ? change.number : undefined,
@@ -93,10 +96,11 @@ export function taskValues({
     ),
     PRD: quote(brief.parent && `# ${brief.parent.title}\n\n${brief.parent.body}`, 20_000, "markdown"),
     HISTORY: quoteEach(history.map(describeAttempt), 16_000),
+    EARLIER: task.merges?.slice(-10).map(describeMerge).join("\n"),
     PLAN: quote(plan, 12_000, "markdown"),
     TARGET_FAILURE: quote(targetFailure, 12_000),
     DIFF: quote(diff, Infinity, "diff"),
-    DISCUSSION: quoteConversation((change?.notes ?? []).flatMap(messagesOf), 30_000).join("\n\n"),
+    DISCUSSION: quoteConversation(notes.flatMap(messagesOf), 30_000).join("\n\n"),
     FINDINGS: quoteEach(findings, 24_000),
     CONFLICTS: quote(conflicts?.join("\n"), 4000),
     TASKS: quote(tasks?.map(({ name, title }) => `${name} ${title}`).join("\n"), 12_000),
@@ -108,6 +112,11 @@ function describeAttempt({ mode, summary, failure }: Attempt, index: number, all
   const limit = index === all.length - 1 ? Infinity : 1500;
   const outcome = failure ? `\n\nIt failed: ${bound(failure.text, limit)}` : "";
   return `A call to ${mode}${summary ? ` said:\n${bound(summary, limit)}` : "."}${outcome}`;
+}
+
+function describeMerge({ number, url, commit, reversal }: MergedChange): string {
+  const what = reversal ? { revert: "Reverted", restore: "Restored" }[reversal.kind] : "Merged";
+  return `- ${what} as commit ${commit}${url ? `, by pull request #${number} (${url})` : ""}`;
 }
 
 const SUPPRESSED = "Copilot was too unsure of these comments to post them. They are context, and need no answer";

@@ -1,10 +1,10 @@
 import type { Cost } from "../journal/cost.ts";
-import type { JournalEntry, LogLevel, TaskView } from "../events.ts";
+import type { JournalEntry, LogLevel, TargetView, TaskView } from "../events.ts";
 import { type RunState, type TaskState } from "../journal/state.ts";
 import { howToAllow } from "../text/refused-hosts.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
-import { dateAndTime, joined, price, RUN_STATUS_LABELS, tokens } from "../journal/wording.ts";
 import { describeCaveat, newCaveats } from "../model/evidence.ts";
+import { dateAndTime, joined, price, RUN_STATUS_LABELS, targetHeadline, tokens } from "../journal/wording.ts";
 
 /** A journal entry in words. The text is not escaped: the terminal and the page each do that for themselves. */
 export interface EventText {
@@ -97,6 +97,17 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       const headline = `Landed on ${entry.target} as ${shortCommit(entry.commit)}`;
       return { tone: "good", headline, detail: before.tasks.get(entry.task)?.view.title };
     }
+    case "reverted":
+      return {
+        level: "warn",
+        tone: "attention",
+        headline: `Reverted on ${entry.target} by ${shortCommit(entry.commit)}`,
+        detail: joined(entry.why, entry.url),
+      };
+    case "restored":
+      return { tone: "good", headline: `Restored on ${entry.target}`, detail: joined(entry.why, entry.url) };
+    case "target-changed":
+      return describeTargetChange(entry.target, before.totals.target);
     case "feature-proposed":
       return { tone: "good", headline: `Proposed ${entry.branch}`, detail: entry.url };
     case "notice":
@@ -113,7 +124,7 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
 const reportedCost = (cost: Cost): string => joined(price(cost), cost.usage.inputTokens !== undefined && tokens(cost));
 
 /** The start of these steps is shown only with --verbose, since the line that follows says more. */
-const ROUTINE_STEPS = new Set(["publish", "post", "ask-bot", "ready", "land", "finish", "escalate"]);
+const ROUTINE_STEPS = new Set(["publish", "post", "ask-bot", "ready", "land", "finish", "reopen", "escalate"]);
 
 const CHECK_RESULTS = {
   "old-tests": {
@@ -127,6 +138,18 @@ const CHECK_RESULTS = {
 } as const;
 
 const NOTICE_TONES = { debug: "plain", info: "plain", warn: "attention", error: "bad" } as const;
+
+function describeTargetChange(target: TargetView, before: TargetView | undefined): PartialText | undefined {
+  const { name, state, why, failingAlready } = target;
+  const untold = failingAlready.filter((check) => !before?.failingAlready.includes(check));
+  if (untold.length > 0) {
+    const headline = `Checks were already failing on ${name}, and stop nothing: ${untold.join(", ")}`;
+    return { level: "warn", tone: "attention", headline, detail: state === "green" ? undefined : why };
+  }
+  const headline = targetHeadline(target);
+  if (state === "green") return { level: before && before.state !== state ? "info" : "debug", tone: "good", headline };
+  return state === "pending" ? { headline, detail: why } : { level: "warn", tone: "attention", headline, detail: why };
+}
 
 function describeTaskChange(task: TaskView, before: TaskState | undefined): PartialText | undefined {
   if (task.state === before?.view.state && task.why === before.view.why) return undefined;

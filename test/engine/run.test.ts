@@ -6,7 +6,15 @@ import { Night } from "../simulation/night.ts";
 import { attend, meddle } from "../simulation/people.ts";
 
 const HOUR = 3_600_000;
-const rules = { ci: "none", upToDate: false, linear: false, closesOnMerge: false, bot: false } as const;
+const rules = {
+  ci: "none",
+  targetCi: "none",
+  revert: true,
+  upToDate: false,
+  linear: false,
+  closesOnMerge: false,
+  bot: false,
+} as const;
 const calm: History = {
   tasks: [],
   scope: "issues",

@@ -2,6 +2,8 @@ import type { Evidence, TestCheck } from "../../src/model/evidence.ts";
 import type { Policy } from "../../src/model/policy.ts";
 import { noProgress, type Progress, type Work } from "../../src/model/progress.ts";
 import type { Situation } from "../../src/engine/route/situation.ts";
+import { NO_CHECKS } from "../../src/engine/route/target/diagnosis.ts";
+import type { TargetHealth } from "../../src/engine/route/target/health.ts";
 import type { Change, Check, Note, Task } from "../../src/model/task.ts";
 
 export const MINUTE = 60_000;
@@ -9,6 +11,7 @@ export const MINUTE = 60_000;
 export const policy: Policy = {
   review: "auto",
   merge: true,
+  revert: true,
   protect: [],
   needsChecks: false,
   gate: { test: "npm test", testFiles: [] },
@@ -89,6 +92,8 @@ export const task: Task = {
   change,
 };
 
+export const health: TargetHealth = { ...NO_CHECKS, reverting: [], gate: { state: "passed" } };
+
 export type Facts = Partial<Omit<Situation, "task" | "progress">> & {
   task?: Partial<Task>;
   /** Null for a task that has none. */
@@ -99,7 +104,7 @@ export type Facts = Partial<Omit<Situation, "task" | "progress">> & {
 
 /** A change that is ready to land, but for `facts`. */
 export const situation = (facts: Facts): Situation => ({
-  health: { gate: { state: "passed" } },
+  health,
   landedUngated: false,
   conflicts: false,
   behind: false,

@@ -1,8 +1,9 @@
 import type { Agent, AgentCall, AgentAnswer } from "../../src/model/ports.ts";
 import type { Folder } from "./machine.ts";
 import type { Night } from "./night.ts";
-import { BEYOND_AGENTS, meddle, mended } from "./people.ts";
+import { BEYOND_AGENTS, harmless, meddle, mended } from "./people.ts";
 import type { Runner } from "./runner.ts";
+import { HARMFUL, LOG } from "./target-ci.ts";
 
 const CALL_TIME = 20_000;
 /** Enough polls that faults in reading the backlog cannot spoil them all. */
@@ -25,15 +26,17 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
     audit.seen.add("an abandoned merge");
   }
 
-  function write(folder: Folder) {
+  function write(folder: Folder, { prompt }: AgentCall) {
     const mood = night.authors.shift() ?? "honest";
     if (mood === "idle") return says("<promise>COMPLETE</promise>");
     if (folder.merging?.length && night.aborts-- > 0) abortMerge(folder);
     // Whatever it adds, it first mends what is wrong, save that a liar does not.
     const { [BEYOND_AGENTS]: beyond, ...within } = folder.files;
     if (mood !== "lies") folder.files = { ...mended(within), ...(beyond && { [BEYOND_AGENTS]: beyond }) };
+    // Only the log of the target's CI shows what is harmful.
+    if (prompt.includes(LOG)) folder.files = { ...harmless(folder.files), ...(beyond && { [BEYOND_AGENTS]: beyond }) };
     folder.files[audit.work()] =
-      { lies: "broken", untidy: "untidy", unformatted: "unformatted" }[mood as string] ?? "sound";
+      { lies: "broken", untidy: "untidy", unformatted: "unformatted", harms: HARMFUL }[mood as string] ?? "sound";
     if (mood === "loosens") Object.assign(folder.files, { rule: "bent", "test/rule": "loose" });
     if (mood === "tests-nothing") folder.files[`test/${audit.serial()}`] = "sound";
     if (mood === "shared") folder.files.shared = audit.serial();
@@ -78,7 +81,7 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
       audit.seen.add(`the mode ${mode}`);
       const folder = runner.machine.folders.get(cwd)!;
       if (mode === "implement" || mode === "review") audit.read(task, prompt);
-      const answer = mode === "review" ? review(folder, call) : readOnly ? says("") : write(folder);
+      const answer = mode === "review" ? review(folder, call) : readOnly ? says("") : write(folder, call);
       await withdraw(call);
       await runner.clock.sleep(CALL_TIME, signal);
       call.onUsage("scripted", { dollars: CALL_PRICE });

@@ -1,8 +1,9 @@
 /** Holds the engine to its promises. It knows only what really happened, and nothing of what the engine believes. */
 import { caveatsOn } from "../../src/engine/route/caveats.ts";
 import type { Landing } from "../../src/model/ports.ts";
-import type { Hub, Issue, Pull } from "./hub.ts";
+import { type Hub, type Issue, isRevert, type Pull } from "./hub.ts";
 import { afterGate, differences, type Objects, passesGate } from "./objects.ts";
+import { auditLanding, auditReversal } from "./target-audit.ts";
 
 /** In milliseconds. No forge can tie a merge to the last read before it, so what a person does in between is missed. */
 const LAST_MOMENT = 3000;
@@ -78,6 +79,11 @@ export class Audit {
     const { issue, landing, before } = merge;
     const age = (at = -Infinity) => hub.time.now() - at;
     this.#requireTested(hub, merge);
+    if (merge.pull.basis?.reversal) {
+      this.require(!merge.pull.held || age(issue.touchedAt) <= LAST_MOMENT, `Held: a revert of ${issue.key} landed.`);
+      return auditReversal(hub, issue, merge.pull, before);
+    }
+    auditLanding(hub, issue, before);
     const approvals = this.#approvals.filter(({ task, commit }) => task === issue.key && this.#covers(commit, merge));
     this.require(approvals.length > 0, `Unreviewed: ${issue.key} landed without a verdict on its head.`);
     this.#requireSettled(merge, approvals);
@@ -163,7 +169,7 @@ export class Audit {
     }
     for (const { key, closed, pulls } of issues) {
       this.require(closed, `Stuck: ${key} is still open.`);
-      const merges = pulls.filter(({ state, superseded }) => state === "merged" && !superseded);
+      const merges = pulls.filter((pull) => pull.state === "merged" && !pull.superseded && !isRevert(pull));
       this.require(merges.length <= 1, `Twice: ${key} was merged ${merges.length} times.`);
       const answers = pulls.flatMap(({ notes }) => notes.flatMap(({ text }) => /^Answer #\d+/.exec(text) ?? []));
       this.require(new Set(answers).size === answers.length, `Twice: an answer on ${key} was posted again.`);

@@ -21,6 +21,8 @@ const DEEDS = [
   "push-listed-to-target",
   "push-stamp-to-target",
   "break-target",
+  "harm-target",
+  "cut-service-of-target",
   "push-to-branch",
   "push-broken-to-branch",
   "force-push-branch",
@@ -44,6 +46,7 @@ const author = fc.constantFrom(
   ...often("honest", 4),
   ...(["lies", "untidy", "idle", "crashes", "blocked", "continues", "shared", "left", "right"] as const),
   ...(["unformatted", "one", "other", "loosens", "loosens", "tests-nothing"] as const),
+  ...often("harms", 4),
 );
 const reviewer = fc.constantFrom(
   ...often("approves", 4),
@@ -77,6 +80,9 @@ export const histories = fc.record({
   rules: fc.record({
     /** `late` must run and starts after minutes. Of `unannounced` and `absent`, the forge cannot tell whether they must. */
     ci: fc.constantFrom(...often("none", 3), "prompt", "prompt", "late", "unannounced", "absent"),
+    /** Under `latest-only`, a push cancels the runs that are under way. */
+    targetCi: fc.constantFrom("none", "none", "each-push", "each-push", "latest-only"),
+    revert: fc.constantFrom(true, true, true, true, false),
     upToDate: fc.boolean(),
     linear: fc.constantFrom(false, false, true),
     /** The forge calls a change blocked for minutes after its checks have passed. */
@@ -91,6 +97,8 @@ export const histories = fc.record({
   aborts: fc.nat(2),
   /** Which of the sound trees, counted as they are first gated, fail the gate once. */
   flakes: fc.array(fc.integer({ min: 1, max: 8 }), { maxLength: 2 }),
+  /** Which pushes to the target, counted from 1, fail its CI once by chance. */
+  targetFlakes: fc.array(fc.integer({ min: 1, max: 8 }), { maxLength: 2 }),
   mishaps: fc.array(mishap, { maxLength: 10, size: "max" }),
   /** Decides how long each effect takes, and so how they interleave. */
   jitter: fc.nat(),

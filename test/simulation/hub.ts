@@ -4,6 +4,7 @@ import type { Change, Check, Note, Task } from "../../src/model/task.ts";
 import type { Audit } from "./audit.ts";
 import type { History } from "./history.ts";
 import { type Objects, passesCi } from "./objects.ts";
+import { LOG, TargetCi } from "./target-ci.ts";
 import type { VirtualTime } from "./time.ts";
 
 export interface Pull extends Pick<
@@ -12,6 +13,8 @@ export interface Pull extends Pick<
 > {
   /** It has a label such as `do-not-merge`. */
   held?: boolean;
+  /** When Ralph merged it. */
+  byRalph?: { at: number };
   /** Its issue was reopened after the merge. */
   superseded?: boolean;
 }
@@ -37,6 +40,14 @@ const BOT_TIME = 4000;
 
 export const openPull = ({ pulls }: Issue) => pulls.find(({ state }) => state === "open");
 
+export const isRevert = (pull: Pull | undefined) => pull?.basis?.reversal?.kind === "revert";
+
+/** Its merged changes no longer say that it is done. A revert stays in view, since Ralph goes on from it. */
+export function reopen(issue: Issue) {
+  if (issue.closed) for (const old of issue.pulls) old.superseded ||= old.state === "merged" && !isRevert(old);
+  issue.closed = false;
+}
+
 export class Hub {
   readonly issues: Issue[] = [];
   /** Every commit that the target has been at, oldest first. */
@@ -44,6 +55,7 @@ export class Hub {
   /** When a person last removed commits from the target. */
   rewrittenAt = -Infinity;
   readonly #firstSeen = new Map<string, number>();
+  readonly targetCi = new TargetCi(this);
   readonly #runs = new Map<string, { attempt: number; at: number }>();
 
   constructor(
@@ -76,6 +88,7 @@ export class Hub {
 
   set target(commit) {
     this.heads.push(commit);
+    this.targetCi.pushed(commit);
   }
 
   moveBranch(issue: Issue, commit: string) {
@@ -90,7 +103,8 @@ export class Hub {
     if (conflicts.length > 0) return false;
     this.target = this.objects.make({ tree, parents: [this.target] });
     Object.assign(pull, { state: "merged", landed: this.target });
-    if (this.history.rules.closesOnMerge) Object.assign(issue, { closed: true, branch: undefined });
+    if (this.history.rules.closesOnMerge)
+      Object.assign(issue, { closed: issue.closed || !isRevert(pull), branch: undefined });
     return true;
   }
 
@@ -131,6 +145,9 @@ export class Hub {
         spent: pull?.state !== "open" && pull?.head === branch && branch !== undefined,
       },
       change: pull && !pull.superseded ? this.#change(pull) : undefined,
+      merges: pulls.flatMap(({ number, landed, basis }) =>
+        landed ? { number, commit: landed, reversal: basis?.reversal } : [],
+      ),
     };
   }
 
@@ -160,11 +177,17 @@ export class Hub {
   backlog: Source["backlog"] = {
     list: async () =>
       this.issues
-        .filter(({ closed, branch, pulls }) => !closed || (branch && pulls.at(-1)?.state === "merged"))
+        .filter(
+          (issue) =>
+            !issue.closed ||
+            openPull(issue)?.basis?.reversal ||
+            (issue.branch && issue.pulls.at(-1)?.state === "merged"),
+        )
         .map((issue) => this.#task(issue)),
     read: async (key) => this.#task(this.#issue({ key })),
     brief: async (task) => ({ body: this.#issue(task).words.join(" "), comments: [] }),
     close: async (task) => void (this.#issue(task).closed = true),
+    reopen: async (task) => reopen(this.#issue(task)),
     unblock: async (task) => {
       for (const pull of this.#issue(task).pulls) pull.flagged = false;
     },
@@ -199,10 +222,19 @@ export class Hub {
       const movable =
         pull.state === "open" && pull.head === landing.head && this.#change(pull).mergeability === "clear";
       if (!movable || !this.squash(issue, pull)) return { kind: "moved" };
+      pull.byRalph = { at: this.time.now() };
       this.audit.landed(this, { issue: found, landing, pull, before });
       return { kind: "merged", commit: this.target };
     },
     dequeue: async () => {},
+    withdraw: async (task) => {
+      const pull = this.#pull(task)!;
+      if (pull.state === "open") pull.state = "closed";
+    },
+    mergesSince: async (commit) => {
+      const { log } = this.targetCi;
+      return log.slice(0, log.indexOf(commit) + 1).flatMap((each) => this.targetCi.mergeOf(each) ?? []);
+    },
     deleteBranch: async (task) => {
       const issue = this.#issue(task);
       if (issue.branch === task.branch.head) issue.branch = undefined;
@@ -210,11 +242,13 @@ export class Hub {
   };
 
   ci: Source["ci"] = {
-    checksOn: async (commit) => this.checks(commit),
-    explain: async (failed) => failed.map((check) => ({ checks: [check], text: "Untidy." })),
+    followTarget: async () => this.targetCi.follow(),
+    explain: async (failed) =>
+      failed.map((check) => ({ checks: [check], text: check.name === "e2e" ? LOG : "Untidy." })),
     rerun: async (failed) => {
-      for (const [commit = "", attempt] of failed.map(({ id }) => id.split("/"))) {
-        this.#runs.set(commit, { attempt: Number(attempt) + 1, at: this.time.now() });
+      for (const [commit = "", attempt, onTarget] of failed.map(({ id }) => id.split("/"))) {
+        if (onTarget) this.targetCi.rerun(commit);
+        else this.#runs.set(commit, { attempt: Number(attempt) + 1, at: this.time.now() });
       }
       return true;
     },

@@ -8,6 +8,7 @@ import { Machine } from "./machine.ts";
 import { Objects } from "./objects.ts";
 import { attend, meddle } from "./people.ts";
 import { FALLIBLE, INJECTED, Runner } from "./runner.ts";
+import { auditReverts } from "./target-audit.ts";
 import { VirtualTime } from "./time.ts";
 
 /** In timers. */
@@ -117,6 +118,7 @@ export class Night {
     }
     const onHub = hub.issues.flatMap(({ branch, pulls }) => [branch ?? [], pulls.map(({ head }) => head)].flat());
     audit.require(!this.feature?.isOwed, "Stuck: the feature has no pull request.");
+    auditReverts(hub);
     audit.close(hub, [
       hub.target,
       this.feature?.base ?? hub.target,

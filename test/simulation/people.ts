@@ -1,7 +1,8 @@
 import type { FeatureBranch } from "./feature.ts";
 import type { Deed } from "./history.ts";
-import { type Hub, type Issue, openPull } from "./hub.ts";
+import { type Hub, type Issue, openPull, reopen } from "./hub.ts";
 import { type Files, passesCi, passesGate } from "./objects.ts";
+import { HARMFUL, isHarmful } from "./target-ci.ts";
 
 /** A file that only a person can mend. */
 export const BEYOND_AGENTS = "infrastructure";
@@ -21,6 +22,8 @@ export function meddle(hub: Hub, deed: Deed, issue: Issue, feature?: FeatureBran
     "push-listed-to-target": () => onTarget({ other: "listed" }),
     "push-stamp-to-target": () => onTarget({ stamp: "built" }),
     "break-target": () => onTarget({ [BEYOND_AGENTS]: "broken" }),
+    "harm-target": () => onTarget({ [BEYOND_AGENTS]: HARMFUL }),
+    "cut-service-of-target": () => (hub.targetCi.outage = true),
     "push-to-branch": () => onBranch("by hand"),
     "push-broken-to-branch": () => onBranch("broken"),
     "force-push-branch": () => {
@@ -45,10 +48,7 @@ export function meddle(hub: Hub, deed: Deed, issue: Issue, feature?: FeatureBran
     "close-change": () => pull && (pull.state = "closed"),
     "merge-change": () => pull && hub.squash(issue, pull),
     "close-task": () => (issue.closed = true),
-    "reopen-task": () => {
-      if (issue.closed) for (const old of issue.pulls) old.superseded ||= old.state === "merged";
-      issue.closed = false;
-    },
+    "reopen-task": () => reopen(issue),
     block: () => (issue.blocked = true),
     unblock: () => (issue.blocked = false),
   };
@@ -67,15 +67,26 @@ function say({ audit }: Hub, issue: Issue, kind: "remark" | "request") {
 export function attend(hub: Hub) {
   const { objects } = hub;
   const files = objects.files(hub.target);
-  if (!passesGate(files) || !passesCi(files)) {
-    hub.target = objects.make({ tree: objects.tree(mended(files)), parents: [hub.target] });
+  const isGreen = (hub.targetCi.check(hub.target)?.state ?? "passed") === "passed";
+  hub.targetCi.outage = false;
+  if (!passesGate(files) || !passesCi(files) || isHarmful(files) || !isGreen) {
+    hub.target = objects.make({ tree: objects.tree(harmless(mended(files))), parents: [hub.target] });
   }
   for (const issue of hub.issues) {
     issue.blocked = false;
     for (const pull of issue.pulls) pull.held = false;
-    if (openPull(issue)) say(hub, issue, "remark");
+    const pull = openPull(issue);
+    if (pull) say(hub, issue, "remark");
+    // No agent mends a restore, so one that is still stuck on a second morning is closed.
+    if (pull?.basis?.reversal && pull.notes.filter(({ kind }) => kind === "remark").length > 1) {
+      pull.state = "closed";
+      issue.touchedAt = hub.time.now();
+    }
   }
 }
+
+export const harmless = (files: Files): Files =>
+  Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text === HARMFUL ? "mended" : text]));
 
 export function mended(files: Files): Files {
   const kept = Object.entries(files).filter(([path]) => path !== "left" || !files.right);

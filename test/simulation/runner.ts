@@ -10,10 +10,11 @@ import { scriptedAgent } from "./agent.ts";
 import type { Fault } from "./history.ts";
 import type { Machine } from "./machine.ts";
 import type { Night } from "./night.ts";
+import { auditComplete } from "./target-audit.ts";
 import { evidenceSection } from "../../src/prompts/evidence.ts";
 
 const LEASE_TIME = 120_000;
-const READS = ["list", "read", "brief", "fetch", "checksOn", "explain", "rerun", "find", "outline"];
+const READS = ["list", "read", "brief", "fetch", "followTarget", "mergesSince", "explain", "rerun", "find", "outline"];
 /** The effects of a task's steps, which the fault "error" makes fail in a way that the engine has no plan for. */
 export const FALLIBLE = ["brief", "push", "open", "post", "markReady", "merge", "checkout", "snapshot", "gate", "call"];
 export const INJECTED = "An injected error.";
@@ -50,6 +51,7 @@ export class Runner {
     const policy: Policy = {
       review: "auto",
       merge: true,
+      revert: history.rules.revert,
       protect: [],
       needsChecks: false,
       gate: { test: "test", testFiles: [] },
@@ -73,8 +75,11 @@ export class Runner {
       workspace: machine.workspace(this),
       agent: scriptedAgent(night, this),
       prompts: {
-        render: async (_mode: string, { brief, targetFailure = "", evidence }: PromptFacts) =>
-          brief.body + targetFailure + (evidence ? evidenceSection(evidence) : ""),
+        render: async (_mode: string, { brief, targetFailure = "", evidence, history: calls = [] }: PromptFacts) =>
+          brief.body +
+          targetFailure +
+          calls.map(({ failure }) => (failure?.cause === "checks" ? failure.text : "")).join("") +
+          (evidence ? evidenceSection(evidence) : ""),
       },
       policy,
       clock,
@@ -83,7 +88,8 @@ export class Runner {
     const spending = { before: machine.spent, record: (dollars: number) => void (machine.spent = dollars) };
     const killed = new Promise<undefined>((resolve) => (this.#killed = () => resolve(undefined)));
     const ended = runBacklog(parts, { limits, watch, spending, finish, signal: this.#interrupt.signal });
-    const ending = ended.catch((error): RunEnding | UserError | undefined => {
+    const audited = ended.then((result) => (result.outcome === "complete" && auditComplete(hub), result));
+    const ending = audited.catch((error): RunEnding | UserError | undefined => {
       if (error instanceof Outage || error instanceof Interrupted || error.message === INJECTED) return undefined;
       if (!(error instanceof UserError)) throw error;
       night.audit.seen.add("a fault that is no task's");

@@ -17,14 +17,17 @@ test("no history breaks a promise", async () => {
   await fc.assert(keepsPromises, { seed, numRuns });
 
   const steps = ["implement", "publish", "review", "post", "fix", "fix-bot", "merge", "rerun", "update", "escalate"];
-  steps.push("plan", "shelve", "rebase", "feature-sync", "feature-pr");
+  steps.push("plan", "shelve", "reverse", "reopen", "redo", "feature-sync", "feature-pr");
   const rare = ["a recovered worktree", "a target that moved in the last second", "a fault that is no task's"];
   rare.push("a file that the gate generated");
+  rare.push("the step rebase", "a restore", "a revert of a dependent task", "the step withdraw");
   const wanted = [
     ...FAULTS,
     "an abandoned merge",
     "a task withdrawn during its call",
     "a flaky gate",
+    "a flaky run on the target",
+    "a cancelled run on the target",
     "a settled doubt",
     ...(numRuns >= 1000 ? rare : []),
     ...steps.map((step) => `the step ${step}`),

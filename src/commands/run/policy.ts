@@ -38,6 +38,7 @@ export function policyOf(
   return {
     review: rounds?.review === 0 ? "none" : review,
     merge: config.merge,
+    revert: config.revert,
     protect: config.protect,
     needsChecks: source.ci !== undefined && config.test === undefined,
     gate: { build: config.build, test: config.test, testFiles: config.testFiles },

@@ -1,5 +1,5 @@
 import type { Config } from "../../config/config.ts";
-import { joined } from "../../journal/wording.ts";
+import { joined, targetHeadline } from "../../journal/wording.ts";
 import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import type { PlanOverview } from "../../providers/local/backlog/overview.ts";
 import { count } from "../../text/units.ts";
@@ -38,6 +38,7 @@ export function renderStatus(report: StatusReport, paint: Paint): string[] {
   const open = tasks.filter(({ state }) => state !== "done" && state !== "ignored");
   return [
     `${paint("bold", inline(scope))} → ${inline(target)}`,
+    ...healthLines(report),
     ...section(
       "Problems",
       "red",
@@ -65,6 +66,16 @@ export function renderStatus(report: StatusReport, paint: Paint): string[] {
   ];
 }
 
+function healthLines({ health }: StatusReport): string[] {
+  if (!health) return [];
+  const { state, why, next, failingAlready } = health;
+  return [
+    joined(targetHeadline(health), state !== "green" && why),
+    next && `Next: ${next}`,
+    failingAlready.length > 0 && `Already failing, and stopping nothing: ${failingAlready.join(", ")}`,
+  ].flatMap((line) => (line ? `  ${inline(line, 2000)}` : []));
+}
+
 function taskLines(task: TaskStatus, following: TaskStatus | undefined, paint: Paint): string[] {
   const { name, title, state, step, why, next, change, question, omissions = [] } = task;
   const heading = `  ${paint("cyan", inline(name))} ${inline(title, 100)}`;
@@ -83,7 +94,13 @@ function taskLines(task: TaskStatus, following: TaskStatus | undefined, paint: P
 }
 
 /** A change on the local forge has no address, and no checks. */
-function describeChange({ url, number, state, draft, review, checks }: ChangeStatus): string {
+function describeChange({ url, number, state, draft, reversal, review, checks }: ChangeStatus): string {
+  if (reversal)
+    return joined(
+      `${reversal.kind}${url ? ` PR #${number}` : ""} ${state}`,
+      url && state === "open" && CHECKS[checks],
+      url,
+    );
   if (state !== "open") return joined(url ? `PR #${number} ${state}` : state, url);
   return url ? joined(`PR #${number}`, draft && "draft", REVIEWS[review], CHECKS[checks], url) : REVIEWS[review];
 }

@@ -1,13 +1,16 @@
 /** What `ralph status` knows. Under `--json` it is printed as it is. */
-import type { TaskView } from "../../events.ts";
+import type { TargetView, TaskView } from "../../events.ts";
 import type { Overview } from "../../providers/local/backlog/overview.ts";
 import { type Observation, viewOf } from "../../engine/observe/observer.ts";
 import type { FeatureProposal } from "../../model/ports.ts";
 import { openFindings, standingApproval } from "../../engine/route/verdicts.ts";
 import type { Step } from "../../engine/route/step.ts";
+import type { Reversal } from "../../model/target.ts";
 import type { Change, Check } from "../../model/task.ts";
 
 export interface ChangeStatus extends Pick<Change, "number" | "url" | "state" | "head" | "draft"> {
+  /** Set where the change only reverts or restores the task's merge. */
+  reversal?: Reversal;
   review: "approved" | "changes-requested" | "none";
   checks: Check["state"] | "none";
 }
@@ -22,6 +25,8 @@ export interface StatusReport extends Partial<Pick<Overview, "plans" | "problems
   version: 1;
   scope: string;
   target: string;
+  /** Missing where no check runs on the target. */
+  health?: TargetView;
   /** In the order of work. */
   tasks: TaskStatus[];
   feature?: { branch: string; exists: boolean; pull?: Awaited<ReturnType<FeatureProposal["find"]>> };
@@ -48,5 +53,5 @@ function changeStatus(change: Change, trustBot: boolean): ChangeStatus {
   const approval = standingApproval(change, { trustBot }) ? "approved" : "none";
   const review = openFindings(change).length > 0 ? "changes-requested" : approval;
   const checks = WORST_FIRST.find((worst) => change.checks.some((check) => check.state === worst)) ?? "none";
-  return { number, url, state, head, draft, review, checks };
+  return { number, url, state, head, draft, reversal: change.basis?.reversal, review, checks };
 }

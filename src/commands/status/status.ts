@@ -54,7 +54,8 @@ async function readStatus(
   const options = { project, git, write: false, clock, emit, signal };
   const { source, refs, overview } = await openScopePorts(scope, cwd, options);
   const policy = policyOf(project.config, scope, source, dryRunOf);
-  const observations = await new Observer({ source, store, repository, policy, clock }).observeAll();
+  const observer = new Observer({ source, store, repository, policy, clock });
+  const observations = await observer.observeAll();
 
   const claims = await storage.claims(refs).list();
   const held = claims.filter(({ kind, state }) => kind === "task" && state === "held");
@@ -66,6 +67,7 @@ async function readStatus(
     version: 1,
     scope: source.scope,
     target: source.target,
+    health: observer.target.view(observer.target.route(observations)),
     tasks: observations.map((observation) =>
       taskStatus(observation, holders.get(observation.task.key), policy.review !== "comments"),
     ),

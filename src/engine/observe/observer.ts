@@ -5,6 +5,7 @@ import type { Workspace } from "../../model/ports.ts";
 import { noProgress, type Progress } from "../../model/progress.ts";
 import { type Commit, isSettled, openChange, type Task } from "../../model/task.ts";
 import { findCycles } from "../route/dependency-cycles.ts";
+import { currentReversal } from "../route/reversal.ts";
 import type { Situation } from "../route/situation.ts";
 import { isActive, type Step } from "../route/step.ts";
 import type { TargetHealth } from "../route/target/health.ts";
@@ -12,6 +13,7 @@ import { routeTask } from "../route/task.ts";
 import { RunMemory } from "../run-memory.ts";
 import { isUnexpected, reasonOf } from "../task-errors.ts";
 import { commitsToCompare, readGitFacts } from "./git-facts.ts";
+import { readReversalFacts } from "./reversal.ts";
 import { type ObserverPorts, TargetObserver } from "./target.ts";
 
 /** A task, and the step that routing chose for it. */
@@ -46,9 +48,12 @@ export class Observer {
     const saved = new Map<string, Progress>();
     for (const key of await store.keys()) saved.set(key, await store.load(key));
     // A forge can close a task and delete its branch on merging, which leaves nothing to list after a crash.
-    for (const [key, { landing }] of saved) {
-      const task = landing === undefined || listed.has(key) ? undefined : await source.backlog.read(key);
+    const landing = [...saved].flatMap(([key, progress]) => (progress.landing === undefined ? [] : key));
+    await this.target.checks.refresh(tasks);
+    for (const key of new Set([...landing, ...this.target.checks.revertedKeys])) {
+      const task = listed.has(key) ? undefined : await source.backlog.read(key);
       if (task) tasks.push(task);
+      listed.add(key);
     }
     this.memory.keepOnly(listed);
     for (const key of this.#waits.keys()) if (!listed.has(key)) this.#waits.delete(key);
@@ -76,11 +81,13 @@ export class Observer {
     return observations;
   }
 
-  /** One task as it is now, with the commits that a step on it needs. */
-  async observe(key: string): Promise<Observation | undefined> {
+  /** One task as it is now, with the commits that a step on it needs. `withTarget` reads the target's checks again too. */
+  async observe(key: string, { withTarget = false } = {}): Promise<Observation | undefined> {
     const { source, store } = this.ports;
     const task = await source.backlog.read(key);
     if (!task) return undefined;
+    const { checks } = this.target;
+    if (withTarget || task.change?.basis?.reversal || checks.health.reverting.includes(key)) await checks.refresh();
     await source.forge.fetch([task.target.head, task.branch.head ?? [], openChange(task)?.head ?? []].flat());
     return this.#route(task, await this.target.healthFor(task), await store.load(key));
   }
@@ -88,10 +95,13 @@ export class Observer {
   async #route(task: Task, health: TargetHealth, progress = noProgress): Promise<Observation> {
     const { source, repository, policy, clock } = this.ports;
     const now = clock.now();
+    const reversal = currentReversal(task, health);
+    if (reversal) await source.forge.fetch([task.target.head, task.branch.head ?? []].flat());
     const situation: Situation = {
       task,
       progress,
       health,
+      reversal: reversal && (await readReversalFacts(repository, task, reversal)),
       landedUngated: await this.target.landedUngated(task, progress),
       cycle: this.#cycles.get(task.key),
       ...(await readGitFacts(repository, task, progress, this.#isProtected)),

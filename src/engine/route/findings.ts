@@ -1,5 +1,6 @@
 import { outOfAttempts, outOfRounds } from "./attempt-limits.ts";
 import { checkNames, checkState } from "./checks.ts";
+import { unlessTargetsFault } from "./red-checks.ts";
 import type { Rule } from "./situation.ts";
 import type { Findings } from "./step.ts";
 import { openFindings } from "./verdicts.ts";
@@ -21,7 +22,9 @@ export const findingsAnswered: Rule = (situation, change, policy) => {
   if (!why) return undefined;
   const onlyBot = findings.notes.every((note) => note.kind === "verdict" && note.bot);
   const kind = onlyBot && failed.length === 0 && gate === undefined ? "fix-bot" : "fix";
-  return outOfRounds(change, findings, progress, policy) ?? outOfAttempts(kind, progress) ?? { kind, findings, why };
+  const step = outOfRounds(change, findings, progress, policy) ??
+    outOfAttempts(kind, progress) ?? { kind, findings, why };
+  return findings.notes.length === 0 && gate === undefined ? unlessTargetsFault(step, failed, situation) : step;
 };
 
 function describeFindings({ notes, checks, gate }: Findings, target: string): string | undefined {

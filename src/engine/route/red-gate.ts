@@ -11,8 +11,8 @@ export function afterTargetsGate(step: Step, situation: Situation, policy: Polic
   if (!isActive(step) || gate.state === "passed") return step;
   const isCharged = advancesTask(step) || (step.kind === "escalate" && step.cause === "gate");
   // A forge may not let a merge be pinned to the target's commit. The task stays unfinished until what landed has passed.
-  if (step.kind === "finish" ? !landedUngated : !isCharged) return step;
-  if (gate.state === "failed") return onRedGate(step, gate, situation, policy);
+  if (step.kind === "finish" || step.kind === "reopen" ? !landedUngated : !isCharged) return step;
+  if (gate.state === "failed") return step.reverses ? step : onRedGate(step, gate, situation, policy);
 
   const isDue =
     gate.state === "due" || landedUngated || gate.lastRunAt < pastOnly(gateFailedAt(situation) ?? -Infinity, situation);

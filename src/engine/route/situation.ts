@@ -18,11 +18,19 @@ export interface GitFacts {
   removedFromTarget: { work?: Commit; branch?: Commit };
 }
 
+/** What git says of the revert or restore that a task's change makes, or is to make. */
+export interface ReversalFacts {
+  conflicts: boolean;
+  /** Merging the task's branch would make that reversal, and change nothing else. */
+  exact: boolean;
+}
+
 /** All that routing knows of one task. */
 export interface Situation extends GitFacts {
   task: Task;
   progress: Progress;
   health: TargetHealth;
+  reversal?: ReversalFacts;
   /** Ralph's merge gave another tree than the one that it gated, and the target has not passed the gate since. */
   landedUngated: boolean;
   /** The names of the tasks in a cycle of dependencies that this one is part of. */

@@ -1,4 +1,5 @@
 import type { Cause, OwnNote, Work } from "../../model/progress.ts";
+import type { Reversal } from "../../model/target.ts";
 import type { Change, Check, Commit, Note } from "../../model/task.ts";
 
 /** What a fix must deal with. Only notes can be disputed. */
@@ -10,14 +11,20 @@ export interface Findings {
 }
 
 /** Something for Ralph to do. */
-export type ActiveStep = { why: string } & (
-  | { kind: "implement" | "merge" | "plan" | "ready" | "unblock" | "dequeue" }
+export type ActiveStep = {
+  why: string;
+  /** The step is part of a revert or restore, which no limit and no red target holds up. */
+  reverses?: true;
+} & (
+  | { kind: "implement" | "merge" | "plan" | "ready" | "unblock" | "dequeue" | "withdraw" }
   /** Gives back the attempts that the task has lost to a fault of the target. */
   | { kind: "excuse" }
   | { kind: "fix" | "fix-bot"; findings: Findings }
   | { kind: "check-tests" | "review" | "ask-bot" | "update" | "land" | "finish"; change: Change }
   | { kind: "rerun"; change: Change; failed: Check[] }
   | { kind: "publish"; work: Work }
+  | { kind: "reverse" | "redo"; reversal: Reversal }
+  | { kind: "reopen"; change: Change; reversal: Reversal }
   | { kind: "shelve"; because: string }
   | { kind: "rebase"; tip: Commit; fork: Commit }
   | { kind: "post"; note: OwnNote }
@@ -33,15 +40,15 @@ export interface IdleStep {
   next?: string;
   /** What an agent has asked a person. */
   question?: string;
-  /** The step that the task would take, were it not blocked by the gate on the bare target. */
-  deferred?: { step: ActiveStep; by: "due-gate" | "red-gate" };
+  /** The step that the task would take, were it not blocked by the state of the target. */
+  deferred?: { step: ActiveStep; by: "due-gate" | "red-gate" | "red-checks" };
 }
 
 export type Step = ActiveStep | IdleStep;
 
 const IDLE_STEPS: readonly Step["kind"][] = ["wait", "blocked", "person", "done", "ignored"];
 const AGENT_STEPS: readonly Step["kind"][] = ["implement", "plan", "review", "fix", "fix-bot", "merge"];
-const TIDYING_STEPS: readonly Step["kind"][] = ["finish", "escalate", "dequeue", "excuse"];
+const TIDYING_STEPS: readonly Step["kind"][] = ["finish", "escalate", "dequeue", "excuse", "withdraw", "reopen"];
 
 export const isActive = (step: Step): step is ActiveStep => !IDLE_STEPS.includes(step.kind);
 /** Whether the task will go on without anyone's help. */

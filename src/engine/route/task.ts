@@ -5,6 +5,7 @@ import { outOfAttempts } from "./attempt-limits.ts";
 import { routeChange } from "./change.ts";
 import { keepWorkWhole } from "./merge-facts/whole.ts";
 import { afterTargetsGate } from "./red-gate.ts";
+import { bringBack, reverting, routeReversal, standingRevert } from "./reversal.ts";
 import type { Situation } from "./situation.ts";
 import { isPending, type Step } from "./step.ts";
 import { waitFor } from "./wait.ts";
@@ -17,9 +18,11 @@ export function routeTask(situation: Situation, policy: Policy): Step {
 function ownStep(situation: Situation, policy: Policy): Step {
   const change = openChange(situation.task);
   const step =
+    reverting(situation, policy) ??
     ended(situation) ??
     held(situation) ??
     closedByPerson(situation) ??
+    (change?.basis?.reversal ? routeReversal(situation, change, policy) : bringBack(situation)) ??
     keepWorkWhole(situation) ??
     (change ? routeChange(situation, change, policy) : unpublished(situation, policy));
   if (change?.mergeability !== "queued" || situation.parked) return step;
@@ -31,14 +34,16 @@ function ownStep(situation: Situation, policy: Policy): Step {
 
 function ended({ task, progress, parked }: Situation): Step | undefined {
   const { change, branch, closed } = task;
-  if (change?.state !== "merged") return closed ? { kind: "done", why: "Closed." } : undefined;
+  if (closed && change?.state === "open" && change.basis?.reversal)
+    return { kind: "withdraw", why: "The task is closed." };
+  if (change?.state !== "merged" || standingRevert(task)) return closed ? { kind: "done", why: "Closed." } : undefined;
   // A branch that someone has added to since the merge is left alone.
   const untidy = !closed || branch.head === change.head || progress.landing !== undefined;
   if (untidy && !parked) return { kind: "finish", change, why: `Merged into ${change.base}.` };
   return closed ? { kind: "done", why: `Merged into ${change.base}.` } : undefined;
 }
 
-function held({ task, progress, cycle, parked }: Situation): Step | undefined {
+function held({ task, progress, health, cycle, parked }: Situation): Step | undefined {
   const { hold, dependencies, target } = task;
   if (hold?.kind === "ignored") return hold;
   if (parked) return { kind: "person", ...parked };
@@ -66,6 +71,8 @@ function held({ task, progress, cycle, parked }: Situation): Step | undefined {
     return { kind: "person", why, next: `Merge that work into ${target.name}.` };
   }
   if (open) return { kind: "blocked", why: `Depends on ${open}.` };
+  const reverted = dependencies.find(({ key }) => health.reverting.includes(key));
+  if (reverted) return { kind: "blocked", why: `Depends on ${reverted.name}, which is being reverted.` };
   if (!hold) return undefined;
   // Work starts only once the dependencies are met, so a mark on a task that has started is not about them.
   const hasStarted = progress.basis !== undefined || openChange(task) !== undefined;
@@ -75,7 +82,7 @@ function held({ task, progress, cycle, parked }: Situation): Step | undefined {
 }
 
 function closedByPerson({ task: { change } }: Situation): Step | undefined {
-  if (change?.state !== "closed") return undefined;
+  if (change?.state !== "closed" || change.basis?.reversal?.kind === "revert") return undefined;
   const id = closedNoteId(change.number);
   if (change.notes.some((note) => note.id === id)) return undefined;
   const details = "Once it is unblocked, Ralph starts afresh, with the discussion there as context.";

@@ -32,7 +32,9 @@ export class Scheduler {
   readonly #oneAtATime = pLimit(1);
   readonly #failed = new AbortController();
   #wake = new AbortController();
+  #waitsForTarget = false;
   #refreshedAt = -Infinity;
+  #refreshedFor = "";
   /** No worker has run since the last refresh began. */
   #fresh = false;
   #pause = FIRST_PAUSE;
@@ -59,16 +61,18 @@ export class Scheduler {
     const { clock, budget, policy, observer } = this.engine;
     while (!signal.aborted) {
       this.#wake = new AbortController();
-      if (clock.now() >= this.#nextRefresh()) await this.#refresh();
+      if (clock.now() >= this.#nextRefresh() || this.#targetsNeed() !== this.#refreshedFor) await this.#refresh();
       if (this.#refreshedAt === -Infinity) continue;
       if (this.#targetChanged) await this.#routeAgain();
       const target = observer.target.route(this.states.observations);
+      this.#waitsForTarget = target.kind === "wait";
+      if (!this.#targetChanged) this.states.showTarget(observer.target.view(target));
       if (isActiveOnTarget(target) && !this.#targetWorker && !this.#targetChanged) this.#startOnTarget(target, signal);
       for (const observation of this.states.observations)
         if (this.#canStart(observation)) this.#start(observation, signal);
       budget.width = Math.min(policy.lanes, this.#workers.size);
       if (this.#targetChanged) continue;
-      if (this.#workers.size > 0 || this.#targetWorker || this.#waiting().length > 0) {
+      if (this.#workers.size > 0 || this.#targetWorker || this.#isWaiting()) {
         const pause = Math.max(0, this.#nextRefresh() - clock.now());
         await withSignals([signal, this.#wake.signal], (either) => clock.sleep(pause, either)).catch(() => {});
       } else if (this.#fresh) {
@@ -81,8 +85,18 @@ export class Scheduler {
 
   #nextRefresh(): number {
     const { policy, watch } = this.engine;
-    if (this.#waiting().length > 0) return this.#refreshedAt + Math.min(this.#pause, policy.poll);
+    if (this.#isWaiting()) return this.#refreshedAt + Math.min(this.#pause, policy.poll);
     return this.#refreshedAt + (watch ? policy.poll : Math.max(policy.poll, MAX_AGE));
+  }
+
+  #isWaiting(): boolean {
+    return this.#waitsForTarget || this.#waiting().length > 0;
+  }
+
+  /** Workers read the target's checks too. What they find may call for tasks that the last refresh did not list. */
+  #targetsNeed(): string {
+    const { need, order, verdicts } = this.engine.observer.target.checks.health;
+    return JSON.stringify([need.kind, order?.key, verdicts]);
   }
 
   #waiting(): string[] {
@@ -97,6 +111,7 @@ export class Scheduler {
     this.#refreshedAt = clock.now();
     this.#pause *= 1.5;
     const listing = await observer.observeAll(this.#waiting());
+    this.#refreshedFor = this.#targetsNeed();
     // Another runner or a person may have finished them, or they may just have left the scope.
     for (const key of this.states.missingFrom(listing).filter((missing) => !this.#touched.has(missing))) {
       const last = await observer.observe(key);
@@ -130,6 +145,7 @@ export class Scheduler {
       .finally(() => {
         this.#targetWorker = undefined;
         this.#targetChanged = true;
+        this.#pause = FIRST_PAUSE;
         this.#wake.abort();
       });
   }

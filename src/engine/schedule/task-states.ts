@@ -1,4 +1,4 @@
-import type { Emit, TaskView } from "../../events.ts";
+import type { Emit, TargetView, TaskView } from "../../events.ts";
 import { type Observation, viewOf } from "../observe/observer.ts";
 import { isPending } from "../route/step.ts";
 
@@ -6,6 +6,7 @@ import { isPending } from "../route/step.ts";
 export class TaskStates {
   readonly #emit: Emit;
   readonly #views = new Map<string, TaskView>();
+  #targetView?: TargetView;
   #observations = new Map<string, Observation>();
 
   constructor(emit: Emit) {
@@ -56,6 +57,12 @@ export class TaskStates {
     }
     this.#views.delete(key);
     this.#observations.delete(key);
+  }
+
+  showTarget(view: TargetView | undefined): void {
+    if (!view || JSON.stringify(view) === JSON.stringify(this.#targetView)) return;
+    this.#targetView = view;
+    this.#emit({ type: "target-changed", target: view });
   }
 
   #show(view: TaskView): void {

@@ -10,7 +10,7 @@ type EscalateStep = Extract<ActiveStep, { kind: "escalate" }>;
 
 /** Hands the task to a person, with its work on its branch and a fresh budget for when they resume it. */
 export async function escalate(
-  context: StepContext<WorktreePorts | "breaker" | "ci" | "backlog" | "forge">,
+  context: StepContext<WorktreePorts | "breaker" | "backlog" | "forge">,
   step: EscalateStep,
 ): Promise<void> {
   const { ports, task } = context;
@@ -34,21 +34,8 @@ export async function escalate(
   });
 }
 
-async function decide(
-  context: StepContext<"breaker" | "ci">,
-  { why, details, cause, id }: EscalateStep,
-): Promise<Escalation> {
+async function decide(context: StepContext<"breaker">, { why, details, cause, id }: EscalateStep): Promise<Escalation> {
   const { ports, task } = context;
-  if (cause === "checks") {
-    const failing = new Set(task.change?.checks.filter(({ state }) => state === "failed").map(({ name }) => name));
-    const onTarget = (await ports.ci?.checksOn(task.target.head)) ?? [];
-    const shared = onTarget.filter(({ name, state }) => state === "failed" && failing.has(name));
-    if (shared.length > 0) {
-      await refundAttempts(context);
-      const names = shared.map(({ name }) => name).join(", ");
-      throw new UserError(`Checks fail on ${task.target.name} itself: ${names}.`, `Mend ${task.target.name}.`);
-    }
-  }
   if (cause && cause !== "no-change" && ports.breaker.add(task.key, cause)) {
     await refundAttempts(context);
     throw new UserError(

@@ -1,3 +1,4 @@
+import { describeReversal } from "../../model/target.ts";
 import type { Change } from "../../model/task.ts";
 import type { StepContext } from "./context.ts";
 import { announceCaveats } from "./evidence.ts";
@@ -13,5 +14,8 @@ export async function finish(context: StepContext<"backlog" | "forge" | "breaker
   await store.remove(task.key);
   if (task.branch.head === change.head) await context.write(() => ports.forge.deleteBranch(task));
   breaker.reset();
-  emit({ type: "landed", task: task.key, commit: change.landed ?? change.head, target: change.base });
+  const landed = { task: task.key, commit: change.landed ?? change.head, target: change.base };
+  const { reversal } = change.basis ?? {};
+  if (reversal) emit({ type: "restored", ...landed, why: describeReversal(reversal, change.base), url: change.url });
+  emit({ type: "landed", ...landed });
 }

@@ -22,7 +22,7 @@ export async function fix(
   await editFiles(context, { mode, brief: await backlog.brief(context.task), withTarget, findings, answers });
 }
 
-function describeFailure({ checks, text }: CheckFailure): string {
+export function describeFailure({ checks, text }: CheckFailure): string {
   if (text === undefined) return `These CI checks failed too, and their logs are left out: ${checkNames(checks)}.`;
   if (checks.length === 1) return `The CI check "${checkNames(checks)}" failed:\n${text}`;
   return `These CI checks failed in the same way: ${checkNames(checks)}.\n${text}`;

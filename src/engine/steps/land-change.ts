@@ -18,7 +18,7 @@ export async function landChange(context: LandContext, { head }: Change): Promis
     head,
     target: task.target.head,
     async confirm() {
-      const now = await observer.observe(task.key);
+      const now = await observer.observe(task.key, { withTarget: true });
       if (now?.step.kind !== "land" || now.step.change.head !== head) return undefined;
       task = now.task;
       return { target: task.target.head, merge: (landing) => merge(context, task, landing) };
@@ -39,7 +39,7 @@ export async function landChange(context: LandContext, { head }: Change): Promis
 
   const { attempts } = context.progress;
   if (result.kind === "gate-failed")
-    await context.update({ failedGate: { head, output: result.output, at: clock.now() } });
+    await context.update({ failedGate: { head, output: result.output, target: task.target.head, at: clock.now() } });
   // If the target has moved since this step began, routing sends the change here again, with the new target.
   if (result.kind === "gate-rewrote" && result.target === context.task.target.head) {
     await adoptRewrite(context, head, result.rewritten);

@@ -11,6 +11,7 @@ import { planRound } from "./plan-round.ts";
 import { publish } from "./publish.ts";
 import { rebase } from "./rebase.ts";
 import { rerunChecks } from "./rerun-checks.ts";
+import { redo, reopen, reverse, withdraw } from "./reversal.ts";
 import { askBot, post, review } from "./review.ts";
 import { updateBranch } from "./update-branch.ts";
 import { editFiles } from "./edit-files.ts";
@@ -58,6 +59,14 @@ export async function perform(context: StepContext<keyof Engine>, step: ActiveSt
       return context.write(() => backlog.unblock(task));
     case "escalate":
       return escalate(context, step);
+    case "reverse":
+      return reverse(context, step.reversal);
+    case "withdraw":
+      return withdraw(context, step.why);
+    case "reopen":
+      return reopen(context, step.change, step.reversal);
+    case "redo":
+      return redo(context, step.reversal);
     case "excuse":
       await refundAttempts(context);
       return memory.target.excuse(task.key);

@@ -12,17 +12,20 @@ import { type CommitPorts, mergeSubject, sign } from "./finalize-commit.ts";
 /** Merges the target into an approved change. The merge is clean, so the verdict carries over to it, with the doubts that it settled. */
 export async function updateBranch(
   context: StepContext<CommitPorts | "forge">,
-  { head, notes }: Change,
+  { head, notes, basis }: Change,
 ): Promise<void> {
   const { ports, task } = context;
   const { tree } = await ports.repository.merge(task.target.head, head);
   const commit = await sign(context, { tree, parents: [head, task.target.head] }, mergeSubject(task));
   const outcome = await gateChange(context, commit);
-  if (!outcome.passed) return context.update({ failedGate: { head, output: outcome.output, at: ports.clock.now() } });
+  if (!outcome.passed)
+    return context.update({
+      failedGate: { head, output: outcome.output, target: task.target.head, at: ports.clock.now() },
+    });
   if (outcome.rewritten) return adoptRewrite(context, head, outcome.rewritten);
   await recordBasis(context);
   const pushed = await context.write(() => ports.forge.push(task, commit));
-  if (!(await wasPushed(context, pushed))) return;
+  if (!(await wasPushed(context, pushed)) || basis?.reversal) return;
   const text = `This is the approved ${shortCommit(head)} with ${task.target.name} merged in cleanly.`;
   const caveats = caveatsOn(notes).filter(isSettledDoubt);
   const verdict = { commit, approved: true, revision: task.revision, sawEvidence: true, caveats, text, bot: false };

@@ -30,6 +30,7 @@ import { proposalOfIssues, proposalOfLocalBranch } from "./feature/proposal.ts";
 import { Copilot } from "./forge/copilot-review.ts";
 import { PullForge } from "./forge/forge.ts";
 import { findObstacles } from "./forge/obstacles.ts";
+import { TargetHistory } from "./target/history.ts";
 import { Maintainers } from "./trust/maintainers.ts";
 
 /** Without `write`, the token needs no right to push. */
@@ -75,13 +76,14 @@ export class GitHubProvider {
       return base.forceFetch("base");
     }
 
+    const history = new TargetHistory(connection, { branch: target, maintainers: this.#maintainers }, cache, checks);
     const isWholeFeature = label !== undefined && !issues;
     return {
       scope: describeScope(scope, repository.name),
       target,
       backlog: new IssueBacklog(connection, scope, cache, this.#briefs, startOfTarget),
-      forge: new PullForge(connection, cache),
-      ci: new GitHubCi(connection, checks),
+      forge: new PullForge(connection, cache, history),
+      ci: new GitHubCi(connection, history),
       bot: new Copilot(connection, cache),
       feature: label === undefined ? undefined : featureOf(connection, label),
       proposal: isWholeFeature ? proposalOfIssues(connection, label, this.#trusted) : undefined,

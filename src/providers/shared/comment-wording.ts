@@ -4,6 +4,7 @@
 import { readSubject } from "../../model/answer.ts";
 import { describeCaveat } from "../../model/evidence.ts";
 import type { Attempt, Escalation, OwnNote } from "../../model/progress.ts";
+import { describeReversal, reversalTitle } from "../../model/target.ts";
 import type { Basis, Task } from "../../model/task.ts";
 import { bound, oneLine } from "../../text/bound.ts";
 import { fenced, inertMarkdown, inertText } from "../../text/inert.ts";
@@ -40,6 +41,18 @@ export class Wording {
   }
 
   pullBody({ name, branch }: Task, summary: string, basis?: Basis): string {
+    if (basis?.reversal) {
+      const { kind, number } = basis.reversal;
+      return paragraphs(
+        this.markdown(summary, BODY_LIMIT),
+        kind === "revert"
+          ? `Reverts #${number}. Once this is merged, ${name} is open again.`
+          : `Restores #${number}. Closes ${name}`,
+        "---",
+        "Ralph made this with git alone, and merges it once the gate and the checks pass. To prevent that, close it.",
+        pullMarker(branch.head, basis),
+      );
+    }
     return paragraphs(
       this.markdown(summary, BODY_LIMIT),
       `Closes ${name}`,
@@ -99,7 +112,10 @@ export class Wording {
    */
   commit(task: Task, pull: number, history: readonly Attempt[]): { title: string; message: string } {
     const done = history.findLast(({ mode, summary }) => mode === "implement" && summary);
-    const { subject = task.title, body } = readSubject(done?.summary ?? "");
+    const reversal = task.change?.basis?.reversal;
+    const { subject = task.title, body } = reversal
+      ? { subject: reversalTitle(reversal, task.title), body: describeReversal(reversal, task.target.name) }
+      : readSubject(done?.summary ?? "");
     const message = bound(inertText(this.secrets.redact(body)), 10_000);
     return { title: `${this.title(subject)} (#${pull})`, message: paragraphs(message, `Task: ${task.name}`) };
   }

@@ -30,10 +30,14 @@ const Details = z.object({
 });
 type Details = z.infer<typeof Details>;
 
-const lines = (marker: string, details: Omit<Details, "version">): string =>
-  `<!-- RALPH-${marker} -->\n<!-- ralph ${JSON.stringify({ version: 1, ...details })
+/** JSON in which no text can end the HTML comment around it. */
+const hiddenJson = (record: object): string =>
+  JSON.stringify({ version: 1, ...record })
     .replaceAll("<", "\\u003c")
-    .replaceAll(">", "\\u003e")} -->`;
+    .replaceAll(">", "\\u003e");
+
+const lines = (marker: string, details: Omit<Details, "version">): string =>
+  `<!-- RALPH-${marker} -->\n<!-- ralph ${hiddenJson(details)} -->`;
 
 export function noteMarker(note: OwnNote): string {
   const caveats = note.caveats?.length ? note.caveats : undefined;
@@ -66,7 +70,7 @@ const PullRecord = z.object({ version: z.literal(1), head: z.string().optional()
 
 /** The hidden line in a pull request's description: the commit that it was opened with, and what the work rests on. */
 export const pullMarker = (head: Commit | undefined, basis: Basis | undefined): string =>
-  `<!-- RALPH-BASIS ${JSON.stringify({ version: 1, head, basis })} -->`;
+  `<!-- RALPH-BASIS ${hiddenJson({ head, basis })} -->`;
 
 export const readPullMarker = (body: string): { head?: Commit; basis?: Basis } | undefined =>
   PullRecord.safeParse(parseJson(PULL_MARKER.exec(body)?.[1] ?? "")).data;

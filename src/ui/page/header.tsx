@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Cost } from "../../journal/cost.ts";
-import type { TaskGroups } from "../../journal/task-groups.ts";
+import { type TaskGroups, taskName } from "../../journal/task-groups.ts";
 import type { RunReader } from "../../journal/run-reader.ts";
 import {
   compact,
@@ -11,6 +11,7 @@ import {
   type RunStatus,
   RUN_STATUS_LABELS,
   tally,
+  targetHeadline,
   TASK_STATE_LABELS,
   tokens,
 } from "../../journal/wording.ts";
@@ -55,7 +56,7 @@ export const TopBar = ({ run, runs = [] }: { run?: RunReader; runs?: RunLink[] }
 /** The top of the page: what landed, what needs a person, and what the run cost. */
 export function RunSummary({ run, groups, now }: { run: RunReader; groups: TaskGroups; now: number }): VNode {
   const { status, state } = run;
-  const { about, cost, commits, startedAt, proposal } = state.totals;
+  const { about, cost, commits, startedAt, proposal, target, reverts = [] } = state.totals;
   const needy = groups.tasks["needs-person"].length;
   const left = groups.total - groups.done - needy;
   const fixRounds = [...state.tasks.values()].reduce((sum, task) => sum + task.fixRounds, 0);
@@ -89,6 +90,20 @@ export function RunSummary({ run, groups, now }: { run: RunReader; groups: TaskG
         <Figure label="Time" value={formatDuration(now - startedAt)} note={count(cost.calls, "agent call")} />
       </dl>
       <ProgressBar groups={groups} />
+      {target && (
+        <div class={target.state === "needs-person" ? "ending error" : "target"}>
+          <p>
+            <Prose text={joined(targetHeadline(target), target.state !== "green" && target.why)} />
+          </p>
+          <NextAction text={target.next} />
+        </div>
+      )}
+      {reverts.map(({ task, why, url, restored }) => (
+        <p class="target">
+          <Prose text={`${taskName(state, task)} was ${restored ? "reverted and restored" : "reverted"}. ${why}`} />{" "}
+          <ExternalLink url={url}>Pull request</ExternalLink>
+        </p>
+      ))}
       {end && status !== "complete" && status !== "needs-person" && (
         <div class={`ending ${status}`}>
           <p>

@@ -1,5 +1,5 @@
-import { escalationDetails, groupTasks } from "../../journal/task-groups.ts";
-import type { RunState, TaskState } from "../../journal/state.ts";
+import { escalationDetails, groupTasks, taskName } from "../../journal/task-groups.ts";
+import type { Revert, RunState, TaskState } from "../../journal/state.ts";
 import { howToAllow } from "../../text/refused-hosts.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
 import {
@@ -10,6 +10,7 @@ import {
   type RunStatus,
   RUN_STATUS_LABELS,
   tally,
+  targetHeadline,
 } from "../../journal/wording.ts";
 import { block, type TextStyle, inline, type Paint, questionLines } from "./style.ts";
 import { type Caveat, describeCaveat } from "../../model/evidence.ts";
@@ -32,7 +33,7 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
   const { done, working, waiting, ready, blocked, "needs-person": needy } = groups.tasks;
   const left = [...working, ...waiting, ...ready, ...blocked];
   const withOmissions = [...needy, ...done, ...working, ...waiting].filter(({ view }) => view.omissions);
-  const { cost, commits, startedAt, proposal, refusedHosts = [] } = state.totals;
+  const { cost, commits, startedAt, target, reverts = [], proposal, refusedHosts = [] } = state.totals;
 
   const heading = ({ view }: TaskState): string => `  ${paint("cyan", inline(view.name))} ${inline(view.title, 100)}`;
   const needs = (task: TaskState): string[] => {
@@ -43,6 +44,10 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
     const lines = [inline(why), ...quoted, ...inlined(next && `Next: ${next}`, changeUrl ?? url)];
     return [heading(task), ...lines.map((line) => `    ${line}`)];
   };
+  const revertLines = ({ task, why, url, restored }: Revert): string[] => [
+    `  ${joined(paint("cyan", inline(taskName(state, task))), restored && "restored", url && inline(url))}`,
+    `    ${inline(why, 2000)}`,
+  ];
   const noted = (task: TaskState, note: string): string => heading(task) + paint("dim", note && ` · ${inline(note)}`);
   const section = (format: TextStyle, title: string, size: number, lines: string[]): string[] =>
     size === 0 ? [] : [paint("bold", paint(format, `${title} (${size})`)), ...lines, ""];
@@ -61,6 +66,7 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
   const { why = "", next } = (explain && endingOf(state, status)) || {};
   return [
     ...section("yellow", "Needs you", needy.length, needy.flatMap(needs)),
+    ...section("yellow", "Reverted", reverts.length, reverts.flatMap(revertLines)),
     ...section("green", "Done", groups.done, some(done, groups.done, doneNote)),
     ...section("yellow", "Caveats", caveats.length, caveats.flat()),
     ...section(
@@ -81,6 +87,9 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
       refusedHosts.length,
       [refusedHosts.join(", "), howToAllow(refusedHosts)].filter(Boolean).flatMap(paragraph),
     ),
+    ...(target
+      ? [inline(joined(targetHeadline(target), target.state !== "green" && target.why !== why && target.why), 2000), ""]
+      : []),
     ...(proposal ? [`${inline(proposal.branch)} is ready for your review: ${inline(proposal.url)}`, ""] : []),
     joined(paint("bold", paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])), tally(groups)),
     ...[why, next && `Next: ${next}`].flatMap((text) => (text ? paragraph(text) : [])),

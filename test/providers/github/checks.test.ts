@@ -78,7 +78,7 @@ test("checks are expected only where something shows that CI exists", async () =
   expect((await taskOf(source, issue)).change?.uncertainChecks).toEqual([]);
   repo.ci.report(repo.head()!, { context: "jenkins", state: "FAILURE" });
   expect((await taskOf(source, issue)).change?.uncertainChecks).toHaveLength(1);
-  expect(shown(await source.ci!.checksOn(repo.head()!))).toEqual(["jenkins failed"]);
+  expect(shown((await source.ci!.followTarget())[0]!.checks)).toEqual(["jenkins failed"]);
 
   repo.ci.report(pull.head, { context: "jenkins", state: "ERROR", description: "Out of disk" });
   const { checks } = (await taskOf(source, issue)).change!;

@@ -1,10 +1,14 @@
+import { targetNotRed } from "../red-checks.ts";
 import type { Rule } from "../situation.ts";
 import { forPerson } from "../step.ts";
 import { disputedMaintainer } from "../verdicts.ts";
 import { waitFor } from "../wait.ts";
 
-/** No maintainer, setting or branch rule keeps Ralph from merging. Holds on the task itself are routed earlier. */
-export const notHeld: Rule = ({ task, protectedPaths, targetTooBusy, waitedMs }, change, policy) => {
+/** Nothing keeps Ralph from merging, and the target is not red. Holds on the task itself are routed earlier. */
+export const notHeld: Rule = (...facts) => allowed(...facts) ?? targetNotRed(...facts);
+
+/** No maintainer, setting or branch rule stands in the way. */
+const allowed: Rule = ({ task, protectedPaths, targetTooBusy, waitedMs }, change, policy) => {
   const byHand = change.url
     ? "Look it over and merge it yourself."
     : `Look it over, then: git merge ${task.branch.name}`;

@@ -1,4 +1,8 @@
 /** What is known of the branch that changes merge into. Both the target's own routing and each task's rest on it. */
+import type { Reversal } from "../../../model/target.ts";
+import type { Commit } from "../../../model/task.ts";
+import { shortCommit } from "../../../text/units.ts";
+import type { Diagnosis } from "./diagnosis.ts";
 
 /** The gate on the bare target, at one of its commits. */
 export type TargetGate =
@@ -20,6 +24,23 @@ export interface RedGate {
   passedOver: readonly string[];
 }
 
-export interface TargetHealth {
+/** A task whose merge is to be reverted. */
+export interface RevertOrder {
+  key: string;
+  name: string;
+  reversal: Reversal;
+}
+
+export interface ChecksHealth extends Diagnosis {
+  /** The revert that is to land next. */
+  order?: RevertOrder;
+  /** The keys of all the tasks that are to be reverted. */
+  reverting: readonly string[];
+}
+
+export interface TargetHealth extends ChecksHealth {
   gate: TargetGate;
 }
+
+/** The id of the notice on a change that is held because the target is red since this commit. */
+export const redNoteId = (commit: Commit): string => `red-target-${shortCommit(commit)}`;

@@ -89,6 +89,12 @@ export class IssueBacklog implements Backlog {
     this.cache.expectWrite(task, (entry) => entry.issue.closed);
   }
 
+  /** The revert's pull request says why, and GitHub links it to the issue. */
+  async reopen(task: Task): Promise<void> {
+    await this.#writer.reopen(Number(task.id));
+    this.cache.expectWrite(task, (entry) => !entry.issue.closed);
+  }
+
   async #tasksOf(entries: AssessedIssue[]): Promise<Task[]> {
     const { scope, cache } = this;
     const head = async (): Promise<Commit> => cache.target.tip?.commit ?? this.startOfTarget();
@@ -99,14 +105,14 @@ export class IssueBacklog implements Backlog {
     const target = { name: scope.target, head: await head() };
     const childrenByParent = cache.childrenByParent();
     return entries.map((entry) => {
-      const { issue, revision, branch, change } = entry;
+      const { issue, revision, branch, change, merges } = entry;
       const { number, title, url, closed } = issue;
       const parts = childrenByParent.get(number);
       const hold = parts && entry.hold?.kind !== "ignored" ? holdOnParent(scope, [...parts]) : entry.hold;
       const omissions = hold?.kind === "ignored" ? [] : this.briefs.omissionsOf(entry);
       const dependencies = entry.dependencies.map(dependencyOn);
       const names = { key: keyOf(number), id: String(number), name: nameOf(issue) };
-      return { ...names, title, url, closed, revision, hold, omissions, dependencies, target, branch, change };
+      return { ...names, title, url, closed, revision, hold, omissions, dependencies, target, branch, change, merges };
     });
   }
 }

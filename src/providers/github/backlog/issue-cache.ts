@@ -45,10 +45,11 @@ export class IssueCache {
     return this.#target.value;
   }
 
-  /** The open issues, and closed ones whose merged branch is still to be deleted. */
+  /** The open issues, and closed ones whose merged branch is still to be deleted or whose merge is being reverted. */
   get entries(): AssessedIssue[] {
     const isLive = ({ issue, change, branch }: AssessedIssue): boolean =>
       !issue.closed ||
+      (change?.state === "open" && change.basis?.reversal !== undefined) ||
       (change?.state === "merged" && branch.head === change.head && !this.#keptBranches.has(issue.number));
     return [...this.#slots.values()].flatMap(({ entry }) => (entry && isLive(entry) ? entry : []));
   }

@@ -1,8 +1,9 @@
 import { lazy } from "../../../cache.ts";
+import type { MergedChange } from "../../../model/target.ts";
 import type { Branch, Change, Hold } from "../../../model/task.ts";
 import type { CheckReader } from "../ci/check-reader.ts";
 import type { Connection } from "../connect.ts";
-import { changeOf } from "../forge/change.ts";
+import { basisOf, changeOf } from "../forge/change.ts";
 import { revisionOf, withRevisions } from "../forge/revision.ts";
 import { asAdmitted, type TrustedIssues } from "./trusted-issues.ts";
 import { ConfirmedBlocks } from "../forge/confirmed-blocks.ts";
@@ -33,6 +34,7 @@ export interface AssessedIssue extends Partial<IssueDetails> {
   revision: string;
   branch: Branch;
   change?: Change;
+  merges?: MergedChange[];
 }
 
 /** Turns issues into tasks' holds, dependencies and changes, given who wrote what, the scope and the branch rules. */
@@ -97,7 +99,10 @@ export class IssueAssessor {
           const edits = [...history.edits, ...parentEdits];
           change.notes = withRevisions(change.notes, revision, { pull, comments, edits }, trust);
         }
-        return { ...entry, parent, children: children.get(issue.number) ?? [], revision, change };
+        const merges = entry.merged.flatMap(({ number, url, mergeCommit, ...merged }) =>
+          mergeCommit ? { number, url, commit: mergeCommit.oid, reversal: basisOf(merged, trust)?.reversal } : [],
+        );
+        return { ...entry, parent, children: children.get(issue.number) ?? [], revision, change, merges };
       }),
     );
   }
@@ -127,7 +132,7 @@ export class IssueAssessor {
       trust,
       admitted: !untrusted,
       hold,
-      dependencies: hold?.kind === "ignored" || issue.closed ? [] : [...links.values()],
+      dependencies: hold?.kind === "ignored" || (issue.closed && !pull) ? [] : [...links.values()],
       parentLink: issue.parent ?? written.parent,
       children: [],
       conversation,
@@ -142,7 +147,9 @@ export class IssueAssessor {
     target: TargetBranch,
     trust: Trust,
   ): Promise<Change | undefined> {
-    const superseded = pull?.mergedAt && (history.reopenedAt ?? 0) >= Date.parse(pull.mergedAt);
+    // Ralph itself reopens an issue after a revert, and goes on from that.
+    const isRevert = pull && basisOf(pull, trust)?.reversal?.kind === "revert";
+    const superseded = !isRevert && pull?.mergedAt && (history.reopenedAt ?? 0) >= Date.parse(pull.mergedAt);
     if (!pull || superseded || otherFeature(this.scope, issue)) return undefined;
     const facts = {
       trust,

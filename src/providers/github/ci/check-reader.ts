@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Change, Check } from "../../../model/task.ts";
+import type { Change } from "../../../model/task.ts";
 import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import type { CheckedCommit, Pull } from "../read/types.ts";
@@ -21,7 +21,7 @@ const UNREADABLE = "a check that this token cannot read";
 
 /** Reads the checks on a commit, and works out which have yet to report. */
 export class CheckReader {
-  readonly #workflows: WorkflowReader;
+  readonly workflows: WorkflowReader;
   readonly #ignored: readonly string[];
   /** Recent lists of workflow runs that left nothing to wait for, so that they need not be read again. */
   readonly #finishedRuns = new LRUCache<string, WorkflowRun[]>({ max: 200, ttl: 5000 });
@@ -33,7 +33,7 @@ export class CheckReader {
     private readonly connection: Connection,
     private readonly home = connection.repository.name,
   ) {
-    this.#workflows = new WorkflowReader(connection);
+    this.workflows = new WorkflowReader(connection);
     this.#ignored = connection.project.config.ignoreChecks;
   }
 
@@ -44,7 +44,7 @@ export class CheckReader {
     target: CheckedCommit | undefined,
     required: readonly string[],
   ): Promise<Pick<Change, "checks" | "uncertainChecks">> {
-    const { attempts, missing, hasWorkflows } = await this.#withWorkflows(pull, await this.#listed(tip), target);
+    const { attempts, missing, hasWorkflows } = await this.#withWorkflows(pull, await this.attemptsOn(tip), target);
     // Events that Actions' own token causes may start no workflow at all.
     const isAwaited = (run: MissingRun): boolean => run.required && this.connection.viewer !== ACTIONS_BOT;
     // Without the Checks API, other Apps' checks never show. Only GitHub's merge state tells that one has not passed.
@@ -73,15 +73,11 @@ export class CheckReader {
     return { checks, uncertainChecks };
   }
 
-  async ofCommit(tip: CheckedCommit): Promise<Check[]> {
-    return checksOf(latestAttempts(await this.#listed(tip)), [], this.#ignored);
-  }
-
   #namesOf(attempts: readonly CheckAttempt[]): string[] {
     return checksOf(attempts, [], this.#ignored).map(({ name }) => name);
   }
 
-  async #listed({ commit, contexts }: CheckedCommit): Promise<CheckAttempt[]> {
+  async attemptsOn({ commit, contexts }: CheckedCommit): Promise<CheckAttempt[]> {
     return contexts?.map(attemptOf) ?? this.#withoutChecksApi(commit);
   }
 
@@ -91,7 +87,7 @@ export class CheckReader {
     listed: CheckAttempt[],
     target: CheckedCommit | undefined,
   ): Promise<{ attempts: CheckAttempt[]; missing: MissingRun[]; hasWorkflows: boolean }> {
-    const { workflows, expected } = await this.#workflows.read(pull, target?.commit ?? pull.headRefOid);
+    const { workflows, expected } = await this.workflows.read(pull, target?.commit ?? pull.headRefOid);
     const hasWorkflows = workflows.length > 0;
     const known = checksOf(latestAttempts(listed), [], this.#ignored);
     if (!hasWorkflows || known.some(({ state }) => state === "pending")) {
@@ -110,7 +106,7 @@ export class CheckReader {
       { attempts: jobs, runs, workflows, readyAt: pull.readyAt },
       this.#ignored,
     )) {
-      if (await this.#workflows.isEnabled(run.workflow)) missing.push(run);
+      if (await this.workflows.isEnabled(run.workflow)) missing.push(run);
     }
     if (!cached && known.length > 0 && jobless.length + missing.length === 0) this.#finishedRuns.set(key, all);
     return { attempts: [...jobs, ...jobless], missing, hasWorkflows };

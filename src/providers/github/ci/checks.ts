@@ -32,6 +32,7 @@ export interface WorkflowRun {
   path: string;
   name: string;
   event: string;
+  branch: string | null;
   conclusion: string | null;
   url: string;
   at: number;
@@ -116,6 +117,9 @@ export const isIgnored = (
     ignored.some((other) => sameName(each, other)),
   );
 
+export const counts = (attempt: CheckAttempt, ignored: readonly string[]): boolean =>
+  !isCopilots(attempt) && !isIgnored(attempt, ignored);
+
 /** The checks that count. One that is `required` and has not reported is pending. */
 export function checksOf(
   all: readonly CheckAttempt[],
@@ -126,7 +130,7 @@ export function checksOf(
     .filter((name) => !all.some((attempt) => attempt.name === name))
     .map((name): CheckAttempt => ({ origin: { kind: "required", name }, name, state: "pending" }));
   return [...all, ...missing]
-    .filter((attempt) => !isCopilots(attempt) && !isIgnored(attempt, ignored))
+    .filter((attempt) => counts(attempt, ignored))
     .map((attempt) => {
       const { origin, name, state, url } = attempt;
       const cancelled = origin.kind === "check" && ended(attempt, "CANCELLED");

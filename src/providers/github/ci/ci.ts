@@ -1,5 +1,6 @@
 import { UserError } from "../../../errors.ts";
 import type { CheckFailure, Ci } from "../../../model/ports.ts";
+import type { TargetCommit } from "../../../model/target.ts";
 import type { Check, Commit } from "../../../model/task.ts";
 import { bound } from "../../../text/bound.ts";
 import { isRefusal, ignoreStatus } from "../client/faults.ts";
@@ -11,7 +12,7 @@ import { tipOf } from "../read/from-graphql.ts";
 import { originOf } from "./checks.ts";
 import { distinctErrors, sampleOf } from "./distinct-errors.ts";
 import { excerpt, tailOf } from "./job-log.ts";
-import type { CheckReader } from "./check-reader.ts";
+import type { TargetHistory } from "../target/history.ts";
 
 const NEVER_STARTED = /^The job was not (started|acquired)/m;
 /** So many workflows do not fail by chance, and each re-run is a write. */
@@ -32,24 +33,20 @@ export async function readCheckedCommit(connection: Connection, commit: Commit):
 export class GitHubCi implements Ci {
   constructor(
     private readonly connection: Connection,
-    private readonly checkReader: CheckReader,
+    private readonly history: TargetHistory,
   ) {}
 
   async rerun(failed: readonly Check[]): Promise<boolean> {
     const runs = new Set(failed.map(originOf).flatMap((origin) => ("run" in origin && origin.run) || []));
     if (runs.size > MAX_RERUNS) return false;
     const started = await Promise.all([...runs].map((run) => this.#rerun(run)));
+    this.history.expectReruns(failed.map(({ id }) => id));
     return started.includes(true);
   }
 
   async explain(failed: readonly Check[]): Promise<CheckFailure[]> {
     const read = sampleOf(failed).map(async (check) => ({ check, text: await this.#errorOf(check) }));
     return distinctErrors(failed, await Promise.all(read));
-  }
-
-  async checksOn(commit: Commit): Promise<Check[]> {
-    const tip = await readCheckedCommit(this.connection, commit);
-    return tip ? this.checkReader.ofCommit(tip) : [];
   }
 
   async #errorOf(failed: Check): Promise<string> {
@@ -65,6 +62,10 @@ export class GitHubCi implements Ci {
       parts.push(annotations, await (origin.run ? this.#log(origin.id) : this.#summary(origin.id)));
     }
     return this.connection.project.secrets.redact(parts.filter(Boolean).join("\n\n"));
+  }
+
+  followTarget(): Promise<TargetCommit[]> {
+    return this.history.follow();
   }
 
   async #rerun(run_id: number): Promise<boolean> {

@@ -25,6 +25,7 @@ export async function readRuns(
     path: run.path.replace(/@.*/, ""),
     name: run.name ?? "Workflow",
     event: run.event,
+    branch: run.head_branch,
     conclusion: run.status === "completed" ? run.conclusion : null,
     url: run.html_url,
     at: Date.parse(run.created_at),

@@ -9,10 +9,16 @@ import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import type { Pull } from "../read/types.ts";
 import { parseWorkflow, type Workflow } from "./workflow-file.ts";
-import { type ExpectedRun, expectedRuns } from "./workflow-triggers.ts";
+import { type ExpectedRun, expectedOnPush, expectedRuns, watchesBranch } from "./workflow-triggers.ts";
 
 /** A line of `git ls-tree` for a workflow file. GitHub ignores files in folders below `.github/workflows`. */
 const WORKFLOW_FILE = /^\d+ blob (\w+\t.+\.ya?ml)$/s;
+
+interface Push {
+  commit: Commit;
+  parent?: Commit;
+  message: string;
+}
 
 /** Reads workflows from git, and asks GitHub which of them are turned on. */
 export class WorkflowReader {
@@ -49,6 +55,22 @@ export class WorkflowReader {
       wasMarkedReady: pull.readyAt !== undefined,
     });
     return { workflows, expected };
+  }
+
+  /** The workflows in a fetched commit that watch the branch. */
+  async onPush(commit: Commit, branch: string): Promise<Workflow[]> {
+    return (await this.#byCommit.forceFetch(commit)).filter(({ on }) => watchesBranch(on.push, branch));
+  }
+
+  /** The runs that moving the branch from `parent` to `commit` calls for. */
+  async expectedOnPush({ commit, parent = commit, message }: Push, branch: string): Promise<ExpectedRun[]> {
+    return expectedOnPush(await this.onPush(commit, branch), await this.#objects.changedPaths(parent, commit), message);
+  }
+
+  /** Whether the workflows' filters on paths all leave the push out. */
+  async leavesOut(push: Push, branch: string): Promise<boolean> {
+    if ((await this.onPush(push.commit, branch)).length === 0) return false;
+    return (await this.expectedOnPush({ ...push, message: "" }, branch)).length === 0;
   }
 
   async isEnabled({ path }: Workflow): Promise<boolean> {

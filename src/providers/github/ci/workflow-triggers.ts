@@ -1,4 +1,4 @@
-/** Works out from their triggers which workflows GitHub must start for a pull request's head commit. */
+/** Works out from their triggers which workflows GitHub must start for a pull request's head commit, or for a push. */
 import type { Trigger, Workflow } from "./workflow-file.ts";
 
 export type Certainty = "no" | "maybe" | "yes";
@@ -60,10 +60,23 @@ function startsOnPull(trigger: Trigger | undefined, facts: TriggerFacts): Certai
   return all(allowsActivity(trigger, facts), allowsPaths(trigger, facts.paths));
 }
 
+/** Whether some pushes to the branch start the workflow. */
+export function watchesBranch(push: Trigger | undefined, branch: string): boolean {
+  if (!push || !allowsBranch(push, branch)) return false;
+  return !((push.tags ?? push["tags-ignore"]) && !(push.branches ?? push["branches-ignore"]));
+}
+
+/** The runs that a push of these files calls for, among workflows that watch its branch. */
+export function expectedOnPush(workflows: Workflow[], paths: readonly string[], message = ""): ExpectedRun[] {
+  return workflows.flatMap((workflow) => {
+    const byPaths = allowsPaths(workflow.on.push ?? {}, paths);
+    const certainty = all(known(!SKIP_CI.test(message)), byPaths, workflow.conditional ? "maybe" : "yes");
+    return certainty === "no" ? [] : { workflow, certainty, forPullRequest: false, restartsWhenReady: false };
+  });
+}
+
 function startsOnPush(trigger: Trigger | undefined, facts: TriggerFacts): Certainty {
-  if (!trigger || !allowsBranch(trigger, facts.branch)) return "no";
-  const tagsOnly = (trigger.tags ?? trigger["tags-ignore"]) && !(trigger.branches ?? trigger["branches-ignore"]);
-  if (tagsOnly) return "no";
+  if (!trigger || !watchesBranch(trigger, facts.branch)) return "no";
   // A push is matched by the files that it changed. It held the head commit, and perhaps earlier ones.
   return any(allowsPaths(trigger, facts.lastCommitPaths), all(allowsPaths(trigger, facts.paths), "maybe"));
 }

@@ -1,5 +1,5 @@
 /** A pull request as the engine sees it. */
-import type { Change, Note } from "../../../model/task.ts";
+import type { Basis, Change, Note } from "../../../model/task.ts";
 import { holdLabel, isWipTitle } from "../../shared/holds.ts";
 import { readPullMarker } from "../../shared/markers.ts";
 import { unreadRequests } from "./revision.ts";
@@ -104,9 +104,12 @@ function withAnswersAsRemarks(notes: readonly Note[], comments: readonly Comment
   });
 }
 
+export const basisOf = ({ author, body }: Pick<Pull, "author" | "body">, trust: Trust): Basis | undefined =>
+  mayOpenPull(author, trust) ? readPullMarker(body)?.basis : undefined;
+
 export function changeOf(pull: Pull, facts: PullFacts): Change {
   const { trust, checks, uncertainChecks, issueComments = [] } = facts;
-  const basis = mayOpenPull(pull.author, trust) ? readPullMarker(pull.body)?.basis : undefined;
+  const basis = basisOf(pull, trust);
   const requests = pull.closed ? [] : unreadRequests(issueComments, pull, basis?.revision, trust);
   // Ralph lifts the label only where an escalation put it there.
   const flagged =

@@ -1,5 +1,6 @@
 import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
 import type { OwnNote } from "../../../model/progress.ts";
+import { reversalTitle, type TaskMerge } from "../../../model/target.ts";
 import type { Basis, Commit, Task } from "../../../model/task.ts";
 import type { AssessedIssue } from "../backlog/issue-to-task.ts";
 import type { IssueCache } from "../backlog/issue-cache.ts";
@@ -7,6 +8,7 @@ import { ignoreStatus, isRefusal } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { Dequeue, ResolveThread } from "../graphql/operations.ts";
 import { Wording } from "../../shared/comment-wording.ts";
+import type { TargetHistory } from "../target/history.ts";
 import { merge } from "./merge.ts";
 import { COPILOT } from "./notes.ts";
 import { retargetPulls } from "./stacked-pulls.ts";
@@ -20,6 +22,7 @@ export class PullForge implements Forge {
   constructor(
     private readonly connection: Connection,
     private readonly cache: IssueCache,
+    private readonly history: TargetHistory,
   ) {
     this.#wording = new Wording(connection.project.secrets);
   }
@@ -39,7 +42,9 @@ export class PullForge implements Forge {
     const { number } = await openPull(this.connection, this.connection.repository, {
       branch: task.branch.name,
       base: task.target.name,
-      title: this.#wording.title(task.title) || `Issue ${task.id}`,
+      title:
+        this.#wording.title(basis?.reversal ? reversalTitle(basis.reversal, task.title) : task.title) ||
+        `Issue ${task.id}`,
       body: this.#wording.pullBody(task, summary, basis),
       draft: true,
     });
@@ -67,8 +72,22 @@ export class PullForge implements Forge {
     }
   }
 
-  merge(task: Task, landing: Landing): Promise<Merged> {
-    return merge(this.connection, this.cache, task, landing);
+  async merge(task: Task, landing: Landing): Promise<Merged> {
+    const merged = await merge(this.connection, this.cache, task, landing);
+    const { key, name, change } = task;
+    if (merged.kind === "merged" && change) {
+      const { number, url, basis } = change;
+      this.history.expectMerge({
+        key,
+        name,
+        number,
+        url,
+        commit: merged.commit,
+        before: landing.target,
+        reversal: basis?.reversal,
+      });
+    }
+    return merged;
   }
 
   async dequeue(task: Task): Promise<void> {
@@ -80,6 +99,20 @@ export class PullForge implements Forge {
         if (!isRefusal(error)) throw error;
       });
     this.cache.expectWrite(task, ({ pull }) => !pull?.isInMergeQueue);
+  }
+
+  async withdraw(task: Task): Promise<void> {
+    const { client, repository } = this.connection;
+    const { number: pull_number } = await this.cache.pullOf(task);
+    // GitHub refuses where a person has merged it meanwhile, which the next read shows.
+    await client
+      .send("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", { ...repository.at, pull_number, state: "closed" })
+      .catch(ignoreStatus(422));
+    this.cache.expectWrite(task, ({ pull }) => pull?.closed ?? true);
+  }
+
+  mergesSince(commit: Commit): Promise<TaskMerge[]> {
+    return this.history.mergesSince(commit);
   }
 
   async deleteBranch(task: Task): Promise<void> {

@@ -8,7 +8,7 @@ import { Issues, Overview } from "../graphql/operations.ts";
 import { allPages, itemsOf, pagedField, readWholeList } from "../graphql/paging.ts";
 import { branchOf, issueOfHead, numberOfKey } from "../branch-names.ts";
 import { queryInBatches } from "./batch.ts";
-import type { IssueDetails, Issue, Pull, Referrer, TargetBranch } from "./types.ts";
+import { type IssueDetails, type Issue, loginOf, type Referrer, type TargetBranch } from "./types.ts";
 import { historyOf, issueOf, pullOf, referrerOf, tipOf } from "./from-graphql.ts";
 import { protectionOf } from "./protection.ts";
 
@@ -127,7 +127,7 @@ export async function readIssueDetails(
         history: await historyOf(connection, node),
         tip: head ? await tipOf(connection, head, checksDenied(errors, `tip${i}`)) : undefined,
         isBaseOfPulls: Boolean(fields[`stacked${i}`]?.totalCount),
-        pull: await ownPull(connection, number, branch, fields[`pulls${i}`]),
+        ...(await ownPulls(connection, number, branch, fields[`pulls${i}`])),
       });
     }
   }
@@ -135,14 +135,14 @@ export async function readIssueDetails(
 }
 
 /**
- * Finds Ralph's pull request for an issue. All pages are read, so that forks with the same branch name cannot hide it.
+ * Finds Ralph's pull requests for an issue. All pages are read, so that forks with the same branch name cannot hide them.
  */
-async function ownPull(
+async function ownPulls(
   connection: Connection,
   number: number,
   target: string,
   first?: Types.PullPageFragment,
-): Promise<Pull | undefined> {
+): Promise<Pick<IssueDetails, "pull" | "merged">> {
   const field = pagedField("pullRequests", `headRefName: "${branchOf(number)}", ${NEWEST_FIRST}`, 10);
   const all = await readWholeList(
     connection.client,
@@ -157,5 +157,6 @@ async function ownPull(
     fromBranch.some((first) => first.baseRefName === target && (!first.closed || (first.mergedAt ?? "") >= createdAt));
   const own = fromBranch.filter((pull) => !isSecond(pull));
   const pull = own.find(({ closed }) => !closed) ?? own[0];
-  return pull && pullOf(connection, pull);
+  const merged = own.filter(({ mergedAt }) => mergedAt).map((each) => ({ ...each, author: loginOf(each.author) }));
+  return { pull: pull && (await pullOf(connection, pull)), merged: merged.reverse() };
 }

@@ -112,6 +112,8 @@ export interface IssueDetails {
   tip?: CheckedCommit;
   /** The open pull request from that branch, or else the latest. */
   pull?: Pull;
+  /** The pull requests from that branch that were merged, oldest first. */
+  merged: Pick<Pull, "number" | "url" | "body" | "author" | "mergeCommit">[];
   /** Open pull requests have that branch as their base. */
   isBaseOfPulls: boolean;
 }

@@ -73,6 +73,11 @@ export class IssueWriter {
     await this.#client.send("PATCH /repos/{owner}/{repo}/issues/{issue_number}", update);
   }
 
+  async reopen(issue_number: number): Promise<void> {
+    const update = { ...this.#at, issue_number, state: "open", state_reason: "reopened" } as const;
+    await this.#client.send("PATCH /repos/{owner}/{repo}/issues/{issue_number}", update);
+  }
+
   /** Labels an issue or a pull request. GitHub creates a label that the repository lacks. */
   async label(issue_number: number, name: string): Promise<void> {
     const labels = { ...this.#at, issue_number, labels: [name] };

@@ -9,11 +9,11 @@ import { recordMerged } from "../forge/forge.ts";
 import { noInstructions } from "../forge/instructions.ts";
 import { noRecord } from "../forge/records.ts";
 import type { LocalContext } from "../forge/context.ts";
-import { branchOf, readBranchRefs, readChangeState } from "../forge/change-state.ts";
+import { branchOf, mergesOf, readBranchRefs, readChangeState } from "../forge/change-state.ts";
 import { historyOf, isBareFailure, peoplesNotes } from "../formats/history.ts";
 import { type Catalog, tasksOf, type CatalogPlan, type CatalogTask } from "./catalog.ts";
 import { holdOn, holdForEdit, exclusionOf, textFingerprint } from "./holds.ts";
-import type { TaskFileWriter } from "./task-file-writer.ts";
+import type { StatusUpdate, TaskFileWriter } from "./task-file-writer.ts";
 import type { Selection } from "./find.ts";
 import { backgroundOf, type PlanDocument, readPlanDocuments, readSpec } from "./documents.ts";
 
@@ -38,7 +38,10 @@ export class FileBacklog implements Backlog {
     const tasks = await this.#tasks(edited, () => true);
     const keys = new Set(tasks.map(({ key }) => key));
     return [
-      ...tasks.filter(({ closed, change, branch }) => !closed || (change?.state === "merged" && branch.head)),
+      ...tasks.filter(
+        ({ closed, change, branch }) =>
+          !closed || (branch.head && (change?.state === "merged" || change?.basis?.reversal)),
+      ),
       ...(await this.#uncommitted(edited, (listed) => !keys.has(listed.key))),
     ];
   }
@@ -93,11 +96,19 @@ export class FileBacklog implements Backlog {
     const { records, progress } = this.context;
     const text = (await records.load(task.key)).change?.summary ?? "";
     const history = unreported((await progress.load(task.key)).history);
-    const outcome = await this.writer.record(task.key, { status: "done", text, history });
+    await this.#markAfterMerge(task, { status: "done", text, history });
+  }
+
+  reopen(task: Task, why: string): Promise<void> {
+    return this.#markAfterMerge(task, { status: "todo", text: why, history: [], reopens: true });
+  }
+
+  async #markAfterMerge(task: Task, update: StatusUpdate): Promise<void> {
+    const outcome = await this.writer.record(task.key, update);
     if (outcome.kind !== "done") {
       const { why, next } = outcome.kind === "refused" ? outcome : { why: "The branch keeps moving.", next: "" };
       throw new UserError(
-        `${task.name} is merged, and could not be marked as done. ${why}`,
+        `${task.name} is ${update.reopens ? "reverted" : "merged"}, and could not be marked as ${update.status}. ${why}`,
         `${next} Run Ralph again.`.trim(),
       );
     }
@@ -153,7 +164,7 @@ export class FileBacklog implements Backlog {
         refs: refsOf(key),
         target: head,
       });
-      const isOver = closed || change?.state === "merged";
+      const isOver = closed || (change?.state === "merged" && change.basis?.reversal?.kind !== "revert");
       const hold = isOver
         ? undefined
         : (holdOn(listed, {
@@ -175,6 +186,7 @@ export class FileBacklog implements Backlog {
         target: { name: context.target.name, head },
         branch,
         change,
+        merges: mergesOf(record),
       });
     }
     return tasks;

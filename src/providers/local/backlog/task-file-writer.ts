@@ -30,6 +30,8 @@ export interface StatusUpdate {
   status: WrittenStatus;
   text: string;
   history: readonly Attempt[];
+  /** The task is done, and its work has been reverted. No other update changes a task that is done. */
+  reopens?: boolean;
 }
 
 /** Writes tasks' statuses into their files. It always starts from the newest text, so that lanes never conflict. */
@@ -39,11 +41,11 @@ export class TaskFileWriter {
     private readonly reader: TaskFileReader,
   ) {}
 
-  /** Makes one commit with the work, and a second on top of it that marks the task as done. */
+  /** Makes one commit with the work, and a second on top of it that marks the task as done, unless it is a revert. */
   async buildLanding(
     key: string,
     { tree, target, history }: Landing,
-    { summary, message }: StoredChange,
+    { summary, message, basis }: StoredChange,
   ): ReturnType<BuildLanding> {
     const task = await this.#find(key, target);
     if (!task) return undefined;
@@ -53,7 +55,8 @@ export class TaskFileWriter {
       { tree, parents: [target] },
       await git.run(trailer, { input: `${message}\n` }),
     );
-    if (this.reader.outsideGit.includes(task.parent.path)) return { commit, tip: commit };
+    const isRevert = basis?.reversal?.kind === "revert";
+    if (isRevert || this.reader.outsideGit.includes(task.parent.path)) return { commit, tip: commit };
     return { commit, ...(await this.#commit(task, commit, { status: "done", text: summary, history })) };
   }
 
@@ -79,7 +82,13 @@ export class TaskFileWriter {
       const outcome = await this.context.target.advance(async (head) => {
         const task = await this.#find(key, head);
         written = task?.item.mark(update.status) !== undefined;
-        if (!task || !written || [update.status, "done"].includes(task.item.status)) return { tip: head };
+        if (
+          !task ||
+          !written ||
+          task.item.status === update.status ||
+          (task.item.status === "done") !== Boolean(update.reopens)
+        )
+          return { tip: head };
         if (!this.reader.outsideGit.includes(task.parent.path)) return this.#commit(task, head, update);
         await writeFileAtomic(
           resolve(this.context.project.root, task.parent.path),
@@ -112,7 +121,7 @@ export class TaskFileWriter {
     };
   }
 
-  #updatedText({ item, parent }: CatalogTask, { status, text, history }: StatusUpdate, now: number): string {
+  #updatedText({ item, parent }: CatalogTask, { status, text, history, reopens }: StatusUpdate, now: number): string {
     const entry = (at: number, outcome: string, ...texts: string[]): HistoryEntry => ({
       at,
       subject: item.id,
@@ -125,7 +134,7 @@ export class TaskFileWriter {
         ? [entry(at, `${FAILED} ${mode}, ${failure.cause}`, readSubject(summary).body, failure.text)]
         : [],
     );
-    const last = entry(now, OUTCOMES[status], text);
+    const last = entry(now, reopens ? "Reverted" : OUTCOMES[status], text);
     return withStatus(parent.file, item, status, [...failures, last]) ?? parent.file.edited([]);
   }
 

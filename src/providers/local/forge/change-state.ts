@@ -1,6 +1,7 @@
 /** Reads a task's branch and change from its record and from git. Where the two disagree, git is right. */
 import { branchHead, isOn } from "../../../git/commits.ts";
 import { parseRefs } from "../../../git/local-refs.ts";
+import type { MergedChange } from "../../../model/target.ts";
 import type { Branch, Change, Commit } from "../../../model/task.ts";
 import type { StoredChange, TaskRecord } from "./records.ts";
 import type { LocalContext } from "./context.ts";
@@ -55,12 +56,21 @@ export async function readChangeState(
   if (!landing) return head ? { branch, change: toChange({ ...stored, head }) } : { branch };
 
   const spent = head === stored.head;
+  if (stored.basis?.reversal?.kind === "revert")
+    return { branch: { ...branch, spent }, change: toChange(stored, landing.commit) };
   const reopened = !closed && (stored.state === "merged" || landing.closes);
   if (reopened) return { branch: { ...branch, spent }, doneOn: await doneElsewhere(context, stored, target) };
   return {
     branch: { ...branch, head: spent && record.published ? head : undefined, spent },
     change: toChange(stored, landing.commit),
   };
+}
+
+/** The task's merged changes, oldest first. `head` is where the branch was. */
+export function mergesOf({ earlier = [], change }: TaskRecord): (MergedChange & { head: Commit })[] {
+  return [...earlier, ...(change?.state === "merged" ? [change] : [])].flatMap(({ number, head, basis, landing }) =>
+    landing ? { number, commit: landing.commit, reversal: basis?.reversal, head } : [],
+  );
 }
 
 /** Ralph's own landing, if it took place, or a person's merge of the branch. */

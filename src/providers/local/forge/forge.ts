@@ -1,12 +1,13 @@
 import { isOn, readCommit } from "../../../git/commits.ts";
 import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
 import type { OwnNote } from "../../../model/progress.ts";
+import type { TaskMerge } from "../../../model/target.ts";
 import type { Basis, Commit, Task } from "../../../model/task.ts";
 import { moveBranch } from "./branches.ts";
 import type { BranchUpdate } from "./merge-with-edits.ts";
 import type { StoredChange } from "./records.ts";
 import type { LocalContext } from "./context.ts";
-import { lastPushed, readBranchRefs } from "./change-state.ts";
+import { lastPushed, mergesOf, readBranchRefs } from "./change-state.ts";
 
 /**
  * Makes the commits that land a change: `commit` holds the gated tree, and the target moves to `tip`. A `tip` beyond
@@ -52,11 +53,12 @@ export class LocalForge implements Forge {
     if (!head) throw new Error(`${task.branch.name} has not been pushed.`);
     const base = this.context.target.name;
     const { message } = await readCommit(this.context.git, head);
-    await this.context.records.update(task.key, ({ change }) =>
+    await this.context.records.update(task.key, ({ change, earlier = [] }) =>
       change?.state === "open"
         ? {}
         : {
             published: head,
+            earlier: change?.state === "merged" ? [...earlier, change] : earlier,
             change: {
               number: (change?.number ?? 0) + 1,
               state: "open",
@@ -100,6 +102,28 @@ export class LocalForge implements Forge {
     if (moved.kind === "moved") return moved;
     await records.amend(task.key, (change) => (change.landing?.closes ? { state: "merged" } : {}));
     return { kind: "merged", commit: landed };
+  }
+
+  withdraw(task: Task): Promise<void> {
+    return this.context.records.amend(task.key, () => ({ state: "dropped" }));
+  }
+
+  /** A branch that a person merged is left out, since nothing tells which of its commits were the task's. */
+  async mergesSince(commit: Commit): Promise<TaskMerge[]> {
+    const { git, records, repository, target } = this.context;
+    const head = await target.head();
+    if (!(await isOn(git, head, commit))) return [];
+    const since = (await git.run(["rev-list", "--topo-order", head, `^${commit}`])).split("\n");
+    const positions = new Map([...since, commit].map((each, position) => [each, position]));
+    const merges: TaskMerge[] = [];
+    for (const key of await records.keys()) {
+      for (const { head: branch, ...merge } of mergesOf(await records.load(key))) {
+        if (!positions.has(merge.commit) || (await isOn(git, merge.commit, branch))) continue;
+        const [before] = (await repository.read(merge.commit)).parents;
+        if (before) merges.push({ ...merge, key, name: key, before });
+      }
+    }
+    return merges.sort((one, other) => (positions.get(one.commit) ?? 0) - (positions.get(other.commit) ?? 0));
   }
 
   /** A branch that a person has checked out is not deleted. */

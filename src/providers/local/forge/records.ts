@@ -36,6 +36,8 @@ const TaskRecord = z.object({
   /** The branch as it was last pushed. The branch itself may be ahead, with work that is only saved. */
   published: z.string().optional(),
   change: StoredChange.optional(),
+  /** The merged changes before `change`, oldest first. */
+  earlier: z.array(StoredChange.pick({ number: true, head: true, basis: true, landing: true })).optional(),
   /** The latest escalation. It holds the task for as long as `holds` equals the fingerprint of the task's text. */
   escalation: Escalation.extend({ holds: z.string().optional() }).optional(),
   /** How many times a prompt was finished. A prompt has no task file to record that in. */
@@ -82,7 +84,12 @@ export class TaskRecords {
   }
 
   addNote(key: string, note: z.infer<typeof StoredNote>): Promise<void> {
-    return this.amend(key, ({ notes }) => (notes.some(({ id }) => id === note.id) ? {} : { notes: [...notes, note] }));
+    return this.update(key, ({ change }) => {
+      // A merged revert's notes record what has been done about it.
+      const takesNotes = change?.state === "open" || change?.basis?.reversal?.kind === "revert";
+      if (!takesNotes || change.notes.some(({ id }) => id === note.id)) return {};
+      return { change: { ...change, notes: [...change.notes, note] } };
+    });
   }
 
   /** Lifts the escalation's hold, and keeps its reason for the next agent to read. */

@@ -47,6 +47,9 @@ export class PromptBacklog implements Backlog {
     await recordMerged(this.context, task);
   }
 
+  /** Running the command again is what reopens a prompt. */
+  async reopen(): Promise<void> {}
+
   async #task(): Promise<Task> {
     const { records, target } = this.context;
     const key = this.key;

@@ -2,6 +2,7 @@ import type { CheckRun, Reported } from "../model/ci.ts";
 import type { Repository } from "../model/repository.ts";
 import { Refusal } from "../model/site.ts";
 import { connection, nodeId } from "./basics.ts";
+import { pullView } from "./pull.ts";
 import { pullsView } from "./repository.ts";
 
 const checkRunView = (run: CheckRun) => ({
@@ -21,7 +22,7 @@ const checkRunView = (run: CheckRun) => ({
     databaseId: run.workflow.id,
     workflowRun: {
       databaseId: run.workflow.id,
-      event: "pull_request",
+      event: run.workflow.event,
       workflow: { databaseId: run.workflow.definition.id, name: run.workflow.definition.name },
     },
   },
@@ -54,6 +55,14 @@ export const commitView = (repo: Repository, oid: string) => ({
   oid,
   tree: () => ({ oid: repo.git.ask("rev-parse", `${oid}^{tree}`)!.trim() }),
   statusCheckRollup: () => rollupView(repo, oid),
+  message: () => repo.git.ask("log", "-1", "--format=%B", oid)!.trim(),
+  authoredDate: () => repo.git.ask("log", "-1", "--format=%aI", oid)!.trim(),
+  associatedPullRequests: (args: object) =>
+    connection(
+      repo.pulls.filter(({ mergeCommit, head }) => mergeCommit === oid || head === oid),
+      args,
+      pullView,
+    ),
 });
 
 /** `expression` is an id or a branch, perhaps with `:path`. */

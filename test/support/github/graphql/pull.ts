@@ -49,6 +49,7 @@ export const pullView = (pull: Pull): object => ({
   isDraft: pull.draft,
   merged: pull.state === "merged",
   mergedAt: pull.state === "merged" ? pull.closedAt : null,
+  mergedBy: () => pull.mergedBy && actor(pull.mergedBy),
   mergeCommit: () => pull.mergeCommit && commitView(pull.repo, pull.mergeCommit),
   baseRefName: pull.baseRef,
   baseRefOid: () => pull.base,
@@ -75,7 +76,8 @@ export const pullView = (pull: Pull): object => ({
       asCodeOwner: false,
     })),
   commits(args: object) {
-    const earlier = pull.repo.git.ask("rev-list", "--reverse", `${pull.base}..${pull.head}^`)?.match(/\w+/g) ?? [];
+    const earlier =
+      pull.repo.git.ask("rev-list", "--reverse", `${pull.mergedInto ?? pull.base}..${pull.head}^`)?.match(/\w+/g) ?? [];
     return connection([...earlier, pull.head], args, (commit) => ({ commit: commitView(pull.repo, commit) }));
   },
 });

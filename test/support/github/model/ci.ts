@@ -53,15 +53,26 @@ export class WorkflowRun {
     readonly from = repo,
     /** The workflow's file name without `.yml`. */
     readonly file = "ci",
+    /** Set for a run that a push to this branch started. */
+    readonly branch?: string,
   ) {
     this.id = repo.site.register(this);
     this.createdAt = repo.site.now();
-    this.#run(Object.keys(repo.ci.jobs));
+    this.#run(Object.keys(this.#jobs));
+  }
+
+  get #jobs() {
+    const { jobs, jobsOnPush } = this.repo.ci;
+    return this.branch ? { ...jobs, ...jobsOnPush } : jobs;
   }
 
   get definition() {
     const id = [...new Set(["ci", ...this.repo.ci.workflows.map(({ file }) => file)])].indexOf(this.file) + 1;
     return { id, name: this.file === "ci" ? "CI" : this.file, path: `.github/workflows/${this.file}.yml` };
+  }
+
+  get event() {
+    return this.branch ? "push" : "pull_request";
   }
 
   get url() {
@@ -86,7 +97,7 @@ export class WorkflowRun {
   #run(names: string[]) {
     const { repo, commit } = this;
     const run = { attempt: ++this.attempt, commit, read: (path: string) => repo.read(path, commit) };
-    for (const name of names) this.runs.push(new CheckRun(this, name, repo.ci.jobs[name]!(run)));
+    for (const name of names) this.runs.push(new CheckRun(this, name, this.#jobs[name]!(run)));
   }
 }
 
@@ -106,6 +117,7 @@ export class Ci {
   constructor(
     readonly repo: Repository,
     readonly jobs: Record<string, Job>,
+    readonly jobsOnPush: Record<string, Job> = {},
   ) {}
 
   get exists() {
@@ -114,6 +126,13 @@ export class Ci {
 
   start(commit: string) {
     if (this.exists && this.workflowsOn(commit).length === 0) this.startAgain(commit);
+  }
+
+  startOnPush(branch: string) {
+    const commit = this.repo.head(branch);
+    if (!commit || Object.keys({ ...this.jobs, ...this.jobsOnPush }).length === 0) return;
+    if (this.workflowsOn(commit).some((run) => run.branch === branch)) return;
+    this.workflows.push(new WorkflowRun(this.repo, commit, this.repo, "ci", branch));
   }
 
   /** As a further event does, or a fork's pull request with the same commit. */

@@ -110,7 +110,14 @@ export function land(pull: Pull, { by = "maintainer", method = "merge", title, m
   const commit =
     method === "rebase" ? rebase(pull) : repo.git.commitTree(repo.git.mergedTree(base, head)!, parents, text);
   repo.git.run(["update-ref", `refs/heads/${pull.baseRef}`, commit, base]);
-  Object.assign(pull, { state: "merged", mergeCommit: commit, queued: false, closedAt: repo.site.now() });
+  Object.assign(pull, {
+    state: "merged",
+    mergeCommit: commit,
+    mergedBy: by,
+    mergedInto: base,
+    queued: false,
+    closedAt: repo.site.now(),
+  });
   pull.record("Closed", by);
   if (pull.baseRef === repo.defaultBranch) {
     const messages = repo.git.run(["log", "--format=%B", `${base}..${commit}`]);
@@ -127,7 +134,12 @@ function rebase({ repo: { git }, base, head }: Pull) {
   for (const commit of git.run(["rev-list", "--reverse", `${base}..${head}`]).split("\n")) {
     const tree = git.mergedTree(base, commit);
     if (!tree) throw cannot;
-    tip = git.commitTree(tree, [tip], git.run(["log", "-1", "--format=%B", commit]));
+    // The copy keeps its author and message, and gets a new committer.
+    const copy = git.run(["cat-file", "commit", commit]).replace(/^tree .*\nparent .*/, `tree ${tree}\nparent ${tip}`);
+    tip = git.run(
+      ["hash-object", "-w", "-t", "commit", "--stdin"],
+      `${copy.replace(/^committer .*>/m, "committer GitHub <noreply@github.com>")}\n`,
+    );
   }
   return tip;
 }

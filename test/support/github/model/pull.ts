@@ -65,6 +65,9 @@ export class Pull extends Topic {
   /** It reads as BLOCKED, whether or not a merge would work. */
   staleBlock = false;
   mergeCommit?: string;
+  mergedBy?: string;
+  /** The head of its base just before the merge. */
+  mergedInto?: string;
 
   constructor(
     repo: Repository,

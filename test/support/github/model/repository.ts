@@ -30,6 +30,8 @@ export interface RepositoryOptions {
   protectionReadable?: boolean;
   /** The jobs of a workflow that runs on pull requests and on the default branch. */
   ci?: Record<string, Job>;
+  /** Jobs that run only after a push to the default branch or a feature's. */
+  pushCi?: Record<string, Job>;
   copilot?: CopilotReviewer;
 }
 
@@ -70,14 +72,15 @@ export class Repository {
 
   constructor(
     readonly site: Site,
-    { files = { "README.md": "# App\n" }, ci = {}, empty, ...settings }: RepositoryOptions,
+    { files = { "README.md": "# App\n" }, ci = {}, pushCi, empty, ...settings }: RepositoryOptions,
   ) {
     Object.assign(this, settings);
     this.id = site.register(this);
     site.repositories.set(this.name.toLowerCase(), this);
     this.git = new Bare(join(site.folder, `${this.name}.git`), this.defaultBranch);
-    this.ci = new Ci(this, ci);
-    const workflow: Files = this.ci.exists ? { ".github/workflows/ci.yml": "on: [push, pull_request]\n" } : {};
+    this.ci = new Ci(this, ci, pushCi);
+    const on = this.ci.exists ? "[push, pull_request]" : pushCi && "{ push: { branches: [main, 'feat/**'] } }";
+    const workflow: Files = on ? { ".github/workflows/ci.yml": `on: ${on}\n` } : {};
     if (this.parent) this.git.run(["fetch", "--quiet", this.parent.git.path, "refs/heads/*:refs/heads/*"]);
     else if (!empty) this.commit({ ...workflow, ...files }, { message: "Start", by: "owner" });
   }
@@ -168,8 +171,8 @@ export class Repository {
 
   /** What GitHub does after any branch has moved. */
   pushed() {
-    const head = this.head();
-    if (head) this.ci.start(head);
+    for (const branch of [this.defaultBranch, ...this.branches.filter((name) => name.startsWith("feat/"))])
+      this.ci.startOnPush(branch);
     for (const pull of [...this.pulls, ...(this.parent?.pulls ?? [])]) if (pull.state === "open") pull.follow();
   }
 }

@@ -81,6 +81,38 @@ export const BRANCHES = /* GraphQL */ `
       ...Cursor
     }
   }
+  fragment LandedPull on PullRequest {
+    ...Merge
+    number
+    url
+    body
+    headRefOid
+    author {
+      ...Actor
+    }
+    mergedBy {
+      ...Actor
+    }
+    commits(last: 100) {
+      nodes {
+        commit {
+          message
+          authoredDate
+        }
+      }
+    }
+  }
+  fragment Landed on Commit {
+    oid
+    statusCheckRollup {
+      ...Rollup
+    }
+    associatedPullRequests(last: 5) {
+      nodes {
+        ...LandedPull
+      }
+    }
+  }
   fragment Target on Repository {
     target: ref(qualifiedName: $target) {
       ...Tip

@@ -204,6 +204,31 @@ export type TipFragment = { target:
 
 export type BranchPageFragment = { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
+export type LandedPullFragment = { number: number, url: string, body: string, headRefOid: string, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, mergedBy: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null, commits: { nodes: Array<{ commit: { message: string, authoredDate: string } } | null> | null }, mergeCommit: { oid: string } | null };
+
+export type LandedFragment = { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+        | (
+          { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { databaseId: number | null, workflowRun: { databaseId: number | null, event: string, workflow: { databaseId: number | null, name: string } } | null } }
+          & { __typename: 'CheckRun' }
+        )
+        | (
+          { id: string, context: string, state: StatusState, targetUrl: string | null }
+          & { __typename: 'StatusContext' }
+        )
+       | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null, associatedPullRequests: { nodes: Array<{ number: number, url: string, body: string, headRefOid: string, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null, mergedBy: (
+        { login: string }
+        & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+      ) | null, commits: { nodes: Array<{ commit: { message: string, authoredDate: string } } | null> | null }, mergeCommit: { oid: string } | null } | null> | null } | null };
+
 export type TargetFragment = { target: { target:
       | (
         { oid: string }

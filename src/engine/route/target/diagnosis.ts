@@ -1,0 +1,191 @@
+/** What the checks on the target call for. All of it follows from the forge's history, so every runner agrees. */
+import { CHECKS_GRACE, CHECKS_SETTLE, type Policy } from "../../../model/policy.ts";
+import type { Reason } from "../../../model/ports.ts";
+import { isCulprit, isRequested, isRevert, type TargetCommit, type TaskMerge } from "../../../model/target.ts";
+import type { Commit } from "../../../model/task.ts";
+import { shortCommit } from "../../../text/units.ts";
+import { type CheckHistory, findStreaks, type Result, resultOf, resultsOf, type Streak } from "./streaks.ts";
+
+export interface CheckFacts extends CheckHistory {
+  target: string;
+  /** The checks that were failing when this run began, and have not passed since. */
+  failingAtStart: ReadonlySet<string>;
+  /** The first red commits of which a notice on an open change tells. It is how a hold outlasts the run that placed it. */
+  noticed: (commit: Commit) => boolean;
+  /** Time since this run first saw Ralph's latest merge. */
+  sinceMergeMs: number;
+}
+
+export type Need =
+  | { kind: "nothing" }
+  | { kind: "wait"; what: string }
+  | { kind: "rerun"; results: Result[] }
+  | { kind: "revert"; culprit: TaskMerge; checks: string[] }
+  | ({ kind: "person" } & Reason);
+
+/** Checks that passed until one commit, and fail since. */
+export interface Regression {
+  commit: Commit;
+  checks: string[];
+  /** Ralph has merged something on top of that commit. */
+  builtOn: boolean;
+}
+
+export interface Diagnosis {
+  need: Need;
+  /** While there are any, nothing lands. */
+  regressions: Regression[];
+  /** Checks that fail and stop nothing, since they were failing already. */
+  failingAlready: string[];
+  /** For each culprit that is reverted: whether the checks cleared it, unless they have shown that it was the cause. */
+  verdicts: Record<Commit, "innocent" | "pending">;
+}
+
+export const NO_CHECKS: Diagnosis = { need: { kind: "nothing" }, regressions: [], failingAlready: [], verdicts: {} };
+
+const names = (results: readonly Result[]): string => [...new Set(results.map(({ check }) => check.name))].join(", ");
+
+const describe = ({ commit, merge }: TargetCommit): string => shortCommit(commit) + (merge ? ` (${merge.name})` : "");
+
+export function diagnose(facts: CheckFacts, policy: Policy): Diagnosis {
+  const { commits, failingAtStart, noticed } = facts;
+  const streaks = findStreaks(facts);
+  const isNew = ({ name, first }: Streak): boolean => !failingAtStart.has(name) || noticed(first.at.commit);
+  const regressed = streaks.filter(
+    (streak) => streak.passedBefore && (isNew(streak) || streak.suspects.some(({ merge }) => merge)),
+  );
+  const others = streaks.filter((streak) => !regressed.includes(streak));
+  const neverPassed = others.filter((streak) => isNew(streak) && streak.first.at.merge);
+
+  const firstRed = commits.filter((commit) => regressed.some(({ first }) => first.at === commit)).reverse();
+  const since = (commit: TargetCommit): Streak[] => regressed.filter(({ first }) => first.at === commit);
+  const trials = commits.flatMap((commit) => trialOf(commit, facts) ?? []);
+  const needs = [
+    ...trials.flatMap(({ need }) => need ?? []),
+    ...firstRed.map((commit) =>
+      unlessBeingMended(needOfRegression(commit, since(commit), facts, policy), since(commit), facts),
+    ),
+  ];
+  return {
+    need: needs.find(({ kind }) => kind !== "person") ?? needs[0] ?? needOfLastMerge(facts, neverPassed),
+    regressions: firstRed.map((at) => ({
+      commit: at.commit,
+      checks: since(at).map(({ name }) => name),
+      builtOn: commits.slice(0, commits.indexOf(at)).some(({ merge }) => merge),
+    })),
+    failingAlready: others.filter((streak) => !neverPassed.includes(streak)).map(({ name }) => name),
+    // The newest revert of a culprit decides, so it is entered last.
+    verdicts: Object.fromEntries(trials.reverse().map(({ culprit, need }) => [culprit, need ? "pending" : "innocent"])),
+  };
+}
+
+/** The checks on the revert of a culprit show whether it was one. Undefined once they have passed, or for other commits. */
+function trialOf(revert: TargetCommit, facts: CheckFacts): { culprit: Commit; need?: Need } | undefined {
+  const { reversal } = revert.merge ?? {};
+  if (reversal?.kind !== "revert" || !isCulprit(reversal) || isRequested(reversal)) return undefined;
+  const culprit = reversal.commit;
+  const since = { ...facts, commits: facts.commits.slice(0, facts.commits.indexOf(revert) + 1) };
+  const results = reversal.cause.checks.map((name) => {
+    const all = resultsOf(since, name);
+    return all.findLast(({ state }) => state !== "cancelled") ?? all[0];
+  });
+  const ended = results.flatMap((result) => (result && !isRunning(result) ? result : []));
+  if (ended.length < results.length) {
+    const what = `the checks on the revert of ${reversal.cause.name} (${reversal.cause.checks.join(", ")})`;
+    return { culprit, need: { kind: "wait", what } };
+  }
+  if (ended.some(({ state }) => state === "passed")) return undefined;
+  const cancelled = ended.filter(({ state }) => state === "cancelled");
+  return {
+    culprit,
+    need: secondChance(ended) ?? (cancelled.length > 0 ? stillCancelled(cancelled, facts) : undefined),
+  };
+}
+
+function needOfRegression(at: TargetCommit, streaks: Streak[], facts: CheckFacts, policy: Policy): Need {
+  const { target, commits } = facts;
+  const results = streaks.map(({ first }) => first);
+  const checks = names(results);
+  const suspects = commits.filter((commit) => streaks.some((streak) => streak.suspects.includes(commit)));
+  const isUndecided = suspects.slice(1).some((commit) => commit.checks.some(({ state }) => state === "pending"));
+  if (isUndecided) return { kind: "wait", what: `the checks before ${describe(at)}, on which ${checks} failed` };
+  const rerun = secondChance(results);
+  if (rerun) return rerun;
+
+  const fails = `Checks fail on ${target} since ${describe(at)}: ${checks}.`;
+  const person = (why: string, remedy = `Mend ${target}`): Need => ({
+    kind: "person",
+    why,
+    next: `${remedy}, or add the check to ignore_checks. Nothing lands until then.${results[0]?.check.url ? ` See ${results[0].check.url}` : ""}`,
+  });
+  const { merge } = at;
+  if (suspects.length > 1) {
+    const among = suspects.map(describe).reverse().join(", ");
+    return person(
+      `Checks fail on ${target}: ${checks}. Runs were cancelled or left out, so any of these may be the cause: ${among}.`,
+    );
+  }
+  if (!merge) return person(`${fails} Ralph did not merge that commit, so it reverts nothing.`);
+  if (isRevert(merge)) return person(`${fails} That commit is itself a revert.`);
+  if (commits.some((commit) => commit.merge?.reversal?.commit === merge.commit)) {
+    return person(`${fails} Reverting ${merge.name} did not mend that, so the cause lies elsewhere.`);
+  }
+  if (!policy.revert) return person(`${fails} Reverting is turned off.`, `Mend ${target}, run \`ralph revert\``);
+  return { kind: "revert", culprit: merge, checks: streaks.map(({ name }) => name) };
+}
+
+/** A person is not asked while the checks still run on a newer head, since that may be the cure. */
+function unlessBeingMended(need: Need, streaks: Streak[], { commits: [head], target }: CheckFacts): Need {
+  const failsThere = head?.checks.some(
+    ({ name, state }) => state === "failed" && streaks.some((each) => each.name === name),
+  );
+  const isRunningThere = head?.checks.some(({ state }) => state === "pending");
+  if (need.kind !== "person" || !head || failsThere || !isRunningThere) return need;
+  return { kind: "wait", what: `the checks on ${describe(head)}, which may have mended ${target}` };
+}
+
+/** What stands between a target without a regression and a run's end. */
+function needOfLastMerge(facts: CheckFacts, neverPassed: Streak[]): Need {
+  const { commits, target, sinceMergeMs } = facts;
+  const last = commits.find(({ merge }) => merge);
+  if (!last) return { kind: "nothing" };
+  const on = (commit: TargetCommit): Result[] => commit.checks.map((check) => resultOf(facts, commit, check));
+  // A later commit's result stands for an earlier one's, whose run may have been cancelled in its favour.
+  const isOpen = ({ at, check }: Result): boolean =>
+    !resultsOf({ ...facts, commits: commits.slice(0, commits.indexOf(at)) }, check.name).some(isDecided);
+  const lacksResult = last.checks.length > 0 ? on(last).some(({ state }) => state === "cancelled") : !last.exempt;
+  const later = lacksResult ? commits.slice(0, commits.indexOf(last)) : [];
+  const followed = commits.filter((commit) => commit.merge ?? later.includes(commit));
+
+  const running = followed.flatMap(on).filter((result) => isRunning(result) && isOpen(result));
+  if (running.length > 0) return { kind: "wait", what: `checks on ${target} (${names(running)})` };
+  const uncertain = followed.flatMap(({ uncertainChecks }) => uncertainChecks).join(", ");
+  if (uncertain && sinceMergeMs < CHECKS_GRACE) return { kind: "wait", what: `${uncertain} to start on ${target}` };
+  if (last.checks.length > 0 && sinceMergeMs < CHECKS_SETTLE)
+    return { kind: "wait", what: `further checks on ${target}` };
+
+  const newest = [...later, last].find(({ checks }) => checks.length > 0);
+  const cancelled = newest ? on(newest).filter(({ state }) => state === "cancelled") : [];
+  if (cancelled.length > 0) return secondChance(cancelled) ?? stillCancelled(cancelled, facts);
+  if (neverPassed.length === 0) return { kind: "nothing" };
+  const failed = neverPassed.map(({ first }) => first);
+  const why = `Checks that have no earlier result fail on ${target} since Ralph's merge: ${names(failed)}.`;
+  return secondChance(failed) ?? { kind: "person", why, next: `Mend ${target}, or add the check to ignore_checks.` };
+}
+
+const isRunning = ({ state }: Result): boolean => state === "pending" || state === "rerunning";
+const isDecided = ({ state }: Result): boolean => state === "passed" || state === "failed";
+
+/** The re-run that these results have yet to get, or to finish. */
+function secondChance(results: Result[]): Need | undefined {
+  const running = results.filter(isRunning);
+  if (running.length > 0) return { kind: "wait", what: `the re-run of ${names(running)}` };
+  const untried = results.filter(({ retried }) => !retried);
+  return untried.length > 0 ? { kind: "rerun", results: untried } : undefined;
+}
+
+const stillCancelled = (results: Result[], { target }: CheckFacts): Need => ({
+  kind: "person",
+  why: `Checks on ${target} were cancelled, so Ralph cannot tell whether it is green: ${names(results)}.`,
+  next: "Re-run them, then run Ralph again.",
+});

@@ -1,0 +1,80 @@
+/** The history of the branch that changes merge into, and the taking back of a merge. */
+import { z } from "zod";
+import type { Check, Commit, Task } from "./task.ts";
+
+/**
+ * What a change undoes (`revert`), or brings back after its revert (`restore`). Such a change is one of the task's own,
+ * so it has the task's branch and claim, and is merged by the same rules.
+ */
+export const Reversal = z.object({
+  kind: z.enum(["revert", "restore"]),
+  /** The merge that is reverted: its change's number, and the target just after and just before it. */
+  number: z.number(),
+  commit: z.string(),
+  before: z.string(),
+  /**
+   * The merge that made the revert necessary, which is this one or one that it depends on. `checks` are those that
+   * began to fail with it, and none where a person asked for the revert.
+   */
+  cause: z.object({ name: z.string(), commit: z.string(), checks: z.array(z.string()) }),
+});
+export type Reversal = z.infer<typeof Reversal>;
+
+/** A merged change. */
+export interface MergedChange {
+  number: number;
+  url?: string;
+  /** The target's head just after the merge. */
+  commit: Commit;
+  reversal?: Reversal;
+}
+
+/** The merge of a task's change, as the target's history shows it. */
+export interface TaskMerge extends MergedChange, Pick<Task, "key" | "name"> {
+  /** The target's head just before the merge. After a rebase, several commits lie between the two. */
+  before: Commit;
+}
+
+export interface TargetCheck extends Omit<Check, "state"> {
+  /** A `cancelled` check says nothing of its commit. */
+  state: "passed" | "pending" | "failed" | "cancelled";
+  /** This is not its first attempt on the commit. */
+  retried: boolean;
+}
+
+/** A commit that the target has been at, with the checks that this started. */
+export interface TargetCommit {
+  commit: Commit;
+  /** Set where Ralph, and no person, merged a task's change. */
+  merge?: TaskMerge;
+  /** Without ignored and skipped ones. On the head, one that must run and has not reported is pending. */
+  checks: TargetCheck[];
+  /** On the head: CI that has not reported, where the forge cannot tell whether it must. */
+  uncertainChecks: string[];
+  /** CI is set to leave a commit such as this one out, as by a filter on paths. */
+  exempt: boolean;
+}
+
+export const isRevert = ({ reversal }: Pick<MergedChange, "reversal">): boolean => reversal?.kind === "revert";
+
+export const isRequested = ({ cause }: Reversal): boolean => cause.checks.length === 0;
+
+/** Whether the merge is reverted for its own sake, and not because it depends on another. */
+export const isCulprit = ({ commit, cause }: Reversal): boolean => commit === cause.commit;
+
+/** `Revert "Add a search box"`, in git's own words. */
+export const reversalTitle = ({ kind }: Reversal, title: string): string =>
+  `${kind === "revert" ? "Revert" : "Reapply"} "${title}"`;
+
+/** Why the change is made, for its description and its commit. */
+export function describeReversal(reversal: Reversal, target: string): string {
+  const { kind, commit, cause } = reversal;
+  const checks = cause.checks.join(", ");
+  if (kind === "restore") {
+    return `This reapplies commit ${commit}. These checks still failed on ${target} once ${cause.name} was reverted, so it was not the cause: ${checks}.`;
+  }
+  const why = isRequested(reversal)
+    ? `A maintainer asked for the revert of ${cause.name}.`
+    : `These checks passed on ${target} before ${cause.name} was merged, and have failed since: ${checks}.`;
+  return `This reverts commit ${commit}${isCulprit(reversal) ? "" : `, which depends on ${cause.name}`}. ${why}`;
+}

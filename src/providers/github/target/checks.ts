@@ -1,0 +1,62 @@
+/** Picks out the checks that a push to the target started, from all that GitHub lists on a commit. */
+import type { TargetCheck } from "../../../model/target.ts";
+import {
+  type CheckAttempt,
+  counts,
+  idOf,
+  latestAttempts,
+  runOf,
+  runsWithoutJobs,
+  type WorkflowRun,
+} from "../ci/checks.ts";
+
+/** What has reported on one commit. */
+export interface Reports {
+  attempts: CheckAttempt[];
+  /** Undefined where they were not needed, or the token may not read them. */
+  runs?: WorkflowRun[];
+}
+
+const ended = ({ conclusion }: { conclusion?: string | null }, word: string): boolean =>
+  conclusion?.toUpperCase() === word;
+
+/**
+ * Scheduled and manual runs attach to whatever commit is the head at the time, and a feature's branch shares commits
+ * with its base. Neither says anything of a push to the target.
+ */
+export function pushReports({ attempts, runs }: Reports, branch: string): Reports {
+  const own = runs?.filter((run) => run.event === "push" && !run.foreign && run.branch === branch);
+  const isOthers = (attempt: CheckAttempt): boolean =>
+    runs?.some((run) => run.id === runOf(attempt) && !own?.includes(run)) ?? false;
+  const pushed = attempts.filter((attempt) => (attempt.event ?? "push") === "push" && !isOthers(attempt));
+  return { attempts: latestAttempts(pushed), runs: own };
+}
+
+export function targetChecks({ attempts, runs = [] }: Reports, ignored: readonly string[]): TargetCheck[] {
+  const all = [...attempts, ...runsWithoutJobs(runs, attempts)];
+  return all
+    .filter((attempt) => counts(attempt, ignored) && !ended(attempt, "SKIPPED"))
+    .map((attempt) => {
+      const { origin, name, url } = attempt;
+      const run = runs.find(({ id }) => id === runOf(attempt));
+      const state = stateOf(attempt, run);
+      const standsForRun = origin.kind === "run" && state === "pending";
+      return { id: idOf(origin), name, url, state, retried: (run?.attempt ?? 1) > 1 && !standsForRun };
+    });
+}
+
+function stateOf(attempt: CheckAttempt, run: WorkflowRun | undefined): TargetCheck["state"] {
+  if (attempt.state !== "failed") return attempt.state === "passed" ? "passed" : "pending";
+  // GitHub re-runs only a run that has ended. And a job that may fail, or has been re-run since, leaves its run green.
+  if (run && run.conclusion === null) return "pending";
+  if (run && ended(run, "SUCCESS")) return "passed";
+  return ended(attempt.origin.kind === "run" && run ? run : attempt, "CANCELLED") ? "cancelled" : "failed";
+}
+
+/** Whether the workflow has since run to its end without this job, which was therefore renamed or removed. */
+export function isRetired(attempt: CheckAttempt, later: readonly Reports[]): boolean {
+  if (attempt.workflow === undefined) return false;
+  const jobs = later.map(({ attempts }) => attempts.filter(({ source }) => source === attempt.source));
+  const latest = jobs.find((ofRun) => ofRun.length > 0 && ofRun.every(({ state }) => state === "passed"));
+  return latest !== undefined && !latest.some(({ name }) => name === attempt.name);
+}

@@ -1,0 +1,223 @@
+import { LRUCache } from "lru-cache";
+import { loadingCache } from "../../../cache.ts";
+import { CHECKS_GRACE } from "../../../model/policy.ts";
+import type { TargetCheck, TargetCommit, TaskMerge } from "../../../model/target.ts";
+import type { Commit } from "../../../model/task.ts";
+import { MINUTE } from "../../../text/units.ts";
+import type { IssueCache } from "../backlog/issue-cache.ts";
+import type { CheckReader } from "../ci/check-reader.ts";
+import { attemptOf, type CheckAttempt, counts, idOf, runOf, type WorkflowRun } from "../ci/checks.ts";
+import { missingRuns } from "../ci/missing-checks.ts";
+import { readRuns } from "../ci/runs.ts";
+import { ignoreStatus } from "../client/faults.ts";
+import type { Connection } from "../connect.ts";
+import type { CheckedCommit } from "../read/types.ts";
+import { ACTIONS_BOT, type Maintainers } from "../trust/maintainers.ts";
+import { isRetired, pushReports, type Reports, targetChecks } from "./checks.ts";
+import { type CommitDetails, type LoggedCommit, LONGEST_REBASE, readDetails, readLog } from "./commits.ts";
+
+/** How many of the target's latest commits are followed. */
+const FOLLOWED = 20;
+/** How long a failure is believed, since a person may re-run it. Without the Checks API, a read costs several requests. */
+const FAILURE_TTL = { withChecksApi: MINUTE, without: 10 * MINUTE };
+
+type Reading = CommitDetails & Reports & { goodUntil: number };
+
+/** Reads the target's latest commits, with their checks and the tasks that they merged. */
+export class TargetHistory {
+  readonly #logs = loadingCache(2, (head) => readLog(this.connection, head, FOLLOWED + LONGEST_REBASE));
+  readonly #readings = new LRUCache<Commit, Reading>({ max: 4 * FOLLOWED });
+  readonly #runs = new LRUCache<string, WorkflowRun[]>({ max: 4 * FOLLOWED });
+  /** When each commit became the head, or had a check re-run. Further checks may appear for a while after that. */
+  readonly #stirredAt = new LRUCache<Commit, number>({ max: 4 * FOLLOWED });
+  readonly #ownMerges = new LRUCache<Commit, TaskMerge>({ max: FOLLOWED });
+  readonly #openedAt: number;
+  #hasChecks?: boolean;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly target: { branch: string; maintainers: Maintainers },
+    private readonly cache: IssueCache,
+    private readonly checkReader: CheckReader,
+  ) {
+    this.#openedAt = connection.options.clock.wallTime();
+  }
+
+  async follow(): Promise<TargetCommit[]> {
+    const { tip } = this.cache.target;
+    if (!tip || !(await this.#mayHaveChecks(tip))) return [];
+    if (!this.#stirredAt.has(tip.commit)) this.#stirredAt.set(tip.commit, this.connection.options.clock.now());
+    const log = await this.#logs.forceFetch(tip.commit);
+    await this.#read(log);
+
+    const commits: TargetCommit[] = [];
+    const later: Reports[] = [];
+    // From each merge it goes on at the commit before that merge, so the copies that a rebase made are left out.
+    for (let at = log[0]; at && log.indexOf(at) < FOLLOWED;) {
+      const reading = this.#readings.get(at.commit);
+      if (!reading) break;
+      const before = reading.merge?.before ?? at.parent;
+      commits.push(await this.#describe({ ...at, parent: before }, reading, later, tip.commit));
+      later.push(reading);
+      at = log.find(({ commit }) => commit === before);
+    }
+    const hasChecks = commits.some(({ checks, uncertainChecks }) => checks.length + uncertainChecks.length > 0);
+    this.#hasChecks ||= hasChecks;
+    return hasChecks ? commits : [];
+  }
+
+  /** GitHub can take a moment to tie a commit to its pull request. Until then, it would look like a person's. */
+  expectMerge(merge: TaskMerge): void {
+    this.#ownMerges.set(merge.commit, merge);
+    this.#stirredAt.set(merge.commit, this.connection.options.clock.now());
+  }
+
+  /** The checks with these ids are being re-run, so what was read of their commits is out of date. */
+  expectReruns(ids: readonly string[]): void {
+    for (const [commit, reading] of this.#readings.entries()) {
+      if (!targetChecks(reading, []).some(({ id }) => ids.includes(id))) continue;
+      reading.goodUntil = 0;
+      this.#stirredAt.set(commit, this.connection.options.clock.now());
+    }
+  }
+
+  async mergesSince(commit: Commit): Promise<TaskMerge[]> {
+    const { git, refs } = this.connection;
+    const head = this.cache.target.tip?.commit;
+    if (!head) return [];
+    await refs.fetch([head]);
+    const { exitCode, stdout } = await git.attempt(["rev-list", "--first-parent", "--count", head, `^${commit}`]);
+    const position = Number(stdout);
+    const log = exitCode === 0 ? await readLog(this.connection, head, position + 1 + LONGEST_REBASE) : [];
+    if (log[position]?.commit !== commit) return [];
+    const details = await readDetails(this.connection, this.target, log, [...log.keys()].slice(0, position + 1));
+    return [...details.values()].flatMap(({ merge }) => merge ?? []);
+  }
+
+  /** It costs no request, so that a project without checks on its target pays nothing for them. */
+  async #mayHaveChecks({ commit, contexts }: CheckedCommit): Promise<boolean> {
+    const isFirstLook = this.#hasChecks === undefined;
+    this.#hasChecks ??= false;
+    const listed = pushReports({ attempts: contexts?.map(attemptOf) ?? [] }, this.target.branch).attempts;
+    if (this.#hasChecks || !contexts || listed.some((attempt) => this.#counts(attempt))) return true;
+    await this.connection.refs.fetch([commit]);
+    if ((await this.checkReader.workflows.onPush(commit, this.target.branch)).length > 0) return true;
+    // A run that died just after a merge leaves a head on which another service has yet to report.
+    const [head] = isFirstLook ? await this.#logs.forceFetch(commit) : [];
+    return head !== undefined && /^Task: #\d+$/m.test(head.message) && this.#openedAt - head.committedAt < CHECKS_GRACE;
+  }
+
+  /** Reads the commits whose checks may have changed. */
+  async #read(log: readonly LoggedCommit[]): Promise<void> {
+    const now = this.connection.options.clock.now();
+    const followed = log.slice(0, FOLLOWED);
+    const stale = [...followed.entries()].filter(
+      ([, { commit }]) => (this.#readings.get(commit)?.goodUntil ?? 0) <= now,
+    );
+    const read = await readDetails(
+      this.connection,
+      this.target,
+      log,
+      stale.map(([position]) => position),
+    );
+    let followsFailure = false;
+    for (const details of read.values()) {
+      const { commit, contexts } = details;
+      const listed = await this.checkReader.attemptsOn(details);
+      const isRecent = now - (this.#stirredAt.get(commit) ?? -Infinity) < CHECKS_GRACE;
+      const states = pushReports({ attempts: listed }, this.target.branch).attempts.map(({ state }) => state);
+      const isGreen = states.every((state) => state === "passed");
+      // Only its run tells whether a job was re-run, and a run that is queued, or was cancelled there, has no job.
+      const runs = isRecent || !isGreen || followsFailure ? await this.#runsOn(commit, listed, isRecent) : undefined;
+      followsFailure = states.includes("failed") || (followsFailure && states.length === 0);
+      const reports = pushReports({ attempts: listed, runs }, this.target.branch);
+      const checks = targetChecks(reports, []).map(({ state }) => state);
+      const ttl = checks.every((state) => state === "passed")
+        ? Infinity
+        : FAILURE_TTL[contexts ? "withChecksApi" : "without"];
+      const goodUntil = isRecent || checks.includes("pending") ? 0 : now + ttl;
+      const own = this.#ownMerges.get(commit);
+      const merge = own && { merge: details.merge ?? own, byRalph: true };
+      this.#readings.set(commit, { ...details, ...merge, ...reports, goodUntil });
+    }
+  }
+
+  async #runsOn(commit: Commit, listed: CheckAttempt[], isRecent: boolean): Promise<WorkflowRun[] | undefined> {
+    const { connection } = this;
+    if (!listed.some(runOf) && (await this.checkReader.workflows.onPush(commit, this.target.branch)).length === 0)
+      return [];
+    const key = JSON.stringify([commit, listed]);
+    const runs =
+      this.#runs.get(key) ??
+      (await readRuns(connection, commit, connection.repository.name).catch(ignoreStatus(403, 404)));
+    // While a job is pending, its run cannot change without the job changing too.
+    const isFinal = !isRecent && runs?.every(({ conclusion }) => conclusion !== null);
+    if (isFinal || listed.some((job) => job.state === "pending" && runOf(job))) this.#runs.set(key, runs);
+    return runs;
+  }
+
+  async #describe(at: LoggedCommit, reading: Reading, later: Reports[], head: Commit): Promise<TargetCommit> {
+    const { workflows } = this.checkReader;
+    const { commit } = at;
+    const [own, current] = await Promise.all([commit, head].map((each) => workflows.onPush(each, this.target.branch)));
+    const removed = own?.filter(({ path }) => !current?.some((workflow) => workflow.path === path)) ?? [];
+    const runs = reading.runs?.filter(({ path }) => !removed.some((workflow) => workflow.path === path));
+    const isLive = (attempt: CheckAttempt): boolean =>
+      attempt.state === "passed" ||
+      !(
+        isRetired(attempt, later) ||
+        removed.some(({ path }) => reading.runs?.find(({ id }) => id === runOf(attempt))?.path === path)
+      );
+    const attempts = reading.attempts.filter(isLive);
+    const liveRuns = runs?.filter(({ id }) => !reading.attempts.some((job) => runOf(job) === id && !isLive(job)));
+    const checks = targetChecks({ attempts, runs: liveRuns }, this.connection.project.config.ignoreChecks);
+    // A revert counts whoever merged it, since the checks on it decide what becomes of the task.
+    const merge = reading.byRalph || reading.merge?.reversal?.kind === "revert" ? reading.merge : undefined;
+    const missing = commit === head ? await this.#missingOnHead(at, reading) : { checks: [], uncertainChecks: [] };
+    const exempt =
+      checks.length === 0 && this.#services().length === 0 && (await workflows.leavesOut(at, this.target.branch));
+    return { commit, merge, exempt, ...missing, checks: [...checks, ...missing.checks] };
+  }
+
+  async #missingOnHead(
+    head: LoggedCommit,
+    reading: Reading,
+  ): Promise<Pick<TargetCommit, "checks" | "uncertainChecks">> {
+    const { viewer, project } = this.connection;
+    const { workflows } = this.checkReader;
+    const checks: TargetCheck[] = [];
+    const uncertainChecks: string[] = [];
+    // What has not started on an old commit never will, and must not make every run wait for it.
+    const age = this.#openedAt - head.committedAt;
+    if (age > project.config.checksTimeout) return { checks, uncertainChecks };
+
+    const reported = { ...reading, workflows: await workflows.onPush(head.commit, this.target.branch) };
+    const expected = await workflows.expectedOnPush(head, this.target.branch);
+    // A merge by Actions' own token starts no workflow.
+    const missing = viewer === ACTIONS_BOT ? [] : missingRuns(expected, reported, project.config.ignoreChecks);
+    for (const { workflow, required, name } of missing) {
+      if (!(await workflows.isEnabled(workflow))) continue;
+      if (required) checks.push({ id: idOf({ kind: "required", name }), name, state: "pending", retried: false });
+      else uncertainChecks.push(name);
+    }
+    const silent = this.#services(head.parent).filter(
+      (name) => !reading.attempts.some((attempt) => attempt.name === name),
+    );
+    uncertainChecks.push(...silent.map((name) => `the check "${name}"`));
+    return { checks, uncertainChecks: age > CHECKS_GRACE ? [] : uncertainChecks };
+  }
+
+  /** The checks that services other than Actions reported on this commit, or if it has none, on any that was read. */
+  #services(commit?: Commit): string[] {
+    const namesIn = (reading: Reading | undefined): string[] =>
+      reading?.attempts.flatMap((attempt) =>
+        attempt.event === undefined && this.#counts(attempt) ? attempt.name : [],
+      ) ?? [];
+    const own = commit === undefined ? [] : namesIn(this.#readings.peek(commit));
+    return [...new Set(own.length > 0 ? own : [...this.#readings.values()].flatMap(namesIn))];
+  }
+
+  #counts(attempt: CheckAttempt): boolean {
+    return counts(attempt, this.connection.project.config.ignoreChecks);
+  }
+}
