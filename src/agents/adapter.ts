@@ -79,6 +79,10 @@ export interface Adapter {
   profile: Profile;
   /** The services that the CLI calls, as the user has set it up. The sandbox opens these to it, and no others. */
   providers(inputs: CliInputs): ModelProvider[];
+  /** Hosts that the CLI calls unasked, as for telemetry, and works without. Their refusal is not reported. */
+  optionalHosts?: readonly string[];
+  /** For a CLI that unpacks its program as it starts: arguments that do only that, and the variable that says where. */
+  unpacks?: { args: readonly string[]; variable: string };
   launch(request: CliRequest): Launch;
   /** Rewrites the prompt, for a CLI that would not take it literally. */
   input?(prompt: string, request: CliRequest): string;

@@ -5,12 +5,13 @@ import { UserError } from "../errors.ts";
 import { jobEnvironment } from "../sandbox/environment.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { oneLine } from "../text/bound.ts";
+import { providerAccess } from "./access.ts";
 import { withCallFolder } from "./call-folder.ts";
 import { inputsOf } from "./temporary-profile.ts";
 import { findOnPath } from "./locate-command.ts";
 import { setupError } from "./setup-errors.ts";
 import { ADAPTERS, type ConfiguredAgent, configuredAgents, commandOf } from "./registry.ts";
-import { accessOf, type BuiltInAgent, processFailure, type AgentContext, requestFor, runCli } from "./runner.ts";
+import { type BuiltInAgent, processFailure, type AgentContext, requestFor, runCli } from "./runner.ts";
 
 export type AgentCheck = { agent: string } & (
   { ok: true; detail: string } | { ok: false; detail: string; fix: string }
@@ -49,7 +50,7 @@ async function probeLogin(context: AgentContext, agent: BuiltInAgent, folder: st
   const request = requestFor(context, agent, { folder, cwd, readOnly: false, role: "author" });
   const ended = await runCli(context, agent, request, probe.launch(request), probeLimits());
   if (ended.how === "timed-out") throw setupError(agent, { kind: "start", why: "it did not answer" });
-  const job = { argv: [], cwd, agent: { read: [], write: [], ...(await accessOf(project, agent)) } };
+  const job = { argv: [], cwd, agent: { read: [], write: [], ...(await providerAccess(project, agent.adapter)) } };
   const inputs = { ...(await inputsOf(profile, project.env)), env: jobEnvironment(project, job) };
   const failure = processFailure(ended, project) ?? probe.read(ended, inputs);
   if (failure) throw setupError(agent, { ...failure, why: oneLine(project.secrets.redact(failure.why), 300) });

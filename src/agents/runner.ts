@@ -5,15 +5,15 @@ import type { Emit } from "../events.ts";
 import type { AgentCall } from "../model/ports.ts";
 import { withSignals } from "../signals.ts";
 import type { ProcessResult, Supervision } from "../process/command.ts";
-import type { AgentAccess, JobResult, Sandbox } from "../sandbox/sandbox.ts";
+import type { JobResult, Sandbox } from "../sandbox/sandbox.ts";
 import { describeRefusal } from "../text/refused-hosts.ts";
 import { formatDuration } from "../text/units.ts";
+import { homeOf, providerAccess, unpackProgram } from "./access.ts";
 import type { Adapter, Launch, CliRequest, SystemPrompt } from "./adapter.ts";
 import { type PreparedCall, withAttachmentFiles } from "./attachments.ts";
 import { crash, type AgentFailure } from "./failure.ts";
 import { writePrivateFile, readUntrustedJson, withCallFolder } from "./call-folder.ts";
-import { providersWithKeys } from "./providers.ts";
-import { createProfile, inputsOf, rememberStoredSecrets } from "./temporary-profile.ts";
+import { createProfile, rememberStoredSecrets } from "./temporary-profile.ts";
 import { type ConfiguredAgent, commandOf } from "./registry.ts";
 import { type AgentResult, Transcript } from "./transcript.ts";
 
@@ -49,23 +49,6 @@ export const requestFor = (
   args,
 });
 
-/** A reviewer starts in an empty home, so that no other call can leave anything for it. */
-const homeOf = (role: AgentCall["role"], folder: string): Pick<AgentAccess, "freshHome"> =>
-  role === "reviewer" ? { freshHome: join(folder, "home") } : {};
-
-/** What a built-in CLI may reach. A common provider's key that the user passes in is kept from it like its own. */
-export async function accessOf(
-  project: Project,
-  { adapter }: BuiltInAgent,
-): Promise<Pick<AgentAccess, "env" | "providers">> {
-  const { env, config } = project;
-  const own = isSandboxed(project) ? adapter.providers(await inputsOf(adapter.profile, env)) : [];
-  const others = providersWithKeys(env, config.sandboxAllow.env).filter(
-    ({ keys }) => !own.some((provider) => keys.some((key) => provider.keys.includes(key))),
-  );
-  return { env: adapter.variables, providers: [...own, ...others] };
-}
-
 /** Runs a built-in CLI with its login, and with nothing else of the user's. */
 export async function runCli(
   { project, sandbox }: AgentContext,
@@ -74,30 +57,35 @@ export async function runCli(
   launch: Launch,
   supervision: Supervision,
 ): Promise<JobResult & { loginRenewedElsewhere: boolean }> {
-  const { argv, read } = commandOf(agent, project);
-  const access = { read, write: [folder], ...homeOf(role, folder), ...(await accessOf(project, agent)) };
+  const { adapter } = agent;
+  const command = commandOf(agent, project);
+  const unpacked = sandboxed
+    ? await unpackProgram({ project, sandbox }, adapter, command, folder, supervision.signal)
+    : undefined;
+  const read = [...command.read, ...(unpacked?.read ?? [])];
+  const access = { read, write: [folder], ...homeOf(role, folder), ...(await providerAccess(project, adapter)) };
   if (systemPrompt) await writePrivateFile(systemPrompt.file, systemPrompt.text);
-  const profile = sandboxed ? await createProfile(agent.adapter.profile, project, join(folder, "profile")) : undefined;
+  const profile = sandboxed ? await createProfile(adapter.profile, project, join(folder, "profile")) : undefined;
   const job = {
-    argv: [...argv, ...launch.args],
+    argv: [...command.argv, ...launch.args],
     cwd,
     readOnly,
-    env: { ...profile?.env, ...launch.env },
+    env: { ...profile?.env, ...unpacked?.env, ...launch.env },
     agent: access,
   };
   let loginRenewedElsewhere = false;
   const result = await sandbox.run(job, supervision).finally(async () => {
     loginRenewedElsewhere = (await profile?.close()) ?? false;
     // Without the sandbox, the CLI renews the user's own files.
-    rememberStoredSecrets(agent.adapter.profile, project);
+    rememberStoredSecrets(adapter.profile, project);
   });
   return { ...result, loginRenewedElsewhere };
 }
 
 /** Reports the hosts that the agent was refused, and names them in its failure. */
-function withRefusals(result: AgentResult, hosts: string[], { emit }: AgentContext, call: AgentCall): AgentResult {
+function withRefusals(result: AgentResult, hosts: string[], { emit }: AgentContext): AgentResult {
   if (hosts.length === 0) return result;
-  emit?.({ type: "hosts-refused", hosts, by: "the agent", task: call.task });
+  emit?.({ type: "hosts-refused", hosts, by: "the agent" });
   return result.kind === "answered" ? result : { ...result, why: `${describeRefusal(hosts)}\n${result.why}` };
 }
 
@@ -146,7 +134,8 @@ async function runBuiltIn(
   // A refresh token works once, so of two lanes that renew a login together, one is refused. It is tried again.
   if (result.kind === "login" && ended.loginRenewedElsewhere)
     return { kind: "transient", why: "another call had just renewed its login" };
-  return withRefusals(result, ended.refusedHosts, context, call);
+  const refused = ended.refusedHosts.filter((host) => !adapter.optionalHosts?.includes(host));
+  return withRefusals(result, refused, context);
 }
 
 /** A custom command may print nothing until it is done, so silence_timeout does not apply to it. */
@@ -157,12 +146,16 @@ async function runCommand(
   folder: string,
 ): Promise<AgentResult> {
   const { project, sandbox, systemPrompt } = context;
-  const providers = providersWithKeys(project.env, project.config.sandboxAllow.env);
   const { argv, read: ownFiles } = commandOf(agent, project);
   const read = [...ownFiles, ...(call.attachmentFolder ? [call.attachmentFolder] : [])];
   const env = { ...callEnv(call), ...(agent.model && { RALPH_MODEL: agent.model }) };
   const ended = await sandbox.run(
-    { argv, cwd: call.cwd, env, agent: { read, write: [], env: [], providers, ...homeOf(call.role, folder) } },
+    {
+      argv,
+      cwd: call.cwd,
+      env,
+      agent: { read, write: [], ...homeOf(call.role, folder), ...(await providerAccess(project)) },
+    },
     {
       input: systemPrompt ? `${systemPrompt.text}\n\n${call.prompt}` : call.prompt,
       signal: call.signal,
@@ -172,7 +165,7 @@ async function runCommand(
   );
   if (ended.how !== "not-started") call.onUsage(agent.name, {});
   const outcome: AgentResult = ended.exitCode === 0 ? { kind: "answered", message: ended.stdout } : crash(ended);
-  return withRefusals(processFailure(ended, project) ?? outcome, ended.refusedHosts, context, call);
+  return withRefusals(processFailure(ended, project) ?? outcome, ended.refusedHosts, context);
 }
 
 export function runAgent(context: AgentContext, agent: ConfiguredAgent, call: AgentCall): Promise<AgentResult> {

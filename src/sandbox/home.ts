@@ -5,8 +5,8 @@ import type { Project } from "../config/project.ts";
 import type { Job } from "./sandbox.ts";
 import { isBindMount, type Mount, type FileView } from "./file-view.ts";
 
-/** A container's system is another, so what was built for this machine is no use there. */
-const storeOf = ({ stateDir, config }: Project): string =>
+/** Where the sandbox keeps things from run to run. What was built for this machine is no use in a container. */
+export const storeOf = ({ stateDir, config }: Project): string =>
   join(stateDir, "sandbox", config.sandbox === "container" ? "container" : "host");
 
 /**

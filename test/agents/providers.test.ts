@@ -1,7 +1,7 @@
 /** Which hosts each CLI may reach, and which of them get a key. Nothing is connected to. */
 import { expect, test } from "vitest";
-import { chainOf } from "../../src/agents/registry.ts";
-import { accessOf, type BuiltInAgent } from "../../src/agents/runner.ts";
+import { providerAccess } from "../../src/agents/access.ts";
+import { ADAPTERS } from "../../src/agents/registry.ts";
 import { jobEnvironment } from "../../src/sandbox/environment.ts";
 import { policyFor } from "../../src/sandbox/network/open-hosts.ts";
 import { accessTo, destinationOf } from "../../src/sandbox/network/policy.ts";
@@ -24,7 +24,7 @@ async function reachOf(cli: string, variables: Texts, files: Texts, addresses: s
   const agent = {
     read: [],
     write: [],
-    ...(await accessOf(project, chainOf(project.config, "author")[0] as BuiltInAgent)),
+    ...(await providerAccess(project, ADAPTERS.get(cli))),
   };
   const job = { argv: [], cwd: "/", agent };
   const { env, keys } = withStandInKeys(jobEnvironment(project, job), agent);
@@ -138,5 +138,7 @@ test.each<[cli: string, name: string, variables: Texts, files: Texts, reach: Tex
 });
 
 test("another provider's key from sandbox_allow.env is a stand-in too", async () => {
-  expect(await reachOf("claude", { OPENAI_API_KEY: KEY }, {}, [OPENAI], ["OPENAI_*"])).toEqual({ [OPENAI]: "key" });
+  for (const agent of ["claude", "a custom command"]) {
+    expect(await reachOf(agent, { OPENAI_API_KEY: KEY }, {}, [OPENAI], ["OPENAI_*"])).toEqual({ [OPENAI]: "key" });
+  }
 });

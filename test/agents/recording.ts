@@ -20,6 +20,8 @@ export function recorder(sandbox: Sandbox, entries: Entry[]): Sandbox {
   return {
     attach: (job, signal) => sandbox.attach(job, signal),
     async run(job, supervision) {
+      // The job in which Copilot unpacks itself is no part of a call.
+      if (job.argv.includes("--version")) return sandbox.run(job, supervision);
       const ended = await sandbox.run(job, {
         ...supervision,
         onLine(line) {

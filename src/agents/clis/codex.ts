@@ -160,6 +160,7 @@ export const codex: Adapter = {
     },
   },
   providers,
+  optionalHosts: ["chatgpt.com:443"],
   launch,
   read: eventReader(StreamEvent, read),
   probe: {

@@ -217,6 +217,7 @@ export const copilot: Adapter = {
       })),
   },
   providers,
+  unpacks: { args: ["--no-auto-update", "--version"], variable: "COPILOT_PKG_CACHE_HOME" },
   launch,
   read: eventReader(StreamEvent, read),
   usageFile: { name: USAGE_FILE, read: readTotals },

@@ -124,6 +124,7 @@ export const gemini: Adapter = {
     },
   },
   providers,
+  optionalHosts: ["play.googleapis.com:443"],
   launch,
   input,
   read: eventReader(StreamEvent, read),

@@ -1,6 +1,6 @@
 /** GitHub's endpoints for Copilot, in front of the scripted model. */
-import type { RequestListener } from "node:http";
-import { passTo } from "../../support/servers.ts";
+import { request as forward, type RequestListener } from "node:http";
+import { json } from "node:stream/consumers";
 
 export const COPILOT_MODEL = "scripted";
 
@@ -21,16 +21,21 @@ const MODEL = {
 
 /** `api` gives the address that Copilot is told to send its prompts to. */
 export const copilotService =
-  (modelUrl: string, token: string, api: () => string): RequestListener =>
+  (modelUrl: string, token: string, api: () => string, creditsPerRequest?: number): RequestListener =>
   (request, response) => {
     const send = (status: number, body: object) =>
       response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
-    const { headers, url: path = "" } = request;
+    const { method, headers, url: path = "" } = request;
     if (headers.authorization?.endsWith("outage")) return send(503, { message: "Try later" });
     if (!headers.authorization?.endsWith(token)) return send(401, { message: "Bad credentials" });
     if (path.startsWith("/copilot_internal/user")) return send(200, { login: "owner", endpoints: { api: api() } });
     if (path === "/models") return send(200, { data: [MODEL] });
     if (path !== "/chat/completions") return send(404, { message: "Not Found" });
-    request.url = `/v1${path}`;
-    return passTo(new URL(modelUrl).port)(request, response);
+    return request.pipe(
+      forward(`${modelUrl}/v1${path}`, { method, headers }, async (answer) => {
+        if (creditsPerRequest === undefined) return answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
+        const copilot_usage = { token_details: [], total_nano_aiu: creditsPerRequest * 1e9 };
+        return send(200, { ...((await json(answer)) as object), copilot_usage });
+      }),
+    );
   };

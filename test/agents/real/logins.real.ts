@@ -1,15 +1,13 @@
-import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { createServer, request as forward } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { checkAgents } from "../../../src/agents/check.ts";
 import { ADAPTERS } from "../../../src/agents/registry.ts";
 import type { Reply } from "../../support/model.ts";
 import { writeFiles } from "../../support/scratch.ts";
+import { startService } from "../../support/servers.ts";
 import { CLIS } from "../scenarios.ts";
+import { COPILOT_MODEL, copilotService } from "./copilot-service.ts";
 import { rig } from "./rig.ts";
 
 type Rig = Awaited<ReturnType<typeof rig>>;
@@ -74,22 +72,7 @@ test("OpenCode without a login does not turn to a free service", async () => {
 
 describe("Copilot with a GitHub account", () => {
   const TOKEN = "github_pat_dummy";
-  const MODEL = {
-    id: "scripted",
-    name: "Scripted",
-    model_picker_enabled: true,
-    policy: { state: "enabled" },
-    billing: { is_premium: true, multiplier: 1 },
-    supported_endpoints: ["/chat/completions"],
-    capabilities: {
-      family: "scripted",
-      type: "chat",
-      supports: { tool_calls: true, streaming: true },
-      limits: { max_prompt_tokens: 64_000, max_output_tokens: 16_000, max_context_window_tokens: 128_000 },
-    },
-  };
 
-  /** GitHub's endpoints for Copilot, in front of the scripted model. */
   async function subscriber(
     reply: Reply,
     variables: Record<string, string> = { COPILOT_GITHUB_TOKEN: TOKEN },
@@ -97,29 +80,10 @@ describe("Copilot with a GitHub account", () => {
   ) {
     const sandboxAllow = { read: [], write: [], env: ["COPILOT_DEBUG_GITHUB_API_URL"], hosts: [] };
     const user = await rig("copilot", reply, { config: { sandboxAllow } });
-    const server = createServer((request, response) => {
-      const send = (status: number, body: object) =>
-        response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
-      const { method, headers, url: path = "" } = request;
-      if (headers.authorization?.endsWith("outage")) return send(503, { message: "Try later" });
-      if (!headers.authorization?.endsWith(TOKEN)) return send(401, { message: "Bad credentials" });
-      if (path.startsWith("/copilot_internal/user")) return send(200, { login: "owner", endpoints: { api: url } });
-      if (path === "/models") return send(200, { data: [MODEL] });
-      if (path !== "/chat/completions") return send(404, { message: "Not Found" });
-      return request.pipe(
-        forward(`${user.model.url}/v1${path}`, { method, headers }, async (answer) => {
-          if (creditsPerRequest === undefined)
-            return answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
-          const copilot_usage = { token_details: [], total_nano_aiu: creditsPerRequest * 1e9 };
-          return send(200, { ...((await json(answer)) as object), copilot_usage });
-        }),
-      );
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void server.close());
-    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const answer = copilotService(user.model.url, TOKEN, () => url, creditsPerRequest);
+    const url: string = `http://127.0.0.1:${(await startService({ answer })).port}`;
     logOut(user);
-    const endpoints = { COPILOT_DEBUG_GITHUB_API_URL: url, COPILOT_API_URL: url, COPILOT_MODEL: MODEL.id };
+    const endpoints = { COPILOT_DEBUG_GITHUB_API_URL: url, COPILOT_API_URL: url, COPILOT_MODEL };
     Object.assign(user.project.env, endpoints, variables);
     return { ...user, check: async () => (await checkAgents(user.project, user.sandbox))[0] };
   }
