@@ -250,7 +250,10 @@ export interface Workspace {
   setTarget(head: Commit): void;
   /** Lends a worktree: an idle one that already holds `tree` if there is one, else any idle one, else a new one. */
   use<T>(tree: Tree, work: (worktree: Worktree) => Promise<T>): Promise<T>;
-  /** Stops what dead runs left running, hands over the files of their tagged worktrees, and removes them. */
+  /**
+   * Stops what dead runs left running, hands over the files of their tagged worktrees, and removes them. It also hands
+   * over work that this run failed to save.
+   */
   recover(save: (tag: string, snapshot: Snapshot) => Promise<void>): Promise<void>;
   /** Why the draft and its message must not be pushed: they hold a known token, a file from `copy`, or a worktree's path. */
   findLeak(draft: Draft, message: string): Promise<string | undefined>;

@@ -16,7 +16,7 @@ import { describeWithheld } from "./copy-consent.ts";
 import { copiedBlobs, findLeak } from "./leak-check.ts";
 import { summarizeTree, type TreeSummary } from "./tree-summary.ts";
 import { takeRunLock } from "./run-lock.ts";
-import { removeSavedWorktrees, recoverDeadRuns } from "./recover.ts";
+import { removeSavedWorktrees, recoverDeadRuns, recoverOwnWork } from "./recover.ts";
 import { readGitSettings } from "./git-settings.ts";
 import type { WorkspaceContext } from "./context.ts";
 import { hasUnsavedWork } from "./recovery-marker.ts";
@@ -69,6 +69,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const lock = takeRunLock(context.project.stateDir);
   const folder = join(lock.parent, lock.name);
   const idle: GitWorktree[] = [];
+  const unsaved = new Set<string>();
   let made = 0;
 
   const create = (worktreeContext = context): GitWorktree => {
@@ -87,11 +88,15 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       try {
         return await work(worktree);
       } finally {
-        // A worktree with unsaved work is not lent again. The next run recovers the work.
-        if (!hasUnsavedWork(worktree.path)) idle.push(worktree);
+        // A worktree with unsaved work is not lent again.
+        if (hasUnsavedWork(worktree.path)) unsaved.add(worktree.path);
+        else idle.push(worktree);
       }
     },
-    recover: (save) => recoverDeadRuns(context, lock, save),
+    async recover(save) {
+      await recoverDeadRuns(context, lock, save);
+      await recoverOwnWork(context, unsaved, save);
+    },
     findLeak: (draft, message) => findLeak(context, blobs, draft, message),
     hasPassed: async (tree) => (await passes.read(tree)) !== undefined,
     dirtiedByGate: (tree) => passes.read(tree).then((text) => (text === undefined ? undefined : entries(text))),

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf, UserError } from "../errors.ts";
 import type { Snapshot } from "../model/ports.ts";
 import { stopProcessesIn } from "../process/kill-tree.ts";
+import { explainShortage, Shortage } from "../shortage.ts";
 import { remove, retryWithAccess } from "./safe-paths.ts";
 import { belongsToDeadRun, randomSuffix, type RunLock } from "./run-lock.ts";
 import type { WorkspaceContext } from "./context.ts";
@@ -50,6 +51,26 @@ export async function recoverDeadRuns(
   for (const entry of lockFiles) rmSync(join(parent, entry), { force: true });
 }
 
+/**
+ * Passes on the work that this run itself failed to save, so that a watching run need not pay for it again. It takes
+ * each worktree out of `paths`, unless the machine is still full. Work that still cannot be saved is left for the next run.
+ */
+export async function recoverOwnWork(
+  context: WorkspaceContext,
+  paths: Set<string>,
+  save: (tag: string, snapshot: Snapshot) => Promise<void>,
+): Promise<void> {
+  for (const path of paths) {
+    try {
+      await save(...(await readUnsavedWork(context, path)));
+      await writeRecoveryMarker(path, undefined);
+    } catch (error) {
+      if (explainShortage(error) instanceof Shortage) throw error;
+    }
+    paths.delete(path);
+  }
+}
+
 async function readUnsavedWork(context: WorkspaceContext, path: string): Promise<[tag: string, snapshot: Snapshot]> {
   try {
     const { tag, baseline, settled } = readRecoveryMarker(path);
@@ -59,6 +80,8 @@ async function readUnsavedWork(context: WorkspaceContext, path: string): Promise
     await files.restoreIndex(baseline.tree);
     return [tag, await takeSnapshot(context, files, baseline)];
   } catch (cause) {
+    // The work can be saved once there is room, so the user must not be told to delete it.
+    if (explainShortage(cause) instanceof Shortage) throw cause;
     throw new UserError(
       `An earlier run left work in ${path}, and Ralph cannot save it: ${messageOf(cause)}`,
       "Take what you want from that folder, delete it, and run Ralph again.",

@@ -141,6 +141,15 @@ describe("a fault that is no task's", () => {
   });
 });
 
+test.each([
+  ["author", { authors: ["crashes"] }, [[], ["scripted"], ["scripted"]]],
+  ["reviewer", { reviewers: ["crashes"] }, [[], [], ["scripted"]]],
+] as const)("the calls after a crash of the %s are told which agent failed", async (_role, script, failedAgents) => {
+  const night = nightOf(1, script as never);
+  await night.until(night.runner().run());
+  expect(night.failedAgents).toEqual(failedAgents);
+});
+
 describe("an unexpected error", () => {
   /** Reading these tasks' text fails. */
   function breakTasks(night: Night, error: Error, ...keys: string[]) {

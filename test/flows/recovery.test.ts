@@ -84,3 +84,28 @@ test.concurrent(
     expect(repo.branches).toEqual(["main"]);
   },
 );
+
+test.concurrent("a service that is stopped goes on with what was left of --max-cost", async ({ world }) => {
+  const { repo, user } = world.onGitHub({ settings: { agent: "claude" } });
+  repo.openIssue();
+  const answer = { type: "result", subtype: "success", is_error: false, result: "Done.", total_cost_usd: 1 };
+  user.write({
+    "../bin/claude": `#!/bin/sh
+      cat > /dev/null; echo "$*" | grep -o 'budget-usd [0-9.]*' >> '${user.home}/calls'
+      [ "$RALPH_MODE" = review ] && exec sleep 600
+      echo Done > src/task-1.txt; echo '${JSON.stringify(answer)}'`,
+    "../bin/caffeinate": `#!/bin/sh\necho awake >> '${user.home}/awake'; exec cat`,
+  });
+  user.env.PATH = `${user.home}/bin:${user.env.PATH}`;
+  const budgets = () => user.read("../calls")?.match(/[\d.]+/g) ?? [];
+
+  for (const calls of [2, 3]) {
+    const run = user.ralph("run", "--max-cost=5");
+    await run.until(() => budgets().length === calls);
+    await run.kill("SIGTERM").exits(143);
+  }
+
+  // The review that was cut off counts as much as the call before it.
+  expect(budgets()).toEqual(["5", "4", "3"]);
+  expect(user.read("../awake")).toBe("awake\nawake\n");
+});

@@ -70,11 +70,14 @@ test.concurrent(
 );
 
 test.concurrent(
-  "Copilot's comments are fixed, and where its review fails Ralph's own decides",
+  "Copilot's comments are fixed, and where it only has suppressed ones Ralph's own reviewer decides",
   async ({ world, agent }) => {
     const { repo, user } = world.onGitHub({
       copilot({ headRef, head, repo }) {
-        if (headRef === "ralph/issue-2") return { body: "Copilot was unable to review this pull request." };
+        if (headRef === "ralph/issue-2")
+          return {
+            body: "Copilot generated no comments.\n<details><summary>Suppressed comments (1)</summary>Mind the okapi.</details>",
+          };
         if (repo.read("src/task-1.txt", head)?.includes("Fixed")) {
           return {
             body: "Copilot reviewed 1 out of 1 changed files in this pull request and generated no new comments.",
@@ -86,15 +89,17 @@ test.concurrent(
         };
       },
     });
-    const [reviewed, failed] = [repo.openIssue(), repo.openIssue()];
+    const [reviewed, unsure] = [repo.openIssue(), repo.openIssue()];
 
-    await user.ralph("run").exits(0);
+    const { stdout } = await user.ralph("run").exits(0);
 
+    expect(stdout).toContain("+ 3 Copilot reviews");
+    expect(agent.callsIn("review")[0]?.prompt).toContain("Mind the okapi.");
     expect(agent.story.toSorted()).toEqual(["fix-bot 1", "implement 1", "implement 2", "review 2"]);
     expect(agent.callsIn("fix-bot")[0]?.prompt).toContain("Handle the tapir.");
     expect(markersOn(reviewed.pull)).toEqual(["FIX-BOT: RESPONSE"]);
     expectLanded(reviewed);
-    expectLanded(failed);
+    expectLanded(unsure);
   },
 );
 

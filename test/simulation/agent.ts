@@ -10,7 +10,7 @@ const CALL_TIME = 20_000;
 const LONG_CALL_TIME = 40 * 60_000;
 /** Like Claude Code, the agent reports its cost only with its answer. */
 export const CALL_PRICE = 1;
-const CRASH: AgentAnswer = { kind: "failed", cause: "crash", why: "It crashed." };
+const CRASH: AgentAnswer = { kind: "failed", cause: "crash", why: "It crashed.", agent: "scripted" };
 
 /** An agent that behaves as the history says. It edits first and answers later, so a kill finds work in the worktree. */
 export function scriptedAgent(night: Night, runner: Runner): Agent {
@@ -77,6 +77,7 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
       const { mode, task, prompt, readOnly, cwd, signal } = call;
       signal.throwIfAborted();
       night.calls++;
+      night.failedAgents.push(call.failedAgents);
       night.dollars += CALL_PRICE;
       audit.seen.add(`the mode ${mode}`);
       const folder = runner.machine.folders.get(cwd)!;

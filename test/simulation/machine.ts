@@ -14,6 +14,8 @@ export interface Folder {
   merging?: string[];
   wasReset?: boolean;
   tag?: string;
+  /** Its owner has stopped using it. */
+  returned?: boolean;
 }
 
 const GATE_TIME = 5000;
@@ -63,12 +65,13 @@ export class Machine {
         try {
           return await work(this.#worktree(path, folder));
         } finally {
+          folder.returned = true;
           if (!folder.tag) this.folders.delete(path);
         }
       },
       recover: async (save) => {
         for (const [path, folder] of this.folders) {
-          if (folder.owner.alive) continue;
+          if (folder.owner.alive && !(folder.owner === runner && folder.returned)) continue;
           folder.owner = runner;
           if (folder.tag) await save(folder.tag, this.#snapshot(folder));
           if (folder.tag) this.audit.seen.add("a recovered worktree");

@@ -30,6 +30,8 @@ export class Night {
   calls = 0;
   /** What the calls have really cost. */
   dollars = 0;
+  /** For each call, the agents that it was told to put last. */
+  readonly failedAgents: (readonly string[] | undefined)[] = [];
   readonly #machines = [0, 1].map(() => new Machine(this.objects, this.audit));
   readonly #mishaps;
   readonly #tried = new Set<string>();

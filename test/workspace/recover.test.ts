@@ -88,3 +88,19 @@ test("a worktree whose work was not saved is neither lent again nor removed", as
   await workspace.close();
   expect(await recovered(user)).toEqual([["issue-1", ["A half.txt"]]]);
 });
+
+test("work that a run failed to save is handed over in the same run, once the disk has room", async () => {
+  const user = workspaceProject();
+  const { workspace } = await user.open();
+  const draft = user.draftOf();
+  await workspace.use(draft.tree, async (worktree) => {
+    await worktree.checkout(draft);
+    await worktree.tag("issue-1");
+    writeFiles(worktree.path, { "half.txt": "half" });
+  });
+  await expect(workspace.recover(() => Promise.reject(new Error("ENOSPC")))).rejects.toThrow("ENOSPC");
+
+  const saved: string[][] = [];
+  for (const _ of [1, 2]) await workspace.recover(async (_tag, { tree }) => void saved.push(user.changes(tree)));
+  expect(saved).toEqual([["A half.txt"]]);
+});
