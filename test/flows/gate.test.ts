@@ -75,3 +75,19 @@ test.concurrent(
     ]);
   },
 );
+
+test.concurrent("a secret that is printed in colour reaches no comment, journal or log", async ({ world, agent }) => {
+  const { repo, user } = world.onGitHub();
+  user.env.DEPLOY_TOKEN = "dummy-deploy-0123456789";
+  const coloured = "It uses \u001b[1;31mdummy-deploy\u001b[0m-0123456789.";
+  repo.openIssue();
+  agent.on("review", approved(coloured));
+
+  const run = await user.ralph("run", "--json").exits(0);
+  const log = await user.ralph("log", "1").exits(0);
+
+  for (const text of [run.output, log.output, JSON.stringify(repo.pulls[0]!.comments.map(({ body }) => body))]) {
+    expect(text).toContain("It uses [redacted].");
+    expect(text).not.toContain("0123456789");
+  }
+});
