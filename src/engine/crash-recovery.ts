@@ -30,7 +30,12 @@ export function recoverWork(
   const { workspace, repository, store, clock } = ports;
   return workspace.recover(async (tag, snapshot) => {
     const { key, name, start, basis, work } = Tag.parse(JSON.parse(tag));
-    const { tree, conflicts, refusals } = await collectWork(ports, { key, name }, start, snapshot);
+    const { tree, conflicts, refusals } = await collectWork(
+      ports,
+      { key, name },
+      { ...start, mode: work.mode },
+      snapshot,
+    );
     const saved = (await store.load(key)).work;
     const isNew = tree !== start.tree && !(saved && tree === (await repository.read(saved.commit)).tree);
     const draft = isNew ? await saveDraft(repository, { tree, parents: start.parents }, name) : undefined;

@@ -26,7 +26,7 @@ type Versions = Record<"unmerged" | "merged" | "edited", FileVersion>;
 export async function restoreMerge(
   git: Git,
   merge: { tree: Tree; conflicts: readonly Conflict[] },
-  { ours, before, after, wasReset }: EditedMerge,
+  { ours, before, after, wasReset, onlyWholesale }: EditedMerge,
 ): Promise<RestoredMerge> {
   const [incoming, edits] = await Promise.all([compareTrees(git, ours, merge.tree), compareTrees(git, before, after)]);
   const conflicts = new Map(merge.conflicts.map((conflict) => [toBytes(conflict.path), conflict]));
@@ -36,6 +36,8 @@ export async function restoreMerge(
     const { from: unmerged, to: merged } = incoming.get(path) ?? {};
     if (!unmerged || !merged || edited === merged) continue;
     const conflict = conflicts.get(path);
+    const wholesale = conflict ? wasReset || edited === unmerged : wasReset && edited === unmerged;
+    if (onlyWholesale && !wholesale) continue;
     const decision = conflict
       ? await checkResolution(git, { unmerged, merged, edited }, conflict, wasReset)
       : await checkEdit(git, { unmerged, merged, edited }, wasReset);

@@ -164,6 +164,8 @@ export interface EditedMerge extends Pick<Snapshot, "wasReset"> {
   theirs: Commit;
   before: Tree;
   after: Tree;
+  /** Looks only at files that the call took whole from `ours`, by a reset or by choosing that side of a conflict. */
+  onlyWholesale?: boolean;
 }
 
 export interface RestoredMerge {

@@ -10,12 +10,15 @@ const lines = (first: string, last: string) => `${first}\n2\n3\n4\n5\n6\n7\n8\n$
 const RESOLVE = `sed -e '/^[<=>]/d' -e /theirs/d -e s/ours/both/ both > t; mv t both`;
 
 /** The branch and the target conflict in the first line of `both`. All else that the target did merges cleanly. */
-async function conflict() {
+async function conflict(
+  onBranch: Record<string, string> = { both: lines("ours", "9") },
+  onTarget: Record<string, string> = { both: lines("theirs", "clean"), edited: lines("1", "clean"), added: "clean\n" },
+) {
   const user = workspaceProject({ both: lines("1", "9"), edited: lines("1", "9"), removed: "old\n" });
-  const head = user.commit({ both: lines("ours", "9") });
+  const head = user.commit(onBranch);
   user.git("switch", "--detach", "HEAD~");
   user.git("rm", "removed");
-  const target = user.commit({ both: lines("theirs", "clean"), edited: lines("1", "clean"), added: "clean\n" });
+  const target = user.commit(onTarget);
   const repository = new GitRepository(new Git(user.project));
   const { agent, checkout } = await user.open();
 
@@ -26,7 +29,12 @@ async function conflict() {
     await worktree.checkout(start, start.conflicts);
     await agent(worktree, script);
     const task = { key: "issue-1", name: "#1" };
-    const { tree, conflicts } = await collectWork({ repository, emit() {} }, task, start, await worktree.snapshot());
+    const { tree, conflicts } = await collectWork(
+      { repository, emit() {} },
+      task,
+      { ...start, mode: "merge" },
+      await worktree.snapshot(),
+    );
     const names = user.git("ls-tree", "--name-only", tree).split("\n");
     const files = Object.fromEntries(names.map((name) => [name, `${user.git("show", `${tree}:${name}`)}\n`]));
     const commit = await repository.commit({ tree, parents: start.parents }, "Unfinished");
@@ -65,6 +73,19 @@ test("after an abort, an unresolved file and an edit to lines that the agent nev
     both: expect.stringMatching(/^<{7}[^]*theirs/),
     edited: expect.stringMatching(/mine\n={7}\nclean/),
   });
+});
+
+test.each<[string, string, object]>([
+  ["checkout --theirs", "git checkout -q --theirs .", { both: lines("theirs", "mine"), own: "mine\n" }],
+  [
+    "a reset to the target",
+    "git reset -q --hard MERGE_HEAD; sed s/theirs/both/ both > t; mv t both",
+    { both: lines("both", "mine"), own: "mine\n" },
+  ],
+  ["a deliberate deletion", "git checkout -q --ours .; rm own", { both: lines("ours", "mine") }],
+])("the branch's own side after %s", async (_name, script, expected) => {
+  const call = await conflict({ both: lines("ours", "mine"), own: "mine\n" }, { both: lines("theirs", "9") });
+  expect((await call(script)).files).toEqual({ edited: lines("1", "9"), ...expected });
 });
 
 test("a later call cannot abort the merge that an earlier one began", async () => {

@@ -111,12 +111,15 @@ export class Objects implements Repository {
     return this.tree(files);
   }
 
-  async restoreMerge({ ours, theirs, before, after, wasReset }: EditedMerge) {
+  async restoreMerge({ ours, theirs, before, after, wasReset, onlyWholesale }: EditedMerge) {
     const merge = this.combine(ours, theirs);
     const [unmerged, merged, edited] = [this.files(ours), this.files(merge.tree), this.files(after)];
     const hasConflict = (path: string) => merge.conflicts.some((conflict) => conflict.path === path);
     const restored = differences(this.files(before), edited).filter(
-      (path) => edited[path] === unmerged[path] && edited[path] !== merged[path] && (wasReset || !hasConflict(path)),
+      (path) =>
+        edited[path] === unmerged[path] &&
+        edited[path] !== merged[path] &&
+        (wasReset || !(onlyWholesale || hasConflict(path))),
     );
     return {
       tree: await this.takeFiles(after, merge.tree, restored),

@@ -1,4 +1,5 @@
-import type { Draft, Snapshot } from "../../model/ports.ts";
+import type { Draft, EditedMerge, Snapshot } from "../../model/ports.ts";
+import type { WritingMode } from "../../model/progress.ts";
 import type { Task, Tree } from "../../model/task.ts";
 import { bound } from "../../text/bound.ts";
 import type { Engine } from "../engine.ts";
@@ -15,18 +16,27 @@ export interface CollectedWork {
 
 const list = (paths: Iterable<string>): string => bound([...new Set(paths)].join(", "), 1000);
 
+type CallStart = Draft & { mode: WritingMode; merges: MergeSides[] };
+
+function mergesToCheck({ mode, parents, merges }: CallStart): Pick<EditedMerge, "ours" | "theirs" | "onlyWholesale">[] {
+  // The parents cover a merge that an earlier call began and left unfinished.
+  const [ours = "", ...others] = parents;
+  const begunNow = merges.filter((merge) => merge.ours !== ours || !others.includes(merge.theirs));
+  const incoming = [...others.map((theirs) => ({ ours, theirs })), ...begunNow];
+  if (mode !== "merge") return incoming;
+  // The branch's own side may hold a person's commits. The agent may adapt that side freely, but not drop it unread.
+  return [...incoming, ...incoming.map((merge) => ({ ours: merge.theirs, theirs: merge.ours, onlyWholesale: true }))];
+}
+
 /** Takes a worktree's snapshot as the task's work, with all that the merges under way brought in cleanly. */
 export async function collectWork(
   { repository, emit }: Pick<Engine, "repository" | "emit">,
   task: Pick<Task, "key" | "name">,
-  start: Draft & { merges: MergeSides[] },
+  start: CallStart,
   { tree, leftOut, wasReset }: Snapshot,
 ): Promise<CollectedWork> {
-  // The parents cover a merge that an earlier call began and left unfinished.
-  const [ours = "", ...others] = start.parents;
   const [restored, conflicts]: [string[], string[]] = [[], []];
-  const begunNow = start.merges.filter((merge) => merge.ours !== ours || !others.includes(merge.theirs));
-  for (const merge of [...others.map((theirs) => ({ ours, theirs })), ...begunNow]) {
+  for (const merge of mergesToCheck(start)) {
     const result = await repository.restoreMerge({ ...merge, before: start.tree, after: tree, wasReset });
     tree = result.tree;
     restored.push(...result.restored);

@@ -63,7 +63,7 @@ export async function editFiles(
     );
     const [ending] = await Promise.allSettled([call]);
 
-    const collected = await collectWork(ports, task, start, await worktree.snapshot());
+    const collected = await collectWork(ports, task, { ...start, mode }, await worktree.snapshot());
     const { tree } = collected;
     const changed = tree !== start.tree;
     const refusals = [...collected.refusals, ...refuseSubmoduleEdits(await submoduleEdits())];
