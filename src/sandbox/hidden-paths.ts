@@ -1,7 +1,6 @@
 /** What no job may see unless it is allowed by name. */
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { APP_KEY_FILE } from "../config/app-variables.ts";
 import type { Project } from "../config/project.ts";
 import { readOrEmpty } from "../process/process-list.ts";
 import { existingPaths, homesOf } from "./paths.ts";
@@ -29,7 +28,7 @@ const RELOCATING_VARIABLES = [
   ["SSH_AUTH_SOCK", "GNUPGHOME", "GH_CONFIG_DIR", "GIT_CONFIG_GLOBAL", "NETRC", "DOCKER_CONFIG", "KUBECONFIG"],
   ["AWS_SHARED_CREDENTIALS_FILE", "AWS_WEB_IDENTITY_TOKEN_FILE", "AZURE_CONFIG_DIR", "CLOUDSDK_CONFIG"],
   ["GOOGLE_APPLICATION_CREDENTIALS", "CARGO_HOME", "NPM_CONFIG_USERCONFIG"],
-  ["COPILOT_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", APP_KEY_FILE],
+  ["COPILOT_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"],
 ].flat();
 
 export const privatePaths = (env: NodeJS.ProcessEnv): string[] =>
@@ -37,7 +36,7 @@ export const privatePaths = (env: NodeJS.ProcessEnv): string[] =>
     ...PRIVATE_FOLDERS,
     ...ROOTS_SECRETS,
     ...homesOf(env),
-    ...RELOCATING_VARIABLES.map((name) => env[name]?.trim()),
+    ...RELOCATING_VARIABLES.map((name) => env[name]),
   ]).filter((path) => path !== "/" && path !== "/dev/null");
 
 /** The checkout, the main checkout if this is a linked worktree, and Ralph's worktrees and journals. */

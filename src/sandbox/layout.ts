@@ -1,7 +1,8 @@
+import { APP_KEY_FILE } from "../config/app-variables.ts";
 import type { Project } from "../config/project.ts";
 import { listeningSockets, privatePaths, projectPaths, sharedWithWorktrees } from "./hidden-paths.ts";
 import { homeFor } from "./home.ts";
-import { homesOf, realPath, within } from "./paths.ts";
+import { existingPaths, homesOf, realPath, within } from "./paths.ts";
 import type { Job } from "./sandbox.ts";
 import { holdsAny, FileView } from "./file-view.ts";
 
@@ -27,6 +28,8 @@ export function fileViewFor(project: Project, job: Job, tools: readonly string[]
 
   view.show("read", [...(job.read ?? []), ...(job.agent?.read ?? []), ...config.sandboxAllow.read]);
   view.show("write", [...(job.agent?.write ?? []), ...config.sandboxAllow.write]);
+  // A GitHub App's key stays hidden even in a folder that is allowed.
+  view.hide(existingPaths([env[APP_KEY_FILE]?.trim()]));
 
   // The job's folder is a mount of its own, so that it is read-only even inside a folder that may be written to.
   const [kind, cwd] = [job.readOnly ? "read" : "write", realPath(job.cwd) ?? job.cwd] as const;

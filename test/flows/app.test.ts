@@ -1,6 +1,5 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { privatePaths } from "../../src/sandbox/hidden-paths.ts";
 import { sandboxIfPossible } from "../support/bubblewrap.ts";
 import { ralph } from "../support/cli.ts";
 import { ALL_PERMISSIONS, App } from "../support/github/model/app.ts";
@@ -10,13 +9,14 @@ test("as a GitHub App, a run outlasts its token, and the agent sees no key", asy
   const sandbox = sandboxIfPossible();
   const { repo, user } = world.onGitHub({ settings: { sandbox } });
   const app = new App(github).install(repo);
-  const file = join(user.home, "app.pem");
-  user.write({ [file]: app.privateKey });
+  const file = join(user.home, "shared/app.pem");
+  user.write({ [file]: app.privateKey, "../shared/notes.txt": "Not a secret" });
+  user.configure({ sandbox_allow: { ...agent.sandboxAllow, read: [dirname(file)] } });
   Object.assign(user.env, { GH_TOKEN: undefined, RALPH_APP_ID: String(app.id), RALPH_APP_PRIVATE_KEY_FILE: file });
   const issue = repo.openIssue();
   let seen = "";
   agent.on("implement", async (call) => {
-    seen = (await call.sh(sandbox === "on" ? `env; cat ${file}` : "env")).output;
+    seen = (await call.sh(sandbox === "on" ? `env; cat ${dirname(file)}/*` : "env")).output;
     github.tick(61 * 60_000);
     return implement(call);
   });
@@ -26,7 +26,7 @@ test("as a GitHub App, a run outlasts its token, and the agent sees no key", asy
   expect(issue.pulls).toMatchObject([{ state: "merged", author: app.login }]);
   expect([agent.story, app.tokens.length]).toEqual([["implement 1", "review 1"], 2]);
   expect(seen + output).not.toMatch(/PRIVATE.KEY|ghs_/);
-  expect(privatePaths(user.env)).toContain(file);
+  if (sandbox === "on") expect(seen).toContain("Not a secret");
 });
 
 test("doctor names the App, and what it may not do", async ({ world, github }) => {

@@ -67,11 +67,14 @@ test.for<[string, (key: string) => string]>([
   expect(project.secrets.redact(app.privateKey.split("\n")[5]!)).toBe("[redacted]");
 });
 
-test("the key can be in a file", async () => {
+test("the key can be in a file outside the checkout", async () => {
   const { app, user, connected } = await asApp();
   user.write({ "../app.pem": `\uFEFF${app.privateKey}` });
   Object.assign(user.env, { RALPH_APP_PRIVATE_KEY: "", RALPH_APP_PRIVATE_KEY_FILE: join(user.home, "app.pem") });
   expect((await connected()).viewer).toBe(app.login);
+  user.write({ "app.pem": app.privateKey });
+  user.env.RALPH_APP_PRIVATE_KEY_FILE = join(user.root, "app.pem");
+  await expect(connected()).rejects.toThrow("is in the checkout");
 });
 
 const keyOf = (pair: { privateKey: { export(options: object): unknown } }) =>

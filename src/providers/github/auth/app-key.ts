@@ -5,6 +5,7 @@ import { isAbsolute } from "node:path";
 import { APP_ID, APP_KEY, APP_KEY_FILE } from "../../../config/app-variables.ts";
 import type { Project } from "../../../config/project.ts";
 import { messageOf, UserError } from "../../../errors.ts";
+import { realPath, within } from "../../../sandbox/paths.ts";
 
 export interface AppKey {
   /** The App's id or its client id. GitHub accepts either. */
@@ -16,7 +17,7 @@ const PEM = /-----BEGIN ((?:RSA )?PRIVATE KEY)-----(.*)-----END \1-----/s;
 const WHERE_KEYS_ARE = "Generate one in the App's settings, under Private keys";
 
 /** Undefined where no App is configured. Adds the key to the project's secrets. */
-export async function readAppKey({ env, secrets }: Pick<Project, "env" | "secrets">): Promise<AppKey | undefined> {
+export async function readAppKey({ env, secrets, root }: Project): Promise<AppKey | undefined> {
   const [id, text, file] = [APP_ID, APP_KEY, APP_KEY_FILE].map((name) => env[name]?.trim());
   if (!id && !text && !file) return undefined;
   if (!id || !/^(\d+|Iv[\w.]+)$/.test(id)) {
@@ -31,16 +32,22 @@ export async function readAppKey({ env, secrets }: Pick<Project, "env" | "secret
       `Set ${APP_KEY_FILE} to the path of the App's private key, or ${APP_KEY} to its text.`,
     );
   }
-  const pem = file ? parseKey(await readKeyFile(file), file) : parseKey(text ?? "", APP_KEY);
+  const pem = file ? parseKey(await readKeyFile(file, root), file) : parseKey(text ?? "", APP_KEY);
   // Each line is a secret of its own, since a program may print the key with other line ends.
   for (const line of pem.split("\n")) if (!line.startsWith("-----")) secrets.add(line);
   return { appId: /^\d/.test(id) ? Number(id) : id, privateKey: pem };
 }
 
-async function readKeyFile(path: string): Promise<string> {
+async function readKeyFile(path: string, checkout: string): Promise<string> {
   const fix = `Set ${APP_KEY_FILE} to the absolute path of the App's .pem file.`;
   // The value is not repeated, since it may be the key itself. The sandbox hides only absolute paths.
   if (!isAbsolute(path)) throw new UserError(`${APP_KEY_FILE} is not an absolute path.`, fix);
+  if (within(checkout, realPath(path) ?? path)) {
+    throw new UserError(
+      "The App's private key is in the checkout, from where it could be committed or copied to an agent.",
+      `Move ${path} out of it, and set ${APP_KEY_FILE} to the new path.`,
+    );
+  }
   return readFile(path, "utf8").catch((error: unknown) => {
     throw new UserError(`The App's private key cannot be read: ${messageOf(error)}`, fix);
   });
