@@ -83,7 +83,7 @@ export const Event = z.discriminatedUnion("type", [
   event("call-ended", { task, call, answered: z.boolean(), message: z.string() }),
   event("agent-paused", { agent: z.string(), until: z.number(), why: z.string() }),
   /** `hosts` are entries for `sandbox_allow.hosts`. `by` says in words who tried to reach them. */
-  event("hosts-refused", { hosts: z.array(z.string()), by: z.string(), task: task.optional() }),
+  event("hosts-refused", { hosts: z.array(z.string()), by: z.string() }),
   /** With `check`, the gate runs on a mix of the change's and the target's files, and decides no merge. */
   event("gate-started", { task, tree: z.string(), check: TestCheckName.optional() }),
   event("gate-ended", {

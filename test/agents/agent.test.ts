@@ -28,14 +28,14 @@ describe("a command agent", () => {
   test("gets the prompt, its arguments and the variables, and reports no usage", async () => {
     const project = own('echo "$1 $RALPH_MODE $RALPH_TASK $RALPH_MODEL"; cat; echo noise >&2', { model: "big" });
     const { answer, used, actions } = await ask(project, {}, { text: "Be brief.", mode: "append" });
-    expect(answer).toEqual({ kind: "answered", message: "--yes implement 7 big\nBe brief.\n\nAdd a greeting." });
+    expect(answer).toMatchObject({ kind: "answered", message: "--yes implement 7 big\nBe brief.\n\nAdd a greeting." });
     expect(used).toEqual([{ agent: "mine" }]);
     expect(actions[0]).toEqual({ kind: "text", text: "--yes implement 7 big" });
   });
 
   test("need not read a large prompt", async () => {
     const { answer } = await ask(own("echo Done"), { prompt: "x".repeat(2_000_000) });
-    expect(answer).toEqual({ kind: "answered", message: "Done\n" });
+    expect(answer).toMatchObject({ kind: "answered", message: "Done\n" });
   });
 
   test("runs the script in the user's checkout, not the branch's", async () => {

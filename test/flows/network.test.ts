@@ -2,7 +2,7 @@
 import { describe, expect } from "vitest";
 import { sandboxStarts } from "../support/bubblewrap.ts";
 import { expectLanded } from "../support/landed.ts";
-import { startCompanyProxy, startService } from "../support/servers.ts";
+import { passTo, startCompanyProxy, startService } from "../support/servers.ts";
 import { complete, test } from "../support/world.ts";
 
 const get = (url: string) => `curl --silent --show-error --fail --max-time 60 ${url}`;
@@ -61,9 +61,13 @@ describe.skipIf(!sandboxStarts)("in the sandbox", () => {
 
 test("Ralph's own requests to GitHub go through the company's proxy", async ({ world }) => {
   const { repo, user } = world.onGitHub();
-  const proxy = await startCompanyProxy({ "github.example.test": Number(new URL(world.github.url).port) });
-  Object.assign(user.env, proxy.env, { GITHUB_API_URL: "http://github.example.test" });
-  user.git("remote", "set-url", "origin", `http://github.example.test/${repo.name}.git`);
+  const github = await startService({ tlsName: "github.example.test", answer: passTo(new URL(world.github.url).port) });
+  const proxy = await startCompanyProxy({ "github.example.test": github.port });
+  Object.assign(user.env, proxy.env, {
+    GITHUB_API_URL: "https://github.example.test",
+    NODE_EXTRA_CA_CERTS: github.caFile,
+  });
+  user.git("remote", "set-url", "origin", `https://github.example.test/${repo.name}.git`);
   repo.openIssue({ title: "Add a widget" });
 
   const { stdout } = await user.ralph("status").exits(0);

@@ -137,6 +137,11 @@ function launch(request: CliRequest): Launch {
   };
 }
 
+/** These would override the variables that lead to the sandbox's proxy. */
+const NETWORK_SETTINGS = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS"].flatMap((name) => [
+  `env.${name}`,
+  `env.${name.toLowerCase()}`,
+]);
 const SettingsWithVariables = z.object({ env: z.record(z.string(), z.coerce.string()) });
 
 function providers(inputs: CliInputs): ModelProvider[] {
@@ -187,7 +192,7 @@ export const claude: Adapter = {
           kind: "settings",
           from: join(folder, "settings.json"),
           to: "settings.json",
-          omit: ["hooks", "enabledPlugins", "extraKnownMarketplaces", "statusLine", "sandbox"],
+          omit: ["hooks", "enabledPlugins", "extraKnownMarketplaces", "statusLine", "sandbox", ...NETWORK_SETTINGS],
         },
       ];
     },
