@@ -48,7 +48,7 @@ test("a blocked task says why, and goes on from its work when it is named", asyn
   const asks = async (call) => (await call.write({ "src/half.txt": "Half\n" }), blocked("Which font?"));
   agent.on("implement", asks, implement);
 
-  expect(await exits(3, user, "run", "--local")).toMatch(/Which font\?[^]*--task PRD-0001\/T-1/);
+  expect(await exits(3, user, "run", "--local")).toMatch(/Which font\?[^]*ralph resume PRD-0001\/T-1/);
   expect(user.read(PRD)).toContain("Part 1, status: blocked");
   user.write({ [PRD]: `${user.read(PRD)}\nUse Futura.\n` });
   await exits(0, user, "run", "--local", "--task", "t-1");
