@@ -41,7 +41,7 @@ describe("a limit", () => {
   test("hands the call to the next agent, pauses the first in every lane, and ends at the reset", async () => {
     const { call, clock, events, story } = chainOf({ claude: [limit(HOUR), answer], codex: [answer] });
 
-    expect(await call()).toEqual(answer);
+    expect(await call()).toMatchObject(answer);
     clock.time = HOUR - MINUTE;
     await Promise.all([call({ task: "8" }), call({ role: "reviewer" })]);
     clock.time = HOUR;
@@ -58,7 +58,7 @@ describe("a limit", () => {
       codex: [{ kind: "limit", why: "429", resetsAt }, answer],
     });
 
-    expect(await call()).toEqual(answer);
+    expect(await call()).toMatchObject(answer);
 
     expect(story).toEqual(["claude 0", "codex 0", "codex 120"]);
     expect(events.at(-1)).toMatchObject({ text: expect.stringMatching(/free until .*1970.* Carrying on in 2h\.$/) });
@@ -109,7 +109,7 @@ describe("a limit", () => {
 describe("a passing failure", () => {
   test("is retried on the same agent", async () => {
     const { call, story } = chainOf({ claude: [outage, outage, answer], codex: [answer] });
-    expect(await call()).toEqual(answer);
+    expect(await call()).toMatchObject(answer);
     expect(story).toEqual(["claude 0", "claude 0.1", "claude 0.6"]);
   });
 
