@@ -153,8 +153,8 @@ test.each([
 describe("an unexpected error", () => {
   /** Reading these tasks' text fails. */
   function breakTasks(night: Night, error: Error, ...keys: string[]) {
-    const { brief } = night.hub.backlog;
-    night.hub.backlog.brief = (task) => (keys.includes(task.key) ? Promise.reject(error) : brief(task));
+    const backlog = { ...night.hub.backlog };
+    night.hub.backlog.brief = (task) => (keys.includes(task.key) ? Promise.reject(error) : backlog.brief(task));
     return () => void keys.splice(0);
   }
 

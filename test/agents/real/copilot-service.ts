@@ -32,10 +32,10 @@ export const copilotService =
     if (path === "/models") return send(200, { data: [MODEL] });
     if (path !== "/chat/completions") return send(404, { message: "Not Found" });
     return request.pipe(
-      forward(`${modelUrl}/v1${path}`, { method, headers }, async (answer) => {
+      forward(`${modelUrl}/v1${path}`, { method, headers }, (answer) => {
         if (creditsPerRequest === undefined) return answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
         const copilot_usage = { token_details: [], total_nano_aiu: creditsPerRequest * 1e9 };
-        return send(200, { ...((await json(answer)) as object), copilot_usage });
+        return void json(answer).then((body) => send(200, { ...(body as object), copilot_usage }));
       }),
     );
   };
