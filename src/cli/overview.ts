@@ -24,6 +24,7 @@ Work
   run        Work through GitHub issues, task files or one prompt
   hold       Keep Ralph from a task until you resume it
   resume     Answer a task's question, and lift its hold
+  revert     Undo a task's merge, and hold the task
   stop       End this checkout's run, with its work saved
 
 Look back and tidy up

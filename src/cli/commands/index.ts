@@ -11,6 +11,7 @@ import { LogCommand } from "./log.ts";
 import { NewCommand } from "./new.ts";
 import { PlanCommand } from "./plan.ts";
 import { ResumeCommand } from "./resume.ts";
+import { RevertCommand } from "./revert.ts";
 import { ReviewCommand } from "./review.ts";
 import { ShellCommand } from "./shell.ts";
 import { RunCommand } from "./run.ts";
@@ -26,6 +27,7 @@ export const commands: CommandClass<CliContext>[] = [
   StatusCommand,
   HoldCommand,
   ResumeCommand,
+  RevertCommand,
   StopCommand,
   InitCommand,
   DoctorCommand,

@@ -43,7 +43,7 @@ export interface RunRequest {
 
 const STOPPED = "Stopped by `ralph stop`.";
 
-const EXIT_CODES: Record<RunEnding["outcome"], number> = { complete: 0, limit: 2, "needs-person": 3 };
+export const EXIT_CODES: Record<RunEnding["outcome"], number> = { complete: 0, limit: 2, "needs-person": 3 };
 
 /** Assembles the engine's parts, runs the backlog, and returns the exit code. */
 export async function run(project: Project, request: RunRequest, io: Io, interruption: AbortSignal): Promise<number> {
@@ -148,7 +148,7 @@ function abortAfter(ms: number | undefined, deadline: AbortController): NodeJS.T
   return setTimeout(() => deadline.abort(new LimitReached(`Reached the time limit of ${formatDuration(ms)}.`)), ms);
 }
 
-function endingOfError(error: unknown): Omit<Extract<Event, { type: "run-ended" }>, "type"> {
+export function endingOfError(error: unknown): Omit<Extract<Event, { type: "run-ended" }>, "type"> {
   const why = messageOf(error);
   if (error instanceof Interrupted)
     return { outcome: "interrupted", why, next: "The same command carries on from here." };
