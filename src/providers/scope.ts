@@ -47,7 +47,8 @@ export function chooseScope(flags: ScopeFlags, { repo }: { repo?: string }): Sco
 }
 
 /** One task, as a command's TASK argument names it. */
-export type TaskName = { kind: "issue"; issue: number; label?: string } | { kind: "file"; task: string; file?: string; label?: string };
+export type TaskName =
+  { kind: "issue"; issue: number; label?: string } | { kind: "file"; task: string; file?: string; label?: string };
 
 /** A number is an issue, unless the flags or the lack of a GitHub repository say that it is a task's id. */
 export function chooseTask(
@@ -56,7 +57,8 @@ export function chooseTask(
   { repo }: { repo?: string },
 ): TaskName {
   const [, number] = /^(?:#|issue-)?(\d+)$/.exec(task.trim()) ?? [];
-  if (number && repo && !local && file === undefined) return { kind: "issue", issue: Number(number), label: readLabel(label) };
+  if (number && repo && !local && file === undefined)
+    return { kind: "issue", issue: Number(number), label: readLabel(label) };
   return { kind: "file", task: task.trim(), file, label: readLabel(label) };
 }
 

@@ -1,38 +1,9 @@
 /** The engine in memory and in virtual time, where waits of hours cost nothing. */
 import { describe, expect, test } from "vitest";
 import { SetupFailed, UserError } from "../../src/errors.ts";
-import type { History } from "../simulation/history.ts";
-import { Night } from "../simulation/night.ts";
+import type { Night } from "../simulation/night.ts";
 import { attend, meddle } from "../simulation/people.ts";
-
-const HOUR = 3_600_000;
-const rules = {
-  ci: "none",
-  targetCi: "none",
-  revert: true,
-  upToDate: false,
-  linear: false,
-  closesOnMerge: false,
-  bot: false,
-} as const;
-const calm: History = {
-  tasks: [],
-  scope: "issues",
-  watch: false,
-  lanes: 1,
-  runners: [0],
-  rules,
-  authors: [],
-  reviewers: [],
-  mishaps: [],
-  jitter: 1,
-};
-
-const nightOf = (tasks: number, history: Partial<History> = {}) =>
-  new Night({ ...calm, tasks: Array.from({ length: tasks }, () => undefined), ...history });
-const closed = ({ hub }: Night) => hub.issues.map((issue) => issue.closed);
-const eventsOf = <Type extends string>({ events }: Night, type: Type) =>
-  events.filter((event): event is Extract<(typeof events)[number], { type: Type }> => event.type === type);
+import { closed, eventsOf, HOUR, nightOf, rules } from "./nights.ts";
 
 /** The most that were under way at once. */
 function peak({ events }: Night, what: "call" | "gate") {

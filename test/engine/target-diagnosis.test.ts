@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { type CheckFacts, diagnose } from "../../src/engine/route/target/diagnosis.ts";
+import { diagnose } from "../../src/engine/route/target/diagnosis.ts";
+import type { CheckFacts } from "../../src/engine/route/target/need.ts";
 import type { TargetCheck, TargetCommit } from "../../src/model/target.ts";
 import { MINUTE, policy } from "./situation.ts";
 
@@ -15,7 +16,8 @@ function commitsOf(history: string): TargetCommit[] {
   const cause = { name: "#1", commit: culprit, checks: ["e2e"] };
   const commits = words.map(([who, mark = "", attempt], index): TargetCommit => {
     const [commit, state] = [`c${index}`, STATES[mark as "+"] as TargetCheck["state"] | undefined];
-    const reversal = who === "V" ? ({ kind: "revert", number: 1, commit: culprit, before: "", cause } as const) : undefined;
+    const reversal =
+      who === "V" ? ({ kind: "revert", number: 1, commit: culprit, before: "", cause } as const) : undefined;
     return {
       commit,
       merge: who === "P" ? undefined : { key: commit, name: `#${index}`, number: index, commit, before: "", reversal },

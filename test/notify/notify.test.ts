@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import type { TargetView } from "../../src/events.ts";
 import { scratch } from "../support/scratch.ts";
 import { changed, ended, night, reported, started } from "../ui/night.ts";
 
@@ -35,6 +36,23 @@ test("the command reads JSON when a task needs a person and when the run ends, a
     { version: 1, event: "run-ended", outcome: "needs-person", done: 1, total: 3, needsPerson: [{ name: "#2" }] },
   ]);
   expect(existsSync(join(root, "ran"))).toBe(false);
+});
+
+test("each revert is told, and once each that the target needs a person and is green again", async () => {
+  const root = scratch();
+  const target = (state: TargetView["state"]) =>
+    ({ type: "target-changed", target: { name: "main", state, why: "Checks fail.", failingAlready: [] } }) as const;
+  const reverted = { type: "reverted", task: "issue-1", commit: "abc", target: "main", why: "It broke e2e." } as const;
+  const states = ["green", "red", "needs-person", "red", "needs-person", "green"] as const;
+
+  await reported(root, [started, reverted, ...states.map(target)], { env, notify: { command: "cat >> told" } });
+
+  const told = readFileSync(join(root, "told"), "utf8").trimEnd().split("\n");
+  expect(told.map((line) => JSON.parse(line))).toMatchObject([
+    { event: "reverted", why: "It broke e2e." },
+    { event: "target-changed", text: expect.stringContaining("main needs you") },
+    { event: "target-changed", text: expect.stringContaining("main is green") },
+  ]);
 });
 
 test("the webhook gets Slack's markup, in which a title calls nobody", async () => {

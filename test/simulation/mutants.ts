@@ -1,6 +1,62 @@
 /** Guards of the engine, each with a way to break it and the kind of violation that the simulation must then report. */
 export const MUTANTS = [
   {
+    guard: "not held: nothing lands on a red target",
+    file: "src/engine/route/merge-facts/not-held.ts",
+    from: " ?? targetNotRed(...facts)",
+    to: "",
+    violation: "On red",
+  },
+  {
+    guard: "the target: a run waits for the checks on its last merge",
+    file: "src/engine/route/target/last-merge.ts",
+    from: "if (!last) return",
+    to: "if (true) return",
+    violation: "Unfollowed",
+  },
+  {
+    guard: "the target: a later run takes up Ralph's red merge",
+    file: "src/engine/route/target/diagnosis.ts",
+    from: " || streak.suspects.some(({ merge }) => merge)",
+    to: "",
+    violation: "Red",
+  },
+  {
+    guard: "the target: a failure is re-run before a revert",
+    file: "src/engine/route/target/diagnosis.ts",
+    from: "if (rerun) return rerun;",
+    to: "",
+    violation: "Hasty",
+  },
+  {
+    guard: "the target: cancelled runs leave the culprit unknown",
+    file: "src/engine/route/target/diagnosis.ts",
+    from: "suspects.length > 1",
+    to: "false",
+    violation: "Guessed",
+  },
+  {
+    guard: "the target: only the first red commit is blamed",
+    file: "src/engine/route/target/streaks.ts",
+    from: "red.at(-1)",
+    to: "red[0]",
+    violation: "A person's",
+  },
+  {
+    guard: "the target: an innocent change is restored",
+    file: "src/engine/route/reversal.ts",
+    from: "return isInnocent ?",
+    to: "return false ?",
+    violation: "Innocent",
+  },
+  {
+    guard: "the target: a reverted task goes on from its work",
+    file: "src/engine/route/reversal.ts",
+    from: "if (!reverted || progress.work)",
+    to: "if (true)",
+    violation: "Lost",
+  },
+  {
     guard: "reviewed: an approval settles each doubt",
     file: "src/engine/steps/review.ts",
     from: "approved && open.length > 0",

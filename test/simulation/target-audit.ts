@@ -62,6 +62,10 @@ export function auditReversal(hub: Hub, { key }: Issue, pull: Pull, before: stri
   audit.require(targetCi.check(cause.commit)?.retried, `Hasty: ${cause.commit} was reverted without a re-run.`);
   const earlier = targetCi.check(objects.draft(cause.commit).parents[0]!);
   audit.require(
+    earlier?.state !== "failed",
+    `A person's: ${cause.commit} was blamed for a failure that came before it.`,
+  );
+  audit.require(
     earlier?.state !== "cancelled",
     `Guessed: ${cause.commit} was blamed although the run before it was cancelled.`,
   );

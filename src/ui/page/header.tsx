@@ -91,7 +91,7 @@ export function RunSummary({ run, groups, now }: { run: RunReader; groups: TaskG
       </dl>
       <ProgressBar groups={groups} />
       {target && (
-        <div class={target.state === "needs-person" ? "ending error" : "target"}>
+        <div class={target.state === "needs-person" ? "ending needs-person" : undefined}>
           <p>
             <Prose text={joined(targetHeadline(target), target.state !== "green" && target.why)} />
           </p>
@@ -99,7 +99,7 @@ export function RunSummary({ run, groups, now }: { run: RunReader; groups: TaskG
         </div>
       )}
       {reverts.map(({ task, why, url, restored }) => (
-        <p class="target">
+        <p>
           <Prose text={`${taskName(state, task)} was ${restored ? "reverted and restored" : "reverted"}. ${why}`} />{" "}
           <ExternalLink url={url}>Pull request</ExternalLink>
         </p>

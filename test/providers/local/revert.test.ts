@@ -8,7 +8,10 @@ test("a task is reverted with its dependent, held, and resumed from its work", a
 
   await exits(0, user, "revert", "T-1", "--yes");
 
-  expect(subjects(user).filter((subject) => subject.startsWith("Revert"))).toEqual(['Revert "Part 2"', 'Revert "Part 1"']);
+  expect(subjects(user).filter((subject) => subject.startsWith("Revert"))).toEqual([
+    'Revert "Part 2"',
+    'Revert "Part 1"',
+  ]);
   expect(user.git("diff", "--name-only", user.git("rev-list", "--max-parents=0", "HEAD"))).toBe(PRD);
   expect(history(user.read(PRD)).slice(2)).toEqual(["T-2 Reverted", "T-2 Blocked", "T-1 Reverted", "T-1 Blocked"]);
   expect([branches(user), user.git("status", "--porcelain")]).toEqual([["main"], ""]);
@@ -24,16 +27,18 @@ test("a task is reverted with its dependent, held, and resumed from its work", a
 test("a checklist's box is cleared again, and the task is held", async ({ world, agent }) => {
   const user = world.local({ files: { "TODO.md": "# Plan\n\n- [ ] Add a widget\n" } });
   await exits(0, user, "run", "--local", "TODO.md");
-  const key = /^Task: (.*)$/m.exec(user.git("log", "-2", "--format=%B"))![1]!;
 
-  await exits(0, user, "revert", key, "--file", "TODO.md", "--yes");
+  await exits(0, user, "revert", "1", "--file", "TODO.md", "--yes");
 
   expect(user.git("diff", "--stat", user.git("rev-list", "--max-parents=0", "HEAD"))).toBe("");
   expect(await exits(3, user, "run", "--local", "TODO.md")).toContain("reverted on request");
   expect(agent.calls).toHaveLength(2);
 });
 
-test("nothing is reverted where later commits conflict with that, or fail the gate without it", async ({ world, agent }) => {
+test("nothing is reverted where later commits conflict with that, or fail the gate without it", async ({
+  world,
+  agent,
+}) => {
   const user = world.local({ files: { [PRD]: prd(["", ""]) } });
   expect(await exits(1, user, "revert", "T-1", "--yes")).toContain("has no merge to revert");
   agent.on("implement", writes({ "src/shared.txt": "One\n" }), writes({ "src/two.txt": "Two\n" }));

@@ -1,27 +1,11 @@
 /** What the checks on the target call for. All of it follows from the forge's history, so every runner agrees. */
-import { CHECKS_GRACE, CHECKS_SETTLE, type Policy } from "../../../model/policy.ts";
-import type { Reason } from "../../../model/ports.ts";
-import { isCulprit, isRequested, isRevert, type TargetCommit, type TaskMerge } from "../../../model/target.ts";
+import type { Policy } from "../../../model/policy.ts";
+import { isCulprit, isRequested, isRevert, type TargetCommit } from "../../../model/target.ts";
 import type { Commit } from "../../../model/task.ts";
 import { shortCommit } from "../../../text/units.ts";
-import { type CheckHistory, findStreaks, type Result, resultOf, resultsOf, type Streak } from "./streaks.ts";
-
-export interface CheckFacts extends CheckHistory {
-  target: string;
-  /** The checks that were failing when this run began, and have not passed since. */
-  failingAtStart: ReadonlySet<string>;
-  /** The first red commits of which a notice on an open change tells. It is how a hold outlasts the run that placed it. */
-  noticed: (commit: Commit) => boolean;
-  /** Time since this run first saw Ralph's latest merge. */
-  sinceMergeMs: number;
-}
-
-export type Need =
-  | { kind: "nothing" }
-  | { kind: "wait"; what: string }
-  | { kind: "rerun"; results: Result[] }
-  | { kind: "revert"; culprit: TaskMerge; checks: string[] }
-  | ({ kind: "person" } & Reason);
+import { needOfLastMerge } from "./last-merge.ts";
+import { type CheckFacts, isRunning, namesOf, type Need, secondChance, stillCancelled } from "./need.ts";
+import { findStreaks, resultsOf, type Streak } from "./streaks.ts";
 
 /** Checks that passed until one commit, and fail since. */
 export interface Regression {
@@ -42,8 +26,6 @@ export interface Diagnosis {
 }
 
 export const NO_CHECKS: Diagnosis = { need: { kind: "nothing" }, regressions: [], failingAlready: [], verdicts: {} };
-
-const names = (results: readonly Result[]): string => [...new Set(results.map(({ check }) => check.name))].join(", ");
 
 const describe = ({ commit, merge }: TargetCommit): string => shortCommit(commit) + (merge ? ` (${merge.name})` : "");
 
@@ -105,7 +87,7 @@ function trialOf(revert: TargetCommit, facts: CheckFacts): { culprit: Commit; ne
 function needOfRegression(at: TargetCommit, streaks: Streak[], facts: CheckFacts, policy: Policy): Need {
   const { target, commits } = facts;
   const results = streaks.map(({ first }) => first);
-  const checks = names(results);
+  const checks = namesOf(results);
   const suspects = commits.filter((commit) => streaks.some((streak) => streak.suspects.includes(commit)));
   const isUndecided = suspects.slice(1).some((commit) => commit.checks.some(({ state }) => state === "pending"));
   if (isUndecided) return { kind: "wait", what: `the checks before ${describe(at)}, on which ${checks} failed` };
@@ -143,49 +125,3 @@ function unlessBeingMended(need: Need, streaks: Streak[], { commits: [head], tar
   if (need.kind !== "person" || !head || failsThere || !isRunningThere) return need;
   return { kind: "wait", what: `the checks on ${describe(head)}, which may have mended ${target}` };
 }
-
-/** What stands between a target without a regression and a run's end. */
-function needOfLastMerge(facts: CheckFacts, neverPassed: Streak[]): Need {
-  const { commits, target, sinceMergeMs } = facts;
-  const last = commits.find(({ merge }) => merge);
-  if (!last) return { kind: "nothing" };
-  const on = (commit: TargetCommit): Result[] => commit.checks.map((check) => resultOf(facts, commit, check));
-  // A later commit's result stands for an earlier one's, whose run may have been cancelled in its favour.
-  const isOpen = ({ at, check }: Result): boolean =>
-    !resultsOf({ ...facts, commits: commits.slice(0, commits.indexOf(at)) }, check.name).some(isDecided);
-  const lacksResult = last.checks.length > 0 ? on(last).some(({ state }) => state === "cancelled") : !last.exempt;
-  const later = lacksResult ? commits.slice(0, commits.indexOf(last)) : [];
-  const followed = commits.filter((commit) => commit.merge ?? later.includes(commit));
-
-  const running = followed.flatMap(on).filter((result) => isRunning(result) && isOpen(result));
-  if (running.length > 0) return { kind: "wait", what: `checks on ${target} (${names(running)})` };
-  const uncertain = followed.flatMap(({ uncertainChecks }) => uncertainChecks).join(", ");
-  if (uncertain && sinceMergeMs < CHECKS_GRACE) return { kind: "wait", what: `${uncertain} to start on ${target}` };
-  if (last.checks.length > 0 && sinceMergeMs < CHECKS_SETTLE)
-    return { kind: "wait", what: `further checks on ${target}` };
-
-  const newest = [...later, last].find(({ checks }) => checks.length > 0);
-  const cancelled = newest ? on(newest).filter(({ state }) => state === "cancelled") : [];
-  if (cancelled.length > 0) return secondChance(cancelled) ?? stillCancelled(cancelled, facts);
-  if (neverPassed.length === 0) return { kind: "nothing" };
-  const failed = neverPassed.map(({ first }) => first);
-  const why = `Checks that have no earlier result fail on ${target} since Ralph's merge: ${names(failed)}.`;
-  return secondChance(failed) ?? { kind: "person", why, next: `Mend ${target}, or add the check to ignore_checks.` };
-}
-
-const isRunning = ({ state }: Result): boolean => state === "pending" || state === "rerunning";
-const isDecided = ({ state }: Result): boolean => state === "passed" || state === "failed";
-
-/** The re-run that these results have yet to get, or to finish. */
-function secondChance(results: Result[]): Need | undefined {
-  const running = results.filter(isRunning);
-  if (running.length > 0) return { kind: "wait", what: `the re-run of ${names(running)}` };
-  const untried = results.filter(({ retried }) => !retried);
-  return untried.length > 0 ? { kind: "rerun", results: untried } : undefined;
-}
-
-const stillCancelled = (results: Result[], { target }: CheckFacts): Need => ({
-  kind: "person",
-  why: `Checks on ${target} were cancelled, so Ralph cannot tell whether it is green: ${names(results)}.`,
-  next: "Re-run them, then run Ralph again.",
-});

@@ -1,20 +1,20 @@
 import { LRUCache } from "lru-cache";
 import { loadingCache } from "../../../cache.ts";
 import { CHECKS_GRACE } from "../../../model/policy.ts";
-import type { TargetCheck, TargetCommit, TaskMerge } from "../../../model/target.ts";
+import type { TargetCommit, TaskMerge } from "../../../model/target.ts";
 import type { Commit } from "../../../model/task.ts";
 import { MINUTE } from "../../../text/units.ts";
 import type { IssueCache } from "../backlog/issue-cache.ts";
 import type { CheckReader } from "../ci/check-reader.ts";
-import { attemptOf, type CheckAttempt, counts, idOf, runOf, type WorkflowRun } from "../ci/checks.ts";
-import { missingRuns } from "../ci/missing-checks.ts";
+import { attemptOf, type CheckAttempt, counts, runOf, type WorkflowRun } from "../ci/checks.ts";
 import { readRuns } from "../ci/runs.ts";
 import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import type { CheckedCommit } from "../read/types.ts";
-import { ACTIONS_BOT, type Maintainers } from "../trust/maintainers.ts";
-import { isRetired, pushReports, type Reports, targetChecks } from "./checks.ts";
+import type { Maintainers } from "../trust/maintainers.ts";
+import { pushReports, type Reports, targetChecks } from "./checks.ts";
 import { type CommitDetails, type LoggedCommit, LONGEST_REBASE, readDetails, readLog } from "./commits.ts";
+import { describePushes, type Push } from "./pushes.ts";
 
 /** How many of the target's latest commits are followed. */
 const FOLLOWED = 20;
@@ -50,17 +50,18 @@ export class TargetHistory {
     const log = await this.#logs.forceFetch(tip.commit);
     await this.#read(log);
 
-    const commits: TargetCommit[] = [];
-    const later: Reports[] = [];
+    const pushes: Push[] = [];
     // From each merge it goes on at the commit before that merge, so the copies that a rebase made are left out.
     for (let at = log[0]; at && log.indexOf(at) < FOLLOWED;) {
       const reading = this.#readings.get(at.commit);
       if (!reading) break;
-      const before = reading.merge?.before ?? at.parent;
-      commits.push(await this.#describe({ ...at, parent: before }, reading, later, tip.commit));
-      later.push(reading);
-      at = log.find(({ commit }) => commit === before);
+      const parent = reading.merge?.before ?? at.parent;
+      pushes.push({ ...at, ...reading, parent });
+      at = log.find(({ commit }) => commit === parent);
     }
+    const { connection, checkReader, target } = this;
+    const context = { connection, workflows: checkReader.workflows, branch: target.branch, openedAt: this.#openedAt };
+    const commits = await describePushes(context, pushes);
     const hasChecks = commits.some(({ checks, uncertainChecks }) => checks.length + uncertainChecks.length > 0);
     this.#hasChecks ||= hasChecks;
     return hasChecks ? commits : [];
@@ -99,7 +100,12 @@ export class TargetHistory {
     const isFirstLook = this.#hasChecks === undefined;
     this.#hasChecks ??= false;
     const listed = pushReports({ attempts: contexts?.map(attemptOf) ?? [] }, this.target.branch).attempts;
-    if (this.#hasChecks || !contexts || listed.some((attempt) => this.#counts(attempt))) return true;
+    if (
+      this.#hasChecks ||
+      !contexts ||
+      listed.some((attempt) => counts(attempt, this.connection.project.config.ignoreChecks))
+    )
+      return true;
     await this.connection.refs.fetch([commit]);
     if ((await this.checkReader.workflows.onPush(commit, this.target.branch)).length > 0) return true;
     // A run that died just after a merge leaves a head on which another service has yet to report.
@@ -154,70 +160,5 @@ export class TargetHistory {
     const isFinal = !isRecent && runs?.every(({ conclusion }) => conclusion !== null);
     if (isFinal || listed.some((job) => job.state === "pending" && runOf(job))) this.#runs.set(key, runs);
     return runs;
-  }
-
-  async #describe(at: LoggedCommit, reading: Reading, later: Reports[], head: Commit): Promise<TargetCommit> {
-    const { workflows } = this.checkReader;
-    const { commit } = at;
-    const [own, current] = await Promise.all([commit, head].map((each) => workflows.onPush(each, this.target.branch)));
-    const removed = own?.filter(({ path }) => !current?.some((workflow) => workflow.path === path)) ?? [];
-    const runs = reading.runs?.filter(({ path }) => !removed.some((workflow) => workflow.path === path));
-    const isLive = (attempt: CheckAttempt): boolean =>
-      attempt.state === "passed" ||
-      !(
-        isRetired(attempt, later) ||
-        removed.some(({ path }) => reading.runs?.find(({ id }) => id === runOf(attempt))?.path === path)
-      );
-    const attempts = reading.attempts.filter(isLive);
-    const liveRuns = runs?.filter(({ id }) => !reading.attempts.some((job) => runOf(job) === id && !isLive(job)));
-    const checks = targetChecks({ attempts, runs: liveRuns }, this.connection.project.config.ignoreChecks);
-    // A revert counts whoever merged it, since the checks on it decide what becomes of the task.
-    const merge = reading.byRalph || reading.merge?.reversal?.kind === "revert" ? reading.merge : undefined;
-    const missing = commit === head ? await this.#missingOnHead(at, reading) : { checks: [], uncertainChecks: [] };
-    const exempt =
-      checks.length === 0 && this.#services().length === 0 && (await workflows.leavesOut(at, this.target.branch));
-    return { commit, merge, exempt, ...missing, checks: [...checks, ...missing.checks] };
-  }
-
-  async #missingOnHead(
-    head: LoggedCommit,
-    reading: Reading,
-  ): Promise<Pick<TargetCommit, "checks" | "uncertainChecks">> {
-    const { viewer, project } = this.connection;
-    const { workflows } = this.checkReader;
-    const checks: TargetCheck[] = [];
-    const uncertainChecks: string[] = [];
-    // What has not started on an old commit never will, and must not make every run wait for it.
-    const age = this.#openedAt - head.committedAt;
-    if (age > project.config.checksTimeout) return { checks, uncertainChecks };
-
-    const reported = { ...reading, workflows: await workflows.onPush(head.commit, this.target.branch) };
-    const expected = await workflows.expectedOnPush(head, this.target.branch);
-    // A merge by Actions' own token starts no workflow.
-    const missing = viewer === ACTIONS_BOT ? [] : missingRuns(expected, reported, project.config.ignoreChecks);
-    for (const { workflow, required, name } of missing) {
-      if (!(await workflows.isEnabled(workflow))) continue;
-      if (required) checks.push({ id: idOf({ kind: "required", name }), name, state: "pending", retried: false });
-      else uncertainChecks.push(name);
-    }
-    const silent = this.#services(head.parent).filter(
-      (name) => !reading.attempts.some((attempt) => attempt.name === name),
-    );
-    uncertainChecks.push(...silent.map((name) => `the check "${name}"`));
-    return { checks, uncertainChecks: age > CHECKS_GRACE ? [] : uncertainChecks };
-  }
-
-  /** The checks that services other than Actions reported on this commit, or if it has none, on any that was read. */
-  #services(commit?: Commit): string[] {
-    const namesIn = (reading: Reading | undefined): string[] =>
-      reading?.attempts.flatMap((attempt) =>
-        attempt.event === undefined && this.#counts(attempt) ? attempt.name : [],
-      ) ?? [];
-    const own = commit === undefined ? [] : namesIn(this.#readings.peek(commit));
-    return [...new Set(own.length > 0 ? own : [...this.#readings.values()].flatMap(namesIn))];
-  }
-
-  #counts(attempt: CheckAttempt): boolean {
-    return counts(attempt, this.connection.project.config.ignoreChecks);
   }
 }

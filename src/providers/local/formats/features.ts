@@ -29,6 +29,8 @@ function readFeature(feature: Fields): Plan {
     ...(item.status === "todo" && held),
     mark(status) {
       const edits = item.mark(status);
+      if (edits && status === "todo" && isDone && feature.get(COMPLETED))
+        return [...edits, feature.set(COMPLETED, false)];
       const isLast = status === "done" && items.every((other) => other === item || other.status === "done");
       return edits && isLast && feature.get(COMPLETED) ? [...edits, feature.set(COMPLETED, true)] : edits;
     },

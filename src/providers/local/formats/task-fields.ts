@@ -74,6 +74,7 @@ export function readItems(tasks: readonly NestedTask[], usualFlag: string, { nee
       mark(status) {
         if (STATUS_FIELDS.includes(flag))
           return [fields.setWord(flag, status === "done" ? doneWord.toLowerCase() : status)];
+        if (status === "todo" && state.status === "done") return [fields.set(flag, false)];
         return status === "done" ? [fields.set(flag, true)] : undefined;
       },
     };

@@ -12,7 +12,7 @@ import { TaskIndex } from "./dependencies.ts";
 import { addDependencies, addSentences, addStages, kiroWaves, specKitStages } from "./order.ts";
 import { findTasks } from "./sections.ts";
 import { plainHeading, type TaskSection, TITLE_LIMIT } from "./task-section.ts";
-import { isTicked, markDone, stateOf, tick } from "./status.ts";
+import { isTicked, markDone, markUndone, stateOf, tick } from "./status.ts";
 import { priorityOf } from "./wording.ts";
 
 /** Undefined if the text has no task box. */
@@ -50,6 +50,8 @@ export function readChecklist(text: string): FileContents | undefined {
       priority: priorityOf(format === "spec-kit" ? [] : section.above),
       dependsOn: [],
       mark(status) {
+        if (status === "todo" && this.status === "done")
+          return markUndone(section, slice(section), lines.start(section.line));
         if (status !== "done") return undefined;
         const left = sections.filter((other) => other !== section && isUnfinished(items.get(other)));
         const finished = section.groups.filter(

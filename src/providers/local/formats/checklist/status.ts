@@ -86,3 +86,13 @@ export function markDone({ boxes }: TaskSection, text: string, start: number): E
   if (word) return [{ offset: start + word.offset, length: word.written.length, content: "Done" }];
   return [{ offset: start + text.trimEnd().length, length: 0, content: "\n\n- [x] Done" }];
 }
+
+/** The reverse of `markDone`, for a task whose work was reverted. The groups that hold it are unfinished again too. */
+export function markUndone({ boxes, groups }: TaskSection, text: string, start: number): Edit[] | undefined {
+  const ticked = [...boxes, ...groups.map(({ box }) => box)].filter(isTicked);
+  const cleared = ticked.map(({ offset, mark }) => ({ offset, length: mark.length, content: " " }));
+  const word = statusLine(text);
+  if (word?.status === "done")
+    cleared.push({ offset: start + word.offset, length: word.written.length, content: "Todo" });
+  return cleared.length > 0 ? cleared : undefined;
+}

@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import type { Source } from "../../../src/model/ports.ts";
+import type { Result } from "../../support/github/model/ci.ts";
+import { land } from "../../support/github/model/merging.ts";
+import { propose, setUp } from "./support.ts";
+
+const WORKFLOW = ".github/workflows/ci.yml";
+
+async function follow(source: Source) {
+  await source.backlog.list([]);
+  return source.ci!.followTarget();
+}
+
+/** The checks on each commit, newest first. */
+const shown = async (source: Source) =>
+  (await follow(source)).map(({ checks }) =>
+    checks.map(({ name, state, retried }) => `${name} ${state}${retried ? " again" : ""}`).join(),
+  );
+
+test("where no check runs on the target, following it costs no request", async () => {
+  const { open, requestsOf } = await setUp({ files: { [WORKFLOW]: "on: pull_request\n" } });
+  const source = await open();
+  await source.backlog.list([]);
+  expect(await requestsOf(async () => expect(await source.ci!.followTarget()).toEqual([]))).toEqual([]);
+});
+
+test.each([true, false])("results and re-runs are read (with the Checks API: %s)", async (checksReadable) => {
+  const results: Result[] = ["success", "cancelled", "skipped", { failure: "Red" }, { failure: "Red" }];
+  const { repo, open } = await setUp({ pushCi: { e2e: () => results.shift()! }, checksReadable });
+  for (const text of ["1", "2", "3"]) repo.commit({ "file.txt": text });
+  const source = await open();
+  expect(await shown(source)).toEqual(["e2e failed", "", "e2e cancelled", "e2e passed"]);
+
+  const [failed] = (await follow(source))[0]!.checks;
+  await source.ci!.rerun([{ ...failed!, state: "failed" }]);
+  expect((await shown(source))[0]).toBe("e2e failed again");
+});
+
+test("a workflow that must run is pending, and one that its paths leave out is not", async () => {
+  const { repo, open } = await setUp({ files: { [WORKFLOW]: "on: { push: { paths: ['src/**'] } }\n" } });
+  repo.commit({ "docs/a.md": "Words\n" });
+  expect(await follow(await open())).toEqual([]);
+
+  repo.commit({ "src/a.txt": "Code\n" });
+  const [head, docs] = await follow(await open());
+  expect(head).toMatchObject({ checks: [{ state: "pending" }], exempt: false });
+  expect(docs).toMatchObject({ checks: [], exempt: true });
+});
+
+test("a failure no longer counts once its job is renamed, nor does a run that no push started", async () => {
+  const pushCi = { old: (): Result => ({ failure: "Red" }) } as Record<string, () => Result>;
+  const { repo, open } = await setUp({ ci: { lint: () => "success" }, pushCi });
+  delete pushCi.old;
+  pushCi.new = () => "success";
+  const head = repo.commit({ "file.txt": "Renamed\n" });
+  repo.ci.jobs.lint = () => ({ failure: "Red" });
+  repo.ci.startAgain(head);
+
+  expect(await shown(await open())).toEqual(["lint passed,new passed", "lint passed"]);
+});
+
+test("a pull request that a person merged is no merge of Ralph's, and can still be reverted on request", async () => {
+  const { repo, open } = await setUp({ pushCi: { e2e: () => "success" } });
+  const issues = [repo.openIssue(), repo.openIssue()];
+  const start = repo.head();
+  land(propose(issues[0]!), { by: "owner", method: "squash" });
+  const first = repo.head()!;
+  land(propose(issues[1]!), { by: "maintainer" });
+  const source = await open();
+
+  expect((await follow(source)).map(({ merge }) => merge?.name)).toEqual([undefined, "#1", undefined]);
+  expect(await source.forge.mergesSince(first)).toMatchObject([
+    { key: "issue-2", before: first },
+    { key: "issue-1", commit: first, before: start },
+  ]);
+});
