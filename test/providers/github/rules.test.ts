@@ -59,7 +59,7 @@ test("an admin keeps to the checks and conversations of classic protection", asy
   pull.review("COMMENTED", "", { by: "stranger", comments: [{ path: "task-1.txt", line: 1, body: "Why?" }] });
   expect((await read()).change).toMatchObject({
     checks: expect.arrayContaining([expect.objectContaining({ name: "audit", state: "pending" })]),
-    objection: expect.stringContaining("conversation"),
+    objection: { why: expect.stringContaining("conversation") },
   });
 });
 
