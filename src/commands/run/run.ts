@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { SystemPrompt } from "../../agents/adapter.ts";
 import type { Io } from "../../io.ts";
-import { systemClock as clock } from "../../clock.ts";
+import { AwakeTimeout, systemClock as clock } from "../../clock.ts";
 import { requireGitVersion } from "../../config/git-version.ts";
 import type { Project } from "../../config/project.ts";
 import { Interrupted, messageOf, UserError } from "../../errors.ts";
@@ -104,7 +104,7 @@ export async function run(project: Project, request: RunRequest, io: Io, interru
           signal,
         }).then(async (ending) => (overview ? withOmissions(ending, await overview()) : ending)),
       ]);
-      clearTimeout(timer);
+      timer?.cancel();
       stopLooking();
       emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : endingOfError(result.reason)) });
       await report.close();
@@ -143,9 +143,11 @@ async function assemble(
   return { parts: { source, claims, store, repository, workspace, agent, prompts, policy, clock, emit }, overview };
 }
 
-function abortAfter(ms: number | undefined, deadline: AbortController): NodeJS.Timeout | undefined {
+function abortAfter(ms: number | undefined, deadline: AbortController): AwakeTimeout | undefined {
   if (ms === undefined) return undefined;
-  return setTimeout(() => deadline.abort(new LimitReached(`Reached the time limit of ${formatDuration(ms)}.`)), ms);
+  return new AwakeTimeout(ms, () =>
+    deadline.abort(new LimitReached(`Reached the time limit of ${formatDuration(ms)}.`)),
+  );
 }
 
 export function endingOfError(error: unknown): Omit<Extract<Event, { type: "run-ended" }>, "type"> {
