@@ -48,7 +48,7 @@ ${table(
   ["Exit", "Meaning"],
   ["0", "Everything in scope is done. Only then does `run` print `<promise>COMPLETE</promise>`"],
   ["1", "An error: usage, configuration, credentials, a broken agent, GitHub out of reach"],
-  ["2", "Stopped at a limit: iterations, time, cost, or `--once` with tasks left"],
+  ["2", "Stopped by `ralph stop`, or at a limit: iterations, time, cost, or `--once` with tasks left"],
   ["3", "All that is left waits for a person"],
   ["129, 130, 143", "Interrupted by SIGHUP, SIGINT or SIGTERM"],
 )}

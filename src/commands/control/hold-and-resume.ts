@@ -4,6 +4,7 @@ import { UserError } from "../../errors.ts";
 import { Git } from "../../git/git.ts";
 import type { Io } from "../../io.ts";
 import type { TaskControl } from "../../model/task-control.ts";
+import type { Task } from "../../model/task.ts";
 import { openTaskControl } from "../../providers/open.ts";
 import type { TaskName } from "../../providers/scope.ts";
 import { inline } from "../../ui/terminal/style.ts";
@@ -20,7 +21,7 @@ export interface ControlRequest {
 const TEXT_LIMIT = 15_000;
 
 /** Checks the request, and that its task is open, before anything is written. */
-async function open(project: Project, request: ControlRequest, io: Io, signal: AbortSignal): Promise<TaskControl> {
+async function open(project: Project, request: ControlRequest, io: Io, signal: AbortSignal): Promise<{ control: TaskControl; task: Task }> {
   const { name, text = "", cwd } = request;
   if (text.length > TEXT_LIMIT) {
     const fix = "Shorten it, or put it into the task's own text.";
@@ -37,14 +38,14 @@ async function open(project: Project, request: ControlRequest, io: Io, signal: A
   });
   const task = await control.read();
   if (task.closed) throw new UserError(`${task.name} is closed.`, "Reopen it first.");
-  return control;
+  return { control, task };
 }
 
 const print = (io: Io, { secrets }: Project, lines: string[]): void =>
   void io.stdout.write(lines.map((line) => `${inline(secrets.redact(line))}\n`).join(""));
 
 export async function holdTask(project: Project, request: ControlRequest, io: Io, signal: AbortSignal): Promise<void> {
-  const control = await open(project, request, io, signal);
+  const { control } = await open(project, request, io, signal);
   await control.hold(request.text);
   const { name, hold } = await control.read();
   const next = hold?.kind === "person" ? [`Next: ${hold.next}`] : [];
@@ -57,11 +58,11 @@ export async function resumeTask(
   io: Io,
   signal: AbortSignal,
 ): Promise<void> {
-  const control = await open(project, request, io, signal);
+  const { control, task: before } = await open(project, request, io, signal);
   await control.resume(request.text);
   const { name, hold, omissions = [] } = await control.read();
   const outcome = hold
     ? [`${name} still waits. ${hold.why}`, ...("next" in hold && hold.next ? [`Next: ${hold.next}`] : [])]
-    : [`${name} is resumed. A run that is under way, or the next one, goes on with it.`];
+    : [before.hold ? `${name} is resumed. A run that is under way, or the next one, goes on with it.` : `${name} was not on hold.`];
   print(io, project, [...(request.text ? ["The agent will read your answer."] : []), ...outcome, ...omissions]);
 }

@@ -20,6 +20,7 @@ const WAITS = "blocked by|blocked on|depends on|depends upon|dependent on";
 const NOT_OURS = String.raw`(?<!(?:\bnot|n['’]t|\bno longer|\bnever|#\d+(?: is)?) )`;
 const WAITS_FOR = new RegExp(String.raw`${NOT_OURS}\b(?:${WAITS}|requires):? ?(${RUN})`, "gi");
 const PART_OF = new RegExp(String.raw`${NOT_OURS}\bpart of:? ?(${RUN})`, "i");
+const CLOSES = new RegExp(String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? ${REFERENCE}`, "gi");
 const OTHER_RELATION =
   /\b((un)?blocks|blocking|relate[ds]( to)?|(not|no longer) blocked by|part of|see also)\W*([\w.-]+\/[\w.-]+)?#\d.*/i;
 const NOTHING = /^\W*((none|nothing|n\/a|not blocked|no (response|blockers?|dependenc\w+))\b|(no\W*)?$)/i;
@@ -85,3 +86,9 @@ export function readLinks(text: string, home: { name: string; url: string }): Is
     .filter(({ number }) => isIssueNumber(number));
   return [...new Map(links.map((link) => [nameOf(link), link])).values()];
 }
+
+/** The issues of the same repository that a pull request's description closes by a keyword. */
+export const readClosedIssues = (body: string, home: { name: string; url: string }): number[] =>
+  visibleLines(body, new URL(home.url).host)
+    .flatMap(({ title = "", text }) => [...`${title} ${text}`.matchAll(CLOSES)])
+    .flatMap(([, repo, number]) => (linkTo(repo, Number(number), home.name).repo ? [] : Number(number)));

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { roundsOf } from "../../../src/commands/run/rounds.ts";
-import { chooseScope, type ScopeFlags } from "../../../src/providers/scope.ts";
+import { chooseScope, chooseTask, type ScopeFlags } from "../../../src/providers/scope.ts";
 import { checkPromptOptions, limitsOf } from "../../../src/commands/run/policy.ts";
 
 const scope = (flags: Partial<ScopeFlags>, config = { repo: "acme/app" as string | undefined }) =>
@@ -53,4 +53,14 @@ test("only a prompt without rounds has a cap of its own", () => {
 test("a promise is for a prompt, and cannot be another signal", () => {
   expect(() => checkPromptOptions(scope({}), { promise: "DONE" })).toThrow("--promise is for a single prompt");
   expect(() => checkPromptOptions(scope({ argument: "Do it" }), { promise: "BLOCKED" })).toThrow("--promise cannot be");
+});
+
+test.for<[string, object, string | undefined, object]>([
+  ["#12", {}, "acme/app", { kind: "issue", issue: 12 }],
+  ["12", { local: true }, "acme/app", { kind: "file", task: "12" }],
+  ["12", { file: "prd.json" }, "acme/app", { kind: "file", file: "prd.json" }],
+  ["12", {}, undefined, { kind: "file" }],
+  ["T-002", { label: "feat/search" }, "acme/app", { kind: "file", label: "search" }],
+])("the task %s with %j in %s", ([task, flags, repo, expected]) => {
+  expect(chooseTask(task, { local: false, ...flags }, { repo })).toMatchObject(expected);
 });

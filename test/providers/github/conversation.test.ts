@@ -26,7 +26,7 @@ test("a question mentions the author alone, says how to answer, and is whole in 
   const { issue, open, brief } = await asked();
   const { body } = issue.comments[0]!;
   expect(body.match(/@\w+/g)).toEqual(["@carol"]);
-  expect(body).toContain("a maintainer comments `/ralph`");
+  expect(body).toContain("A maintainer then comments `/ralph`");
   const [task] = await (await open({ write: false })).backlog.list([]);
   expect(task!.hold).toMatchObject({ question: QUESTION, next: expect.stringContaining("ralph resume 1") });
   expect((await brief()).comments).toEqual([{ role: "ralph", text: `The agent needs a person.\n\n${QUESTION}` }]);

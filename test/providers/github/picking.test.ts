@@ -3,10 +3,10 @@ import type { Source } from "../../../src/model/ports.ts";
 import type { Issue } from "../../support/github/model/issue.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 
-function fix({ repo, number }: Issue, by: string) {
+function fix({ repo, number }: Issue, by: string, base = repo.defaultBranch) {
   const head = `fix-${repo.topics.length}`;
   repo.commit({ [head]: "" }, { branch: head });
-  return repo.openPull({ head, base: repo.defaultBranch, by, body: `Fixes #${number}` });
+  return repo.openPull({ head, base, by, body: `Fixes #${number}` });
 }
 
 const reasons = async ({ backlog }: Source) => (await backlog.list([])).map(({ hold }) => hold?.why ?? "taken");
@@ -37,6 +37,18 @@ test("skip_labels replaces the default list, and in a feature a skipped task wai
   for (const label of ["question", "design"]) repo.openIssue({ labels: [label, "prd/x"] });
   const tasks = await (await open({ label: "x" })).backlog.list([]);
   expect(tasks.map(({ hold }) => hold?.kind)).toEqual([undefined, "person"]);
+});
+
+test("a pull request into another branch, which GitHub does not link, is found before work starts", async () => {
+  const { repo, open } = await setUp();
+  repo.commit({ a: "" }, { branch: "develop" });
+  const issue = repo.openIssue();
+  fix(issue, "stranger", "develop");
+  repo.openPull({ head: "develop", base: repo.defaultBranch, body: "See #1. <!-- Fixes #1 -->" }).close();
+  const source = await open();
+  expect((await taskOf(source, issue)).hold).toBeUndefined();
+  fix(issue, "maintainer", "develop");
+  expect((await taskOf(source, issue)).hold?.why).toContain("has an open pull request");
 });
 
 test("closing the maintainer's pull request frees the issue at the next poll", async () => {

@@ -71,9 +71,10 @@ export class IssueBacklog implements Backlog {
     const { change, id } = task;
     const open = openChange(task);
     const onChange = change && (open || escalation.id === closedNoteId(change.number));
-    const { author } = (await cache.detailsOf(task)).issue;
+    const { issue: { author: login }, trust } = await cache.detailsOf(task);
+    const author = isPerson(login) ? { login, isMaintainer: trust.isMaintainer(login) } : undefined;
     const wording = new Wording(connection.project.secrets);
-    const body = wording.escalation(task, escalation, history, isPerson(author) ? author : undefined);
+    const body = wording.escalation(task, escalation, history, author);
     await postOnce(connection, cache, task, {
       id: escalation.id,
       issue_number: onChange ? change.number : Number(id),

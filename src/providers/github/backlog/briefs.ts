@@ -17,7 +17,7 @@ type Referenced = Required<Pick<Brief, "linked" | "attachments" | "withheld">>;
 
 /** Puts together what the agent is told about an issue. */
 export class Briefs {
-  /** By what was asked for, so that a task's review uses what was read for its implementation. */
+  /** By revision and by what was asked for, so that a task's review uses what was read for its implementation. */
   readonly #referenced = new LRUCache<string, Referenced>({
     maxSize: 100_000_000,
     sizeCalculation: ({ attachments }) => attachments.reduce((size, { content }) => size + content.length, 500_000),
@@ -55,14 +55,14 @@ export class Briefs {
     return [...conversation.withheld, ...cuts, ...(this.#withheld.get(issue.number) ?? [])];
   }
 
-  async #referencedIn(texts: readonly string[], { issue, parent, pull }: AssessedIssue): Promise<Referenced> {
+  async #referencedIn(texts: readonly string[], { issue, parent, pull, revision }: AssessedIssue): Promise<Referenced> {
     const { repository, tokens, options } = this.connection;
     const site = new URL(repository.url).origin;
     const links = new Map(texts.flatMap((text) => readLinks(text, repository)).map((link) => [nameOf(link), link]));
     for (const known of [issue, parent, pull]) if (known) links.delete(nameOf({ number: known.number }));
     const urls = [...new Set(texts.flatMap((text) => attachmentsIn(text, site)))];
 
-    const key = [issue.number, ...links.keys(), ...urls].join(" ");
+    const key = [issue.number, revision, ...links.keys(), ...urls].join(" ");
     const cached = this.#referenced.get(key);
     if (cached) return cached;
     const [fromLinks, fromUrls] = await Promise.all([

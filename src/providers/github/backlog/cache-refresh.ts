@@ -105,8 +105,8 @@ export class CacheRefresher {
     for (const { issue, pull } of this.cache.entries)
       owners.set(issue.number, issue.number).set(pull?.number ?? 0, issue.number);
     const touchedNumbers = new Set(touched.map(({ number }) => number));
-    const freed = this.cache.entries.filter(({ issue }) =>
-      issue.closingPulls.some(({ repo, number }) => !repo && touchedNumbers.has(number)),
+    const freed = this.cache.entries.filter(({ issue, history }) =>
+      [...issue.closingPulls, ...(history?.closingPulls ?? [])].some(({ repo, number }) => !repo && touchedNumbers.has(number)),
     );
     const unknown = touched.filter(({ number, isPull, open }) => isPull && open && !owners.has(number));
     const adopted = await issuesOfPulls(

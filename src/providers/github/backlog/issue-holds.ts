@@ -5,13 +5,14 @@ import { holdLabel } from "../../shared/holds.ts";
 import { nameOf } from "../../shared/issue-links.ts";
 import { ADMITTED, BLOCKED, FOR_PEOPLE, hasLabel, PRD, sameName } from "../../shared/labels.ts";
 import { UNLINKED } from "../../shared/markers.ts";
-import type { Issue, Login } from "../read/types.ts";
+import type { Issue, IssueHistory, Login } from "../read/types.ts";
 import type { StandingEscalation } from "../trust/conversation.ts";
 import type { Trust } from "../trust/maintainers.ts";
 import { type IssueScope, otherFeature } from "./scope.ts";
 
 export interface HoldFacts {
   issue: Issue;
+  history?: IssueHistory;
   trust: Trust;
   /** The token's account. */
   viewer: Login;
@@ -53,11 +54,12 @@ function whyNoTask(scope: IssueScope, { issue, untrusted }: HoldFacts): Hold | u
 }
 
 /** The issue is not meant to be implemented, or somebody else has taken it. */
-function whyLeftAlone(scope: IssueScope, { issue, trust, viewer, skipLabels }: HoldFacts): Hold | undefined {
+function whyLeftAlone(scope: IssueScope, facts: HoldFacts): Hold | undefined {
+  const { issue, history, trust, viewer, skipLabels } = facts;
   if (scope.issues || hasLabel(issue, ADMITTED)) return undefined;
   const label = skipLabels.find((name) => hasLabel(issue, name));
   const assignees = issue.assignees.filter((login) => !sameName(login, viewer));
-  const pull = issue.closingPulls.find(({ author }) => trust.isMaintainer(author));
+  const pull = [...issue.closingPulls, ...(history?.closingPulls ?? [])].find(({ author }) => trust.isMaintainer(author));
   const why = [
     label && `Labelled \`${label}\`, which is in skip_labels.`,
     assignees.length > 0 && `Assigned to ${assignees.join(", ")}.`,

@@ -3,6 +3,7 @@ import type { Connection } from "../connect.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { Checks } from "../graphql/operations.ts";
 import { allPages, type ItemOf, itemsOf, pagedField, type Page, readWholeList } from "../graphql/paging.ts";
+import { readClosedIssues } from "../../shared/dependency-text.ts";
 import { issueOfHead } from "../branch-names.ts";
 import { type IssueLink, linkTo } from "../../shared/issue-links.ts";
 import { withoutTagCharacters } from "../../shared/hidden-text.ts";
@@ -53,6 +54,17 @@ export const referrerOf = (node: Types.ReferrerFragment): Referrer => ({
   labels: itemsOf(node.labels).map(({ name }) => name),
 });
 
+const openPullsOfOthers = (
+  { repository }: Connection,
+  issue: number,
+  pulls: readonly Types.ClosingPullFragment[],
+): Issue["closingPulls"] =>
+  pulls.flatMap((pull) => {
+    const link = linkTo(pull.repository.nameWithOwner, pull.number, repository.name);
+    const isRalphs = !link.repo && issueOfHead(pull) === issue;
+    return pull.closed || isRalphs ? [] : { ...link, author: loginOf(pull.author) };
+  });
+
 export async function issueOf(connection: Connection, node: Types.SummaryFragment): Promise<Issue> {
   const rest = listsOf(connection, "Issue", node.id);
   const link = ({ repository, number }: Types.LinkFragment): IssueLink =>
@@ -70,9 +82,7 @@ export async function issueOf(connection: Connection, node: Types.SummaryFragmen
     author: loginOf(node.author),
     labels: (await rest(node.labels, "labels", "LabelPage")).map(({ name }) => name),
     assignees: itemsOf(node.assignees).map(({ login }) => login),
-    closingPulls: closing
-      .filter((pull) => !pull.closed && (link(pull).repo !== undefined || issueOfHead(pull) !== number))
-      .map((pull) => ({ ...link(pull), author: loginOf(pull.author) })),
+    closingPulls: openPullsOfOthers(connection, number, closing),
     commentCount: node.discussion.totalCount,
     commenters: itemsOf(node.discussion).map(({ author }) => loginOf(author)),
     blockers: (await rest(node.blockedBy, "blockedBy", "BlockerPage")).map(link),
@@ -84,7 +94,7 @@ export async function issueOf(connection: Connection, node: Types.SummaryFragmen
 
 export async function historyOf(
   connection: Connection,
-  node: Types.HistoryFragment & { id: string },
+  node: Types.HistoryFragment & { id: string; number: number },
 ): Promise<IssueHistory> {
   const rest = listsOf(connection, "Issue", node.id);
   const edits = await rest(node.userContentEdits, "userContentEdits", "EditPage");
@@ -94,6 +104,7 @@ export async function historyOf(
     labelled: [],
     unlabelled: [],
     referrers: [],
+    closingPulls: [],
     comments: (await rest(node.comments, "comments", "CommentPage")).map(commentOf),
   };
   for (const event of await rest(node.timelineItems, "timelineItems", "IssueEventPage", ISSUE_EVENTS)) {
@@ -102,14 +113,21 @@ export async function historyOf(
       history.labelled.push({ label: event.label.name, by: loginOf(event.actor), at });
     if (event.__typename === "UnlabeledEvent")
       history.unlabelled.push({ label: event.label.name, by: loginOf(event.actor), at });
-    if (event.__typename === "CrossReferencedEvent" && event.source.__typename === "Issue") {
-      const isHere = event.source.repository.nameWithOwner === connection.repository.name;
-      if (isHere) history.referrers.push(referrerOf(event.source));
-    }
+    if (event.__typename === "CrossReferencedEvent") addReference(connection, history, node.number, event.source);
     if (event.__typename === "RenamedTitleEvent") history.edits.push({ by: loginOf(event.actor), at });
     if (event.__typename === "ReopenedEvent") history.reopenedAt = at;
   }
   return history;
+}
+
+type ReferenceSource = Extract<ItemOf<Types.IssueEventPageFragment>, { source: unknown }>["source"];
+
+/** Notes an issue or pull request of the same repository that mentions the issue `number`. */
+function addReference(connection: Connection, history: IssueHistory, number: number, source: ReferenceSource): void {
+  if (source.repository.nameWithOwner !== connection.repository.name) return;
+  if (source.__typename === "Issue") history.referrers.push(referrerOf(source));
+  else if (!source.closed && readClosedIssues(source.body, connection.repository).includes(number))
+    history.closingPulls.push(...openPullsOfOthers(connection, number, [source]));
 }
 
 /** A pending review and its comments are unsent drafts, though their author's token can see them. */

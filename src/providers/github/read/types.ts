@@ -58,6 +58,8 @@ export interface IssueHistory {
   unlabelled: (Authorship & { label: string })[];
   /** The issues that mention this one. */
   referrers: Referrer[];
+  /** Like `Issue.closingPulls`, found by their text. GitHub links only those that go to the default branch. */
+  closingPulls: Issue["closingPulls"];
   reopenedAt?: number;
   comments: Comment[];
 }

@@ -19,11 +19,12 @@ export function peopleIn({ issue, history, pull }: Pick<IssueDetails, "issue" | 
     ...history.comments,
     ...(pull ? [...pull.comments, ...pull.reviews, ...pull.threads.flatMap(({ comments }) => comments)] : []),
   ];
-  const admitters = history.labelled.filter(({ label }) => admittingLabels(issue).includes(label));
+  const admitters = history.labelled.filter(({ label }) => sameName(label, ADMITTED) || admittingLabels(issue).includes(label));
   const acts = admitters.length > 0 ? [...admitters, ...history.edits, ...history.unlabelled] : [];
   return [
     ...peopleInSummary(issue),
     pull?.author ?? issue.author,
+    ...history.closingPulls.map(({ author }) => author),
     ...acts.map(({ by }) => by),
     ...comments.flatMap(({ by, editor = by }) => [by, editor]),
   ];

@@ -76,6 +76,10 @@ function describeWithheld({ author }: Issue, fromReporter: number, fromStrangers
   ].filter((sentence) => sentence !== false);
 }
 
+/** An agent runs only on a task that is free, and must not take an old hold for a standing one. */
+const textForAgent = (note: Note): string =>
+  note.kind === "escalation" && note.purpose === "hold" ? `${note.text}\n\nThat hold has been lifted since.` : note.text;
+
 export function conversationOf(details: Discussed, facts: ConversationFacts): Conversation {
   const { issue, history, pull } = details;
   const { trust } = facts;
@@ -101,7 +105,7 @@ export function conversationOf(details: Discussed, facts: ConversationFacts): Co
   for (const comment of all) {
     const { by: author, body } = comment;
     const note = trust.acceptsMarker(comment) ? readMarker(comment) : undefined;
-    if (note) comments.push({ role: "ralph", text: note.text });
+    if (note) comments.push({ role: "ralph", text: textForAgent(note) });
     else if (trust.accepts(comment)) comments.push({ role: "maintainer", author, text: withoutCommand(body) });
     else if (!isReporters(comment)) withheld.strangers++;
     else if (wasSeen(comment)) comments.push({ role: "reporter", author, text: asShown(body) });

@@ -27,17 +27,20 @@ export const ISSUES = /* GraphQL */ `
       ...Link
     }
   }
+  fragment ClosingPull on PullRequest {
+    number
+    closed
+    ...Head
+    repository {
+      nameWithOwner
+    }
+    author {
+      ...Actor
+    }
+  }
   fragment ClosingPullPage on PullRequestConnection {
     nodes {
-      number
-      closed
-      ...Head
-      repository {
-        nameWithOwner
-      }
-      author {
-        ...Actor
-      }
+      ...ClosingPull
     }
     pageInfo {
       ...Cursor
@@ -111,6 +114,10 @@ export const ISSUES = /* GraphQL */ `
         source {
           __typename
           ...Referrer
+          ...ClosingPull
+          ... on PullRequest {
+            body
+          }
         }
       }
       ... on UnlabeledEvent {

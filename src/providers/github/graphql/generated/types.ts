@@ -282,6 +282,11 @@ export type BlockersFragment = { blockedBy?: { nodes: Array<{ number: number, re
 
 export type FamilyFragment = { subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null };
 
+export type ClosingPullFragment = { number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+    { login: string }
+    & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+  ) | null };
+
 export type ClosingPullPageFragment = { nodes: Array<{ number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
       { login: string }
       & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
@@ -327,7 +332,13 @@ export type IssueEventPageFragment = { nodes: Array<
           ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, repository: { nameWithOwner: string } }
           & { __typename: 'Issue' }
         )
-        | { __typename: 'PullRequest' }
+        | (
+          { body: string, number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+            { login: string }
+            & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+          ) | null }
+          & { __typename: 'PullRequest' }
+        )
        }
       & { __typename: 'CrossReferencedEvent' }
     )
@@ -381,7 +392,13 @@ export type HistoryFragment = { lastEditedAt: string | null, editor: (
             ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, repository: { nameWithOwner: string } }
             & { __typename: 'Issue' }
           )
-          | { __typename: 'PullRequest' }
+          | (
+            { body: string, number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null }
+            & { __typename: 'PullRequest' }
+          )
          }
         & { __typename: 'CrossReferencedEvent' }
       )
@@ -440,7 +457,13 @@ type Linked_Issue_Fragment = (
             ) | null, labels: { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } | null, repository: { nameWithOwner: string } }
             & { __typename: 'Issue' }
           )
-          | { __typename: 'PullRequest' }
+          | (
+            { body: string, number: number, closed: boolean, headRefName: string, isCrossRepository: boolean, repository: { nameWithOwner: string }, author: (
+              { login: string }
+              & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
+            ) | null }
+            & { __typename: 'PullRequest' }
+          )
          }
         & { __typename: 'CrossReferencedEvent' }
       )
