@@ -21,7 +21,12 @@ export interface ControlRequest {
 const TEXT_LIMIT = 15_000;
 
 /** Checks the request, and that its task is open, before anything is written. */
-async function open(project: Project, request: ControlRequest, io: Io, signal: AbortSignal): Promise<{ control: TaskControl; task: Task }> {
+async function open(
+  project: Project,
+  request: ControlRequest,
+  io: Io,
+  signal: AbortSignal,
+): Promise<{ control: TaskControl; task: Task }> {
   const { name, text = "", cwd } = request;
   if (text.length > TEXT_LIMIT) {
     const fix = "Shorten it, or put it into the task's own text.";
@@ -63,6 +68,10 @@ export async function resumeTask(
   const { name, hold, omissions = [] } = await control.read();
   const outcome = hold
     ? [`${name} still waits. ${hold.why}`, ...("next" in hold && hold.next ? [`Next: ${hold.next}`] : [])]
-    : [before.hold ? `${name} is resumed. A run that is under way, or the next one, goes on with it.` : `${name} was not on hold.`];
+    : [
+        before.hold
+          ? `${name} is resumed. A run that is under way, or the next one, goes on with it.`
+          : `${name} was not on hold.`,
+      ];
   print(io, project, [...(request.text ? ["The agent will read your answer."] : []), ...outcome, ...omissions]);
 }

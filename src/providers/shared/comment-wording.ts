@@ -78,7 +78,12 @@ export class Wording {
   }
 
   /** `author` wrote the issue, and is mentioned where there is a question. */
-  escalation(task: Task, escalation: Escalation, history: readonly Attempt[], author?: { login: string; isMaintainer: boolean }): string {
+  escalation(
+    task: Task,
+    escalation: Escalation,
+    history: readonly Attempt[],
+    author?: { login: string; isMaintainer: boolean },
+  ): string {
     const { why, details, purpose } = escalation;
     const tried = (purpose ? [] : history).map(({ mode, summary, failure }, index) => {
       const outcome = failure ? `failed (${failure.cause}): ${failure.text}` : summary;
@@ -90,9 +95,10 @@ export class Wording {
     const { heading, footer } = {
       question: {
         heading: author ? `@${author.login}, can you answer this?` : "can a maintainer answer this?",
-        footer: author?.isMaintainer === false
- ? "Please answer in a comment. A maintainer then comments `/ralph` to pass it on, or `/ralph` followed by an answer of their own."
- : "To answer and resume, comment `/ralph` followed by the answer.",
+        footer:
+          author?.isMaintainer === false
+            ? "Please answer in a comment. A maintainer then comments `/ralph` to pass it on, or `/ralph` followed by an answer of their own."
+            : "To answer and resume, comment `/ralph` followed by the answer.",
       },
       hold: { heading: "this is on hold.", footer: resume },
       failure: { heading: "this needs a person.", footer: resume },

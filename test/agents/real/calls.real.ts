@@ -44,6 +44,15 @@ const VIEWS: Record<Cli, (path: string) => { name: string; input: object }> = {
   gemini: (file_path) => ({ name: "read_file", input: { file_path } }),
 };
 
+/** The text of each CLI's answer to that call. Two of them send the image alone. */
+const VIEWED: Record<Cli, string> = {
+  copilot: "Viewed image file successfully.",
+  claude: "",
+  codex: "",
+  opencode: "Image read successfully",
+  gemini: '{"output":"Binary content provided (1 item(s))."}',
+};
+
 describe.each(CLIS)("%s", (cli) => {
   test("gets a long prompt as written, with the project's instructions and the user's", async () => {
     const rules = "Indent with tabs.";
@@ -91,10 +100,7 @@ describe.each(CLIS)("%s", (cli) => {
 
     expect((await run({ readOnly, attachments })).result.kind).toBe("answered");
 
-    console.log("SEEN", cli, readOnly, sandbox, JSON.stringify(model.results).slice(0, 300));
-    expect(model.results).toEqual([
-      expect.not.stringMatching(/denied|not (in|within|exist|found)|error|prevent|unable/i),
-    ]);
+    expect(model.results).toEqual([VIEWED[cli]]);
     expect(changes()).toBe("");
   });
 

@@ -71,7 +71,10 @@ export class IssueBacklog implements Backlog {
     const { change, id } = task;
     const open = openChange(task);
     const onChange = change && (open || escalation.id === closedNoteId(change.number));
-    const { issue: { author: login }, trust } = await cache.detailsOf(task);
+    const {
+      issue: { author: login },
+      trust,
+    } = await cache.detailsOf(task);
     const author = isPerson(login) ? { login, isMaintainer: trust.isMaintainer(login) } : undefined;
     const wording = new Wording(connection.project.secrets);
     const body = wording.escalation(task, escalation, history, author);

@@ -106,7 +106,9 @@ export class CacheRefresher {
       owners.set(issue.number, issue.number).set(pull?.number ?? 0, issue.number);
     const touchedNumbers = new Set(touched.map(({ number }) => number));
     const freed = this.cache.entries.filter(({ issue, history }) =>
-      [...issue.closingPulls, ...(history?.closingPulls ?? [])].some(({ repo, number }) => !repo && touchedNumbers.has(number)),
+      [...issue.closingPulls, ...(history?.closingPulls ?? [])].some(
+        ({ repo, number }) => !repo && touchedNumbers.has(number),
+      ),
     );
     const unknown = touched.filter(({ number, isPull, open }) => isPull && open && !owners.has(number));
     const adopted = await issuesOfPulls(

@@ -59,7 +59,9 @@ function whyLeftAlone(scope: IssueScope, facts: HoldFacts): Hold | undefined {
   if (scope.issues || hasLabel(issue, ADMITTED)) return undefined;
   const label = skipLabels.find((name) => hasLabel(issue, name));
   const assignees = issue.assignees.filter((login) => !sameName(login, viewer));
-  const pull = [...issue.closingPulls, ...(history?.closingPulls ?? [])].find(({ author }) => trust.isMaintainer(author));
+  const pull = [...issue.closingPulls, ...(history?.closingPulls ?? [])].find(({ author }) =>
+    trust.isMaintainer(author),
+  );
   const why = [
     label && `Labelled \`${label}\`, which is in skip_labels.`,
     assignees.length > 0 && `Assigned to ${assignees.join(", ")}.`,

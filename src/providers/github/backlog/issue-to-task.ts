@@ -125,7 +125,16 @@ export class IssueAssessor {
       : conversationOfSummary(issue, facts);
     const { escalation } = conversation;
     const { skipLabels } = project.config;
-    const hold = holdOn(this.scope, { issue, history, trust, viewer, skipLabels, untrusted, prose: written.prose, escalation });
+    const hold = holdOn(this.scope, {
+      issue,
+      history,
+      trust,
+      viewer,
+      skipLabels,
+      untrusted,
+      prose: written.prose,
+      escalation,
+    });
     const spent = pull !== undefined && pull.closed && pull.headRefOid === tip?.commit;
     return {
       ...read,

@@ -19,7 +19,9 @@ export function peopleIn({ issue, history, pull }: Pick<IssueDetails, "issue" | 
     ...history.comments,
     ...(pull ? [...pull.comments, ...pull.reviews, ...pull.threads.flatMap(({ comments }) => comments)] : []),
   ];
-  const admitters = history.labelled.filter(({ label }) => sameName(label, ADMITTED) || admittingLabels(issue).includes(label));
+  const admitters = history.labelled.filter(
+    ({ label }) => sameName(label, ADMITTED) || admittingLabels(issue).includes(label),
+  );
   const acts = admitters.length > 0 ? [...admitters, ...history.edits, ...history.unlabelled] : [];
   return [
     ...peopleInSummary(issue),

@@ -78,7 +78,9 @@ function describeWithheld({ author }: Issue, fromReporter: number, fromStrangers
 
 /** An agent runs only on a task that is free, and must not take an old hold for a standing one. */
 const textForAgent = (note: Note): string =>
-  note.kind === "escalation" && note.purpose === "hold" ? `${note.text}\n\nThat hold has been lifted since.` : note.text;
+  note.kind === "escalation" && note.purpose === "hold"
+    ? `${note.text}\n\nThat hold has been lifted since.`
+    : note.text;
 
 export function conversationOf(details: Discussed, facts: ConversationFacts): Conversation {
   const { issue, history, pull } = details;
