@@ -10,7 +10,7 @@ type EscalateStep = Extract<ActiveStep, { kind: "escalate" }>;
 
 /** Hands the task to a person, with its work on its branch and a fresh budget for when they resume it. */
 export async function escalate(
-  context: StepContext<WorktreePorts | "breaker" | "backlog" | "forge">,
+  context: StepContext<WorktreePorts | "breaker" | "backlog" | "forge" | "linear">,
   step: EscalateStep,
 ): Promise<void> {
   const { ports, task } = context;
@@ -53,10 +53,12 @@ export const refundAttempts = (context: StepContext): Promise<void> =>
   context.update({ attempts: {}, rounds: 0, failedGate: undefined, forgiven: context.task.change?.notes.at(-1)?.id });
 
 /** An open change's branch holds only what passed the gate. Work that is not pushed stays on the local branch. */
-async function pushSavedWork(context: StepContext<WorktreePorts | "forge">): Promise<void> {
+async function pushSavedWork(context: StepContext<WorktreePorts | "forge" | "linear">): Promise<void> {
   const { ports, task } = context;
   const { work } = context.progress;
   if (work?.mode !== "implement" || openChange(task) || work.onto !== publishedHead(task)) return;
-  if (await ports.workspace.findLeak(await ports.repository.read(work.commit), "")) return;
+  const draft = await ports.repository.read(work.commit);
+  // Later commits would build on a pushed merge commit, which a forge that only rebases cannot land.
+  if ((ports.linear && draft.parents.length > 1) || (await ports.workspace.findLeak(draft, ""))) return;
   if ((await pushWork(context, work)).kind === "done") await context.update({ work: { ...work, onto: work.commit } });
 }
