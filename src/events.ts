@@ -20,6 +20,8 @@ export const TaskView = z.object({
   title: z.string(),
   url: z.string().optional(),
   changeUrl: z.string().optional(),
+  /** The branch that holds work which is not merged. */
+  branch: z.string().optional(),
   /** Keys of other tasks. */
   dependencies: z.array(z.string()),
   /** A `waiting` task waits for CI, a bot or another runner. A `blocked` task waits for a dependency. */
@@ -83,7 +85,7 @@ export const Event = z.discriminatedUnion("type", [
   event("call-ended", { task, call, answered: z.boolean(), message: z.string() }),
   event("agent-paused", { agent: z.string(), until: z.number(), why: z.string() }),
   /** `hosts` are entries for `sandbox_allow.hosts`. `by` says in words who tried to reach them. */
-  event("hosts-refused", { hosts: z.array(z.string()), by: z.string() }),
+  event("hosts-refused", { hosts: z.array(z.string()), by: z.string(), task: task.optional() }),
   /** With `check`, the gate runs on a mix of the change's and the target's files, and decides no merge. */
   event("gate-started", { task, tree: z.string(), check: TestCheckName.optional() }),
   event("gate-ended", {
@@ -96,13 +98,25 @@ export const Event = z.discriminatedUnion("type", [
     willRetry: z.boolean().optional(),
   }),
   event("committed", { task, commit: z.string(), subject: z.string() }),
+  /** `diff` lists the files that differ from the target, and then their patch. Work that holds a secret has none. */
+  event("work-saved", { task, commit: z.string(), branch: z.string(), diff: z.string().optional() }),
+  /** Finished work goes back to the agent, for a reason that no `gate-ended` gives: a hook, a leak, a conflict. */
+  event("work-refused", { task, why: z.string() }),
+  /** What Ralph ran on the commit, and how each check on its tests came out. */
+  event("evidence", { task, commit: z.string(), text: z.string() }),
   event("reviewed", { task, commit: z.string(), approved: z.boolean(), text: z.string() }),
+  /** Sent once in each run that sees Copilot's review. Without `approved`, the review gave no verdict. */
+  event("bot-reviewed", { task, commit: z.string(), approved: z.boolean().optional(), text: z.string() }),
+  /** Something from outside Ralph that the agent is about to fix. */
+  event("finding", { task, source: z.enum(["ci", "maintainer"]), text: z.string() }),
   /** All the caveats of a task's change, in place of any earlier list. Without a task, further ones of the target. */
   event("caveats", { task: task.optional(), caveats: z.array(Caveat) }),
   /** GitHub has accepted a request for Copilot's review, which it bills at a price that it does not report. */
   event("review-bought", { task, commit: z.string() }),
   /** With `isQuestion`, `details` is what an agent asks. */
   event("escalated", { task, why: z.string(), details: z.string(), isQuestion: z.boolean().optional() }),
+  /** The forge has made a merge that Ralph asked for. `landed` or `reverted` follows, unless the run stops first. */
+  event("merged", { task, commit: z.string(), target: z.string(), isRevert: z.boolean() }),
   event("landed", { task, commit: z.string(), target: z.string() }),
   /** `commit` undoes the task's merge. If the task was not the cause, `restored` follows once it has landed again. */
   event("reverted", { task, commit: z.string(), target: z.string(), why: z.string(), url: z.string().optional() }),

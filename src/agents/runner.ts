@@ -83,9 +83,10 @@ export async function runCli(
 }
 
 /** Reports the hosts that the agent was refused, and names them in its failure. */
-function withRefusals(result: AgentResult, hosts: string[], { emit }: AgentContext): AgentResult {
+function withRefusals(result: AgentResult, hosts: string[], call: PreparedCall, { emit }: AgentContext): AgentResult {
   if (hosts.length === 0) return result;
-  emit?.({ type: "hosts-refused", hosts, by: "the agent" });
+  if (call.onRefusedHosts) call.onRefusedHosts(hosts);
+  else emit?.({ type: "hosts-refused", hosts, by: "the agent" });
   return result.kind === "answered" ? result : { ...result, why: `${describeRefusal(hosts)}\n${result.why}` };
 }
 
@@ -135,7 +136,7 @@ async function runBuiltIn(
   if (result.kind === "login" && ended.loginRenewedElsewhere)
     return { kind: "transient", why: "another call had just renewed its login" };
   const refused = ended.refusedHosts.filter((host) => !adapter.optionalHosts?.includes(host));
-  return withRefusals(result, refused, context);
+  return withRefusals(result, refused, call, context);
 }
 
 /** A custom command may print nothing until it is done, so silence_timeout does not apply to it. */
@@ -165,7 +166,7 @@ async function runCommand(
   );
   if (ended.how !== "not-started") call.onUsage(agent.name, {});
   const outcome: AgentResult = ended.exitCode === 0 ? { kind: "answered", message: ended.stdout } : crash(ended);
-  return withRefusals(processFailure(ended, project) ?? outcome, ended.refusedHosts, context);
+  return withRefusals(processFailure(ended, project) ?? outcome, ended.refusedHosts, call, context);
 }
 
 export function runAgent(context: AgentContext, agent: ConfiguredAgent, call: AgentCall): Promise<AgentResult> {

@@ -133,4 +133,8 @@ async function hasFeatureWork({ observer, feature }: Engine): Promise<boolean> {
   return busy || awaitsBase || ((await feature?.lacksBacklogEdits?.()) ?? false);
 }
 
-const atLimit = (why: string): RunEnding => ({ outcome: "limit", why, next: "The same command carries on from here." });
+const atLimit = (why: string): RunEnding => ({
+  outcome: "limit",
+  why,
+  next: "Run the same command again to carry on.",
+});

@@ -28,6 +28,10 @@ export class GitRepository implements Repository {
     const forkPoint = await this.#forkPoint(target, head);
     return entries(await this.git.run([...DIFF_TREE, "-z", "--name-only", "--no-renames", forkPoint, head]));
   });
+  readonly #diffs = loadingCache(20, (key) => {
+    const [base = "", head = "", limit] = key.split(" ");
+    return reviewDiff(this.git, base, head, Number(limit));
+  });
   readonly #signs = lazy(() => signsCommits(this.git));
 
   constructor(private readonly git: Git) {}
@@ -85,7 +89,7 @@ export class GitRepository implements Repository {
   }
 
   async diff(target: Commit, head: Commit, limit: number): Promise<string> {
-    return reviewDiff(this.git, await this.#forkPoint(target, head), head, limit);
+    return this.#diffs.forceFetch(`${pair(await this.#forkPoint(target, head), head)} ${limit}`);
   }
 
   async differingPaths(one: Tree, other: Tree): Promise<string[]> {

@@ -181,6 +181,12 @@ export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): v
     case "run-ended":
       state.ended = entry;
       return closeOpenWork(state);
+    case "work-saved":
+    case "work-refused":
+    case "evidence":
+    case "bot-reviewed":
+    case "finding":
+    case "merged":
     case "reviewed":
     case "notice":
       return;

@@ -287,6 +287,8 @@ export interface AgentCall {
   failedAgents?: readonly string[];
   signal: AbortSignal;
   onAction(activity: AgentAction): void;
+  /** Gets the hosts that the sandbox refused to the agent. Without it, they are emitted as belonging to no task. */
+  onRefusedHosts?(hosts: string[]): void;
   /** What each process used, however it ended. One call may run several, along the fallback chain. */
   onUsage(agent: string, usage: Usage): void;
 }

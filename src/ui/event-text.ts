@@ -114,6 +114,12 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       return { level: entry.level, tone: NOTICE_TONES[entry.level], headline: entry.text };
     case "run-ended":
       return { level: "debug", tone: "step", headline: RUN_STATUS_LABELS[entry.outcome], detail: entry.why };
+    case "work-saved":
+    case "work-refused":
+    case "evidence":
+    case "bot-reviewed":
+    case "finding":
+    case "merged":
     case "step-ended":
     case "agent-acted":
     case "agent-used":

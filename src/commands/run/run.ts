@@ -153,6 +153,6 @@ function abortAfter(ms: number | undefined, deadline: AbortController): AwakeTim
 export function endingOfError(error: unknown): Omit<Extract<Event, { type: "run-ended" }>, "type"> {
   const why = messageOf(error);
   if (error instanceof Interrupted)
-    return { outcome: "interrupted", why, next: "The same command carries on from here." };
+    return { outcome: "interrupted", why, next: "Run the same command again to carry on." };
   return { outcome: "error", why, next: error instanceof UserError ? error.fix : undefined };
 }

@@ -1,11 +1,20 @@
 import type { Emit, TargetView, TaskView } from "../../events.ts";
+import { openChange, type Task } from "../../model/task.ts";
 import { type Observation, viewOf } from "../observe/observer.ts";
 import { isPending } from "../route/step.ts";
+import { botReviews } from "../route/verdicts.ts";
+
+function unmergedBranch({ task, progress, step }: Observation): string | undefined {
+  const hasWork = progress.work !== undefined || openChange(task) !== undefined;
+  return hasWork && step.kind !== "done" && step.kind !== "finish" ? task.branch.name : undefined;
+}
 
 /** The latest observation of each task, in the order of work. It announces every change in how a task looks. */
 export class TaskStates {
   readonly #emit: Emit;
   readonly #views = new Map<string, TaskView>();
+  /** The id of the bot's review that was last announced for each task. */
+  readonly #botReviews = new Map<string, string>();
   #targetView?: TargetView;
   #observations = new Map<string, Observation>();
 
@@ -47,7 +56,8 @@ export class TaskStates {
 
   set(observation: Observation, { working = false } = {}): void {
     this.#observations.set(observation.task.key, observation);
-    this.#show({ ...viewOf(observation), ...(working && { state: "working" }) });
+    this.#show({ ...viewOf(observation), branch: unmergedBranch(observation), ...(working && { state: "working" }) });
+    this.#showBotReview(observation.task);
   }
 
   remove(key: string): void {
@@ -56,6 +66,7 @@ export class TaskStates {
       this.#show({ ...view, state: "ignored", why: "It is no longer in scope.", next: undefined });
     }
     this.#views.delete(key);
+    this.#botReviews.delete(key);
     this.#observations.delete(key);
   }
 
@@ -63,6 +74,16 @@ export class TaskStates {
     if (!view || JSON.stringify(view) === JSON.stringify(this.#targetView)) return;
     this.#targetView = view;
     this.#emit({ type: "target-changed", target: view });
+  }
+
+  #showBotReview(task: Task): void {
+    const change = openChange(task);
+    const review = change && botReviews(change.notes).at(-1);
+    if (!review || !("commit" in review) || review.commit !== change.head) return;
+    if (review.id === this.#botReviews.get(task.key)) return;
+    this.#botReviews.set(task.key, review.id);
+    const approved = review.kind === "verdict" ? review.approved : undefined;
+    this.#emit({ type: "bot-reviewed", task: task.key, commit: change.head, approved, text: review.text });
   }
 
   #show(view: TaskView): void {

@@ -48,6 +48,7 @@ export async function callAgent(
         failedAgents: unreported(context.progress.history).flatMap(({ failure }) => failure?.agent ?? []),
         signal,
         onAction: (action) => emit({ type: "agent-acted", task, call, action }),
+        onRefusedHosts: (hosts) => emit({ type: "hosts-refused", task, hosts, by: "the agent" }),
         onUsage(name, usage) {
           if (usage.dollars !== undefined) callBudget.spend(usage.dollars);
           emit({ type: "agent-used", task, call, agent: name, usage });

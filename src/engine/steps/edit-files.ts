@@ -8,6 +8,7 @@ import { type Brief, publishedHead } from "../../model/task.ts";
 import { isResponse } from "../route/verdicts.ts";
 import type { StepContext } from "./context.ts";
 import { type AgentPorts, asAttempt, callAgent } from "./agent-call.ts";
+import { announceWork } from "./announce-work.ts";
 import { progressAfterCall, type CallResult } from "./call-result.ts";
 import { collectWork } from "./collect-work.ts";
 import { type CommitPorts, finalizeCommit } from "./finalize-commit.ts";
@@ -81,7 +82,9 @@ export async function editFiles(
       throw error;
     }
     await worktree.tag(undefined);
-    if (ending.status === "rejected") throw ending.reason;
+    if (ending.status === "fulfilled") return;
+    if (changed) await announceWork(context, work);
+    throw ending.reason;
   });
 
   // A call that made progress gets a commit of its own. Finished work gets its commit on being published.

@@ -3,6 +3,7 @@ import { MAX_STREAK } from "../../model/policy.ts";
 import { type Escalation, noProgress, unreported } from "../../model/progress.ts";
 import type { ActiveStep } from "../route/step.ts";
 import { openChange, publishedHead } from "../../model/task.ts";
+import { announceWork } from "./announce-work.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { pushWork } from "./publish.ts";
 
@@ -17,6 +18,7 @@ export async function escalate(
   const escalation = context.progress.escalation ?? (await decide(context, step));
   await pushSavedWork(context);
   const { work, basis, caveats, history } = context.progress;
+  if (work) await announceWork(context, work);
   await context.write(() => ports.backlog.escalate(task, escalation, unreported(history)));
   await context.replace({
     ...noProgress,

@@ -2,8 +2,10 @@
 import { flakyCaveat } from "../../evidence/flaky.ts";
 import { gate } from "../../evidence/gate.ts";
 import { gatherEvidence } from "../../evidence/gather.ts";
+import { describeEvidence } from "../../evidence/report.ts";
 import { type Caveat, type Evidence, newCaveats } from "../../model/evidence.ts";
 import type { GateRun } from "../../model/ports.ts";
+import { authorsIn } from "../../model/progress.ts";
 import { type Commit, type Note, openChange } from "../../model/task.ts";
 import { caveatsOn } from "../route/caveats.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
@@ -17,6 +19,8 @@ export async function evidenceOn(context: StepContext<WorktreePorts | "policy">,
   const { evidence, flaky } = await gatherEvidence(context, commit, context.ports.policy.gate);
   if (flaky) await addCaveats(context, [flakyCaveat("The old tests", commit, flaky)]);
   await context.update({ evidence });
+  const text = describeEvidence(evidence, { authors: authorsIn(context.progress.history) });
+  context.ports.emit({ type: "evidence", task: context.task.key, commit, text });
   return evidence;
 }
 

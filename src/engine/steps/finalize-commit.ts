@@ -42,7 +42,7 @@ export async function commitAndGate(
     if (!work) return undefined;
     const fail = (text: string): Promise<undefined> => sendBack(context, work, { cause: "gate", text });
     const run = await gateChange(context, work.commit, targets);
-    if (!run.passed) return fail(`The gate failed.\n${run.output}`);
+    if (!run.passed) return reopenWork(context, work, { cause: "gate", text: `The gate failed.\n${run.output}` });
     if (!run.rewritten) return work;
 
     const what = await describeRewrite(repository, (await repository.read(work.commit)).tree, run.rewritten);
@@ -116,8 +116,14 @@ function runHooks(
   });
 }
 
+/** Refuses finished work, and tells both the user and the agent why. */
+export function sendBack(context: StepContext, work: Work, failure: Failure): Promise<undefined> {
+  context.ports.emit({ type: "work-refused", task: context.task.key, why: bound(failure.text, MESSAGE_LIMIT) });
+  return reopenWork(context, work, failure);
+}
+
 /** Marks the last call as failed, so that the next one goes on from its work and knows why. */
-export async function sendBack(context: StepContext, work: Work, { cause, text }: Failure): Promise<undefined> {
+async function reopenWork(context: StepContext, work: Work, { cause, text }: Failure): Promise<undefined> {
   const { history } = context.progress;
   const last = history.at(-1) ?? { at: context.ports.clock.now(), mode: work.mode, summary: "" };
   const failed = { ...last, failure: { cause, text: bound(text, MESSAGE_LIMIT) }, reported: false };

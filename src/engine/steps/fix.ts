@@ -10,9 +10,13 @@ export async function fix(
   mode: "fix" | "fix-bot",
   { notes, checks, gate }: Findings,
 ): Promise<void> {
-  const { backlog, ci } = context.ports;
-  const findings = notes.map(describeNote);
-  findings.push(...((await ci?.explain(checks)) ?? []).map(describeFailure));
+  const { backlog, ci, emit } = context.ports;
+  const task = context.task.key;
+  const failures = ((await ci?.explain(checks)) ?? []).map(describeFailure);
+  const requests = notes.filter(({ kind }) => kind === "request").map(describeNote);
+  for (const text of requests) emit({ type: "finding", task, source: "maintainer", text });
+  for (const text of failures) emit({ type: "finding", task, source: "ci", text });
+  const findings = [...notes.map(describeNote), ...failures];
   if (gate !== undefined) findings.push(`With ${context.task.target.name} merged in, the gate failed:\n${gate}`);
   // CI and the gate saw the change together with the target, so the agent must too. And saved work that failed the gate
   // may hold a target that has been mended since.

@@ -9,7 +9,7 @@ import { gateChange } from "./evidence.ts";
 type LandContext = StepContext<WorktreePorts | "forge" | "mergeQueue" | "observer" | "memory">;
 
 /** Takes a task's change through the landing path, and records how that ended for routing to see. */
-export async function landChange(context: LandContext, { head }: Change): Promise<void> {
+export async function landChange(context: LandContext, { head, basis }: Change): Promise<void> {
   const { ports, lock } = context;
   const { observer, memory, workspace, clock, emit } = ports;
   let { task } = context;
@@ -37,6 +37,10 @@ export async function landChange(context: LandContext, { head }: Change): Promis
     },
   });
 
+  if (result.kind === "merged") {
+    const isRevert = basis?.reversal?.kind === "revert";
+    emit({ type: "merged", task: task.key, commit: result.commit, target: task.target.name, isRevert });
+  }
   const { attempts } = context.progress;
   if (result.kind === "gate-failed")
     await context.update({ failedGate: { head, output: result.output, target: task.target.head, at: clock.now() } });

@@ -3,6 +3,7 @@ import { readSubject, readUnverified } from "../../model/answer.ts";
 import type { Pushed } from "../../model/ports.ts";
 import { authorsIn, type OwnNote, type Work } from "../../model/progress.ts";
 import { openChange, publishedHead } from "../../model/task.ts";
+import { announceWork } from "./announce-work.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { OVERTAKEN } from "./edit-files.ts";
 import { addCaveats, evidenceOn } from "./evidence.ts";
@@ -32,6 +33,7 @@ export async function publish(
     await context.write(() => ports.backlog.close(task));
     return ports.store.remove(task.key);
   }
+  await announceWork(context, work);
   const evidence = await examine(context, work);
   if (!pushed && !(await wasPushed(context, await pushWork(context, work)))) return;
 

@@ -108,6 +108,7 @@ async function explainRevert({ ports, task }: StepContext<"ci" | "observer">, re
   const failed = checks.flatMap(({ state, ...check }) =>
     state === "failed" && reversal.cause.checks.includes(check.name) ? { ...check, state } : [],
   );
-  const failures = (await ports.ci?.explain(failed)) ?? [];
-  return [intro, ...failures.map(describeFailure)].join("\n\n");
+  const failures = ((await ports.ci?.explain(failed)) ?? []).map(describeFailure);
+  for (const text of failures) ports.emit({ type: "finding", task: task.key, source: "ci", text });
+  return [intro, ...failures].join("\n\n");
 }

@@ -69,7 +69,7 @@ export async function review(
     bot: false,
   };
   await context.update({ unsent: note, attempts: { ...progress.attempts, review: 0 } });
-  ports.emit({ type: "reviewed", task: task.key, commit, approved, text: `${text}\n\n${account}`.trim() });
+  ports.emit({ type: "reviewed", task: task.key, commit, approved, text });
   announceCaveats(context, [...change.notes, note]);
   // Posting at once spares a read. After a crash, routing finds the note unsent.
   await post(context, note);

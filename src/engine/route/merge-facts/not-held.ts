@@ -26,7 +26,7 @@ const allowed: Rule = ({ task, protectedPaths, targetTooBusy, waitedMs }, change
     const step = waitFor("the branch rules to allow the merge", waitedMs, policy);
     return step.kind === "wait"
       ? step
-      : forPerson("The branch rules block the merge.", "See the pull request's merge box.");
+      : forPerson("The branch rules block the merge.", "Do what the pull request's merge box asks for.");
   }
   if (!targetTooBusy) return undefined;
   const why = `${task.target.name} moved during every gate, so the tree that would land was never the one tested.`;

@@ -18,6 +18,8 @@ const STALE_MS = 5000;
 /** How long a failed write may take to show: a gateway can time out on one that is still under way. */
 const SHOWS_MS = 5000;
 /** Octokit sends no version, and a later one drops fields. */
+/** How long a stopping run waits for the reply to a write, so that it knows of a merge that has just gone through. */
+const LAST_REPLY_MS = 2000;
 const API_VERSION = "2022-11-28";
 
 /** One attempt at a request, which `Client` may repeat. */
@@ -134,7 +136,7 @@ export class Client {
         const outcome = settled && inDoubt ? await outcomeOf(settled) : undefined;
         if (outcome !== undefined) return outcome;
         try {
-          return await this.#attempt(send);
+          return await this.#attempt(send, LAST_REPLY_MS);
         } catch (error) {
           showsBy = clock.now() + (classify(error, clock.wallTime()).kind === "outage" ? SHOWS_MS : 0);
           throw error;
@@ -145,15 +147,19 @@ export class Client {
     );
   }
 
-  async #attempt<T>(send: (api: Api) => Promise<T>): Promise<T> {
+  async #attempt<T>(send: (api: Api) => Promise<T>, graceMs = 0): Promise<T> {
     const { signal } = this.options;
     const token = await this.#tokens?.current();
     const headers = token ? { authorization: `token ${token}` } : {};
     // `AbortSignal.any` would leave a reference on the run's signal for each request.
     const controller = new AbortController();
     const abort = (): void => controller.abort();
-    const timer = setTimeout(abort, TIMEOUT_MS);
-    signal.addEventListener("abort", abort);
+    let timer = setTimeout(abort, TIMEOUT_MS);
+    const stop = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(abort, graceMs);
+    };
+    signal.addEventListener("abort", stop);
     const request = { signal: controller.signal, fetch: fetchWhole };
     try {
       return await send({
@@ -166,7 +172,7 @@ export class Client {
       throw controller.signal.aborted ? new BrokenReply(`no reply in ${formatDuration(TIMEOUT_MS)}`) : error;
     } finally {
       clearTimeout(timer);
-      signal.removeEventListener("abort", abort);
+      signal.removeEventListener("abort", stop);
     }
   }
 
