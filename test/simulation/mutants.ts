@@ -15,10 +15,10 @@ export const MUTANTS = [
     violation: "Unfollowed",
   },
   {
-    guard: "the target: a later run takes up Ralph's red merge",
-    file: "src/engine/route/target/diagnosis.ts",
-    from: " || streak.suspects.some(({ merge }) => merge)",
-    to: "",
+    guard: "the target: a run is not complete while a person must mend it",
+    file: "src/engine/route/target/target.ts",
+    from: "return need;",
+    to: 'return { kind: "done", why: "" };',
     violation: "Red",
   },
   {
