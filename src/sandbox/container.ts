@@ -15,6 +15,8 @@ import { isBindMount, type Mount } from "./file-view.ts";
 const ENGINE_TIMEOUT_MS = 60_000;
 /** What the engine's own client needs of the user's environment. */
 const CLIENT_VARIABLE = /^(PATH|HOME|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|(DOCKER|CONTAINERS?|PODMAN|XDG)_\w+)$/;
+/** The client may need the company's proxy to fetch the image, while the job gets the sandbox's. */
+const PROXY_VARIABLE = /^(HTTPS?|NO)_PROXY$/i;
 const OR_USE_DEFAULT_SANDBOX = 'Or choose sandbox = "on", which needs no container.';
 
 interface ContainerRun {
@@ -24,7 +26,7 @@ interface ContainerRun {
   user: string[];
   mounts: Mount[];
   home: string;
-  /** Names only: the client takes the values from its environment, where other users cannot read them. */
+  /** Mostly names only: the client takes the values from its environment, where other users cannot read them. */
   variables: string[];
   terminal: boolean;
 }
@@ -39,7 +41,7 @@ export async function container(project: Project): Promise<SandboxBackend> {
   }
   const client = Object.fromEntries(
     Object.entries(project.env).flatMap(([name, value]) =>
-      value && CLIENT_VARIABLE.test(name) ? [[name, value]] : [],
+      value && (CLIENT_VARIABLE.test(name) || PROXY_VARIABLE.test(name)) ? [[name, value]] : [],
     ),
   );
   const { engine, user } = await findEngine(client);
@@ -54,7 +56,9 @@ export async function container(project: Project): Promise<SandboxBackend> {
       // The engine would create the mount points as root, and the user could not remove them.
       makeMountPoints(view);
       const name = `ralph-${randomUUID()}`;
-      const variables = Object.keys(env).filter((variable) => variable !== "HOME");
+      const entries = Object.entries(env).filter(([variable]) => variable !== "HOME");
+      const variables = entries.map(([variable, value]) => (PROXY_VARIABLE.test(variable) ? `${variable}=${value}` : variable));
+      const values = Object.fromEntries(entries.filter(([variable]) => !PROXY_VARIABLE.test(variable)));
       const run = { name, image, user, mounts: view.mounts, home: homeInside(project.env), variables, terminal };
       // A container outlives its client.
       const removal = ["rm", "--force", "--volumes", name];
@@ -62,7 +66,7 @@ export async function container(project: Project): Promise<SandboxBackend> {
         command: {
           argv: [engine, ...runArguments({ ...job, argv: withRelay("node", { folder, ports }, job.argv) }, run)],
           cwd: job.cwd,
-          env: { ...env, ...client },
+          env: { ...values, ...client },
           ifOrphaned: [engine, ...removal],
         },
         failedToStart: (result) => result.exitCode === 125 || relayFailed(result),

@@ -9,6 +9,7 @@ import type { Duplex } from "node:stream";
 import { createHttpProxyServer } from "@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js";
 import {
   connectViaParentProxy,
+  isValidHost,
   type ResolvedParentProxy,
   resolveParentProxy,
   selectParentProxyUrl,
@@ -85,29 +86,31 @@ export class JobProxy {
 
   /** Serves a client that speaks straight to the provider at `origin`, and puts the keys into its requests. */
   serveProvider(socket: Duplex, origin: URL): void {
-    const { authority, keys } = this.options;
-    if (origin.protocol === "http:" || !authority) {
+    const { authority } = this.options;
+    if (origin.protocol === "https:" && authority) {
+      this.#terminateTls(socket, origin, authority).catch(() => socket.destroy());
+    } else {
       this.#origins.set(socket, origin);
-      return this.serve(socket);
+      this.serve(socket);
     }
+  }
+
+  async #terminateTls(socket: Duplex, origin: URL, { ca, trustBundle }: CertificateAuthority): Promise<void> {
     const hostname = stripBrackets(origin.hostname);
-    this.#routeTo({ host: hostname, port: destinationOf(origin).port }).then(
-      (route) => {
-        const addKeys = (headers: IncomingMessage["headers"]): void => {
-          headers.host = origin.host;
-          restoreKeys(keysFor(keys, origin), headers);
-        };
-        const target = { hostname, ...route, upstreamCA: authority.trustBundle };
-        terminateAndForward(authority.ca, undefined, addKeys, undefined, socket, Buffer.alloc(0), target);
-      },
-      () => socket.destroy(),
-    );
+    const route = await this.#routeTo({ host: hostname, port: destinationOf(origin).port });
+    const addKeys = (headers: IncomingMessage["headers"]): void => {
+      headers.host = origin.host;
+      restoreKeys(keysFor(this.options.keys, origin), headers);
+    };
+    const target = { hostname, ...route, upstreamCA: trustBundle };
+    terminateAndForward(ca, undefined, addKeys, undefined, socket, Buffer.alloc(0), target);
   }
 
   #admit(destination: Destination): boolean {
     const access = accessTo(this.options.policy, destination);
     if (access === "public") this.options.onPublicHost(destination);
-    if (access === undefined) this.options.onRefused(destination);
+    // A refusal becomes a line for the user's settings, so text that is no host name stays out of it.
+    if (access === undefined && isValidHost(destination.host)) this.options.onRefused(destination);
     return access !== undefined;
   }
 

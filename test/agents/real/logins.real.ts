@@ -47,7 +47,7 @@ test.each(["claude", "codex"] as const)("%s finds its stored login from inside t
   expect(await checkAgents(user.project, user.sandbox)).toMatchObject([{ ok: true }]);
 });
 
-test("Codex with a provider of the user's own needs that provider's key inside the sandbox", async () => {
+test("Codex with a provider of the user's own needs that provider's key", async () => {
   const { project, sandbox, home } = await rig("codex", { say: "Done." });
   const provider = (rest: string) => ({
     ".codex/config.toml": `model_provider = "own"\n[model_providers.own]\nname = "Own"\n${rest}`,
@@ -58,9 +58,8 @@ test("Codex with a provider of the user's own needs that provider's key inside t
   expect(await isReady()).toBe(true);
 
   writeFiles(home, provider('env_key = "OWN_KEY"'));
-  project.env.OWN_KEY = "dummy";
   expect(await isReady()).toBe(false);
-  project.config.sandboxAllow = { read: [], write: [], env: ["OWN_KEY"], hosts: [] };
+  project.env.OWN_KEY = "dummy";
   expect(await isReady()).toBe(true);
 });
 
