@@ -57,7 +57,9 @@ export async function container(project: Project): Promise<SandboxBackend> {
       makeMountPoints(view);
       const name = `ralph-${randomUUID()}`;
       const entries = Object.entries(env).filter(([variable]) => variable !== "HOME");
-      const variables = entries.map(([variable, value]) => (PROXY_VARIABLE.test(variable) ? `${variable}=${value}` : variable));
+      const variables = entries.map(([variable, value]) =>
+        PROXY_VARIABLE.test(variable) ? `${variable}=${value}` : variable,
+      );
       const values = Object.fromEntries(entries.filter(([variable]) => !PROXY_VARIABLE.test(variable)));
       const run = { name, image, user, mounts: view.mounts, home: homeInside(project.env), variables, terminal };
       // A container outlives its client.

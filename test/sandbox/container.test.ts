@@ -36,7 +36,9 @@ test("a job gets its folder, git's objects and a home, and no secret in an argum
   expect(ended.stdout).not.toMatch(new RegExp(`${TOKEN}|dummy-key|dummy-cloud-key`));
 
   const run = calls().at(-2)!;
-  expect(run).toMatch(/--network none --cap-drop ALL .*--env MODEL_KEY .*--env HTTPS_PROXY=http:..127.0.0.1:\d+ .*-- tools:1 .* sh -c env/);
+  expect(run).toMatch(
+    /--network none --cap-drop ALL .*--env MODEL_KEY .*--env HTTPS_PROXY=http:..127.0.0.1:\d+ .*-- tools:1 .* sh -c env/,
+  );
   expect(run).not.toMatch(/dummy|--env PATH/);
   expect(existsSync(cwd.replace(home, `${project.stateDir}/sandbox/container/agent`))).toBe(true);
   const mounts = [...run.matchAll(/source=(\S+)/g)].map(([, mount]) => mount!);
