@@ -19,6 +19,8 @@ export interface Config {
   review: "auto" | "comments" | "copilot";
   merge: boolean;
   revert: boolean;
+  /** Undefined leaves it to git's settings and the project's rules. */
+  signoff?: boolean;
   protect: string[];
   maxFixRounds: number;
   parallel: number;

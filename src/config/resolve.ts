@@ -60,6 +60,7 @@ export function resolveConfig(
     review: set.review,
     merge: set.merge,
     revert: set.revert,
+    signoff: set.signoff,
     protect: set.protect,
     maxFixRounds: set.max_fix_rounds,
     parallel: set.parallel,

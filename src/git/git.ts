@@ -72,10 +72,13 @@ export function cut(text: string, separator: string): [string, string] {
 
 /** Runs git's plumbing in the user's repository, with hooks off and no questions asked. */
 export class Git {
+  /** The setting `signoff`, which holds for every commit that Ralph makes in this repository. */
+  readonly signoff?: boolean;
   readonly #root: string;
   readonly #env: NodeJS.ProcessEnv;
 
-  constructor({ root, env }: { root: string; env: NodeJS.ProcessEnv }) {
+  constructor({ root, env, config }: { root: string; env: NodeJS.ProcessEnv; config?: { signoff?: boolean } }) {
+    this.signoff = config?.signoff;
     this.#root = root;
     this.#env = { ...env, ...UNSET_LOCATION, GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
   }

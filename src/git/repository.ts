@@ -6,6 +6,8 @@ import { cut, entries, type Git } from "./git.ts";
 import { lazy, loadingCache } from "../cache.ts";
 import { restoreMerge } from "./restore-merge.ts";
 import { reviewDiff } from "./review-diff.ts";
+import { readSignOff } from "./sign-off.ts";
+import { withTrailers } from "../text/commit-message.ts";
 import { compareTrees, DIFF_TREE, editTree, toBytes, toText } from "./trees.ts";
 
 type Merge = { tree: Tree; conflicts: Conflict[] };
@@ -33,6 +35,7 @@ export class GitRepository implements Repository {
     return reviewDiff(this.git, base, head, Number(limit));
   });
   readonly #signs = lazy(() => signsCommits(this.git));
+  readonly signOff = lazy(() => readSignOff(this.git));
 
   constructor(private readonly git: Git) {}
 
@@ -57,12 +60,15 @@ export class GitRepository implements Repository {
     return this.#merges.forceFetch(pair(ours, theirs));
   }
 
-  async commit(draft: Draft, message: string): Promise<Commit> {
+  async commit(draft: Draft, text: string): Promise<Commit> {
+    // Unfinished work is pushed when its task is escalated, and then stays in the change.
+    const message = withTrailers(text, await this.signOff());
     const { exitCode, stdout } = await commitTree(this.git, draft, message);
     return this.#cacheDraft(exitCode === 0 ? stdout : await commitAsRalph(this.git, draft, message), draft);
   }
 
-  async sign(draft: Draft, message: string): Promise<Commit> {
+  async sign(draft: Draft, text: string): Promise<Commit> {
+    const message = withTrailers(text, await this.signOff());
     const signed = await this.#signs();
     const { exitCode, stdout, stderr } = await commitTree(this.git, draft, message, { signed, silenceMs: SIGNING_MS });
     if (exitCode === 0) return this.#cacheDraft(stdout, draft);

@@ -31,17 +31,9 @@ export function readVerdict(message: string): { approved: boolean; text: string 
   return value === "APPROVED" || value === "REQUEST_CHANGES" ? { approved: value === "APPROVED", text } : undefined;
 }
 
-const SUBJECT = /^[*_]{0,2}Subject:[*_]{0,2}[ \t]*(\S.*)$/im;
-
-/** Splits off the line with which an agent names its commit. */
-export const readSubject = (text: string): { subject?: string; body: string } => ({
-  subject: SUBJECT.exec(text)?.[1]?.trim(),
-  body: text.replace(SUBJECT, "").trim(),
-});
-
 /** In characters. A caveat is one line of a summary. */
 const CAVEAT_LIMIT = 500;
-const MOST_UNVERIFIED = 5;
+const MOST_OF_A_KIND = 5;
 
 const CODE_BLOCK = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|$(?![^]))/gm;
 const SETTLED = /^ {0,3}<settled>\s*([\w-]+)\s*:((?:(?!<\/?settled>)[^])*)<\/settled>[ \t\r]*$/gm;
@@ -60,17 +52,89 @@ const UNVERIFIED_LABEL =
 const UNVERIFIED_SENTENCE =
   /(?<=^|^[-*] |[.!?] )(?:(?:(?![.!?] )[^>\n])*\b(?:I|we) |)(?:could not|couldn['’]t|cannot|can['’]t|(?:was|were|am) (?:unable|not able) to) (?:verify|test|confirm|check|run)\b.*?(?:[.!?](?= )|$)/gim;
 
-/** What an agent says it could not verify: under the label that the modes ask for, or in a sentence of its own. */
-export function readUnverified(text: string): Caveat[] {
+/** The statements under each `label`, and the sentences that match `sentence`, outside code. */
+function statements(text: string, label: RegExp, sentence: RegExp): string[] {
   const prose = text.replace(CODE_BLOCK, "").replaceAll("\r", "");
-  const labelled = [...prose.matchAll(UNVERIFIED_LABEL)].flatMap(([all, rest = ""]) => {
+  const labelled = [...prose.matchAll(label)].flatMap(([all, rest = ""]) => {
     const [sameLine = "", ...items] = rest.split(/\n+ *[-*] /);
     // A list after the label is its content only if the label has none, and is no item of that list itself.
     return sameLine.trim() || /^ *[-*] /.test(all) ? [sameLine] : items;
   });
-  return [...labelled, ...(prose.replace(UNVERIFIED_LABEL, "").match(UNVERIFIED_SENTENCE) ?? [])]
+  return [...labelled, ...(prose.replace(label, "").match(sentence) ?? [])]
     .map((line) => oneLine(line, CAVEAT_LIMIT))
     .filter((line) => !/^(|none|nothing|n\/a|-)\.?$/i.test(line))
-    .slice(0, MOST_UNVERIFIED)
-    .map((line) => ({ kind: "unverified", text: line }));
+    .slice(0, MOST_OF_A_KIND);
+}
+
+/** What an agent says it could not verify: under the label that the modes ask for, or in a sentence of its own. */
+export const readUnverified = (text: string): Caveat[] =>
+  statements(text, UNVERIFIED_LABEL, UNVERIFIED_SENTENCE).map((line) => ({ kind: "unverified", text: line }));
+
+const NOTICED_NAME = String.raw`(?:(?:also )?noticed(?:,? (?:and|but|not) [a-z ]+)?|left alone|out of scope)[*_]*(?::|$)[*_]*`;
+/** The label with a list below it, or with the rest of its paragraph or list item. */
+const NOTICED_LABEL = new RegExp(
+  String.raw`^[ #*_-]*${NOTICED_NAME}((?: *\n+ *[-*] .*(?:\n +\S.*)*)+|.*(?:\n(?![-*<#]|[A-Z][\w -]*:).+)*)`,
+  "gim",
+);
+const NOTICED_SENTENCE =
+  /(?<=^|[.!?] )I (?:also )?noticed\b.*\b(?:left (?:\w+ ){1,3}?(?:alone|untouched|unchanged|as (?:it )?is)|out of scope|(?:did not|didn['’]t) (?:touch|change|fix))\b.*?(?:[.!?](?= )|$)/gim;
+
+/** What an agent says it noticed and left alone. */
+export const readNoticed = (text: string): Caveat[] =>
+  statements(text, NOTICED_LABEL, NOTICED_SENTENCE).map((line) => ({ kind: "noticed", text: line }));
+
+/** Applies `edit` to the stretches of text between code blocks. */
+function outsideCode(text: string, edit: (prose: string) => string): string {
+  let [edited, next] = ["", 0];
+  for (const { 0: code, index } of text.matchAll(CODE_BLOCK)) {
+    edited += edit(text.slice(next, index)) + code;
+    next = index + code.length;
+  }
+  return edited + edit(text.slice(next));
+}
+
+export const withoutNoticed = (text: string): string =>
+  outsideCode(text.replaceAll("\r", ""), (prose) =>
+    prose.replace(NOTICED_LABEL, "").replace(NOTICED_SENTENCE, "").replace(/\n{3,}/g, "\n\n"),
+  ).trim();
+
+/** The parts of an author's final message. None holds what the agent noticed and left alone. */
+export interface AuthorMessage {
+  subject?: string;
+  title?: string;
+  /** The report on this call. */
+  body: string;
+  /** An account of the whole change, in place of any earlier one. */
+  commitBody?: string;
+  /** The pull request's description. */
+  description?: string;
+}
+
+const SUBJECT = /^[*_]{0,2}Subject:[*_]{0,2}[ \t]*(\S.*)$/im;
+/** It counts only at the top or under the subject, since a report may well quote some other title. */
+const TITLE = /(?:^|(?:^|\n)[*_]{0,2}Subject:.*\n)\s*[*_]{0,2}Title:[*_]{0,2}[ \t]*(\S.*)/i;
+/** Only the setting `signoff` certifies a commit. */
+const SIGN_OFF = /^Signed-off-by:.*\n?/gim;
+const BLOCK = /^ {0,3}<(commit-body|description)>([^]*?)<\/\1>[ \t]*$/gm;
+
+/** The message without the lines that name a commit or a pull request. */
+export const withoutHeader = (message: string): string => message.replace(TITLE, "\n").replace(SUBJECT, "").trim();
+
+const unquoted = (line: string | undefined): string | undefined => line?.trim().replace(/^`([^`]+)`$/, "$1");
+
+export function readAuthorMessage(message: string): AuthorMessage {
+  const blocks = new Map<string, string>();
+  const code = [...message.matchAll(CODE_BLOCK)];
+  const outside = message.replace(BLOCK, (block, name: string, content: string, at: number) => {
+    if (code.some(({ 0: { length }, index }) => index < at && at < index + length)) return block;
+    blocks.set(name, withoutNoticed(content).replace(SIGN_OFF, "").trim());
+    return "";
+  });
+  return {
+    subject: unquoted(SUBJECT.exec(outside)?.[1]),
+    title: unquoted(TITLE.exec(outside)?.[1]),
+    body: withoutNoticed(withoutHeader(outside).replace(SIGN_OFF, "")),
+    commitBody: blocks.get("commit-body"),
+    description: blocks.get("description"),
+  };
 }

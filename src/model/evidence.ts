@@ -34,9 +34,12 @@ const CAVEAT_LABELS: Record<Caveat["kind"], string> = {
   "new-tests": "Tests that pass without the change",
   flaky: "Flaky",
   unverified: "Not verified",
+  noticed: "Noticed and left alone",
 };
 
 export const describeCaveat = ({ kind, text }: Caveat): string => `${CAVEAT_LABELS[kind]}: ${text}`;
+
+export const isNoticed = ({ kind }: Caveat): boolean => kind === "noticed";
 
 export const isSettledDoubt = ({ kind }: Caveat): boolean => kind === "old-tests" || kind === "new-tests";
 

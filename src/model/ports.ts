@@ -3,6 +3,7 @@
  * failed read throws.
  */
 import type { AgentAction, Usage } from "../events.ts";
+import type { Description } from "./description.ts";
 import type { Attempt, Escalation, OwnNote, Progress } from "./progress.ts";
 import type { TargetCommit, TaskMerge } from "./target.ts";
 import type { Attachment, Basis, Brief, Check, Commit, Task, Tree } from "./task.ts";
@@ -50,10 +51,12 @@ export interface Forge {
   /** Moves the task's branch from `task.branch.head` to `commit`. */
   push(task: Task, commit: Commit): Promise<Pushed>;
   /**
-   * Opens a draft change from the task's branch, or adopts the one that is open. `summary` is the agent's text, and
+   * Opens a draft change from the task's branch, or adopts the one that is open. `evidence` is Ralph's own text, and
    * `basis` comes back as `Change.basis`, on any machine.
    */
-  open(task: Task, summary: string, basis: Basis | undefined): Promise<void>;
+  open(task: Task, description: Description & { evidence?: string }, basis: Basis | undefined): Promise<void>;
+  /** Replaces these parts of the open change's description, except those that a person has written. */
+  describe(task: Task, parts: Partial<Description>): Promise<void>;
   /** Adds the note to the task's change, unless its id is there. */
   post(task: Task, note: OwnNote): Promise<void>;
   markReady(task: Task): Promise<void>;
@@ -109,8 +112,8 @@ export interface FeatureProposal {
   find(): Promise<{ number: number; url: string; state: "draft" | "open" | "merged" | "closed" } | undefined>;
   /** The feature's PRD, and its tasks. */
   outline(): Promise<{ title: string; body: string; tasks: { name: string; title: string }[] }>;
-  /** Opens it or promotes the draft, and returns its address. `description` is the agent's text. */
-  open(description: string): Promise<string>;
+  /** Opens it or promotes the draft, and returns its address. The description and the title are the agent's. */
+  open(description: string, title?: string): Promise<string>;
 }
 
 export interface Lease {
@@ -184,6 +187,8 @@ export interface Repository {
   mergeBase(commit: Commit, other: Commit): Promise<Commit | undefined>;
   /** Where there are conflicts, the tree holds git's markers. */
   merge(ours: Commit, theirs: Commit): Promise<{ tree: Tree; conflicts: Conflict[] }>;
+  /** The trailers that `commit` and `sign` add to every message: the sign-off, if there is to be one. */
+  signOff(): Promise<string[]>;
   /** Unsigned and without hooks, so that nothing can refuse it. */
   commit(draft: Draft, message: string): Promise<Commit>;
   /** Signed if the user's git is set to sign. Throws a `UserError` where signing fails. */
@@ -210,6 +215,9 @@ export interface Repository {
 /** `refusedHosts` are those that the sandbox kept a failed command from. Its `output` names them too. */
 export type Outcome = { passed: true } | { passed: false; output: string; refusedHosts?: string[] };
 
+/** `refusedMessage`: the hook that failed is the one that checks the message. */
+export type HooksRun = Outcome & { message: string; refusedMessage?: boolean };
+
 export type GateRun = Outcome & {
   /** The tree that the gate left, if it changed tracked files. */
   rewritten?: Tree;
@@ -235,7 +243,7 @@ export interface Worktree {
   /** Runs `build` and `test` after `checkout` and `prepare`, and undoes what they do to tracked files. */
   gate(signal: AbortSignal): Promise<GateRun>;
   /** Runs the project's commit hooks, which may rewrite the files and the message. */
-  runHooks(message: string, signal: AbortSignal): Promise<Outcome & { message: string }>;
+  runHooks(message: string, signal: AbortSignal): Promise<HooksRun>;
   /** The tree that the files make up now, whatever the agent did with git. */
   snapshot(): Promise<Snapshot>;
   /** No commit can hold an edit inside a submodule. The result names those made from now on, which the next checkout discards. */

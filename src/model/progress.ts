@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DescriptionDraft } from "./description.ts";
 import { Caveat, Evidence } from "./evidence.ts";
 import { Reversal } from "./target.ts";
 
@@ -30,6 +31,7 @@ export const Work = z.object({
   finished: z.boolean(),
   /** The agent's last message. */
   summary: z.string(),
+  description: DescriptionDraft.optional(),
   /** Ids of the notes that it answers. */
   answers: z.array(z.string()),
   /** Paths in which a merge left conflict markers. */
@@ -63,7 +65,9 @@ export const OwnNote = z.discriminatedUnion("kind", [
     sawEvidence: z.boolean().optional(),
     ...written,
   }),
-  z.object({ kind: z.literal("response"), answers: z.array(z.string()), changed: z.boolean(), ...written }),
+  z.object({ kind: z.literal("response"), answers: z.array(z.string()), changed: z.boolean(),
+/** Only the title or the description changed. */
+onlyText: z.boolean().optional(), ...written }),
   z.object({ kind: z.literal("notice"), id: z.string(), text: z.string(), ...shown }),
 ]);
 export type OwnNote = z.infer<typeof OwnNote>;
@@ -115,6 +119,8 @@ export const Progress = z.object({
   rewrites: z.number().optional(),
   /** The failed runs on this head that Ralph asked CI to replace; none, if CI would not. */
   rerun: z.object({ head: z.string(), replaced: z.array(z.string()), at: z.number() }).optional(),
+  /** The runs on this head that an edit of the title or the description is expected to replace. */
+  edited: z.object({ head: z.string(), replaced: z.array(z.string()), at: z.number() }).optional(),
   /** The latest request for the bot's review, and how many the change has had. */
   botAsked: z.object({ head: z.string(), at: z.number(), times: z.number().optional() }).optional(),
   /** Fix rounds up to this note were lost to a fault that was not the task's, and do not count. */

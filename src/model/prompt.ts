@@ -1,3 +1,4 @@
+import type { CurrentDescription } from "./description.ts";
 import type { Attempt, WritingMode } from "./progress.ts";
 import type { Brief, Task } from "./task.ts";
 import type { Evidence } from "./evidence.ts";
@@ -14,6 +15,8 @@ export interface PromptFacts {
   targetFailure?: string;
   /** What the branch changes so far. */
   diff?: string;
+  /** How the change is described so far. */
+  description?: CurrentDescription;
   /** For a review: what Ralph has found out by itself. */
   evidence?: Evidence;
   findings?: readonly string[];

@@ -1,6 +1,7 @@
 /** What a backlog and a forge report. All of it is plain data, and all text in it comes from trusted people. */
 import type { MergedChange, Reversal } from "./target.ts";
 
+import type { CurrentDescription } from "./description.ts";
 import type { Caveat } from "./evidence.ts";
 
 /** A full git object id. */
@@ -90,6 +91,7 @@ export interface Change {
   draft: boolean;
   /** As it was given to `Forge.open`. Missing where a person opened the change, or removed the record. */
   basis?: Basis;
+  description?: CurrentDescription;
   /** It still bears the mark of an escalation. */
   flagged: boolean;
   /** Oldest first. */
@@ -111,6 +113,8 @@ export interface Check {
   /** `cannot-run`: it waits for approval to start, or CI itself is broken. */
   state: "passed" | "pending" | "failed" | "cannot-run";
   url?: string;
+  /** Editing the title or the description starts it again. Undefined where the forge cannot tell. */
+  rerunsOnEdit?: boolean;
 }
 
 interface Written {
@@ -134,7 +138,7 @@ export type Verdict = Written & {
   /** A bot's comments that it was too unsure of to post. They are context, and no findings. */
   suppressed?: string;
 };
-/** A fix round: the notes that it answers, and whether it changed the code or only disputed. */
+/** A fix round: the notes that it answers, and whether it changed the code or its description, or only disputed. */
 export type Response = Written & {
   kind: "response";
   commit?: Commit;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
+import { findChangelog, readPullTemplates } from "../git/customs.ts";
 import type { Git } from "../git/git.ts";
 import { COMPLETE } from "../model/answer.ts";
 import type { Source } from "../model/ports.ts";
@@ -8,7 +9,7 @@ import { LEARNINGS, type LoopMode, type PromptFacts, type Prompts } from "../mod
 import { evidenceSection } from "./evidence.ts";
 import { readLearnings, selectLearnings } from "./learnings.ts";
 import type { Modes } from "./modes.ts";
-import { constitutionOf, projectValues, quote, taskValues, type PromptValues } from "./variables.ts";
+import { constitutionOf, projectValues, quote, quoteEach, taskValues, type PromptValues } from "./variables.ts";
 
 interface PromptsOptions {
   project: Project;
@@ -41,6 +42,14 @@ export async function openPrompts({
     return { LEARNINGS: quote(notes, Infinity, "markdown"), LEARNINGS_FILE: `${LEARNINGS}/${task.key}.md` };
   }
 
+  async function customs(mode: LoopMode, { task }: PromptFacts): Promise<PromptValues> {
+    const opensPull = mode === "feature-pr" || (mode === "implement" && source.ci !== undefined);
+    return {
+      PR_TEMPLATE: opensPull ? quoteEach(await readPullTemplates(git, task.target.head), 12_000) : undefined,
+      CHANGELOG: mode === "implement" ? await findChangelog(git, task.target.head) : undefined,
+    };
+  }
+
   /** Only `feature-pr` runs late enough for the feature to have a pull request, so other modes skip the lookup. */
   const featurePull = async (mode: LoopMode): Promise<PromptValues> =>
     mode === "feature-pr" ? { FEATURE_PR_NUMBER: (await source.proposal?.find())?.number } : {};
@@ -53,6 +62,7 @@ export async function openPrompts({
         REVIEW_BACKEND,
         ...taskValues(facts),
         ...(await learnings(facts)),
+        ...(await customs(mode, facts)),
         ...(await featurePull(mode)),
       };
       const prompt = modes.render(mode, values);

@@ -1,5 +1,6 @@
 import type { Config } from "../config/config.ts";
 import { readOwnDocument } from "../files.ts";
+import type { CurrentDescription } from "../model/description.ts";
 import type { Attempt } from "../model/progress.ts";
 import type { PromptFacts } from "../model/prompt.ts";
 import type { MergedChange } from "../model/target.ts";
@@ -16,6 +17,7 @@ export const VARIABLES = [
   "ISSUE_NUMBER", "PR_NUMBER", "PR_BRANCH", "TARGET_BRANCH", "TASK_NAME", "TASK_TITLE", "TASK", "COMMENTS", "PRD",
   "LABELS", "LINKED",
   "HISTORY", "PLAN", "DIFF", "DISCUSSION", "FINDINGS", "CONFLICTS", "TASKS", "TARGET_FAILURE", "EARLIER",
+  "DESCRIPTION", "PR_TEMPLATE", "CHANGELOG",
 ] as const;
 
 export type PromptValues = Partial<Record<(typeof VARIABLES)[number], string | number>>;
@@ -28,7 +30,7 @@ export const quote = (text: string | undefined, limit: number, language?: string
   text?.trim() ? fenced(printable(bound(text, limit)), language) : "";
 
 /** Quotes texts under one shared limit. */
-function quoteEach(texts: readonly string[], limit: number): string {
+export function quoteEach(texts: readonly string[], limit: number): string {
   const share = equalShare(texts, limit);
   return texts.map((text) => quote(text, share)).join("\n\n");
 }
@@ -73,6 +75,7 @@ export function taskValues({
   plan,
   targetFailure,
   diff,
+  description,
   findings = [],
   conflicts,
   tasks,
@@ -100,11 +103,26 @@ export function taskValues({
     PLAN: quote(plan, 12_000, "markdown"),
     TARGET_FAILURE: quote(targetFailure, 12_000),
     DIFF: quote(diff, Infinity, "diff"),
+    DESCRIPTION: description && quoteDescription(description),
     DISCUSSION: quoteConversation(notes.flatMap(messagesOf), 30_000).join("\n\n"),
     FINDINGS: quoteEach(findings, 24_000),
     CONFLICTS: quote(conflicts?.join("\n"), 4000),
     TASKS: quote(tasks?.map(({ name, title }) => `${name} ${title}`).join("\n"), 12_000),
   };
+}
+
+const DESCRIPTION_PARTS = [
+  ["title", "Its title"],
+  ["body", "Its commit body"],
+  ["text", "Its pull request's description"],
+] as const;
+
+function quoteDescription(description: CurrentDescription): string {
+  const parts = DESCRIPTION_PARTS.filter(([part]) => description[part]).map(([part, heading]) => {
+    const locked = description.locked.includes(part) ? ", which only a person can change" : "";
+    return `${heading}${locked}:\n${quote(description[part], 6000)}`;
+  });
+  return parts.join("\n\n");
 }
 
 /** The last attempt is given in full. Earlier ones are shortened, as they only show what has been tried. */

@@ -3,7 +3,7 @@ import type { JournalEntry, LogLevel, TargetView, TaskView } from "../events.ts"
 import { type RunState, type TaskState } from "../journal/state.ts";
 import { howToAllow } from "../text/refused-hosts.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
-import { describeCaveat, newCaveats } from "../model/evidence.ts";
+import { describeCaveat, isNoticed, newCaveats } from "../model/evidence.ts";
 import { dateAndTime, joined, price, RUN_STATUS_LABELS, targetHeadline, tokens } from "../journal/wording.ts";
 
 /** A journal entry in words. The text is not escaped: the terminal and the page each do that for themselves. */
@@ -83,7 +83,7 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       return { tone: "attention", headline: `Changes requested on ${commit}`, body };
     }
     case "caveats": {
-      const added = newCaveats(entry.caveats, before.tasks.get(entry.task ?? "")?.caveats);
+      const added = newCaveats(entry.caveats, before.tasks.get(entry.task ?? "")?.caveats).filter((caveat) => !isNoticed(caveat));
       if (added.length === 0) return undefined;
       return { tone: "attention", headline: "Caveat", detail: added.map(describeCaveat).join(" · ") };
     }

@@ -1,6 +1,6 @@
 import { realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Outcome } from "../model/ports.ts";
+import type { HooksRun } from "../model/ports.ts";
 import { isProgram } from "../process/find-program.ts";
 import { runCommand } from "./commands.ts";
 import { clearPathForWrite, readRegularFile } from "./safe-paths.ts";
@@ -60,7 +60,7 @@ export async function runHooks(
   context: WorkspaceContext,
   hooks: CommitHooks,
   { root, message, signal }: { root: string; message: string; signal: AbortSignal },
-): Promise<Outcome & { message: string }> {
+): Promise<HooksRun> {
   writeFileSync(clearPathForWrite(root, MESSAGE), `${message.trimEnd()}\n`);
   for (const [name, args] of hooks.present) {
     const command = {
@@ -72,7 +72,7 @@ export async function runHooks(
       read: pathsToRunHooks(context, hooks),
     };
     const outcome = await runCommand(context, command, signal);
-    if (!outcome.passed) return { ...outcome, message };
+    if (!outcome.passed) return { ...outcome, message, refusedMessage: name === "commit-msg" };
   }
   return { passed: true, message: readRegularFile(root, MESSAGE)?.toString().trimEnd() || message };
 }

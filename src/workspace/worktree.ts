@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Conflict, Draft, GateRun, Outcome, Snapshot, Worktree } from "../model/ports.ts";
+import type { Conflict, Draft, GateRun, HooksRun, Outcome, Snapshot, Worktree } from "../model/ports.ts";
 import type { Tree } from "../model/task.ts";
 import { toBytes, toText } from "../git/trees.ts";
 import { runCommandLines } from "./commands.ts";
@@ -83,7 +83,7 @@ export class GitWorktree implements Worktree {
     });
   }
 
-  async runHooks(message: string, signal: AbortSignal): Promise<Outcome & { message: string }> {
+  async runHooks(message: string, signal: AbortSignal): Promise<HooksRun> {
     const hooks = findHooks(this.context, this.path, this.#setup.hooks);
     if (!hooks) return { passed: true, message };
     await this.snapshot();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readReport, readSettled, readSubject, readUnverified, readVerdict } from "../../src/model/answer.ts";
+import { readReport, readSettled, readAuthorMessage, readUnverified, readVerdict } from "../../src/model/answer.ts";
 
 test.each([
   ["Done.\n<promise>COMPLETE</promise>", "complete"],
@@ -38,8 +38,8 @@ test.each(["", "APPROVED", "<verdict>NOT APPROVED</verdict>", "<verdict>APPROVED
 );
 
 test("the subject is split from the body", () => {
-  expect(readSubject("**Subject:** Add search\n\nIt filters.")).toEqual({ subject: "Add search", body: "It filters." });
-  expect(readSubject("It filters.")).toEqual({ subject: undefined, body: "It filters." });
+  expect(readAuthorMessage("**Subject:** Add search\n\nIt filters.")).toEqual({ subject: "Add search", body: "It filters." });
+  expect(readAuthorMessage("It filters.")).toEqual({ subject: undefined, body: "It filters." });
 });
 
 test.each([

@@ -208,12 +208,13 @@ export class Hub {
       this.moveBranch(issue, commit);
       return { kind: "done" };
     },
-    open: async (task, _summary, basis) => {
+    open: async (task, _description, basis) => {
       const issue = this.#issue(task);
       if (openPull(issue) || !issue.branch) return;
       const number = issue.pulls.length + 1;
       issue.pulls.push({ number, state: "open", head: issue.branch, draft: true, flagged: false, basis, notes: [] });
     },
+    describe: async () => {},
     post: async (task, note) => this.#note(this.#pull(task), note),
     markReady: async (task) => void (this.#pull(task)!.draft = false),
     merge: async (task, landing) => {

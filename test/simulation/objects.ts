@@ -87,6 +87,7 @@ export class Objects implements Repository {
   merge = async (ours: string, theirs: string) => this.combine(ours, theirs);
   commit = async (draft: Draft) => this.make(draft);
   sign = this.commit;
+  signOff = async () => [];
   linearize = async (head: string, target: string) =>
     this.make({ tree: this.draft(head).tree, parents: [this.fork(target, head)] });
   diff = async (target: string, head: string) => (await this.changedPaths(target, head)).join("\n");

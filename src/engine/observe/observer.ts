@@ -115,7 +115,7 @@ export class Observer {
   }
 
   /** Waits are timed by this machine's clock alone. A change that was there before the run has had time to settle. */
-  #waited(task: Task, { rerun, botAsked }: Progress, now: number): Pick<Situation, "waitedMs" | "unclearMs"> {
+  #waited(task: Task, { rerun, edited, botAsked }: Progress, now: number): Pick<Situation, "waitedMs" | "unclearMs"> {
     const change = openChange(task);
     const phase = [
       task.branch.head,
@@ -123,6 +123,7 @@ export class Observer {
       change?.draft,
       change?.mergeability === "queued",
       rerun?.at,
+      edited?.at,
       botAsked?.at,
     ].join();
     const known = this.#waits.get(task.key);

@@ -1,4 +1,5 @@
 import { CHECKS_GRACE, type Policy } from "../../model/policy.ts";
+import type { Progress } from "../../model/progress.ts";
 import type { Change, Check } from "../../model/task.ts";
 import { type Situation, timeSince } from "./situation.ts";
 
@@ -11,13 +12,13 @@ export interface CheckState {
 
 export function checkState(situation: Situation, change: Change, policy: Policy): CheckState {
   const { progress, waitedMs } = situation;
-  const { rerun } = progress;
-  // A run that is being replaced goes on showing as failed until its successor registers.
-  const replaced = rerun?.head === change.head && timeSince(rerun.at, situation) < CHECKS_GRACE ? rerun.replaced : [];
+  // A run that is being replaced goes on showing its old result until its successor registers.
+  const replacedBy = (request: Progress["rerun"]): string[] =>
+    request?.head === change.head && timeSince(request.at, situation) < CHECKS_GRACE ? request.replaced : [];
+  const isReplaced = ({ id, state }: Check): boolean =>
+    (state === "failed" && replacedBy(progress.rerun).includes(id)) || replacedBy(progress.edited).includes(id);
   const inState = (wanted: Check["state"]): Check[] =>
-    change.checks.filter(
-      ({ id, state }) => (state === "failed" && replaced.includes(id) ? "pending" : state) === wanted,
-    );
+    change.checks.filter((check) => (isReplaced(check) ? "pending" : check.state) === wanted);
   const pending = inState("pending");
   const over = pending.length === 0 || waitedMs >= policy.checksTimeout;
   return { pending, failed: over ? inState("failed") : [], cannotRun: inState("cannot-run") };

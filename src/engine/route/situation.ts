@@ -35,7 +35,7 @@ export interface Situation extends GitFacts {
   landedUngated: boolean;
   /** The names of the tasks in a cycle of dependencies that this one is part of. */
   cycle?: string[];
-  /** Time since the change was last pushed, marked ready, queued, sent to the review bot or had its checks re-run. */
+  /** Time since the change was last pushed, edited, marked ready, queued, sent to the review bot or had its checks re-run. */
   waitedMs: number;
   /** Time since the forge last knew whether the change can be merged. It works that out again whenever the target moves. */
   unclearMs: number;

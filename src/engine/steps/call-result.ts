@@ -1,5 +1,6 @@
 import { bound } from "../../text/bound.ts";
-import { readReport, type AgentReport } from "../../model/answer.ts";
+import { readReport, withoutHeader, type AgentReport } from "../../model/answer.ts";
+import { afterFixing, afterImplementing, type CurrentDescription } from "../../model/description.ts";
 import type { Policy } from "../../model/policy.ts";
 import type { AgentAnswer } from "../../model/ports.ts";
 import { type Failure, type Progress, withAttempt, type Work } from "../../model/progress.ts";
@@ -15,6 +16,8 @@ export interface CallResult {
   refusals: string[];
   /** All the work so far amounts to nothing against the target. */
   empty: boolean;
+  /** The description of the task's open change. */
+  current?: CurrentDescription;
   at: number;
   /** For the escalation, should there be one. */
   id: string;
@@ -22,18 +25,20 @@ export interface CallResult {
 
 /** What a call in a writing mode means for the task's progress. */
 export function progressAfterCall(progress: Progress, result: CallResult, policy: Policy): Partial<Progress> {
-  const { answer, work, changed, refusals, empty, at, id } = result;
+  const { answer, work, changed, refusals, empty, current, at, id } = result;
   const { mode } = work;
   const report: AgentReport = answer.kind === "answered" ? readReport(answer.message, policy.promise) : { text: "" };
   const summary = bound(report.text, MESSAGE_LIMIT);
   const by = answer.kind === "answered" ? answer.by : undefined;
+  const [draft, said] = [work.description ?? {}, { ...report, text: summary }];
+  const description = mode === "implement" ? afterImplementing(draft, said, changed) : afterFixing(draft, said, current);
   const ended = (finished: boolean, failure?: Failure): Partial<Progress> => ({
-    work: empty && work.sealed && !finished ? undefined : { ...work, finished, summary },
+    work: empty && work.sealed && !finished ? undefined : { ...work, finished, summary, description },
     history: withAttempt(progress.history, { at, mode, summary, by, failure }),
   });
   const escalated = (cause: Failure["cause"], why: string): Partial<Progress> => ({
     ...ended(false, { cause, text: why }),
-    escalation: { id, why, details: summary, purpose: cause === "blocked" ? "question" : undefined },
+    escalation: { id, why, details: withoutHeader(summary), purpose: cause === "blocked" ? "question" : undefined },
   });
 
   if (answer.kind === "failed")

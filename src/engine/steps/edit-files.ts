@@ -1,10 +1,11 @@
 import { LeaseLost, SetupFailed } from "../../errors.ts";
+import { type CurrentDescription, toDescription } from "../../model/description.ts";
 import type { Worktree } from "../../model/ports.ts";
 import type { Work, WritingMode } from "../../model/progress.ts";
 import { DIFF_LIMIT, LEARNINGS } from "../../model/prompt.ts";
 import { bound } from "../../text/bound.ts";
 import { tagFor } from "../crash-recovery.ts";
-import { type Brief, publishedHead } from "../../model/task.ts";
+import { type Brief, openChange, publishedHead } from "../../model/task.ts";
 import { isResponse } from "../route/verdicts.ts";
 import type { StepContext } from "./context.ts";
 import { type AgentPorts, asAttempt, callAgent } from "./agent-call.ts";
@@ -47,9 +48,10 @@ export async function editFiles(
   const start = await startingPoint(repository, { work: saved, head: onto, target, withTarget });
   const conflicts = [...new Set([...(saved?.conflicts ?? []), ...start.conflicts.map(({ path }) => path)])];
   const round = mode === "fix" || mode === "fix-bot" ? task.change?.notes.filter(isResponse).length : undefined;
-  const unfinished = { mode, onto, round, finished: false, summary: saved?.summary ?? "", answers, conflicts };
+  const { summary = "", description } = saved ?? {};
+  const unfinished = { mode, onto, round, finished: false, summary, description, answers, conflicts };
   const diff = start.tip === target ? undefined : await repository.diff(target, start.tip, DIFF_LIMIT);
-  const facts = { brief, history, plan, diff, findings, conflicts: await repository.unresolved(start.tree, conflicts) };
+  const facts = { brief, history, plan, diff, findings, description: describedSoFar(context), conflicts: await repository.unresolved(start.tree, conflicts) };
 
   await workspace.use(start.tree, async (worktree) => {
     const earlier = conflicts.filter((path) => !start.conflicts.some((conflict) => conflict.path === path));
@@ -92,6 +94,12 @@ export async function editFiles(
   if (mode === "implement" && work && !work.finished && !calls.at(-1)?.failure) await finalizeCommit(context, work);
 }
 
+function describedSoFar({ task, progress: { work } }: StepContext): CurrentDescription | undefined {
+  const current = openChange(task)?.description;
+  if (current) return { ...current, ...work?.description };
+  return work?.description?.body ? { ...toDescription(work.description, ""), locked: [] } : undefined;
+}
+
 function refuseSubmoduleEdits(paths: string[]): string[] {
   if (paths.length === 0) return [];
   return [
@@ -107,8 +115,9 @@ async function record(
   const { repository, clock, policy } = context.ports;
   const paths = await repository.changedPaths(context.task.target.head, result.work.commit);
   const empty = paths.every((path) => path.startsWith(`${LEARNINGS}/`));
+  const current = openChange(context.task)?.description;
   await context.update(
-    progressAfterCall(context.progress, { ...result, empty, at: clock.now(), id: context.newId("escalation") }, policy),
+    progressAfterCall(context.progress, { ...result, empty, current, at: clock.now(), id: context.newId("escalation") }, policy),
   );
 }
 

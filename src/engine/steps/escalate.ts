@@ -1,4 +1,6 @@
 import { UserError } from "../../errors.ts";
+import { readAuthorMessage } from "../../model/answer.ts";
+import { commitMessage } from "../../text/commit-message.ts";
 import { MAX_STREAK } from "../../model/policy.ts";
 import { type Escalation, noProgress, unreported } from "../../model/progress.ts";
 import type { ActiveStep } from "../route/step.ts";
@@ -61,6 +63,12 @@ async function pushSavedWork(context: StepContext<WorktreePorts | "forge" | "lin
   if (work?.mode !== "implement" || openChange(task) || work.onto !== publishedHead(task)) return;
   const draft = await ports.repository.read(work.commit);
   // Later commits would build on a pushed merge commit, which a forge that only rebases cannot land.
-  if ((ports.linear && draft.parents.length > 1) || (await ports.workspace.findLeak(draft, ""))) return;
-  if ((await pushWork(context, work)).kind === "done") await context.update({ work: { ...work, onto: work.commit } });
+  if (ports.linear && draft.parents.length > 1) return;
+  const { subject } = readAuthorMessage(work.summary);
+  // The commit stays in the change, where CI may check that its subject is in the project's style.
+  const isNameless = !work.sealed && !work.pushing && work.commit !== work.onto;
+  const message = subject && isNameless ? commitMessage(subject, `Unfinished work on ${task.name}.`) : "";
+  if (await ports.workspace.findLeak(draft, message)) return;
+  const named = message ? { ...work, commit: await ports.repository.commit(draft, message) } : work;
+  if ((await pushWork(context, named)).kind === "done") await context.update({ work: { ...named, onto: named.commit } });
 }

@@ -1,5 +1,5 @@
 /** The steps on a feature's branch as a whole. */
-import { readReport } from "../../model/answer.ts";
+import { readAuthorMessage, readReport } from "../../model/answer.ts";
 import type { Feature, Merged } from "../../model/ports.ts";
 import { DIFF_LIMIT } from "../../model/prompt.ts";
 import type { Commit } from "../../model/task.ts";
@@ -105,7 +105,7 @@ async function propose(context: StepContext<AgentPorts | WorktreePorts | "propos
   const answer = await askAgent(context, "feature-pr", head, { brief, diff, tasks });
   // The work is done and a person reads it next, so a failed description must not hold it back.
   const list = tasks.map(({ name, title: done }) => `- ${name} ${done}`).join("\n");
-  const description = (answer.kind === "answered" && readReport(answer.message).text) || list;
-  const url = await context.write(() => proposal.open(description));
+  const said = readAuthorMessage(answer.kind === "answered" ? readReport(answer.message).text : "");
+  const url = await context.write(() => proposal.open((said.description ?? said.body) || list, said.title));
   ports.emit({ type: "feature-proposed", branch: task.name, url });
 }

@@ -1,27 +1,36 @@
-import { bound, oneLine } from "../../text/bound.ts";
+import { bound } from "../../text/bound.ts";
 import { inertText } from "../../text/inert.ts";
-import { readSubject } from "../../model/answer.ts";
+import { commitMessage, splitMessage, withTrailers } from "../../text/commit-message.ts";
+import { readAuthorMessage } from "../../model/answer.ts";
+import { afterRefusedMessage, toDescription } from "../../model/description.ts";
 import type { Draft, Repository } from "../../model/ports.ts";
 import type { Failure, Work } from "../../model/progress.ts";
-import type { Commit, Task, Tree } from "../../model/task.ts";
+import { type Commit, openChange, type Task, type Tree } from "../../model/task.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { MESSAGE_LIMIT } from "./agent-call.ts";
+import { draftOf } from "./describe.ts";
 import { gateChange } from "./evidence.ts";
 
 export type CommitPorts = WorktreePorts | "linear" | "feature";
 
-const SUBJECT_LIMIT = 100;
-const BODY_LIMIT = 4000;
 /** How often Ralph takes over what the gate rewrites, before it asks the agent. */
 export const MAX_REWRITES = 3;
 
 export const mergeSubject = ({ target, branch }: Task): string => `Merge ${target.name} into ${branch.name}`;
 
-function commitMessage(task: Task, { mode, summary }: Pick<Work, "mode" | "summary">): string {
+/** The message of a commit that holds one call's work. */
+function messageOfCall(task: Task, { mode, summary }: Work): string {
   const fix = `Address the findings on ${task.name}`;
   const fallback = { implement: task.title, fix, "fix-bot": fix, merge: mergeSubject(task) }[mode];
-  const { subject = fallback, body } = readSubject(summary);
-  return inertText(`${oneLine(subject, SUBJECT_LIMIT)}\n\n${bound(body, BODY_LIMIT)}`.trim());
+  const { subject = fallback, body, commitBody = "" } = readAuthorMessage(summary);
+  return commitMessage(subject, body || commitBody);
+}
+
+/** The message of a commit that holds the whole change. */
+function messageOfChange(task: Task, work: Work | undefined): string {
+  const draft = work?.mode === "implement" ? draftOf(work) : {};
+  const { title, body } = openChange(task)?.description ?? toDescription(draft, task.title);
+  return commitMessage(draft.subject ?? title, body);
 }
 
 /**
@@ -71,12 +80,26 @@ export async function finalizeCommit(context: StepContext<CommitPorts>, work: Wo
   }
   if (work.sealed) return work;
 
-  const hooked = await runHooks(context, draft, commitMessage(context.task, work));
-  if ("cause" in hooked) return sendBack(context, work, hooked);
+  // A first commit may replace those of failed calls, so the last call's report does not describe it.
+  const { task } = context;
+  const isFirst = work.mode === "implement" && (await repository.contains(task.target.head, draft.parents[0] ?? work.commit));
+  const message = isFirst ? messageOfChange(task, work) : messageOfCall(task, work);
+  const hooked = await runHooks(context, draft, message);
+  if ("cause" in hooked) {
+    const description = isFirst && hooked.refusedMessage ? afterRefusedMessage(draftOf(work)) : work.description;
+    return sendBack(context, { ...work, description }, hooked);
+  }
   const leak = await workspace.findLeak(hooked.draft, hooked.message);
-  if (leak) return sendBack(context, work, { cause: "refused", text: `${leak} It must be taken out of the change.` });
+  if (leak) {
+    const isInMessage = isFirst && !(await workspace.findLeak(hooked.draft, ""));
+    const text = `${leak} It must be taken out of the change.`;
+    return sendBack(context, isInMessage ? { ...work, description: {} } : work, { cause: "refused", text });
+  }
 
-  const sealed = { ...work, commit: await sign(context, hooked.draft, hooked.message), sealed: true, conflicts: [] };
+  const wasReworded = isFirst && hooked.message !== message;
+  const description = wasReworded ? { ...draftOf(work), ...splitMessage(hooked.message) } : work.description;
+  const commit = await sign(context, hooked.draft, hooked.message);
+  const sealed = { ...work, commit, description, sealed: true, conflicts: [] };
   await context.update({ work: sealed });
   emit({
     type: "committed",
@@ -89,30 +112,34 @@ export async function finalizeCommit(context: StepContext<CommitPorts>, work: Wo
 
 /** Makes the commit that others will see. */
 export async function sign(
-  { ports, task }: StepContext<"repository" | "linear" | "feature">,
+  { ports, task, progress }: StepContext<"repository" | "linear" | "feature">,
   draft: Draft,
   message: string,
 ): Promise<Commit> {
   const { repository } = ports;
   const commit = await repository.sign(draft, message);
   if (!ports.linear || draft.parents.length === 1 || task.branch.name === ports.feature?.branch) return commit;
-  return repository.linearize(commit, task.target.head, commitMessage(task, { mode: "implement", summary: "" }));
+  return repository.linearize(commit, task.target.head, messageOfChange(task, progress.work));
 }
 
 function runHooks(
-  { ports, task, lock }: StepContext<"workspace">,
+  { ports, task, lock }: StepContext<WorktreePorts>,
   draft: Draft,
   message: string,
-): Promise<{ draft: Draft; message: string } | Failure> {
+): Promise<{ draft: Draft; message: string } | (Failure & { refusedMessage?: boolean })> {
   ports.workspace.setTarget(task.target.head);
   return ports.workspace.use(draft.tree, async (worktree) => {
     await worktree.checkout(draft);
     const setup = await worktree.prepare(lock.signal);
     if (!setup.passed) return { cause: "gate", text: `The setup failed.\n${setup.output}` };
-    const hooks = await worktree.runHooks(message, lock.signal);
+    const signOff = await ports.repository.signOff();
+    const hooks = await worktree.runHooks(withTrailers(message, signOff), lock.signal);
     const { tree } = await worktree.snapshot();
-    if (hooks.passed) return { draft: { ...draft, tree }, message: inertText(hooks.message) };
-    return { cause: "refused", text: `A commit hook refused the commit.\n${hooks.output}` };
+    const { refusedMessage } = hooks;
+    if (!hooks.passed) return { cause: "refused", text: `A commit hook refused the commit.\n${hooks.output}`, refusedMessage };
+    // Escaping could spoil the address in the sign-off, which the commit gets again when it is made.
+    const lines = hooks.message.split("\n").filter((line) => !signOff.includes(line));
+    return { draft: { ...draft, tree }, message: inertText(lines.join("\n").trimEnd()) };
   });
 }
 

@@ -1,10 +1,12 @@
 import { describeEvidence } from "../../evidence/report.ts";
-import { readSubject, readUnverified } from "../../model/answer.ts";
+import { readAuthorMessage, readNoticed, readUnverified } from "../../model/answer.ts";
+import { toDescription } from "../../model/description.ts";
 import type { Pushed } from "../../model/ports.ts";
 import { authorsIn, type OwnNote, type Work } from "../../model/progress.ts";
 import { openChange, publishedHead } from "../../model/task.ts";
 import { announceWork } from "./announce-work.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
+import { draftOf, redescribe } from "./describe.ts";
 import { OVERTAKEN } from "./edit-files.ts";
 import { addCaveats, evidenceOn } from "./evidence.ts";
 import { type CommitPorts, sendBack, commitAndGate } from "./finalize-commit.ts";
@@ -35,12 +37,14 @@ export async function publish(
   }
   await announceWork(context, work);
   const evidence = await examine(context, work);
+  if (change && work.mode !== "implement" && work.description) await redescribe(context, change, work.description);
   if (!pushed && !(await wasPushed(context, await pushWork(context, work)))) return;
 
-  const { body } = readSubject(work.summary);
-  const description = evidence ? `${body}\n\n${evidence}` : body;
-  if (!change) await context.write(() => ports.forge.open(task, description, context.progress.basis));
-  await context.update({ work: undefined, attempts: {}, rounds: 0, unsent: response(context, work, body, evidence) });
+  if (!change) {
+    const description = { ...toDescription(draftOf(work), task.title), evidence };
+    await context.write(() => ports.forge.open(task, description, context.progress.basis));
+  }
+  await context.update({ work: undefined, attempts: {}, rounds: 0, unsent: response(context, work, evidence) });
 }
 
 /**
@@ -52,7 +56,7 @@ async function examine(context: StepContext<EvidencePorts>, work: Work): Promise
   const { history } = context.progress;
   await addCaveats(
     context,
-    history.flatMap(({ summary, failure }) => (failure ? [] : readUnverified(summary))),
+    history.flatMap(({ summary, failure }) => [...(failure ? [] : readUnverified(summary)), ...readNoticed(summary)]),
   );
   if (policy.review === "none") return undefined;
   const evidence = await evidenceOn(context, work.commit);
@@ -92,18 +96,20 @@ async function catchUp(context: StepContext<"repository">, work: Work): Promise<
   });
 }
 
-function response(context: StepContext, work: Work, text: string, evidence?: string): OwnNote | undefined {
+function response(context: StepContext, work: Work, evidence?: string): OwnNote | undefined {
   if (work.mode !== "fix" && work.mode !== "fix-bot") return undefined;
-  const { commit, answers, onto } = work;
+  const { commit, answers, onto, description, summary } = work;
+  const onlyText = commit === onto && description !== undefined;
   const bot = work.mode === "fix-bot";
   return {
     kind: "response",
     id: context.newId("response"),
     commit,
     answers,
-    changed: commit !== onto,
+    changed: commit !== onto || onlyText,
+    onlyText,
     bot,
-    text,
+    text: readAuthorMessage(summary).body,
     evidence,
   };
 }

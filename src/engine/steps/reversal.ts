@@ -3,7 +3,7 @@ import { withAttempt, type Work } from "../../model/progress.ts";
 import { describeReversal, isCulprit, isRequested, type Reversal, reversalTitle } from "../../model/target.ts";
 import { type Change, publishedHead } from "../../model/task.ts";
 import { bound, oneLine } from "../../text/bound.ts";
-import { inertText } from "../../text/inert.ts";
+import { commitMessage } from "../../text/commit-message.ts";
 import { applyReversal } from "../observe/reversal.ts";
 import { REOPENED } from "../route/reversal.ts";
 import { MESSAGE_LIMIT } from "./agent-call.ts";
@@ -22,18 +22,18 @@ export async function reverse(
 ): Promise<void> {
   const { ports, task } = context;
   const { repository, forge } = ports;
-  const summary = describeReversal(reversal, task.target.name);
+  const title = reversalTitle(reversal, oneLine(task.title, TITLE_LIMIT));
+  const body = describeReversal(reversal, task.target.name);
   // Routing lets a published branch through only if it holds this very reversal, pushed just before a crash.
   let head = publishedHead(task);
   if (!head) {
     const { tree } = await applyReversal(repository, reversal, task.target.head);
-    const message = inertText(`${reversalTitle(reversal, oneLine(task.title, TITLE_LIMIT))}\n\n${summary}`);
-    const commit = await repository.sign({ tree, parents: [task.target.head] }, message);
+    const commit = await repository.sign({ tree, parents: [task.target.head] }, commitMessage(title, body));
     if (!(await wasPushed(context, await context.write(() => forge.push(task, commit))))) return;
     head = commit;
   }
   const pushed = { ...task, branch: { ...task.branch, head } };
-  await context.write(() => forge.open(pushed, summary, { revision: task.revision, targets: [], reversal }));
+  await context.write(() => forge.open(pushed, { title, body }, { revision: task.revision, targets: [], reversal }));
   ports.memory.target.requested = undefined;
 }
 

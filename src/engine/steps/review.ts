@@ -29,6 +29,7 @@ export async function review(
     brief: await ports.backlog.brief(task),
     diff: await ports.repository.diff(task.target.head, commit, DIFF_LIMIT),
     history: progress.history,
+    description: change.description,
   };
   const answer = await asAttempt(context, "review", () => askAgent(context, "review", commit, facts));
   if (answer.kind === "failed")

@@ -1,17 +1,15 @@
 /**
- * The titles, comments and commit messages that Ralph writes. Others' text in them is redacted, escaped and bounded.
+ * The titles and comments that Ralph writes. Others' text in them is redacted, escaped and bounded.
  */
-import { readSubject } from "../../model/answer.ts";
-import { describeCaveat } from "../../model/evidence.ts";
+import { describeCaveat, isNoticed } from "../../model/evidence.ts";
 import type { Attempt, Escalation, OwnNote } from "../../model/progress.ts";
-import { describeReversal, reversalTitle } from "../../model/target.ts";
-import type { Basis, Task } from "../../model/task.ts";
+import type { Task } from "../../model/task.ts";
 import { bound, oneLine } from "../../text/bound.ts";
 import { fenced, inertMarkdown, inertText } from "../../text/inert.ts";
 import type { Secrets } from "../../text/secrets.ts";
 import { shortCommit } from "../../text/units.ts";
 import { BLOCKED } from "./labels.ts";
-import { escalationMarker, EVIDENCE, FOOTER, headline, noteMarker, pullMarker } from "./markers.ts";
+import { escalationMarker, EVIDENCE, FOOTER, headline, noteMarker } from "./markers.ts";
 
 /** GitHub takes 65,536 characters in a body, and 256 in a title. */
 export const BODY_LIMIT = 60_000;
@@ -40,39 +38,23 @@ export class Wording {
     return closed(bound(inertMarkdown(this.secrets.redact(text)), limit).trim());
   }
 
-  pullBody({ name, branch }: Task, summary: string, basis?: Basis): string {
-    if (basis?.reversal) {
-      const { kind, number } = basis.reversal;
-      return paragraphs(
-        this.markdown(summary, BODY_LIMIT),
-        kind === "revert"
-          ? `Reverts #${number}. Once this is merged, ${name} is open again.`
-          : `Restores #${number}. Closes ${name}`,
-        "---",
-        "Ralph made this with git alone, and merges it once the gate and the checks pass. To prevent that, close it.",
-        pullMarker(branch.head, basis),
-      );
-    }
-    return paragraphs(
-      this.markdown(summary, BODY_LIMIT),
-      `Closes ${name}`,
-      "---",
-      "Ralph tests, reviews and merges this pull request. Maintainers can ask for a change with a review, a comment on a line, or a comment that starts with `/ralph`.",
-      pullMarker(branch.head, basis),
-    );
-  }
-
   note(note: OwnNote): string {
     const caveats = note.caveats?.map(({ kind, text }) => ({ kind, text: this.secrets.redact(text) })) ?? [];
     const marker = noteMarker({ ...note, caveats });
-    const listed = caveats.map((caveat) => `- ${this.markdown(describeCaveat(caveat), 1000)}`).join("\n");
-    const found = paragraphs(listed && "**Caveats**", listed, this.markdown(note.evidence ?? "", 6000));
+    const list = (heading: string, items: string[]): string =>
+      items.length > 0 ? paragraphs(heading, items.map((item) => `- ${this.markdown(item, 1000)}`).join("\n")) : "";
+    const found = paragraphs(
+      list("**Caveats**", caveats.filter((caveat) => !isNoticed(caveat)).map(describeCaveat)),
+      list("**Noticed and left alone**", caveats.filter(isNoticed).map(({ text }) => text)),
+      this.markdown(note.evidence ?? "", 6000),
+    );
     const ending = found && paragraphs(EVIDENCE, found);
     if (note.kind === "notice")
       return paragraphs(marker, headline("please note."), this.markdown(note.text, 4000), ending);
     const commit = shortCommit(note.commit);
     const verdict = note.kind === "verdict" && (note.approved ? `approved ${commit}.` : `${commit} needs changes.`);
-    const response = note.kind === "response" && note.changed ? `answered in ${commit}.` : "answered with no change.";
+    const changed = note.kind === "response" && note.onlyText ? "changed the title or description." : `answered in ${commit}.`;
+    const response = note.kind === "response" && note.changed ? changed : "answered with no change.";
     const text = this.markdown(note.text, BODY_LIMIT - marker.length - ending.length);
     return paragraphs(marker, headline(verdict || response), text, ending);
   }
@@ -112,18 +94,5 @@ export class Wording {
       FOOTER,
       footer,
     );
-  }
-
-  /**
-   * The merge commit's text. It has no closing keyword, which from a fork would close upstream's issue of that number.
-   */
-  commit(task: Task, pull: number, history: readonly Attempt[]): { title: string; message: string } {
-    const done = history.findLast(({ mode, summary }) => mode === "implement" && summary);
-    const reversal = task.change?.basis?.reversal;
-    const { subject = task.title, body } = reversal
-      ? { subject: reversalTitle(reversal, task.title), body: describeReversal(reversal, task.target.name) }
-      : readSubject(done?.summary ?? "");
-    const message = bound(inertText(this.secrets.redact(body)), 10_000);
-    return { title: `${this.title(subject)} (#${pull})`, message: paragraphs(message, `Task: ${task.name}`) };
   }
 }

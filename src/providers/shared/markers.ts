@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { Caveat } from "../../model/evidence.ts";
 import { type Escalation, type OwnNote, Purpose, StoredBasis } from "../../model/progress.ts";
-import type { Basis, Commit, Note } from "../../model/task.ts";
+import type { Note } from "../../model/task.ts";
 import { fromInertMarkdown } from "../../text/inert.ts";
 import { parseJson } from "../../text/parse.ts";
 
@@ -65,14 +65,21 @@ export const escalationMarker = ({ id, purpose }: Pick<Escalation, "id" | "purpo
 /** Stands above the instructions that end a comment. They are for people, and no part of the note's text. */
 export const FOOTER = "<!-- RALPH-FOOTER -->";
 
-const PULL_MARKER = /<!-- RALPH-BASIS (\{.*?\}) -->/;
-const PullRecord = z.object({ version: z.literal(1), head: z.string().optional(), basis: StoredBasis.optional() });
+export const PULL_MARKER = /<!-- RALPH-BASIS (\{.*?\}) -->/;
+const PullRecord = z.object({
+  version: z.literal(1),
+  /** The commit that the pull request was opened with. */
+  head: z.string().optional(),
+  basis: StoredBasis.optional(),
+  /** Fingerprints of the title and description that Ralph wrote, and the commit's body where that is another text. */
+  written: z.object({ title: z.string(), text: z.string(), message: z.string().optional() }).optional(),
+});
+type PullRecord = Omit<z.infer<typeof PullRecord>, "version">;
 
-/** The hidden line in a pull request's description: the commit that it was opened with, and what the work rests on. */
-export const pullMarker = (head: Commit | undefined, basis: Basis | undefined): string =>
-  `<!-- RALPH-BASIS ${hiddenJson({ head, basis })} -->`;
+/** The hidden line in a pull request's description. */
+export const pullMarker = (record: PullRecord): string => `<!-- RALPH-BASIS ${hiddenJson(record)} -->`;
 
-export const readPullMarker = (body: string): { head?: Commit; basis?: Basis } | undefined =>
+export const readPullMarker = (body: string): PullRecord | undefined =>
   PullRecord.safeParse(parseJson(PULL_MARKER.exec(body)?.[1] ?? "")).data;
 
 /** A line for people, which is no part of the note's text. */

@@ -13,7 +13,7 @@ import {
   targetHeadline,
 } from "../../journal/wording.ts";
 import { block, type TextStyle, inline, type Paint, questionLines } from "./style.ts";
-import { type Caveat, describeCaveat } from "../../model/evidence.ts";
+import { type Caveat, describeCaveat, isNoticed } from "../../model/evidence.ts";
 
 const LISTED = 15;
 
@@ -56,8 +56,13 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
     ...(size > LISTED ? [paint("dim", `  and ${size - LISTED} more: see ralph ui`)] : []),
   ];
 
+  const entry = (title: string, texts: string[]): string[][] =>
+    texts.length > 0 ? [[title, ...texts.map((text) => `    ${inline(text, 600)}`)]] : [];
   const withCaveats = (title: string, all: Caveat[] = []): string[][] =>
-    all.length > 0 ? [[title, ...all.map((caveat) => `    ${inline(describeCaveat(caveat), 600)}`)]] : [];
+    entry(title, all.filter((caveat) => !isNoticed(caveat)).map(describeCaveat));
+  const noticed = [...state.tasks.values()].flatMap((task) =>
+    entry(heading(task), task.caveats?.filter(isNoticed).map(({ text }) => text) ?? []),
+  );
   const caveats = [
     ...[...state.tasks.values()].flatMap((task) => withCaveats(noted(task, task.view.changeUrl ?? ""), task.caveats)),
     ...withCaveats(`  ${paint("cyan", inline(state.totals.about?.target ?? ""))}`, state.totals.targetCaveats),
@@ -69,6 +74,7 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
     ...section("yellow", "Reverted", reverts.length, reverts.flatMap(revertLines)),
     ...section("green", "Done", groups.done, some(done, groups.done, doneNote)),
     ...section("yellow", "Caveats", caveats.length, caveats.flat()),
+    ...section("dim", "Noticed and left alone", noticed.length, noticed.flat()),
     ...section(
       "dim",
       "Left",

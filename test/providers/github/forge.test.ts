@@ -8,9 +8,8 @@ import { land } from "../../support/github/model/merging.ts";
 import type { Interceptor, Reply } from "../../support/github/request.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 
-const history = [{ at: 0, mode: "implement" as const, summary: "Subject: Feed the ibex\n\nIt fixes #2." }];
 const merge = ({ forge }: Source, task: Task) =>
-  forge.merge(task, { head: task.change!.head, target: task.target.head, tree: "", history });
+  forge.merge(task, { head: task.change!.head, target: task.target.head, tree: "", history: [] });
 const refuse = (status: number, message: string) => () => ({ status, body: { message } });
 
 async function withPull(options: Parameters<typeof setUp>[0] = {}) {
@@ -37,9 +36,11 @@ test("classic protection that rules out merge commits makes the forge linear", a
   expect((await open()).linear).toBe(true);
 });
 
-test("a squash says what changed in the agent's words, and closes nothing", async () => {
-  const { repo, source, task } = await withPull();
-  expect(await merge(source, task)).toEqual({ kind: "merged", commit: repo.head() });
+test("a squash says what the pull request says, and closes nothing", async () => {
+  const { repo, source, issue, pull } = await withPull();
+  pull.rename("Feed the ibex");
+  pull.edit("It fixes #2.");
+  expect(await merge(source, await taskOf(source, issue))).toEqual({ kind: "merged", commit: repo.head() });
   expect(repo.git.run(["log", "-1", "--format=%B"])).toBe("Feed the ibex (#2)\n\nIt fixes issue #2.\n\nTask: #1");
 });
 
@@ -104,13 +105,13 @@ test("marking a draft ready does not hide from the landing what happened meanwhi
 
 test("an open pull request is adopted, and Actions' refusal to open one is explained", async () => {
   const { repo, github, source, task } = await withPull();
-  await source.forge.open(task, "Again");
+  await source.forge.open(task, { title: "Again", body: "" });
   expect(repo.pulls).toHaveLength(1);
   github.intercept(
     /^POST .*pulls$/,
     refuse(403, "GitHub Actions is not permitted to create or approve pull requests."),
   );
-  await expect(source.forge.open(task, "")).rejects.toMatchObject({
+  await expect(source.forge.open(task, { title: "Feed the ibex", body: "" })).rejects.toMatchObject({
     fix: expect.stringContaining("Allow GitHub Actions"),
   });
 });

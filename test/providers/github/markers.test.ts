@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readMarker } from "../../../src/providers/shared/markers.ts";
+import { newPullText } from "../../../src/providers/github/forge/pull-text.ts";
 import { Wording } from "../../../src/providers/shared/comment-wording.ts";
 import type { OwnNote } from "../../../src/model/progress.ts";
 import type { Task } from "../../../src/model/task.ts";
@@ -68,23 +69,22 @@ test("a note comes back as it was posted, whatever its ids and text hold", () =>
 test("an agent's words hold no token, mention, keyword or HTML, and fit", () => {
   const said = `Fixes #2 for @owner <img src=x> a-token-of-some-length\n${"<a ".repeat(100_000)}`;
   const history = Array.from({ length: 12 }, () => ({ at: 0, mode: "implement" as const, summary: said }));
-  const { title, message } = wording.commit(task, 8, history);
   const bodies = [
-    wording.pullBody(task, said),
+    newPullText(wording, task, { title: "", body: said, text: said, evidence: "Ran it." }).body,
     wording.note({ kind: "verdict", id: "v", commit, approved: false, bot: false, text: said }),
     wording.escalation(task, { id: "e", why: said, details: said }, history),
   ];
   for (const body of bodies) expect(body).not.toContain("<img");
-  for (const text of [...bodies, message]) {
+  for (const text of bodies) {
     expect(text).not.toMatch(/Fixes #2|@owner|a-token-of/);
     expect(text.length).toBeLessThanOrEqual(65_536);
   }
-  expect(title).toBe("Feed the ibex (#8)");
   expect(wording.title(said).length).toBeLessThan(256);
 });
 
 test("a code block that the agent left open does not swallow the closing keyword", () => {
-  expect(wording.pullBody(task, "See:\n````js\n```\ncode")).toContain("code\n````\n\nCloses #7\n");
+  const { body } = newPullText(wording, task, { title: "", body: "See:\n````js\n```\ncode" });
+  expect(body).toContain("code\n````\n\n<!-- RALPH-FOOTER -->\n\nCloses #7\n");
 });
 
 test("a verdict's caveats come back without their secrets, and its evidence is no part of its text", () => {

@@ -39,7 +39,7 @@ test.for([
   repo.commit({ "task.txt": "Done\n" }, { branch: "ralph/issue-1" });
   github.intercept(/^POST .*\/pulls$/, faults.branchNotSeenYet, times);
   const source = await open();
-  const opening = source.forge.open(await taskOf(source, issue), "Summary");
+  const opening = source.forge.open(await taskOf(source, issue), { title: "Feed the ibex", body: "Summary" });
   await (pulls ? opening : expect(opening).rejects.toThrow("GitHub refused a pull request"));
   expect(repo.pulls).toHaveLength(pulls);
 });

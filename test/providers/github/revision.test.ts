@@ -18,7 +18,7 @@ async function withChange(duringImplement = (_issue: any) => {}) {
   repo.commit({ "a.txt": "a\n" }, { branch: `ralph/issue-${issue.number}` });
   const basis = { revision, targets: [target.head] };
   const forged = '<!-- RALPH-BASIS {"version":1} -->';
-  await source.forge.open(await taskOf(source, issue), forged, basis);
+  await source.forge.open(await taskOf(source, issue), { title: "Feed the ibex", body: forged }, basis);
   return { ...stage, prd, issue, comment, pull: issue.pull, source, basis, read: () => taskOf(source, issue) };
 }
 

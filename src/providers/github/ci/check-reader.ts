@@ -13,7 +13,7 @@ import {
   runsWithoutJobs,
   type WorkflowRun,
 } from "./checks.ts";
-import { type MissingRun, missingRuns, missingServices } from "./missing-checks.ts";
+import { type MissingRun, missingRuns, missingServices, withEditTriggers } from "./missing-checks.ts";
 import { readJobs, readRuns, readStatuses } from "./runs.ts";
 import { WorkflowReader } from "./workflow-reader.ts";
 
@@ -91,7 +91,7 @@ export class CheckReader {
     const hasWorkflows = workflows.length > 0;
     const known = checksOf(latestAttempts(listed), [], this.#ignored);
     if (!hasWorkflows || known.some(({ state }) => state === "pending")) {
-      return { attempts: latestAttempts(listed), missing: [], hasWorkflows };
+      return { attempts: withEditTriggers({ attempts: latestAttempts(listed), workflows }), missing: [], hasWorkflows };
     }
 
     const key = JSON.stringify([pull.headRefOid, known, pull.readyAt]);
@@ -109,7 +109,7 @@ export class CheckReader {
       if (await this.workflows.isEnabled(run.workflow)) missing.push(run);
     }
     if (!cached && known.length > 0 && jobless.length + missing.length === 0) this.#finishedRuns.set(key, all);
-    return { attempts: [...jobs, ...jobless], missing, hasWorkflows };
+    return { attempts: [...withEditTriggers({ attempts: jobs, runs, workflows }), ...jobless], missing, hasWorkflows };
   }
 
   /** A fine-grained token may read jobs and statuses, but no check runs. A refusal here must not pass for "no CI". */

@@ -132,8 +132,8 @@ export function checksOf(
   return [...all, ...missing]
     .filter((attempt) => counts(attempt, ignored))
     .map((attempt) => {
-      const { origin, name, state, url } = attempt;
+      const { origin, name, state, url, rerunsOnEdit } = attempt;
       const cancelled = origin.kind === "check" && ended(attempt, "CANCELLED");
-      return { id: idOf(cancelled ? { ...origin, cancelled } : origin), name, state, url };
+      return { id: idOf(cancelled ? { ...origin, cancelled } : origin), name, state, url, rerunsOnEdit };
     });
 }

@@ -31,6 +31,15 @@ function jobsOf(workflow: Workflow, { attempts, runs, workflows }: ReportedCi): 
   });
 }
 
+/** Marks the jobs of the workflows that start again when the pull request's title or description is edited. */
+export function withEditTriggers(reported: ReportedCi): CheckAttempt[] {
+  const restarting = reported.workflows
+    .filter(({ on }) => [on.pull_request, on.pull_request_target].some((trigger) => trigger?.types?.includes("edited")))
+    .flatMap((workflow) => jobsOf(workflow, reported))
+    .filter(({ event }) => event !== "push");
+  return reported.attempts.map((job) => (restarting.includes(job) ? { ...job, rerunsOnEdit: true } : job));
+}
+
 function missingRun(expected: ExpectedRun, reported: ReportedCi): MissingRun | undefined {
   const { workflow, certainty, forPullRequest, restartsWhenReady } = expected;
   const name = `the workflow "${workflow.name}"`;

@@ -1,3 +1,5 @@
+import { readSignOff } from "../../../git/sign-off.ts";
+import { inertText } from "../../../text/inert.ts";
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../../errors.ts";
 import type { Merged } from "../../../model/ports.ts";
@@ -131,6 +133,8 @@ async function merge(
       (await repository.refs.read(`refs/heads/${base.name}`)) === base.head;
     return isStill ? undefined : { kind: "moved" };
   }
-  const send = mergeRequest(repository, pull, { sha: pull.headRefOid, merge_method: method });
+  const signOff = await readSignOff(upstream.git);
+  const commit_message = signOff.length > 0 ? [inertText(pull.title), "", ...signOff].join("\n") : undefined;
+  const send = mergeRequest(repository, pull, { sha: pull.headRefOid, merge_method: method, commit_message });
   return (await settled()) ?? client.write(send, settled).catch((error: unknown) => refusalOfMerge(error, pull));
 }

@@ -1,4 +1,5 @@
 /** The pull request that hands a feature to people. */
+import { withoutMarkup } from "../forge/pull-template.ts";
 import { UserError } from "../../../errors.ts";
 import { branchHead, isOn } from "../../../git/commits.ts";
 import type { FeatureProposal } from "../../../model/ports.ts";
@@ -48,7 +49,7 @@ async function propose(
   const draft = existing && isOpen(existing) ? existing : undefined;
   const kept = draft?.body.split(DESCRIPTION)[0]?.trim() ?? "";
   // Upstream, a bare number would name one of upstream's issues.
-  const described = text.description.replace(/(?<![\w/&`])#(?=\d+\b)/g, `${home}#`);
+  const described = withoutMarkup(text.description).replace(/(?<![\w/&`])#(?=\d+\b)/g, `${home}#`);
   const body = [
     kept,
     DESCRIPTION,
@@ -96,7 +97,10 @@ export function proposalOfIssues(connection: Connection, label: string, trusted:
   return {
     find: () => findProposal(connection, label),
     outline: read,
-    open: async (description) => propose(connection, label, { ...(await read()), description }),
+    async open(description, title) {
+ const outline = await read();
+ return propose(connection, label, { ...outline, title: title ?? outline.title, description });
+ },
   };
 }
 
@@ -134,9 +138,9 @@ export async function proposalOfLocalBranch(
       if (found?.state === "open" && connection.write) await publish();
       return found;
     },
-    async open(description) {
+    async open(description, title) {
       await publish();
-      return propose(connection, label, { title: (await outline()).title, description });
+      return propose(connection, label, { title: title ?? (await outline()).title, description });
     },
   };
 }

@@ -2,6 +2,7 @@
 import type { Basis, Change, Note } from "../../../model/task.ts";
 import { holdLabel, isWipTitle } from "../../shared/holds.ts";
 import { readPullMarker } from "../../shared/markers.ts";
+import { readPullText } from "./pull-text.ts";
 import { unreadRequests } from "./revision.ts";
 import { BLOCKED, hasLabel, NEEDS_REVIEW } from "../../shared/labels.ts";
 import type { Comment, Pull } from "../read/types.ts";
@@ -123,6 +124,7 @@ export function changeOf(pull: Pull, facts: PullFacts): Change {
     landed: pull.mergedAt ? pull.mergeCommit?.oid : undefined,
     draft: pull.isDraft && !pull.withdrawn,
     basis,
+    description: mayOpenPull(pull.author, trust) ? readPullText(pull) : undefined,
     flagged,
     notes: withAnswersAsRemarks(notesOn(pull, trust, requests), [...pull.comments, ...requests]),
     checks,

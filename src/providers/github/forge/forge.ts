@@ -1,6 +1,8 @@
+import { readPullTemplates } from "../../../git/customs.ts";
+import type { Description } from "../../../model/description.ts";
 import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
 import type { OwnNote } from "../../../model/progress.ts";
-import { reversalTitle, type TaskMerge } from "../../../model/target.ts";
+import type { TaskMerge } from "../../../model/target.ts";
 import type { Basis, Commit, Task } from "../../../model/task.ts";
 import type { AssessedIssue } from "../backlog/issue-to-task.ts";
 import type { IssueCache } from "../backlog/issue-cache.ts";
@@ -11,6 +13,8 @@ import { Wording } from "../../shared/comment-wording.ts";
 import type { TargetHistory } from "../target/history.ts";
 import { merge } from "./merge.ts";
 import { COPILOT } from "./notes.ts";
+import { withTemplate } from "./pull-template.ts";
+import { editedPullText, newPullText } from "./pull-text.ts";
 import { retargetPulls } from "./stacked-pulls.ts";
 import { postOnce } from "../write/task-comment.ts";
 import { openPull, markPullReady } from "./pulls.ts";
@@ -38,17 +42,32 @@ export class PullForge implements Forge {
     return pushed;
   }
 
-  async open(task: Task, summary: string, basis?: Basis): Promise<void> {
+  async open(task: Task, description: Description & { evidence?: string }, basis?: Basis): Promise<void> {
+    await this.fetch([task.target.head]);
+    const templates = basis?.reversal ? [] : await readPullTemplates(this.connection.git, task.target.head);
     const { number } = await openPull(this.connection, this.connection.repository, {
       branch: task.branch.name,
       base: task.target.name,
-      title:
-        this.#wording.title(basis?.reversal ? reversalTitle(basis.reversal, task.title) : task.title) ||
-        `Issue ${task.id}`,
-      body: this.#wording.pullBody(task, summary, basis),
+      ...newPullText(this.#wording, task, { ...description, ...withTemplate(description, templates) }, basis),
       draft: true,
     });
     this.cache.expectWrite(task, ({ pull }) => pull?.number === number);
+  }
+
+  async describe(task: Task, parts: Partial<Description>): Promise<void> {
+    const { client, repository } = this.connection;
+    // A gate may have run since the last read, and GitHub cannot make an edit conditional.
+    const pull = (await this.cache.readNow(task))?.pull;
+    if (!pull || pull.closed) return;
+    const { title, body } = editedPullText(this.#wording, task, pull, parts);
+    if (title === pull.title && body === pull.body) return;
+    await client.send("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", {
+      ...repository.at,
+      pull_number: pull.number,
+      ...(title !== pull.title && { title }),
+      body,
+    });
+    this.cache.expectWrite(task, ({ pull: now }) => now?.body !== pull.body || now.title !== pull.title);
   }
 
   async post(task: Task, note: OwnNote): Promise<void> {

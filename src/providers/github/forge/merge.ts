@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { creditsIn, readSignOff } from "../../../git/sign-off.ts";
+import { commitMessage, splitMessage, withTrailers } from "../../../text/commit-message.ts";
 import type { Landing, Merged } from "../../../model/ports.ts";
 import type { Task } from "../../../model/task.ts";
 import type { IssueCache } from "../backlog/issue-cache.ts";
@@ -7,7 +9,7 @@ import { isRefusal } from "../client/faults.ts";
 import type { Connection, MergeMethod, GitHubRepository } from "../connect.ts";
 import { Enqueue } from "../graphql/operations.ts";
 import type { Pull } from "../read/types.ts";
-import { Wording } from "../../shared/comment-wording.ts";
+import { readPullText } from "./pull-text.ts";
 
 /** Refusals that mean a race and not a rule: a concurrent push, or mergeability being computed again. */
 const RACE = /(base|head) branch was modified|expected head|not mergeable|merge already in progress/i;
@@ -34,9 +36,23 @@ export const mergeRequest =
     };
   };
 
+/** The text of the commit that lands. It has no closing keyword, which from a fork would close upstream's issue. */
+async function landingMessage(
+  { git, refs, project }: Connection,
+  task: Task,
+  pull: Pull,
+  { target, head }: Landing,
+): Promise<{ subject: string; body: string }> {
+  const { title, body } = readPullText(pull);
+  await refs.fetch([target, head]);
+  const trailers = [`Task: ${task.name}`, ...(await creditsIn(git, target, head)), ...(await readSignOff(git))];
+  const { secrets } = project;
+  return splitMessage(withTrailers(commitMessage(secrets.redact(title), secrets.redact(body)), trailers));
+}
+
 /** Merges the task's pull request with its head as the guard, or puts it in the merge queue. */
 export async function merge(connection: Connection, cache: IssueCache, task: Task, landing: Landing): Promise<Merged> {
-  const { client, repository, project } = connection;
+  const { client, repository } = connection;
   const [pull, decided, rules] = await Promise.all([cache.pullOf(task), cache.detailsOf(task), cache.rules()]);
   const { method } = rules;
   // Routing lands a blocked pull request only if it meets every rule, so the rules must not have changed since.
@@ -47,12 +63,12 @@ export async function merge(connection: Connection, cache: IssueCache, task: Tas
     return { kind: "refused", why, next: "Allow squash merging." };
   }
 
-  const { title, message } = new Wording(project.secrets).commit(task, pull.number, landing.history);
+  const { subject, body } = await landingMessage(connection, task, pull, landing);
   const send = mergeRequest(repository, pull, {
     sha: landing.head,
     merge_method: method,
-    commit_title: title,
-    commit_message: message,
+    commit_title: `${subject} (#${pull.number})`,
+    commit_message: body,
   });
 
   /** After an outage or a wait, the merge is sent only if all that it was decided on still holds. */

@@ -3,11 +3,13 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Git } from "../../../git/git.ts";
-import { readSubject } from "../../../model/answer.ts";
+import { readAuthorMessage, withoutNoticed } from "../../../model/answer.ts";
 import type { Landing, Pushed } from "../../../model/ports.ts";
 import type { Attempt } from "../../../model/progress.ts";
 import type { Commit, Tree } from "../../../model/task.ts";
 import { bound, oneLine } from "../../../text/bound.ts";
+import { creditsIn } from "../../../git/sign-off.ts";
+import { withTrailers } from "../../../text/commit-message.ts";
 import { inertText } from "../../../text/inert.ts";
 import type { BranchUpdate } from "../forge/merge-with-edits.ts";
 import type { BuildLanding } from "../forge/forge.ts";
@@ -44,17 +46,14 @@ export class TaskFileWriter {
   /** Makes one commit with the work, and a second on top of it that marks the task as done, unless it is a revert. */
   async buildLanding(
     key: string,
-    { tree, target, history }: Landing,
+    { tree, target, head, history }: Landing,
     { summary, message, basis }: StoredChange,
   ): ReturnType<BuildLanding> {
     const task = await this.#find(key, target);
     if (!task) return undefined;
     const { git, repository } = this.context;
-    const trailer = ["interpret-trailers", "--no-divider", `--trailer=Task: ${this.#inert(oneLine(task.name, 200))}`];
-    const commit = await repository.sign(
-      { tree, parents: [target] },
-      await git.run(trailer, { input: `${message}\n` }),
-    );
+    const trailers = [`Task: ${this.#inert(oneLine(task.name, 200))}`, ...(await creditsIn(git, target, head))];
+    const commit = await repository.sign({ tree, parents: [target] }, withTrailers(message, trailers));
     const isRevert = basis?.reversal?.kind === "revert";
     if (isRevert || this.reader.outsideGit.includes(task.parent.path)) return { commit, tip: commit };
     return { commit, ...(await this.#commit(task, commit, { status: "done", text: summary, history })) };
@@ -131,10 +130,10 @@ export class TaskFileWriter {
     // An agent's request for a person is quoted in the final entry, so it gets no entry of its own.
     const failures = history.flatMap(({ at, mode, summary, failure }) =>
       failure && failure.cause !== "blocked"
-        ? [entry(at, `${FAILED} ${mode}, ${failure.cause}`, readSubject(summary).body, failure.text)]
+        ? [entry(at, `${FAILED} ${mode}, ${failure.cause}`, readAuthorMessage(summary).body, failure.text)]
         : [],
     );
-    const last = entry(now, reopens ? "Reverted" : OUTCOMES[status], text);
+    const last = entry(now, reopens ? "Reverted" : OUTCOMES[status], withoutNoticed(text));
     return withStatus(parent.file, item, status, [...failures, last]) ?? parent.file.edited([]);
   }
 

@@ -1,4 +1,6 @@
 /** The user's own branches, which may be checked out, with edits that must survive. */
+import { readSignOff } from "../../../git/sign-off.ts";
+import { withTrailers } from "../../../text/commit-message.ts";
 import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { UserError } from "../../../errors.ts";
@@ -51,8 +53,9 @@ export async function commitAlone(git: Git, paths: readonly string[], message: s
   const run = (args: string[], on: string[]): Promise<GitResult> =>
     retryWhileLocked(() => git.attempt(["--literal-pathspecs", ...args, "--", ...on]));
 
+  const signed = withTrailers(message, await readSignOff(git));
   if (untracked.length > 0) await run(["add", "--intent-to-add"], untracked);
-  const { exitCode, stderr } = await run(["commit", "--only", "--quiet", "--message", message], files);
+  const { exitCode, stderr } = await run(["commit", "--only", "--quiet", "--message", signed], files);
   // Another run may have made the same commit a moment ago.
   if (exitCode === 0 || (await uncommitted(git, paths)).length === 0) return true;
   if (untracked.length > 0) await run(["reset", "--quiet"], untracked);

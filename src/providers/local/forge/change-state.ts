@@ -3,6 +3,7 @@ import { branchHead, isOn } from "../../../git/commits.ts";
 import { parseRefs } from "../../../git/local-refs.ts";
 import type { MergedChange } from "../../../model/target.ts";
 import type { Branch, Change, Commit } from "../../../model/task.ts";
+import { splitMessage } from "../../../text/commit-message.ts";
 import type { StoredChange, TaskRecord } from "./records.ts";
 import type { LocalContext } from "./context.ts";
 
@@ -95,13 +96,14 @@ async function doneElsewhere(
   return head && (await isOn(context.git, head, landing.commit)) ? base : undefined;
 }
 
-const toChange = ({ number, head, base, basis, notes }: StoredChange, landed?: Commit): Change => ({
+const toChange = ({ number, head, base, basis, notes, message, summary }: StoredChange, landed?: Commit): Change => ({
   number,
   state: landed ? "merged" : "open",
   head,
   base,
   landed,
   basis,
+  description: { title: splitMessage(message).subject, body: summary, locked: [] },
   notes,
   draft: false,
   flagged: false,

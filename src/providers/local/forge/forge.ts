@@ -1,4 +1,6 @@
-import { isOn, readCommit } from "../../../git/commits.ts";
+import { isOn } from "../../../git/commits.ts";
+import type { Description } from "../../../model/description.ts";
+import { commitMessage, splitMessage } from "../../../text/commit-message.ts";
 import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
 import type { OwnNote } from "../../../model/progress.ts";
 import type { TaskMerge } from "../../../model/target.ts";
@@ -48,11 +50,10 @@ export class LocalForge implements Forge {
     return pushed;
   }
 
-  async open(task: Task, summary: string, basis: Basis | undefined): Promise<void> {
+  async open(task: Task, description: Description, basis: Basis | undefined): Promise<void> {
     const { head } = await this.#branch(task);
     if (!head) throw new Error(`${task.branch.name} has not been pushed.`);
     const base = this.context.target.name;
-    const { message } = await readCommit(this.context.git, head);
     await this.context.records.update(task.key, ({ change, earlier = [] }) =>
       change?.state === "open"
         ? {}
@@ -64,12 +65,17 @@ export class LocalForge implements Forge {
               state: "open",
               base,
               head,
-              summary,
-              message,
+              ...this.#texts(description),
               basis,
               notes: [],
             },
           },
+    );
+  }
+
+  describe(task: Task, parts: Partial<Description>): Promise<void> {
+    return this.context.records.amend(task.key, ({ message, summary }) =>
+      this.#texts({ title: parts.title ?? splitMessage(message).subject, body: parts.body ?? summary }),
     );
   }
 
@@ -133,6 +139,12 @@ export class LocalForge implements Forge {
     await recordMerged(this.context, task);
     await records.update(task.key, () => ({ published: undefined, escalation: undefined }));
     await this.context.instructions.remove(task.key);
+  }
+
+  #texts({ title, body }: Description): Pick<StoredChange, "summary" | "message"> {
+    const { secrets } = this.context.project;
+    const summary = secrets.redact(body);
+    return { summary, message: commitMessage(secrets.redact(title), summary) };
   }
 
   async #branch({ key }: Task): Promise<{ actual?: Commit; head?: Commit }> {

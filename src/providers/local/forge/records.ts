@@ -18,7 +18,7 @@ const StoredChange = z.object({
   head: z.string(),
   /** The agent's account of the work. */
   summary: z.string(),
-  /** The message of the change's first commit, which is in the project's style and has passed its hooks. */
+  /** The message of the commit that lands, without Ralph's trailers. */
   message: z.string(),
   basis: StoredBasis.optional(),
   notes: z.array(StoredNote),

@@ -4,7 +4,7 @@ import { Refusal } from "./site.ts";
 export type Result = "success" | "pending" | "cancelled" | "skipped" | "action_required" | { failure: string };
 
 /** Decides a job's result for a commit. A failure carries the job's log. */
-export type Job = (run: { attempt: number; commit: string; read: (path: string) => string | undefined }) => Result;
+export type Job = (run: { attempt: number; commit: string; title?: string; read: (path: string) => string | undefined }) => Result;
 
 /** One attempt at a job. Its id is that of the Actions job and of the check run. */
 export class CheckRun {
@@ -44,6 +44,8 @@ export class WorkflowRun {
   /** Earlier attempts stay listed. */
   readonly runs: CheckRun[] = [];
   readonly createdAt: string;
+  /** The pull request's title when the run started. A re-run gets the same event, and so the same title. */
+  readonly title?: string;
   attempt = 0;
 
   /** `from` is the fork whose pull request started it. */
@@ -55,7 +57,9 @@ export class WorkflowRun {
     readonly file = "ci",
     /** Set for a run that a push to this branch started. */
     readonly branch?: string,
+    title?: string,
   ) {
+    this.title = title;
     this.id = repo.site.register(this);
     this.createdAt = repo.site.now();
     this.#run(Object.keys(this.#jobs));
@@ -96,7 +100,7 @@ export class WorkflowRun {
 
   #run(names: string[]) {
     const { repo, commit } = this;
-    const run = { attempt: ++this.attempt, commit, read: (path: string) => repo.read(path, commit) };
+    const run = { attempt: ++this.attempt, commit, title: this.title, read: (path: string) => repo.read(path, commit) };
     for (const name of names) this.runs.push(new CheckRun(this, name, this.#jobs[name]!(run)));
   }
 }
@@ -124,8 +128,14 @@ export class Ci {
     return Object.keys(this.jobs).length > 0;
   }
 
-  start(commit: string) {
-    if (this.exists && this.workflowsOn(commit).length === 0) this.startAgain(commit);
+  start(commit: string, title?: string) {
+    if (this.exists && this.workflowsOn(commit).length === 0) this.startAgain(commit, undefined, undefined, title);
+  }
+
+  /** An edit of the title or the description starts the workflow only if that asks for the event. */
+  startOnEdit(commit: string, title: string) {
+    const wanted = this.repo.read(".github/workflows/ci.yml", commit)?.includes("edited");
+    if (this.exists && wanted) this.startAgain(commit, undefined, undefined, title);
   }
 
   startOnPush(branch: string) {
@@ -136,8 +146,8 @@ export class Ci {
   }
 
   /** As a further event does, or a fork's pull request with the same commit. */
-  startAgain(commit: string, from?: Repository, file?: string) {
-    this.workflows.push(new WorkflowRun(this.repo, commit, from, file));
+  startAgain(commit: string, from?: Repository, file?: string, title?: string) {
+    this.workflows.push(new WorkflowRun(this.repo, commit, from, file, undefined, title));
   }
 
   workflowsOn(commit: string) {

@@ -105,7 +105,7 @@ export class Pull extends Topic {
     this.queued = false;
     this.touch();
     // A pull request with conflicts starts no workflows.
-    if (this.repo.ci.exists && this.repo.git.mergedTree(this.base, head)) this.repo.ci.start(head);
+    if (this.repo.ci.exists && this.repo.git.mergedTree(this.base, head)) this.repo.ci.start(head, this.title);
   }
 
   markReady(by = this.author) {

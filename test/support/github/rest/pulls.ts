@@ -25,6 +25,7 @@ export const pullRoutes: Routes = {
     if (pull.author !== by) needWriter(context);
     if (json.title) pull.rename(json.title, by);
     if (json.body !== undefined) pull.edit(json.body, by);
+    if (json.title || json.body !== undefined) context.repo.ci.startOnEdit(pull.head, pull.title);
     if (json.base) pull.baseRef = json.base;
     if (json.state === "closed") pull.close(by);
     return ok(fullPullShape(pull));
