@@ -44,8 +44,8 @@ export type Hold =
   | { kind: "person"; why: string; next: string; question?: string }
   /** A maintainer has answered an escalation, so Ralph lifts its mark. */
   | { kind: "answered"; why: string }
-  /** Shown by `status`, and no part of the run: a stranger's issue, a container, a draft PRD. */
-  | { kind: "ignored"; why: string; next?: string };
+  /** Shown by `status`, and no part of the run: a stranger's issue, a container, a draft PRD. `startedBy` is a command that would take it. */
+  | { kind: "ignored"; why: string; next?: string; startedBy?: string };
 
 export type IgnoredHold = Extract<Hold, { kind: "ignored" }>;
 

@@ -1,5 +1,3 @@
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "vitest";
 import { PRD, prd } from "../providers/local/support.ts";
 import { complete, test, writes } from "../support/world.ts";
@@ -51,10 +49,7 @@ test.concurrent("a change lands as the project wants it, after a retry and a fix
 
 test.concurrent("a task of a file lands with the subject that the hook accepts", async ({ world, agent }) => {
   const user = world.local({ files: { [PRD]: prd([""]) }, settings: { signoff: true } });
-  const hook = join(user.root, ".git/hooks/commit-msg");
-  mkdirSync(join(hook, ".."), { recursive: true });
-  writeFileSync(hook, '#!/bin/sh\ngrep -q "^feat: " "$1" && grep -q ^Signed-off-by: "$1"\n');
-  chmodSync(hook, 0o755);
+  user.write({ ".git/hooks/commit-msg": '#!/bin/sh\ngrep -q "^feat: " "$1" && grep -q ^Signed-off-by: "$1"\n' });
   agent.on(
     "implement",
     writes({ "src/sum.txt": "Sum\n" }, `Subject: Add a sum\n\nAdds a sum.\n\nNoticed: ${NOTICED}`),
@@ -67,4 +62,10 @@ test.concurrent("a task of a file lands with the subject that the hook accepts",
   expect(user.git("log", "-1", "--format=%B", "main")).toContain("Signed-off-by: ");
   expect(user.git("log", "--patch", "main")).not.toContain(NOTICED);
   expect(stdout).toContain(NOTICED);
+});
+
+test.concurrent("with only a feature's issues open, status gives the command that starts them", async ({ world }) => {
+  const { repo, user } = world.onGitHub();
+  repo.openIssue({ labels: ["prd/search"] });
+  expect((await user.ralph("status").exits(0)).stdout).toMatch(/To start them:\n {2}ralph run --label search\s*$/);
 });

@@ -61,9 +61,15 @@ export function renderStatus(report: StatusReport, paint: Paint): string[] {
       "dim",
       skipped.map((omission) => [`  ${inline(`${placeOf(omission)}: ${omission.text}`)}`]),
     ),
-    ...(open.length === 0 && problems.length === 0 ? ["", "No task is open."] : []),
+    ...(open.length === 0 && problems.length === 0 ? ["", ...nothingOpenLines(tasks)] : []),
     ...featureLines(report, open.length),
   ];
+}
+
+function nothingOpenLines(tasks: readonly TaskStatus[]): string[] {
+  const commands = [...new Set(tasks.flatMap(({ startedBy }) => startedBy ?? []))];
+  if (commands.length === 0) return ["No task is open."];
+  return ["The open tasks belong to a feature. To start them:", ...commands.map((command) => `  ${inline(command)}`)];
 }
 
 function healthLines({ health }: StatusReport): string[] {

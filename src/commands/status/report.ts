@@ -19,6 +19,8 @@ export interface TaskStatus extends Omit<TaskView, "changeUrl"> {
   id: string;
   step: Step["kind"];
   change?: ChangeStatus;
+  /** For a task that is left out: the command that would take it. */
+  startedBy?: string;
 }
 
 export interface StatusReport extends Partial<Pick<Overview, "plans" | "problems" | "skipped">> {
@@ -44,6 +46,7 @@ export function taskStatus(observation: Observation, holder: string | undefined,
     ...(working && { state: "working", why: `Claimed by ${holder}.` }),
     id: task.id,
     step: step.kind,
+    startedBy: task.hold?.kind === "ignored" ? task.hold.startedBy : undefined,
     change: task.change && changeStatus(task.change, trustBot),
   };
 }

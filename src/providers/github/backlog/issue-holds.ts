@@ -47,7 +47,10 @@ export function holdOnParent(scope: IssueScope, children: readonly number[]): Ho
 
 function whyNoTask(scope: IssueScope, { issue, untrusted }: HoldFacts): Hold | undefined {
   const feature = otherFeature(scope, issue);
-  if (feature) return ignored(`Part of the feature ${feature}.`, `See \`ralph status --label ${feature}\`.`);
+  if (feature) {
+    const next = `See \`ralph status --label ${feature}\`.`;
+    return { kind: "ignored", why: `Part of the feature ${feature}.`, next, startedBy: `ralph run --label ${feature}` };
+  }
   if (untrusted) return untrusted;
   if (hasLabel(issue, PRD)) return ignored("A PRD, which is context for its tasks.");
   return issue.container ? ignored("Its sub-issues are the tasks.", "Close it once they are done.") : undefined;

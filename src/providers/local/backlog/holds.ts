@@ -24,7 +24,7 @@ export const textFingerprint = ({ item }: CatalogTask): string => fingerprint(it
 export function exclusionOf(
   { item, parent }: CatalogTask,
   place = (line?: number): string => placeOf({ path: parent.path, line }),
-): Required<Extract<Hold, { kind: "ignored" }>> | undefined {
+): (Extract<Hold, { kind: "ignored" }> & { next: string }) | undefined {
   const { status } = parent.plan;
   if (status !== "active") {
     const step = parent.file.format === "features" ? "Set feature_completed to false" : "Set `status: active`";
