@@ -76,7 +76,9 @@ export const SETTINGS = {
   merge: { type: yesOrNo, about: "With false, a person merges every change.", default: true },
   revert: { type: yesOrNo, about: "With false, a merge that turns the target red is left to a person.", default: true },
   signoff: {
- type: yesOrNo, about: "Adds Signed-off-by to commits. Default: git's format.signOff, or true where the project asks for it." },
+    type: yesOrNo,
+    about: "Adds Signed-off-by to commits. Default: git's format.signOff, or true where the project asks for it.",
+  },
   protect: {
     type: list("a list of path patterns"),
     about: "A person merges changes to these paths.",

@@ -11,12 +11,14 @@ const DCO_FILES = [".github/dco.yml", "DCO", "DCO.md", "DCO.txt"];
 
 const ASKS =
   /signed-off-by|certificate of origin|\bdco\b|git commit (?:-s\b|--signoff)|sign[ -]off (?:on )?(?:your|all|each|every) commit/i;
-const WAIVES = /\b(?:not|n['’]t|no|never)\b.{0,30}\b(?:need|require|use)|n['’]t (?:need|require)|\bno (?:dco|sign)|optional|\[\s*0\s*,/i;
+const WAIVES =
+  /\b(?:not|n['’]t|no|never)\b.{0,30}\b(?:need|require|use)|n['’]t (?:need|require)|\bno (?:dco|sign)|optional|\[\s*0\s*,/i;
 /** A step of a workflow that signs off the workflow's own commits asks nothing of contributors. */
 const OWN_COMMIT = /^\.github\/workflows\/.*(?:git commit|(?:message|body):)/;
 
 /** `line` is a line of one of the rule files, after its path. */
-export const asksForSignOff = (line: string): boolean => ASKS.test(line) && !WAIVES.test(line) && !OWN_COMMIT.test(line);
+export const asksForSignOff = (line: string): boolean =>
+  ASKS.test(line) && !WAIVES.test(line) && !OWN_COMMIT.test(line);
 
 async function isSignOffCustomary(git: Git): Promise<boolean> {
   if ((await git.run(["config", "--type=bool", "--default=false", "format.signOff"])) === "true") return true;

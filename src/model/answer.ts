@@ -95,7 +95,10 @@ function outsideCode(text: string, edit: (prose: string) => string): string {
 
 export const withoutNoticed = (text: string): string =>
   outsideCode(text.replaceAll("\r", ""), (prose) =>
-    prose.replace(NOTICED_LABEL, "").replace(NOTICED_SENTENCE, "").replace(/\n{3,}/g, "\n\n"),
+    prose
+      .replace(NOTICED_LABEL, "")
+      .replace(NOTICED_SENTENCE, "")
+      .replace(/\n{3,}/g, "\n\n"),
   ).trim();
 
 /** The parts of an author's final message. None holds what the agent noticed and left alone. */

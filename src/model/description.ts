@@ -64,7 +64,8 @@ export function afterFixing(
   const { title = draft.title, commitBody = draft.body, description = draft.text } = readAuthorMessage(report.text);
   const wanted = { title, body: commitBody, text: description };
   const replaced = PARTS.filter(
-    (part) => wanted[part] && !current?.locked.includes(part) && comparable(wanted[part]) !== comparable(current?.[part]),
+    (part) =>
+      wanted[part] && !current?.locked.includes(part) && comparable(wanted[part]) !== comparable(current?.[part]),
   );
   return replaced.length > 0 ? Object.fromEntries(replaced.map((part) => [part, wanted[part]])) : undefined;
 }

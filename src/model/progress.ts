@@ -65,9 +65,14 @@ export const OwnNote = z.discriminatedUnion("kind", [
     sawEvidence: z.boolean().optional(),
     ...written,
   }),
-  z.object({ kind: z.literal("response"), answers: z.array(z.string()), changed: z.boolean(),
-/** Only the title or the description changed. */
-onlyText: z.boolean().optional(), ...written }),
+  z.object({
+    kind: z.literal("response"),
+    answers: z.array(z.string()),
+    changed: z.boolean(),
+    /** Only the title or the description changed. */
+    onlyText: z.boolean().optional(),
+    ...written,
+  }),
   z.object({ kind: z.literal("notice"), id: z.string(), text: z.string(), ...shown }),
 ]);
 export type OwnNote = z.infer<typeof OwnNote>;

@@ -83,7 +83,9 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       return { tone: "attention", headline: `Changes requested on ${commit}`, body };
     }
     case "caveats": {
-      const added = newCaveats(entry.caveats, before.tasks.get(entry.task ?? "")?.caveats).filter((caveat) => !isNoticed(caveat));
+      const added = newCaveats(entry.caveats, before.tasks.get(entry.task ?? "")?.caveats).filter(
+        (caveat) => !isNoticed(caveat),
+      );
       if (added.length === 0) return undefined;
       return { tone: "attention", headline: "Caveat", detail: added.map(describeCaveat).join(" · ") };
     }

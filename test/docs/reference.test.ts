@@ -75,6 +75,7 @@ ${table(
   ["`health`", "Where checks run on the target: its view, as in the [event](internals.md#events) `target-changed`"],
   ["`tasks[]`", "In the order of work: `key`, `id`, `name`, `title`, `url`, and the keys of its `dependencies`"],
   ["`tasks[].state`", "`ready`, `working`, `waiting`, `blocked`, `needs-person`, `done` or `ignored`"],
+  ["`tasks[].startedBy`", "For an issue of a feature that is out of scope: the command that works on it"],
   ["`tasks[].step`, `.why`, `.next`", "The [next step](routing.md), its reason, and what a person can do"],
   [
     "`tasks[].change`",

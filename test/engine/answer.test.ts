@@ -38,7 +38,10 @@ test.each(["", "APPROVED", "<verdict>NOT APPROVED</verdict>", "<verdict>APPROVED
 );
 
 test("the subject is split from the body", () => {
-  expect(readAuthorMessage("**Subject:** Add search\n\nIt filters.")).toEqual({ subject: "Add search", body: "It filters." });
+  expect(readAuthorMessage("**Subject:** Add search\n\nIt filters.")).toEqual({
+    subject: "Add search",
+    body: "It filters.",
+  });
   expect(readAuthorMessage("It filters.")).toEqual({ subject: undefined, body: "It filters." });
 });
 

@@ -9,8 +9,18 @@ const REFUSED = "the commit-msg hook refuses";
 test.for<[string, string[], string, string]>([
   ["a retry", [FIRST, RETRY], "Add sum", "Adds sum()."],
   ["a title", ["Subject: Add sum\nTitle: feat: sum\n\nAdds sum()."], "feat: sum", "Adds sum()."],
-  ["a new account", [FIRST, "Title: Add total\n<commit-body>\nAdds total().\n</commit-body>"], "Add total", "Adds total()."],
-  ["rounds", [`${FIRST}\n<promise>CONTINUE</promise>`, "Subject: Test\n\nTests it.", RETRY], "Add sum", "Adds sum().\n\nTests it."],
+  [
+    "a new account",
+    [FIRST, "Title: Add total\n<commit-body>\nAdds total().\n</commit-body>"],
+    "Add total",
+    "Adds total().",
+  ],
+  [
+    "rounds",
+    [`${FIRST}\n<promise>CONTINUE</promise>`, "Subject: Test\n\nTests it.", RETRY],
+    "Add sum",
+    "Adds sum().\n\nTests it.",
+  ],
   ["a question", ["Subject: Ask\n\nWhich?\n<promise>BLOCKED</promise>", FIRST], "Add sum", "Adds sum()."],
   ["a refused subject", [FIRST, REFUSED, "Subject: feat: sum\n\nOnly the subject."], "feat: sum", "Adds sum()."],
   ["a refused body", [FIRST, REFUSED, RETRY, REFUSED, "Subject: feat: sum\n\nRefs: 4"], "feat: sum", "Refs: 4"],
@@ -45,9 +55,9 @@ test.for<[string, string[]]>([
   expect(readAuthorMessage(message).body).toBe("Adds sum().\n\nIt is tested.");
 });
 
-test.for(["I noticed that sum() was slow, and cached it.", "```\nNoticed: a log line\n<description>\nx\n</description>\n```"])(
-  "%j stays in the body",
-  (text) => {
-    expect([readNoticed(text), readAuthorMessage(text).body]).toEqual([[], text]);
-  },
-);
+test.for([
+  "I noticed that sum() was slow, and cached it.",
+  "```\nNoticed: a log line\n<description>\nx\n</description>\n```",
+])("%j stays in the body", (text) => {
+  expect([readNoticed(text), readAuthorMessage(text).body]).toEqual([[], text]);
+});

@@ -30,6 +30,7 @@ const notes = (...list: Note[]): Facts => ({ change: { notes: list } });
 const failed = { checks: [check("failed")] };
 const uncertain = { checks: [], uncertainChecks: ["Deploy"] };
 const rerun = { rerun: { head: "head", replaced: [], at: 0 } };
+const edited = (minute: number) => ({ edited: { head: "head", replaced: ["ci-1"], at: minute * MINUTE } });
 const rounds = (length: number, changed: boolean) =>
   Array.from({ length }, (_, n) => [verdict(false, { id: `no-${n}` }), response([`no-${n}`], { changed })]).flat();
 
@@ -106,6 +107,9 @@ table("repairs", [
     { change: failed, progress: { rerun: { head: "head", replaced: ["ci-1"], at: 99 * MINUTE } } },
     "wait",
   ],
+  ["a failed run that a new title replaces", { change: failed, progress: edited(99) }, "wait"],
+  ["a passed run that a new title replaces", { change: { checks: [check("passed")] }, progress: edited(99) }, "wait"],
+  ["a failed run that a new title did not start again", { change: failed, progress: edited(0) }, "rerun"],
   ["a failure while others still run", { change: { checks: [check("failed"), check("pending", "e2e")] } }, "wait"],
   ["CI that cannot run", { change: { checks: [check("cannot-run")] } }, "halt"],
   ["a gate that fails on the tree that would land", { progress: { failedGate: { head: "head", output: "" } } }, "fix"],

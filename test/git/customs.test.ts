@@ -13,7 +13,11 @@ function project(files: Record<string, string>, signoff?: boolean) {
 }
 
 test.for<[Record<string, string>, string[], string?]>([
-  [{ ".github/PULL_REQUEST_TEMPLATE.md": "\ufeffA\r\nB\r\n", "pull_request_template.md": "C", "NEWS": "" }, ["A\nB"], "NEWS"],
+  [
+    { ".github/PULL_REQUEST_TEMPLATE.md": "\ufeffA\r\nB\r\n", "pull_request_template.md": "C", NEWS: "" },
+    ["A\nB"],
+    "NEWS",
+  ],
   [{ "Pull_Request_Template.txt": "A", ".changeset/config.json": "", "CHANGELOG.md": "" }, ["A"], ".changeset/"],
   [{ "docs/pull_request_template": "A", ".releaserc.js": "", "CHANGELOG.md": "" }, ["A"]],
   [{ ".github/PULL_REQUEST_TEMPLATE/bug.md": "A", ".github/PULL_REQUEST_TEMPLATE/new.md": "B" }, ["A", "B"]],

@@ -31,7 +31,8 @@ export function progressAfterCall(progress: Progress, result: CallResult, policy
   const summary = bound(report.text, MESSAGE_LIMIT);
   const by = answer.kind === "answered" ? answer.by : undefined;
   const [draft, said] = [work.description ?? {}, { ...report, text: summary }];
-  const description = mode === "implement" ? afterImplementing(draft, said, changed) : afterFixing(draft, said, current);
+  const description =
+    mode === "implement" ? afterImplementing(draft, said, changed) : afterFixing(draft, said, current);
   const ended = (finished: boolean, failure?: Failure): Partial<Progress> => ({
     work: empty && work.sealed && !finished ? undefined : { ...work, finished, summary, description },
     history: withAttempt(progress.history, { at, mode, summary, by, failure }),

@@ -51,7 +51,15 @@ export async function editFiles(
   const { summary = "", description } = saved ?? {};
   const unfinished = { mode, onto, round, finished: false, summary, description, answers, conflicts };
   const diff = start.tip === target ? undefined : await repository.diff(target, start.tip, DIFF_LIMIT);
-  const facts = { brief, history, plan, diff, findings, description: describedSoFar(context), conflicts: await repository.unresolved(start.tree, conflicts) };
+  const facts = {
+    brief,
+    history,
+    plan,
+    diff,
+    findings,
+    description: describedSoFar(context),
+    conflicts: await repository.unresolved(start.tree, conflicts),
+  };
 
   await workspace.use(start.tree, async (worktree) => {
     const earlier = conflicts.filter((path) => !start.conflicts.some((conflict) => conflict.path === path));
@@ -117,7 +125,11 @@ async function record(
   const empty = paths.every((path) => path.startsWith(`${LEARNINGS}/`));
   const current = openChange(context.task)?.description;
   await context.update(
-    progressAfterCall(context.progress, { ...result, empty, current, at: clock.now(), id: context.newId("escalation") }, policy),
+    progressAfterCall(
+      context.progress,
+      { ...result, empty, current, at: clock.now(), id: context.newId("escalation") },
+      policy,
+    ),
   );
 }
 

@@ -70,5 +70,6 @@ async function pushSavedWork(context: StepContext<WorktreePorts | "forge" | "lin
   const message = subject && isNameless ? commitMessage(subject, `Unfinished work on ${task.name}.`) : "";
   if (await ports.workspace.findLeak(draft, message)) return;
   const named = message ? { ...work, commit: await ports.repository.commit(draft, message) } : work;
-  if ((await pushWork(context, named)).kind === "done") await context.update({ work: { ...named, onto: named.commit } });
+  if ((await pushWork(context, named)).kind === "done")
+    await context.update({ work: { ...named, onto: named.commit } });
 }

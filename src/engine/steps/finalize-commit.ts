@@ -82,7 +82,8 @@ export async function finalizeCommit(context: StepContext<CommitPorts>, work: Wo
 
   // A first commit may replace those of failed calls, so the last call's report does not describe it.
   const { task } = context;
-  const isFirst = work.mode === "implement" && (await repository.contains(task.target.head, draft.parents[0] ?? work.commit));
+  const isFirst =
+    work.mode === "implement" && (await repository.contains(task.target.head, draft.parents[0] ?? work.commit));
   const message = isFirst ? messageOfChange(task, work) : messageOfCall(task, work);
   const hooked = await runHooks(context, draft, message);
   if ("cause" in hooked) {
@@ -136,7 +137,8 @@ function runHooks(
     const hooks = await worktree.runHooks(withTrailers(message, signOff), lock.signal);
     const { tree } = await worktree.snapshot();
     const { refusedMessage } = hooks;
-    if (!hooks.passed) return { cause: "refused", text: `A commit hook refused the commit.\n${hooks.output}`, refusedMessage };
+    if (!hooks.passed)
+      return { cause: "refused", text: `A commit hook refused the commit.\n${hooks.output}`, refusedMessage };
     // Escaping could spoil the address in the sign-off, which the commit gets again when it is made.
     const lines = hooks.message.split("\n").filter((line) => !signOff.includes(line));
     return { draft: { ...draft, tree }, message: inertText(lines.join("\n").trimEnd()) };

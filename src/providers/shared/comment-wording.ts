@@ -45,7 +45,10 @@ export class Wording {
       items.length > 0 ? paragraphs(heading, items.map((item) => `- ${this.markdown(item, 1000)}`).join("\n")) : "";
     const found = paragraphs(
       list("**Caveats**", caveats.filter((caveat) => !isNoticed(caveat)).map(describeCaveat)),
-      list("**Noticed and left alone**", caveats.filter(isNoticed).map(({ text }) => text)),
+      list(
+        "**Noticed and left alone**",
+        caveats.filter(isNoticed).map(({ text }) => text),
+      ),
       this.markdown(note.evidence ?? "", 6000),
     );
     const ending = found && paragraphs(EVIDENCE, found);
@@ -53,7 +56,8 @@ export class Wording {
       return paragraphs(marker, headline("please note."), this.markdown(note.text, 4000), ending);
     const commit = shortCommit(note.commit);
     const verdict = note.kind === "verdict" && (note.approved ? `approved ${commit}.` : `${commit} needs changes.`);
-    const changed = note.kind === "response" && note.onlyText ? "changed the title or description." : `answered in ${commit}.`;
+    const changed =
+      note.kind === "response" && note.onlyText ? "changed the title or description." : `answered in ${commit}.`;
     const response = note.kind === "response" && note.changed ? changed : "answered with no change.";
     const text = this.markdown(note.text, BODY_LIMIT - marker.length - ending.length);
     return paragraphs(marker, headline(verdict || response), text, ending);

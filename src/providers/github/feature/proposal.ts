@@ -98,9 +98,9 @@ export function proposalOfIssues(connection: Connection, label: string, trusted:
     find: () => findProposal(connection, label),
     outline: read,
     async open(description, title) {
- const outline = await read();
- return propose(connection, label, { ...outline, title: title ?? outline.title, description });
- },
+      const outline = await read();
+      return propose(connection, label, { ...outline, title: title ?? outline.title, description });
+    },
   };
 }
 

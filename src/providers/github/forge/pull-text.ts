@@ -90,7 +90,8 @@ export function editedPullText(wording: Wording, task: Task, pull: PullText, par
   const record = readPullMarker(pull.body);
   if (!record?.written) return pull;
   const current = readPullText(pull);
-  const free = (part: keyof Description): string | undefined => (current.locked.includes(part) ? undefined : parts[part]);
+  const free = (part: keyof Description): string | undefined =>
+    current.locked.includes(part) ? undefined : parts[part];
   const [newTitle, newBody, newText] = [free("title"), free("body"), free("text")];
   const title = newTitle === undefined ? pull.title : titleFor(wording, task, newTitle);
   const { shown, message } = render(wording, { body: newBody ?? current.body, text: newText ?? current.text });

@@ -4,7 +4,12 @@ import { Refusal } from "./site.ts";
 export type Result = "success" | "pending" | "cancelled" | "skipped" | "action_required" | { failure: string };
 
 /** Decides a job's result for a commit. A failure carries the job's log. */
-export type Job = (run: { attempt: number; commit: string; title?: string; read: (path: string) => string | undefined }) => Result;
+export type Job = (run: {
+  attempt: number;
+  commit: string;
+  title?: string;
+  read: (path: string) => string | undefined;
+}) => Result;
 
 /** One attempt at a job. Its id is that of the Actions job and of the check run. */
 export class CheckRun {
