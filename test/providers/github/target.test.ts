@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Source } from "../../../src/model/ports.ts";
-import type { Result } from "../../support/github/model/ci.ts";
+import { type Result, WorkflowRun } from "../../support/github/model/ci.ts";
 import { land } from "../../support/github/model/merging.ts";
 import { propose, setUp } from "./support.ts";
 
@@ -45,6 +45,22 @@ test("a workflow that must run is pending, and one that its paths leave out is n
   const [head, docs] = await follow(await open());
   expect(head).toMatchObject({ checks: [{ state: "pending" }], exempt: false });
   expect(docs).toMatchObject({ checks: [], exempt: true });
+});
+
+test("a run that starts late is seen, on the head and on a merge below it", async () => {
+  const { repo, open, clock } = await setUp({ files: { [WORKFLOW]: "on: push\n" } });
+  land(propose(repo.openIssue()), { by: "owner", method: "squash" });
+  const merge = repo.head()!;
+  const source = await open();
+  await follow(source);
+  const head = repo.commit({ "file.txt": "Later\n" });
+  await follow(source);
+  await clock.sleep(4 * 60_000);
+  expect((await shown(source)).slice(0, 2)).toEqual([`the workflow "${WORKFLOW}" pending`, ""]);
+
+  repo.ci.jobsOnPush.e2e = () => ({ failure: "Red" });
+  for (const commit of [merge, head]) repo.ci.workflows.push(new WorkflowRun(repo, commit, repo, "ci", "main"));
+  expect((await shown(source)).slice(0, 2)).toEqual(["e2e failed", "e2e failed"]);
 });
 
 test("a failure no longer counts once its job is renamed, nor does a run that no push started", async () => {

@@ -31,6 +31,8 @@ export class TargetHistory {
   /** When each commit became the head, or had a check re-run. Further checks may appear for a while after that. */
   readonly #stirredAt = new LRUCache<Commit, number>({ max: 4 * FOLLOWED });
   readonly #ownMerges = new LRUCache<Commit, TaskMerge>({ max: FOLLOWED });
+  /** The commits on which CI had yet to start or to end when they were last read. */
+  #awaited = new Set<Commit>();
   readonly #openedAt: number;
   #hasChecks?: boolean;
 
@@ -62,6 +64,7 @@ export class TargetHistory {
     const { connection, checkReader, target } = this;
     const context = { connection, workflows: checkReader.workflows, branch: target.branch, openedAt: this.#openedAt };
     const commits = await describePushes(context, pushes);
+    this.#awaited = new Set(commits.filter((commit) => this.#isAwaited(commit)).map(({ commit }) => commit));
     const hasChecks = commits.some(({ checks, uncertainChecks }) => checks.length + uncertainChecks.length > 0);
     this.#hasChecks ||= hasChecks;
     return hasChecks ? commits : [];
@@ -113,12 +116,21 @@ export class TargetHistory {
     return head !== undefined && /^Task: #\d+$/m.test(head.message) && this.#openedAt - head.committedAt < CHECKS_GRACE;
   }
 
+  /** CI can sit in a queue for a long time, so silence on Ralph's merge is taken as final only after `checks_timeout`. */
+  #isAwaited({ commit, merge, checks, uncertainChecks, exempt }: TargetCommit): boolean {
+    if (checks.some(({ state }) => state === "pending")) return true;
+    const { project, options } = this.connection;
+    const isSilent = uncertainChecks.length > 0 || (checks.length === 0 && !exempt);
+    const waitedMs = options.clock.now() - (this.#stirredAt.get(commit) ?? -Infinity);
+    return merge !== undefined && isSilent && waitedMs < project.config.checksTimeout;
+  }
+
   /** Reads the commits whose checks may have changed. */
   async #read(log: readonly LoggedCommit[]): Promise<void> {
     const now = this.connection.options.clock.now();
     const followed = log.slice(0, FOLLOWED);
     const stale = [...followed.entries()].filter(
-      ([, { commit }]) => (this.#readings.get(commit)?.goodUntil ?? 0) <= now,
+      ([, { commit }]) => this.#awaited.has(commit) || (this.#readings.get(commit)?.goodUntil ?? 0) <= now,
     );
     const read = await readDetails(
       this.connection,
@@ -134,7 +146,8 @@ export class TargetHistory {
       const states = pushReports({ attempts: listed }, this.target.branch).attempts.map(({ state }) => state);
       const isGreen = states.every((state) => state === "passed");
       // Only its run tells whether a job was re-run, and a run that is queued, or was cancelled there, has no job.
-      const runs = isRecent || !isGreen || followsFailure ? await this.#runsOn(commit, listed, isRecent) : undefined;
+      const mayGetRuns = isRecent || this.#awaited.has(commit);
+      const runs = mayGetRuns || !isGreen || followsFailure ? await this.#runsOn(commit, listed, mayGetRuns) : undefined;
       followsFailure = states.includes("failed") || (followsFailure && states.length === 0);
       const reports = pushReports({ attempts: listed, runs }, this.target.branch);
       const checks = targetChecks(reports, []).map(({ state }) => state);
@@ -148,7 +161,7 @@ export class TargetHistory {
     }
   }
 
-  async #runsOn(commit: Commit, listed: CheckAttempt[], isRecent: boolean): Promise<WorkflowRun[] | undefined> {
+  async #runsOn(commit: Commit, listed: CheckAttempt[], mayGetRuns: boolean): Promise<WorkflowRun[] | undefined> {
     const { connection } = this;
     if (!listed.some(runOf) && (await this.checkReader.workflows.onPush(commit, this.target.branch)).length === 0)
       return [];
@@ -157,7 +170,7 @@ export class TargetHistory {
       this.#runs.get(key) ??
       (await readRuns(connection, commit, connection.repository.name).catch(ignoreStatus(403, 404)));
     // While a job is pending, its run cannot change without the job changing too.
-    const isFinal = !isRecent && runs?.every(({ conclusion }) => conclusion !== null);
+    const isFinal = !mayGetRuns && runs?.every(({ conclusion }) => conclusion !== null);
     if (isFinal || listed.some((job) => job.state === "pending" && runOf(job))) this.#runs.set(key, runs);
     return runs;
   }
