@@ -1,12 +1,12 @@
-import type { Ports, WorktreePorts } from "../engine/steps/context.ts";
+import type { Emit } from "../events.ts";
 import type { TestCheckName } from "../model/evidence.ts";
-import type { Draft, GateRun, Workspace } from "../model/ports.ts";
+import type { Draft, GateRun, Repository, Workspace } from "../model/ports.ts";
 import type { Commit, Task } from "../model/task.ts";
 import { flakyCaveat, withSecondTry } from "./flaky.ts";
 
 /** A step on a task, or on the bare target. */
 export interface GateContext {
-  ports: Ports<WorktreePorts>;
+  ports: { repository: Repository; workspace: Workspace; emit: Emit };
   task: Pick<Task, "key" | "target">;
   lock: { signal: AbortSignal };
 }

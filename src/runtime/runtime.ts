@@ -3,11 +3,11 @@ import { createAgent } from "../agents/agent.ts";
 import { requireAgents } from "../agents/check.ts";
 import type { Clock } from "../clock.ts";
 import type { Project } from "../config/project.ts";
-import { runGate } from "../evidence/gate.ts";
+import { gate } from "../evidence/gate.ts";
 import type { Emit } from "../events.ts";
 import { lazy } from "../cache.ts";
-import type { Agent, Draft, Outcome, Workspace, Worktree } from "../model/ports.ts";
-import type { Commit } from "../model/task.ts";
+import type { Agent, Draft, GateRun, Workspace, Worktree } from "../model/ports.ts";
+import type { Commit, Task } from "../model/task.ts";
 import { openSandbox } from "../sandbox/open.ts";
 import { openWorkspace } from "../workspace/open.ts";
 import { GitStorage } from "./git-storage.ts";
@@ -61,12 +61,11 @@ export class Runtime extends GitStorage {
     });
   }
 
-  /** Runs `setup`, `build` and `test` on the commit, unless its tree has passed them before. `target` is as for `Workspace.setTarget`. */
-  async gate(commit: Commit, target: Commit): Promise<Outcome> {
-    const [workspace, draft] = await Promise.all([this.workspace(), this.#draftOf(commit)]);
-    if (await workspace.hasPassed(draft.tree)) return { passed: true };
-    workspace.setTarget(target);
-    return runGate(workspace, draft, this.options.signal);
+  /** Gates a commit that is to land on `target`, by the same rules as a run. */
+  async gate(commit: Commit, target: Task["target"]): Promise<GateRun> {
+    const { signal, emit = () => {} } = this.options;
+    const ports = { repository: this.repository, workspace: await this.workspace(), emit };
+    return gate({ ports, task: { key: target.name, target }, lock: { signal } }, commit);
   }
 
   async close(): Promise<void> {

@@ -55,6 +55,16 @@ describe("a local feature", () => {
     expect(user.read("src/widget.txt")).toBe("BROKEN\n");
   });
 
+  test("--yes does not merge files that pass only once the gate has rewritten them", async ({ world }) => {
+    const { user } = setUp(world, { "src/widget.txt": "BROKEN\n" });
+    user.env.RALPH_BUILD = "[ ! -f src/widget.txt ] || echo Round > src/widget.txt";
+
+    const { code, stdout } = await ralph(user, ["review", "--yes"]);
+
+    expect([code, user.read("src/widget.txt")]).toEqual([3, undefined]);
+    expect(stdout).toMatch(/What the gate rewrote\s+src\/widget.txt[^]*not tested as they are/);
+  });
+
   test("that conflicts costs no call", async ({ world, agent }) => {
     const { user } = setUp(world, { "src/shared.txt": "Ours\n" });
 

@@ -1,5 +1,5 @@
 /** What the owner of a feature is shown. */
-import type { Outcome } from "../../model/ports.ts";
+import type { GateRun } from "../../model/ports.ts";
 import { oneLine } from "../../text/bound.ts";
 import { shortCommit } from "../../text/units.ts";
 import type { FinishedFeature } from "../../model/prd.ts";
@@ -10,7 +10,9 @@ export interface FeatureFacts {
   size: string;
   conflicts: string[];
   /** On the merged files. Missing where there are conflicts, or nothing to run. */
-  gate?: Outcome;
+  gate?: GateRun;
+  /** The merged files that the gate rewrote. */
+  rewritten: string[];
 }
 
 export interface Opinion {
@@ -28,7 +30,7 @@ export const section = (title: string, ...texts: string[]): OutputLine[] => [
 
 export function factsOf(
   { name, url, title, tasks, head, base, checks }: FinishedFeature,
-  { size, gate }: FeatureFacts,
+  { size, gate, rewritten }: FeatureFacts,
 ): OutputLine[] {
   const taskLines = tasks.map((task) => `${TASK_MARKS[task.state].padEnd(8)}${task.id} ${oneLine(task.title, 200)}`);
   const gateLine = gate && `${(gate.passed ? "passed" : "FAILED").padEnd(8)}build and test, on the merged files`;
@@ -45,6 +47,7 @@ export function factsOf(
     ...section("Change", size),
     ...section("Checks", checkLines.join("\n") || "None has run."),
     ...(gate?.passed === false ? section("Why the gate failed", gate.output) : []),
+    ...(rewritten.length > 0 ? section("What the gate rewrote", oneLine(rewritten.join(", "), 1000)) : []),
   ];
 }
 

@@ -109,10 +109,12 @@ async function examine(
   const merged = await repository.commit({ tree, parents: [base.head, head] }, "Merge for review");
   const stat = await git.run([...DIFF_TREE, "--find-renames", "--stat=76,,20", base.head, merged]);
   const gates = conflicts.length === 0 && (build || test);
+  const gate = gates ? await output.during("Building and testing", () => runtime.gate(merged, base)) : undefined;
   const evidence = {
     size: stat.replace(/^ /gm, "") || "No file changes.",
     conflicts: conflicts.map(({ path }) => path),
-    gate: gates ? await output.during("Building and testing", () => runtime.gate(merged, base.head)) : undefined,
+    gate,
+    rewritten: gate?.rewritten ? await repository.differingPaths(tree, gate.rewritten) : [],
   };
   return { evidence, merged };
 }

@@ -1,5 +1,5 @@
 /** Routes a finished feature for `ralph review`, where a person has the last word. */
-import type { Outcome } from "../../model/ports.ts";
+import type { GateRun } from "../../model/ports.ts";
 import { type FinishedFeature, isUnfinished } from "../../model/prd.ts";
 import type { Commit } from "../../model/task.ts";
 import { count } from "../../text/units.ts";
@@ -7,7 +7,7 @@ import { count } from "../../text/units.ts";
 export interface FeatureSituation {
   feature: FinishedFeature;
   /** The gate on the merged files. Missing where there is nothing to run. */
-  gate?: Outcome;
+  gate?: GateRun;
   approved: boolean;
   /** What the person agreed to: these two commits, in spite of these concerns. */
   consent: { head: Commit; base: Commit; concerns: readonly string[] };
@@ -31,6 +31,7 @@ export function concernsOf({
   return [
     unfinished.length > 0 && `It has ${count(unfinished.length, "unfinished task")}.`,
     gate?.passed === false && "The build or the tests fail on the merged files.",
+    gate?.passed === true && gate.rewritten !== undefined && "The gate rewrote some of the merged files, so they were not tested as they are.",
     unpassed.length > 0 && `It has not passed ${count(unpassed.length, "check")}.`,
     !gate && checks.length === 0 && "No test has run on it.",
     !approved && "The review asks for changes.",
