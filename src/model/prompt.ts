@@ -19,6 +19,8 @@ export interface PromptFacts {
   description?: CurrentDescription;
   /** For a review: what Ralph has found out by itself. */
   evidence?: Evidence;
+  /** For a review: the changed instruction files, which the worktree holds as the target has them. */
+  replaced?: readonly string[];
   findings?: readonly string[];
   conflicts?: readonly string[];
   /** The tasks of a feature. */

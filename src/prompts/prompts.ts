@@ -66,7 +66,9 @@ export async function openPrompts({
         ...(await featurePull(mode)),
       };
       const prompt = modes.render(mode, values);
-      return secrets.redact(facts.evidence ? `${prompt.trimEnd()}\n\n${evidenceSection(facts.evidence)}\n` : prompt);
+      return secrets.redact(
+        facts.evidence ? `${prompt.trimEnd()}\n\n${evidenceSection(facts.evidence, facts.replaced)}\n` : prompt,
+      );
     },
   };
 }

@@ -56,6 +56,12 @@ table("a task that has ended", [
   ["closed by a person with the change still open", { task: { closed: true } }, "done"],
 ]);
 
+table("a change to the agents' instructions", [
+  ["is not sent to Copilot", { editsInstructions: true, botAvailable: true, change: { notes: [] } }, "review"],
+  ["with Copilot's approval", { editsInstructions: true, change: { notes: [verdict(true, { bot: true })] } }, "review"],
+  ["with the reviewer's approval", { editsInstructions: true }, "land"],
+]);
+
 table("holds", [
   ["a stranger's issue", { task: { hold: { kind: "ignored", why: "" } } }, "ignored"],
   [

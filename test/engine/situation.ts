@@ -109,6 +109,7 @@ export const situation = (facts: Facts): Situation => ({
   conflicts: false,
   behind: false,
   protectedPaths: [],
+  editsInstructions: false,
   workDiscarded: false,
   removedFromTarget: {},
   targetTooBusy: false,

@@ -1,3 +1,4 @@
+import { isInstructionFile } from "../../model/instruction-files.ts";
 import type { Repository } from "../../model/ports.ts";
 import type { Progress } from "../../model/progress.ts";
 import { type Commit, openChange, publishedHead, type Task } from "../../model/task.ts";
@@ -32,6 +33,7 @@ export async function readGitFacts(
     conflicts: merge !== undefined && merge.conflicts.length > 0,
     behind: !upToDate,
     protectedPaths: paths.filter(isProtected),
+    editsInstructions: paths.some(isInstructionFile),
     workDiscarded,
     removedFromTarget: { work, branch },
   };

@@ -31,7 +31,9 @@ export function concernsOf({
   return [
     unfinished.length > 0 && `It has ${count(unfinished.length, "unfinished task")}.`,
     gate?.passed === false && "The build or the tests fail on the merged files.",
-    gate?.passed === true && gate.rewritten !== undefined && "The gate rewrote some of the merged files, so they were not tested as they are.",
+    gate?.passed === true &&
+      gate.rewritten !== undefined &&
+      "The gate rewrote some of the merged files, so they were not tested as they are.",
     unpassed.length > 0 && `It has not passed ${count(unpassed.length, "check")}.`,
     !gate && checks.length === 0 && "No test has run on it.",
     !approved && "The review asks for changes.",

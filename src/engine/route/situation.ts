@@ -12,6 +12,8 @@ export interface GitFacts {
   /** The target has commits that the change lacks. */
   behind: boolean;
   protectedPaths: string[];
+  /** The change edits files that agents load as their instructions. */
+  editsInstructions: boolean;
   /** A person has rewritten or deleted the branch, and so discarded the saved work or what it was built on. */
   workDiscarded: boolean;
   /** For the saved work and the branch: the newest commit in it that a force-push has removed from the target. */

@@ -6,6 +6,7 @@ import type { LoopMode, PromptFacts } from "../../model/prompt.ts";
 import type { Commit } from "../../model/task.ts";
 import { bound } from "../../text/bound.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
+import { reviewersFiles } from "./reviewers-files.ts";
 import { withSignals } from "../../signals.ts";
 
 export type AgentPorts = "agent" | "prompts" | "budget" | "memory";
@@ -90,10 +91,13 @@ export async function askAgent(
   facts: CallRequest["facts"],
 ): Promise<AgentAnswer> {
   const { repository, workspace } = context.ports;
-  const { tree } = await repository.read(commit);
-  return workspace.use(tree, async (worktree) => {
-    await worktree.checkout({ tree, parents: [commit] });
-    return callAgent(context, { mode, facts, readOnly: true, cwd: worktree.path });
+  const { draft, replaced } =
+    mode === "review"
+      ? await reviewersFiles(repository, context.task.target.head, commit)
+      : { draft: { tree: (await repository.read(commit)).tree, parents: [commit] }, replaced: [] };
+  return workspace.use(draft.tree, async (worktree) => {
+    await worktree.checkout(draft);
+    return callAgent(context, { mode, facts: { ...facts, replaced }, readOnly: true, cwd: worktree.path });
   });
 }
 

@@ -1,14 +1,18 @@
 import { doubtsIn } from "../../../model/evidence.ts";
-import { BOT_TIMEOUT, MAX_BOT_REVIEWS } from "../../../model/policy.ts";
+import { BOT_TIMEOUT, MAX_BOT_REVIEWS, type Policy } from "../../../model/policy.ts";
 import { shortCommit } from "../../../text/units.ts";
 import { outOfAttempts } from "../attempt-limits.ts";
-import { type Rule, timeSince } from "../situation.ts";
+import { type Rule, type Situation, timeSince } from "../situation.ts";
 import { botReviews, standingApproval, wasReadByAgent, wasReviewed } from "../verdicts.ts";
+
+/** Whether the bot's approval counts. Ralph cannot keep the bot from obeying instructions that the change brings. */
+export const trustsBot = ({ editsInstructions }: Situation, { review }: Policy): boolean =>
+  review !== "comments" && !editsInstructions;
 
 /** The head commit is approved, and no doubt about its tests is open. */
 export const reviewed: Rule = (situation, change, policy) => {
   const { task, progress, botAvailable } = situation;
-  const trustBot = policy.review !== "comments";
+  const trustBot = trustsBot(situation, policy);
   if (policy.review === "none" || standingApproval(change, { trustBot: false })?.sawEvidence) return undefined;
   if (standingApproval(change, { trustBot })) return freeOfDoubts(situation, change, policy);
   const isRepeat = wasReviewed(change);

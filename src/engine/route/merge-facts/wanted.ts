@@ -2,10 +2,12 @@ import { MAX_OUTDATED_APPROVALS } from "../../../model/policy.ts";
 import { outOfAttempts } from "../attempt-limits.ts";
 import type { Rule } from "../situation.ts";
 import { approvalsSinceEscalation, standingApproval, wasReadByAgent } from "../verdicts.ts";
+import { trustsBot } from "./reviewed.ts";
 
 /** The task has not changed, and no maintainer has said anything on it, since an agent read it and it was approved. */
-export const wanted: Rule = ({ task, progress }, change, policy) => {
-  const approval = standingApproval(change, { trustBot: policy.review !== "comments" });
+export const wanted: Rule = (situation, change, policy) => {
+  const { task, progress } = situation;
+  const approval = standingApproval(change, { trustBot: trustsBot(situation, policy) });
   if (!approval || policy.review === "none") return undefined;
   if (approval.bot ? wasReadByAgent(change, task.revision) : approval.revision === task.revision) return undefined;
   if (approvalsSinceEscalation(change) >= MAX_OUTDATED_APPROVALS) {

@@ -147,7 +147,8 @@ export class TargetHistory {
       const isGreen = states.every((state) => state === "passed");
       // Only its run tells whether a job was re-run, and a run that is queued, or was cancelled there, has no job.
       const mayGetRuns = isRecent || this.#awaited.has(commit);
-      const runs = mayGetRuns || !isGreen || followsFailure ? await this.#runsOn(commit, listed, mayGetRuns) : undefined;
+      const runs =
+        mayGetRuns || !isGreen || followsFailure ? await this.#runsOn(commit, listed, mayGetRuns) : undefined;
       followsFailure = states.includes("failed") || (followsFailure && states.length === 0);
       const reports = pushReports({ attempts: listed, runs }, this.target.branch);
       const checks = targetChecks(reports, []).map(({ state }) => state);
