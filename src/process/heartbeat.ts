@@ -27,9 +27,16 @@ export function startHeartbeat(file: string): () => void {
 
 /** Whether the file's process still runs. A process in another container cannot be seen, so the file's age decides. */
 export function hasHeartbeat(file: string): boolean {
+  return readHeartbeat(file, () => Date.now() - statSync(file).mtimeMs < DEAD_AFTER_MS);
+}
+
+/** Whether the file's process can be seen to run, which one in another container cannot. */
+export const isSeenRunning = (file: string): boolean => readHeartbeat(file, () => false);
+
+function readHeartbeat(file: string, ifUnseen: () => boolean): boolean {
   try {
     const identity = Heartbeat.safeParse(parseJson(readFileSync(file, "utf8"))).data;
-    return (identity && isAlive(identity)) ?? Date.now() - statSync(file).mtimeMs < DEAD_AFTER_MS;
+    return (identity && isAlive(identity)) ?? ifUnseen();
   } catch (error) {
     return ifMissing(error as NodeJS.ErrnoException) ?? false;
   }

@@ -7,7 +7,7 @@ import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { ifMissing } from "../../files.ts";
 import type { Spending } from "../../model/ports.ts";
-import { hasHeartbeat, startHeartbeat } from "../../process/heartbeat.ts";
+import { isSeenRunning, startHeartbeat } from "../../process/heartbeat.ts";
 import { parseJson } from "../../text/parse.ts";
 
 const Spent = z.object({ version: z.literal(1), dollars: z.number().nonnegative() });
@@ -43,7 +43,8 @@ export class SpendingFile implements Spending {
   #takeOverStoppedRun(): boolean {
     const files = readdirSync(this.#folder).filter((name) => name.endsWith(".json"));
     for (const file of files.map((name) => join(this.#folder, name))) {
-      if (hasHeartbeat(heartbeatOf(file))) continue;
+      // A container that is restarted finds a fresh heartbeat from its earlier self, and must not spend the money anew.
+      if (isSeenRunning(heartbeatOf(file))) continue;
       try {
         renameSync(file, this.#file);
       } catch (error) {

@@ -39,6 +39,15 @@ test("runs side by side each have their own budget, and only one continues a sto
   expect([start().before, start().before]).toEqual([2, 0]);
 });
 
+test("a container that is restarted at once goes on from the one that was killed", () => {
+  const { stateDir, start } = checkout();
+  start().record(2);
+  const owner = readdirSync(stateDir, { recursive: true, encoding: "utf8" }).find((name) => name.endsWith(".owner"));
+  const process = { machine: "the earlier container", pid: 1, started: "1" };
+  writeFileSync(join(stateDir, owner!), JSON.stringify({ version: 1, process }));
+  expect(start().before).toBe(2);
+});
+
 test("a record of version 1 opens, and a damaged one is never read as nothing spent", () => {
   const { stateDir, start, spend } = checkout();
   const overwrite = (text: string) => {
