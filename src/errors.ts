@@ -1,11 +1,15 @@
 /** A problem that the user can mend. It is printed once, at the top, with its remedy. */
 export class UserError extends Error {
+  /** The problem lies with the task at hand, so a run holds that task and goes on with the others. */
+  readonly concernsOneTask: boolean;
+
   constructor(
     problem: string,
     readonly fix: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { concernsOneTask?: boolean },
   ) {
     super(problem, options);
+    this.concernsOneTask = options?.concernsOneTask ?? false;
   }
 }
 

@@ -67,7 +67,7 @@ export class FileProgressStore implements ProgressStore {
       throw new UserError(
         `${file} is damaged, or was written by a newer Ralph.`,
         `Upgrade Ralph, or delete the file. Any work that it names stays on the branch ralph/${key}.`,
-        { cause },
+        { cause, concernsOneTask: true },
       );
     }
   }

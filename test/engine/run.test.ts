@@ -1,6 +1,7 @@
 /** The engine in memory and in virtual time, where waits of hours cost nothing. */
 import { describe, expect, test } from "vitest";
 import { SetupFailed, UserError } from "../../src/errors.ts";
+import { Refusal } from "../../src/providers/github/client/faults.ts";
 import type { Night } from "../simulation/night.ts";
 import { attend, meddle } from "../simulation/people.ts";
 import { closed, eventsOf, HOUR, nightOf, rules } from "./nights.ts";
@@ -138,6 +139,18 @@ describe("an unexpected error", () => {
       state: "needs-person",
       why: "Ralph failed on this task: Invalid string length",
     });
+  });
+
+  test.each([
+    [new Refusal(422, "Validation Failed"), [false, true]],
+    [new Refusal(403, "Unable to create comment because issue is locked."), [false, true]],
+    [new Refusal(403, "Resource not accessible by integration"), [false, false]],
+    [new Refusal(401, "Bad credentials"), [false, false]],
+  ])("such as %s leaves these tasks closed: %j", async (refusal, expected) => {
+    const night = nightOf(2);
+    breakTasks(night, refusal, "t0");
+    await night.until(night.runner().run());
+    expect(closed(night)).toEqual(expected);
   });
 
   test("in three tasks in a row stops the run", async () => {

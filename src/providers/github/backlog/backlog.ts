@@ -52,7 +52,8 @@ export class IssueBacklog implements Backlog {
 
   async brief(task: Task): Promise<Brief> {
     const entry = await this.cache.detailsOf(task);
-    if (!entry.admitted) throw new UserError(`${task.name} is no longer admitted.`, "See `ralph status`.");
+    if (!entry.admitted)
+      throw new UserError(`${task.name} is no longer admitted.`, "See `ralph status`.", { concernsOneTask: true });
     return this.briefs.of(entry);
   }
 

@@ -182,7 +182,10 @@ export class IssueCache {
   /** The issue as `read` last returned it, which is what the task's current step was decided on. */
   async detailsOf(task: Task): Promise<AssessedIssue> {
     const entry = this.#lastRead.get(Number(task.id)) ?? (await this.readNow(task));
-    if (!entry) throw new UserError(`${task.name} has vanished from GitHub.`, "Run the same command again.");
+    if (!entry)
+      throw new UserError(`${task.name} has vanished from GitHub.`, "Run the same command again.", {
+        concernsOneTask: true,
+      });
     return entry;
   }
 

@@ -17,6 +17,8 @@ export class Refusal extends UserError {
       status === 401
         ? "Set GH_TOKEN to a valid token, or run `gh auth login`."
         : "Run `ralph doctor` to check the token's rights.",
+      // A token that is wrong or lacks a right would fail every task, each after its agent was paid.
+      { concernsOneTask: status !== 401 && (status !== 403 || /\bis locked\b/i.test(reason)) },
     );
     this.status = status;
     this.reason = reason;

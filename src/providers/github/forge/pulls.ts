@@ -68,6 +68,7 @@ export function openPull(connection: Connection, into: GitHubRepository, pull: N
     throw new UserError(
       `GitHub refused a pull request from ${pull.branch} into ${pull.base} of ${into.name}: ${error.reason}`,
       `${remedy(error, into !== connection.repository)} The work is on the branch.`,
+      { concernsOneTask: error.status === 422 },
     );
   });
 }
