@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { land } from "../../support/github/model/merging.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 
 const SLOW = ".github/workflows/slow.yml";
@@ -82,4 +83,19 @@ test("a service seen on the target is remembered after a merge, until it reports
   expect(await missing()).toEqual(['perhaps the check "travis-ci/push"']);
   repo.ci.report(pull.head, { context: "travis-ci/pr", state: "SUCCESS" });
   expect(await missing()).toEqual([]);
+});
+
+test.for([
+  ["the merge alone", ["merge"], []],
+  ["the head too", ["merge", "head"], ['perhaps the check "deploy"']],
+  ["neither, as a new one has", [], ['perhaps the check "deploy"']],
+] as const)("a service on the target that reported on %s of an earlier pull request", async ([, places, expected]) => {
+  const { repo, missing } = await withSlow("on: workflow_dispatch");
+  const earlier = propose(repo.openIssue());
+  land(earlier, { by: "owner", method: "squash" });
+  const commits = { head: earlier.head, merge: repo.head()! };
+  for (const commit of [...places.map((place) => commits[place]), repo.commit({ "later.txt": "" })]) {
+    repo.ci.report(commit, { context: "deploy", state: "SUCCESS" });
+  }
+  expect(await missing()).toEqual(expected);
 });

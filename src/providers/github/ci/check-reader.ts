@@ -13,8 +13,10 @@ import {
   runsWithoutJobs,
   type WorkflowRun,
 } from "./checks.ts";
+import { readCheckedCommit } from "./ci.ts";
 import { type MissingRun, missingRuns, missingServices, withEditTriggers } from "./missing-checks.ts";
 import { readJobs, readRuns, readStatuses } from "./runs.ts";
+import { TargetOnlyServices } from "./target-only-services.ts";
 import { WorkflowReader } from "./workflow-reader.ts";
 
 const UNREADABLE = "a check that this token cannot read";
@@ -27,6 +29,7 @@ export class CheckReader {
   readonly #finishedRuns = new LRUCache<string, WorkflowRun[]>({ max: 200, ttl: 5000 });
   /** Other services' checks on the target. They are remembered, since a commit that was just merged has none yet. */
   readonly #seenOnTarget = new Set<string>();
+  readonly #targetOnly: TargetOnlyServices;
 
   /** `home` is the repository that the pull requests come from. */
   constructor(
@@ -35,6 +38,10 @@ export class CheckReader {
   ) {
     this.workflows = new WorkflowReader(connection);
     this.#ignored = connection.project.config.ignoreChecks;
+    this.#targetOnly = new TargetOnlyServices(connection, async (commit) => {
+      const checked = await readCheckedCommit(connection, commit);
+      return checked ? (await this.attemptsOn(checked)).map(({ name }) => name) : [];
+    });
   }
 
   /** `required` names the checks that the branch rules ask for. */
@@ -62,10 +69,12 @@ export class CheckReader {
     const unexplained = hasWorkflows || checks.length > 0 ? [] : onTarget.filter(({ event }) => event !== "dynamic");
     for (const name of this.#namesOf(services)) this.#seenOnTarget.add(name);
     const mayBlock = !tip.contexts && pull.mergeStateStatus === "BLOCKED" ? required : [];
-    const others = missingServices(
-      new Set([...this.#seenOnTarget, ...this.#namesOf(unexplained), ...mayBlock]),
-      attempts,
+    this.#targetOnly.sawOnPull(attempts.map(({ name }) => name));
+    const silent = await this.#targetOnly.leaveOut(
+      missingServices([...this.#seenOnTarget, ...this.#namesOf(unexplained)], attempts),
+      { name: pull.baseRefName, head: target?.commit, reports: onTarget.length },
     );
+    const others = [...new Set([...silent, ...missingServices(mayBlock, attempts)])];
     const uncertainChecks = [
       ...missing.filter((run) => !isAwaited(run)).map(({ name }) => name),
       ...others.filter((name) => !byRules.includes(name)).map((name) => `the check "${name}"`),

@@ -72,7 +72,7 @@ export function missingRuns(
 }
 
 /** A service names its checks differently on a branch and on a pull request: `travis-ci/push` and `travis-ci/pr`. */
-const serviceOf = (name: string): string => name.replace(/(\/[^/]*| - .*)$/, "");
+export const serviceOf = (name: string): string => name.replace(/(\/[^/]*| - .*)$/, "");
 
 /** Those of the checks that other services ran on the target, whose service has not reported on the commit. */
 export const missingServices = (onTarget: Iterable<string>, attempts: readonly CheckAttempt[]): string[] =>
