@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import type { Task } from "../../../src/model/task.ts";
 import { openFindings } from "../../../src/engine/route/verdicts.ts";
 import { badGateway } from "../../support/github/faults.ts";
 import { propose, setUp, taskOf } from "./support.ts";
@@ -91,6 +92,20 @@ test("a verdict of the first release holds for the revision until somebody speak
   expect(before.change!.notes).toMatchObject([{ approved: true, commit: pull.head, revision: before.revision }]);
   issue.edit("Use straw.");
   expect((await taskOf(source, issue)).change!.notes).toMatchObject([{ revision: undefined }]);
+});
+
+test("a pull request of the first release is based on the task as it is, if that has never changed", async () => {
+  const { repo, github, open } = await setUp();
+  const [plain, edited, byHand] = [repo.openIssue(), repo.openIssue(), repo.openIssue()];
+  edited.edit("Use straw.");
+  github.tick();
+  for (const issue of [plain, edited]) propose(issue);
+  propose(byHand, { by: "maintainer" });
+  const source = await open();
+  const isCurrent = ({ change, revision }: Task) => change!.basis?.revision === revision;
+  for (const issue of [plain, edited, byHand]) expect(isCurrent(await taskOf(source, issue))).toBe(issue === plain);
+  plain.pull.comment("Wait.");
+  expect(isCurrent(await taskOf(source, plain))).toBe(false);
 });
 
 test.for<[string, (stage: Awaited<ReturnType<typeof withChange>>) => unknown]>([

@@ -4,11 +4,12 @@ import type { Branch, Change, Hold } from "../../../model/task.ts";
 import type { CheckReader } from "../ci/check-reader.ts";
 import type { Connection } from "../connect.ts";
 import { basisOf, changeOf } from "../forge/change.ts";
-import { revisionOf, withRevisions } from "../forge/revision.ts";
+import { assumedBasis, revisionOf, withRevisions } from "../forge/revision.ts";
 import { asAdmitted, type TrustedIssues } from "./trusted-issues.ts";
 import { ConfirmedBlocks } from "../forge/confirmed-blocks.ts";
 import { readRuleset, type BranchRules, type Ruleset, rulesOf } from "../forge/branch-rules.ts";
 import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
+import { sameName } from "../../shared/labels.ts";
 import { branchOf } from "../branch-names.ts";
 import type { IssueDetails, Issue, Referrer, TargetBranch } from "../read/types.ts";
 import { admissionHold, peopleIn, peopleInSummary } from "../trust/admission.ts";
@@ -98,6 +99,9 @@ export class IssueAssessor {
         if (change && pull) {
           const edits = [...history.edits, ...parentEdits];
           change.notes = withRevisions(change.notes, revision, { pull, comments, edits }, trust);
+          if (openPull && admissions.length === 0 && sameName(pull.author, this.connection.viewer)) {
+            change.basis ??= assumedBasis(revision, { pull, comments, edits }, trust);
+          }
         }
         const merges = entry.merged.flatMap(({ number, url, mergeCommit, ...merged }) =>
           mergeCommit ? { number, url, commit: mergeCommit.oid, reversal: basisOf(merged, trust)?.reversal } : [],

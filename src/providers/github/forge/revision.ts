@@ -1,5 +1,5 @@
 /** A task's revision: a fingerprint of all that maintainers have asked for and said. */
-import type { Note } from "../../../model/task.ts";
+import type { Basis, Note } from "../../../model/task.ts";
 import { fingerprint } from "../../../text/names.ts";
 import { withLineFeeds } from "../../../text/parse.ts";
 import { readMarker } from "../../shared/markers.ts";
@@ -47,20 +47,37 @@ export function revisionOf(
   return `${fingerprint(...texts.map((text) => withLineFeeds(text).trim()))}.${lastCommandAt / 1000}`;
 }
 
+interface TaskHistory {
+  pull: Pull;
+  /** The comments on the issue. */
+  comments: readonly Comment[];
+  /** The edits of the issue and of its parent. */
+  edits: readonly Authorship[];
+}
+
 /**
  * Verdicts that an earlier release wrote name no revision. They hold for the current one if nothing has been edited or
- * said since the pull request was opened. `edits` are those of the issue and its parent.
+ * said since the pull request was opened.
  */
 export function withRevisions(
   notes: Note[],
   revision: string,
-  since: { pull: Pull; comments: readonly Comment[]; edits: readonly Authorship[] },
+  since: TaskHistory,
   trust: Trust,
 ): Note[] {
   const said = byMaintainers([...since.comments, ...discussionOf(since.pull)], trust);
   const openedAt = Date.parse(since.pull.createdAt);
   if (said.some(({ editor }) => editor) || [...said, ...since.edits].some(({ at }) => at >= openedAt)) return notes;
   return notes.map((note) => (note.kind === "verdict" && !note.bot && !note.revision ? { ...note, revision } : note));
+}
+
+/**
+ * A pull request that an earlier release opened names no basis. If the task was never edited or commented on, the
+ * implementing call can only have read the current revision.
+ */
+export function assumedBasis(revision: string, { pull, comments, edits }: TaskHistory, trust: Trust): Basis | undefined {
+  const said = byMaintainers([...comments, ...discussionOf(pull)], trust);
+  return said.length + edits.length === 0 ? { revision, targets: [] } : undefined;
 }
 
 /**
