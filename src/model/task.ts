@@ -113,6 +113,8 @@ export interface Check {
   /** `cannot-run`: it waits for approval to start, or CI itself is broken. */
   state: "passed" | "pending" | "failed" | "cannot-run";
   url?: string;
+  /** For one that cannot run: what the forge knows of the usual cause, as a sentence. */
+  hint?: string;
   /** Editing the title or the description starts it again. Undefined where the forge cannot tell. */
   rerunsOnEdit?: boolean;
 }

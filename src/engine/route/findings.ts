@@ -10,7 +10,8 @@ export const findingsAnswered: Rule = (situation, change, policy) => {
   const { progress, task } = situation;
   const { failed, cannotRun } = checkState(situation, change, policy);
   if (cannotRun.length > 0) {
-    const next = `Approve or mend the run at ${cannotRun[0]?.url ?? change.url}. Runs that Actions' own token causes always need approval, so give Ralph another token.`;
+    const { url = change.url, hint = "" } = cannotRun[0] ?? {};
+    const next = `Approve or mend the run at ${url}. ${hint}`.trim();
     return { kind: "halt", why: `CI cannot run for ${task.name}: ${checkNames(cannotRun)}.`, next };
   }
   if (failed.length > 0 && progress.rerun?.head !== change.head) {

@@ -67,7 +67,9 @@ test("a run that awaits approval is found, though the rollup is empty", async ()
   const { repo, open } = await setUp({ ci: { test: () => "action_required" } });
   const issue = repo.openIssue();
   propose(issue);
-  expect(checksOn(await taskOf(await open(), issue))).toEqual(["CI cannot-run"]);
+  const task = await taskOf(await open(), issue);
+  expect(checksOn(task)).toEqual(["CI cannot-run"]);
+  expect(task.change!.checks[0]!.hint).toContain("Actions' own token");
 });
 
 test("checks are expected only where something shows that CI exists", async () => {

@@ -120,6 +120,8 @@ export const isIgnored = (
 export const counts = (attempt: CheckAttempt, ignored: readonly string[]): boolean =>
   !isCopilots(attempt) && !isIgnored(attempt, ignored);
 
+const NEEDS_APPROVAL = "Runs that Actions' own token causes always need approval, so give Ralph another token.";
+
 /** The checks that count. One that is `required` and has not reported is pending. */
 export function checksOf(
   all: readonly CheckAttempt[],
@@ -134,6 +136,7 @@ export function checksOf(
     .map((attempt) => {
       const { origin, name, state, url, rerunsOnEdit } = attempt;
       const cancelled = origin.kind === "check" && ended(attempt, "CANCELLED");
-      return { id: idOf(cancelled ? { ...origin, cancelled } : origin), name, state, url, rerunsOnEdit };
+      const hint = state === "cannot-run" ? NEEDS_APPROVAL : undefined;
+      return { id: idOf(cancelled ? { ...origin, cancelled } : origin), name, state, url, hint, rerunsOnEdit };
     });
 }

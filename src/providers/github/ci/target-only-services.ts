@@ -30,9 +30,14 @@ export class TargetOnlyServices {
   }
 
   /** The checks among `names` whose service may report on a pull request. */
-  async leaveOut(names: readonly string[], target: { name: string; head?: Commit; reports: number }): Promise<string[]> {
+  async leaveOut(
+    names: readonly string[],
+    target: { name: string; head?: Commit; reports: number },
+  ): Promise<string[]> {
     if (names.some((name) => !this.#isTargetOnly.has(serviceOf(name)))) {
-      const { onHeads, onMerges } = await this.#precedents.forceFetch([target.name, target.head, target.reports].join(" "));
+      const { onHeads, onMerges } = await this.#precedents.forceFetch(
+        [target.name, target.head, target.reports].join(" "),
+      );
       for (const service of [...onHeads, ...onMerges]) {
         if (this.#isTargetOnly.get(service) !== false) this.#isTargetOnly.set(service, !onHeads.has(service));
       }

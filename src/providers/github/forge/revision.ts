@@ -59,12 +59,7 @@ interface TaskHistory {
  * Verdicts that an earlier release wrote name no revision. They hold for the current one if nothing has been edited or
  * said since the pull request was opened.
  */
-export function withRevisions(
-  notes: Note[],
-  revision: string,
-  since: TaskHistory,
-  trust: Trust,
-): Note[] {
+export function withRevisions(notes: Note[], revision: string, since: TaskHistory, trust: Trust): Note[] {
   const said = byMaintainers([...since.comments, ...discussionOf(since.pull)], trust);
   const openedAt = Date.parse(since.pull.createdAt);
   if (said.some(({ editor }) => editor) || [...said, ...since.edits].some(({ at }) => at >= openedAt)) return notes;
@@ -75,7 +70,11 @@ export function withRevisions(
  * A pull request that an earlier release opened names no basis. If the task was never edited or commented on, the
  * implementing call can only have read the current revision.
  */
-export function assumedBasis(revision: string, { pull, comments, edits }: TaskHistory, trust: Trust): Basis | undefined {
+export function assumedBasis(
+  revision: string,
+  { pull, comments, edits }: TaskHistory,
+  trust: Trust,
+): Basis | undefined {
   const said = byMaintainers([...comments, ...discussionOf(pull)], trust);
   return said.length + edits.length === 0 ? { revision, targets: [] } : undefined;
 }
