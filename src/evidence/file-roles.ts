@@ -58,19 +58,48 @@ function matcher(patterns: readonly string[]): (path: string) => boolean {
   return (path) => matches(path);
 }
 
-export const wordsOf = (command: string): string[] => command.split(/[\s"';&|()]+/).filter(Boolean);
+export const commandWords = (command: string): string[] =>
+  command
+    .split(/[\s"';&|()=]+/)
+    .map((word) => word.replace(/^@?\.\//, ""))
+    .filter(Boolean);
 
-/** A script that the test command names, such as `scripts/check.sh`, holds tests or decides which run. */
-const scriptsNamedBy = (test: string): string[] =>
-  wordsOf(test)
-    .map((word) => word.replace(/^\.\//, ""))
-    .filter((word) => /\.(sh|bash)$|(^|\/)(run[-_]?)?(tests?|checks?|ci|verify)(\.\w+)?$/.test(word));
+/** What builds the project belongs to the source, even where a test command runs it. */
+export const isBuildStep = (name: string): boolean => /(^|\/)(build|compile|generate)[^/]*$/.test(name);
+
+const TEST_SCRIPT = /(^|\/)(run[-_]?)?(tests?|checks?|ci|verify)(\.\w+)?$/;
+const SHELL_SCRIPT = /\.(sh|bash)$/;
+const TOOL = /^(scripts?|tools|ci)\//;
+/** `-c` also means "compile" and "check", so its value must look like settings. */
+const SETTINGS_OPTION = /^(--config(-file)?|--opts|--rcfile) |^-c .*(conf|\.(json|ya?ml|toml|ini|cfg)$)/;
+/** What may stand before the file that a command runs. */
+const LAUNCHER = /^(-.*|(ba)?sh|node|tsx|bun|npx|python3?|uv|poetry|run|env|cross-env|exec)$/;
+
+/** The file or program that each command runs. Its arguments may be source, as those of a linter are. */
+const programsOf = (commands: string): string[] =>
+  commands
+    .replace(/\b[A-Z_]+=\S*/g, "")
+    .split(/[;&|\n]+/)
+    .flatMap((command) => commandWords(command).find((word) => !LAUNCHER.test(word)) ?? []);
+
+/** The files that the commands name: scripts that may hold tests, and files that decide which tests run. */
+function filesNamedBy(commands: string): { scripts: string[]; settings: string[] } {
+  const words = commandWords(commands);
+  const programs = programsOf(commands).filter((program) => !isBuildStep(program));
+  return {
+    scripts: [...words.filter((word) => TEST_SCRIPT.test(word)), ...programs.filter((each) => SHELL_SCRIPT.test(each))],
+    settings: [
+      ...words.filter((word, index) => SETTINGS_OPTION.test(`${words[index - 1]} ${word}`)),
+      ...programs.filter((program) => TOOL.test(program)),
+    ],
+  };
+}
 
 /** Returns the function that gives a path its role. A pattern of `testFiles` that starts with `!` marks source. */
 export function fileRoles({ test = "", testFiles }: GateSettings): (path: string) => FileRole {
   const isListed = matcher(testFiles.filter((pattern) => !pattern.startsWith("!")));
   const isExcluded = matcher(testFiles.flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : [])));
-  const scripts = scriptsNamedBy(test);
+  const named = filesNamedBy(test);
   return (path) => {
     if (isExcluded(path)) return "source";
     // On the JVM, a package of the main source set may be called `test`.
@@ -78,8 +107,9 @@ export function fileRoles({ test = "", testFiles }: GateSettings): (path: string
     if (DEPENDENCIES.test(path) && !isInTestFolder) return "manifest";
     if (SETTINGS.test(path)) return "settings";
     if (isInTestFolder || TEST_FILE.test(path)) return "test";
-    if (isListed(path) || scripts.includes(path)) return "listed";
+    if (isListed(path) || named.scripts.includes(path)) return "listed";
     if (MANIFEST.test(path)) return "manifest";
+    if (named.settings.includes(path)) return "settings";
     return OTHER.some((pattern) => pattern.test(path)) ? "other" : "source";
   };
 }

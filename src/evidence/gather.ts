@@ -7,6 +7,7 @@ import { fileRoles } from "./file-roles.ts";
 import { withSecondTry } from "./flaky.ts";
 import { type GateContext, runReported } from "./gate.ts";
 import { type ChangedFile, type ChangeFacts, mayConcernTests, type Mix, needsText, planChecks } from "./plan.ts";
+import { expandTestCommand, usesTaskRunner } from "./runner-settings.ts";
 
 interface Trees {
   base: Tree;
@@ -44,13 +45,16 @@ async function readFacts(
   paths: string[],
   settings: GateSettings,
 ): Promise<ChangeFacts> {
-  const roleOf = fileRoles(settings);
-  const test = settings.test ?? "";
-  const edited = paths.map((path): ChangedFile => ({ path, role: roleOf(path), status: "edited" }));
-  // Most changes need no listing of the whole repository, which may be large.
-  if (!edited.some(mayConcernTests)) return { files: edited, test, targetFiles: [] };
+  const { test: command = "", testFiles } = settings;
+  const usualRoleOf = fileRoles(settings);
+  const edited = paths.map((path): ChangedFile => ({ path, role: usualRoleOf(path), status: "edited" }));
+  // Listing the whole repository, which may be large, is needed only where a changed file may concern the tests.
+  if (!usesTaskRunner(command) && !edited.some(mayConcernTests))
+    return { files: edited, test: command, targetFiles: [] };
 
   const [before, after] = await Promise.all([repository.listFiles(trees.base), repository.listFiles(trees.change)]);
+  const test = await expandTestCommand(command, before, (path) => repository.readFile(trees.base, path));
+  const roleOf = fileRoles({ test, testFiles });
   const [existed, exists] = [new Set(before), new Set(after)];
   const files: ChangedFile[] = [];
   for (const path of paths) {

@@ -13,7 +13,7 @@ export interface ChangedFile {
 
 export interface ChangeFacts {
   files: ChangedFile[];
-  /** The gate's test command. */
+  /** The gate's test command, and the commands that it leads to. */
   test: string;
   /** Every file on the target. */
   targetFiles: { path: string; role: FileRole }[];

@@ -1,7 +1,8 @@
 /** Puts the runner's earlier settings back into a manifest, and leaves the rest of it, such as dependencies, as it is. */
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify } from "smol-toml";
-import { wordsOf } from "./file-roles.ts";
+import { parseJson } from "../text/parse.ts";
+import { commandWords, isBuildStep } from "./file-roles.ts";
 
 /** Returns `after` with the runner's settings as `before` has them. `test` is the gate's test command. */
 type Restore = (before: string, after: string, test: string) => string;
@@ -43,17 +44,17 @@ const restoreSections =
     return index < old.length ? insert(replaced, old.slice(index).join("\n")) : replaced;
   };
 
-/** The scripts that the test command leads to. Build scripts belong to the source, even where a test script calls them. */
+/** The scripts that the test command leads to, apart from those that build. */
 function testScripts(scripts: Table, test: string): string[] {
   const reached = new Set(["test"]);
   const follow = (command: unknown): void => {
-    for (const word of wordsOf(typeof command === "string" ? command : "")) {
+    for (const word of commandWords(typeof command === "string" ? command : "")) {
       // npm-run-all takes patterns such as `test:*`, and concurrently takes `npm:unit`.
       const [start = "", wildcard] = word.replace(/^(npm|pnpm|yarn):/, "").split("*");
       const named = Object.keys(scripts).filter((name) =>
         wildcard === undefined ? name === start : start && name.startsWith(start),
       );
-      for (const name of named) if (!/^(build|compile|generate)/.test(name)) reached.add(name);
+      for (const name of named) if (!isBuildStep(name)) reached.add(name);
     }
   };
   follow(test);
@@ -88,12 +89,17 @@ const skipProperties = restoreSections(
   (text) => text,
 );
 
+const MAKE_TEST_RULE = /^(?:[\w-]*tests?(?:[-_][\w-]+)?|check) *:(?!=).*(?:\r?\n\t.*)*/gm;
+const makeRules = restoreSections(MAKE_TEST_RULE);
+const makeVariables = restoreSections(/^(?:\w+_|PY|GO)?TEST\w*[ \t]*[:+?]?=(?:.*\\\r?\n)*.*/gm);
+
 const FORMATS: [name: RegExp, Restore][] = [
   [/^package\.json$/, packageJson],
   [/^pyproject\.toml$/, toml("tool.pytest", "tool.coverage", "tool.tox")],
   [/^Cargo\.toml$/, toml("test", "lib.test", "lib.doctest", "package.autotests")],
   [/^setup\.cfg$/, restoreSections(/^\[(?:tool:pytest|coverage:\w+)\].*(?:\r?\n(?!\[).*)*/gm)],
-  [/^(GNUm|M|m)akefile$/, restoreSections(/^(?:[\w-]*tests?(?:[-_][\w-]+)?|check) *:(?!=).*(?:\r?\n\t.*)*/gm)],
+  [/^(GNUm|M|m)akefile$/, (before, after, test) => makeVariables(before, makeRules(before, after, test), test)],
+  [/^\.npmrc$/, restoreSections(/^(?:script-shell|node-options) *=.*/gm)],
   [/^pom\.xml$/, (before, after, test) => skipProperties(before, surefire(before, after, test), test)],
   [
     /\.gradle(\.kts)?$/,
@@ -119,4 +125,41 @@ export function withEarlierSettings(path: string, before: string, after: string,
     // One version cannot be parsed, so no runner reads settings from it.
     return after;
   }
+}
+
+/** The manifests at the top of a project, the programs that run commands from them, and which those commands are. */
+const TASK_RUNNERS: { path: RegExp; program: RegExp; commands(text: string, test: string): unknown[] }[] = [
+  {
+    path: /^(GNUm|M|m)akefile$/,
+    program: /^g?make$/,
+    commands: (text) => text.match(MAKE_TEST_RULE) ?? [],
+  },
+  {
+    path: /^package\.json$/,
+    program: /^(npm|pnpm|yarn|bun)$/,
+    commands(text, test) {
+      const scripts = asTable(asTable(parseJson(text.trim())).scripts);
+      return testScripts(scripts, test).map((name) => scripts[name]);
+    },
+  },
+];
+
+const runs = (test: string, program: RegExp): boolean => commandWords(test).some((word) => program.test(word));
+
+export const usesTaskRunner = (test: string): boolean => TASK_RUNNERS.some(({ program }) => runs(test, program));
+
+/** The test command, and on further lines the commands that it leads to, as `npm test` does to a script. */
+export async function expandTestCommand(
+  test: string,
+  paths: readonly string[],
+  read: (path: string) => Promise<string>,
+): Promise<string> {
+  let expanded = test;
+  for (const runner of TASK_RUNNERS) {
+    const path = paths.find((each) => runner.path.test(each));
+    if (!path || !runs(expanded, runner.program)) continue;
+    const commands = runner.commands(await read(path), expanded).filter((command) => typeof command === "string");
+    expanded = [expanded, ...commands].join("\n");
+  }
+  return expanded;
 }

@@ -16,6 +16,7 @@ function project(
   target: Files,
   failure: (files: Files) => string | undefined = () => undefined,
   testFiles: string[] = [],
+  test = "npm test",
 ) {
   const objects = new Objects();
   const commitOf = (files: Edits, parents: string[]) =>
@@ -42,7 +43,7 @@ function project(
     const task = { key: "t", target: { head: objects.edit(base, targetEdits) } };
     const context = { ports: { repository: objects, workspace, emit() {} }, task, lock: new AbortController() };
     const found = await gatherEvidence(context as never, commitOf({ ...target, ...edits }, [base]), {
-      test: "npm test",
+      test,
       testFiles,
     });
     return { ...found, results: found.evidence.checks.map(({ result }) => result).join(" ") };
@@ -98,6 +99,35 @@ describe("where every gate passes", () => {
   ])("%s", async (_name, target, edits, results, gates) => {
     const { check, gated } = project(target);
     expect([(await check(edits)).results, gated.length]).toEqual([results, gates]);
+  });
+});
+
+describe("what the test command leads to is put back", () => {
+  const withScript = (test: string) => ({ "package.json": JSON.stringify({ scripts: { test } }) });
+  const unit = (command: string) => JSON.stringify({ scripts: { unit: command } }, undefined, 2) + "\n";
+
+  test.each<[string, Files, string, string, string]>([
+    ["a runner", withScript("node ./run-tests.js"), "run-tests.js", "all", "some"],
+    ["a tool", withScript("CI=1 node --no-warnings scripts/unit.mjs"), "scripts/unit.mjs", "all", "some"],
+    ["settings under any name", withScript("mocha --config=qa/unit.json"), "qa/unit.json", "all", "some"],
+    ["a workspace's script", withScript("npm run unit -ws"), "src/package.json", unit("mocha"), unit("true")],
+    ["npm's options", {}, ".npmrc", "node-options=--trace-warnings", "node-options=--test-only"],
+    ["a script in a rule", { ...withScript("x"), Makefile: "test:\n\t@./unit.sh\n" }, "unit.sh", "all", "some"],
+    ["a list of tests", {}, "Makefile", "TESTS = a \\\n  b\n", "TESTS = a\n"],
+  ])("%s", async (_name, files, path, before, after) => {
+    const { check, gated } = project({ ...TARGET, ...files, [path]: before }, undefined, [], "make test && npm test");
+    await check({ "src/a.js": "new", [path]: after });
+    expect(gated[0]).toMatchObject({ "src/a.js": "new", [path]: before });
+  });
+
+  test.each([
+    ["node", "src/cli.js"],
+    ["sh", "scripts/build.sh"],
+    ["shellcheck", "scripts/install.sh"],
+    ["cc -c", "src/a.c"],
+  ])("but in `%s %s` the file stays source", async (program, path) => {
+    const { check } = project({ ...TARGET, ...withScript(`${program} ${path} && mocha`), [path]: "old" });
+    expect((await check({ [path]: "new" })).results).toBe("not-needed weak");
   });
 });
 
