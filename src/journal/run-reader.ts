@@ -4,12 +4,15 @@ import type { JournalEntry } from "../events.ts";
 import { ifMissing } from "../files.ts";
 import { heartbeatFile, partFile, partsIn, promptFile, runFolder, runIds, transcriptFile } from "./layout.ts";
 import { hasHeartbeat } from "../process/heartbeat.ts";
-import { applyEntry, closeOpenWork, emptyState, type RunState } from "./state.ts";
+import { applyEntry, closeOpenWork } from "./apply-entry.ts";
+import { emptyState, type RunState } from "./state.ts";
 import { JournalFileReader } from "./file-reader.ts";
 import type { RunStatus } from "./wording.ts";
 
 /** Chooses the tasks whose prompts and transcripts are worth reading. */
 export type TaskFilter = (task: string, state: RunState) => boolean;
+
+const REMOVED_CALL = "[… the log no longer holds this call's prompt and transcript …]";
 
 /** Reads a run's journal into its state, whether the run is over or still going. */
 export class RunReader {
@@ -18,6 +21,7 @@ export class RunReader {
   readonly #parts = new Map<number, JournalFileReader>();
   readonly #transcripts = new Map<number, JournalFileReader>();
   #live = false;
+  #firstPart?: number;
 
   constructor(
     stateDir: string,
@@ -30,11 +34,17 @@ export class RunReader {
     return this.state.ended?.outcome ?? (this.#live ? "running" : "killed");
   }
 
+  /** Whether the run was so long that its earliest entries have been removed. Its totals still include them. */
+  get lacksStart(): boolean {
+    return (this.#firstPart ?? 1) > 1;
+  }
+
   /** Yields the entries added since the last read. Each is applied to `state` after it has been yielded. */
   async *read(wanted: TaskFilter = () => false): AsyncGenerator<JournalEntry> {
     // Check the process before the journal. In the other order, a run that ends between the two would look killed.
     this.#live = hasHeartbeat(heartbeatFile(this.#folder));
     for (const part of await partsIn(this.#folder)) {
+      this.#firstPart ??= part;
       for (const line of await readerOf(this.#parts, part, partFile(this.#folder, part)).read()) {
         if (this.state.at === 0) this.state.totals.startedAt = line.at;
         if (line.type === "call-ended" || line.type === "step-ended") {
@@ -42,7 +52,7 @@ export class RunReader {
         }
         if (line.type === "run-ended") yield* this.#actions((task) => wanted(task, this.state));
         if (line.type === "call-started" && wanted(line.task, this.state)) {
-          line.prompt = (await readFile(promptFile(this.#folder, line.call), "utf8").catch(ifMissing)) ?? "";
+          line.prompt = (await readFile(promptFile(this.#folder, line.call), "utf8").catch(ifMissing)) ?? REMOVED_CALL;
         }
         if (line.type !== "checkpoint") yield line;
         applyEntry(this.state, line);

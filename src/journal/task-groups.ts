@@ -1,4 +1,5 @@
 import type { TaskView } from "../events.ts";
+import { oneLine } from "../text/bound.ts";
 import type { RunState, StepRecord, TaskState } from "./state.ts";
 
 /** A run's tasks, grouped by state. Tasks that are ignored, or were done before the run, are left out. */
@@ -21,7 +22,14 @@ export function groupTasks(state: RunState): TaskGroups {
 
 /** A task's whole question, or else the details of its escalation, unless the task's `why` already quotes them. */
 export const escalationDetails = ({ view, escalation }: TaskState): string | undefined =>
-  view.question ?? (escalation && !view.why.includes(escalation.slice(0, 60)) ? escalation : undefined);
+  view.question ?? (escalation && !view.why.includes(oneLine(escalation, Infinity)) ? escalation : undefined);
+
+/** Whether a run ended well with no work on any task, as most runs on a timer do. */
+export const wasIdle = ({ ended, totals, tasks, finished }: RunState): boolean =>
+  (ended?.outcome === "complete" || ended?.outcome === "needs-person") &&
+  totals.cost.calls === 0 &&
+  !totals.proposal &&
+  !finished.some(({ task }) => tasks.has(task));
 
 /** Sorts steps by lane. Steps outside the lanes come last. */
 export const byLane = (steps: readonly StepRecord[]): StepRecord[] =>

@@ -87,6 +87,10 @@ export function tally({ tasks, done, total }: TaskGroups): string {
   );
 }
 
+/** `3 merges into main`. Commits are not counted, since how many a merge adds depends on the forge's method. */
+export const mergesMade = ({ totals: { merges, about } }: RunState): string =>
+  merges > 0 && about ? `${count(merges, "merge")} into ${about.target}` : count(merges, "merge");
+
 export const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
 
 /** Local time, as `23:41:07`. */

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { jsonLine } from "./entry.ts";
-import type { JournalEntry } from "../events.ts";
+import type { AgentAction, JournalEntry, JournalEntryOf } from "../events.ts";
 import { heartbeatFile, partFile, promptFile, transcriptFile } from "./layout.ts";
 import { startHeartbeat } from "../process/heartbeat.ts";
 import { checkpointOf, type RunState } from "./state.ts";
@@ -14,6 +14,7 @@ export interface JournalLimits {
 
 const MEGABYTE = 2 ** 20;
 const LIMITS: JournalLimits = { part: 32 * MEGABYTE, calls: 192 * MEGABYTE, transcript: 4 * MEGABYTE };
+const TRANSCRIPT_FULL: AgentAction = { kind: "text", text: "[… the log keeps no more of this transcript …]" };
 
 /** Writes one run's folder. Writes are synchronous, so that whatever was shown survives a kill. */
 export class JournalWriter {
@@ -33,7 +34,7 @@ export class JournalWriter {
   /** `before` is the state without this entry. Throws if the disk refuses, and can be called again afterwards. */
   write(entry: JournalEntry, before: RunState): void {
     this.#release ??= this.#open();
-    if (entry.type === "agent-acted") return this.#appendToTranscript(entry.call, jsonLine(entry));
+    if (entry.type === "agent-acted") return this.#appendToTranscript(entry);
     if (this.#part.size > this.limits.part) this.#startPart(before);
     if (entry.type !== "call-started") return this.#appendToJournal(jsonLine(entry));
     const { prompt, ...rest } = entry;
@@ -68,9 +69,13 @@ export class JournalWriter {
     this.#part = { number, size: 0 };
   }
 
-  #appendToTranscript(call: number, text: string): void {
-    if ((this.#calls.get(call) ?? 0) > this.limits.transcript) return;
-    this.#appendToCallFile(call, transcriptFile(this.folder, call), text);
+  #appendToTranscript(entry: JournalEntryOf<"agent-acted">): void {
+    const { call } = entry;
+    const isFull = (): boolean => (this.#calls.get(call) ?? 0) > this.limits.transcript;
+    if (isFull()) return;
+    const file = transcriptFile(this.folder, call);
+    this.#appendToCallFile(call, file, jsonLine(entry));
+    if (isFull()) this.#appendToCallFile(call, file, jsonLine({ ...entry, action: TRANSCRIPT_FULL }));
   }
 
   #appendToCallFile(call: number, file: string, text: string): void {

@@ -55,6 +55,7 @@ export function runEnded({ outcome, why, next }: JournalEntryOf<"run-ended">, st
   const groups = groupTasks(state);
   const { done, total } = groups;
   const needy = groups.tasks["needs-person"].map(({ view }) => view);
+  const withCaveats = groups.tasks.done.filter(({ caveats }) => caveats?.length);
   const { cost, startedAt, proposal, target, reverts = [] } = state.totals;
   return notification(
     "run-ended",
@@ -71,6 +72,7 @@ export function runEnded({ outcome, why, next }: JournalEntryOf<"run-ended">, st
           restored ? "Reverted and restored: " : "Reverted: ",
           { text: taskName(state, task), url },
         ]),
+      ...withCaveats.slice(0, TASKS_NAMED).map(({ view }) => ["Landed with caveats: ", link(view)]),
       ...(target ? [[targetHeadline(target)]] : []),
       ...(proposal ? [["Ready for your review: ", { text: proposal.branch, url: proposal.url }]] : []),
     ],

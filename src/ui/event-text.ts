@@ -1,6 +1,7 @@
 import type { Cost } from "../journal/cost.ts";
 import type { JournalEntry, LogLevel, TargetView, TaskView } from "../events.ts";
 import { type RunState, type TaskState } from "../journal/state.ts";
+import { readDiff } from "./diff.ts";
 import { howToAllow } from "../text/refused-hosts.ts";
 import { count, formatDuration, shortCommit } from "../text/units.ts";
 import { describeCaveat, isNoticed, newCaveats } from "../model/evidence.ts";
@@ -13,8 +14,19 @@ export interface EventText {
   headline: string;
   detail?: string;
   /** A long text that belongs to the entry, such as a prompt or the gate's output. */
-  body?: { label: string; text: string; whole?: boolean };
+  body?: Body;
 }
+
+export interface Body {
+  label: string;
+  text: string;
+  /** A `question` is never cut. An `explanation` is shown unfolded even where nothing went wrong. */
+  kind?: "question" | "explanation" | "log" | "diff";
+}
+
+/** Whether the body tells what turned the task, so that a story shows it without being asked. */
+export const isTurningPoint = ({ tone, body }: EventText): boolean =>
+  tone === "bad" || tone === "attention" || body?.kind === "explanation";
 
 /** `before` is the state without this entry. Undefined where there is nothing to tell. */
 export function describeEntry(entry: JournalEntry, before: RunState): EventText | undefined {
@@ -68,7 +80,7 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
     case "gate-started":
       return { level: "debug", headline: "Gate started", detail: `tree ${shortCommit(entry.tree)}` };
     case "gate-ended": {
-      const body = { label: "Output", text: entry.output };
+      const body = { label: "Output", text: entry.output, kind: "log" } as const;
       if (entry.willRetry)
         return { headline: `${entry.check ? "The old tests" : "The gate"} failed, so Ralph tries once more`, body };
       if (entry.check) return { ...CHECK_RESULTS[entry.check][entry.passed ? "passed" : "failed"], body };
@@ -76,8 +88,37 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
     }
     case "committed":
       return { headline: `Committed ${shortCommit(entry.commit)}`, detail: entry.subject };
-    case "reviewed": {
+    case "work-saved": {
+      const headline = `Work saved on ${entry.branch}`;
+      if (entry.diff === undefined)
+        return { tone: "attention", headline, detail: "The leak check withholds its diff." };
+      const body = { label: "Diff", text: entry.diff, kind: "diff" } as const;
+      return { level: "debug", headline, detail: count(readDiff(entry.diff).files.length, "file"), body };
+    }
+    case "work-refused": {
+      const [detail, ...rest] = entry.why.split("\n");
+      const body = { label: "Output", text: rest.join("\n"), kind: "log" } as const;
+      return { tone: "bad", headline: "Sent back to the agent", detail, body };
+    }
+    case "evidence": {
+      const body = { label: "What Ralph ran", text: entry.text.replace(/^.*\n\n/, ""), kind: "explanation" } as const;
+      return { level: "debug", headline: `Evidence on ${shortCommit(entry.commit)}`, body };
+    }
+    case "bot-reviewed": {
       const body = { label: "Review", text: entry.text };
+      const commit = shortCommit(entry.commit);
+      if (entry.approved) return { tone: "good", headline: `Copilot approved ${commit}` };
+      const verb = entry.approved === false ? "asked for changes" : "gave no verdict";
+      return { tone: "attention", headline: `Copilot ${verb} on ${commit}`, body };
+    }
+    case "finding": {
+      const [first = "", ...rest] = entry.text.split("\n");
+      const [headline, text] = [first.replace(/:$/, ""), rest.join("\n")];
+      if (entry.source === "ci") return { tone: "bad", headline, body: { label: "Log", text, kind: "log" } };
+      return { tone: "attention", headline, body: { label: "Request", text } };
+    }
+    case "reviewed": {
+      const body = { label: "Review", text: entry.text, kind: "explanation" } as const;
       const commit = shortCommit(entry.commit);
       if (entry.approved) return { tone: "good", headline: `Approved ${commit}`, body };
       return { tone: "attention", headline: `Changes requested on ${commit}`, body };
@@ -92,10 +133,14 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
     case "review-bought":
       return { level: "debug", headline: `Asked Copilot to review ${shortCommit(entry.commit)}` };
     case "escalated": {
-      const body = { label: entry.isQuestion ? "Question" : "Details", text: entry.details, whole: entry.isQuestion };
+      const text = entry.details;
+      const body: Body = entry.isQuestion ? { label: "Question", text, kind: "question" } : { label: "Details", text };
       return { level: "warn", tone: "attention", headline: "Needs you", detail: entry.why, body };
     }
+    case "merged":
     case "landed": {
+      const isTold = before.tasks.get(entry.task)?.landed === entry.commit;
+      if (isTold || (entry.type === "merged" && entry.isRevert)) return undefined;
       const headline = `Landed on ${entry.target} as ${shortCommit(entry.commit)}`;
       return { tone: "good", headline, detail: before.tasks.get(entry.task)?.view.title };
     }
@@ -116,12 +161,6 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       return { level: entry.level, tone: NOTICE_TONES[entry.level], headline: entry.text };
     case "run-ended":
       return { level: "debug", tone: "step", headline: RUN_STATUS_LABELS[entry.outcome], detail: entry.why };
-    case "work-saved":
-    case "work-refused":
-    case "evidence":
-    case "bot-reviewed":
-    case "finding":
-    case "merged":
     case "step-ended":
     case "agent-acted":
     case "agent-used":

@@ -2,28 +2,22 @@ import type { Io } from "../io.ts";
 import type { Clock } from "../clock.ts";
 import { UserError } from "../errors.ts";
 import { runIds } from "../journal/layout.ts";
-import { taskName, groupTasks } from "../journal/task-groups.ts";
+import { taskName, groupTasks, wasIdle } from "../journal/task-groups.ts";
 import { chooseRun, RunReader, type TaskFilter } from "../journal/run-reader.ts";
-import {
-  dateAndTime,
-  joined,
-  spent,
-  spentInFull,
-  RUN_STATUS_LABELS,
-  tally,
-  TASK_STATE_LABELS,
-} from "../journal/wording.ts";
+import { dateAndTime, joined, spent, RUN_STATUS_LABELS, tally } from "../journal/wording.ts";
 import { count, formatDuration } from "../text/units.ts";
-import { matchesTask, type StoryItem, readStoryItems, readStories, type TaskStory } from "./story.ts";
-import { actionLines, linesFor, margin, eventLine } from "./terminal/lines.ts";
+import { matchesTask, readChapters, readStoryItems, storyOf, type TaskStory } from "./story.ts";
+import { linesFor } from "./terminal/lines.ts";
 import { printLines } from "./terminal/output.ts";
-import { block, inline, type Paint, paintFor } from "./terminal/style.ts";
+import { inline, type Paint, paintFor } from "./terminal/style.ts";
+import { fullItemLines, fullStory, shortItemLines, shortStory } from "./terminal/story.ts";
 import { RUN_STATUS_STYLES, summary } from "./terminal/summary.ts";
 
 export interface LogOptions {
   task?: string;
   run?: string;
   follow: boolean;
+  full: boolean;
   clock: Clock;
   signal: AbortSignal;
 }
@@ -50,28 +44,39 @@ export async function showLog(stateDir: string, io: Io, options: LogOptions): Pr
     },
   };
   const chosen = await chooseRun(stateDir, options.run);
-  const ids = options.run === undefined ? await runIds(stateDir) : [options.run];
-  if (task !== undefined) return showTask(stateDir, ids, task, out);
+  if (task !== undefined) return showTask(stateDir, task, options, out);
   if (chosen === undefined) return out.print(["No runs yet. Start one with `ralph run`."]);
   if (follow || options.run !== undefined) return showRun(new RunReader(stateDir, chosen), out);
-  return showRuns(stateDir, ids, out);
+  return showRuns(stateDir, await runIds(stateDir), options.full, out);
 }
 
-async function showRuns(stateDir: string, ids: string[], { print, paint }: LogOutput): Promise<void> {
-  if (ids.length > RUNS_LISTED) print([paint("dim", `${count(ids.length - RUNS_LISTED, "earlier run")} not shown`)]);
+async function showRuns(stateDir: string, ids: string[], full: boolean, { print, paint }: LogOutput): Promise<void> {
+  const listed: string[][] = [];
+  const unread = [...ids];
   let latest: RunReader | undefined;
-  for (const id of ids.slice(-RUNS_LISTED)) {
-    latest = await new RunReader(stateDir, id).refresh();
-    const { state, status } = latest;
-    const { startedAt, about, cost } = state.totals;
-    const facts = joined(tally(groupTasks(state)), formatDuration(state.at - startedAt), spent(cost));
-    print([
-      `${paint("bold", dateAndTime(startedAt))}  ${paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])} · ${facts}`,
-      paint("dim", `  ${joined(id, about && inline(about.scope, 100))}`),
-    ]);
+  let idle = 0;
+  while (full || listed.length < RUNS_LISTED) {
+    const id = unread.pop();
+    if (id === undefined) break;
+    const run = await new RunReader(stateDir, id).refresh();
+    if (latest && !full && wasIdle(run.state)) idle += 1;
+    else listed.unshift(runLines(run, paint));
+    latest ??= run;
   }
+  const hidden = joined(unread.length > 0 && count(unread.length, "earlier run"), idle > 0 && count(idle, "idle run"));
+  if (hidden) print([paint("dim", `Not shown: ${hidden}. \`ralph log --full\` lists every run.`)]);
+  print(listed.flat());
   if (latest) print(["", ...summary(latest.state, latest.status, paint)]);
   print(["", paint("dim", "See one task's story with `ralph log TASK`, and one run with `ralph log --run ID`.")]);
+}
+
+function runLines({ id, state, status }: RunReader, paint: Paint): string[] {
+  const { startedAt, about, cost } = state.totals;
+  const facts = joined(tally(groupTasks(state)), formatDuration(state.at - startedAt), spent(cost));
+  return [
+    `${paint("bold", dateAndTime(startedAt))}  ${paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])} · ${facts}`,
+    paint("dim", `  ${joined(id, about && inline(about.scope, 100))}`),
+  ];
 }
 
 async function showRun(run: RunReader, out: LogOutput): Promise<void> {
@@ -83,32 +88,40 @@ async function showRun(run: RunReader, out: LogOutput): Promise<void> {
   out.print(["", ...summary(run.state, run.status, out.paint)]);
 }
 
-async function showTask(stateDir: string, ids: string[], query: string, out: LogOutput): Promise<void> {
+async function showTask(stateDir: string, query: string, options: LogOptions, out: LogOutput): Promise<void> {
+  const { run: chosen, full } = options;
+  const ids = (await runIds(stateDir)).filter((id) => chosen === undefined || id >= chosen);
   const live: RunReader[] = [];
   function* runs(): Generator<RunReader> {
     for (const id of ids) {
       const run = new RunReader(stateDir, id);
       yield run;
-      if (run.status === "running") live.push(run);
+      if (run.status === "running" && (chosen ?? id) === id) live.push(run);
     }
   }
   const wanted: TaskFilter = (key, state) => matchesTask(query, key, taskName(state, key));
-  const [key, story] = onlyMatch(await readStories(runs(), wanted), query);
+  const chapters = await readChapters(runs(), wanted);
+  const story = onlyMatch(
+    [...chapters].flatMap(([key, all]) => storyOf(key, all, chosen) ?? []),
+    query,
+  );
+  const { key } = story;
 
-  out.print(heading(key, story, out.paint));
-  for (const { run, startedAt, items } of story.runs) {
-    out.print(["", out.paint("bold", `Run of ${dateAndTime(startedAt)}`) + out.paint("dim", ` · ${run}`)]);
-    for (const item of items) out.print(itemLines(item, out.paint));
-  }
+  out.print(full ? fullStory(story, out.paint) : shortStory(story, out.paint));
   while (await out.waitForMore(live.filter(({ state }) => state.tasks.get(key)?.view.state !== "done"))) {
     for (const run of live) {
-      for await (const item of readStoryItems(run, (task) => task === key)) out.print(itemLines(item, out.paint));
+      for await (const item of readStoryItems(run, (task) => task === key)) {
+        out.print(full ? fullItemLines(item, out.paint) : shortItemLines(item, out.paint));
+      }
     }
   }
 }
 
-function onlyMatch(stories: Map<string, TaskStory>, query: string): [string, TaskStory] {
-  const [first, ...others] = stories;
+/** Of tasks with one name, as from two editions of a `prd.json`, the one that a run saw last is meant. */
+function onlyMatch(stories: TaskStory[], query: string): TaskStory {
+  const oldestFirst = stories.toSorted((a, b) => a.lastRun.localeCompare(b.lastRun));
+  const byName = new Map(oldestFirst.map((story) => [story.view?.name ?? story.key, story]));
+  const [first, ...others] = byName.values();
   if (!first) {
     throw new UserError(
       `No run's log has a task "${inline(query)}".`,
@@ -116,24 +129,6 @@ function onlyMatch(stories: Map<string, TaskStory>, query: string): [string, Tas
     );
   }
   if (others.length === 0) return first;
-  const keys = [...stories.keys()].map((key) => inline(key));
-  throw new UserError(`"${inline(query)}" could mean several tasks.`, `Name one of: ${keys.join(", ")}.`);
-}
-
-function heading(key: string, { view, cost, busy }: TaskStory, paint: Paint): string[] {
-  if (!view) return [paint("bold", inline(key))];
-  const facts = [
-    joined(TASK_STATE_LABELS[view.state], view.why),
-    view.next && `Next: ${view.next}`,
-    joined(view.url, view.changeUrl),
-    cost.calls > 0 && joined(count(cost.calls, "call"), formatDuration(busy), spentInFull(cost)),
-  ];
-  const title = `${paint("cyan", inline(view.name))} ${paint("bold", inline(view.title))}`;
-  return [title, ...facts.flatMap((fact) => (fact ? [`  ${inline(fact)}`] : []))];
-}
-
-function itemLines(item: StoryItem, paint: Paint): string[] {
-  if ("action" in item) return actionLines(item.action, undefined, paint);
-  const { body } = item.event;
-  return [eventLine(item.at, undefined, item.event, paint), ...(body?.text ? block(body.text, margin(paint)) : [])];
+  const names = [...byName.keys()].map((name) => inline(name));
+  throw new UserError(`"${inline(query)}" could mean several tasks.`, `Name one of: ${names.join(", ")}.`);
 }

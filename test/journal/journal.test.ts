@@ -7,7 +7,8 @@ import { runFolder, runIds } from "../../src/journal/layout.ts";
 import { groupTasks } from "../../src/journal/task-groups.ts";
 import { prune } from "../../src/journal/prune.ts";
 import { RunReader } from "../../src/journal/run-reader.ts";
-import { applyEntry, emptyState } from "../../src/journal/state.ts";
+import { applyEntry } from "../../src/journal/apply-entry.ts";
+import { emptyState } from "../../src/journal/state.ts";
 import { spent, tally } from "../../src/journal/wording.ts";
 import { JournalWriter } from "../../src/journal/writer.ts";
 import { Secrets } from "../../src/text/secrets.ts";
@@ -53,7 +54,7 @@ test("a journal of version 1 opens", async () => {
   expect(entries).toContainEqual(expect.objectContaining({ type: "call-started", prompt: "Add a sum." }));
   expect(entries).toContainEqual(expect.objectContaining({ action: { kind: "tool", text: "Edit sum.js" } }));
   expect(run.status).toBe("complete");
-  expect(run.state.totals).toMatchObject({ commits: 0, cost: { calls: 1, usage: { dollars: 0.5 } } });
+  expect(run.state.totals).toMatchObject({ merges: 0, cost: { calls: 1, usage: { dollars: 0.5 } } });
   expect(run.state.tasks.get("issue-1")).toMatchObject({ busy: 3000, view: { state: "done" } });
 });
 

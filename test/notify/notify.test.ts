@@ -66,7 +66,7 @@ test("the webhook gets Slack's markup, in which a title calls nobody", async () 
 The agent is blocked.
 Which rate applies to &lt;!channel&gt; &amp; @\u2060here?
 Next: Answer it, then remove \`blocked\`.`,
-    `Ralph in acme/app: Waiting for you · 1 of 3 tasks done · 1 needs you · 38s · at least $0.75
+    `Ralph in acme/app: Waiting for you · 1 of 3 tasks done · 1 needs you · 41s · at least $0.75
 All that is left waits for a person.
 • ${link}: The agent is blocked.`,
   ]);

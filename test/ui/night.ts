@@ -5,8 +5,12 @@ import { systemClock } from "../../src/clock.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
 import type { Event, TaskView, Usage } from "../../src/events.ts";
+import { jsonLine } from "../../src/journal/entry.ts";
+import { newRunId, runFolder } from "../../src/journal/layout.ts";
 import { Secrets } from "../../src/text/secrets.ts";
+import { type LogOptions, showLog } from "../../src/ui/log.ts";
 import { openReporter, type ReporterOptions } from "../../src/ui/reporter.ts";
+import { writeFiles } from "../support/scratch.ts";
 
 export const START = Date.UTC(2026, 2, 14, 23, 0);
 
@@ -69,6 +73,9 @@ export function night(title = "Task 2"): Event[] {
       { type: "reviewed", task: "issue-1", commit: "a".repeat(40), approved: false, text: "A test is missing." },
     ]),
     ...step(1, "fix", 3, USAGE),
+    { type: "step-started", task: "issue-1", step: "land", why: "Nothing stands in its way." },
+    { type: "merged", task: "issue-1", commit: "b".repeat(40), target: "main", isRevert: false },
+    { type: "step-ended", task: "issue-1", step: "land" },
     { type: "step-started", task: "issue-1", step: "finish", why: "Merged into main." },
     { type: "landed", task: "issue-1", commit: "b".repeat(40), target: "main" },
     { type: "step-ended", task: "issue-1", step: "finish" },
@@ -95,6 +102,20 @@ export function fakeIo(cwd: string, env: NodeJS.ProcessEnv = {}, terminal?: { co
     });
   const io = { stdin: new PassThrough(), stdout: stream("stdout"), stderr: stream("stderr"), env, cwd };
   return { io: io as unknown as Io, printed };
+}
+
+/** Writes only the journal, for tests that need many runs. */
+export function storeRun(stateDir: string, events: Event[], at: number) {
+  const lines = events.map((event) => jsonLine({ version: 1, at, ...event }));
+  writeFiles(runFolder(stateDir, newRunId(at)), { "journal.jsonl": lines.join("") });
+}
+
+/** What `ralph log` prints. */
+export async function logOf(stateDir: string, options: Partial<LogOptions> = {}) {
+  const { io, printed } = fakeIo(stateDir);
+  const { signal } = new AbortController();
+  await showLog(stateDir, io, { follow: false, full: false, clock: systemClock, signal, ...options });
+  return printed.stdout;
 }
 
 type Setting = Partial<ReporterOptions> & {

@@ -2,7 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import stringWidth from "string-width";
 import { describe, expect, test } from "vitest";
 import type { Event } from "../../src/events.ts";
-import { applyEntry, emptyState } from "../../src/journal/state.ts";
+import { applyEntry } from "../../src/journal/apply-entry.ts";
+import { emptyState } from "../../src/journal/state.ts";
 import { frame } from "../../src/ui/terminal/frame.ts";
 import { noPaint } from "../../src/ui/terminal/style.ts";
 import { scratch } from "../support/scratch.ts";
@@ -72,7 +73,7 @@ describe("piped", () => {
 
       Waiting for you · 1 of 3 tasks done · 1 needs you
         All that is left waits for a person.
-        4 iterations · 38s · 1 commit · at least $0.75 · at least 36K tokens in, 2.4K out
+        4 iterations · 41s · 1 merge into main · at least $0.75 · at least 36K tokens in, 2.4K out
       "
     `);
   });

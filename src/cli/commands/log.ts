@@ -5,11 +5,12 @@ import { CheckoutCommand } from "../command.ts";
 export class LogCommand extends CheckoutCommand {
   static override paths = [["log"]];
   static override usage = Command.Usage({
-    description: "List past runs, or tell one task's whole story",
-    details: "A task's story has every prompt, answer, gate output and verdict, and why each step was chosen.",
+    description: "List past runs, or tell one task's story",
+    details: "A task's story says on about one screen what changed, what turned the task, and how it ended.",
     examples: [
       ["List the runs", "$0 log"],
       ["Read the story of issue 12", "$0 log 12"],
+      ["Read its prompts and transcripts too", "$0 log 12 --full"],
       ["Follow the run that is going", "$0 log --follow"],
     ],
   });
@@ -18,12 +19,15 @@ export class LogCommand extends CheckoutCommand {
   follow = Option.Boolean("-f,--follow", false, {
     description: "Keep printing until the task is done or the run ends",
   });
+  full = Option.Boolean("--full", false, {
+    description: "Leave nothing out: every prompt, transcript and diff of a task, or every run",
+  });
   run = Option.String("--run", { description: "Show only the run with this id" });
 
   async execute(): Promise<number> {
     const [{ showLog }, { stateDir }] = await Promise.all([import("../../ui/log.ts"), this.project()]);
-    const { task, follow, run, context } = this;
-    await showLog(stateDir, context, { task, follow, run, clock: systemClock, signal: context.interruption() });
+    const { task, follow, full, run, context } = this;
+    await showLog(stateDir, context, { task, follow, full, run, clock: systemClock, signal: context.interruption() });
     return 0;
   }
 }

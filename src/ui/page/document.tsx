@@ -47,10 +47,12 @@ interface Props {
   title: string;
   view: VNode;
   /** Only a saved page holds the stories. A served page fetches each story when the reader opens it. */
-  stories?: Map<string, TaskStory>;
+  stories?: TaskStory[];
+  /** The page keeps its view up to date. */
+  isLive?: boolean;
 }
 
-export const Document = ({ assets, title, view, stories }: Props): VNode => (
+export const Document = ({ assets, title, view, stories = [], isLive }: Props): VNode => (
   <html lang="en">
     <head>
       <meta charset="utf-8" />
@@ -60,7 +62,7 @@ export const Document = ({ assets, title, view, stories }: Props): VNode => (
       <link rel="icon" href={assets.icon} />
       <style dangerouslySetInnerHTML={{ __html: assets.style }} />
     </head>
-    <body data-served={stories ? undefined : ""}>
+    <body data-served={isLive ? "" : undefined}>
       <p class="offline" role="status">
         This page is no longer updated. Start <code>ralph ui</code> again, and open its new address.
       </p>
@@ -71,9 +73,9 @@ export const Document = ({ assets, title, view, stories }: Props): VNode => (
         </form>
         <div id="story" />
       </dialog>
-      {[...(stories ?? [])].map(([key, story]) => (
-        <template data-task={key}>
-          <StoryView name={key} story={story} />
+      {stories.map((story) => (
+        <template data-task={story.key}>
+          <StoryView name={story.key} story={story} />
         </template>
       ))}
       <script dangerouslySetInnerHTML={{ __html: assets.library }} />

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import type { TaskView } from "../../events.ts";
 import type { RunState } from "../../journal/state.ts";
 import { TASK_STATE_LABELS } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
@@ -6,10 +7,19 @@ import { count } from "../../text/units.ts";
 import { type Drawing, type LayoutCache, NODE, type Point } from "./layout.ts";
 import { Section, storyLink, TaskName } from "./parts.tsx";
 
-export function Graph({ state, layouts }: { state: RunState; layouts: LayoutCache }): VNode | null {
-  const { drawings, omitted } = layouts.of([...state.tasks.values()].map(({ view }) => view));
+interface GraphProps {
+  state: RunState;
+  doneEarlier: TaskView[];
+  layouts: LayoutCache;
+}
+
+export function Graph({ state, doneEarlier, layouts }: GraphProps): VNode | null {
+  const views = new Map([...state.tasks].map(([key, { view }]) => [key, view]));
+  const needed = new Set([...views.values()].flatMap(({ dependencies }) => dependencies));
+  for (const view of doneEarlier) if (needed.has(view.key) && !views.has(view.key)) views.set(view.key, view);
+  const { drawings, omitted } = layouts.of([...views.values()]);
   if (drawings.length === 0) return null;
-  const isDone = ({ nodes }: Drawing): boolean => nodes.every(({ key }) => state.tasks.get(key)?.view.state === "done");
+  const isDone = ({ nodes }: Drawing): boolean => nodes.every(({ key }) => views.get(key)?.state === "done");
   const note = omitted > 0 ? `${count(omitted, "more task")} not drawn` : "A task waits for those that point to it";
   return (
     <Section id="graph" title="Dependencies" aside={<small>{note}</small>}>
@@ -17,20 +27,26 @@ export function Graph({ state, layouts }: { state: RunState; layouts: LayoutCach
         {drawings
           .toSorted((a, b) => Number(isDone(a)) - Number(isDone(b)))
           .map((drawing) => (
-            <Group drawing={drawing} state={state} />
+            <Group drawing={drawing} views={views} />
           ))}
       </div>
     </Section>
   );
 }
 
-const Group = ({ drawing: { width, height, nodes, edges }, state }: { drawing: Drawing; state: RunState }): VNode => (
+const Group = ({
+  drawing: { width, height, nodes, edges },
+  views,
+}: {
+  drawing: Drawing;
+  views: Map<string, TaskView>;
+}): VNode => (
   <svg width={width} height={height}>
     {edges.map(({ from, points }) => (
-      <path class={state.tasks.get(from)?.view.state === "done" ? "met" : "unmet"} d={arrow(points)} />
+      <path class={views.get(from)?.state === "done" ? "met" : "unmet"} d={arrow(points)} />
     ))}
     {nodes.map(({ key, x, y }) => {
-      const view = state.tasks.get(key)?.view;
+      const view = views.get(key);
       return (
         view && (
           <foreignObject x={x - NODE.width / 2} y={y - NODE.height / 2} {...NODE}>

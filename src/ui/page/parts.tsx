@@ -1,6 +1,7 @@
 /** The small pieces that every section uses. Preact escapes all text, so a title that holds HTML stays text. */
 import type { ComponentChildren, VNode } from "preact";
 import type { TaskView } from "../../events.ts";
+import type { RunState } from "../../journal/state.ts";
 import { TASK_STATE_LABELS } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 
@@ -11,12 +12,20 @@ export const percent = (share: number): string => `${(share * 100).toFixed(3)}%`
 
 /** A sentence of Ralph's or an agent's, with what is in backticks set as code. */
 export const Prose = ({ text }: { text: string }): VNode => (
-  <>
+  <bdi>
     {printable(text)
-      .split(/`([^`\n]+)`/)
+      .split(/(?<!`)`([^`\n]+)`(?!`)/)
       .map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}
-  </>
+  </bdi>
 );
+
+/** An agent's words, whole and with their line breaks. */
+export const Quote = ({ text }: { text: string | undefined }): VNode | null =>
+  text ? (
+    <blockquote>
+      <Prose text={text.trim()} />
+    </blockquote>
+  ) : null;
 
 export const Badge = ({ state }: { state: TaskView["state"] }): VNode => (
   <span class={`badge ${state}`}>{TASK_STATE_LABELS[state]}</span>
@@ -24,15 +33,34 @@ export const Badge = ({ state }: { state: TaskView["state"] }): VNode => (
 
 export const TaskName = ({ view }: { view: TaskView }): VNode => (
   <>
-    <span class="name">{printable(view.name)}</span> {printable(view.title)}
+    <bdi class="name">{printable(view.name)}</bdi> <bdi>{printable(view.title)}</bdi>
   </>
 );
 
 export const TaskLink = ({ view }: { view: TaskView }): VNode => (
-  <a class="task" href={storyLink(view.key)}>
+  <a class="task" href={storyLink(view.key)} title={printable(view.title)}>
     <TaskName view={view} />
   </a>
 );
+
+/** Work on the target or on a feature branch as a whole has only its key for a name. */
+export function KeyLink({ state, task }: { state: RunState; task: string }): VNode {
+  const view = state.tasks.get(task)?.view;
+  return view ? (
+    <TaskLink view={view} />
+  ) : (
+    <a class="task" href={storyLink(task)}>
+      {printable(task)}
+    </a>
+  );
+}
+
+export const Branch = ({ view }: { view: TaskView }): VNode | null =>
+  view.branch && view.state !== "done" ? (
+    <small>
+      Unmerged work on <code>{printable(view.branch)}</code>
+    </small>
+  ) : null;
 
 /** Renders nothing unless the address is http or https, so that a `javascript:` address cannot become a link. */
 export const ExternalLink = ({ url, children }: { url: string | undefined; children: string }): VNode | null =>
@@ -49,10 +77,13 @@ export const Links = ({ view }: { view: TaskView }): VNode => (
   </>
 );
 
+/** A command that ends a sentence has no backticks, so that it can be copied from a terminal. */
+const FINAL_COMMAND = /(?<=: )(?:ralph|git) [^`\n]+$/;
+
 export const NextAction = ({ text }: { text: string | undefined }): VNode | null =>
   text ? (
     <p class="next">
-      <b>Next</b> <Prose text={text} />
+      <b>Next</b> <Prose text={text.replace(FINAL_COMMAND, "`$&`")} />
     </p>
   ) : null;
 

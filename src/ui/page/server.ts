@@ -16,17 +16,19 @@ const HEADERS = {
   "x-content-type-options": "nosniff",
 };
 
+type Reply = [status: number, body: string, type?: "html"];
+
 /** Every user of the machine can reach loopback, so the address holds a token. */
 export async function serve(renderer: PageRenderer, port: number): Promise<{ url: string; close(): void }> {
   const token = randomBytes(24).toString("base64url");
   const server = createServer((request, response) => {
     void answer(renderer, token, request)
-      .catch((error: unknown) => [error instanceof UserError ? 404 : 500, messageOf(error)] as const)
-      .then(([status, body]) => {
+      .catch((error: unknown): Reply => [500, messageOf(error)])
+      .then(([status, body, type = "plain"]) => {
         response.writeHead(status, {
           ...HEADERS,
           "content-security-policy": `${renderer.policy}; frame-ancestors 'none'`,
-          "content-type": `text/${status === 200 ? "html" : "plain"}; charset=utf-8`,
+          "content-type": `text/${type}; charset=utf-8`,
         });
         response.end(body);
       });
@@ -40,11 +42,7 @@ export async function serve(renderer: PageRenderer, port: number): Promise<{ url
   };
 }
 
-async function answer(
-  renderer: PageRenderer,
-  token: string,
-  request: IncomingMessage,
-): Promise<readonly [number, string]> {
+async function answer(renderer: PageRenderer, token: string, request: IncomingMessage): Promise<Reply> {
   if (!LOOPBACK_HOST.test(request.headers.host ?? "")) return [403, "This page is served to this machine only."];
   const { pathname, searchParams } = new URL(`http://localhost${request.url}`);
   const [, given = "", ...rest] = pathname.split("/");
@@ -55,13 +53,23 @@ async function answer(
   if (request.method !== "GET" && request.method !== "HEAD") return [405, "This page is read-only."];
 
   const run = searchParams.get("run") ?? undefined;
+  const found = (html: Promise<string>, part: "page" | "view"): Promise<Reply> =>
+    html.then(
+      (body) => [200, body, "html"],
+      (error: unknown) => {
+        if (error instanceof UserError) return [404, renderer.missingRun(part), "html"];
+        throw error;
+      },
+    );
   switch (rest[0]) {
     case "":
-      return [200, await renderer.page(run)];
+      return found(renderer.page(run), "page");
+    case "runs":
+      return found(renderer.allRuns(), "page");
     case "view":
-      return [200, await renderer.view(run)];
+      return found(renderer.view(run), "view");
     case "story":
-      return [200, await renderer.story(searchParams.get("task") ?? "", run)];
+      return found(renderer.story(searchParams.get("task") ?? "", run), "view");
     default:
       return [404, "There is no such page."];
   }

@@ -26,7 +26,7 @@ export async function showPage(stateDir: string, io: Io, { out, port = 0, run, s
       throw new UserError(`The page was not written: ${messageOf(error)}`, "Give --out a file in a folder of yours.");
     });
     io.stdout.write(`${path}\n`);
-    io.stderr.write("It holds prompts, transcripts and test output. Share it as you would the code.\n");
+    io.stderr.write("It holds prompts, transcripts, diffs and test output. Share it as you would the code.\n");
     return;
   }
 

@@ -3,7 +3,8 @@ import type { Cost } from "../../journal/cost.ts";
 import type { Usage } from "../../events.ts";
 import type { TaskGroups } from "../../journal/task-groups.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
-import { joined, price, tokens } from "../../journal/wording.ts";
+import { joined, price, TASK_STATE_LABELS, tokens } from "../../journal/wording.ts";
+import { printable } from "../../text/inert.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
 import { Badge, ExternalLink, percent, Prose, Section, TaskLink } from "./parts.tsx";
 
@@ -19,9 +20,8 @@ export function Tasks({ state, groups }: { state: RunState; groups: TaskGroups }
   const most = Math.max(...tasks.map(({ cost }) => cost.usage[unit] ?? 0));
   const shareOf = ({ usage }: Cost): number => (most > 0 ? (usage[unit] ?? 0) / most : 0);
 
-  const filter = <input id="filter" type="search" placeholder="Filter" aria-label="Filter the tasks" />;
   return (
-    <Section id="tasks" title="Tasks" aside={filter}>
+    <Section id="tasks" title="Tasks" aside={<small id="matches" role="status" />}>
       <table class="card">
         <thead>
           <tr>
@@ -48,7 +48,7 @@ function Row({ task: { view, cost, busy, landed, fixRounds }, share }: { task: T
     fixRounds > 0 && count(fixRounds, "fix round"),
   );
   return (
-    <tr id={`task-${view.key}`}>
+    <tr id={`task-${view.key}`} data-words={printable(`${view.name} ${view.title} ${TASK_STATE_LABELS[view.state]}`)}>
       <td>
         <Badge state={view.state} />
       </td>

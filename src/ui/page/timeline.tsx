@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
-import { byLane, taskName } from "../../journal/task-groups.ts";
+import { taskName } from "../../journal/task-groups.ts";
 import type { RunState, StepRecord } from "../../journal/state.ts";
 import { dateAndTime, joined, timeOfDay } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { DAY, formatDuration, MINUTE } from "../../text/units.ts";
 import { percent, Section, storyLink } from "./parts.tsx";
+import { timelineRows } from "./timeline-rows.ts";
 
 const STEP_GROUPS = {
   implement: ["implement", "plan"],
-  review: ["review", "ask-bot"],
+  review: ["review", "ask-bot", "check-tests"],
   fix: ["fix", "fix-bot", "merge"],
   publish: ["publish", "update"],
   land: ["land", "finish"],
@@ -22,6 +23,7 @@ export const stepGroupOf = (step: string): string =>
 /** A step's bar has a border in the card's colour. A very short step is a sliver, with no room for that border. */
 const BAR = { y: 5, height: 26, rx: 4 };
 const SLIVER = { y: 7, height: 22 };
+const SLIVER_WIDTH = 0.003;
 
 const TICKS = [1 / 60, 1 / 30, 1 / 12, 1 / 6, 1 / 4, 1 / 2, 1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map(
   (minutes) => Math.round(minutes * MINUTE),
@@ -35,11 +37,10 @@ export function Timeline({ state, now }: { state: RunState; now: number }): VNod
   if (steps.length === 0) return null;
   const start = Math.min(...steps.map(({ from }) => from));
   const length = Math.max(...steps.map(({ to = now }) => to), start + 1) - start;
-  const lanes = [...new Set(byLane(steps).map(({ lane }) => lane))];
   const kinds = new Set(steps.map(({ step }) => stepGroupOf(step)));
   const ticks = ticksIn(start, length);
 
-  const bar = ({ task, step, why, from, to }: StepRecord): VNode => {
+  const bar = ({ task, step, why, from, to }: StepRecord, index: number, row: StepRecord[]): VNode => {
     const took = (to ?? now) - from;
     const share = took / length;
     const name = printable(taskName(state, task));
@@ -47,7 +48,8 @@ export function Timeline({ state, now }: { state: RunState; now: number }): VNod
     const label = [`${name} ${step}`, `${short} ${step}`, short, step].find(
       (text) => (text.length + 1) * LETTER < share,
     );
-    const [x, width] = [(from - start) / length, Math.max(share, 0.003)];
+    const room = ((row[index + 1]?.from ?? Infinity) - from) / length;
+    const [x, width] = [(from - start) / length, Math.min(Math.max(share, SLIVER_WIDTH), room)];
     return (
       <a href={storyLink(task)} tabindex={-1} class={stepGroupOf(step)}>
         <title>{joined(`${name} ${step}`, formatDuration(took), printable(why))}</title>
@@ -70,14 +72,14 @@ export function Timeline({ state, now }: { state: RunState; now: number }): VNod
     <Section id="timeline" title="Timeline" aside={legend}>
       <div class="card scrolls" tabindex={0}>
         <div class="lanes">
-          {lanes.map((lane) => (
+          {timelineRows(steps).map(({ lane, steps: row }) => (
             <>
               <span>{lane === undefined ? "Ralph" : `Lane ${lane}`}</span>
               <svg class="lane">
                 {ticks.map(({ x }) => (
                   <line x1={x} x2={x} y2="100%" />
                 ))}
-                {steps.filter((step) => step.lane === lane).map(bar)}
+                {row.map(bar)}
               </svg>
             </>
           ))}

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { byLane, escalationDetails, type TaskGroups, groupTasks } from "../../journal/task-groups.ts";
+import type { TaskView } from "../../events.ts";
+import { byLane, escalationDetails, type TaskGroups, groupTasks, wasIdle } from "../../journal/task-groups.ts";
 import type { RunReader } from "../../journal/run-reader.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
 import { dateAndTime, joined, RUN_STATUS_LABELS, tally } from "../../journal/wording.ts";
@@ -7,48 +8,99 @@ import { oneLine } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";
 import { formatDuration } from "../../text/units.ts";
 import { Graph } from "./graph.tsx";
-import { TopBar, RunSummary, type RunLink } from "./header.tsx";
+import { RunSummary } from "./header.tsx";
 import type { LayoutCache } from "./layout.ts";
-import { Links, NextAction, Prose, Section, storyLink, TaskLink } from "./parts.tsx";
+import { Notes } from "./notes.tsx";
+import { Outcomes } from "./outcomes.tsx";
+import { Branch, KeyLink, Links, NextAction, Prose, Quote, Section, storyLink, TaskLink } from "./parts.tsx";
+import type { RunDigest } from "./run-digests.ts";
 import { Tasks } from "./tasks.tsx";
 import { stepGroupOf, Timeline } from "./timeline.tsx";
+import { RunLinks, type RunMenu, TopBar } from "./top-bar.tsx";
 
 const WAITS_SHOWN = 8;
 
 export const titleOf = ({ state, status }: RunReader): string =>
   printable(joined(tally(groupTasks(state)), RUN_STATUS_LABELS[status], state.totals.about?.project, "Ralph"));
 
-export function RunView({
-  run,
-  runs,
-  now,
-  layouts,
-}: {
+interface RunViewProps {
   run: RunReader;
-  runs: RunLink[];
   now: number;
+  /** A served page has a menu of runs, and a saved page the time at which it was saved. */
+  menu?: RunMenu;
+  savedAt?: number;
+  /** The tasks that recent earlier runs finished, newest first. */
+  doneEarlier: TaskView[];
   layouts: LayoutCache;
-}): VNode {
-  const { state } = run;
+}
+
+export function RunView({ run, menu, now, savedAt, doneEarlier, layouts }: RunViewProps): VNode {
+  const { state, status } = run;
   const groups = groupTasks(state);
+  const lastWithWork = wasIdle(state) ? menu?.runs.find((other) => other.id < run.id && !other.wasIdle) : undefined;
+  const saved = savedAt === undefined ? undefined : `Saved on ${dateAndTime(savedAt)}`;
   return (
     <>
-      <TopBar run={run} runs={runs} />
+      <TopBar run={run} menu={menu} />
       <main data-title={titleOf(run)}>
+        {saved && status === "running" && (
+          <p class="ending attention">{saved}, while the run was going. This page does not show what happened since.</p>
+        )}
+        {lastWithWork && (
+          <p class="ending other">
+            <span>
+              This run had nothing to work on.{" "}
+              <a href={`./?run=${lastWithWork.id}`}>See the run of {dateAndTime(lastWithWork.startedAt)}</a>
+            </span>
+          </p>
+        )}
         <RunSummary run={run} groups={groups} now={now} />
+        <Outcomes state={state} groups={groups} />
+        {status === "running" && <CurrentActivity state={state} groups={groups} now={now} />}
         <NeedsPersonSection tasks={groups.tasks["needs-person"]} />
-        {run.status === "running" && <CurrentActivity state={state} groups={groups} now={now} />}
+        <Notes state={state} />
         <Timeline state={state} now={now} />
-        <Graph state={state} layouts={layouts} />
+        <Graph state={state} doneEarlier={doneEarlier} layouts={layouts} />
         <Tasks state={state} groups={groups} />
       </main>
       <footer>
-        <kbd>j</kbd> <kbd>k</kbd> move · <kbd>Enter</kbd> opens a task's story · <kbd>Esc</kbd> closes it · <kbd>/</kbd>{" "}
-        filters · times are in {Intl.DateTimeFormat().resolvedOptions().timeZone}
+        <span class="wide">
+          <kbd>j</kbd> <kbd>k</kbd> move · <kbd>Enter</kbd> opens a task's story · <kbd>Esc</kbd> closes it ·{" "}
+          <kbd>/</kbd> finds a task ·{" "}
+        </span>
+        {joined(saved, `Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}`)}
       </footer>
     </>
   );
 }
+
+export const AllRuns = ({ runs }: { runs: RunDigest[] }): VNode => (
+  <>
+    <TopBar />
+    <main>
+      <Section id="all-runs" title="All runs">
+        <nav class="card runs">
+          <RunLinks runs={runs} />
+        </nav>
+      </Section>
+    </main>
+  </>
+);
+
+export const MissingRun = (): VNode => (
+  <>
+    <TopBar />
+    <main class="empty">
+      <h1>This run's log is gone</h1>
+      <p>
+        <code>ralph clean</code> removes old logs, and so does a run when they take too much room.
+      </p>
+      <p>
+        <a href="./">See the latest run</a> or <a href="runs">all runs</a>.
+      </p>
+    </main>
+  </>
+);
 
 export const NoRuns = (): VNode => (
   <>
@@ -64,7 +116,7 @@ export const NoRuns = (): VNode => (
 
 const NeedsPersonSection = ({ tasks }: { tasks: TaskState[] }): VNode | null =>
   tasks.length === 0 ? null : (
-    <Section id="needs" title="Needs you">
+    <Section id="needs" title="What to do">
       <div class="needs">
         {tasks.map((task) => (
           <NeedsPersonCard view={task.view} details={escalationDetails(task)} />
@@ -81,15 +133,12 @@ const NeedsPersonCard = ({ view, details }: { view: TaskState["view"]; details: 
     <p>
       <Prose text={view.why} />
     </p>
-    {details && (
-      <blockquote>
-        <Prose text={details} />
-      </blockquote>
-    )}
+    <Quote text={details} />
     <NextAction text={view.next} />
     <p class="links">
       <Links view={view} />
       <a href={storyLink(view.key)}>What was tried</a>
+      <Branch view={view} />
     </p>
   </article>
 );
@@ -101,17 +150,14 @@ function CurrentActivity({ state, groups, now }: { state: RunState; groups: Task
   return (
     <Section id="now" title="Now">
       <ul class="card now">
-        {steps.map(({ task, step, why, doing, from }) => {
-          const view = state.tasks.get(task)?.view;
-          return (
-            <li>
-              <span class={`badge running ${stepGroupOf(step)}`}>{step}</span>
-              {view ? <TaskLink view={view} /> : <a href={storyLink(task)}>{task}</a>}
-              <span class="doing">{oneLine(printable(doing ?? why), 200)}</span>
-              <time>{formatDuration(now - from)}</time>
-            </li>
-          );
-        })}
+        {steps.map(({ task, step, why, doing, from }) => (
+          <li>
+            <span class={`badge running ${stepGroupOf(step)}`}>{step}</span>
+            <KeyLink state={state} task={task} />
+            <span class="doing">{oneLine(printable(doing ?? why), 200)}</span>
+            <time>{formatDuration(now - from)}</time>
+          </li>
+        ))}
         {waits.map(({ view }) => (
           <li>
             <span class="badge waiting">waiting</span>

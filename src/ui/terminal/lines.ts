@@ -31,10 +31,10 @@ export function linesFor(entry: JournalEntry, before: RunState, { level, stream 
   return [eventLine(entry.at, name, event, paint), ...(excerpt ? block(excerpt, margin(paint)) : [])];
 }
 
-/** The part of an entry's body to print during the run: by default, only of a failure. `ralph log` has all of it. */
+/** The part of an entry's body to print during the run: by default, only of a failure. `ralph log --full` has all of it. */
 function excerptOf({ body, level, tone }: EventText, asked: LogLevel): string | undefined {
   if (!body || level === "debug") return undefined;
-  if (body.whole) return body.text.trim();
+  if (body.kind === "question") return body.text.trim();
   if (asked === "debug") return bound(body.text.trim(), 2000);
   return tone === "bad" || tone === "attention" ? bound(body.text.trim(), 600) : undefined;
 }

@@ -5,6 +5,7 @@ import { count, formatDuration, shortCommit } from "../../text/units.ts";
 import {
   endingOf,
   joined,
+  mergesMade,
   price,
   spentInFull,
   type RunStatus,
@@ -33,15 +34,14 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
   const { done, working, waiting, ready, blocked, "needs-person": needy } = groups.tasks;
   const left = [...working, ...waiting, ...ready, ...blocked];
   const withOmissions = [...needy, ...done, ...working, ...waiting].filter(({ view }) => view.omissions);
-  const { cost, commits, startedAt, target, reverts = [], proposal, refusedHosts = [] } = state.totals;
+  const { cost, startedAt, target, reverts = [], proposal, refusedHosts = [] } = state.totals;
 
   const heading = ({ view }: TaskState): string => `  ${paint("cyan", inline(view.name))} ${inline(view.title, 100)}`;
   const needs = (task: TaskState): string[] => {
-    const { why, next, changeUrl, url, question } = task.view;
-    const details = escalationDetails(task);
+    const { why, next, changeUrl, url, branch } = task.view;
     const inlined = (...texts: (string | undefined)[]): string[] => texts.flatMap((text) => (text ? inline(text) : []));
-    const quoted = question ? questionLines(question) : inlined(details && `│ ${details}`);
-    const lines = [inline(why), ...quoted, ...inlined(next && `Next: ${next}`, changeUrl ?? url)];
+    const where = joined(changeUrl ?? url, !changeUrl && branch && `Its work is on ${branch}.`);
+    const lines = [inline(why), ...questionLines(escalationDetails(task)), ...inlined(next && `Next: ${next}`, where)];
     return [heading(task), ...lines.map((line) => `    ${line}`)];
   };
   const revertLines = ({ task, why, url, restored }: Revert): string[] => [
@@ -72,8 +72,8 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
   return [
     ...section("yellow", "Needs you", needy.length, needy.flatMap(needs)),
     ...section("yellow", "Reverted", reverts.length, reverts.flatMap(revertLines)),
-    ...section("green", "Done", groups.done, some(done, groups.done, doneNote)),
     ...section("yellow", "Caveats", caveats.length, caveats.flat()),
+    ...section("green", "Done", groups.done, some(done, groups.done, doneNote)),
     ...section("dim", "Noticed and left alone", noticed.length, noticed.flat()),
     ...section(
       "dim",
@@ -99,7 +99,7 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
     ...(proposal ? [`${inline(proposal.branch)} is ready for your review: ${inline(proposal.url)}`, ""] : []),
     joined(paint("bold", paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])), tally(groups)),
     ...[why, next && `Next: ${next}`].flatMap((text) => (text ? paragraph(text) : [])),
-    `  ${joined(count(cost.calls, "iteration"), formatDuration(state.at - startedAt), count(commits, "commit"), spentInFull(cost))}`,
+    `  ${joined(count(cost.calls, "iteration"), formatDuration(state.at - startedAt), mergesMade(state), spentInFull(cost))}`,
   ];
 }
 

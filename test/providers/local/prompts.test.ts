@@ -18,7 +18,7 @@ test("a prompt stops at its cap, and the same command goes on to its promise", a
 
   expect(await exits(2, user, ...command, "--max-iterations=1")).toContain("work on ralph/prompt-polish-the-lemur");
   expect(subjects(user)).toEqual([]);
-  expect(await exits(0, user, ...command)).toMatch(/Complete[^]*2 iterations · \d+s · 1 commit · cost/);
+  expect(await exits(0, user, ...command)).toMatch(/Complete[^]*2 iterations · \d+s · 1 merge into \S+ · cost/);
 
   expect(subjects(user)).toEqual(["Draft it", "Finish it"]);
   expect(agent.story).toEqual(["implement prompt", "implement prompt", "review prompt"]);

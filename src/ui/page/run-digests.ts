@@ -1,0 +1,67 @@
+import type { TaskView } from "../../events.ts";
+import { runIds } from "../../journal/layout.ts";
+import { chooseRun, RunReader } from "../../journal/run-reader.ts";
+import { groupTasks, wasIdle } from "../../journal/task-groups.ts";
+import { type RunStatus, tally } from "../../journal/wording.ts";
+
+/** The little that the page needs of the runs that it does not show. */
+export interface RunDigest {
+  id: string;
+  status: RunStatus;
+  startedAt: number;
+  tally: string;
+  wasIdle: boolean;
+  done: TaskView[];
+  /** The keys that the run worked on or saw done. */
+  touched: Set<string>;
+}
+
+/** Reads each ended run once, and follows the shown run and those that are going. Calls must not overlap. */
+export class RunDigests {
+  readonly #followed = new Map<string, RunReader>();
+  readonly #ended = new Map<string, RunDigest>();
+
+  constructor(private readonly stateDir: string) {}
+
+  /** The run with this id, or else the latest, as it is now. */
+  async show(id: string | undefined): Promise<RunReader | undefined> {
+    const chosen = await chooseRun(this.stateDir, id);
+    for (const other of this.#followed.keys()) {
+      if (other !== chosen && this.#ended.has(other)) this.#followed.delete(other);
+    }
+    if (chosen === undefined) return undefined;
+    const run = this.#readerOf(chosen);
+    this.#followed.set(chosen, run);
+    return run.refresh();
+  }
+
+  /** Newest first. It stops reading once it has `most` runs that are `wanted`. */
+  async list(wanted: (run: RunDigest) => boolean = () => true, most = Infinity): Promise<RunDigest[]> {
+    const runs: RunDigest[] = [];
+    for (const id of (await runIds(this.stateDir)).reverse()) {
+      if (runs.length === most) break;
+      const run = this.#ended.get(id) ?? (await this.#read(id));
+      if (wanted(run)) runs.push(run);
+    }
+    return runs;
+  }
+
+  #readerOf(id: string): RunReader {
+    return this.#followed.get(id) ?? new RunReader(this.stateDir, id);
+  }
+
+  async #read(id: string): Promise<RunDigest> {
+    const run = await this.#readerOf(id).refresh();
+    const { status, state } = run;
+    const groups = groupTasks(state);
+    const done = groups.tasks.done.map(({ view }) => view);
+    const worked = [...state.finished, ...state.running].map(({ task }) => task);
+    const touched = new Set([...worked, ...done.map(({ key }) => key)]);
+    const { startedAt } = state.totals;
+    const digest = { id, status, startedAt, tally: tally(groups), wasIdle: wasIdle(state), done, touched };
+    if (status === "running") this.#followed.set(id, run);
+    // A run with no entries is not cached: it looks killed, but may only just have started.
+    else if (state.at > 0) this.#ended.set(id, digest);
+    return digest;
+  }
+}
