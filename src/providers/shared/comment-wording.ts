@@ -92,7 +92,7 @@ export class Wording {
     return paragraphs(
       escalationMarker(escalation, task.change?.head),
       headline(heading),
-      this.markdown(why, 4000),
+      purpose === "question" ? "" : this.markdown(why, 4000),
       this.markdown(output ? fenced(details) : details, 30_000),
       tried.length > 0 ? `What was tried:\n\n${this.markdown(tried.join("\n"), 12_000)}` : "",
       FOOTER,

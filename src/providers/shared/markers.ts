@@ -27,6 +27,8 @@ const Details = z.object({
   // A later Ralph may know more kinds, which must not cost the verdict.
   caveats: z.array(Caveat).optional().catch(undefined),
   purpose: Purpose.optional(),
+  /** The reason for a question. The comment leaves it out, since its reader needs only the question. */
+  why: z.string().optional(),
 });
 type Details = z.infer<typeof Details>;
 
@@ -59,8 +61,8 @@ export function noteMarker(note: OwnNote): string {
   });
 }
 
-export const escalationMarker = ({ id, purpose }: Pick<Escalation, "id" | "purpose">, commit?: string): string =>
-  lines("ESCALATE", { id, commit, purpose });
+export const escalationMarker = ({ id, purpose, why }: Escalation, commit?: string): string =>
+  lines("ESCALATE", { id, commit, purpose, why: purpose === "question" ? why : undefined });
 
 /** Stands above the instructions that end a comment. They are for people, and no part of the note's text. */
 export const FOOTER = "<!-- RALPH-FOOTER -->";
@@ -100,7 +102,9 @@ export function readMarker(comment: { id: string; body: string }, earlier: reado
   const [said = ""] = rest.slice(second.length).split(EVIDENCE);
   const text = fromInertMarkdown(said.trim().replace(HEADLINE, "")).trim();
 
-  if (marker === "ESCALATE") return { kind: "escalation", id, text, purpose: details?.purpose };
+  if (marker === "ESCALATE") {
+ return { kind: "escalation", id, text: `${details?.why ?? ""}\n\n${text}`.trim(), purpose: details?.purpose };
+}
   if (marker === "NOTICE") return { kind: "notice", id, text, caveats };
   if (marker.startsWith("REVIEW")) {
     return {
