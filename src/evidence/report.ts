@@ -29,6 +29,6 @@ export function describeEvidence(
     authors.length > 0 && `Written by ${authors.join(", ")}.`,
     reviewer && `Reviewed by ${reviewer}.`,
   ];
-  const heading = `What Ralph ran on ${shortCommit(commit)}, which left the target at ${shortCommit(base)}:`;
+  const heading = `What Ralph ran on ${shortCommit(commit)}, which is based on ${shortCommit(base)}:`;
   return [heading, "", ...lines.flatMap((line) => (line ? `- ${line}` : []))].join("\n");
 }

@@ -38,6 +38,7 @@ test.concurrent(
     expect(agent.story).toEqual(["implement 1", "implement 1", "fix 1", "review 1"]);
     expect(agent.calls[0]!.prompt).toMatch(/`\.changeset\/`[^]*## Why/);
     expect(pull!.body).toMatch(/^## Why\nSums\.\n\n- \[ \] I agree\n/);
+    expect(pull!.body).toContain(`"head":"${pull!.head}"`);
     expect(landed).toMatch(/^feat: add a sum \(#2\)\n\nAdds a sum, which fixes issue #9 for @\u2060carol/);
     expect(landed).toContain(`\n\nTask: #1\n${signOff}`);
     expect(landed).not.toMatch(/.{73}|mean|No source|agree/);

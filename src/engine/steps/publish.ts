@@ -42,7 +42,8 @@ export async function publish(
 
   if (!change) {
     const description = { ...toDescription(draftOf(work), task.title), evidence };
-    await context.write(() => ports.forge.open(task, description, context.progress.basis));
+    const branch = { ...task.branch, head: pushed ? head : work.commit };
+    await context.write(() => ports.forge.open({ ...task, branch }, description, context.progress.basis));
   }
   await context.update({ work: undefined, attempts: {}, rounds: 0, unsent: response(context, work, evidence) });
 }
@@ -54,10 +55,15 @@ export async function publish(
 async function examine(context: StepContext<EvidencePorts>, work: Work): Promise<string | undefined> {
   const { policy, bot, memory } = context.ports;
   const { history } = context.progress;
-  await addCaveats(
-    context,
-    history.flatMap(({ summary, failure }) => [...(failure ? [] : readUnverified(summary)), ...readNoticed(summary)]),
-  );
+  // What a failed call could not verify counts only if its account is the one that lands.
+  const accounts = [
+    work.description?.body ?? "",
+    ...history.flatMap(({ summary, failure }) => (failure ? [] : summary)),
+  ];
+  await addCaveats(context, [
+    ...accounts.flatMap(readUnverified),
+    ...history.flatMap(({ summary }) => readNoticed(summary)),
+  ]);
   if (policy.review === "none") return undefined;
   const evidence = await evidenceOn(context, work.commit);
   const botMayReview = bot && !memory.botDismissed && policy.review !== "comments";

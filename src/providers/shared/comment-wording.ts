@@ -38,6 +38,11 @@ export class Wording {
     return closed(bound(inertMarkdown(this.secrets.redact(text)), limit).trim());
   }
 
+  /** Folded, since what needs a reader's attention stands above it as a caveat. */
+  evidence(text: string | undefined): string {
+    return text ? paragraphs("<details><summary>Evidence</summary>", this.markdown(text, 6000), "</details>") : "";
+  }
+
   note(note: OwnNote): string {
     const caveats = note.caveats?.map(({ kind, text }) => ({ kind, text: this.secrets.redact(text) })) ?? [];
     const marker = noteMarker({ ...note, caveats });
@@ -49,7 +54,7 @@ export class Wording {
         "**Noticed and left alone**",
         caveats.filter(isNoticed).map(({ text }) => text),
       ),
-      this.markdown(note.evidence ?? "", 6000),
+      this.evidence(note.evidence),
     );
     const ending = found && paragraphs(EVIDENCE, found);
     if (note.kind === "notice")

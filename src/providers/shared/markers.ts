@@ -103,8 +103,8 @@ export function readMarker(comment: { id: string; body: string }, earlier: reado
   const text = fromInertMarkdown(said.trim().replace(HEADLINE, "")).trim();
 
   if (marker === "ESCALATE") {
- return { kind: "escalation", id, text: `${details?.why ?? ""}\n\n${text}`.trim(), purpose: details?.purpose };
-}
+    return { kind: "escalation", id, text: `${details?.why ?? ""}\n\n${text}`.trim(), purpose: details?.purpose };
+  }
   if (marker === "NOTICE") return { kind: "notice", id, text, caveats };
   if (marker.startsWith("REVIEW")) {
     return {

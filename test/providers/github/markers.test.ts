@@ -96,7 +96,7 @@ test("a verdict's caveats come back without their secrets, and its evidence is n
     evidence: "Ran it.",
     caveats,
   });
-  expect(body).toMatch(/Changed expectations: [^]*Ran it\.$/);
+  expect(body).toMatch(/Changed expectations: [^]*<details>[^]*Ran it\.\n\n<\/details>$/);
   expect(read(body)).toEqual({
     ...verdict,
     text: "Fine. <!-- RALPH-EVIDENCE --> Really.",

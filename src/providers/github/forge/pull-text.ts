@@ -70,7 +70,7 @@ export function newPullText(
   const title = titleFor(wording, task, description.title);
   const { shown, message } = render(wording, description);
   const written = { title: fingerprintOf(title), text: fingerprintOf(shown), message };
-  const footer = footerOf(task, wording.markdown(description.evidence ?? "", 6000), basis);
+  const footer = footerOf(task, wording.evidence(description.evidence), basis);
   return { title, body: paragraphs(shown, FOOTER, footer, pullMarker({ head: task.branch.head, basis, written })) };
 }
 
