@@ -1,5 +1,6 @@
 import { Fields } from "./field.ts";
-import { dependenciesIn, holdInFields } from "./field-relations.ts";
+import { holdInFields } from "./field-holds.ts";
+import { dependenciesIn } from "./field-relations.ts";
 import type { FileContents, Plan, PlanItem } from "./plan.ts";
 import { statusOfWord } from "./status-words.ts";
 import { FLAG, readItems, tasksIn } from "./task-fields.ts";

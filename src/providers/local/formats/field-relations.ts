@@ -1,32 +1,24 @@
-/** The fields that make a task wait: for other tasks, for a person, or for another time. None is ever passed over. */
+/** The fields that make a task wait for other tasks. None is ever passed over. */
 import { oneLine } from "../../../text/bound.ts";
 import { fold } from "../../../text/names.ts";
-import { type Field, Fields, normalKey } from "./field.ts";
-import { blocked, type DependencyId, type ItemState, MalformedFile, parked } from "./plan.ts";
+import { type Field, Fields, normalKey, textsIn, withMetadata } from "./field.ts";
+import { blocked, type DependencyId, type ItemState, MalformedFile } from "./plan.ts";
 import { addTo } from "./lists.ts";
 import { referencesAtStart } from "./references.ts";
-import { meansNothing, statusOfWord } from "./status-words.ts";
+import { meansNothing } from "./status-words.ts";
 import type { NestedTask } from "./task-fields.ts";
 
 /** These patterns match a field's name in lower case, without `_` and `-`. */
-export const DEPENDS = /^(dependson|dependencies|depends|dependency|deps|dependsupon|dependencyids|predecessors)$/;
-const BLOCKED_BY = /^(blockedby|blockedon|blockers?|waitsfor|waitfor|waitingon|waitingfor)$/;
+export const DEPENDS =
+  /^(dependson|dependencies|depends|dependency|deps|dependsupon|dependencyids|dependsonids|dependsontasks|predecessors)$/;
+const BLOCKED_BY = /^(blocked(by|on)|blockers?|wait(s|ing)?(for|on))(tasks?|story|stories)?(ids?)?$/;
 /** These may also list tools or skills, so only what looks like an id counts in them. */
-const MAY_DEPEND = /^(requires|needs|after|prerequisites?|prereqs|follows)$/;
+const MAY_DEPEND = /^(requires|needs|(run|start)?after|prerequisites?|prereqs|follows)(tasks?|story|stories)?(ids?)?$/;
 const BLOCKS = /^(blocks|blocking|unblocks|unlocks|enables|before|requiredby|dependents|successors)$/;
 const NO_ORDER =
   /^(id|title|name|related.*|relatesto|seealso|ref(erence)?s?|links|requirements?|covers|parallel.*|canparallel.*|supersedes|replaces|source|origin|notes?|tags|labels)$/;
 
 const STATED = /(?:^|[.;(]\s*)(?:this \w* ?)?(?:depends on|(?:is )?blocked by):?(?=(.{0,300}))/gim;
-
-const HOLD_TEXT = /^(is)?(blocked|onhold|hold|paused)(reason)?$|^block(er)?reason$/;
-const HOLD_FLAG =
-  /^(is)?(manual(only)?|waiting|hitl|human(only|required)?|(needs|requires)(human|user|manual|approval|input|clarification|decision).*)$/;
-const PARK_TEXT = /^(is)?(skip(ped)?|defer(red)?|parked|postponed|cancell?ed)(reason|until|to)?$/;
-const PARK_FLAG = /^(is)?(optional|stretch|disabled|archived|deprecated|obsolete|wontfix|outofscope|ignored?|draft)$/;
-const GO_AHEAD_FLAG = /^(is)?(enabled|ready|approved|inscope|automatable)$/;
-const LABELS = /^(labels?|tags?|type|mode|priority|assignee|owner)$/;
-const HOLDING = [HOLD_TEXT, HOLD_FLAG, PARK_TEXT, PARK_FLAG, GO_AHEAD_FLAG, LABELS, /^status$/];
 
 /** The single values of a field. A dependency may be written as `{ "id": "US-001" }`. */
 function valuesOf(field: Field): DependencyId[] {
@@ -35,32 +27,6 @@ function valuesOf(field: Field): DependencyId[] {
   const id =
     field.kind === "map" ? field.entries.find(([name]) => /^(task|story)?id$/.test(normalKey(name))) : undefined;
   return id ? valuesOf(id[1]) : [];
-}
-
-/** The hold that a task's own fields put on it, or else those of a phase that it is in. */
-export function holdInFields(fields: Fields | undefined, groups: readonly Fields[]): ItemState | undefined {
-  for (const owner of fields ? [fields, ...groups] : groups) {
-    for (const [name, field] of owner.entries) {
-      for (const { id: value } of HOLDING.some((names) => names.test(normalKey(name))) ? valuesOf(field) : []) {
-        const status = holdIn(normalKey(name), value.toLowerCase(), owner !== fields);
-        const why = `${owner === fields ? "It" : "Its group"} has ${name}: ${oneLine(value, 60)}.`;
-        if (status) return (status === "parked" ? parked : blocked)(why, `Remove ${name}, or change it,`);
-      }
-    }
-  }
-  return undefined;
-}
-
-function holdIn(name: string, value: string, isGroup: boolean): "parked" | "blocked" | undefined {
-  const isTrue = value === "true" || value === "yes";
-  if ((HOLD_TEXT.test(name) && !meansNothing(value)) || (HOLD_FLAG.test(name) && isTrue)) return "blocked";
-  if ((PARK_TEXT.test(name) && !meansNothing(value)) || (PARK_FLAG.test(name) && isTrue)) return "parked";
-  if (GO_AHEAD_FLAG.test(name) && (value === "false" || value === "no")) return "parked";
-  if (LABELS.test(name) && /^(blocked|on.?hold|hitl|human|(needs|ready.for).human)$/.test(value)) return "blocked";
-  const isStatus = isGroup ? name === "status" && value !== "draft" : name === "priority";
-  if (LABELS.test(name) && /^(deferred|wont.?fix|parked|icebox)$/.test(value)) return "parked";
-  const status = isStatus ? statusOfWord(value) : undefined;
-  return status === "parked" || status === "blocked" ? status : undefined;
 }
 
 export interface Relations {
@@ -72,16 +38,20 @@ export interface Relations {
 /** What the fields of one task, phase or plan say that it waits for. `known` tells whether a word is an id. */
 export function dependenciesIn(fields: Fields, known: (id: string) => boolean = () => false): Relations {
   const relations: Relations = { dependsOn: [] };
-  for (const [name, field] of fields.entries) {
+  for (const [name, field] of withMetadata(fields)) {
     const key = normalKey(name);
     if (![DEPENDS, BLOCKED_BY, MAY_DEPEND].some((names) => names.test(key))) continue;
     if (DEPENDS.test(key) && fields.list(name).some((item) => item.kind !== "scalar" && valuesOf(item).length === 0)) {
       throw new MalformedFile(field.line, `Expected the ids of tasks in ${name}.`, "List them, or rename the field.");
     }
-    for (const { id: text, line } of valuesOf(field).filter(({ id }) => known(id) || !meansNothing(id))) {
+    const values = valuesOf(field);
+    // A blocker may be described in fields of its own, without any id.
+    if (values.length === 0) values.push(...textsIn(field).map((id) => ({ id, line: field.line })));
+    for (const { id: text, line } of values.filter(({ id }) => known(id) || !meansNothing(id))) {
       const parts = text
         .split(",")
         .map((part) => part.trim())
+        .map((part) => (!known(part) && known(part.replace(/^#/, "")) ? part.slice(1) : part))
         .filter(Boolean);
       const mentioned = text
         .split(/[\s,;:()]+/)
@@ -89,7 +59,8 @@ export function dependenciesIn(fields: Fields, known: (id: string) => boolean = 
       const looksLikeIds = parts.every((part) => known(part) || /^([a-z]+-)*[a-z]?\d[\w./-]*$/i.test(part));
       const ids = looksLikeIds || (DEPENDS.test(key) && mentioned.length === 0) ? parts : mentioned;
       relations.dependsOn.push(...ids.map((id) => ({ id, line })));
-      if (ids.length === 0 && BLOCKED_BY.test(key) && text !== "true") {
+      const blocksOthers = key === "blocker" && text === "true";
+      if (ids.length === 0 && BLOCKED_BY.test(key) && !blocksOthers) {
         relations.hold ??= blocked(`It has ${name}: ${oneLine(text, 60)}.`, `Empty ${name}`);
       }
     }
@@ -110,7 +81,7 @@ export function relationsOf(
     for (const name of groups.flatMap((group) => ["id", "name"].map((key) => fold(group.scalar(key))))) {
       if (name) addTo(members, name, id);
     }
-    for (const other of fields.entries.flatMap(([name, field]) =>
+    for (const other of withMetadata(fields).flatMap(([name, field]) =>
       BLOCKS.test(normalKey(name)) ? valuesOf(field) : [],
     )) {
       addTo(blockers, fold(other.id), { id, line: other.line });
@@ -165,15 +136,10 @@ function dependenciesInText(fields: Fields): DependencyId[] {
   );
 }
 
-/** A field that holds nothing but other tasks' ids may set an order, and Ralph must not guess which way. */
+/** A field that holds other tasks' ids may set an order, and Ralph must not guess which way. */
 function refuseUnknownRelation(fields: Fields, isTask: (id: string) => boolean, explained: ReadonlySet<string>): void {
-  for (const [name, field] of fields.entries) {
-    if ([DEPENDS, BLOCKED_BY, MAY_DEPEND, BLOCKS, NO_ORDER].some((names) => names.test(normalKey(name)))) continue;
-    const items = field.kind === "list" ? field.items : [field];
-    const values = items.map((item) => (item.kind === "scalar" ? item.text.trim() : ""));
-    // Where ids are numbers, a lone number is a phase or an estimate.
-    if (!values.every(isTask) || (field.kind !== "list" && /^[\d.]+$/.test(values.join()))) continue;
-    const other = values.find((id) => !explained.has(fold(id)));
+  for (const [name, field] of withMetadata(fields)) {
+    const other = tasksNamedIn(name, field, isTask).find((id) => !explained.has(fold(id)));
     if (other === undefined) continue;
     throw new MalformedFile(
       field.line,
@@ -181,4 +147,20 @@ function refuseUnknownRelation(fields: Fields, isTask: (id: string) => boolean, 
       "Rename it to dependsOn if this task must wait for that one, or to related if not.",
     );
   }
+}
+
+const setsOrder = (name: string): boolean =>
+  [DEPENDS, BLOCKED_BY, MAY_DEPEND, BLOCKS].some((names) => names.test(normalKey(name)));
+
+/** The tasks that a field of unknown meaning names. */
+function tasksNamedIn(name: string, field: Field, isTask: (id: string) => boolean): string[] {
+  const words = textsIn(field).flatMap((text) => (/^[^\s,]+(, ?[^\s,]+)+$/.test(text) ? text.split(/, ?/) : text));
+  // A link may say what kind it is, as in { "type": "blocked_by", "id": "US-002" }.
+  if (setsOrder(name) || (NO_ORDER.test(normalKey(name)) && !words.some(setsOrder))) return [];
+  const items = field.kind === "list" ? field.items : [field];
+  const holdsOnlyIds = items.every(({ kind }) => kind === "scalar") && words.every(isTask);
+  // Where ids are numbers, a lone number is a phase or an estimate.
+  if (holdsOnlyIds && (field.kind === "list" || !/^[\d.]+$/.test(words.join()))) return words;
+  // Among other values, only an id such as US-002 is sure to be one.
+  return words.filter((word) => isTask(word) && /\p{L}.*\d/u.test(word));
 }

@@ -116,6 +116,22 @@ export class Fields {
   }
 }
 
+/** These fields only group others, which mean the same inside them as beside them. */
+const METADATA = /^(meta|metadata|flags|relations|relationships|links|scheduling)$/;
+
+/** A map's entries, with those of a field such as `metadata` in that field's place. */
+export const withMetadata = (fields: Fields): (readonly [name: string, value: Field])[] =>
+  fields.entries.flatMap(([name, field]) =>
+    field.kind === "map" && METADATA.test(normalKey(name)) ? field.entries : [[name, field] as const],
+  );
+
+/** Every single value in a field, however deep, apart from the empty ones. */
+export function textsIn(field: Field): string[] {
+  if (field.kind === "list") return field.items.flatMap(textsIn);
+  if (field.kind === "map") return field.entries.flatMap(([, value]) => textsIn(value));
+  return field.kind === "scalar" && field.text.trim() ? [field.text.trim()] : [];
+}
+
 export function scalar(field: Field, what: string): string {
   if (field.kind === "scalar") return field.text.trim();
   if (field.kind === "alias")

@@ -16,11 +16,13 @@ export function lookalikeFormat(text: string): OtherFormat | undefined {
   const [first = "", second = ""] = text.trimStart().split("\n", 2);
   const record = first.startsWith("{") ? parseJson(first) : undefined;
   if (record instanceof Object && "issue_type" in record) return { name: "a Beads issue file", fix: CONVERT };
+  if (/^\s*\[\s*\{[^{}]*"issue_type":/.test(text) && /"(created_at|depends_on_id)":/.test(text))
+    return { name: "a list of Beads issues", fix: CONVERT };
   if (record && second.startsWith("{")) return { name: "a JSON Lines file", fix: CONVERT };
   const { yaml = "" } = splitFrontMatter(text);
   const has = (field: string): boolean => new RegExp(`^${field}:`, "m").test(yaml);
   if (has("tasks") || !has("id") || !has("status")) return undefined;
-  if (has("created_date") || /^id:\W*task-\d/im.test(yaml) || text.includes("<!-- AC:BEGIN -->")) {
+  if (has("created_date") || /^id:\W*task-\d/im.test(yaml) || /<!-- AC:BEGIN -->|criteria\s+- \[.\] #1 /i.test(text)) {
     return { name: "a Backlog.md task", fix: AS_PROMPT };
   }
   return undefined;

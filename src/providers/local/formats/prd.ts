@@ -1,6 +1,7 @@
 import { readItems, tasksIn } from "./task-fields.ts";
 import { Fields, scalar } from "./field.ts";
-import { dependenciesIn, holdInFields } from "./field-relations.ts";
+import { holdInFields } from "./field-holds.ts";
+import { dependenciesIn } from "./field-relations.ts";
 import { EVERY_INVISIBLE, refuseInvisibleInYaml } from "./invisible.ts";
 import { withoutHistory } from "./history.ts";
 import { splitFrontMatter } from "./markdown.ts";

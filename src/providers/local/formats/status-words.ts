@@ -25,6 +25,13 @@ const STATUSES = new Map(
 /** Case, spacing and decoration do not matter: `To Do`, `IN_PROGRESS` and `✅ Done` are all known. */
 export const statusOfWord = (word: string): ItemStatus | undefined => STATUSES.get(lettersOf(word));
 
+export type Hold = "parked" | "blocked";
+
+export function holdOfWord(word: string): Hold | undefined {
+  const status = statusOfWord(word);
+  return status === "parked" || status === "blocked" ? status : undefined;
+}
+
 /** Whether a value such as `None`, `n/a` or `-` says that there is nothing. */
 export const meansNothing = (text: string): boolean =>
   /^[^\p{L}\d]*($|(none|nothing|n\/a|no\W*$|no (depend|block)\w*|false|null|nil)(?!\w)|无|無|なし|없음)/iu.test(text);

@@ -1,12 +1,24 @@
 /** JSON files with a list of tasks: at the top, under a key, nested in phases, or under Task Master's tags. */
 import { fold } from "../../../text/names.ts";
+import { plainHeading } from "./checklist/task-section.ts";
+import { holdInHeading } from "./checklist/wording.ts";
 import { type Field, Fields, normalKey } from "./field.ts";
 import { DEPENDS } from "./field-relations.ts";
-import { type FileContents, parked, type Plan, type PlanItem, type Skipped } from "./plan.ts";
-import { statusOfWord } from "./status-words.ts";
+import {
+  blocked,
+  type FileContents,
+  type ItemState,
+  MalformedFile,
+  parked,
+  type Plan,
+  type PlanItem,
+  type Skipped,
+} from "./plan.ts";
+import { holdOfWord, statusOfWord } from "./status-words.ts";
 import { DONE_FIELDS, type NestedTask, readItems, tasksIn } from "./task-fields.ts";
 
 const LISTS = ["userStories", "stories", "tasks"];
+const PHASE = /^(phase|epic|milestone|sprint|stage)/i;
 const ORDER = /^(execution|implementation|build|task|story)?(order|sequence)$/;
 
 const mapsIn = (field: Field): Fields[] =>
@@ -14,33 +26,52 @@ const mapsIn = (field: Field): Fields[] =>
 
 const hasFlag = (fields: Fields): boolean => DONE_FIELDS.some((name) => fields.get(name));
 
-/** The name of a map's task list: a usual one, or any list whose entries say whether they are done. */
-const listName = (fields: Fields): string | undefined =>
-  LISTS.find((name) => fields.list(name).some(({ kind }) => kind === "map")) ??
-  fields.entries.find(([, field]) => mapsIn(field).some(isGroup))?.[0] ??
-  fields.entries.find(([, field]) => mapsIn(field).some(hasFlag))?.[0];
+/** `deferredStories` says what `deferred` says. */
+const subjectOf = (name: string): string => normalKey(name).replace(/(user)?(stories|tasks|items|ids)$/, "");
 
-/** A phase or an epic. A story with its own `passes` is one task, whatever it lists as its steps. */
-const isGroup = (fields: Fields): boolean =>
-  !fields.get("passes") && LISTS.some((name) => fields.list(name).some(({ kind }) => kind === "map"));
+/** The name of a map's task list: a usual one, or any list whose entries say whether they are done. */
+function listName(fields: Fields): string | undefined {
+  const isArchive = ([name]: [string, Field]): number => Number(statusOfWord(subjectOf(name)) === "done");
+  const lists = fields.entries
+    .filter(([name]) => !holdOfWord(subjectOf(name)))
+    .sort((a, b) => isArchive(a) - isArchive(b));
+  return (
+    LISTS.find((name) => fields.list(name).some(({ kind }) => kind === "map")) ??
+    lists.find(([name, field]) => mapsIn(field).some((entry) => isGroup(entry, name)))?.[0] ??
+    lists.find(([, field]) => mapsIn(field).some(hasFlag))?.[0]
+  );
+}
+
+/** Whether an entry of the list `listedIn` is a phase or an epic. A story is one task, whatever steps it lists. */
+function isGroup(fields: Fields, listedIn: string): boolean {
+  const parts = partsOf(fields, listedIn).flatMap((name) => fields.list(name).filter(({ kind }) => kind === "map"));
+  if (parts.length === 0) return false;
+  const partsHaveFlags = parts.some((part) => hasFlag(new Fields(part, "")));
+  if (listedIn === "tasks") return partsHaveFlags && !hasFlag(fields);
+  if (LISTS.includes(listedIn)) return false;
+  return !fields.get("passes") || (PHASE.test(listedIn) && partsHaveFlags);
+}
+
+/** The lists in which an entry may keep tasks of its own. */
+const partsOf = (fields: Fields, listedIn: string): string[] =>
+  (PHASE.test(listedIn) ? [...LISTS, "items"] : LISTS).filter((name) => fields.get(name));
 
 /** The tasks of a list. Entries that are phases are replaced by their own tasks. */
-function flatten(list: readonly Field[], groups: Fields[]): NestedTask[] {
+function flatten(list: readonly Field[], listedIn: string, groups: Fields[]): NestedTask[] {
   const tasks = tasksIn(list, groups);
-  if (!tasks.some(({ fields }) => isGroup(fields))) return tasks;
+  if (!tasks.some(({ fields }) => isGroup(fields, listedIn))) return tasks;
   return tasks.flatMap((task) => {
-    const name = LISTS.find(
-      (other) => task.fields.list(other).every(({ kind }) => kind === "map") && task.fields.get(other),
-    );
-    return name ? flatten(task.fields.list(name), [...groups, task.fields]) : [task];
+    const { fields } = task;
+    const name = partsOf(fields, listedIn).find((other) => fields.list(other).every(({ kind }) => kind === "map"));
+    return name ? flatten(fields.list(name), "", [...groups, fields]) : [task];
   });
 }
 
 /** Undefined if the JSON holds no list of tasks. */
 export function readStories(root: Field): FileContents | undefined {
   if (root.kind === "list") {
-    if (!mapsIn(root).some((fields) => hasFlag(fields) || isGroup(fields))) return undefined;
-    return { format: "stories", plans: [{ ...EMPTY_PLAN, items: inPhaseOrder(flatten(root.items, [])) }] };
+    if (!mapsIn(root).some((fields) => hasFlag(fields) || isGroup(fields, ""))) return undefined;
+    return { format: "stories", plans: [{ ...EMPTY_PLAN, items: inPhaseOrder(flatten(root.items, "", [])) }] };
   }
   const fields = new Fields(root, "The file");
   if (listName(fields) ?? fields.get(...LISTS)) {
@@ -54,6 +85,11 @@ export function readStories(root: Field): FileContents | undefined {
     .filter((child) => listName(child.fields));
   const [first] = inner;
   if (!first) return undefined;
+  if (inner.length > 1 && inner.every(({ name }) => PHASE.test(name))) {
+    const tasks = inner.flatMap(({ fields: phase }) => flatten(phase.list(listName(phase) ?? ""), "", [phase]));
+    const body = fields.describeExcept(...inner.map(({ name }) => name));
+    return { format: "stories", plans: [{ ...EMPTY_PLAN, body, items: withPlanFields(fields, inPhaseOrder(tasks)) }] };
+  }
   const hasTags = inner.every((child) => child.fields.get("tasks")) && (inner.length > 1 || fields.get("master"));
   if (!hasTags) {
     const plan = readPlan(first.fields);
@@ -88,10 +124,14 @@ const EMPTY_PLAN = {
 function readPlan(root: Fields): Plan & { skipped: Skipped[] } {
   const name = listName(root) ?? root.spelling(...LISTS);
   const branch = root.text("branchName");
-  // Under a usual name, each entry is a task even if it has steps of its own.
-  const tasks = LISTS.includes(name) || !listName(root) ? tasksIn(root.list(name)) : flatten(root.list(name), []);
+  const list = root.get(name);
+  if (list?.kind === "map" && list.entries.length > 0 && list.entries.every(([, { kind }]) => kind === "map")) {
+    const problem = `The field ${name} is a map of tasks, which Ralph does not read.`;
+    throw new MalformedFile(list.line, problem, "Make it a list, in which each task has an id.");
+  }
+  const tasks = flatten(root.list(name), name, []);
   const word = root.scalar("status");
-  const isHeld = word.toLowerCase() !== "draft" && ["parked", "blocked"].includes(statusOfWord(word) ?? "");
+  const isHeld = word.toLowerCase() !== "draft" && holdOfWord(word) !== undefined;
   return {
     ...EMPTY_PLAN,
     // People keep the file, and start again at US-001 with a new branch name.
@@ -110,7 +150,18 @@ function readPlan(root: Fields): Plan & { skipped: Skipped[] } {
 function inPhaseOrder(tasks: readonly NestedTask[]): PlanItem[] {
   const items = readItems(tasks, "passes");
   const phases = [...new Set(tasks.map(({ groups }) => groups.at(-1)))];
-  return items.map((item, index) => ({ ...item, phase: phases.indexOf(tasks[index]?.groups.at(-1)) }));
+  return items.map((item, index) => {
+    const groups = tasks[index]?.groups ?? [];
+    return { ...item, ...(item.status === "todo" && holdInNames(groups)), phase: phases.indexOf(groups.at(-1)) };
+  });
+}
+
+/** A phase's name holds its tasks as a checklist's heading does. */
+function holdInNames(groups: readonly Fields[]): ItemState | undefined {
+  const name = groups.flatMap((group) => [group.scalar("name"), group.scalar("title")]).find(holdInHeading);
+  if (!name) return undefined;
+  const hold = holdInHeading(name) === "parked" ? parked : blocked;
+  return hold(`It is under "${plainHeading(name)}".`, "Move it out of that phase");
 }
 
 /** Applies the fields beside the list that name its tasks: a map of dependencies, an order, or a list of held ones. */
@@ -128,7 +179,7 @@ function withPlanFields(root: Fields, items: PlanItem[]): PlanItem[] {
         find(id)?.dependsOn.push(...idsIn(others).map((other) => ({ id: other, line: others.line })));
     } else if (ORDER.test(key) && named.length > 0) {
       for (const item of items) item.phase = named.includes(item) ? named.indexOf(item) : named.length;
-    } else if (["parked", "blocked"].includes(statusOfWord(key.replace(/(user)?(stories|tasks|ids)$/, "")) ?? "")) {
+    } else if (holdOfWord(subjectOf(name))) {
       for (const item of named.filter(({ status }) => status === "todo")) {
         Object.assign(item, parked(`It is listed under ${name}.`, `Take it out of ${name}`));
       }

@@ -1,7 +1,8 @@
 /** Tasks that are written as fields, which are much the same in a PRD's front matter and in every JSON format. */
 import { fold } from "../../../text/names.ts";
 import { type Field, Fields } from "./field.ts";
-import { holdInFields, relationsOf } from "./field-relations.ts";
+import { holdInFields } from "./field-holds.ts";
+import { relationsOf } from "./field-relations.ts";
 import { type ItemState, type ItemStatus, MalformedFile, numberRepeats, type PlanItem } from "./plan.ts";
 import { statusOfWord } from "./status-words.ts";
 

@@ -7,6 +7,10 @@ import { itemsOf, mark, skipped, statuses, waits } from "./support.ts";
 describe("holds", () => {
   test.each([
     ["Deferred (do not pick)", "parked"],
+    ["Not in this sprint", "parked"],
+    ["Deferred technical debt", "parked"],
+    ["Backlog — do not start without approval", "parked"],
+    ["Pending approval", "blocked"],
     ["7. Later", "parked"],
     ["Low priority / Someday", "parked"],
     ["Phase 4: Stretch goals", "parked"],
@@ -31,6 +35,7 @@ describe("holds", () => {
     ["[skip] Add a fountain", "parked"],
     ["[ ] Add a pump; blocked on the permit", "blocked"],
     ["[ ] [HITL] Sign the permit", "blocked"],
+    ["[ ] Add a pump #blocked", "blocked"],
     ["[Q] Add a pump", "blocked"],
     ["[ ] Add a pump ✅ DONE (2026-02-27)", "blocked"],
     ["[ ] Take a depth (optional) and a width", "todo"],
@@ -47,6 +52,11 @@ describe("holds", () => {
       { status: "parked", cause: { why: 'It is under "Not now".' } },
     ]);
   });
+
+  test.each(["- Deferred\n  ", "<details><summary>Later</summary>\n\n", "Do not start these yet.\n\n"])(
+    "%j parks the list below it",
+    (label) => expect(statuses(`- [ ] Dig\n\n${label}- [ ] Heat\n`)).toEqual(["1 todo", "2 parked"]),
+  );
 
   test("front matter can put the whole file on hold", () => {
     const statusOf = (word: string) => parseTaskFile(`---\nstatus: ${word}\n---\n- [ ] Dig\n`)!.plans[0]!.status;
@@ -70,6 +80,13 @@ describe("boxes that are not work", () => {
     expect(statuses(`## Task 1: Dig\n${verification}`)).toEqual(["1 todo"]);
     expect(statuses(`- [ ] Dig\n${verification}`)).toEqual(["1 todo", "2 todo"]);
   });
+
+  test.each(["Acceptance Tests", "How to verify", "Goals"])(
+    "those under %j check a plan of headed tasks",
+    (heading) => {
+      expect(statuses(`## Task 1: Dig\n\n## ${heading}\n\n- [ ] It holds water\n`)).toEqual(["1 todo"]);
+    },
+  );
 
   test("a phase whose only boxes are criteria is the task", () => {
     const text = "## Phase 1: Dig\n\n### Success criteria\n\n- [ ] Deep\n- [ ] Round\n";
@@ -136,6 +153,10 @@ describe("ids", () => {
   test.each([
     ["- [ ] 1. a\n- [ ] 3. b", "1 3"],
     ["1. [ ] a\n3. [ ] b", "1 3"],
+    ["- [ ] (1) a\n- [ ] (3) b", "1 3"],
+    ["- [ ] 1 - a\n- [ ] 3 - b\n- [ ] c", "1 3 box-3"],
+    ["- [ ] task 1: a\n- [ ] task 3: b", "1 3"],
+    ["- [ ] 5 retries\n- [ ] 2 themes", "1 2"],
     ["1. [ ] a\n1. [ ] b", "1 2"],
     ["- [ ] **#7** a\n- [ ] **Task 9: b**\n- [ ] c", "7 9 box-3"],
     ["- [ ] US-4: a\n- [ ] US-2 — b", "US-4 US-2"],
@@ -161,6 +182,10 @@ describe("dependencies", () => {
     ["\n  - **Blocked by:** #1, #2", "1 2"],
     ["\n  - _Dependencies: 1-2_", "1 2"],
     ["\n  Dependencies:\n  - Task 1\n  - Task 4", "1 4"],
+    ["(depends on 4)", "4"],
+    ["(waits for 1 and 4)", "1 4"],
+    ["\n  - depends_on: 4", "4"],
+    ["and wait for 2 days", ""],
     ["— needs #2", "2"],
     ["after Phase 1", "1 2"],
     ["\n  - Depends on: Pump", "4"],

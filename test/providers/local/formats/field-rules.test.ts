@@ -15,6 +15,12 @@ test.each([
   ["phases", { phases: [{ tasks: [dig] }, { stories: [fill] }] }],
   ["an array of phases", [{ tasks: [dig] }, { tasks: [fill] }]],
   ["features without tasks", { features: [dig, fill] }],
+  ["phases that are listed as tasks", { tasks: [{ name: "Earth", tasks: [dig, fill] }] }],
+  ["phases with items", { phases: [{ status: "pending", items: [dig, fill] }] }],
+  ["phases with a flag of their own", { phases: [{ tasks: [dig, fill], passes: false }] }],
+  ["a key for each phase", { phase1: { tasks: [dig] }, phase2: { tasks: [fill] } }],
+  ["the list after a finished one", { completed: [{ title: "Plan", status: "done" }], work: [dig, fill] }],
+  ["the list after a deferred one", { deferred: [{ title: "Heat", status: "todo" }], work: [dig, fill] }],
   ["a list of any name", { work: [dig, fill] }],
 ])("tasks are read and marked in %s", (_name, json) => {
   const text = JSON.stringify(json);
@@ -42,6 +48,15 @@ test("a phase passes its dependencies, its hold and its being done to its tasks"
   expect(waits(JSON.stringify({ phases }))["A-2"]).toBe("A-1");
 });
 
+test("a phase's name can park its tasks", () => {
+  const phases = [{ tasks: [dig] }, { name: "Deferred (do not pick)", tasks: [fill] }];
+  expect(statuses(JSON.stringify({ phases }))).toEqual(["A-1 todo", "A-2 parked"]);
+});
+
+test("a map of tasks is refused as one", () => {
+  expect(faultIn(JSON.stringify({ tasks: { dig, fill } }))).toMatch(/tasks is a map of tasks/);
+});
+
 test("a second list of tasks is counted", () => {
   expect(skipped(withFields({}, { bugs: [{ title: "Leak", passes: false }] }))).toEqual([
     "1: under bugs, since Ralph reads one list of a file",
@@ -54,6 +69,9 @@ describe("a field that names other tasks", () => {
     { blocked_by: "A-1 (the hole)" },
     { requires: ["Node 20", "A-1"] },
     { after: "A-1" },
+    { waitsOn: ["A-1"] },
+    { afterTask: "#A-1" },
+    { metadata: { dependsOn: ["A-1"] } },
     { notes: "Use rain. Depends on A-1 (the hole) and B-7." },
     { dependencies: [], deps: [{ id: "A-1" }] },
   ])("%j is obeyed", (fields) => expect(waits(withFields(fields))).toEqual({ "A-1": "", "A-2": "A-1" }));
@@ -69,6 +87,16 @@ describe("a field that names other tasks", () => {
     expect(statuses(withFields({}, { deferredStories: ["A-2"] }))).toEqual(["A-1 todo", "A-2 parked"]);
   });
 
+  test.each([
+    { mustFollow: "A-1, A-9" },
+    { upstream: [{ id: "A-1" }] },
+    { gatedBy: ["A-1", "the permit"] },
+    { order: { first: ["A-1"] } },
+    { links: [{ type: "blocked_by", id: "A-1" }] },
+  ])("%j is not passed over", (fields) => {
+    expect(faultIn(withFields(fields))).toContain(`The field ${Object.keys(fields)[0]} names the task A-1`);
+  });
+
   test("is an error that names it, if its meaning is unknown and the task is open", () => {
     expect(faultIn(withFields({ upstream: ["A-1"] }))).toMatch(/The field upstream names the task A-1/);
     expect(faultIn(withFields({ upstream: ["A-1"], passes: true }))).toBeUndefined();
@@ -80,6 +108,15 @@ test.each([
   [{ blocked: true }, "blocked"],
   [{ blockedReason: "No permit" }, "blocked"],
   [{ blockedBy: ["the permit"] }, "blocked"],
+  [{ blocked: { reason: "No permit" } }, "blocked"],
+  [{ blockedBy: true }, "blocked"],
+  [{ blockers: [{ description: "No permit" }] }, "blocked"],
+  [{ metadata: { blocked: true } }, "blocked"],
+  [{ state: "blocked" }, "blocked"],
+  [{ notes: "BLOCKED: no permit" }, "blocked"],
+  [{ title: "[Deferred] Fill" }, "parked"],
+  [{ doNotStart: true }, "parked"],
+  [{ title: "Blocked drains", blocker: true, skip: 0, links: [{ type: "related", id: "A-1" }] }, "todo"],
   [{ requires_human: true }, "blocked"],
   [{ labels: ["ui", "HITL"] }, "blocked"],
   [{ status: "review" }, "blocked"],
@@ -129,6 +166,8 @@ test("Task Master's tags are plans, and a dependency on a subtask is one on its 
 test.each([
   ['{"id":"p-1","title":"Dig","issue_type":"task"}\n{"id":"p-2","title":"Fill","issue_type":"task"}\n', "Beads"],
   ['{"id":"p-1","title":"Dig","status":"open","issue_type":"task"}\n', "Beads"],
+  ['[{"id":"p-1","status":"open","issue_type":"task","created_at":"2026-01-01"}]', "Beads"],
+  ["---\nid: POND-3\nstatus: To Do\n---\n## Acceptance Criteria\n- [ ] #1 Deep\n## Plan\n- [ ] Dig\n", "Backlog.md"],
   ['{"title":"Dig"}\n{"title":"Fill"}\n', "JSON Lines"],
   ["---\nid: task-3\ntitle: Dig\nstatus: To Do\n---\n## Plan\n- [ ] Deep\n", "Backlog.md"],
   ['```json\n{"tasks": []}\n```\n', "code block"],

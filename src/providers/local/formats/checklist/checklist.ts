@@ -7,7 +7,7 @@ import { addTo } from "../lists.ts";
 import { Lines } from "../lines.ts";
 import { type Heading, type LineRange, scanMarkdown, splitFrontMatter } from "../markdown.ts";
 import { type FileContents, type FileFormat, isUnfinished, numberRepeats, type Plan, type PlanItem } from "../plan.ts";
-import { statusOfWord } from "../status-words.ts";
+import { holdOfWord } from "../status-words.ts";
 import { TaskIndex } from "./dependencies.ts";
 import { addDependencies, addSentences, addStages, kiroWaves, specKitStages } from "./order.ts";
 import { findTasks } from "./sections.ts";
@@ -95,7 +95,7 @@ const titleOf = ([first, ...others]: Heading[]): Heading | undefined =>
 /** Editors' templates put `status: draft` on every note, so that word alone holds nothing. */
 function isOnHold(frontMatter: string): boolean {
   const word = /^status:(?!\W*draft)(.*)/im.exec(frontMatter)?.[1] ?? "";
-  return ["parked", "blocked"].includes(statusOfWord(word) ?? "");
+  return holdOfWord(word) !== undefined;
 }
 
 function formatOf(sections: readonly TaskSection[], title: Heading | undefined, markdown: string): FileFormat {

@@ -7,8 +7,8 @@ import { meansNothing } from "../status-words.ts";
 import { seriesOf } from "./ids.ts";
 import type { TaskSection } from "./task-section.ts";
 
-const WAITS = "depends? (?:up)?on|dependent on|depends|blocked (?:by|on)";
-const MAY_WAIT = "dependenc(?:y|ies)|deps|prerequisites?|requires|needs|after|blockers?";
+const WAITS = "depends?[ _-]?(?:up)?on|dependent on|depends|blocked[ _-]?(?:by|on)";
+const MAY_WAIT = "dependenc(?:y|ies)|deps|prerequisites?|requires|needs|after|waits? (?:for|on)|blockers?";
 const PHRASE = new RegExp(
   String.raw`(?<!\b(?:not|no|no longer) )\b(?:(${WAITS})|(blocks|unblocks)|${MAY_WAIT})\b(:)?(?=(.{0,300}))`,
   "gi",
@@ -61,9 +61,10 @@ export class TaskIndex {
     for (const [, firm, reverse, colon, rest = ""] of normalise(text).matchAll(PHRASE)) {
       if (meansNothing(rest)) continue;
       const references = referencesAtStart(rest);
+      const endsRemark = (firm ? /^([\d\s,&]|and)+(\)|\.?$)/ : /^([\d\s,&]|and)+\)/).test(rest);
       for (const { name, prefixed } of references) {
         // In a sentence, a bare number is more often a count: "after 3 retries".
-        if (!colon && !prefixed && /^\d/.test(name) && !(firm && name.includes("."))) break;
+        if (!colon && !prefixed && !endsRemark && /^\d/.test(name) && !(firm && name.includes("."))) break;
         const found = this.find(name);
         (reverse ? stated.blocks : stated.waitsFor).push(...found);
         const looksLikeTask = prefixed || this.#series.has(seriesOf(name));

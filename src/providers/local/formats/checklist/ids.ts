@@ -34,5 +34,17 @@ export function idsOf<Owner extends { text: string }>(owners: readonly Owner[]):
   }
   const isSeries = (members: Map<Owner, LeadingId>): boolean =>
     members.size > 1 || owners.length === 1 || [...members.values()].every(({ id }) => /^T\d{3}/.test(id));
-  return new Map([...series.values()].filter(isSeries).flatMap((members) => [...members]));
+  const ids = new Map([...series.values()].filter(isSeries).flatMap((members) => [...members]));
+  return ids.size > 0 ? ids : risingNumbers(owners);
+}
+
+/** However they are written, as in `(3)`, `3 -` or `task 3`, numbers that start most texts and keep rising are ids. */
+function risingNumbers<Owner extends { text: string }>(owners: readonly Owner[]): Map<Owner, LeadingId> {
+  const numbered = owners.flatMap((owner): [Owner, LeadingId][] => {
+    const id = /^\W*(?:(?:task|step|item) #?)?(\d+)[^\w\s]*\s/i.exec(owner.text)?.[1];
+    return id ? [[owner, { id, title: owner.text }]] : [];
+  });
+  const numbers = numbered.map(([, { id }]) => Number(id));
+  const rise = numbers.every((number, at) => number > (numbers[at - 1] ?? -1));
+  return new Map(rise && numbers.length > Math.max(1, owners.length / 2) ? numbered : []);
 }

@@ -5,7 +5,7 @@ import type { Skipped } from "../plan.ts";
 import { headingTasks } from "./heading-tasks.ts";
 import { idsOf } from "./ids.ts";
 import { plainHeading, type TaskGroup, type TaskSection, TITLE_LIMIT } from "./task-section.ts";
-import { listsChecks, listsCriteria, listsWork } from "./wording.ts";
+import { holdInHeading, listsChecks, listsCriteria, listsWork } from "./wording.ts";
 
 const PLACEHOLDER =
   /^\W*(none|n\/a|nothing|tbd|no (open )?(tasks|items|blockers|issues))( (yet|currently|remaining|so far))?(\W*$|\s+[-–—(])/i;
@@ -56,11 +56,18 @@ function labelsOf(lines: readonly string[]): Map<number, string[]> {
     if (indent < 0) continue;
     const isItem = /^\s*([-*+]|\d+[.)])\s/.test(line);
     const isUnder = label && (indent > label.indent || (indent === label.indent && isItem && !label.isItem));
-    const text = isUnder || line.startsWith("#") ? undefined : LABEL.exec(line)?.[1];
+    const text = isUnder || line.startsWith("#") ? undefined : labelIn(line);
     if (!isUnder) label = text ? { text, indent, isItem } : undefined;
     else if (label) labels.set(index + 1, [label.text]);
   }
   return labels;
+}
+
+/** Words that hold a list need no colon or emphasis: `- Deferred`, `<summary>Later</summary>`, `Do not start these.` */
+function labelIn(line: string): string | undefined {
+  const words = line.replace(/^\s*[-*+] +|<\/?(details|summary|b)>/g, "").trim();
+  const isWholeLine = words.length <= 30 && /^[\p{L} '’]+[.!]?$/u.test(words) && !/^(optional|future) /i.test(words);
+  return LABEL.exec(line)?.[1] ?? (isWholeLine && holdInHeading(words) ? words : undefined);
 }
 
 function boxTasks(boxes: Box[], above: (box: Box) => string[]): { tasks: TaskSection[]; groups: TaskGroup[] } {

@@ -1,26 +1,26 @@
 /** What a checklist's headings and remarks say about its tasks. */
 import { oneLine } from "../../../../text/bound.ts";
 import type { ItemStatus } from "../plan.ts";
-import { statusOfWord } from "../status-words.ts";
+import { type Hold, statusOfWord } from "../status-words.ts";
 
 const pattern = (...parts: string[]): RegExp => new RegExp(parts.join("|"), "iu");
 
 /** A heading that starts like this parks its tasks, however it goes on. */
 const PARKING_START =
   /^[^\p{L}]*(optional|future(?![\s-]proof)|nice[\s-]to[\s-]haves?|out[\s-]of[\s-]scope|non[\s-]?goals?)\b/iu;
-const NOT_NOW = String.raw`optional|future|nice.to.haves?|stretch|bonus|later|someday|maybe|ideas|wish.?list|icebox|parking lot|post.(mvp|launch|v\d)|deferred|postponed|parked|skip(ped)?|cancell?ed|dropped|descoped|rejected|abandoned|obsolete|archived?|won['’]?t.?(do|fix|have)|out.of.scope|not (now|doing|planned|needed|in scope|required)`;
-const FILLER = String.raw`tasks?|items?|work|features?|goals?|ideas|enhancements?|improvements?|backlog|phases?|scope|for now|for later`;
+const NOT_NOW = String.raw`optional|future|nice.to.haves?|stretch|bonus|later|someday|maybe|ideas|wish.?list|icebox|parking lot|post.(mvp|launch|v\d)|deferred|postponed|parked|skip(ped)?|cancell?ed|dropped|descoped|rejected|abandoned|obsolete|archived?|won['’]?t.?(do|fix|have)|out.of.scope|shelved|frozen|excluded|superseded|if time (permits|allows)|not (now|yet|doing|planned|scheduled|needed|in scope|required)|not (in|for|part of) (this|the current|the|v\d) ?(sprint|release|version|milestone|phase|iteration|round|mvp)?`;
+const FILLER = String.raw`tasks?|items?|work|features?|goals?|ideas|enhancements?|improvements?|backlog|phases?|scope|stories|issues|bugs|fixes|tech(nical)? debt|for now|for later|indefinitely`;
 const PARKED = pattern(
   String.raw`^((explicitly|intentionally|for|possible|potential) )?(${NOT_NOW})( (${FILLER}|${NOT_NOW}))*$`,
   String.raw`^(deferred|postponed|skipped|cancell?ed|superseded) (to|until|for|by|from|per|because)\b`,
-  String.raw`^(do not|don['’]t) (pick|start|do|work|implement|build)( up| on)?( these| this| yet| now)*$`,
+  String.raw`^(do not|don['’]t) (pick|start|do|work|implement|build|touch)( up| on)?( these| this| yet| now)*( (until|unless|without|before) .*)?$`,
   "^(可[选選]|延[后後]|暂缓|暂不|未[来來]|后续|将来|今後|オプション|任意|보류|향후).{0,4}$",
   "^(opcional|optionnel|opzionale|futuro|adiado|aplazado|später|plus tard|отложено|опционально)$",
 );
 const BLOCKED = pattern(
-  String.raw`^(blocked|on.hold|paused|waiting|hitl|(human|manual).only|human)( (${FILLER}))?$`,
+  String.raw`^(blocked|on.hold|paused|suspended|waiting|hitl|(human|manual).only|human|for (a )?humans?)( (${FILLER}))?$`,
   String.raw`^(blocked (by|on|until)|waiting (on|for)|awaiting)\b`,
-  String.raw`^(needs?|requires?) (a )?(human|decision|clarification|approval|user (input|action))\b`,
+  String.raw`^(needs?|requires?|pending) (a )?(human|decision|discussion|clarification|approval|user (input|action))\b`,
   "^(已?阻塞|ブロック中|保留|bloqueado|bloqué|blockiert)$",
 );
 /** A check mark or `DONE` at a heading's end, or `(done)` in any case. */
@@ -41,7 +41,8 @@ const CRITERIA = pattern(
 const CHECKS = pattern(
   String.raw`^((final|manual|automated|overall|task) )?(verification|validation)( (steps|gates?|plan))?$`,
   String.raw`^((?!task|implementation)\S+ ){1,3}checklist$`,
-  "^(checkpoints?|prerequisites|open questions)$",
+  "^(checkpoints?|prerequisites|open questions|(final )?checks|criteria|acceptance tests|test plan|how to (verify|test))$",
+  "^(goals|requirements|expected (outcomes?|results?)|definition of ready|sign.?off|before (merging|you merge))$",
 );
 const WORK_TO_DO =
   /^(to.?do|next( up| steps)?|up next|remaining|pending|in progress|open|(high|medium|low) priority)( tasks| work| items)?$/i;
@@ -72,7 +73,7 @@ export const listsWork = (heading: string): boolean => says(WORK_TO_DO, heading)
 export const startsWithCheckMark = (heading: string): boolean => /^[\s*]*[✅✔☑]/u.test(heading);
 export const saysDone = (heading: string): boolean => DONE.some((form) => form.test(heading));
 
-export function holdInHeading(heading: string): "parked" | "blocked" | undefined {
+export function holdInHeading(heading: string): Hold | undefined {
   // spec-kit leaves this note on its test sections, which it writes only if tests were requested.
   if (/\bif (tests )?requested/i.test(heading)) return undefined;
   // Beside a priority, "post-launch" only says when the work is due.
@@ -82,11 +83,16 @@ export function holdInHeading(heading: string): "parked" | "blocked" | undefined
 }
 
 /** A remark before or after a task's words, such as `BLOCKED: …` or `… (stretch goal)`. */
-export function holdInRemark(text: string): { status: "parked" | "blocked"; remark: string } | undefined {
+export function holdInRemark(text: string): { status: Hold; remark: string } | undefined {
   const phrases = phrasesOf(text, /[()[\]（）;—–]|:\s|\s-+\s|\*\*/);
   const ends = phrases.length > 1 ? [phrases[0] ?? "", phrases.at(-1) ?? ""] : [];
   // In the middle of a line, a lone word such as "optional" more often describes a parameter than the task.
-  const remarks = [...ends, ...phrases.filter((phrase) => /^(blocked|BLOCKED|DEFERRED|SKIPPED)\b/.test(phrase))];
+  const tags = text.match(/(?<=\s[#@])(blocked|deferred|someday|on.hold|hitl)$/i)?.slice(0, 1) ?? [];
+  const remarks = [
+    ...ends,
+    ...tags,
+    ...phrases.filter((phrase) => /^(blocked|BLOCKED|DEFERRED|SKIPPED)\b/.test(phrase)),
+  ];
   const parked = remarks.find((remark) => PARKED.test(remark));
   if (parked) return { status: "parked", remark: parked };
   const blocked =
