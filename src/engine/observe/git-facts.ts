@@ -19,7 +19,9 @@ export async function readGitFacts(
 ): Promise<GitFacts> {
   const [target, change] = [task.target.head, openChange(task)];
   // Only the evidence knows of commits that a person has merged in from the target.
-  const earlierTargets = [progress.basis?.targets, change?.basis?.targets, progress.evidence?.base].flatMap((known) => known ?? []);
+  const earlierTargets = [progress.basis?.targets, change?.basis?.targets, progress.evidence?.base].flatMap(
+    (known) => known ?? [],
+  );
   const removedIn = async (tip: Commit | undefined): Promise<Commit | undefined> =>
     tip && findRemovedCommit(repository, tip, target, earlierTargets);
   const [merge, upToDate, paths, workDiscarded, work, branch] = await Promise.all([

@@ -49,7 +49,7 @@ test("a workflow that must run is pending, and one that its paths leave out is n
 
 test("a run that starts late is seen, on the head and on a merge below it", async () => {
   const { repo, open, clock } = await setUp({ files: { [WORKFLOW]: "on: push\n" } });
-  land(propose(repo.openIssue()), { by: "owner", method: "squash" });
+  land(propose(repo.openIssue()), { by: "owner", method: "squash", message: "Task: #1" });
   const merge = repo.head()!;
   const source = await open();
   await follow(source);
@@ -79,7 +79,7 @@ test("a pull request that a person merged is no merge of Ralph's, and can still 
   const { repo, open } = await setUp({ pushCi: { e2e: () => "success" } });
   const issues = [repo.openIssue(), repo.openIssue()];
   const start = repo.head();
-  land(propose(issues[0]!), { by: "owner", method: "squash" });
+  land(propose(issues[0]!), { by: "owner", method: "squash", message: "Task: #1" });
   const first = repo.head()!;
   land(propose(issues[1]!), { by: "maintainer" });
   const source = await open();
@@ -89,4 +89,16 @@ test("a pull request that a person merged is no merge of Ralph's, and can still 
     { key: "issue-2", before: first },
     { key: "issue-1", commit: first, before: start },
   ]);
+});
+
+test.each([
+  ["squash", undefined],
+  ["merge", undefined],
+  ["rebase", "#1"],
+] as const)("a %s by hand under Ralph's account is told apart where its message allows", async (method, name) => {
+  const { repo, open } = await setUp({ pushCi: { e2e: () => "success" } });
+  const pull = propose(repo.openIssue());
+  repo.commit({ "other.txt": "" });
+  land(pull, { by: "owner", method });
+  expect((await follow(await open()))[0]!.merge?.name).toBe(name);
 });

@@ -32,7 +32,7 @@ export interface LoggedCommit {
 export interface CommitDetails extends CheckedCommit {
   /** The merge of a task's pull request that ends in this commit. */
   merge?: TaskMerge;
-  /** The account that opened the pull request also merged it, so no person decided on the merge. */
+  /** As far as GitHub shows, no person decided on the merge. */
   byRalph: boolean;
 }
 
@@ -77,12 +77,25 @@ export async function readDetails(
           mergedAt && mergeCommit?.oid === node.oid && baseRefName === branch && headRefOid !== node.oid,
       );
       const merge = pull && (await mergeOf(pull, log.slice(position), maintainers));
-      const merger = loginOf(pull?.mergedBy ?? null);
-      const byRalph = [loginOf(pull?.author ?? null), MERGE_QUEUE].some((login) => sameName(login, merger));
+      const byRalph = pull !== undefined && wasMergedByRalph(pull, log[position]?.message ?? "");
       details.set(node.oid, { ...checked, merge, byRalph });
     }
   }
   return details;
+}
+
+/** Whether a commit's message ends as Ralph ends that of a merge. */
+export const hasTaskTrailer = (message: string): boolean => /^Task: #\d+$/m.test(message);
+
+/**
+ * Ralph often shares its account with a person, so the message must show its hand too. A rebase and a merge queue do
+ * not use Ralph's message, so for those the account alone decides.
+ */
+function wasMergedByRalph(pull: LandedPullFragment, message: string): boolean {
+  const merger = loginOf(pull.mergedBy);
+  if (sameName(merger, MERGE_QUEUE)) return true;
+  const wasRebased = itemsOf(pull.commits).some(({ commit }) => commit.message.trim() === message);
+  return sameName(merger, loginOf(pull.author)) && (hasTaskTrailer(message) || wasRebased || pull.isMergeQueueEnabled);
 }
 
 async function mergeOf(

@@ -13,7 +13,14 @@ import type { Connection } from "../connect.ts";
 import type { CheckedCommit } from "../read/types.ts";
 import type { Maintainers } from "../trust/maintainers.ts";
 import { pushReports, type Reports, targetChecks } from "./checks.ts";
-import { type CommitDetails, type LoggedCommit, LONGEST_REBASE, readDetails, readLog } from "./commits.ts";
+import {
+  type CommitDetails,
+  hasTaskTrailer,
+  type LoggedCommit,
+  LONGEST_REBASE,
+  readDetails,
+  readLog,
+} from "./commits.ts";
 import { describePushes, type Push } from "./pushes.ts";
 
 /** How many of the target's latest commits are followed. */
@@ -113,7 +120,7 @@ export class TargetHistory {
     if ((await this.checkReader.workflows.onPush(commit, this.target.branch)).length > 0) return true;
     // A run that died just after a merge leaves a head on which another service has yet to report.
     const [head] = isFirstLook ? await this.#logs.forceFetch(commit) : [];
-    return head !== undefined && /^Task: #\d+$/m.test(head.message) && this.#openedAt - head.committedAt < CHECKS_GRACE;
+    return head !== undefined && hasTaskTrailer(head.message) && this.#openedAt - head.committedAt < CHECKS_GRACE;
   }
 
   /** CI can sit in a queue for a long time, so silence on Ralph's merge is taken as final only after `checks_timeout`. */

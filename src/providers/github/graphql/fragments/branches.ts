@@ -87,6 +87,7 @@ export const BRANCHES = /* GraphQL */ `
     url
     body
     headRefOid
+    isMergeQueueEnabled
     author {
       ...Actor
     }

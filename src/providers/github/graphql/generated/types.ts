@@ -204,7 +204,7 @@ export type TipFragment = { target:
 
 export type BranchPageFragment = { nodes: Array<{ name: string } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type LandedPullFragment = { number: number, url: string, body: string, headRefOid: string, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+export type LandedPullFragment = { number: number, url: string, body: string, headRefOid: string, isMergeQueueEnabled: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
     { login: string }
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
   ) | null, mergedBy: (
@@ -221,7 +221,7 @@ export type LandedFragment = { oid: string, statusCheckRollup: { state: StatusSt
           { id: string, context: string, state: StatusState, targetUrl: string | null }
           & { __typename: 'StatusContext' }
         )
-       | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null, associatedPullRequests: { nodes: Array<{ number: number, url: string, body: string, headRefOid: string, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
+       | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null, associatedPullRequests: { nodes: Array<{ number: number, url: string, body: string, headRefOid: string, isMergeQueueEnabled: boolean, closed: boolean, mergedAt: string | null, baseRefName: string, headRefName: string, isCrossRepository: boolean, author: (
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null, mergedBy: (
