@@ -1,7 +1,10 @@
 import { UserError } from "../../errors.ts";
+import { LEASE_MS, parseClaim } from "../../git/claims/claim-format.ts";
 import type { ListedClaim, RefClaims } from "../../git/claims/ref-claims.ts";
+import { readCommit } from "../../git/commits.ts";
 import { LocalRefs } from "../../git/local-refs.ts";
 import { openGitHub } from "../../providers/open.ts";
+import { formatDuration } from "../../text/units.ts";
 import type { CleanAction, CleanContext, CleanItem } from "./action.ts";
 
 /** Shorter than a run's patience with an outage, because a person is waiting. */
@@ -11,7 +14,7 @@ const PATIENCE_MS = 30_000;
 export async function localClaims(context: CleanContext): Promise<{ dead: CleanAction[]; held: boolean }> {
   const claims = context.claims(new LocalRefs(context.git));
   const views = await claims.list();
-  return { dead: releaseActions(claims, views, ""), held: views.some(({ state }) => state === "held") };
+  return { dead: await releaseActions(context, claims, views, ""), held: views.some(({ state }) => state === "held") };
 }
 
 /** An error from GitHub is only listed, since everything else can be cleaned without it. */
@@ -25,7 +28,7 @@ export async function claimsOnGitHub(context: CleanContext): Promise<CleanItem[]
     const signal = AbortSignal.any([context.signal, overdue.signal]);
     const github = await openGitHub({ project, git, write: !dryRun, clock, signal, emit() {} });
     const claims = context.claims(github.refs);
-    return releaseActions(claims, await claims.list(), ` in ${repo}`);
+    return await releaseActions(context, claims, await claims.list(), ` in ${repo}`);
   } catch (error) {
     const what = `Any claims in ${repo}`;
     if (overdue.signal.aborted) return [{ what, why: "GitHub did not answer." }];
@@ -36,15 +39,44 @@ export async function claimsOnGitHub(context: CleanContext): Promise<CleanItem[]
   }
 }
 
-const releaseActions = (claims: RefClaims, views: ListedClaim[], where: string): CleanAction[] =>
-  views
-    .filter(({ state }) => state === "abandoned")
-    .map(({ kind, name, by }) => ({
-      what: `Release the dead claim on ${name}${where}, left by ${by}`,
-      async act() {
-        // Taking the claim before releasing it keeps the task's progress, which is stored in the claim.
-        const claimed = await claims[kind](name);
-        if (claimed.kind === "taken") throw new Error(`It now belongs to ${claimed.by}.`);
-        await claimed.lease.release();
-      },
-    }));
+async function releaseActions(
+  context: CleanContext,
+  claims: RefClaims,
+  views: ListedClaim[],
+  where: string,
+): Promise<CleanAction[]> {
+  const { clock, signal } = context;
+  const listedAt = clock.now();
+  const actions: CleanAction[] = [];
+  for (const view of views) {
+    const { state, name, by } = view;
+    if (state === "abandoned") {
+      actions.push({
+        what: `Release the dead claim on ${name}${where}, left by ${by}`,
+        act: () => release(claims, view),
+      });
+    } else if (state === "held" && (await looksExpired(context, view))) {
+      actions.push({
+        what: `Wait ${formatDuration(LEASE_MS)}, and release the claim on ${name}${where} unless ${by} renews it`,
+        async act() {
+          while (clock.now() - listedAt <= LEASE_MS) await clock.sleep(listedAt + LEASE_MS + 1 - clock.now(), signal);
+          await release(claims, view);
+        },
+      });
+    }
+  }
+  return actions;
+}
+
+/** The claim's date comes from its owner's clock, which may be wrong. So it only tells which claims are worth watching. */
+async function looksExpired({ git, clock }: CleanContext, { commit }: ListedClaim): Promise<boolean> {
+  const claim = parseClaim((await readCommit(git, commit)).message);
+  return claim !== undefined && clock.wallTime() - claim.at > LEASE_MS;
+}
+
+/** Taking the claim before releasing it keeps the task's progress, which is stored in the claim. */
+async function release(claims: RefClaims, { kind, name }: ListedClaim): Promise<void> {
+  const claimed = await claims[kind](name);
+  if (claimed.kind === "taken") throw new Error(`It now belongs to ${claimed.by}.`);
+  await claimed.lease.release();
+}

@@ -31,8 +31,8 @@ function checkout(files?: Record<string, string>) {
       for (const changes of commits) commit(changes);
       git("switch", "main");
     },
-    claim: (key: string, owner: object) => {
-      const message = JSON.stringify({ version: 1, id: key, owner, at: Date.now() });
+    claim: (key: string, owner: object, at = Date.now()) => {
+      const message = JSON.stringify({ version: 1, id: key, owner, at });
       git("update-ref", `refs/ralph/claims/task/${key}`, git("commit-tree", "-m", message, "HEAD^{tree}"));
     },
   };
@@ -118,6 +118,30 @@ test("dead claims are released, and live ones stay", async () => {
   expect(await clean("--yes")).toMatchObject({ code: 0, stdout: expect.stringContaining("dead claim on dead") });
 
   expect(git("for-each-ref", "--format=%(refname)", "refs/ralph/claims")).toBe("refs/ralph/claims/task/live");
+});
+
+test("another machine's old claim is released only once it has been seen unchanged", async () => {
+  const { root, env, claim, git } = checkout();
+  const elsewhere = { ...ALIVE, machine: "another" };
+  claim("dead", elsewhere, 0);
+  claim("recent", elsewhere);
+  claim("wrong-clock", elsewhere, 0);
+  let now = 0;
+  const sleep = async (ms: number) => {
+    now += ms;
+    claim("wrong-clock", elsewhere, now);
+  };
+  await clean(fakeIo(root, env).io, {
+    project: await openProject(root, env, {}),
+    clock: { ...systemClock, now: () => now, sleep },
+    signal: new AbortController().signal,
+    asker: {} as Asker,
+    keepDays: 14,
+    yes: true,
+    dryRun: false,
+  });
+
+  expect(git("for-each-ref", "--format=%(refname:lstrip=4)", "refs/ralph/claims")).toBe("recent\nwrong-clock");
 });
 
 test("Ralph's merged and squashed branches go, and all others stay", async () => {
