@@ -95,6 +95,7 @@ test("what a task points to comes with it under the same trust, in one request",
   ]);
   expect(withheld!.slice(1)).toEqual([
     "Withheld, since no maintainer wrote or admitted them: #2, #7.",
+    "Withheld from what the task points to: 1 comment by accounts that are not maintainers.",
     "Not read: 1 link to other repositories.",
   ]);
 });

@@ -17,10 +17,18 @@ type Linked = NonNullable<Brief["linked"]>[number];
 
 const MOST_LINKS = 10;
 
-const withComments = (body: string, comments: readonly Comment[], trust: Trust): string =>
-  [body, ...byMaintainers(comments, trust).map(({ by, body: said }) => `The maintainer ${by} wrote:\n${said}`)].join(
-    "\n\n",
-  );
+interface Discussion {
+  text: string;
+  withheldComments: number;
+}
+
+function discussionOf(body: string, comments: readonly Comment[], trust: Trust): Discussion {
+  const said = byMaintainers(comments, trust).map((comment) => `The maintainer ${comment.by} wrote:\n${comment.body}`);
+  return {
+    text: [body, ...said].join("\n\n"),
+    withheldComments: comments.filter((comment) => !trust.acceptsMarker(comment)).length,
+  };
+}
 
 export class LinkedIssues {
   constructor(
@@ -31,7 +39,7 @@ export class LinkedIssues {
   /** Other repositories are never read: their text may be private, and their maintainers are not this one's. */
   async read(links: readonly IssueLink[]): Promise<{ linked: Linked[]; withheld: string[] }> {
     const numbers = links.flatMap(({ repo, number }) => (repo ? [] : number));
-    const linked: Linked[] = [];
+    const linked: (Linked & Discussion)[] = [];
     const untrusted: string[] = [];
     for (const [number, node] of await this.#nodes(numbers.slice(0, MOST_LINKS))) {
       const trusted = await this.#ifTrusted(node);
@@ -39,8 +47,10 @@ export class LinkedIssues {
       else untrusted.push(nameOf({ number }));
     }
     const [elsewhere, surplus] = [links.length - numbers.length, numbers.length - MOST_LINKS];
+    const comments = linked.reduce((sum, { withheldComments }) => sum + withheldComments, 0);
     const withheld = [
       untrusted.length > 0 && `Withheld, since no maintainer wrote or admitted them: ${untrusted.join(", ")}.`,
+      comments > 0 && `Withheld from what the task points to: ${count(comments, "comment")} by accounts that are not maintainers.`,
       elsewhere > 0 && `Not read: ${count(elsewhere, "link")} to other repositories.`,
       surplus > 0 && `Not read: ${count(surplus, "link")} after the first ${MOST_LINKS}.`,
     ];
@@ -74,19 +84,19 @@ export class LinkedIssues {
     return nodes;
   }
 
-  async #ifTrusted(node: LinkedFragment): Promise<Omit<Linked, "name"> | undefined> {
+  async #ifTrusted(node: LinkedFragment): Promise<(Omit<Linked, "name"> & Discussion) | undefined> {
     const state = node.closed ? "closed" : "open";
     if (node.__typename === "PullRequest") {
       const [author, comments] = [loginOf(node.author), itemsOf(node.latestComments).map(commentOf)];
       const trust = await this.maintainers.among([author, ...comments.flatMap(({ by, editor = by }) => [by, editor])]);
       if (!trust.isMaintainer(author)) return undefined;
-      const text = withComments(node.body, comments, trust);
-      return { title: node.title, state: `${node.mergedAt ? "merged" : state} pull request`, text };
+      const discussion = discussionOf(node.body, comments, trust);
+      return { title: node.title, state: `${node.mergedAt ? "merged" : state} pull request`, ...discussion };
     }
     const [issue, history] = [await issueOf(this.connection, node), await historyOf(this.connection, node)];
     const trust = await this.maintainers.among(peopleIn({ issue, history }));
     if (admissionHold(issue, history, trust)) return undefined;
-    const text = withComments(asAdmitted(issue, trust).body, history.comments, trust);
-    return { title: issue.title, state: `${state} issue`, text };
+    const discussion = discussionOf(asAdmitted(issue, trust).body, history.comments, trust);
+    return { title: issue.title, state: `${state} issue`, ...discussion };
   }
 }
