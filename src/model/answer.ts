@@ -1,6 +1,7 @@
 /** Reads an agent's final message. A signal counts only as its last line, and never in a quotation or code. */
 
 import { oneLine } from "../text/bound.ts";
+import { CODE_BLOCK, outsideCode } from "../text/code-blocks.ts";
 import type { Caveat } from "./evidence.ts";
 
 export interface AgentReport {
@@ -35,7 +36,6 @@ export function readVerdict(message: string): { approved: boolean; text: string 
 const CAVEAT_LIMIT = 500;
 const MOST_OF_A_KIND = 5;
 
-const CODE_BLOCK = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|$(?![^]))/gm;
 const SETTLED = /^ {0,3}<settled>\s*([\w-]+)\s*:((?:(?!<\/?settled>)[^])*)<\/settled>[ \t\r]*$/gm;
 
 /** Splits off a reviewer's reasons for approving in spite of a doubt, by the name of the doubt's check. */
@@ -82,16 +82,6 @@ const NOTICED_SENTENCE =
 /** What an agent says it noticed and left alone. */
 export const readNoticed = (text: string): Caveat[] =>
   statements(text, NOTICED_LABEL, NOTICED_SENTENCE).map((line) => ({ kind: "noticed", text: line }));
-
-/** Applies `edit` to the stretches of text between code blocks. */
-function outsideCode(text: string, edit: (prose: string) => string): string {
-  let [edited, next] = ["", 0];
-  for (const { 0: code, index } of text.matchAll(CODE_BLOCK)) {
-    edited += edit(text.slice(next, index)) + code;
-    next = index + code.length;
-  }
-  return edited + edit(text.slice(next));
-}
 
 export const withoutNoticed = (text: string): string =>
   outsideCode(text.replaceAll("\r", ""), (prose) =>

@@ -48,6 +48,19 @@ test("only a maintainer's /ralph answers it", async () => {
   });
 });
 
+test.for<[string, string]>([
+  ["> Which format?\r\n\r\n/ralph the narwhal format", "answered"],
+  ["Thanks, @carol.\n/ralph", "answered"],
+  ["> /ralph go\n\nNot yet.", "person"],
+  ["Later, write:\n```\n/ralph go\n```", "person"],
+  ["/ralph/prds has the plan", "person"],
+  ["/ralph.toml is wrong", "person"],
+])("after the comment %j, the hold is of the kind %s", async ([body, kind]) => {
+  const { issue, read } = await asked();
+  issue.comment(body);
+  expect((await read()).hold?.kind).toBe(kind);
+});
+
 test.for(["issue", "pull request"])("an answer on the %s is no finding, and the next /ralph is", async (where) => {
   const { issue, read, play } = await asked({ withPull: true });
   const topic = where === "issue" ? issue : issue.pull;

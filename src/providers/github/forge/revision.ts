@@ -1,15 +1,17 @@
 /** A task's revision: a fingerprint of all that maintainers have asked for and said. */
 import type { Basis, Note } from "../../../model/task.ts";
+import { outsideCode } from "../../../text/code-blocks.ts";
 import { fingerprint } from "../../../text/names.ts";
 import { withLineFeeds } from "../../../text/parse.ts";
 import { readMarker } from "../../shared/markers.ts";
 import type { Authorship, Comment, Pull } from "../read/types.ts";
 import type { Trust } from "../trust/maintainers.ts";
 
-const COMMAND = /^\s*\/ralph\b(?!-)[:,]?\s*/i;
+/** It may start any line, since people quote a question above their answer. A path such as `/ralph/prds` is none. */
+const COMMAND = /^ {0,3}\/ralph(?![\w/-]|\.\w)[:,]?\s*/im;
 
-export const isCommand = (body: string): boolean => COMMAND.test(body);
-export const withoutCommand = (body: string): string => body.replace(COMMAND, "");
+export const withoutCommand = (body: string): string => outsideCode(body, (prose) => prose.replace(COMMAND, ""));
+export const isCommand = (body: string): boolean => withoutCommand(body) !== body;
 
 /** Maintainers' own words. Ralph may write under a maintainer's account, so its comments are told by their markers. */
 export const byMaintainers = (comments: readonly Comment[], trust: Trust): Comment[] =>
