@@ -27,6 +27,12 @@ test("a stranger's issue is admitted only by a maintainer's label on the text as
       (issue) => issue.label("ralph"),
       (issue) => Array.from({ length: 30 }, (_, n) => issue.edit(`${n}`, n === 0 ? "stranger" : "owner")),
     ],
+    "labelled, then closed and reopened by its author": [
+      false,
+      (issue) => issue.label("ralph"),
+      (issue) => (issue.close("stranger"), issue.reopen("stranger")),
+    ],
+    "or by a maintainer": [true, (issue) => issue.label("ralph"), (issue) => (issue.close(), issue.reopen())],
     "relabelled by a stranger": [
       false,
       (issue) => issue.label("ralph"),

@@ -162,7 +162,7 @@ export class IssueAssessor {
   ): Promise<Change | undefined> {
     // Ralph itself reopens an issue after a revert, and goes on from that.
     const isRevert = pull && basisOf(pull, trust)?.reversal?.kind === "revert";
-    const superseded = !isRevert && pull?.mergedAt && (history.reopenedAt ?? 0) >= Date.parse(pull.mergedAt);
+    const superseded = !isRevert && pull?.mergedAt && (history.lastReopened?.at ?? 0) >= Date.parse(pull.mergedAt);
     if (!pull || superseded || otherFeature(this.scope, issue)) return undefined;
     const facts = {
       trust,

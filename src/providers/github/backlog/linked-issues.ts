@@ -50,7 +50,8 @@ export class LinkedIssues {
     const comments = linked.reduce((sum, { withheldComments }) => sum + withheldComments, 0);
     const withheld = [
       untrusted.length > 0 && `Withheld, since no maintainer wrote or admitted them: ${untrusted.join(", ")}.`,
-      comments > 0 && `Withheld from what the task points to: ${count(comments, "comment")} by accounts that are not maintainers.`,
+      comments > 0 &&
+        `Withheld from what the task points to: ${count(comments, "comment")} by accounts that are not maintainers.`,
       elsewhere > 0 && `Not read: ${count(elsewhere, "link")} to other repositories.`,
       surplus > 0 && `Not read: ${count(surplus, "link")} after the first ${MOST_LINKS}.`,
     ];

@@ -115,7 +115,7 @@ export async function historyOf(
       history.unlabelled.push({ label: event.label.name, by: loginOf(event.actor), at });
     if (event.__typename === "CrossReferencedEvent") addReference(connection, history, node.number, event.source);
     if (event.__typename === "RenamedTitleEvent") history.edits.push({ by: loginOf(event.actor), at });
-    if (event.__typename === "ReopenedEvent") history.reopenedAt = at;
+    if (event.__typename === "ReopenedEvent") history.lastReopened = { by: loginOf(event.actor), at };
   }
   return history;
 }

@@ -60,7 +60,7 @@ export interface IssueHistory {
   referrers: Referrer[];
   /** Like `Issue.closingPulls`, found by their text. GitHub links only those that go to the default branch. */
   closingPulls: Issue["closingPulls"];
-  reopenedAt?: number;
+  lastReopened?: Authorship;
   comments: Comment[];
 }
 

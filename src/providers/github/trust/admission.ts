@@ -1,7 +1,7 @@
 /** Whose issues Ralph may work on. */
 import type { IgnoredHold } from "../../../model/task.ts";
 import { ADMITTED, sameName, slugOf } from "../../shared/labels.ts";
-import type { IssueDetails, IssueHistory, Issue, Login, Comment } from "../read/types.ts";
+import type { Authorship, IssueDetails, IssueHistory, Issue, Login, Comment } from "../read/types.ts";
 import type { Trust } from "./maintainers.ts";
 
 export const admittingLabels = ({ labels }: Pick<Issue, "labels">): string[] =>
@@ -34,7 +34,8 @@ export function peopleIn({ issue, history, pull }: Pick<IssueDetails, "issue" | 
 
 /**
  * The hold on an untrusted issue. A stranger's issue is admitted only if a maintainer added the label (an issue
- * template adds labels for anyone), and no stranger has edited the issue since.
+ * template adds labels for anyone), and no stranger has edited the issue since. Nor may its author have reopened
+ * it, since closing stops a call and reopening would start another, without end.
  */
 export function admissionHold(issue: Issue, history: IssueHistory | undefined, trust: Trust): IgnoredHold | undefined {
   if (trust.isMaintainer(issue.author)) return undefined;
@@ -43,8 +44,11 @@ export function admissionHold(issue: Issue, history: IssueHistory | undefined, t
     .flatMap((name) => history?.labelled.findLast(({ label }) => sameName(label, name)) ?? [])
     .filter(({ by }) => trust.isMaintainer(by));
   const edits = history?.edits.filter(({ by }) => !trust.isMaintainer(by)) ?? [];
-  // Timestamps are whole seconds, so an edit in the same second as the label may have come after it.
-  if (approvals.some((approval) => edits.every(({ at }) => at < approval.at))) return undefined;
+  const reopening = history?.lastReopened?.by === issue.author ? [history.lastReopened] : [];
+  // Timestamps are whole seconds, so an act in the same second as the label may have come after it.
+  const wereAdmitted = (acts: Authorship[]): boolean =>
+    approvals.some((approval) => acts.every(({ at }) => at < approval.at));
+  if (wereAdmitted([...edits, ...reopening])) return undefined;
 
   if (trust.cannotAsk) {
     const why = `This token may not ask whether ${issue.author} is a maintainer.`;
@@ -56,7 +60,7 @@ export function admissionHold(issue: Issue, history: IssueHistory | undefined, t
     kind: "ignored",
     why:
       approvals.length > 0
-        ? "It was edited after a maintainer admitted it."
+        ? `It was ${wereAdmitted(edits) ? "reopened by its author" : "edited"} after a maintainer admitted it.`
         : `${issue.author}, who wrote it, is not a maintainer.`,
     next: `To admit it, ${label ? again : `read it and add the label \`${ADMITTED}\``}.`,
   };

@@ -137,6 +137,9 @@ export const ISSUES = /* GraphQL */ `
       }
       ... on ReopenedEvent {
         createdAt
+        actor {
+          ...Actor
+        }
       }
     }
     pageInfo {

@@ -354,11 +354,7 @@ export type IssueEventPageFragment = { nodes: Array<
         { login: string }
         & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
       ) | null }
-      & { __typename: 'RenamedTitleEvent' }
-    )
-    | (
-      { createdAt: string }
-      & { __typename: 'ReopenedEvent' }
+      & { __typename: 'RenamedTitleEvent' | 'ReopenedEvent' }
     )
    | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
@@ -414,11 +410,7 @@ export type HistoryFragment = { lastEditedAt: string | null, editor: (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null }
-        & { __typename: 'RenamedTitleEvent' }
-      )
-      | (
-        { createdAt: string }
-        & { __typename: 'ReopenedEvent' }
+        & { __typename: 'RenamedTitleEvent' | 'ReopenedEvent' }
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
@@ -479,11 +471,7 @@ type Linked_Issue_Fragment = (
           { login: string }
           & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
         ) | null }
-        & { __typename: 'RenamedTitleEvent' }
-      )
-      | (
-        { createdAt: string }
-        & { __typename: 'ReopenedEvent' }
+        & { __typename: 'RenamedTitleEvent' | 'ReopenedEvent' }
       )
      | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, blockedBy?: { nodes: Array<{ number: number, repository: { nameWithOwner: string } } | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, subIssuesSummary?: { total: number }, parent?: { number: number, repository: { nameWithOwner: string } } | null }
   & { __typename: 'Issue' }
