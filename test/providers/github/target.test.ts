@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import type { Source } from "../../../src/model/ports.ts";
+import type { CheckAttempt, WorkflowRun as Run } from "../../../src/providers/github/ci/checks.ts";
+import { isRetired } from "../../../src/providers/github/target/checks.ts";
 import { type Result, WorkflowRun } from "../../support/github/model/ci.ts";
 import { land } from "../../support/github/model/merging.ts";
 import { propose, setUp } from "./support.ts";
@@ -73,6 +75,15 @@ test("a failure no longer counts once its job is renamed, nor does a run that no
   repo.ci.startAgain(head);
 
   expect(await shown(await open())).toEqual(["lint passed,new passed", "lint passed"]);
+});
+
+test.each([
+  [null, false],
+  ["success", true],
+])("a job that a later run with the conclusion %s lacks is retired: %s", (conclusion, expected) => {
+  const job = (name: string, state: string) => ({ name, state, source: 1, workflow: "CI" }) as CheckAttempt;
+  const later = { attempts: [job("build", "passed")], runs: [{ workflow: 1, conclusion } as Run] };
+  expect(isRetired(job("e2e", "failed"), [later])).toBe(expected);
 });
 
 test("a pull request that a person merged is no merge of Ralph's, and can still be reverted on request", async () => {

@@ -56,7 +56,9 @@ function stateOf(attempt: CheckAttempt, run: WorkflowRun | undefined): TargetChe
 /** Whether the workflow has since run to its end without this job, which was therefore renamed or removed. */
 export function isRetired(attempt: CheckAttempt, later: readonly Reports[]): boolean {
   if (attempt.workflow === undefined) return false;
-  const jobs = later.map(({ attempts }) => attempts.filter(({ source }) => source === attempt.source));
+  // A job that needs another does not exist until that one has ended.
+  const over = later.filter(({ runs }) => !runs?.some((run) => run.workflow === attempt.source && run.conclusion === null));
+  const jobs = over.map(({ attempts }) => attempts.filter(({ source }) => source === attempt.source));
   const latest = jobs.find((ofRun) => ofRun.length > 0 && ofRun.every(({ state }) => state === "passed"));
   return latest !== undefined && !latest.some(({ name }) => name === attempt.name);
 }
