@@ -57,7 +57,9 @@ function stateOf(attempt: CheckAttempt, run: WorkflowRun | undefined): TargetChe
 export function isRetired(attempt: CheckAttempt, later: readonly Reports[]): boolean {
   if (attempt.workflow === undefined) return false;
   // A job that needs another does not exist until that one has ended.
-  const over = later.filter(({ runs }) => !runs?.some((run) => run.workflow === attempt.source && run.conclusion === null));
+  const over = later.filter(
+    ({ runs }) => !runs?.some((run) => run.workflow === attempt.source && run.conclusion === null),
+  );
   const jobs = over.map(({ attempts }) => attempts.filter(({ source }) => source === attempt.source));
   const latest = jobs.find((ofRun) => ofRun.length > 0 && ofRun.every(({ state }) => state === "passed"));
   return latest !== undefined && !latest.some(({ name }) => name === attempt.name);
