@@ -44,6 +44,7 @@ export interface Plan {
 }
 
 const INLINE_TESTS = /^\s*#\[(cfg\((all\()?test\b|(\w+::)*(rs)?test\b)/m;
+const TEST_MODULE = /^\s*#\[cfg\(test\)\]\s*(pub\S* )?mod \w+;/gm;
 /** A test file that does this can keep the tests of other files from running. */
 const NARROWS_THE_RUN = /\b(describe|it|test|suite|context)\.only\b|\bf(it|describe)\(|^func TestMain\(/m;
 
@@ -68,15 +69,22 @@ function inlineTests(text = ""): string {
   return /#\[(\w+::)*(rs)?test\b/.test(tests) ? tests : "";
 }
 
+/** Rust runs the tests of another file only while a source file declares their module. */
+const dropsTestModule = ({ before = "", after = "" }: ChangedFile): boolean =>
+  (before.match(TEST_MODULE)?.length ?? 0) > (after.match(TEST_MODULE)?.length ?? 0);
+
 export function planChecks(facts: ChangeFacts): Plan {
   const { files } = facts;
   const source = files.filter(({ role }) => role === "source");
   const shared = source.filter(({ before, after }) => inlineTests(before) !== inlineTests(after));
+  const sharedBefore = source.filter(
+    (file) => (shared.includes(file) && inlineTests(file.before)) || dropsTestModule(file),
+  );
   const sharedNow = pathsOf(shared.filter(({ after }) => inlineTests(after)));
   const tests = files.filter((file) => isTest(file) && file.status !== "removed");
   const isTested = source.length > 0 && tests.length > 0;
   return {
-    oldTests: { ...planOldTests(facts), shared: pathsOf(shared.filter(({ before }) => inlineTests(before))) },
+    oldTests: { ...planOldTests(facts), shared: pathsOf(sharedBefore) },
     newTests: {
       // Where tests share a file with source, the very tests that would fail on the target cannot be taken there.
       mix: isTested && sharedNow.length === 0 ? { fromTarget: pathsOf(source), rewritten: new Map() } : undefined,

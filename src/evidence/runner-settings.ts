@@ -136,7 +136,7 @@ const TASK_RUNNERS: { path: RegExp; program: RegExp; commands(text: string, test
   },
   {
     path: /^package\.json$/,
-    program: /^(npm|pnpm|yarn|bun)$/,
+    program: /^(npm|pnpm|yarn|bun|--run)$/,
     commands(text, test) {
       const scripts = asTable(asTable(parseJson(text.trim())).scripts);
       return testScripts(scripts, test).map((name) => scripts[name]);

@@ -17,7 +17,7 @@ export type TestCheck = z.infer<typeof TestCheck>;
 
 export const Evidence = z.object({
   commit: z.string(),
-  /** The commit at which the change left the target. It supplies the target's tests and source. */
+  /** The target's commit that the change branches from. It supplies the target's tests and source. */
   base: z.string(),
   /** The gate's command lines. */
   commands: z.array(z.string()),

@@ -90,6 +90,13 @@ describe("where every gate passes", () => {
       0,
     ],
     [
+      "as does the line that makes Rust run a file of tests",
+      { "src/lib.rs": "#[cfg(test)]\nmod tests;\nfn a() {}", "src/tests.rs": "old" },
+      { "src/lib.rs": "fn a() {}" },
+      "not-made weak",
+      0,
+    ],
+    [
       "unless only its source changed",
       RUST,
       { "src/lib.rs": `// New\n${RUST["src/lib.rs"]}`, "tests/a.rs": "" },
