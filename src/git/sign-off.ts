@@ -5,7 +5,11 @@ import type { Git } from "./git.ts";
 /** The files in which a project states or checks its rules for commits. */
 const RULE_FILES = [
   ...["", ".github/", "docs/"].flatMap((folder) => [`${folder}contributing*`, `${folder}pull_request_template*`]),
-  ...[".github/workflows/*", ".husky/*", ".commitlintrc*", "commitlint.config.*", ".pre-commit-config.yaml"],
+  ".github/workflows/*",
+  ".husky/*",
+  ".commitlintrc*",
+  "commitlint.config.*",
+  ".pre-commit-config.yaml",
 ].map((pattern) => `:(top,icase,glob)${pattern}`);
 const DCO_FILES = [".github/dco.yml", "DCO", "DCO.md", "DCO.txt"];
 
