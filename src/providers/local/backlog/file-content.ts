@@ -75,7 +75,7 @@ export function inFile<T>(path: string, read: () => T): T {
 
 function interpret(path: string, text: string): FileContent {
   try {
-    const file = parseTaskFile(text);
+    const file = parseTaskFile(text, path);
     return file ? { file } : { otherFormat: otherFormat(text.replace(/^\uFEFF/, "")) };
   } catch (error) {
     if (!(error instanceof MalformedFile)) throw error;

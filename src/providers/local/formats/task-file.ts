@@ -20,8 +20,8 @@ export interface TaskFile extends FileContents {
 
 const LOOKS_LIKE_JSON = /^\s*(\{|\[\s*(\{|\[\s*\[|\/[/*])|\/[/*])/;
 
-/** Undefined if the text is no kind of task file. Throws `Malformed` if it is a broken one. */
-export function parseTaskFile(whole: string): TaskFile | undefined {
+/** Undefined if the text is no kind of task file. Throws `MalformedFile` if it is a broken one. */
+export function parseTaskFile(whole: string, path = ""): TaskFile | undefined {
   const written = whole.replace(/^\uFEFF/, "");
   // YAML's parser takes a lone carriage return for text. A line feed in its place keeps every offset.
   const text = written.replace(/\r(?!\n)/g, "\n");
@@ -30,14 +30,14 @@ export function parseTaskFile(whole: string): TaskFile | undefined {
     const fitted = edits.map((edit) => ({ ...edit, content: edit.content.replaceAll("\n", newline) }));
     return whole.slice(0, whole.length - written.length) + applyEdits(written, fitted);
   };
-  const contents = readContents(text);
+  const contents = readContents(text, path);
   return contents && { ...contents, text, edited };
 }
 
-function readContents(text: string): FileContents | undefined {
+function readContents(text: string, path: string): FileContents | undefined {
   if (lookalikeFormat(text)) return undefined;
   try {
-    if (!LOOKS_LIKE_JSON.test(text)) return readPrd(text) ?? readChecklist(text);
+    if (!LOOKS_LIKE_JSON.test(text)) return readPrd(text) ?? readChecklist(text, path);
     const root = readJson(text);
     if (root.kind === "scalar") return undefined;
     return (root.kind === "map" ? readFeatures(new Fields(root, "The file")) : undefined) ?? readStories(root);

@@ -153,6 +153,7 @@ describe("ids", () => {
   test.each([
     ["- [ ] 1. a\n- [ ] 3. b", "1 3"],
     ["1. [ ] a\n3. [ ] b", "1 3"],
+    ["- [ ] a\n- [ ] 3. b\n- [ ] c", "box-1 3 box-3"],
     ["- [ ] (1) a\n- [ ] (3) b", "1 3"],
     ["- [ ] 1 - a\n- [ ] 3 - b\n- [ ] c", "1 3 box-3"],
     ["- [ ] task 1: a\n- [ ] task 3: b", "1 3"],
@@ -240,6 +241,11 @@ describe("Kiro", () => {
     expect(parseTaskFile(kiro)!.format).toBe("kiro");
     expect(statuses(kiro)).toEqual(["1.1 done", "1.2 todo", "1.3 parked", "2 todo", "2.1 parked", "3.1 todo"]);
     expect(itemsOf(kiro)[1]!.partOf).toBe("- 1. Dig the pond\n  - Use the small spade");
+  });
+
+  test("a plan with none of Kiro's other signs is known by its folder", () => {
+    const { plans } = parseTaskFile("# Tasks\n- [x] 1. Dig\n- [-] 2. Fill\n", ".kiro/specs/pond/tasks.md")!;
+    expect(plans[0]!.items.map(({ status }) => status)).toEqual(["done", "todo"]);
   });
 
   test("the last required part ticks its group", () => {

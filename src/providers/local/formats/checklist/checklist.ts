@@ -16,7 +16,7 @@ import { isTicked, markDone, markUndone, stateOf, tick } from "./status.ts";
 import { priorityOf } from "./wording.ts";
 
 /** Undefined if the text has no task box. */
-export function readChecklist(text: string): FileContents | undefined {
+export function readChecklist(text: string, path: string): FileContents | undefined {
   const { yaml = "", markdown } = splitFrontMatter(text);
   refuseInvisibleInMarkdown(markdown);
   const scan = scanMarkdown(markdown);
@@ -25,7 +25,8 @@ export function readChecklist(text: string): FileContents | undefined {
   const slice = ({ line, end }: LineRange): string => markdown.slice(lines.start(line), lines.start(end));
   const title = titleOf(scan.headings);
   const { sections, skipped } = findTasks(scan, title, markdown.split(/\r?\n/));
-  const format = formatOf(sections, title, markdown);
+  // A short Kiro plan reads like any checklist, in which `[-]` would mean cancelled and not begun.
+  const format = /(^|\/)\.kiro\/specs\//.test(path) ? "kiro" : formatOf(sections, title, markdown);
   const index = new TaskIndex(sections);
   const namesTask = (remark: string): boolean => index.read(remark).waitsFor.length > 0;
   const ids = idsFor(sections);

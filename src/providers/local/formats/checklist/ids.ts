@@ -10,6 +10,9 @@ const FORMS = [
 ];
 const LEADING_ID = new RegExp(String.raw`^[*_\x60[]*(?:${FORMS.join("|")})[*_\x60\].):]*\s+(?:[–—-]\s+)?(\S[^]*)`);
 
+/** These forms are ids even where no other task has one. */
+const SURE_ID = /^[*_`[]*(T\d{3}|Task #?\d|\d{1,3}[.)][*_]*\s)/;
+
 export interface LeadingId {
   id: string;
   /** The words after the id. */
@@ -33,7 +36,7 @@ export function idsOf<Owner extends { text: string }>(owners: readonly Owner[]):
     if (found) series.set(seriesOf(found.id), (series.get(seriesOf(found.id)) ?? new Map()).set(owner, found));
   }
   const isSeries = (members: Map<Owner, LeadingId>): boolean =>
-    members.size > 1 || owners.length === 1 || [...members.values()].every(({ id }) => /^T\d{3}/.test(id));
+    members.size > 1 || owners.length === 1 || [...members.keys()].every(({ text }) => SURE_ID.test(text));
   const ids = new Map([...series.values()].filter(isSeries).flatMap((members) => [...members]));
   return ids.size > 0 ? ids : risingNumbers(owners);
 }
