@@ -107,7 +107,8 @@ export const total = (items) => items.reduce((sum, { price, count }) => sum + ce
     body: "`receipt(items)` gives a line for each item, then the total.\n\nBlocked by #3 and #4",
     change: {
       subject: "Print a receipt",
-      summary: "`receipt` lists each item with its amount, and ends with the total.",
+      summary:
+        "`receipt` lists each item with its amount, and ends with the total.\n\nNot verified: how it looks on a till's printer.",
       files: moduleWithTests(
         "receipt",
         `import { dollars } from "./dollars.js";

@@ -18,7 +18,10 @@ const make = ({ subject, summary, files }: Change): Turn => ({
 /** What the model does with each of Ralph's prompts. */
 export function script(prompt: string): Turn {
   if (isMode(prompt, "feature-pr")) return { say: description };
-  const task = tasks.find(({ title }) => prompt.includes(title));
+  // A prompt names its own task before the issues that the task links to.
+  const [task] = tasks
+    .filter(({ title }) => prompt.includes(title))
+    .sort((a, b) => prompt.indexOf(a.title) - prompt.indexOf(b.title));
   if (task && isMode(prompt, "implement")) return make(task.change);
   if (task?.flaw && isMode(prompt, "fix")) return make(task.flaw.fix);
   if (task && isMode(prompt, "review")) {

@@ -110,7 +110,7 @@ test("the end of a run does not wait for ever on channels that hang", async () =
   const asked = new EventTarget();
   const { webhook } = await startWebhook(() => asked.dispatchEvent(new Event("asked")));
   const graceOver = once(asked, "asked").then(() => {});
-  const clock = { now: Date.now, sleep: () => graceOver };
+  const clock = { now: Date.now, wallTime: Date.now, sleep: () => graceOver };
 
   const { stderr } = await reported(scratch(), night(), { env, clock, notify: { webhook, command: "sleep 600" } });
 

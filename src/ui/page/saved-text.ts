@@ -1,7 +1,7 @@
 /** Shortens the long texts of a saved page, and marks each cut. */
 import { bound, equalShare } from "../../text/bound.ts";
 import { count } from "../../text/units.ts";
-import { type StoryAction, type StoryEntry, type TaskStory, withActions } from "../story.ts";
+import { type StoryAction, type StoryEvent, type TaskStory, withActions } from "../story.ts";
 
 const SHORTEST = 2000;
 
@@ -15,15 +15,15 @@ export function fitStories(stories: readonly TaskStory[], limit: number): TaskSt
     ...story,
     chapters: story.chapters.map((chapter) => ({
       ...chapter,
-      items: withActions(chapter.items).flatMap((entry) => [
+      items: withActions(chapter.items).flatMap(({ actions, ...entry }) => [
         fitBody(entry, share),
-        ...fitActions(entry.actions, share),
+        ...fitActions(actions, share),
       ]),
     })),
   }));
 }
 
-function fitBody({ actions: _, ...item }: StoryEntry, limit: number): Omit<StoryEntry, "actions"> {
+function fitBody(item: StoryEvent, limit: number): StoryEvent {
   const { body } = item.event;
   if (!body || body.kind === "question" || body.text.length <= limit) return item;
   const cut = { ...body, label: `${body.label}, shortened for this saved page`, text: bound(body.text, limit) };
