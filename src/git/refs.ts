@@ -10,8 +10,11 @@ export interface Refs {
   list(prefix: string): Promise<Map<string, Commit>>;
   /** Fetches those of the commits that the repository lacks. */
   fetch(commits: readonly Commit[]): Promise<void>;
-  /** Compare and swap. Undefined means that the ref does not exist. If the ref is already at `to`, the result is `done`. */
-  update(ref: string, to: Commit | undefined, expected: Commit | undefined): Promise<Pushed>;
+  /**
+   * Compare and swap. Undefined means that the ref does not exist. If the ref is already at `to`, the result is `done`.
+   * With `hurry`, the update may wait a few seconds to share a push with others, until that signal is aborted.
+   */
+  update(ref: string, to: Commit | undefined, expected: Commit | undefined, hurry?: AbortSignal): Promise<Pushed>;
 }
 
 export const readOnlyRefs = (refs: Refs): Refs => readOnly(refs, "read", "list", "fetch");

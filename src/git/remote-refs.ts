@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { Outage } from "../errors.ts";
@@ -10,12 +11,15 @@ import { lazy } from "../cache.ts";
 import { push, type RefUpdate } from "./push.ts";
 import type { Refs } from "./refs.ts";
 import { Remote, type RemoteOptions } from "./remote.ts";
+import { WaitingUpdates } from "./waiting-updates.ts";
 
 type Pending = RefUpdate & { fail(error: unknown): void };
 
 /** This fetch writes objects and no ref, so it cannot collide with another fetch, such as the user's. */
 const FETCH = ["fetch", "--progress", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
 const TIPS = 16;
+/** In a partial clone, git would otherwise fetch a missing commit by itself, and all of its history with it. */
+const CHECK_OBJECTS = ["rev-list", "--quiet", "--objects", "--missing=allow-promisor"];
 
 export class RemoteRefs implements Refs {
   readonly #remote: Remote;
@@ -23,6 +27,7 @@ export class RemoteRefs implements Refs {
   readonly #present = new LRUCache<Commit, true>({ max: 1000 });
   readonly #fetching = pLimit(1);
   readonly #pushing = pLimit(1);
+  readonly #waiting: WaitingUpdates;
   #pending: Pending[] = [];
   /** The latest commits fetched. No ref names them, so git must be told that the remote need not send them again. */
   #tips: Commit[] = [];
@@ -40,6 +45,7 @@ export class RemoteRefs implements Refs {
     options: RemoteOptions,
   ) {
     this.#remote = new Remote(git, options);
+    this.#waiting = new WaitingUpdates(options.clock);
     this.#uploadLfsFiles = lfsUploader(git, this.#remote);
   }
 
@@ -61,8 +67,9 @@ export class RemoteRefs implements Refs {
     await this.#remote.retry(() => this.#download(commits));
   }
 
-  update(ref: string, to: Commit | undefined, expected: Commit | undefined): Promise<Pushed> {
+  async update(ref: string, to: Commit | undefined, expected: Commit | undefined, hurry?: AbortSignal): Promise<Pushed> {
     if (to) this.#present.set(to, true);
+    if (hurry) await this.#waiting.wait(hurry);
     return new Promise((settle, fail) => {
       this.#pending.push({ ref, to, expected, settle, fail });
       void this.#pushing(() => this.#flush());
@@ -71,6 +78,9 @@ export class RemoteRefs implements Refs {
 
   /** Sends all pending updates in one push. A second update of the same ref waits for the next push. */
   async #flush(): Promise<void> {
+    if (this.#pending.length === 0) return;
+    this.#waiting.flush();
+    await setImmediate();
     const batch = this.#pending.filter((update, _, all) => all.find(({ ref }) => ref === update.ref) === update);
     this.#pending = this.#pending.filter((update) => !batch.includes(update));
     if (batch.length === 0) return;
@@ -96,7 +106,7 @@ export class RemoteRefs implements Refs {
       const wanted = unknown();
       if (wanted.length === 0) return;
       // A commit can be there without its files, while another process fetches it or after one was killed.
-      const whole = await this.git.attempt(["rev-list", "--quiet", "--objects", ...wanted, "--not", "--all"]);
+      const whole = await this.git.attempt([...CHECK_OBJECTS, ...wanted, "--not", "--all"]);
       if (whole.exitCode !== 0) {
         // The tips are forgotten if the fetch fails, since a pruned tip may be the cause.
         const tips = this.#tips.splice(0);

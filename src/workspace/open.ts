@@ -14,7 +14,7 @@ import { findCopiedFiles } from "./copied-files.ts";
 import { CopiedSecrets } from "./copied-secrets.ts";
 import { describeWithheld } from "./copy-consent.ts";
 import { copiedBlobs, findLeak } from "./leak-check.ts";
-import { summarizeTree, type TreeSummary } from "./tree-summary.ts";
+import { treeSummarizer, type TreeSummary } from "./tree-summary.ts";
 import { takeRunLock } from "./run-lock.ts";
 import { removeSavedWorktrees, recoverDeadRuns, recoverOwnWork } from "./recover.ts";
 import { readGitSettings } from "./git-settings.ts";
@@ -42,7 +42,7 @@ async function openContext(
   if (withheld.length > 0) emit({ type: "notice", level: "warn", text: describeWithheld(withheld) });
   const reserved = new Set(options.reserved.map((path) => toBytes(posix.normalize(path).replace(/\/$/, ""))));
   const setup = toBytes(project.config.setup ?? "");
-  const summaries = loadingCache(200, (tree) => summarizeTree(git, tree, { reserved, copiedFiles, setup }));
+  const summaries = loadingCache(200, treeSummarizer(git, { reserved, copiedFiles, setup }));
   const summarize = (tree: Tree): Promise<TreeSummary> => summaries.forceFetch(tree);
   return { project, git, sandbox, settings, reserved, copiedFiles, emit, summarize, bareTarget };
 }

@@ -41,6 +41,7 @@ export async function fillSubmodules(
 
     const inner = await summarizeTree(new Git({ root: usersCheckout, env: context.project.env }), commit, {
       ...context,
+      reserved: new Set(),
       setup: "",
     });
     await fillSubmodules(context, files, usersCheckout, inner.submodules);

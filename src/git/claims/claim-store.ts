@@ -43,13 +43,16 @@ export class ClaimStore {
     return found;
   }
 
-  /** Replaces `expected` with the claim, or deletes the ref. If the result is `done`, the ref now holds `stored`. */
-  async swap(ref: string, claim?: Claim, expected?: StoredClaim): Promise<Pushed & { stored?: StoredClaim }> {
-    if (!claim) return this.refs.update(ref, undefined, expected?.commit);
+  /**
+   * Replaces `expected` with the claim, or deletes the ref. If the result is `done`, the ref now holds `stored`.
+   * `hurry` is as for `Refs.update`.
+   */
+  async swap(ref: string, claim?: Claim, expected?: StoredClaim, hurry?: AbortSignal): Promise<Pushed & { stored?: StoredClaim }> {
+    if (!claim) return this.refs.update(ref, undefined, expected?.commit, hurry);
     const work = claim.cargo?.saved.progress.work?.commit;
     const draft = { tree: await this.#emptyTree(), parents: work ? [work] : [] };
     const commit = await commitAsRalph(this.git, draft, JSON.stringify(claim));
-    const result = await this.refs.update(ref, commit, expected?.commit);
+    const result = await this.refs.update(ref, commit, expected?.commit, hurry);
     return { ...result, stored: { commit, claim, seenAt: this.clock.now() } };
   }
 }

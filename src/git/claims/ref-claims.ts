@@ -7,7 +7,7 @@ import type { Claimed, Claims } from "../../model/ports.ts";
 import { isAlive, thisProcess } from "../../process/identity.ts";
 import { cut } from "../git.ts";
 import type { Refs } from "../refs.ts";
-import { claimState, type Claim, type ClaimState } from "./claim-format.ts";
+import { claimState, RENEW_MS, type Claim, type ClaimState } from "./claim-format.ts";
 import { ClaimStore, type StoredClaim } from "./claim-store.ts";
 import { RefLease, type ReplaceClaim } from "./lease.ts";
 import { exportProgress, importProgress, withoutWork, type TransferContext } from "./progress-transfer.ts";
@@ -46,6 +46,9 @@ export class RefClaims implements Claims {
   readonly #ownRefs = new Set<string>();
   /** What each ref held when it was last seen. If it still does, taking the claim needs no read. */
   readonly #lastSeen = new LRUCache<string, StoredClaim>({ max: 1000 });
+  readonly #leases = new Set<RefLease>();
+  /** One timer renews all the leases, so that they share a push. */
+  #renewals?: NodeJS.Timeout;
   #claimsMade = 0;
 
   constructor(private readonly context: TransferContext & { refs: Refs; clock: Clock }) {
@@ -120,11 +123,19 @@ export class RefClaims implements Claims {
         onEnd: (last) => {
           this.#lastSeen.set(ref, last);
           this.#ownRefs.delete(ref);
+          this.#leases.delete(lease);
+          if (this.#leases.size === 0) clearInterval(this.#renewals);
         },
       });
+      this.#keepRenewing(lease);
       return { kind: "held", lease };
     }
     return { kind: "taken", by: "another runner" };
+  }
+
+  #keepRenewing(lease: RefLease): void {
+    if (this.#leases.add(lease).size > 1) return;
+    this.#renewals = setInterval(() => this.#leases.forEach((each) => each.renewSoon()), RENEW_MS).unref();
   }
 
   /** Leaves as much of the task's progress on the ref as the remote accepts. With none, it deletes the ref. */

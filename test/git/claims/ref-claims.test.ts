@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LEASE_MS, RENEW_MS } from "../../../src/git/claims/claim-format.ts";
@@ -11,6 +12,7 @@ import { Secrets } from "../../../src/text/secrets.ts";
 import { manualClock, scratchRemote, withWork } from "../fixture.ts";
 import { startScript } from "../../process/fixture.ts";
 import { TOKEN } from "../../sandbox/fixture.ts";
+import { VirtualTime } from "../../simulation/time.ts";
 
 const KEY = "issue-1";
 const secrets = new Secrets({ GH_TOKEN: TOKEN });
@@ -178,4 +180,43 @@ test("a remote that takes no claims is an error with a remedy", async () => {
   const { runner, onPush } = backlog();
   onPush("exit 1");
   await expect(runner().claims.task(KEY)).rejects.toMatchObject({ fix: expect.stringContaining("refs/ralph/claims/") });
+});
+
+/** A runner whose clock stands still, and the number of pushes that the remote has seen. */
+function countedRunner() {
+  const { author, onPush, connect } = scratchRemote();
+  const log = join(author.home, "pushes");
+  onPush(`echo >> ${log}`);
+  const clock = new VirtualTime();
+  const { git, refs } = connect(author.root, { clock });
+  const claims = new RefClaims({ git, refs, clock, secrets, store: new FileProgressStore(git, author.root) });
+  return { claims, refs, clock, pushes: () => readFileSync(log, "utf8").length };
+}
+
+test("a runner's claims are renewed in one push, whenever each was taken", async () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { claims, refs, clock, pushes } = countedRunner();
+  for (const key of ["a", "b", "c"]) {
+    await held(claims.task(key));
+    vi.advanceTimersByTime(RENEW_MS / 4);
+  }
+  await clock.until(clock.sleep(RENEW_MS), 1);
+  const update = vi.spyOn(refs, "update");
+  vi.advanceTimersByTime(RENEW_MS / 4);
+  await vi.waitUntil(() => update.mock.calls.length === 3, 60_000);
+  await clock.until(clock.sleep(RENEW_MS / 2), 2);
+  const results = await Promise.all(update.mock.results.map(({ value }) => value));
+  expect([results.map(({ kind }) => kind), pushes()]).toEqual([["done", "done", "done"], 4]);
+});
+
+test("a release that is in no hurry goes with the next push, or when it is asked for", async () => {
+  const { claims, pushes } = countedRunner();
+  (await held(claims.target("main"))).releaseSoon();
+  const lease = await held(claims.task(KEY));
+  expect([(await claims.list()).map(({ name }) => name), pushes()]).toEqual([[KEY], 2]);
+  lease.releaseSoon();
+  await expect(lease.confirm()).rejects.toBeInstanceOf(LeaseLost);
+  await lease.release();
+  expect([await claims.list(), pushes()]).toEqual([[], 3]);
 });

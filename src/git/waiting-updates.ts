@@ -1,0 +1,34 @@
+import { aborted } from "node:util";
+import type { Clock } from "../clock.ts";
+
+/** The longest that an update waits for a push. It spans the reads between a merge and the deletion of its branch. */
+const LONGEST_WAIT_MS = 5000;
+
+/** Holds back the updates of refs that are in no hurry, so that they share a push. */
+export class WaitingUpdates {
+  #nextPush?: AbortController;
+
+  constructor(private readonly clock: Clock) {}
+
+  /** Resolves when another update is about to be pushed, when `hurry` is aborted, or after a few seconds. */
+  async wait(hurry: AbortSignal): Promise<void> {
+    if (hurry.aborted) return;
+    const { signal } = this.#nextPush ?? this.#startWaiting();
+    await Promise.race([aborted(signal, this), aborted(hurry, signal)]);
+  }
+
+  /** Lets all waiting updates go. */
+  flush(): void {
+    this.#nextPush?.abort();
+    this.#nextPush = undefined;
+  }
+
+  #startWaiting(): AbortController {
+    this.#nextPush = new AbortController();
+    this.clock.sleep(LONGEST_WAIT_MS, this.#nextPush.signal).then(
+      () => this.flush(),
+      () => {},
+    );
+    return this.#nextPush;
+  }
+}
