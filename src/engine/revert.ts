@@ -113,6 +113,6 @@ async function workOnce(
       workOnTask(engine, states, key, { lease, signal, lane: () => 1, leaveLane() {} }),
     );
   } finally {
-    await Promise.all([lease.release(), engine.mergeQueue.lock.released]);
+    await Promise.all([lease.release(), engine.mergeQueue.lock.released()]);
   }
 }

@@ -1,4 +1,6 @@
 /** What a project's files say about how a change is to be presented. */
+import type { LRUCache } from "lru-cache";
+import { loadingCache } from "../cache.ts";
 import type { Commit } from "../model/task.ts";
 import { withLineFeeds } from "../text/parse.ts";
 import { entries, type Git } from "./git.ts";
@@ -23,9 +25,18 @@ async function list(git: Git, commit: Commit, folders: readonly string[]): Promi
   });
 }
 
+const listings = new WeakMap<Git, LRUCache<Commit, Entry[]>>();
+
+/** What is in the folders where templates and changelogs are kept. A task asks for that several times. */
+function listUsualFolders(git: Git, commit: Commit): Promise<Entry[]> {
+  const cache = listings.get(git) ?? loadingCache(20, (key) => list(git, key, TEMPLATE_FOLDERS));
+  listings.set(git, cache);
+  return cache.forceFetch(commit);
+}
+
 /** The project's pull request template or, where it has only a folder of them to choose from, those. */
 export async function readPullTemplates(git: Git, commit: Commit): Promise<string[]> {
-  const all = await list(git, commit, TEMPLATE_FOLDERS);
+  const all = await listUsualFolders(git, commit);
   const named = TEMPLATE_FOLDERS.flatMap((folder) =>
     all.filter(({ path }) => path.startsWith(folder) && TEMPLATE.test(path.slice(folder.length))),
   );
@@ -44,7 +55,7 @@ const GENERATOR = /^(?:\.releaserc|release\.config\.|\.?release-please|\.version
 
 /** Where a change gets its entry: a folder with a file for each change, which ends in a slash, or one file. */
 export async function findChangelog(git: Git, commit: Commit): Promise<string | undefined> {
-  const all = await list(git, commit, ["", "docs/"]);
+  const all = await listUsualFolders(git, commit);
   const folder = all.find(({ path, isFolder }) => isFolder && FRAGMENTS.test(path));
   if (folder) return `${folder.path}/`;
   if (all.some(({ path }) => GENERATOR.test(path))) return undefined;

@@ -26,9 +26,7 @@ export class GitRepository implements Repository {
   readonly #mergeBases = loadingCache(1000, (key) => this.#findMergeBase(...cut(key, " ")));
   readonly #merges = loadingCache(100, (key) => this.#mergeTrees(...cut(key, " ")));
   readonly #changedPaths = loadingCache(100, async (key) => {
-    const [target, head] = cut(key, " ");
-    const forkPoint = await this.#forkPoint(target, head);
-    return entries(await this.git.run([...DIFF_TREE, "-z", "--name-only", "--no-renames", forkPoint, head]));
+    return entries(await this.git.run([...DIFF_TREE, "-z", "--name-only", "--no-renames", ...cut(key, " ")]));
   });
   readonly #diffs = loadingCache(20, (key) => {
     const [base = "", head = "", limit] = key.split(" ");
@@ -90,8 +88,10 @@ export class GitRepository implements Repository {
     return this.sign({ tree, parents: [await this.#forkPoint(target, head)] }, message);
   }
 
-  changedPaths(target: Commit, head: Commit): Promise<string[]> {
-    return this.#changedPaths.forceFetch(pair(target, head));
+  async changedPaths(target: Commit, head: Commit): Promise<string[]> {
+    // The key stays the same while the target moves on, and when a draft is committed again.
+    const [forkPoint, { tree }] = await Promise.all([this.#forkPoint(target, head), this.read(head)]);
+    return this.#changedPaths.forceFetch(pair(forkPoint, tree));
   }
 
   async diff(target: Commit, head: Commit, limit: number): Promise<string> {

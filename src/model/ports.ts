@@ -68,8 +68,11 @@ export interface Forge {
   withdraw(task: Task): Promise<void>;
   /** The merges of tasks' changes from the target's head back to this one, which is the last. Empty if the target lacks it. */
   mergesSince(commit: Commit): Promise<TaskMerge[]>;
-  /** Deletes the task's branch, if it is still at `task.branch.head`. */
-  deleteBranch(task: Task): Promise<void>;
+  /**
+   * Deletes the task's branch, if it is still at `task.branch.head`. A forge that does so with a push calls `beforePush`
+   * once only that is left. The push is a compare-and-swap, so it needs no claim.
+   */
+  deleteBranch(task: Task, beforePush?: () => void): Promise<void>;
 }
 
 export interface CheckFailure {
@@ -123,6 +126,8 @@ export interface Lease {
   confirm(): Promise<void>;
   /** Never throws: a claim that cannot be released expires. */
   release(): Promise<void>;
+  /** Ends the lease now, and tells the others with this runner's next push, within seconds, or on `release`. */
+  releaseSoon(): void;
 }
 
 export type Claimed = { kind: "held"; lease: Lease } | { kind: "taken"; by: string };
@@ -216,7 +221,8 @@ export interface Repository {
 export type Outcome = { passed: true } | { passed: false; output: string; refusedHosts?: string[] };
 
 /** `refusedMessage`: the hook that failed is the one that checks the message. */
-export type HooksRun = Outcome & { message: string; refusedMessage?: boolean };
+/** With `noHooks`, nothing ran, and the files are as they were. */
+export type HooksRun = Outcome & { message: string; refusedMessage?: boolean; noHooks?: true };
 
 export type GateRun = Outcome & {
   /** The tree that the gate left, if it changed tracked files. */
@@ -242,7 +248,7 @@ export interface Worktree {
   prepare(signal: AbortSignal): Promise<Outcome>;
   /** Runs `build` and `test` after `checkout` and `prepare`, and undoes what they do to tracked files. */
   gate(signal: AbortSignal): Promise<GateRun>;
-  /** Runs the project's commit hooks, which may rewrite the files and the message. */
+  /** Runs the project's commit hooks after `checkout` and `prepare`. They may rewrite the files and the message. */
   runHooks(message: string, signal: AbortSignal): Promise<HooksRun>;
   /** The tree that the files make up now, whatever the agent did with git. */
   snapshot(): Promise<Snapshot>;

@@ -78,7 +78,8 @@ export class WorktreeSetup {
   }
 
   /** Call it after a gate, so that the next checkout keeps the caches that the gate filled. */
-  async keepCaches(): Promise<void> {
+  async keepCaches(tree: Tree): Promise<void> {
+    if (!(await this.context.summarize(tree)).hasCargoManifest) return;
     const outermost = await this.files.listUntracked();
     await retryWithAccess(this.files.root, async () => this.#kept.recordCaches(outermost));
   }

@@ -26,6 +26,8 @@ export class GitWorktree implements Worktree {
   #copies: string[] = [];
   #tag: string | undefined;
   #attributesDigest: string | undefined;
+  /** The worktree was last readied for hooks and had none, so its files are still those of a checkout. */
+  #isUntouched = false;
 
   constructor(
     private readonly context: WorkspaceContext,
@@ -39,10 +41,16 @@ export class GitWorktree implements Worktree {
   async checkout({ tree, parents }: Draft, conflicts: readonly Conflict[] = []): Promise<void> {
     const { project, copiedFiles } = this.context;
     const summary = await this.context.summarize(tree);
+    const isReady = this.#isUntouched && tree === this.tree;
+    this.#isUntouched = false;
     this.tree = tree;
     this.#parents = parents;
     this.#conflicts = conflicts;
     this.#copies = [...copiedFiles].filter((path) => !summary.trackedCopies.has(path));
+    if (isReady) {
+      this.#copier.refresh(this.#copies);
+      return this.#writeDotGit();
+    }
     await this.#withoutRecovery(async () => {
       if (summary.attributesDigest !== this.#attributesDigest) await this.#files.removeIndex();
       await this.#files.reset(tree);
@@ -75,7 +83,7 @@ export class GitWorktree implements Worktree {
       // A new file beside rewritten ones is a generator's output too. Other new files are reports and the like.
       const rewrittenFolders = new Set(changed.map((path) => posix.dirname(path)).filter((folder) => folder !== "."));
       await this.#discard(untracked.filter((path) => !rewrittenFolders.has(posix.dirname(path))));
-      await this.#setup.keepCaches();
+      await this.#setup.keepCaches(this.tree);
       if (changed.length === 0 && start === this.tree) return outcome;
       const { tree } = await takeSnapshot(this.context, this.#files, { ...this.#baseline(), tree: start });
       await this.#files.reset(this.tree);
@@ -85,7 +93,8 @@ export class GitWorktree implements Worktree {
 
   async runHooks(message: string, signal: AbortSignal): Promise<HooksRun> {
     const hooks = findHooks(this.context, this.path, this.#setup.hooks);
-    if (!hooks) return { passed: true, message };
+    this.#isUntouched = !hooks;
+    if (!hooks) return { passed: true, message, noHooks: true };
     await this.snapshot();
     this.#conflicts = [];
     await this.#writeDotGit();

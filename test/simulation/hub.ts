@@ -236,7 +236,8 @@ export class Hub {
       const { log } = this.targetCi;
       return log.slice(0, log.indexOf(commit) + 1).flatMap((each) => this.targetCi.mergeOf(each) ?? []);
     },
-    deleteBranch: async (task) => {
+    deleteBranch: async (task, beforePush) => {
+      beforePush?.();
       const issue = this.#issue(task);
       if (issue.branch === task.branch.head) issue.branch = undefined;
     },

@@ -14,6 +14,7 @@ import { auditComplete } from "./target-audit.ts";
 import { evidenceSection } from "../../src/prompts/evidence.ts";
 
 const LEASE_TIME = 120_000;
+const RELEASE_DELAY = 2000;
 const READS = ["list", "read", "brief", "fetch", "followTarget", "mergesSince", "explain", "rerun", "find", "outline"];
 /** The effects of a task's steps, which the fault "error" makes fail in a way that the engine has no plan for. */
 export const FALLIBLE = ["brief", "push", "open", "post", "markReady", "merge", "checkout", "snapshot", "gate", "call"];
@@ -126,14 +127,21 @@ export class Runner {
     if (holder && !expired) return { kind: "taken", by: "another" };
     claims.set(name, this);
     const lost = new AbortController();
+    const hurry = new AbortController();
+    let released: Promise<void> | undefined;
     const confirm = async () => {
+      if (released) throw new LeaseLost();
       if (claims.get(name) !== this) lost.abort(new LeaseLost());
       lost.signal.throwIfAborted();
     };
+    const { push } = this.local({ push: async () => void (claims.get(name) === this && claims.delete(name)) });
+    const releaseSoon = () => void (released ??= this.clock.sleep(RELEASE_DELAY, hurry.signal).then(push, push));
     const release = async () => {
-      if (claims.get(name) === this) claims.delete(name);
+      releaseSoon();
+      hurry.abort();
+      await released;
     };
-    return { kind: "held", lease: { lost: lost.signal, confirm, ...this.local({ release }) } };
+    return { kind: "held", lease: { lost: lost.signal, confirm, release, releaseSoon } };
   };
 
   local<Port extends object>(port: Port) {

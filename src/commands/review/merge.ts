@@ -30,7 +30,7 @@ export async function mergeFeature(
       signal,
       onWait: (holder) => holder && output.notice(`Waiting for ${holder} to finish merging.`),
     },
-  ).finally(() => lock.released);
+  ).finally(() => lock.released());
 
   if (result.kind === "merged") return output.print(`Merged. ${base.name} is at ${shortCommit(result.commit)}.`);
   if (result.kind === "queued") return output.print(`${shortCommit(head)} is in the merge queue of ${base.name}.`);

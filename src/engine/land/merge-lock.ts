@@ -6,7 +6,8 @@ const FIRST_PAUSE = 200;
 /** The claim on a branch that lets one runner at a time merge into it. */
 export class MergeLock {
   #lease?: Lease;
-  #released: Promise<void> = Promise.resolve();
+  /** The last lease, which others may not know to be released yet. */
+  #ended?: Lease;
 
   constructor(
     private readonly ports: { claims: Claims; clock: Clock },
@@ -22,7 +23,7 @@ export class MergeLock {
   /** Waits for as long as another runner lives and holds the lock. Only one call may be under way at a time. */
   async take(signal: AbortSignal, onWait: (holder: string) => void): Promise<Lease> {
     const { claims, clock } = this.ports;
-    await this.#released;
+    await this.released();
     for (let pause = FIRST_PAUSE; ; pause *= 1.5) {
       if (this.lease) return this.lease;
       const claimed = await claims.target(this.branch);
@@ -35,13 +36,15 @@ export class MergeLock {
     }
   }
 
-  /** Releases the lock in the background. Only the next `take` and the end of the run need to wait for that. */
+  /** Releases the lock with the next push, which after a merge is the deletion of its branch. */
   release(): void {
-    if (this.#lease) this.#released = this.#lease.release();
+    this.#lease?.releaseSoon();
+    this.#ended = this.#lease ?? this.#ended;
     this.#lease = undefined;
   }
 
-  get released(): Promise<void> {
-    return this.#released;
+  /** Completes a release now. Only the next `take` and the end of the run need that. */
+  async released(): Promise<void> {
+    await this.#ended?.release();
   }
 }

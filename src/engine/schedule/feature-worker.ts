@@ -54,6 +54,6 @@ export async function workOnFeature(
     return { why: `${feature.branch} kept moving.`, next: "Run Ralph again when it is quieter." };
   } finally {
     mergeQueue.lock.release();
-    await mergeQueue.lock.released;
+    await mergeQueue.lock.released();
   }
 }

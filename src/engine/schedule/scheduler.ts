@@ -52,7 +52,7 @@ export class Scheduler {
     return withSignals([stop, this.#failed.signal], async (signal) => {
       await this.#loop(signal).catch((error: unknown) => this.#failed.abort(error));
       await Promise.all([...this.#workers.values(), this.#targetWorker]);
-      await Promise.all([this.#leases.releaseAll(), this.engine.mergeQueue.lock.released]);
+      await Promise.all([this.#leases.releaseAll(), this.engine.mergeQueue.lock.released()]);
       signal.throwIfAborted();
     });
   }

@@ -135,7 +135,7 @@ function runHooks(
     if (!setup.passed) return { cause: "gate", text: `The setup failed.\n${setup.output}` };
     const signOff = await ports.repository.signOff();
     const hooks = await worktree.runHooks(withTrailers(message, signOff), lock.signal);
-    const { tree } = await worktree.snapshot();
+    const { tree } = hooks.noHooks ? draft : await worktree.snapshot();
     const { refusedMessage } = hooks;
     if (!hooks.passed)
       return { cause: "refused", text: `A commit hook refused the commit.\n${hooks.output}`, refusedMessage };

@@ -12,7 +12,8 @@ export async function finish(context: StepContext<"backlog" | "forge" | "breaker
   // The review may have been in an earlier run, whose summary nobody reads beside this merge.
   announceCaveats(context, change.notes);
   await store.remove(task.key);
-  if (task.branch.head === change.head) await context.write(() => ports.forge.deleteBranch(task));
+  if (task.branch.head === change.head)
+    await context.write(() => ports.forge.deleteBranch(task, () => context.lock.lease.releaseSoon()));
   breaker.reset();
   const landed = { task: task.key, commit: change.landed ?? change.head, target: change.base };
   const { reversal } = change.basis ?? {};

@@ -134,11 +134,12 @@ export class PullForge implements Forge {
     return this.history.mergesSince(commit);
   }
 
-  async deleteBranch(task: Task): Promise<void> {
+  async deleteBranch(task: Task, beforePush?: () => void): Promise<void> {
     const { isBaseOfPulls } = await this.cache.detailsOf(task);
     const base = task.change?.base ?? task.target.name;
     let refusal = isBaseOfPulls ? await retargetPulls(this.connection, task.branch.name, base) : undefined;
     if (!refusal) {
+      beforePush?.();
       const pushed = await this.push(task, undefined);
       if (pushed.kind !== "refused") return;
       refusal = pushed.why;
