@@ -17,6 +17,8 @@ export interface PromptFacts {
   diff?: string;
   /** How the change is described so far. */
   description?: CurrentDescription;
+  /** For a review: how the conflicts since the last verdict were resolved. */
+  resolution?: string;
   /** For a review: what Ralph has found out by itself. */
   evidence?: Evidence;
   /** For a review: the changed instruction files, which the worktree holds as the target has them. */
@@ -33,6 +35,7 @@ export interface Prompts {
 
 /** In characters. It leaves room for the rest of a prompt in the 64,000 tokens of the smaller models. */
 export const DIFF_LIMIT = 60_000;
+export const RESOLUTION_LIMIT = 20_000;
 
 /** Where agents write down what they learned. A change to nothing else does not do a task. */
 export const LEARNINGS = "ralph/learnings";

@@ -16,7 +16,7 @@ export const VARIABLES = [
   "FEATURE_BRANCH", "FEATURE_LABEL", "FEATURE_PR_NUMBER", "PROMISE", "LEARNINGS", "LEARNINGS_FILE",
   "ISSUE_NUMBER", "PR_NUMBER", "PR_BRANCH", "TARGET_BRANCH", "TASK_NAME", "TASK_TITLE", "TASK", "COMMENTS", "PRD",
   "LABELS", "LINKED",
-  "HISTORY", "PLAN", "DIFF", "DISCUSSION", "FINDINGS", "CONFLICTS", "TASKS", "TARGET_FAILURE", "EARLIER",
+  "HISTORY", "PLAN", "DIFF", "RESOLUTION", "DISCUSSION", "FINDINGS", "CONFLICTS", "TASKS", "TARGET_FAILURE", "EARLIER",
   "DESCRIPTION", "PR_TEMPLATE", "CHANGELOG",
 ] as const;
 
@@ -75,6 +75,7 @@ export function taskValues({
   plan,
   targetFailure,
   diff,
+  resolution,
   description,
   findings = [],
   conflicts,
@@ -103,6 +104,7 @@ export function taskValues({
     PLAN: quote(plan, 12_000, "markdown"),
     TARGET_FAILURE: quote(targetFailure, 12_000),
     DIFF: quote(diff, Infinity, "diff"),
+    RESOLUTION: quote(resolution, Infinity, "diff"),
     DESCRIPTION: description && quoteDescription(description),
     DISCUSSION: quoteConversation(notes.flatMap(messagesOf), 30_000).join("\n\n"),
     FINDINGS: quoteEach(findings, 24_000),

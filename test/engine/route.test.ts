@@ -103,6 +103,24 @@ table("a task with no change", [
   ["which has its plan", { change: null, policy: { plannedRounds: 2 }, progress: { plan: "" } }, "implement"],
 ]);
 
+const behind = (hadConflict: boolean, facts: Facts = {}): Facts => ({
+  conflicts: true,
+  ahead: { key: "issue-2", name: "#2", hadConflict },
+  ...facts,
+});
+
+table("a conflict is resolved when its change is next to land", [
+  ["no other change to those files is under way", { conflicts: true }, "merge"],
+  ["another merges cleanly", behind(false), "blocked"],
+  ["another is being resolved", behind(true), "blocked"],
+  ["its findings wait with it", behind(true, notes(verdict(false))), "blocked"],
+  ["clean changes have gone first for long enough", behind(false, { waitedMs: policy.checksTimeout }), "merge"],
+  ["a long row of resolutions", behind(true, { waitedMs: policy.checksTimeout }), "blocked"],
+  ["its own call has begun", behind(true, { progress: { attempts: { merge: 1 } } }), "merge"],
+  ["its own is half done", behind(true, { progress: { work: { ...work, mode: "merge", finished: false } } }), "merge"],
+  ["its attempts are spent", behind(true, { progress: { attempts: { merge: 3 } } }), "escalate"],
+]);
+
 table("repairs", [
   ["a conflict comes before findings", { conflicts: true, ...notes(verdict(false)) }, "merge"],
   ["a conflict that will not resolve", { conflicts: true, progress: { attempts: { merge: 3 } } }, "escalate"],

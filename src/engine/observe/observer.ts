@@ -7,11 +7,12 @@ import { type Commit, isSettled, openChange, type Task } from "../../model/task.
 import { findCycles } from "../route/dependency-cycles.ts";
 import { currentReversal } from "../route/reversal.ts";
 import type { Situation } from "../route/situation.ts";
-import { isActive, type Step } from "../route/step.ts";
+import { awaitedBy, isActive, type Step } from "../route/step.ts";
 import type { TargetHealth } from "../route/target/health.ts";
 import { routeTask } from "../route/task.ts";
 import { RunMemory } from "../run-memory.ts";
 import { isUnexpected, reasonOf } from "../task-errors.ts";
+import { ConflictOrder } from "./conflict-order.ts";
 import { commitsToCompare, readGitFacts } from "./git-facts.ts";
 import { readReversalFacts } from "./reversal.ts";
 import { type ObserverPorts, TargetObserver } from "./target.ts";
@@ -27,6 +28,7 @@ export interface Observation {
 export class Observer {
   readonly target: TargetObserver;
   readonly #isProtected: (path: string) => boolean;
+  readonly #conflicts: ConflictOrder;
   readonly #waits = new Map<string, { phase: string; since: number; clearAt: number }>();
   #cycles = new Map<string, string[]>();
 
@@ -36,6 +38,7 @@ export class Observer {
     passes?: Pick<Workspace, "hasPassed">,
   ) {
     this.target = new TargetObserver(ports, memory.target, passes);
+    this.#conflicts = new ConflictOrder(ports.repository);
     const matches = picomatch([...ports.policy.protect], { dot: true, nocase: true });
     this.#isProtected = (path) => matches(path);
   }
@@ -56,6 +59,7 @@ export class Observer {
       listed.add(key);
     }
     this.memory.keepOnly(listed);
+    this.#conflicts.keepOnly(listed);
     for (const key of this.#waits.keys()) if (!listed.has(key)) this.#waits.delete(key);
     this.#cycles = findCycles(tasks);
 
@@ -67,16 +71,21 @@ export class Observer {
   /** Routes tasks as they were last read, with what is known of the target now. */
   async routeAll(read: readonly { task: Task; progress?: Progress }[]): Promise<Observation[]> {
     const healthAt = new Map<Commit, TargetHealth>();
-    const observations: Observation[] = [];
-    for (const { task, progress } of read) {
+    const route = async ({ task, progress }: (typeof read)[number]): Promise<Observation> => {
       const health = healthAt.get(task.target.head) ?? (await this.target.healthFor(task));
       healthAt.set(task.target.head, health);
-      const observation = await this.#route(task, health, progress).catch((error: unknown): Observation => {
+      return this.#route(task, health, progress).catch((error: unknown): Observation => {
         // Git may fail on one task's commits, and the other tasks can go on all the same.
         if (!isUnexpected(error)) throw error;
+        this.#conflicts.forget(task.key);
         return { task, progress: progress ?? noProgress, step: { kind: "person", ...reasonOf(error) } };
       });
-      observations.push(observation);
+    };
+    const observations: Observation[] = [];
+    for (const each of read) observations.push(await route(each));
+    // The change that one was found to come after may have been routed later, and have stopped.
+    for (const [index, observation] of observations.entries()) {
+      if (awaitedBy(observation.step)) observations[index] = await route(observation);
     }
     return observations;
   }
@@ -97,6 +106,7 @@ export class Observer {
     const now = clock.now();
     const reversal = currentReversal(task, health);
     if (reversal) await source.forge.fetch([task.target.head, task.branch.head ?? []].flat());
+    const place = await this.#conflicts.placeOf(task);
     const situation: Situation = {
       task,
       progress,
@@ -111,7 +121,9 @@ export class Observer {
       parked: this.memory.parkedReason(task, now),
       now,
     };
-    return { task, progress, step: routeTask(situation, policy) };
+    const step = routeTask({ ...situation, ahead: place.ahead() }, policy);
+    place.record(step);
+    return { task, progress, step };
   }
 
   /** Waits are timed by this machine's clock alone. A change that was there before the run has had time to settle. */

@@ -27,12 +27,19 @@ export interface ReversalFacts {
   exact: boolean;
 }
 
+/** Another change that is on its way to a merge, and edits a file in which this one conflicts with the target. */
+export interface ChangeAhead extends Pick<Task, "key" | "name"> {
+  /** It conflicted too, and its turn came first. Otherwise it merges cleanly as it is. */
+  hadConflict: boolean;
+}
+
 /** All that routing knows of one task. */
 export interface Situation extends GitFacts {
   task: Task;
   progress: Progress;
   health: TargetHealth;
   reversal?: ReversalFacts;
+  ahead?: ChangeAhead;
   /** Ralph's merge gave another tree than the one that it gated, and the target has not passed the gate since. */
   landedUngated: boolean;
   /** The names of the tasks in a cycle of dependencies that this one is part of. */

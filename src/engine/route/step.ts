@@ -40,6 +40,8 @@ export interface IdleStep {
   next?: string;
   /** What an agent has asked a person. */
   question?: string;
+  /** The key of the task whose change is to land before this one's conflicts are resolved. */
+  after?: string;
   /** The step that the task would take, were it not blocked by the state of the target. */
   deferred?: { step: ActiveStep; by: "due-gate" | "red-gate" | "red-checks" };
 }
@@ -55,6 +57,9 @@ export const isActive = (step: Step): step is ActiveStep => !IDLE_STEPS.includes
 export const isUnderWay = (step: Step): boolean => isActive(step) || step.kind === "wait";
 /** Whether the step's task counts among those that are left to do. */
 export const isPending = ({ kind }: Step): boolean => kind !== "done" && kind !== "ignored";
+
+/** The key of the task whose landing the step waits for, to resolve a conflict only once. */
+export const awaitedBy = (step: Step): string | undefined => (step.kind === "blocked" ? step.after : undefined);
 
 export const callsAgent = (step: Step): boolean => AGENT_STEPS.includes(step.kind);
 /** Lanes bound the heavy work: agents, and the gates on what they wrote. */

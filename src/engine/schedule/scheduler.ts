@@ -3,7 +3,7 @@ import { LeaseLost } from "../../errors.ts";
 import type { Engine } from "../engine.ts";
 import type { Observation } from "../observe/observer.ts";
 import { recoverWork } from "../crash-recovery.ts";
-import { isActive, isUnderWay, needsLane } from "../route/step.ts";
+import { awaitedBy, isActive, isUnderWay, needsLane } from "../route/step.ts";
 import { type ActiveTargetStep, isActiveOnTarget } from "../route/target/target.ts";
 import { performOnTarget } from "../steps/target.ts";
 import { withSignals } from "../../signals.ts";
@@ -217,8 +217,10 @@ export class Scheduler {
     // A task that depended on this one may be more urgent than the one that would get its lane.
     const frees = ({ task }: Observation): boolean => task.dependencies.some((dependency) => dependency.key === key);
     if (last?.step.kind === "done" && this.states.observations.some(frees)) this.#refreshedAt = -Infinity;
+    const hasStopped = !last || !isUnderWay(last.step);
+    if (hasStopped && this.states.observations.some(({ step }) => awaitedBy(step) === key)) this.#refreshedAt = -Infinity;
   }
 }
 
 /** A runner keeps the claim on a task whose open change can go on. Any other task is free for whoever has a lane. */
-const staysClaimed = ({ task, step }: Observation): boolean => openChange(task) !== undefined && isUnderWay(step);
+const staysClaimed = ({ task, step }: Observation): boolean => openChange(task) !== undefined && (isUnderWay(step) || awaitedBy(step) !== undefined);

@@ -12,6 +12,7 @@ import type { Change } from "../../model/task.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { type AgentPorts, asAttempt, askAgent, MESSAGE_LIMIT, recordFailure } from "./agent-call.ts";
 import { announceCaveats, evidenceOn } from "./evidence.ts";
+import { describeResolution } from "./resolution.ts";
 
 export async function review(
   context: StepContext<AgentPorts | WorktreePorts | "backlog" | "forge" | "policy" | "memory">,
@@ -28,6 +29,7 @@ export async function review(
     evidence,
     brief: await ports.backlog.brief(task),
     diff: await ports.repository.diff(task.target.head, commit, DIFF_LIMIT),
+    resolution: await describeResolution(ports.repository, change, task.target.head),
     history: progress.history,
     description: change.description,
   };

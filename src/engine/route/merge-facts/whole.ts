@@ -6,10 +6,21 @@ import type { Step } from "../step.ts";
 import { isResponse } from "../verdicts.ts";
 
 /** The change merges cleanly, and brings back nothing that was removed from the target. */
-export const whole: Rule = ({ task, progress, conflicts, removedFromTarget }) => {
+export const whole: Rule = (situation, change, policy) => {
+  const { task, progress, conflicts, removedFromTarget } = situation;
   // Where the branch holds removed commits, `keepWorkWhole` has rebased it, and that work needs the agent.
   if (!conflicts && !removedFromTarget.branch) return undefined;
-  return outOfAttempts("merge", progress) ?? { kind: "merge", why: `It conflicts with ${task.target.name}.` };
+  const why = `It conflicts with ${task.target.name}.`;
+  return outOfAttempts("merge", progress) ?? nextToLand(situation, change, policy) ?? { kind: "merge", why };
+};
+
+/** A resolution is paid for again if another change to the same files lands first, so it waits for that change. */
+const nextToLand: Rule = ({ task, progress, ahead, waitedMs }, _change, policy) => {
+  const hasBegun = progress.work !== undefined || (progress.attempts.merge ?? 0) > 0;
+  // New changes that merge cleanly could keep coming, so they go first only for a time.
+  if (!ahead || hasBegun || (!ahead.hadConflict && waitedMs >= policy.checksTimeout)) return undefined;
+  const why = `It conflicts with ${task.target.name}, and is resolved after ${ahead.name}, which edits the same files.`;
+  return { kind: "blocked", why, after: ahead.key };
 };
 
 /** Before any work is pushed or built on: the step that keeps it from undoing or repeating what others did. */
