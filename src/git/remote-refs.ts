@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { Outage } from "../errors.ts";
@@ -79,8 +78,7 @@ export class RemoteRefs implements Refs {
   /** Sends all pending updates in one push. A second update of the same ref waits for the next push. */
   async #flush(): Promise<void> {
     if (this.#pending.length === 0) return;
-    this.#waiting.flush();
-    await setImmediate();
+    await this.#waiting.join();
     const batch = this.#pending.filter((update, _, all) => all.find(({ ref }) => ref === update.ref) === update);
     this.#pending = this.#pending.filter((update) => !batch.includes(update));
     if (batch.length === 0) return;

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { aborted } from "node:util";
 import type { Clock } from "../clock.ts";
 
@@ -17,8 +18,14 @@ export class WaitingUpdates {
     await Promise.race([aborted(signal, this), aborted(hurry, signal)]);
   }
 
-  /** Lets all waiting updates go. */
-  flush(): void {
+  /** Call it before a push. It resolves once the waiting updates have gone on, with any that were about to wait. */
+  async join(): Promise<void> {
+    await setImmediate();
+    this.#flush();
+    await setImmediate();
+  }
+
+  #flush(): void {
     this.#nextPush?.abort();
     this.#nextPush = undefined;
   }
@@ -26,7 +33,7 @@ export class WaitingUpdates {
   #startWaiting(): AbortController {
     this.#nextPush = new AbortController();
     this.clock.sleep(LONGEST_WAIT_MS, this.#nextPush.signal).then(
-      () => this.flush(),
+      () => this.#flush(),
       () => {},
     );
     return this.#nextPush;

@@ -1,7 +1,7 @@
 import type { Project } from "../config/project.ts";
 import type { Emit } from "../events.ts";
 import type { Git } from "../git/git.ts";
-import type { Tree } from "../model/task.ts";
+import type { Commit, Tree } from "../model/task.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { BareTarget } from "./bare-target.ts";
 import type { TreeSummary } from "./tree-summary.ts";
@@ -21,5 +21,7 @@ export interface WorkspaceContext {
   bareTarget: BareTarget;
   /** Set for the one worktree that holds nothing but the target, whose commands may reach the public internet. */
   isBareTarget?: boolean;
+  /** The commits at which the history of these must end for an agent, because the clone lacks older files. */
+  historyEnds(heads: readonly Commit[]): Promise<Commit[]>;
   summarize(tree: Tree): Promise<TreeSummary>;
 }

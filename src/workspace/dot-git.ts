@@ -22,6 +22,8 @@ export interface DotGitContent {
   /** Paths that git is told to ignore, since they are not the agent's work. */
   hidden?: readonly string[];
   hooks?: InstalledHooks;
+  /** Commits whose parents git is not to look at. */
+  historyEnds?: readonly Commit[];
 }
 
 const quoted = (value: string): string => `"${value.replace(/["\\]/g, "\\$&").replaceAll("\n", " ")}"`;
@@ -44,7 +46,7 @@ auto = 0
 export async function writeDotGit(
   files: WorkingFiles,
   settings: GitSettings,
-  { parents, index, hidden = [], hooks }: DotGitContent,
+  { parents, index, hidden = [], hooks, historyEnds = [] }: DotGitContent,
 ): Promise<void> {
   const dotGit = join(files.root, ".git");
   await retryWithAccess(files.root, async () => {
@@ -69,7 +71,7 @@ export async function writeDotGit(
   write("config", configOf(settings, hooks?.path));
   write("objects/info/alternates", `${join(files.gitDir, "objects")}\n`);
   const [shallow, excluded] = ["shallow", "info/exclude"].map((path) => readIfThere(join(files.gitDir, path)));
-  if (shallow) write("shallow", shallow);
+  if (shallow || historyEnds.length > 0) write("shallow", historyEnds.map((id) => `${id}\n`).join("") + (shallow ?? ""));
   write("info/exclude", Buffer.from(`${excluded ?? ""}\n${hidden.map(asPattern).join("")}`, "latin1"));
   for (const [name, script] of Object.entries(hooks?.scripts ?? {})) write(`hooks/${name}`, script, 0o755);
 

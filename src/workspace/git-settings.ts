@@ -12,6 +12,8 @@ export interface GitSettings {
   hooksPath: string | undefined;
   /** The tags in the format of `packed-refs`. Some builds take their version from `git describe`. */
   tags: string;
+  /** For a partial clone: the remote that has the objects which it lacks. */
+  promisor: string | undefined;
 }
 
 /** Settings under which every file is checked out byte for byte, and git notices every change. */
@@ -37,11 +39,12 @@ const inCheckout = (command: string): string =>
 
 export async function readGitSettings(git: Git): Promise<GitSettings> {
   const [settings, hooksPaths, tags] = await Promise.all([
-    git.settings("^(user\\.(name|email)|extensions\\.objectformat|filter\\..*\\.(clean|smudge|process))$"),
+    git.settings("^(user\\.(name|email)|extensions\\.(objectformat|partialclone)|remote\\..*\\.promisor|filter\\..*\\.(clean|smudge|process))$"),
     git.run(["config", "-z", "--type=path", "--get-all", "core.hooksPath"]),
     git.run(["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]),
   ]);
   const values = new Map(settings);
+  const [promisor] = settings.find(([key, value]) => key.startsWith("remote.") && value === "true") ?? [];
   const filters = [...values].filter(([key]) => key.startsWith("filter."));
   return {
     overrides: [...EXACT, ...filters.map(([key, command]): GitSetting => [key, inCheckout(command)])],
@@ -51,5 +54,6 @@ export async function readGitSettings(git: Git): Promise<GitSettings> {
     // The last value is Ralph's own, which turns hooks off.
     hooksPath: entries(hooksPaths).at(-2),
     tags,
+    promisor: values.get("extensions.partialclone") ?? promisor?.slice("remote.".length, -".promisor".length),
   };
 }

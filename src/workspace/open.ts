@@ -15,6 +15,7 @@ import { CopiedSecrets } from "./copied-secrets.ts";
 import { describeWithheld } from "./copy-consent.ts";
 import { copiedBlobs, findLeak } from "./leak-check.ts";
 import { treeSummarizer, type TreeSummary } from "./tree-summary.ts";
+import { partialHistory } from "./partial-history.ts";
 import { takeRunLock } from "./run-lock.ts";
 import { removeSavedWorktrees, recoverDeadRuns, recoverOwnWork } from "./recover.ts";
 import { readGitSettings } from "./git-settings.ts";
@@ -44,7 +45,8 @@ async function openContext(
   const setup = toBytes(project.config.setup ?? "");
   const summaries = loadingCache(200, treeSummarizer(git, { reserved, copiedFiles, setup }));
   const summarize = (tree: Tree): Promise<TreeSummary> => summaries.forceFetch(tree);
-  return { project, git, sandbox, settings, reserved, copiedFiles, emit, summarize, bareTarget };
+  const historyEnds = partialHistory(git, settings.promisor);
+  return { project, git, sandbox, settings, reserved, copiedFiles, emit, summarize, historyEnds, bareTarget };
 }
 
 function gateCache(context: WorkspaceContext, folder: string): GateCache {

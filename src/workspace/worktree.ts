@@ -65,6 +65,7 @@ export class GitWorktree implements Worktree {
   async prepare(signal: AbortSignal): Promise<Outcome> {
     if (this.#setup.isDone) return { passed: true };
     return this.#withoutRecovery(async () => {
+      if (this.context.project.config.setup) await this.#showWholeHistory();
       const outcome = await this.#setup.run(this.tree, this.#copies, signal);
       if (this.context.project.config.setup) await this.#writeDotGit();
       return outcome;
@@ -75,6 +76,7 @@ export class GitWorktree implements Worktree {
     const { build, test } = this.context.project.config;
     if (!build && !test) return { passed: true };
     return this.#withoutRecovery(async () => {
+      await this.#showWholeHistory();
       const start = await this.#setup.withEdits(this.tree);
       if (start !== this.tree) await this.#files.reset(start);
       const outcome = await runCommandLines(this.context, { build, test }, this.path, signal);
@@ -130,12 +132,18 @@ export class GitWorktree implements Worktree {
     for (const path of generated.keys()) generated.set(path, digestOf(this.path, path));
   }
 
-  async #writeDotGit(): Promise<void> {
+  /** A build may count commits or look for a tag, and needs no old files for that. */
+  async #showWholeHistory(): Promise<void> {
+    if (this.context.settings.promisor !== undefined) await this.#writeDotGit({ wholeHistory: true });
+  }
+
+  async #writeDotGit({ wholeHistory = false } = {}): Promise<void> {
     await writeDotGit(this.#files, this.context.settings, {
       parents: this.#parents,
       index: this.#conflicts.length > 0 ? await this.#files.indexWithConflicts(this.#conflicts) : this.#files.index,
       hidden: [...this.#copies, ...this.#setup.packages, ...this.#setup.generated.keys()],
       hooks: this.#setup.hooks,
+      historyEnds: wholeHistory ? [] : await this.context.historyEnds(this.#parents),
     });
   }
 

@@ -134,8 +134,8 @@ export class Runner {
       if (claims.get(name) !== this) lost.abort(new LeaseLost());
       lost.signal.throwIfAborted();
     };
-    const { push } = this.local({ push: async () => void (claims.get(name) === this && claims.delete(name)) });
-    const releaseSoon = () => void (released ??= this.clock.sleep(RELEASE_DELAY, hurry.signal).then(push, push));
+    const { free } = this.local({ free: async () => void (claims.get(name) === this && claims.delete(name)) });
+    const releaseSoon = () => void (released ??= this.clock.sleep(RELEASE_DELAY, hurry.signal).then(free, free));
     const release = async () => {
       releaseSoon();
       hurry.abort();
