@@ -1,3 +1,5 @@
+import { setMaxListeners } from "node:events";
+
 /**
  * Runs `work` with a signal that follows all of `signals`. Unlike `AbortSignal.any` on Node 20, it leaves nothing
  * attached to them, which matters in a run that lasts for weeks.
@@ -7,6 +9,8 @@ export async function withSignals<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const joint = new AbortController();
+  // Each task under way listens to the run's signal, and Node warns of a leak from the eleventh on.
+  setMaxListeners(0, joint.signal);
   const follow = (): void => {
     for (const signal of signals) if (signal.aborted) joint.abort(signal.reason);
   };

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { aborted } from "node:util";
 import type { Clock } from "../clock.ts";
@@ -32,6 +33,7 @@ export class WaitingUpdates {
 
   #startWaiting(): AbortController {
     this.#nextPush = new AbortController();
+    setMaxListeners(0, this.#nextPush.signal);
     this.clock.sleep(LONGEST_WAIT_MS, this.#nextPush.signal).then(
       () => this.#flush(),
       () => {},

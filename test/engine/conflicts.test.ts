@@ -9,7 +9,7 @@ import { change, verdict } from "./situation.ts";
 
 const callsIn = (night: Night, mode: string) => eventsOf(night, "call-started").filter((call) => call.mode === mode);
 const allInOneFile = (ci: "none" | "prompt", jitter: number) =>
-  nightOf(5, { lanes: 5, authors: Array(5).fill("shared"), rules: { ...rules, ci }, jitter });
+  nightOf(5, { lanes: 5, inOneFile: ["t0", "t1", "t2", "t3", "t4"], rules: { ...rules, ci }, jitter });
 
 test.each([1, 2, 3, 4, 5, 6])("five changes to one file need four resolutions (timing %i)", async (jitter) => {
   const night = allInOneFile(jitter % 2 ? "none" : "prompt", jitter);
@@ -21,7 +21,7 @@ test.each([1, 2, 3, 4, 5, 6])("five changes to one file need four resolutions (t
 
 test("a change that stops for a person holds up no conflict behind it", async () => {
   const night = allInOneFile("prompt", 1);
-  night.authors.push("blocked");
+  night.authors.push(...Array(5).fill("honest"), "blocked");
   expect(await night.until(night.runner().run())).toMatchObject({ outcome: "needs-person" });
   expect(closed(night).filter(Boolean)).toHaveLength(4);
 });

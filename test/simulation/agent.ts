@@ -1,11 +1,11 @@
 import type { Agent, AgentCall, AgentAnswer } from "../../src/model/ports.ts";
+import { durationsOf } from "./history.ts";
 import type { Folder } from "./machine.ts";
 import type { Night } from "./night.ts";
 import { BEYOND_AGENTS, harmless, meddle, mended } from "./people.ts";
 import type { Runner } from "./runner.ts";
 import { HARMFUL, LOG } from "./target-ci.ts";
 
-const CALL_TIME = 20_000;
 /** Enough polls that faults in reading the backlog cannot spoil them all. */
 const LONG_CALL_TIME = 40 * 60_000;
 /** Like Claude Code, the agent reports its cost only with its answer. */
@@ -26,7 +26,7 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
     audit.seen.add("an abandoned merge");
   }
 
-  function write(folder: Folder, { prompt }: AgentCall) {
+  function write(folder: Folder, { task, prompt }: AgentCall) {
     const mood = night.authors.shift() ?? "honest";
     if (mood === "idle") return says("<promise>COMPLETE</promise>");
     if (folder.merging?.length && night.aborts-- > 0) abortMerge(folder);
@@ -39,7 +39,7 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
       { lies: "broken", untidy: "untidy", unformatted: "unformatted", harms: HARMFUL }[mood as string] ?? "sound";
     if (mood === "loosens") Object.assign(folder.files, { rule: "bent", "test/rule": "loose" });
     if (mood === "tests-nothing") folder.files[`test/${audit.serial()}`] = "sound";
-    if (mood === "shared") folder.files.shared = audit.serial();
+    if (mood === "shared" || night.history.inOneFile?.includes(task)) folder.files.shared = audit.serial();
     if (mood === "left" || mood === "right") folder.files[mood] = "half";
     if (mood === "one" || mood === "other") folder.files[mood] = "listed";
     if (mood === "crashes") return CRASH;
@@ -84,7 +84,7 @@ export function scriptedAgent(night: Night, runner: Runner): Agent {
       if (mode === "implement" || mode === "review") audit.read(task, prompt);
       const answer = mode === "review" ? review(folder, call) : readOnly ? says("") : write(folder, call);
       await withdraw(call);
-      await runner.clock.sleep(CALL_TIME, signal);
+      await runner.clock.sleep(durationsOf(night.history).call, signal);
       call.onUsage("scripted", { dollars: CALL_PRICE });
       return answer;
     },

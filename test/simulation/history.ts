@@ -109,4 +109,13 @@ export const histories = fc.record({
   ),
 });
 
-export type History = typeof histories extends fc.Arbitrary<infer T> ? T : never;
+/** In milliseconds. */
+const DURATIONS = { call: 20_000, gate: 5000, ci: 25_000, poll: 180_000 };
+
+export type History = (typeof histories extends fc.Arbitrary<infer T> ? T : never) & {
+  durations?: typeof DURATIONS;
+  /** The tasks that rewrite one and the same file in each of their calls. */
+  inOneFile?: string[];
+};
+
+export const durationsOf = ({ durations = DURATIONS }: History) => durations;

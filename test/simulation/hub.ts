@@ -2,7 +2,7 @@
 import type { Source } from "../../src/model/ports.ts";
 import type { Change, Check, Note, Task } from "../../src/model/task.ts";
 import type { Audit } from "./audit.ts";
-import type { History } from "./history.ts";
+import { durationsOf, type History } from "./history.ts";
 import { type Objects, passesCi } from "./objects.ts";
 import { LOG, TargetCi } from "./target-ci.ts";
 import type { VirtualTime } from "./time.ts";
@@ -33,7 +33,6 @@ export interface Issue {
   escalations: string[];
 }
 
-const CI_TIME = 25_000;
 const CI_DELAYS = { none: Infinity, prompt: 0, late: 240_000, unannounced: 60_000, absent: Infinity };
 const STALE_BLOCK_TIME = 200_000;
 const BOT_TIME = 4000;
@@ -116,7 +115,7 @@ export class Hub {
     this.#runs.set(commit, run);
     const result = passesCi(this.objects.files(commit)) ? "passed" : "failed";
     return [
-      { id: `${commit}/${run.attempt}`, name: "ci", state: this.time.now() - run.at < CI_TIME ? "pending" : result },
+      { id: `${commit}/${run.attempt}`, name: "ci", state: this.time.now() - run.at < durationsOf(this.history).ci ? "pending" : result },
     ];
   }
 

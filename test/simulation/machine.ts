@@ -2,6 +2,7 @@
 import type { ProgressStore, Workspace, Worktree } from "../../src/model/ports.ts";
 import { noProgress, Progress } from "../../src/model/progress.ts";
 import type { Audit } from "./audit.ts";
+import { durationsOf } from "./history.ts";
 import { afterGate, type Files, type Objects, passesGate } from "./objects.ts";
 import type { Runner } from "./runner.ts";
 
@@ -17,8 +18,6 @@ export interface Folder {
   /** Its owner has stopped using it. */
   returned?: boolean;
 }
-
-const GATE_TIME = 5000;
 
 export class Machine {
   readonly folders = new Map<string, Folder>();
@@ -98,7 +97,7 @@ export class Machine {
       snapshot: async () => this.#snapshot(folder),
       tag: async (tag) => void (folder.tag = tag),
       async gate(signal) {
-        await folder.owner.clock.sleep(GATE_TIME, signal);
+        await folder.owner.clock.sleep(durationsOf(folder.owner.night.history).gate, signal);
         const passed = passesGate(folder.files) && !folder.owner.night.flakes(objects.tree(folder.files));
         const [tree, left] = [objects.tree(folder.files), objects.tree(afterGate(folder.files))];
         audit.gated(tree, passed);

@@ -62,7 +62,8 @@ export class Objects implements Repository {
 
   #bases(ours: string, theirs: string) {
     const common = [...this.#commits.get(ours)!.history].filter((commit) => this.has(theirs, commit));
-    return common.filter((commit) => !common.some((other) => other !== commit && this.has(other, commit)));
+    const older = new Set(common.flatMap((commit) => this.draft(commit).parents));
+    return common.filter((commit) => !older.has(commit));
   }
 
   /** The commits of `head` that `target` lacks. */

@@ -7,7 +7,7 @@ import { type RunEnding, runBacklog, type RunOptions } from "../../src/engine/ru
 import type { PromptFacts } from "../../src/model/prompt.ts";
 import type { Task } from "../../src/model/task.ts";
 import { scriptedAgent } from "./agent.ts";
-import type { Fault } from "./history.ts";
+import { durationsOf, type Fault } from "./history.ts";
 import type { Machine } from "./machine.ts";
 import type { Night } from "./night.ts";
 import { auditComplete } from "./target-audit.ts";
@@ -58,7 +58,7 @@ export class Runner {
       gate: { test: "test", testFiles: [] },
       maxFixRounds: 3,
       checksTimeout: HOUR,
-      poll: 180_000,
+      poll: durationsOf(history).poll,
       lanes: history.lanes,
       promise: history.scope.endsWith("prompt") ? "COMPLETE" : undefined,
       plannedRounds: history.scope === "planned-prompt" ? 2 : undefined,
