@@ -89,7 +89,12 @@ function scriptAgent({ agent }: World, { callMs = 0, inOneFileEvery = Infinity }
   );
   agent.on(
     "merge",
-    afterCall((call) => call.sh("sed -i.old '/^[<=>]\\{7\\}/d' src/shared.txt && rm src/*.old").then(() => "Kept both.")),
+    afterCall((call) =>
+      call.sh("sed -i.old '/^[<=>]\\{7\\}/d' src/shared.txt && rm src/*.old").then(() => "Kept both."),
+    ),
   );
-  agent.on("review", afterCall(() => approved()));
+  agent.on(
+    "review",
+    afterCall(() => approved()),
+  );
 }

@@ -25,7 +25,12 @@ export async function status(): Promise<Figure[]> {
     { what: "`status` of 5,000 issues: API requests", measured: large.requests, target: { atMost: 110 } },
     { what: "`status` of 5,000 issues: peak memory", measured: large.megabytes, target: { atMost: 300 }, unit: "MB" },
     { what: "`status` of 5,000 issues: time", measured: large.seconds, unit: "s" },
-    { what: "`status` of 5,000 issues: time over that of 500", measured: large.seconds / small.seconds, target: { atMost: 10 }, unit: "times" },
+    {
+      what: "`status` of 5,000 issues: time over that of 500",
+      measured: large.seconds / small.seconds,
+      target: { atMost: 10 },
+      unit: "times",
+    },
   ];
 }
 
@@ -45,4 +50,3 @@ export async function start(): Promise<Figure[]> {
   }
   return figures;
 }
-

@@ -20,7 +20,10 @@ async function play(inOneFile: string[]): Promise<Night> {
     inOneFile,
   });
   const ending = await night.time.until(night.runner().run(), 1_000_000);
-  const problems = [...night.audit.violations, ...(eventsOf(night, "landed").length === TASKS ? [] : [JSON.stringify(ending)])];
+  const problems = [
+    ...night.audit.violations,
+    ...(eventsOf(night, "landed").length === TASKS ? [] : [JSON.stringify(ending)]),
+  ];
   if (problems.length > 0) throw new Error(`The night went wrong: ${problems.join(" ")}`);
   return night;
 }

@@ -66,7 +66,12 @@ export class RemoteRefs implements Refs {
     await this.#remote.retry(() => this.#download(commits));
   }
 
-  async update(ref: string, to: Commit | undefined, expected: Commit | undefined, hurry?: AbortSignal): Promise<Pushed> {
+  async update(
+    ref: string,
+    to: Commit | undefined,
+    expected: Commit | undefined,
+    hurry?: AbortSignal,
+  ): Promise<Pushed> {
     if (to) this.#present.set(to, true);
     if (hurry) await this.#waiting.wait(hurry);
     return new Promise((settle, fail) => {

@@ -28,6 +28,8 @@ export interface Task {
   /** A sentence on each thing that people wrote and the agent does not get. Strangers can change it, so it decides nothing. */
   omissions?: string[];
   dependencies: Dependency[];
+  /** Nobody chose its place in the backlog, so with several lanes another such task may start before it. */
+  inAnyOrder?: boolean;
   target: { name: string; head: Commit };
   branch: Branch;
   /** The latest change. One that was merged before the task was reopened is left out, unless it is a revert. */

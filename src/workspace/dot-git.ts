@@ -71,7 +71,8 @@ export async function writeDotGit(
   write("config", configOf(settings, hooks?.path));
   write("objects/info/alternates", `${join(files.gitDir, "objects")}\n`);
   const [shallow, excluded] = ["shallow", "info/exclude"].map((path) => readIfThere(join(files.gitDir, path)));
-  if (shallow || historyEnds.length > 0) write("shallow", historyEnds.map((id) => `${id}\n`).join("") + (shallow ?? ""));
+  if (shallow || historyEnds.length > 0)
+    write("shallow", historyEnds.map((id) => `${id}\n`).join("") + (shallow ?? ""));
   write("info/exclude", Buffer.from(`${excluded ?? ""}\n${hidden.map(asPattern).join("")}`, "latin1"));
   for (const [name, script] of Object.entries(hooks?.scripts ?? {})) write(`hooks/${name}`, script, 0o755);
 

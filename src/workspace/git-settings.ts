@@ -39,7 +39,9 @@ const inCheckout = (command: string): string =>
 
 export async function readGitSettings(git: Git): Promise<GitSettings> {
   const [settings, hooksPaths, tags] = await Promise.all([
-    git.settings("^(user\\.(name|email)|extensions\\.(objectformat|partialclone)|remote\\..*\\.promisor|filter\\..*\\.(clean|smudge|process))$"),
+    git.settings(
+      "^(user\\.(name|email)|extensions\\.(objectformat|partialclone)|remote\\..*\\.promisor|filter\\..*\\.(clean|smudge|process))$",
+    ),
     git.run(["config", "-z", "--type=path", "--get-all", "core.hooksPath"]),
     git.run(["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]),
   ]);

@@ -13,7 +13,10 @@ const ROUNDS = 3;
 const FETCH = ["fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--stdin"];
 
 /** Returns a function that gives the commits at which the history of `heads` must end. A whole clone has none. */
-export function partialHistory(git: Git, promisor: string | undefined): (heads: readonly Commit[]) => Promise<Commit[]> {
+export function partialHistory(
+  git: Git,
+  promisor: string | undefined,
+): (heads: readonly Commit[]) => Promise<Commit[]> {
   if (promisor === undefined) return async () => [];
   const ends = loadingCache(100, (key) => fetchLatestFiles(git, promisor, key.split(" ")));
   return async (heads) => (heads.length === 0 ? [] : ends.forceFetch(heads.join(" ")));

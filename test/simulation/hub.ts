@@ -115,7 +115,11 @@ export class Hub {
     this.#runs.set(commit, run);
     const result = passesCi(this.objects.files(commit)) ? "passed" : "failed";
     return [
-      { id: `${commit}/${run.attempt}`, name: "ci", state: this.time.now() - run.at < durationsOf(this.history).ci ? "pending" : result },
+      {
+        id: `${commit}/${run.attempt}`,
+        name: "ci",
+        state: this.time.now() - run.at < durationsOf(this.history).ci ? "pending" : result,
+      },
     ];
   }
 
@@ -135,6 +139,7 @@ export class Hub {
       title: key,
       closed,
       revision: words.join(),
+      inAnyOrder: true,
       hold: blocked ? { kind: "person", why: "It is blocked.", next: "Unblock it." } : undefined,
       dependencies: needs ? [{ key: needs.key, name: needs.key, state: needs.closed ? "met" : "open" }] : [],
       target: { name: "main", head: this.target },

@@ -25,7 +25,10 @@ function partialClone(filter: string) {
   rmSync(root, { recursive: true });
   git(["clone", `--filter=${filter}`, `file://${remote}`, root]);
   const commitOnRemote = () =>
-    git(["-C", remote, "-c", "user.name=A", "-c", "user.email=a@b.c", "commit-tree", "-p", "main", "main^{tree}"], "New");
+    git(
+      ["-C", remote, "-c", "user.name=A", "-c", "user.email=a@b.c", "commit-tree", "-p", "main", "main^{tree}"],
+      "New",
+    );
   return { ...user, remote, commitOnRemote };
 }
 
@@ -37,13 +40,16 @@ test("fetching a new commit into a blobless clone does not fetch its history aga
   expect(packed() - before).toBe(1);
 });
 
-test.each(["blob:none", "tree:0"])("with %s, an agent reads recent history, and the gate counts it all", async (filter) => {
-  const { agent, checkout } = await partialClone(filter).open();
-  const worktree = await checkout();
-  const printed = await agent(worktree, "git blame log.txt > /dev/null; git log -p");
-  expect(printed.match(/^\+\d+$/gm)).toHaveLength(100);
-  expect(await worktree.gate(signal)).toEqual({ passed: true });
-});
+test.each(["blob:none", "tree:0"])(
+  "with %s, an agent reads recent history, and the gate counts it all",
+  async (filter) => {
+    const { agent, checkout } = await partialClone(filter).open();
+    const worktree = await checkout();
+    const printed = await agent(worktree, "git blame log.txt > /dev/null; git log -p");
+    expect(printed.match(/^\+\d+$/gm)).toHaveLength(100);
+    expect(await worktree.gate(signal)).toEqual({ passed: true });
+  },
+);
 
 test("while the remote is out of reach, the agent's history is one commit", async () => {
   const { open, remote } = partialClone("blob:none");

@@ -39,7 +39,8 @@ export class ConflictOrder {
       if ((await this.repository.merge(target.head, other.head)).conflicts.length === 0) clean.add(other.head);
     }
     return {
-      ahead: () => overlapping().find((other) => other.hadConflict) ?? overlapping().find((other) => clean.has(other.head)),
+      ahead: () =>
+        overlapping().find((other) => other.hadConflict) ?? overlapping().find((other) => clean.has(other.head)),
       record: (step) => {
         const hadConflict = conflicts.length > 0 || (this.#moving.get(key)?.hadConflict ?? false);
         if (isUnderWay(step)) this.#moving.set(key, { key, name, head, paths: new Set(paths), hadConflict });

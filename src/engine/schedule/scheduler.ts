@@ -9,6 +9,7 @@ import { performOnTarget } from "../steps/target.ts";
 import { withSignals } from "../../signals.ts";
 import { openChange } from "../../model/task.ts";
 import { holdAfterError } from "../task-errors.ts";
+import { startOrder } from "./start-order.ts";
 import type { TaskStates } from "./task-states.ts";
 import { workOnTask } from "./task-worker.ts";
 import { TaskLeases } from "./task-leases.ts";
@@ -68,7 +69,7 @@ export class Scheduler {
       this.#waitsForTarget = target.kind === "wait";
       if (!this.#targetChanged) this.states.showTarget(observer.target.view(target));
       if (isActiveOnTarget(target) && !this.#targetWorker && !this.#targetChanged) this.#startOnTarget(target, signal);
-      for (const observation of this.states.observations)
+      for (const observation of startOrder(this.states.observations, policy.lanes))
         if (this.#canStart(observation)) this.#start(observation, signal);
       budget.width = Math.min(policy.lanes, this.#workers.size);
       if (this.#targetChanged) continue;
@@ -218,9 +219,11 @@ export class Scheduler {
     const frees = ({ task }: Observation): boolean => task.dependencies.some((dependency) => dependency.key === key);
     if (last?.step.kind === "done" && this.states.observations.some(frees)) this.#refreshedAt = -Infinity;
     const hasStopped = !last || !isUnderWay(last.step);
-    if (hasStopped && this.states.observations.some(({ step }) => awaitedBy(step) === key)) this.#refreshedAt = -Infinity;
+    if (hasStopped && this.states.observations.some(({ step }) => awaitedBy(step) === key))
+      this.#refreshedAt = -Infinity;
   }
 }
 
 /** A runner keeps the claim on a task whose open change can go on. Any other task is free for whoever has a lane. */
-const staysClaimed = ({ task, step }: Observation): boolean => openChange(task) !== undefined && (isUnderWay(step) || awaitedBy(step) !== undefined);
+const staysClaimed = ({ task, step }: Observation): boolean =>
+  openChange(task) !== undefined && (isUnderWay(step) || awaitedBy(step) !== undefined);

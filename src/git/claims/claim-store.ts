@@ -47,7 +47,12 @@ export class ClaimStore {
    * Replaces `expected` with the claim, or deletes the ref. If the result is `done`, the ref now holds `stored`.
    * `hurry` is as for `Refs.update`.
    */
-  async swap(ref: string, claim?: Claim, expected?: StoredClaim, hurry?: AbortSignal): Promise<Pushed & { stored?: StoredClaim }> {
+  async swap(
+    ref: string,
+    claim?: Claim,
+    expected?: StoredClaim,
+    hurry?: AbortSignal,
+  ): Promise<Pushed & { stored?: StoredClaim }> {
     if (!claim) return this.refs.update(ref, undefined, expected?.commit, hurry);
     const work = claim.cargo?.saved.progress.work?.commit;
     const draft = { tree: await this.#emptyTree(), parents: work ? [work] : [] };

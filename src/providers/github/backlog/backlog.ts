@@ -116,8 +116,9 @@ export class IssueBacklog implements Backlog {
       const hold = parts && entry.hold?.kind !== "ignored" ? holdOnParent(scope, [...parts]) : entry.hold;
       const omissions = hold?.kind === "ignored" ? [] : this.briefs.omissionsOf(entry);
       const dependencies = entry.dependencies.map(dependencyOn);
-      const names = { key: keyOf(number), id: String(number), name: nameOf(issue) };
-      return { ...names, title, url, closed, revision, hold, omissions, dependencies, target, branch, change, merges };
+      const names = { key: keyOf(number), id: String(number), name: nameOf(issue), title, url };
+      const inAnyOrder = !isUrgent(issue);
+      return { ...names, closed, inAnyOrder, revision, hold, omissions, dependencies, target, branch, change, merges };
     });
   }
 }
