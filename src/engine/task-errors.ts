@@ -9,7 +9,7 @@ import { LimitReached } from "./budget.ts";
 import type { Engine } from "./engine.ts";
 
 /** Whether Ralph has no plan for this error. One that reports a full machine is no task's trouble. */
-export const isUnexpected = (error: unknown): boolean =>
+const isUnexpected = (error: unknown): boolean =>
   ![UserError, LeaseLost, LimitReached, Interrupted].some((kind) => explainShortage(error) instanceof kind);
 
 /** Whether the other tasks can go on after this error. */

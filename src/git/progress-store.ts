@@ -7,6 +7,7 @@ import { UserError } from "../errors.ts";
 import type { ProgressStore } from "../model/ports.ts";
 import { noProgress, Progress } from "../model/progress.ts";
 import type { Commit } from "../model/task.ts";
+import { parseJson } from "../text/parse.ts";
 import type { Git } from "./git.ts";
 import { lazy } from "../cache.ts";
 import { forgetWork, keepWork, shelveWork } from "./work-branch.ts";
@@ -70,6 +71,11 @@ export class FileProgressStore implements ProgressStore {
         { cause, concernsOneTask: true },
       );
     }
+  }
+
+  isDamaged(key: string): boolean {
+    const file = this.#file(key);
+    return existsSync(file) && !SavedProgress.safeParse(parseJson(readFileSync(file, "utf8").trim())).success;
   }
 
   /** Saves progress and keeps its `savedAt`. */

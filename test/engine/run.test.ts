@@ -153,6 +153,17 @@ describe("an unexpected error", () => {
     expect(closed(night)).toEqual(expected);
   });
 
+  test("in reading a task's saved progress holds that task", async () => {
+    const night = nightOf(2);
+    const { store } = night.runner().machine;
+    const { keys, load } = store;
+    const damaged = new UserError("It is damaged.", "Delete it.", { concernsOneTask: true });
+    store.keys = async () => ["t0", ...(await keys())];
+    store.load = (key) => (key === "t0" ? Promise.reject(damaged) : load(key));
+    expect(await night.until(night.runner().run())).toMatchObject({ outcome: "needs-person" });
+    expect(closed(night)).toEqual([false, true]);
+  });
+
   test("in three tasks in a row stops the run", async () => {
     const night = nightOf(4);
     breakTasks(night, new Error("Broken"), "t0", "t1", "t2");

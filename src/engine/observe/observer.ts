@@ -11,7 +11,7 @@ import { awaitedBy, isActive, type Step } from "../route/step.ts";
 import type { TargetHealth } from "../route/target/health.ts";
 import { routeTask } from "../route/task.ts";
 import { RunMemory } from "../run-memory.ts";
-import { isUnexpected, reasonOf } from "../task-errors.ts";
+import { concernsOneTask, reasonOf } from "../task-errors.ts";
 import { ConflictOrder } from "./conflict-order.ts";
 import { commitsToCompare, readGitFacts } from "./git-facts.ts";
 import { readReversalFacts } from "./reversal.ts";
@@ -49,7 +49,14 @@ export class Observer {
     const tasks = await source.backlog.list(recheck);
     const listed = new Set(tasks.map(({ key }) => key));
     const saved = new Map<string, Progress>();
-    for (const key of await store.keys()) saved.set(key, await store.load(key));
+    const unreadable = new Map<string, Step>();
+    for (const key of await store.keys()) {
+      try {
+        saved.set(key, await store.load(key));
+      } catch (error) {
+        unreadable.set(key, stepAfter(error));
+      }
+    }
     // A forge can close a task and delete its branch on merging, which leaves nothing to list after a crash.
     const landing = [...saved].flatMap(([key, progress]) => (progress.landing === undefined ? [] : key));
     await this.target.checks.refresh(tasks);
@@ -65,7 +72,12 @@ export class Observer {
 
     await source.forge.fetch(tasks.flatMap((task) => commitsToCompare(task, saved.get(task.key))));
     const started = tasks.filter(({ change }) => change && change.state !== "closed");
-    return this.routeAll([...new Set([...started, ...tasks])].map((task) => ({ task, progress: saved.get(task.key) })));
+    const inOrder = [...new Set([...started, ...tasks])].map((task) => ({ task, progress: saved.get(task.key) }));
+    const routed = await this.routeAll(inOrder);
+    return routed.map((observation) => ({
+      ...observation,
+      step: unreadable.get(observation.task.key) ?? observation.step,
+    }));
   }
 
   /** Routes tasks as they were last read, with what is known of the target now. */
@@ -76,9 +88,8 @@ export class Observer {
       healthAt.set(task.target.head, health);
       return this.#route(task, health, progress).catch((error: unknown): Observation => {
         // Git may fail on one task's commits, and the other tasks can go on all the same.
-        if (!isUnexpected(error)) throw error;
         this.#conflicts.forget(task.key);
-        return { task, progress: progress ?? noProgress, step: { kind: "person", ...reasonOf(error) } };
+        return { task, progress: progress ?? noProgress, step: stepAfter(error) };
       });
     };
     const observations: Observation[] = [];
@@ -145,6 +156,12 @@ export class Observer {
     this.#waits.set(task.key, { phase, since, clearAt });
     return { waitedMs: now - since, unclearMs: now - clearAt };
   }
+}
+
+/** Leaves a task for a person after an error that concerns it alone. Any other error is thrown again. */
+function stepAfter(error: unknown): Step {
+  if (!concernsOneTask(error)) throw error;
+  return { kind: "person", ...reasonOf(error) };
 }
 
 const IDLE_STATES = {

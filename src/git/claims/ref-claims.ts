@@ -72,6 +72,8 @@ export class RefClaims implements Claims {
     const { store } = this.context;
     const tidy = async ([ref, stored]: [string, StoredClaim]): Promise<void> => {
       const { kind, name, state } = this.#describe(ref, stored);
+      // The claim may carry the only sound copy of the progress. The run holds that task, and says why.
+      if (kind === "task" && store.isDamaged(name)) return;
       const finished = stored.claim?.cargo?.clone === (await store.id()) && !store.saved(name);
       this.#lastSeen.set(ref, stored);
       if (state === "held" || (state === "released" && !finished)) return;

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LEASE_MS, RENEW_MS } from "../../../src/git/claims/claim-format.ts";
@@ -39,7 +40,7 @@ function backlog() {
       await lease.release();
       return commit;
     }
-    return { claims, store, run, work };
+    return { root, claims, store, run, work };
   }
   return { ...site, clock, runner, claimRefs: () => site.remote("for-each-ref", "refs/ralph") };
 }
@@ -139,6 +140,16 @@ test("the claims of a killed runner on this machine are free at once", async () 
   await held(claims.task(KEY));
   await claims.sweep();
   expect(await claims.list()).toMatchObject([{ name: KEY, state: "held" }]);
+});
+
+test("a sweep leaves the claim of a task whose progress file is damaged", async () => {
+  const { runner, claimRefs } = backlog();
+  const { root, claims, work } = runner();
+  await work("First");
+  const before = claimRefs();
+  writeFileSync(join(root, ".git/ralph/progress", `${KEY}.json`), "{");
+  await claims.sweep();
+  expect(claimRefs()).toBe(before);
 });
 
 test("progress travels with the claim, the newest wins, and what it displaces is shelved", async () => {
