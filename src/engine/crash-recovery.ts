@@ -1,35 +1,15 @@
-import { z } from "zod";
 import type { RunPorts } from "./engine.ts";
-import { withAttempt, Work } from "../model/progress.ts";
+import { withAttempt } from "../model/progress.ts";
 import { collectWork } from "./steps/collect-work.ts";
 import { saveDraft } from "./steps/starting-point.ts";
 import { shelve } from "./steps/context.ts";
-
-const Tag = z.object({
-  version: z.literal(1),
-  key: z.string(),
-  name: z.string(),
-  start: z.object({
-    tree: z.string(),
-    parents: z.array(z.string()),
-    merges: z.array(z.object({ ours: z.string(), theirs: z.string() })).default([]),
-  }),
-  /** The saved work that the call went on from. */
-  basis: z.string().optional(),
-  work: Work.omit({ commit: true, sealed: true }),
-});
-
-/** What a later run must know to save a worktree's files, should this one die during the call. */
-export const tagFor = (tag: Omit<z.infer<typeof Tag>, "version">): string =>
-  JSON.stringify(Tag.parse({ version: 1, ...tag }));
 
 /** Saves what dead runs left in their worktrees, as unfinished work of their tasks. */
 export function recoverWork(
   ports: Pick<RunPorts, "workspace" | "repository" | "store" | "clock" | "emit">,
 ): Promise<void> {
   const { workspace, repository, store, clock } = ports;
-  return workspace.recover(async (tag, snapshot) => {
-    const { key, name, start, basis, work } = Tag.parse(JSON.parse(tag));
+  return workspace.recover(async ({ key, name, start, basis, work }, snapshot) => {
     const { tree, conflicts, refusals } = await collectWork(
       ports,
       { key, name },

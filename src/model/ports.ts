@@ -4,7 +4,7 @@
  */
 import type { AgentAction, Usage } from "../events.ts";
 import type { Description } from "./description.ts";
-import type { Attempt, Escalation, OwnNote, Progress } from "./progress.ts";
+import type { Attempt, Escalation, OwnNote, Progress, WorktreeTag } from "./progress.ts";
 import type { TargetCommit, TaskMerge } from "./target.ts";
 import type { Attachment, Basis, Brief, Check, Commit, Task, Tree } from "./task.ts";
 
@@ -255,7 +255,7 @@ export interface Worktree {
   /** No commit can hold an edit inside a submodule. The result names those made from now on, which the next checkout discards. */
   watchSubmodules(): Promise<() => Promise<string[]>>;
   /** While a tag is set, the files are work that `Workspace.recover` must save after a crash. */
-  tag(tag: string | undefined): Promise<void>;
+  tag(tag: WorktreeTag | undefined): Promise<void>;
 }
 
 export interface Workspace {
@@ -270,7 +270,7 @@ export interface Workspace {
    * Stops what dead runs left running, hands over the files of their tagged worktrees, and removes them. It also hands
    * over work that this run failed to save.
    */
-  recover(save: (tag: string, snapshot: Snapshot) => Promise<void>): Promise<void>;
+  recover(save: (tag: WorktreeTag, snapshot: Snapshot) => Promise<void>): Promise<void>;
   /** Why the draft and its message must not be pushed: they hold a known token, a file from `copy`, or a worktree's path. */
   findLeak(draft: Draft, message: string): Promise<string | undefined>;
   /** Whether this tree has passed today's gate, in any run. */

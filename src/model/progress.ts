@@ -39,6 +39,21 @@ export const Work = z.object({
 });
 export type Work = z.infer<typeof Work>;
 
+/** What a later run must know to save a worktree's files, should this one die during the call. */
+export const WorktreeTag = z.object({
+  key: z.string(),
+  name: z.string(),
+  start: z.object({
+    tree: z.string(),
+    parents: z.array(z.string()),
+    merges: z.array(z.object({ ours: z.string(), theirs: z.string() })).default([]),
+  }),
+  /** The saved work that the call went on from. */
+  basis: z.string().optional(),
+  work: Work.omit({ commit: true, sealed: true }),
+});
+export type WorktreeTag = z.infer<typeof WorktreeTag>;
+
 const Attempt = z.object({
   at: z.number(),
   mode: Activity,

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../errors.ts";
 import type { Snapshot } from "../model/ports.ts";
+import type { WorktreeTag } from "../model/progress.ts";
 import { stopProcessesIn } from "../process/kill-tree.ts";
 import { explainShortage, Shortage } from "../shortage.ts";
 import { remove, retryWithAccess } from "./safe-paths.ts";
@@ -27,7 +28,7 @@ export async function removeSavedWorktrees(folder: string): Promise<void> {
 export async function recoverDeadRuns(
   context: WorkspaceContext,
   lock: RunLock,
-  save: (tag: string, snapshot: Snapshot) => Promise<void>,
+  save: (tag: WorktreeTag, snapshot: Snapshot) => Promise<void>,
 ): Promise<void> {
   const { parent } = lock;
   const dead = readdirSync(parent).filter((entry) => belongsToDeadRun(parent, entry));
@@ -58,7 +59,7 @@ export async function recoverDeadRuns(
 export async function recoverOwnWork(
   context: WorkspaceContext,
   paths: Set<string>,
-  save: (tag: string, snapshot: Snapshot) => Promise<void>,
+  save: (tag: WorktreeTag, snapshot: Snapshot) => Promise<void>,
 ): Promise<void> {
   for (const path of paths) {
     try {
@@ -71,7 +72,7 @@ export async function recoverOwnWork(
   }
 }
 
-async function readUnsavedWork(context: WorkspaceContext, path: string): Promise<[tag: string, snapshot: Snapshot]> {
+async function readUnsavedWork(context: WorkspaceContext, path: string): Promise<[tag: WorktreeTag, snapshot: Snapshot]> {
   try {
     const { tag, baseline, settled } = readRecoveryMarker(path);
     if (settled) return [tag, { tree: baseline.tree, leftOut: [], wasReset: false }];

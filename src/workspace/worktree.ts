@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Conflict, Draft, GateRun, HooksRun, Outcome, Snapshot, Worktree } from "../model/ports.ts";
+import type { WorktreeTag } from "../model/progress.ts";
 import type { Tree } from "../model/task.ts";
 import { toBytes, toText } from "../git/trees.ts";
 import { runCommandLines } from "./commands.ts";
@@ -24,7 +25,7 @@ export class GitWorktree implements Worktree {
   #parents: Draft["parents"] = [];
   #conflicts: readonly Conflict[] = [];
   #copies: string[] = [];
-  #tag: string | undefined;
+  #tag: WorktreeTag | undefined;
   #attributesDigest: string | undefined;
   /** The worktree was last readied for hooks and had none, so its files are still those of a checkout. */
   #isUntouched = false;
@@ -119,7 +120,7 @@ export class GitWorktree implements Worktree {
     return async () => (await Promise.all(watches.map((edits) => edits()))).flat().map(toText);
   }
 
-  async tag(tag: string | undefined): Promise<void> {
+  async tag(tag: WorktreeTag | undefined): Promise<void> {
     this.#tag = tag;
     await this.#writeMarker(false);
   }

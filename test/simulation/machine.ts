@@ -1,4 +1,5 @@
 /** What a machine keeps on its disk, which outlasts a killed runner. */
+import type { WorktreeTag } from "../../src/model/progress.ts";
 import type { ProgressStore, Workspace, Worktree } from "../../src/model/ports.ts";
 import { noProgress, Progress } from "../../src/model/progress.ts";
 import type { Audit } from "./audit.ts";
@@ -14,7 +15,7 @@ export interface Folder {
   /** The commits that are being merged into it. */
   merging?: string[];
   wasReset?: boolean;
-  tag?: string;
+  tag?: WorktreeTag;
   /** Its owner has stopped using it. */
   returned?: boolean;
 }

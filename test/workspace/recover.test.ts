@@ -1,16 +1,28 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import type { WorktreeTag } from "../../src/model/progress.ts";
 import { thisProcess } from "../../src/process/identity.ts";
 import { startScript } from "../process/fixture.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { workspaceProject } from "./fixture.ts";
 
+const TAG: WorktreeTag = {
+  key: "issue-1",
+  name: "#1",
+  start: { tree: "tree", parents: [], merges: [] },
+  work: { mode: "implement", finished: false, summary: "", answers: [], conflicts: [] },
+};
+/** As the first release stored it. */
+const STORED_TAG = JSON.stringify(
+  '{"version":1,"key":"task","name":"#1","start":{"tree":"tree","parents":[]},"work":{"mode":"implement","finished":false,"summary":"","answers":[],"conflicts":[]}}',
+);
+
 type User = ReturnType<typeof workspaceProject>;
 
 async function recovered({ open, changes }: User) {
   const saved: [string, string[]][] = [];
-  await (await open()).workspace.recover(async (tag, { tree }) => void saved.push([tag, changes(tree)]));
+  await (await open()).workspace.recover(async (tag, { tree }) => void saved.push([tag.key, changes(tree)]));
   return saved;
 }
 
@@ -24,7 +36,7 @@ function deadRun({ project }: User, files: Record<string, string>) {
 }
 
 const tagFile = (tree: string, settled: boolean) =>
-  `{"version":1,"tag":"task","baseline":{"tree":"${tree}","fixed":[".env"],"generated":[]},"settled":${settled}}`;
+  `{"version":1,"tag":${STORED_TAG},"baseline":{"tree":"${tree}","fixed":[".env"],"generated":[]},"settled":${settled}}`;
 
 test("a live run is left alone, and after kill -9 its work is saved once", async () => {
   const user = workspaceProject();
@@ -36,7 +48,7 @@ test("a live run is left alone, and after kill -9 its work is saved once", async
     const workspace = await openWorkspace({ project, git: new Git(project), reserved: [] });
     await workspace.use(draft.tree, async (worktree) => {
       await worktree.checkout(draft);
-      await worktree.tag("issue-1");
+      await worktree.tag(${JSON.stringify(TAG)});
       writeFileSync(worktree.path + "/half.txt", "half");
       console.log(worktree.path);
       await new Promise((resolve) => setTimeout(resolve, 600_000));
@@ -80,7 +92,7 @@ test("a worktree whose work was not saved is neither lent again nor removed", as
   const { workspace, checkout, agent } = await user.open();
   const kept = await workspace.use("", async (worktree) => {
     await worktree.checkout(user.draftOf());
-    await worktree.tag("issue-1");
+    await worktree.tag(TAG);
     await agent(worktree, "touch half.txt");
     return worktree.path;
   });
@@ -95,7 +107,7 @@ test("work that a run failed to save is handed over in the same run, once the di
   const draft = user.draftOf();
   await workspace.use(draft.tree, async (worktree) => {
     await worktree.checkout(draft);
-    await worktree.tag("issue-1");
+    await worktree.tag(TAG);
     writeFiles(worktree.path, { "half.txt": "half" });
   });
   await expect(workspace.recover(() => Promise.reject(new Error("ENOSPC")))).rejects.toThrow("ENOSPC");

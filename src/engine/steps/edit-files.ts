@@ -4,7 +4,6 @@ import type { Worktree } from "../../model/ports.ts";
 import type { Work, WritingMode } from "../../model/progress.ts";
 import { DIFF_LIMIT, LEARNINGS } from "../../model/prompt.ts";
 import { bound } from "../../text/bound.ts";
-import { tagFor } from "../crash-recovery.ts";
 import { type Brief, openChange, publishedHead } from "../../model/task.ts";
 import { isResponse } from "../route/verdicts.ts";
 import type { StepContext } from "./context.ts";
@@ -68,7 +67,7 @@ export async function editFiles(
       conflicts: [...start.conflicts, ...earlier.map((path) => ({ path, stages: [] }))],
     });
     const submoduleEdits = await worktree.watchSubmodules();
-    await worktree.tag(tagFor({ ...task, start, basis: saved?.commit, work: unfinished }));
+    await worktree.tag({ key: task.key, name: task.name, start, basis: saved?.commit, work: unfinished });
     const call = asAttempt(context, mode, () =>
       callAgent(context, { mode, facts, readOnly: false, cwd: worktree.path }),
     );
