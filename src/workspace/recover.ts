@@ -72,7 +72,10 @@ export async function recoverOwnWork(
   }
 }
 
-async function readUnsavedWork(context: WorkspaceContext, path: string): Promise<[tag: WorktreeTag, snapshot: Snapshot]> {
+async function readUnsavedWork(
+  context: WorkspaceContext,
+  path: string,
+): Promise<[tag: WorktreeTag, snapshot: Snapshot]> {
   try {
     const { tag, baseline, settled } = readRecoveryMarker(path);
     if (settled) return [tag, { tree: baseline.tree, leftOut: [], wasReset: false }];
