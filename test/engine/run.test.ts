@@ -156,10 +156,10 @@ describe("an unexpected error", () => {
   test("in reading a task's saved progress holds that task", async () => {
     const night = nightOf(2);
     const { store } = night.runner().machine;
-    const { keys, load } = store;
+    const sound = { ...store };
     const damaged = new UserError("It is damaged.", "Delete it.", { concernsOneTask: true });
-    store.keys = async () => ["t0", ...(await keys())];
-    store.load = (key) => (key === "t0" ? Promise.reject(damaged) : load(key));
+    store.keys = async () => ["t0", ...(await sound.keys())];
+    store.load = (key) => (key === "t0" ? Promise.reject(damaged) : sound.load(key));
     expect(await night.until(night.runner().run())).toMatchObject({ outcome: "needs-person" });
     expect(closed(night)).toEqual([false, true]);
   });
