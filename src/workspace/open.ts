@@ -13,7 +13,7 @@ import { BareTarget } from "./bare-target.ts";
 import { findCopiedFiles } from "./copied-files.ts";
 import { CopiedSecrets } from "./copied-secrets.ts";
 import { describeWithheld } from "./copy-consent.ts";
-import { copiedBlobs, findLeak } from "./leak-check.ts";
+import { copiedBlobs, findLeak } from "./secret-leak-check.ts";
 import { treeSummarizer, type TreeSummary } from "./tree-summary.ts";
 import { partialHistory } from "./partial-history.ts";
 import { takeRunLock } from "./run-lock.ts";

@@ -128,7 +128,7 @@ export const MUTANTS = [
   },
   {
     guard: "wanted: a verdict holds for one revision of the task",
-    file: "src/engine/route/merge-facts/wanted.ts",
+    file: "src/engine/route/merge-facts/wanted-since-approval.ts",
     from: "approval.revision === task.revision",
     to: "true",
     violation: "Unwanted",

@@ -6,7 +6,7 @@ import { findingsAnswered } from "./findings.ts";
 import { notHeld } from "./merge-facts/not-held.ts";
 import { reviewed } from "./merge-facts/reviewed.ts";
 import { tested } from "./merge-facts/tested.ts";
-import { wanted } from "./merge-facts/wanted.ts";
+import { wanted } from "./merge-facts/wanted-since-approval.ts";
 import { whole } from "./merge-facts/whole.ts";
 import type { Rule, Situation } from "./situation.ts";
 import { forPerson, type Step } from "./step.ts";

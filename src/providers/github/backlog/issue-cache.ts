@@ -6,7 +6,7 @@ import type { BranchRules } from "../forge/branch-rules.ts";
 import { BLOCKED, hasLabel } from "../../shared/labels.ts";
 import { readIssueDetails, readOverview } from "../read/issues.ts";
 import type { Pull, TargetBranch } from "../read/types.ts";
-import { admittingLabels } from "../trust/admission.ts";
+import { admittingLabels } from "../trust/strangers-issues.ts";
 import type { AssessedIssue, IssueAssessor } from "./issue-to-task.ts";
 import { covers, listingLabel, otherFeature, type IssueScope } from "./scope.ts";
 import { stopwatch } from "../../../clock.ts";

@@ -12,7 +12,7 @@ import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
 import { sameName } from "../../shared/labels.ts";
 import { branchOf } from "../branch-names.ts";
 import type { IssueDetails, Issue, Referrer, TargetBranch } from "../read/types.ts";
-import { admissionHold, peopleIn, peopleInSummary } from "../trust/admission.ts";
+import { admissionHold, peopleIn, peopleInSummary } from "../trust/strangers-issues.ts";
 import { type Conversation, conversationOf, conversationOfSummary } from "../trust/conversation.ts";
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
 import { readRelations } from "../../shared/dependency-text.ts";

@@ -9,7 +9,7 @@ import { itemsOf } from "../graphql/paging.ts";
 import { queryInBatches } from "../read/batch.ts";
 import { commentOf, historyOf, issueOf } from "../read/from-graphql.ts";
 import { type Comment, loginOf } from "../read/types.ts";
-import { admissionHold, peopleIn } from "../trust/admission.ts";
+import { admissionHold, peopleIn } from "../trust/strangers-issues.ts";
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
 import { asAdmitted } from "./trusted-issues.ts";
 

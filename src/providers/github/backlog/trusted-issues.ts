@@ -11,7 +11,7 @@ import { isIssueNumber, type IssueLink } from "../../shared/issue-links.ts";
 import type { Connection } from "../connect.ts";
 import { type IssueFilter, readIssueDetails, readIssues } from "../read/issues.ts";
 import type { Authorship, Comment, Issue, IssueDetails, Referrer } from "../read/types.ts";
-import { admissionHold, admittingLabels, peopleIn } from "../trust/admission.ts";
+import { admissionHold, admittingLabels, peopleIn } from "../trust/strangers-issues.ts";
 import type { Maintainers, Trust } from "../trust/maintainers.ts";
 
 /** A maintainer admits only what GitHub showed them of a stranger's issue. */
