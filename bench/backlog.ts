@@ -15,6 +15,8 @@ export interface Backlog {
   inOneFileEvery?: number;
   /** Further files in the repository. */
   files?: Record<string, string>;
+  /** A command that runs Ralph, such as a tracer. */
+  wrapper?: string[];
 }
 
 /** The totals of one `ralph run`, from the start of its process to its end. */
@@ -22,6 +24,7 @@ export interface Cost {
   seconds: number;
   /** Of Ralph and all that it started. */
   cpuSeconds: number;
+  /** Those that Ralph starts itself. */
   processes: number;
   pushes: number;
   requests: number;
@@ -45,7 +48,13 @@ export const clearBacklog = (build: Build, backlog: Backlog): Promise<Cost> =>
     const { user, landed } = fileTasks(world, backlog);
     if (!build.closesNetwork) user.configure({ sandbox_allow: undefined });
     const node = [process.execPath, "--import", COUNT_PROCESSES];
-    const command = [...node, build.main, "run", ...(backlog.fromTaskFile ? ["--local", "TASKS.md"] : [])];
+    const command = [
+      ...(backlog.wrapper ?? []),
+      ...node,
+      build.main,
+      "run",
+      ...(backlog.fromTaskFile ? ["--local", "TASKS.md"] : []),
+    ];
     const { stdout, stderr, durationMs } = await execa("bash", ["-c", '"$@" && times', "bash", ...command], {
       cwd: user.root,
       env: user.env,

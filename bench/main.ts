@@ -8,7 +8,7 @@ import { type Build, release, RELEASE } from "./builds.ts";
 import { start, status } from "./commands.ts";
 import { describe, type Figure, isMissed, tableRow } from "./figure.ts";
 import { wholeNight } from "./night.ts";
-import { cleanIssue, conflicts, lanes, largeRepository, longBacklog, taskFile } from "./runs.ts";
+import { allProcesses, cleanIssue, conflicts, lanes, largeRepository, longBacklog, taskFile } from "./runs.ts";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { release: { type: "string" } } });
 const releaseBuild = lazy(() => release(values.release));
@@ -20,6 +20,7 @@ const besideRelease = (measure: (release: Build) => Promise<Figure[]>) => async 
 
 const measures: Record<string, () => Promise<Figure[]>> = {
   issue: besideRelease(cleanIssue),
+  processes: besideRelease(allProcesses),
   lanes: besideRelease(lanes),
   "task-file": besideRelease(taskFile),
   conflicts: besideRelease(conflicts),

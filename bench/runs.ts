@@ -1,4 +1,8 @@
 /** Measures whole runs of this build beside the release. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { inTemporaryFolder } from "../src/git/trees.ts";
+import { findProgram } from "../src/process/find-program.ts";
 import { type Backlog, clearBacklog, type Cost } from "./backlog.ts";
 import { type Build, current } from "./builds.ts";
 import { type Figure, HALF, TWO_THIRDS } from "./figure.ts";
@@ -18,10 +22,25 @@ export async function cleanIssue(release: Build): Promise<Figure[]> {
   return [
     { what: "A clean issue: own time", unit: "s", ...each(({ seconds }) => seconds), target: TWO_THIRDS },
     { what: "A clean issue: agent calls", ...each(({ calls }) => calls()), target: { atMost: 2 } },
-    { what: "A clean issue: processes", ...each(({ processes }) => processes), target: { atMost: 50 } },
+    { what: "A clean issue: processes that Ralph itself starts", ...each(({ processes }) => processes) },
     { what: "A clean issue: pushes", ...each(({ pushes }) => pushes), target: { atMost: 4 } },
     { what: "A clean issue: API requests", ...each(({ requests }) => requests), target: { atMost: 12 } },
   ];
+}
+
+/** Tracing slows a run down, so this count has runs of its own. */
+export async function allProcesses(release: Build): Promise<Figure[]> {
+  if (!findProgram("strace", process.env.PATH)) throw new Error("Counting every process needs strace.");
+  const tasks = 8;
+  const countFor = (build: Build) =>
+    inTemporaryFolder(async (folder) => {
+      const trace = join(folder, "trace");
+      const wrapper = ["strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=execve", "-e", "signal=none", "-o", trace];
+      await clearBacklog(build, { tasks, wrapper });
+      return new Set(readFileSync(trace, "utf8").match(/^\d+(?= +execve)/gm)).size / tasks;
+    });
+  const counts = { release: await countFor(release), measured: await countFor(current) };
+  return [{ what: "A clean issue: all processes", ...counts, target: { atMost: 50 } }];
 }
 
 async function inLanes(release: Build, what: string, fromTaskFile: boolean): Promise<Figure[]> {

@@ -12,7 +12,7 @@ const AS_RALPH = {
 
 /** Reads the raw object, since the user's settings can change what `git log` prints. */
 export async function readCommit(git: Git, commit: Commit): Promise<Draft & { message: string }> {
-  const [header, message] = cut(await git.run(["cat-file", "commit", commit]), "\n\n");
+  const [header, message] = cut(await git.runOnce([commit], ["cat-file", "commit", commit]), "\n\n");
   const fields = header.split("\n").map((line) => cut(line, " "));
   const values = (field: string): string[] => fields.filter(([name]) => name === field).map(([, value]) => value);
   return { tree: values("tree").join(), parents: values("parent"), message };
@@ -28,7 +28,10 @@ export const branchHead = (git: Git, branch: string): Promise<Commit | undefined
 
 /** Whether `commit` is in the history of `head`. A stored record may name a commit that git has pruned, which gives false. */
 export async function isOn(git: Git, head: Commit, commit: Commit): Promise<boolean> {
-  return head === commit || (await git.attempt(["merge-base", "--is-ancestor", commit, head])).exitCode === 0;
+  return (
+    head === commit ||
+    (await git.attemptOnce([commit, head], ["merge-base", "--is-ancestor", commit, head])).exitCode === 0
+  );
 }
 
 export const signsCommits = async (git: Git): Promise<boolean> =>

@@ -1,6 +1,4 @@
 /** What a project's files say about how a change is to be presented. */
-import type { LRUCache } from "lru-cache";
-import { loadingCache } from "../cache.ts";
 import type { Commit } from "../model/task.ts";
 import { withLineFeeds } from "../text/parse.ts";
 import { entries, type Git } from "./git.ts";
@@ -18,25 +16,19 @@ interface Entry {
 
 /** The files and folders directly in these folders. Links are left out. */
 async function list(git: Git, commit: Commit, folders: readonly string[]): Promise<Entry[]> {
-  const listing = await git.run(["ls-tree", "-z", "--full-tree", commit, ...folders.map((folder) => folder || ".")]);
+  const listing = await git.runOnce(
+    [commit],
+    ["ls-tree", "-z", "--full-tree", commit, ...folders.map((folder) => folder || ".")],
+  );
   return entries(listing).flatMap((line) => {
     const [, mode, id = "", path = ""] = /^(100\d+|040000) \w+ (\w+)\t(.*)$/s.exec(line) ?? [];
     return mode ? { path, id, isFolder: mode === "040000" } : [];
   });
 }
 
-const listings = new WeakMap<Git, LRUCache<Commit, Entry[]>>();
-
-/** What is in the folders where templates and changelogs are kept. A task asks for that several times. */
-function listUsualFolders(git: Git, commit: Commit): Promise<Entry[]> {
-  const cache = listings.get(git) ?? loadingCache(20, (key) => list(git, key, TEMPLATE_FOLDERS));
-  listings.set(git, cache);
-  return cache.forceFetch(commit);
-}
-
 /** The project's pull request template or, where it has only a folder of them to choose from, those. */
 export async function readPullTemplates(git: Git, commit: Commit): Promise<string[]> {
-  const all = await listUsualFolders(git, commit);
+  const all = await list(git, commit, TEMPLATE_FOLDERS);
   const named = TEMPLATE_FOLDERS.flatMap((folder) =>
     all.filter(({ path }) => path.startsWith(folder) && TEMPLATE.test(path.slice(folder.length))),
   );
@@ -44,7 +36,7 @@ export async function readPullTemplates(git: Git, commit: Commit): Promise<strin
   if (!first) return [];
   const files = first.isFolder ? await list(git, commit, [`${first.path}/`]) : [first];
   const chosen = files.filter(({ isFolder }) => !isFolder).slice(0, MOST_TEMPLATES);
-  const texts = await Promise.all(chosen.map(({ id }) => git.run(["cat-file", "blob", id])));
+  const texts = await Promise.all(chosen.map(({ id }) => git.runOnce([id], ["cat-file", "blob", id])));
   return texts.map((text) => withLineFeeds(text).trim()).filter(Boolean);
 }
 
@@ -55,7 +47,7 @@ const GENERATOR = /^(?:\.releaserc|release\.config\.|\.?release-please|\.version
 
 /** Where a change gets its entry: a folder with a file for each change, which ends in a slash, or one file. */
 export async function findChangelog(git: Git, commit: Commit): Promise<string | undefined> {
-  const all = await listUsualFolders(git, commit);
+  const all = await list(git, commit, TEMPLATE_FOLDERS);
   const folder = all.find(({ path, isFolder }) => isFolder && FRAGMENTS.test(path));
   if (folder) return `${folder.path}/`;
   if (all.some(({ path }) => GENERATOR.test(path))) return undefined;

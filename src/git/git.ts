@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { execa } from "execa";
+import { LRUCache } from "lru-cache";
 import { mayPass, retryStart, StartFailed } from "../process/start-retry.ts";
 import { resourceIn, Shortage } from "../shortage.ts";
 
@@ -47,6 +48,14 @@ const UNSET_LOCATION = {
 /** The exit code reported for a git that was stopped. It is the one that `timeout` uses. */
 const STOPPED = 124;
 
+const OBJECT_ID = /^[0-9a-f]{40,64}$/;
+/** The answers that `attemptOnce` has had, for every repository of this process. The size is in characters. */
+const answers = new LRUCache<string, GitResult>({
+  max: 5000,
+  maxSize: 5_000_000,
+  sizeCalculation: ({ stdout }, key) => stdout.length + key.length,
+});
+
 const textOf = (pieces: Buffer[], encoding: BufferEncoding, keepNewline = false): string => {
   const text = Buffer.concat(pieces).toString(encoding);
   return keepNewline ? text : text.replace(/\r?\n$/, "");
@@ -59,6 +68,11 @@ function throwIfMachineFailed(stderr: string, cwd: string): void {
     if (/(?:cannot|unable to) (?:fork|create .*(?:thread|pipe))/i.test(line) && mayPass(line))
       throw new StartFailed(line);
   }
+}
+
+function outputOf(args: readonly string[], { exitCode, stdout, stderr }: GitResult, highestExitCode = 0): string {
+  if (exitCode > highestExitCode) throw new Error(`git ${args.join(" ")} failed: ${stderr || `exit code ${exitCode}`}`);
+  return stdout;
 }
 
 /** Splits the output of a git command that was given `-z`. */
@@ -85,10 +99,22 @@ export class Git {
 
   /** Standard output without its last line feed. Throws if git fails. */
   async run(args: readonly string[], options: GitOptions & { highestExitCode?: number } = {}): Promise<string> {
-    const { exitCode, stdout, stderr } = await this.attempt(args, options);
-    if (exitCode > (options.highestExitCode ?? 0))
-      throw new Error(`git ${args.join(" ")} failed: ${stderr || `exit code ${exitCode}`}`);
-    return stdout;
+    return outputOf(args, await this.attempt(args, options), options.highestExitCode);
+  }
+
+  /** Like `attempt`, for a question about `revisions` alone. If they are object ids, the answer cannot change, so git is asked once. */
+  async attemptOnce(revisions: readonly string[], args: readonly string[]): Promise<GitResult> {
+    const key = [this.#root, ...args].join("\0");
+    const result = answers.get(key) ?? (await this.attempt(args));
+    // A complaint may be about an object that is yet to be fetched.
+    const isAnswer = result.exitCode <= 1 && result.stderr === "";
+    if (isAnswer && revisions.every((revision) => OBJECT_ID.test(revision))) answers.set(key, result);
+    return result;
+  }
+
+  /** Like `run`, but as `attemptOnce` does. */
+  async runOnce(revisions: readonly string[], args: readonly string[]): Promise<string> {
+    return outputOf(args, await this.attemptOnce(revisions, args));
   }
 
   /** Like `run`, for a command that exits with 1 when it finds nothing or meets a conflict. */

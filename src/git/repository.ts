@@ -33,7 +33,7 @@ export class GitRepository implements Repository {
     return reviewDiff(this.git, base, head, Number(limit));
   });
   readonly #signs = lazy(() => signsCommits(this.git));
-  readonly signOff = lazy(() => readSignOff(this.git));
+  readonly signOff = (): Promise<string[]> => readSignOff(this.git);
 
   constructor(private readonly git: Git) {}
 

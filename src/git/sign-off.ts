@@ -1,4 +1,5 @@
 /** The `Signed-off-by` line, by which an author certifies the origin of a commit. */
+import { lazy } from "../cache.ts";
 import type { Commit } from "../model/task.ts";
 import type { Git } from "./git.ts";
 
@@ -34,8 +35,16 @@ async function isSignOffCustomary(git: Git): Promise<boolean> {
   return dcoFiles.stdout !== "" || lines.stdout.split("\n").some((line) => asksForSignOff(line.replace("HEAD:", "")));
 }
 
-/** The trailers for each of Ralph's commits: the author's sign-off, or none. */
-export async function readSignOff(git: Git): Promise<string[]> {
+const signOffs = new WeakMap<Git, () => Promise<string[]>>();
+
+/** The trailers for each of Ralph's commits: the author's sign-off, or none. They are worked out once for each `git`. */
+export function readSignOff(git: Git): Promise<string[]> {
+  const read = signOffs.get(git) ?? lazy(() => findSignOff(git));
+  signOffs.set(git, read);
+  return read();
+}
+
+async function findSignOff(git: Git): Promise<string[]> {
   if (!(git.signoff ?? (await isSignOffCustomary(git)))) return [];
   // Where git does not know the author, the commit itself fails, with the remedy.
   const [author] = /^.*>/.exec((await git.attempt(["var", "GIT_AUTHOR_IDENT"])).stdout) ?? [];

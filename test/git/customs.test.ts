@@ -43,7 +43,7 @@ test("the setting decides on the sign-off, and else git's setting or the project
   expect(await readSignOff(git)).toEqual([]);
   user.git("config", "format.signOff", "true");
   const signOff = [`Signed-off-by: ${user.git("log", "--format=%an <%ae>")}`];
-  expect(await readSignOff(git)).toEqual(signOff);
+  expect(await readSignOff(new Git(user))).toEqual(signOff);
   expect(await readSignOff(project({ ".github/dco.yml": "" }).git)).toEqual(signOff);
   expect(await readSignOff(project({ ".github/dco.yml": "" }, false).git)).toEqual([]);
 });

@@ -40,7 +40,10 @@ export async function readFromDisk(root: string, path: string): Promise<FileCont
 
 /** The ordinary files at these paths. A path that ends in a slash stands for those in that folder. */
 export async function listBlobs(git: Git, commit: Commit, paths: readonly string[]): Promise<Blob[]> {
-  const listing = await git.run(["--literal-pathspecs", "ls-tree", "-z", "--long", commit, "--", ...paths]);
+  const listing = await git.runOnce(
+    [commit],
+    ["--literal-pathspecs", "ls-tree", "-z", "--long", commit, "--", ...paths],
+  );
   return listing.split("\0").flatMap((line) => {
     const [, mode, id = "", size, path = ""] = /^(100\d+) blob (\S+) +(\d+)\t([^]+)/.exec(line) ?? [];
     return mode ? [{ path, mode, id, size: Number(size) }] : [];
