@@ -128,13 +128,13 @@ export class Runner {
     claims.set(name, this);
     const lost = new AbortController();
     const hurry = new AbortController();
-    let released: Promise<void> | undefined;
+    let released: Promise<unknown> | undefined;
     const confirm = async () => {
       if (released) throw new LeaseLost();
       if (claims.get(name) !== this) lost.abort(new LeaseLost());
       lost.signal.throwIfAborted();
     };
-    const { free } = this.local({ free: async () => void (claims.get(name) === this && claims.delete(name)) });
+    const { free } = this.local({ free: async () => claims.get(name) === this && claims.delete(name) });
     const releaseSoon = () => void (released ??= this.clock.sleep(RELEASE_DELAY, hurry.signal).then(free, free));
     const release = async () => {
       releaseSoon();
