@@ -75,7 +75,10 @@ export const clearBacklog = (build: Build, backlog: Backlog): Promise<Cost> =>
     };
   });
 
-function fileTasks(world: World, { tasks, lanes = 1, fromTaskFile, files }: Backlog): { user: User; landed(): number } {
+function fileTasks(
+  world: World,
+  { tasks, lanes = 1, fromTaskFile, files }: Backlog,
+): { user: User; landed: () => number } {
   const settings = { sandbox: "on", parallel: lanes, poll: undefined };
   if (fromTaskFile) {
     const checklist = Array.from({ length: tasks }, (_, index) => `- [ ] Add file ${index + 1}\n`).join("");
