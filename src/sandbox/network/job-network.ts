@@ -50,6 +50,7 @@ export async function openJobNetwork(setup: NetworkSetup, job: Job, folder: stri
   const companyProxy = companyProxyOf(project.env);
   const listeners = new Listeners();
   const refused = new Set<string>();
+  const usedPublicHosts = new Set<string>();
 
   // Most jobs never connect, and the proxy takes a while to load.
   const proxy = lazy(async (): Promise<JobProxy> => {
@@ -62,9 +63,11 @@ export async function openJobNetwork(setup: NetworkSetup, job: Job, folder: stri
       password,
       listeners,
       onPublicHost(destination) {
-        if (job.bareTarget) rememberTargetHost(project, job, hostEntry(destination));
+        if (job.bareTarget) usedPublicHosts.add(hostEntry(destination));
       },
       onRefused(destination) {
+        // A name that looks public is refused only once it has resolved to a private address.
+        usedPublicHosts.delete(hostEntry(destination));
         if (refused.size < MOST_REFUSALS) refused.add(hostEntry(destination));
       },
     });
@@ -91,7 +94,10 @@ export async function openJobNetwork(setup: NetworkSetup, job: Job, folder: stri
     env: { ...env, ...proxyVariables(address, proxiedNames, env), ...(authority && trust(authority, folder)) },
     ports: [proxyPort, ...localPorts],
     refused,
-    close: () => listeners.close(),
+    close() {
+      listeners.close();
+      for (const entry of usedPublicHosts) rememberTargetHost(project, job, entry);
+    },
   };
 }
 

@@ -1,6 +1,9 @@
 /** Real jobs against servers on loopback. Every name that looks public ends at the stand-in for a company's proxy. */
-import { expect, test } from "vitest";
+import dns from "node:dns";
+import { syncBuiltinESMExports } from "node:module";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { onLinux } from "../../../src/process/process-list.ts";
+import { targetHosts } from "../../../src/sandbox/network/open-hosts.ts";
 import { openSandbox } from "../../../src/sandbox/open.ts";
 import type { Job } from "../../../src/sandbox/sandbox.ts";
 import { PROXY_PASSWORD, startCompanyProxy, startService } from "../../support/servers.ts";
@@ -31,6 +34,18 @@ withSandbox("the network of a job", () => {
     );
     expect([direct.requests, proxied.requests]).toEqual([[], []]);
     expect(refusedHosts).toEqual([`localhost:${proxied.port}`, `localhost:${direct.port}`]);
+  });
+
+  test("a name that the target uses is not recorded if it leads to this machine", async () => {
+    const { port, requests } = await startService();
+    const lookup = vi.spyOn(dns, "lookup").mockImplementation(((_name: string, _options: object, done: (...answer: unknown[]) => void) =>
+      done(null, [{ address: "127.0.0.1", family: 4 }])) as never);
+    syncBuiltinESMExports();
+    onTestFinished(() => (lookup.mockRestore(), syncBuiltinESMExports()));
+    const { project, sh } = sandboxProject();
+    const job = { bareTarget: true, roles: ["test"] } as const;
+    const { refusedHosts } = await sh(await openSandbox(project), `${CURL} http://cache.example.test:${port}`, job);
+    expect([requests, refusedHosts, targetHosts(project, "test")]).toEqual([[], [`cache.example.test:${port}`], []]);
   });
 
   test("a named port answers any TCP client at its own address, also one that has stopped sending", async () => {
