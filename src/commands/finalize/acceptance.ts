@@ -55,6 +55,7 @@ export async function runAcceptance(
   if (commands.length === 0) return;
   await withRuntime(project, { clock, signal }, async (runtime) => {
     const sandbox = await runtime.sandbox();
+    (await runtime.workspace()).setTarget(commit);
     await runtime.inWorktree(commit, async (worktree) => {
       const run = async (role: string, line: string): Promise<void> => {
         tell(`Running ${oneLine(line, 100)}`);

@@ -2,7 +2,8 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { agreedCommands } from "../../../src/commands/finalize/acceptance.ts";
-import { sandboxIfPossible } from "../../support/bubblewrap.ts";
+import { sandboxIfPossible, sandboxStarts } from "../../support/bubblewrap.ts";
+import { startCompanyProxy, startService } from "../../support/servers.ts";
 import { test } from "../../support/world.ts";
 import { exits, history, PRD, prd, subjects } from "./support.ts";
 
@@ -39,6 +40,20 @@ test("closes a PRD whose acceptance commands pass, and keeps the lists", async (
   expect(user.read("ralph/prds/README.md")).toContain("[PRD-0001](archive/PRD-0001-widget.md)");
   expect(user.read("CLAUDE.md")).toContain("[PRD-0001](ralph/prds/archive/PRD-0001-widget.md)");
   expect(user.git("status", "--porcelain")).toBe("?? AGENTS.md");
+});
+
+test.skipIf(!sandboxStarts)("setup and acceptance commands reach the hosts that the target uses", async ({ world }) => {
+  const { port } = await startService();
+  const proxy = await startCompanyProxy({ "cdn.example.test": port, "api.example.test": port });
+  const user = world.local({
+    files: { [PRD]: finished('command: "curl -f http://api.example.test"') },
+    settings: { setup: "curl -f http://cdn.example.test", test: "curl -f http://api.example.test", sandbox: "on" },
+  });
+  Object.assign(user.env, proxy.env);
+
+  expect(await exits(1, user, "finalize", PRD, "--yes")).toContain("refused a connection to api.example.test:80");
+  await user.ralph("doctor").exits(0);
+  await exits(0, user, "finalize", PRD, "--yes");
 });
 
 test("changes nothing while a task is left, nobody has agreed, or a command fails", async ({ world }) => {
