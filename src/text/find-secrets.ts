@@ -7,7 +7,8 @@ const SETTING = /(?<![\w.-])([\w.-]{1,100})["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]
 const SECRET_NAME =
   /(token|secret|passw(or)?d|pass|pwd|key|key_?base|auth|authorization|access|refresh|credentials?|salt)$/i;
 /** A name such as `SECRET_KEY_PROD` or `TOKEN_SLACK`, unless its last word says that the value is about a secret. */
-const QUALIFIED_SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY)_(?!(\w*_)?(FILE|PATH|DIR|NAME|ID|TYPE|HEADER|TTL|EXPIR\w+|ALGORITHM|ISSUER|AUDIENCE)$)/;
+const QUALIFIED_SECRET_NAME =
+  /(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY)_(?!(\w*_)?(FILE|PATH|DIR|NAME|ID|TYPE|HEADER|TTL|EXPIR\w+|ALGORITHM|ISSUER|AUDIENCE)$)/;
 const PUBLIC_NAME = /public|publishable/i;
 /** A path, an address, the name of a variable, or code that looks a value up. */
 const REFERENCE = /^([~.]{0,2}\/[\w./-]+$|\w+:\/\/|[A-Z]+(_[A-Z\d]+)+$|\$|\{|[\w.]+\(|process\.env|os\.environ)/;
@@ -39,7 +40,10 @@ export function secretsIn(text: string, { guess = false } = {}): string[] {
 
 /** The key in an address, such as a webhook's, which stands before the host, in the path or in the query. */
 const randomPartsOf = (address: string): string[] =>
-  address.replace(/(:\/\/(?:[^/@]*@)?)[^/?]*/, "$1").split(/[/:@?&=]/).filter(looksRandom);
+  address
+    .replace(/(:\/\/(?:[^/@]*@)?)[^/?]*/, "$1")
+    .split(/[/:@?&=]/)
+    .filter(looksRandom);
 
 /** Letters and digits that alternate more often than in a name or a version. */
 const looksRandom = (value: string): boolean =>

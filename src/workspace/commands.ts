@@ -1,10 +1,11 @@
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import type { Outcome } from "../model/ports.ts";
+import { unreachableHosts } from "../sandbox/network/direct-connections.ts";
 import { COMMAND_ROLES, type CommandRole, type Job, type JobResult } from "../sandbox/sandbox.ts";
 import { bound } from "../text/bound.ts";
 import { printable } from "../text/inert.ts";
-import { describeRefusal } from "../text/refused-hosts.ts";
+import { describeRefusal, describeUnreachable } from "../text/refused-hosts.ts";
 import { formatDuration } from "../text/units.ts";
 import type { WorkspaceContext } from "./context.ts";
 
@@ -15,7 +16,7 @@ export const GATE_ENV = { CI: "true" };
 export interface ProjectCommand extends Pick<Job, "argv" | "cwd" | "env" | "read"> {
   /** What a failure message calls the command. */
   name: string;
-  /** Missing for a command that the target does not run, such as a task's acceptance test. */
+  /** Missing for an acceptance test, which the target does not run. It gets the hosts of `build` and `test`. */
   role?: CommandRole;
 }
 
@@ -36,7 +37,8 @@ export async function runCommand(
 ): Promise<Outcome> {
   const { sandbox, project, emit, bareTarget, isBareTarget } = context;
   const { name, role, env, ...rest } = command;
-  const job = { ...rest, env: { ...GATE_ENV, ...env }, roles: role && [role], bareTarget: isBareTarget };
+  const roles: CommandRole[] = role ? [role] : ["build", "test"];
+  const job = { ...rest, env: { ...GATE_ENV, ...env }, roles, bareTarget: isBareTarget };
   const run = async (): Promise<JobResult> => {
     signal.throwIfAborted();
     const result = await sandbox.run(job, { signal, timeoutMs: project.config.gateTimeout });
@@ -59,8 +61,13 @@ export async function runCommand(
 function outcomeOf(name: string, { how, exitCode, output, refusedHosts }: JobResult, project: Project): Outcome {
   if (how === "exited" && exitCode === 0) return { passed: true };
   const refusal = refusedHosts.length > 0 ? `\n${describeRefusal(refusedHosts)}` : "";
+  const unreachable = project.config.sandbox === "off" ? [] : unreachableHosts(output);
+  const advice = unreachable.length > 0 ? `\n${describeUnreachable(unreachable)}` : "";
   const report = (ending: string): string =>
-    bound(project.secrets.redact(printable(`${name} ${ending}.${refusal}\n\n${output}`)).trimEnd(), OUTPUT_LIMIT);
+    bound(
+      project.secrets.redact(printable(`${name} ${ending}.${refusal}${advice}\n\n${output}`)).trimEnd(),
+      OUTPUT_LIMIT,
+    );
   if (how === "not-started")
     throw new UserError(report("could not be started"), "Run `ralph doctor` to see what is missing.");
   const exit = exitCode === undefined ? "was killed" : `failed with exit code ${exitCode}`;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { signal, TOKEN } from "../sandbox/fixture.ts";
+import { signal, TOKEN, withSandbox } from "../sandbox/fixture.ts";
 import { workspaceProject } from "./fixture.ts";
 
 const FILES = { "package.json": "{}\n", "a.txt": "a\n", ".gitignore": "node_modules\ndist\n" };
@@ -90,4 +90,14 @@ test("a pass holds across runs and edits to reserved files, but not for another 
   expect(await workspace.hasPassed(draftOf().tree)).toBe(false);
   project.config.test = "npm test";
   expect(await workspace.hasPassed(draftOf("HEAD~").tree)).toBe(false);
+});
+
+withSandbox("in the sandbox", () => {
+  test("a failure explains why a client that ignores the proxy found no host", async () => {
+    const config = { sandbox: "on", test: "echo getaddrinfo EAI_AGAIN db.example.test; false" } as const;
+    const { checkout } = await workspaceProject(FILES, config).open();
+    expect(await (await checkout()).gate(signal)).toMatchObject({
+      output: expect.stringMatching(/reach db\.example\.test directly.*sandbox_allow\.hosts/),
+    });
+  });
 });

@@ -2,8 +2,13 @@
 import { execFileSync } from "node:child_process";
 import { onLinux, readOrEmpty } from "../../process/process-list.ts";
 
-const FAILED_CONNECTION = /refused|(failed|unable|could not|couldn't|can't|cannot) (to )?connect|EPERM|not permitted/i;
+const FAILED_CONNECTION =
+  /refused|error sending request|(failed|unable|could not|couldn't|can't|cannot) (to )?connect|EPERM|not permitted/i;
 const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)\W{1,4}(?:port\W{1,2})?(\d{2,5})\b/g;
+/** How Node, curl, ssh, Postgres, Java and Go report a name that they could not resolve or an address with no route. */
+const UNREACHABLE_HOST =
+  /(?:getaddrinfo (?:EAI_AGAIN|ENOTFOUND) |connect ENETUNREACH |Could not resolve host(?:name|:) |could not translate host name "|UnknownHostException: |dial tcp: lookup )([\w-]+(?:\.[\w-]+)*)/g;
+const MOST_HOSTS = 5;
 const LONGEST_LINE = 1000;
 
 /** The TCP ports on which something of this machine listens. Nothing is connected to. */
@@ -20,4 +25,9 @@ export function listeningPorts(): number[] {
 export function failedLocalPorts(output: string): number[] {
   const lines = output.split("\n").filter((line) => line.length <= LONGEST_LINE && FAILED_CONNECTION.test(line));
   return [...new Set(lines.flatMap((line) => [...line.matchAll(LOCAL_PORT)].map(([, port]) => Number(port))))];
+}
+
+/** The other machines that, by this output, a client tried to reach without the proxy. */
+export function unreachableHosts(output: string): string[] {
+  return [...new Set([...output.matchAll(UNREACHABLE_HOST)].map(([, host = ""]) => host))].slice(0, MOST_HOSTS);
 }

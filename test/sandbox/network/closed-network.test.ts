@@ -38,8 +38,10 @@ withSandbox("the network of a job", () => {
 
   test("a name that the target uses is not recorded if it leads to this machine", async () => {
     const { port, requests } = await startService();
-    const lookup = vi.spyOn(dns, "lookup").mockImplementation(((_name: string, _options: object, done: (...answer: unknown[]) => void) =>
-      done(null, [{ address: "127.0.0.1", family: 4 }])) as never);
+    const lookup = vi
+      .spyOn(dns, "lookup")
+      .mockImplementation(((_name: string, _options: object, done: (...answer: unknown[]) => void) =>
+        done(null, [{ address: "127.0.0.1", family: 4 }])) as never);
     syncBuiltinESMExports();
     onTestFinished(() => (lookup.mockRestore(), syncBuiltinESMExports()));
     const { project, sh } = sandboxProject();

@@ -1,6 +1,6 @@
 /** Only decisions are tested here. Nothing is resolved or connected to. */
 import { expect, test } from "vitest";
-import { failedLocalPorts } from "../../../src/sandbox/network/direct-connections.ts";
+import { failedLocalPorts, unreachableHosts } from "../../../src/sandbox/network/direct-connections.ts";
 import { policyFor, rememberTargetHost } from "../../../src/sandbox/network/open-hosts.ts";
 import { accessTo, addressGuard, namesService, openLocalPorts } from "../../../src/sandbox/network/policy.ts";
 import type { Job } from "../../../src/sandbox/sandbox.ts";
@@ -77,7 +77,8 @@ test("only a name with a port of its own may lead to this machine", () => {
 
 test("a metadata service is open once it is named, and is never suggested", () => {
   expect(accessTo({ named: ["169.254.169.254"], public: [] }, { host: "169.254.169.254", port: 80 })).toBe("named");
-  expect(describeRefusal(["169.254.169.254:80"])).not.toContain("sandbox_allow");
+  expect(describeRefusal(["169.254.169.254:80", "metadata.google.internal:80"])).not.toContain("sandbox_allow");
+  expect(describeRefusal(["metadata.example.com:443"])).toContain("sandbox_allow");
   expect(describeRefusal(["169.254.169.254:80", "example.com:443"])).toContain(
     'sandbox_allow.hosts = ["example.com:443"]',
   );
@@ -116,7 +117,18 @@ test.each([
   ['connection to server at "localhost" (::1), port 5432 failed: Connection refused', [5432]],
   ["curl: (7) Failed to connect to 127.0.0.1 port 8080 after 0 ms: Couldn't connect to server", [8080]],
   ["dial tcp [::1]:6379: connect: connection refused", [6379]],
+  ["stream disconnected: error sending request for url (http://localhost:11434/v1/responses)", [11434]],
   ["Listening on http://localhost:3000", []],
 ])("the ports that failed in %j", (output, ports) => {
   expect(failedLocalPorts(output)).toEqual(ports);
+});
+
+test.each([
+  ["Error: getaddrinfo EAI_AGAIN db.example.com\n  at getaddrinfo EAI_AGAIN db.example.com", ["db.example.com"]],
+  ["ssh: Could not resolve hostname git.example.com: Temporary failure in name resolution", ["git.example.com"]],
+  ['psql: error: could not translate host name "db" to address', ["db"]],
+  ["Error: connect ENETUNREACH 10.0.0.7:5432 - Local (0.0.0.0:0)", ["10.0.0.7"]],
+  ["Could not resolve dependency: react", []],
+])("the hosts that were tried without the proxy in %j", (output, hosts) => {
+  expect(unreachableHosts(output)).toEqual(hosts);
 });
