@@ -103,6 +103,7 @@ describe("a fault that is no task's", () => {
     expect(await night.until(night.runner().run())).toMatchObject({ outcome: "complete" });
     const told = eventsOf(night, "call-started").filter(({ prompt }) => prompt.includes("A test fails."));
     expect([night.calls, told.map(({ task }) => task)]).toEqual([6, ["t0", "t0"]]);
+    expect(eventsOf(night, "target-changed").at(-1)?.target.state).toBe("green");
   });
 
   test("a prompt has all of its attempts on a red target", async () => {
@@ -110,6 +111,7 @@ describe("a fault that is no task's", () => {
     meddle(night.hub, "break-target", night.hub.issues[0]!);
     expect(await night.until(night.runner().run())).toMatchObject({ message: expect.stringContaining("main itself") });
     expect([night.calls, night.hub.issues[0]!.blocked]).toEqual([3, false]);
+    expect(eventsOf(night, "target-changed").map(({ target }) => target.state)).not.toContain("green");
   });
 });
 

@@ -13,6 +13,8 @@ export type ObserverPorts = Pick<RunPorts, "source" | "store" | "repository" | "
 /** Gathers the situation of the branch that changes merge into, and routes it. It writes nothing. */
 export class TargetObserver {
   readonly checks: TargetChecks;
+  /** Whether the head that was last observed fails the gate. A task may be at work on it all the same. */
+  #failsGate = false;
 
   /** A command that runs no gate, such as `status`, has no `passes`, and routes as if the target had passed. */
   constructor(
@@ -36,6 +38,7 @@ export class TargetObserver {
     if (step.kind === "gate" || step.kind === "choose-cure") return undefined;
     if (step.kind !== "done")
       return { ...shown, state: step.kind === "blocked" || regressions.length > 0 ? "red" : "pending" };
+    if (this.#failsGate) return { ...shown, state: "red", why: `The gate fails on ${shown.name} itself.` };
     return this.checks.commits.length > 0 || this.memory.hasFailedGate ? { ...shown, state: "green" } : undefined;
   }
 
@@ -50,7 +53,9 @@ export class TargetObserver {
     if (!this.passes) return { state: "passed" };
     await source.forge.fetch([head]);
     const hasPassed = await this.passes.hasPassed((await repository.read(head)).tree);
-    return hasPassed ? { state: "passed" } : this.memory.gateOn(head, clock.now());
+    const gate: TargetGate = hasPassed ? { state: "passed" } : this.memory.gateOn(head, clock.now());
+    this.#failsGate = gate.state === "failed";
+    return gate;
   }
 
   /** Whether Ralph's merge gave another tree than the one that it gated, and the target has not passed the gate since. */

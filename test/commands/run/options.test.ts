@@ -24,12 +24,13 @@ test("--timeout ends an agent that hangs, and the same command carries on", asyn
   expect(subjects(user)).toHaveLength(1);
 });
 
-test("a setup is announced, and its failure is told once, with the remedy", async ({ world, agent }) => {
+test("a setup is announced, and its failure ends the run with the remedy", async ({ world, agent }) => {
   const user = world.local({ settings: { setup: "exit 7" } });
 
   const output = await exits(1, user, "run", "Add a file");
 
   expect(output).toContain("Setting up a worktree: exit 7");
-  expect(output.match(/failed with exit code 7|ralph shell/g)).toEqual(["failed with exit code 7", "ralph shell"]);
+  const told = output.match(/Gate failed|error:|failed with exit code 7|ralph shell/g);
+  expect(told).toEqual(["Gate failed", "failed with exit code 7", "error:", "failed with exit code 7", "ralph shell"]);
   expect(agent.calls).toEqual([]);
 });
