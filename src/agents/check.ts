@@ -5,6 +5,7 @@ import { UserError } from "../errors.ts";
 import { jobEnvironment } from "../sandbox/environment.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { oneLine } from "../text/bound.ts";
+import { describeRefusal } from "../text/refused-hosts.ts";
 import { providerAccess } from "./access.ts";
 import { withCallFolder } from "./call-folder.ts";
 import { inputsOf } from "./temporary-profile.ts";
@@ -53,8 +54,10 @@ async function probeLogin(context: AgentContext, agent: BuiltInAgent, folder: st
   const job = { argv: [], cwd, agent: { read: [], write: [], ...(await providerAccess(project, agent.adapter)) } };
   const inputs = { ...(await inputsOf(profile, project.env)), env: jobEnvironment(project, job) };
   const failure = processFailure(ended, project) ?? probe.read(ended, inputs);
-  if (failure) throw setupError(agent, { ...failure, why: oneLine(project.secrets.redact(failure.why), 300) });
-  return "installed, and has a login";
+  if (!failure) return "installed, and has a login";
+  const why = oneLine(project.secrets.redact(failure.why), 300);
+  const refusal = ended.refusedHosts.length > 0 ? `\n${describeRefusal(ended.refusedHosts)}` : "";
+  throw setupError(agent, { ...failure, why: why + refusal });
 }
 
 /** A custom command cannot be asked about its login, and running it could cost money, so this only looks for it. */

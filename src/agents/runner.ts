@@ -79,7 +79,8 @@ export async function runCli(
     // Without the sandbox, the CLI renews the user's own files.
     rememberStoredSecrets(adapter.profile, project);
   });
-  return { ...result, loginRenewedElsewhere };
+  const refusedHosts = result.refusedHosts.filter((host) => !adapter.optionalHosts?.includes(host));
+  return { ...result, refusedHosts, loginRenewedElsewhere };
 }
 
 /** Reports the hosts that the agent was refused, and names them in its failure. */
@@ -135,8 +136,7 @@ async function runBuiltIn(
   // A refresh token works once, so of two lanes that renew a login together, one is refused. It is tried again.
   if (result.kind === "login" && ended.loginRenewedElsewhere)
     return { kind: "transient", why: "another call had just renewed its login" };
-  const refused = ended.refusedHosts.filter((host) => !adapter.optionalHosts?.includes(host));
-  return withRefusals(result, refused, call, context);
+  return withRefusals(result, ended.refusedHosts, call, context);
 }
 
 /** A custom command may print nothing until it is done, so silence_timeout does not apply to it. */

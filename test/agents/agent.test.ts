@@ -78,6 +78,17 @@ test("a built-in agent that falls silent is stopped, and leaves no files", async
   expect(readdirSync(join(project.stateDir, "calls"))).toEqual([]);
 });
 
+test("a login check that fails names the hosts that the agent needed and was refused", async () => {
+  const project = projectWith({ agent: ["gemini"] }, { gemini: "exit 1" });
+  const sandbox = await openSandbox(project);
+  const refusedHosts = ["play.googleapis.com:443", "login.example.com:443"];
+  const [check] = await checkAgents(project, {
+    ...sandbox,
+    run: async (job, limits) => ({ ...(await sandbox.run(job, limits)), refusedHosts }),
+  });
+  expect(check?.detail).toContain('sandbox_allow.hosts = ["login.example.com:443"]');
+});
+
 describe("before a run", () => {
   const project = (config: Partial<Config>) => projectWith(config, { claude: "", copilot: "" });
 
