@@ -1,5 +1,6 @@
 /** Measures whole runs of this build beside the release. */
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inTemporaryFolder } from "../src/git/trees.ts";
 import { findProgram } from "../src/process/find-program.ts";
@@ -74,10 +75,17 @@ export async function longBacklog(release: Build): Promise<Figure[]> {
   ];
 }
 
+/** Writing and removing so many files can take a slow disk minutes, so they are kept in memory where that is possible. */
+async function inMemory<T>(work: () => Promise<T>): Promise<T> {
+  const usual = tmpdir();
+  if (existsSync("/dev/shm")) process.env.TMPDIR = "/dev/shm";
+  return work().finally(() => (process.env.TMPDIR = usual));
+}
+
 export async function largeRepository(release: Build): Promise<Figure[]> {
   const tasks = 6;
   const pathOf = (n: number) => `packages/p${n % 50}/d${Math.floor(n / 50) % 20}/file-${n}.txt`;
   const files = Object.fromEntries(Array.from({ length: 50_000 }, (_, n) => [pathOf(n), `File ${n}\n`]));
-  const cpu = (await onBoth(release, { tasks, files }))(({ cpuSeconds }) => cpuSeconds / tasks);
+  const cpu = (await inMemory(() => onBoth(release, { tasks, files })))(({ cpuSeconds }) => cpuSeconds / tasks);
   return [{ what: "50,000 files, one lane: CPU an issue", unit: "s", ...cpu, target: HALF }];
 }
