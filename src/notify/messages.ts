@@ -1,6 +1,7 @@
 import type { JournalEntryOf, TargetView, TaskView } from "../events.ts";
 import { escalationDetails, groupTasks, taskName } from "../journal/task-groups.ts";
 import type { RunState } from "../journal/state.ts";
+import { isNoticed } from "../model/evidence.ts";
 import { oneLine } from "../text/bound.ts";
 import { inertText, printable } from "../text/inert.ts";
 import { formatDuration } from "../text/units.ts";
@@ -55,7 +56,7 @@ export function runEnded({ outcome, why, next }: JournalEntryOf<"run-ended">, st
   const groups = groupTasks(state);
   const { done, total } = groups;
   const needy = groups.tasks["needs-person"].map(({ view }) => view);
-  const withCaveats = groups.tasks.done.filter(({ caveats }) => caveats?.length);
+  const withCaveats = groups.tasks.done.filter(({ caveats }) => caveats?.some((caveat) => !isNoticed(caveat)));
   const { cost, startedAt, proposal, target, reverts = [] } = state.totals;
   return notification(
     "run-ended",

@@ -24,7 +24,7 @@ export interface Body {
   kind?: "question" | "explanation" | "log" | "diff";
 }
 
-/** Whether the body tells what turned the task, so that a story shows it without being asked. */
+/** Whether the body tells why the task took another course, so that a story shows it without being asked. */
 export const isTurningPoint = ({ tone, body }: EventText): boolean =>
   tone === "bad" || tone === "attention" || body?.kind === "explanation";
 

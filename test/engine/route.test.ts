@@ -263,6 +263,7 @@ const removed = (removedFromTarget: Facts["removedFromTarget"], work?: Work): Fa
 
 table("work that would undo or repeat what others did", [
   ["built on commits that a person discarded", { workDiscarded: true, progress: { work: fixing } }, "shelve"],
+  ["left from before a merge and its revert", { workPredatesMerge: true, change: null, progress: { work } }, "shelve"],
   ["a fix that another runner has made", { ...notes(response([])), progress: { work: fixing } }, "shelve"],
   [
     "findings that another runner has answered",

@@ -111,6 +111,7 @@ export const situation = (facts: Facts): Situation => ({
   protectedPaths: [],
   editsInstructions: false,
   workDiscarded: false,
+  workPredatesMerge: false,
   removedFromTarget: {},
   targetTooBusy: false,
   waitedMs: MINUTE,

@@ -150,10 +150,16 @@ export class Audit {
     this.require(!hub.history.rules.linear || merges.length === 0, `Nonlinear: ${key} holds a merge commit.`);
   }
 
-  /** A verdict also covers the approved commit with the target merged in cleanly. */
-  #covers(approved: string, { pull: { head }, landing }: Merge) {
-    const merge = this.objects.combine(this.objects.fork(landing.target, head), approved);
-    return approved === head || (merge.conflicts.length === 0 && merge.tree === this.objects.draft(head).tree);
+  /** A verdict also covers the approved commit with the target merged in cleanly, once or several times. */
+  #covers(approved: string, merge: Merge, head = merge.pull.head): boolean {
+    const { objects } = this;
+    const isCleanMergeOf = (commit: string) => {
+      const { tree, conflicts } = objects.combine(objects.fork(merge.landing.target, head), commit);
+      return conflicts.length === 0 && tree === objects.draft(head).tree;
+    };
+    if (approved === head || isCleanMergeOf(approved)) return true;
+    const [own, other] = objects.draft(objects.beforeLinearizing.get(head) ?? head).parents;
+    return other !== undefined && isCleanMergeOf(own!) && this.#covers(approved, merge, own);
   }
 
   /** `kept` are the commits that a person could still find. */

@@ -8,6 +8,7 @@ export const differences = (one: Files, other: Files) =>
 
 /** Git's objects in memory. A file conflicts as a whole. */
 export class Objects implements Repository {
+  readonly beforeLinearizing = new Map<string, string>();
   readonly #trees = new Map<string, Files>();
   readonly #treeIds = new Map<string, string>();
   readonly #commits = new Map<string, Draft & { history: Set<string> }>();
@@ -89,8 +90,11 @@ export class Objects implements Repository {
   commit = async (draft: Draft) => this.make(draft);
   sign = this.commit;
   signOff = async () => [];
-  linearize = async (head: string, target: string) =>
-    this.make({ tree: this.draft(head).tree, parents: [this.fork(target, head)] });
+  linearize = async (head: string, target: string) => {
+    const commit = this.make({ tree: this.draft(head).tree, parents: [this.fork(target, head)] });
+    this.beforeLinearizing.set(commit, head);
+    return commit;
+  };
   diff = async (target: string, head: string) => (await this.changedPaths(target, head)).join("\n");
 
   async changedPaths(target: string, head: string) {

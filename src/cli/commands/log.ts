@@ -6,7 +6,7 @@ export class LogCommand extends CheckoutCommand {
   static override paths = [["log"]];
   static override usage = Command.Usage({
     description: "List past runs, or tell one task's story",
-    details: "A task's story says on about one screen what changed, what turned the task, and how it ended.",
+    details: "A task's story says on about one screen what changed, what went wrong on the way, and how it ended.",
     examples: [
       ["List the runs", "$0 log"],
       ["Read the story of issue 12", "$0 log 12"],

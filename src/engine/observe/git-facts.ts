@@ -38,6 +38,7 @@ export async function readGitFacts(
     protectedPaths: paths.filter(isProtected),
     editsInstructions: paths.some(isInstructionFile),
     workDiscarded,
+    workPredatesMerge: await predatesMerge(repository, task, progress),
     removedFromTarget: { work, branch },
   };
 }
@@ -51,6 +52,14 @@ async function isWorkDiscarded(repository: Repository, task: Task, { work }: Pro
   return (
     work.pushing === true || (work.onto !== undefined && (await repository.mergeBase(head, work.onto)) !== work.onto)
   );
+}
+
+async function predatesMerge(repository: Repository, { change, target }: Task, { work }: Progress): Promise<boolean> {
+  const landed = change?.landed;
+  if (!work || !landed) return false;
+  const holdsMerge = async (commit: Commit): Promise<boolean> =>
+    (await repository.mergeBase(commit, landed)) === landed;
+  return (await holdsMerge(target.head)) && !(await holdsMerge(work.commit));
 }
 
 /** The newest commit in `tip` that was once on the target, and is no longer. */

@@ -16,6 +16,8 @@ export interface GitFacts {
   editsInstructions: boolean;
   /** A person has rewritten or deleted the branch, and so discarded the saved work or what it was built on. */
   workDiscarded: boolean;
+  /** The saved work is older than the task's last merge, as on a machine that crashed before another did the task. */
+  workPredatesMerge: boolean;
   /** For the saved work and the branch: the newest commit in it that a force-push has removed from the target. */
   removedFromTarget: { work?: Commit; branch?: Commit };
 }

@@ -25,9 +25,10 @@ const nextToLand: Rule = ({ task, progress, ahead, waitedMs }, _change, policy) 
 
 /** Before any work is pushed or built on: the step that keeps it from undoing or repeating what others did. */
 export function keepWorkWhole(situation: Situation): Step | undefined {
-  const { task, progress, workDiscarded, removedFromTarget } = situation;
+  const { task, progress, workDiscarded, workPredatesMerge, removedFromTarget } = situation;
   const shelve = (because: string): Step => ({ kind: "shelve", because, why: `Its work is set aside: ${because}.` });
   if (workDiscarded) return shelve(`a person has rewritten or deleted ${task.branch.name}`);
+  if (workPredatesMerge) return shelve("the task has been merged and reverted since");
   if (wasFixedMeanwhile(situation)) return shelve("another runner has answered the same findings");
 
   const tip = progress.work?.commit ?? publishedHead(task);
