@@ -1,5 +1,6 @@
 /** Runs one build on one backlog, against the stand-ins for GitHub and the agent. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { approved, type Behaviour, type Call, implement } from "../test/support/world/agent.ts";
 import type { User } from "../test/support/world/user.ts";
@@ -15,6 +16,8 @@ export interface Backlog {
   inOneFileEvery?: number;
   /** Further files in the repository. */
   files?: Record<string, string>;
+  /** Instant agents reach GitHub's limit of 80 writes a minute, which the stand-in does not have. */
+  unthrottled?: boolean;
   /** A command that runs Ralph, such as a tracer. */
   wrapper?: string[];
 }
@@ -33,6 +36,12 @@ export interface Cost {
 
 const COUNT_PROCESSES = new URL("count-processes.js", import.meta.url).href;
 
+function withoutThrottle({ main, writeThrottle }: Build): string {
+  const module = JSON.stringify(new URL(writeThrottle, pathToFileURL(main)));
+  const script = `Object.values(await import(${module}))[0].prototype.waitMs = () => 0;`;
+  return `data:text/javascript,${encodeURIComponent(script)}`;
+}
+
 export async function inWorld<T>(measure: (world: World) => Promise<T>): Promise<T> {
   const world = await World.start();
   try {
@@ -48,6 +57,7 @@ export const clearBacklog = (build: Build, backlog: Backlog): Promise<Cost> =>
     const { user, landed } = fileTasks(world, backlog);
     if (!build.closesNetwork) user.configure({ sandbox_allow: undefined });
     const node = [process.execPath, "--import", COUNT_PROCESSES];
+    if (backlog.unthrottled) node.push("--import", withoutThrottle(build));
     const command = [
       ...(backlog.wrapper ?? []),
       ...node,

@@ -10,17 +10,23 @@ export interface Build {
   main: string;
   /** Its sandbox has a closed network, so the stand-in agent's port must be allowed. */
   closesNetwork: boolean;
+  /** The module, beside `main`, whose one class spaces out writes to GitHub. */
+  writeThrottle: string;
 }
 
 const root = resolve(import.meta.dirname, "..");
 
-export const current: Build = { main: join(root, "dist/main.js"), closesNetwork: true };
+export const current: Build = {
+  main: join(root, "dist/main.js"),
+  closesNetwork: true,
+  writeThrottle: "providers/github/client/write-throttle.js",
+};
 
 /** The release that is built in `folder`. Without one, it is built from git's history, once. */
 export async function release(folder?: string): Promise<Build> {
   const main = resolve(folder ?? (await buildRelease()), "dist/main.js");
   if (!existsSync(main)) throw new Error(`There is no ${main}. Run \`npm ci\` in a checkout of ${RELEASE}.`);
-  return { main, closesNetwork: false };
+  return { main, closesNetwork: false, writeThrottle: "github/client/pace.js" };
 }
 
 async function buildRelease(): Promise<string> {

@@ -63,7 +63,7 @@ export async function conflicts(release: Build): Promise<Figure[]> {
 }
 
 export async function longBacklog(release: Build): Promise<Figure[]> {
-  const runOf = (tasks: number) => onBoth(release, { tasks, lanes: 8, inOneFileEvery: 5 });
+  const runOf = (tasks: number) => onBoth(release, { tasks, lanes: 8, inOneFileEvery: 5, unthrottled: true });
   const [ten, hundred] = [await runOf(10), await runOf(100)];
   const [short, long] = [ten(({ cpuSeconds }) => cpuSeconds / 10), hundred(({ cpuSeconds }) => cpuSeconds / 100)];
   const growth = { release: long.release / short.release, measured: long.measured / short.measured };
