@@ -2,7 +2,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
-import type { AgentCall } from "../model/ports.ts";
+import type { AgentCall } from "../model/ports/agent.ts";
 import { storeOf } from "../sandbox/home.ts";
 import type { AgentAccess, Sandbox } from "../sandbox/sandbox.ts";
 import type { Adapter } from "./adapter.ts";

@@ -1,7 +1,7 @@
 import type { Clock } from "../clock.ts";
 import { UserError } from "../errors.ts";
 import type { Emit } from "../events.ts";
-import type { Agent } from "../model/ports.ts";
+import type { Agent } from "../model/ports/agent.ts";
 import { FallbackChain } from "./fallback-chain.ts";
 import { chainOf, configuredAgents } from "./registry.ts";
 import { type AgentContext, runAgent } from "./runner.ts";

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { AgentCall } from "../model/ports.ts";
+import type { AgentCall } from "../model/ports/agent.ts";
 
 /** A call whose attachments are on disk, in `attachmentFolder`. */
 export type PreparedCall = AgentCall & { attachmentFolder?: string };

@@ -2,7 +2,7 @@
 import { type Clock, stopwatch } from "../clock.ts";
 import { Outage } from "../errors.ts";
 import type { Emit } from "../events.ts";
-import type { AgentCall, AgentAnswer } from "../model/ports.ts";
+import type { AgentCall, AgentAnswer } from "../model/ports/agent.ts";
 import { oneLine } from "../text/bound.ts";
 import { formatDuration, HOUR, MINUTE } from "../text/units.ts";
 import type { AgentFailure } from "./failure.ts";

@@ -2,7 +2,7 @@
 import type { Config } from "../config/config.ts";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
-import type { AgentCall } from "../model/ports.ts";
+import type { AgentCall } from "../model/ports/agent.ts";
 import type { Adapter } from "./adapter.ts";
 import { claude } from "./clis/claude.ts";
 import { codex } from "./clis/codex.ts";

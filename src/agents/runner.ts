@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import type { Emit } from "../events.ts";
-import type { AgentCall } from "../model/ports.ts";
+import type { AgentCall } from "../model/ports/agent.ts";
 import { withSignals } from "../signals.ts";
 import type { ProcessResult, Supervision } from "../process/command.ts";
 import type { JobResult, Sandbox } from "../sandbox/sandbox.ts";

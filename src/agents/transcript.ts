@@ -1,5 +1,5 @@
 import { type AgentAction, Usage } from "../events.ts";
-import type { AgentCall } from "../model/ports.ts";
+import type { AgentCall } from "../model/ports/agent.ts";
 import type { ProcessResult } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
 import { parseJson } from "../text/parse.ts";

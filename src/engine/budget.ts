@@ -1,4 +1,4 @@
-import type { Spending } from "../model/ports.ts";
+import type { Spending } from "../model/ports/state.ts";
 import { count } from "../text/units.ts";
 import { type ActiveStep, advancesTask, callsAgent } from "./route/step.ts";
 

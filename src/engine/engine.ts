@@ -1,7 +1,11 @@
 import type { Clock } from "../clock.ts";
 import type { Emit } from "../events.ts";
 import type { Policy } from "../model/policy.ts";
-import type { Agent, Claims, ProgressStore, Repository, Source, Spending, Workspace } from "../model/ports.ts";
+import type { Agent } from "../model/ports/agent.ts";
+import type { Repository } from "../model/ports/repository.ts";
+import type { Source } from "../model/ports/source.ts";
+import type { Claims, ProgressStore, Spending } from "../model/ports/state.ts";
+import type { Workspace } from "../model/ports/workspace.ts";
 import type { Prompts } from "../model/prompt.ts";
 import { Budget, type RunLimits } from "./budget.ts";
 import { CircuitBreaker } from "./circuit-breaker.ts";

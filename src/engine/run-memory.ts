@@ -1,5 +1,5 @@
 import { BUSY_TARGET_PAUSE, LONGEST_ERROR_PAUSE, MAX_LANDING_GATES } from "../model/policy.ts";
-import type { Reason } from "../model/ports.ts";
+import type { Reason } from "../model/ports/source.ts";
 import type { Commit, Task } from "../model/task.ts";
 import { TargetMemory } from "./target-memory.ts";
 

@@ -1,5 +1,5 @@
 import { LeaseLost, messageOf, Outage, UserError } from "../errors.ts";
-import type { Spending } from "../model/ports.ts";
+import type { Spending } from "../model/ports/state.ts";
 import { explainShortage, Shortage } from "../shortage.ts";
 import { withSignals } from "../signals.ts";
 import { count } from "../text/units.ts";

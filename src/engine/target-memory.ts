@@ -1,5 +1,5 @@
 import { BUSY_TARGET_PAUSE, MAX_LANDING_GATES } from "../model/policy.ts";
-import type { Outcome } from "../model/ports.ts";
+import type { Outcome } from "../model/ports/workspace.ts";
 import type { Commit } from "../model/task.ts";
 import type { RedGate, RevertOrder, TargetGate } from "./route/target/health.ts";
 import type { Rerun } from "./route/target/streaks.ts";

@@ -1,7 +1,7 @@
 /** Keeps an error in one task's step from ending the run. */
 import { Interrupted, LeaseLost, messageOf, SetupFailed, UserError } from "../errors.ts";
 import { MAX_STREAK } from "../model/policy.ts";
-import type { Reason } from "../model/ports.ts";
+import type { Reason } from "../model/ports/source.ts";
 import type { Task } from "../model/task.ts";
 import { explainShortage } from "../shortage.ts";
 import { oneLine } from "../text/bound.ts";

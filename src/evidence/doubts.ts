@@ -1,6 +1,6 @@
 /** Decides what a run on mixed files means, and whether an approval settles the doubts that it raises. */
 import { type Caveat, doubtsIn, type Evidence, type TestCheck, type TestCheckName } from "../model/evidence.ts";
-import type { GateRun } from "../model/ports.ts";
+import type { GateRun } from "../model/ports/workspace.ts";
 import { bound, oneLine } from "../text/bound.ts";
 import type { CheckPlan, Plan } from "./plan.ts";
 

@@ -1,5 +1,5 @@
 import type { Caveat } from "../model/evidence.ts";
-import type { GateRun } from "../model/ports.ts";
+import type { GateRun } from "../model/ports/workspace.ts";
 import type { Commit } from "../model/task.ts";
 import { oneLine } from "../text/bound.ts";
 import { shortCommit } from "../text/units.ts";

@@ -1,6 +1,7 @@
 import type { Emit } from "../events.ts";
 import type { TestCheckName } from "../model/evidence.ts";
-import type { Draft, GateRun, Repository, Workspace } from "../model/ports.ts";
+import type { Draft, Repository } from "../model/ports/repository.ts";
+import type { GateRun, Workspace } from "../model/ports/workspace.ts";
 import type { Commit, Task } from "../model/task.ts";
 import { flakyCaveat, withSecondTry } from "./flaky.ts";
 

@@ -1,6 +1,7 @@
 /** Makes the checks on a change's tests, by running the gate on mixes of the change's and the target's files. */
 import type { Evidence, GateSettings, TestCheckName } from "../model/evidence.ts";
-import type { GateRun, Repository } from "../model/ports.ts";
+import type { Repository } from "../model/ports/repository.ts";
+import type { GateRun } from "../model/ports/workspace.ts";
 import type { Commit, Tree } from "../model/task.ts";
 import { judgeChecks } from "./doubts.ts";
 import { fileRoles } from "./file-roles.ts";

@@ -1,4 +1,4 @@
-import type { Draft } from "../model/ports.ts";
+import type { Draft } from "../model/ports/repository.ts";
 import type { Commit } from "../model/task.ts";
 import { cut, type Git, type GitOptions, type GitResult } from "./git.ts";
 

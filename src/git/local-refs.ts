@@ -1,4 +1,4 @@
-import type { Pushed } from "../model/ports.ts";
+import type { Pushed } from "../model/ports/source.ts";
 import type { Commit } from "../model/task.ts";
 import { cut, type Git } from "./git.ts";
 import type { Refs } from "./refs.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { UserError } from "../errors.ts";
-import type { ProgressStore } from "../model/ports.ts";
+import type { ProgressStore } from "../model/ports/state.ts";
 import { noProgress, Progress } from "../model/progress.ts";
 import type { Commit } from "../model/task.ts";
 import { parseJson } from "../text/parse.ts";

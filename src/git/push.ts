@@ -1,4 +1,4 @@
-import type { Pushed } from "../model/ports.ts";
+import type { Pushed } from "../model/ports/source.ts";
 import type { Commit } from "../model/task.ts";
 import { isCheckTimeout, isContention, isTooLarge, refusal, RemoteError } from "./remote-errors.ts";
 import { cut } from "./git.ts";

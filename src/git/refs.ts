@@ -1,4 +1,4 @@
-import type { Pushed } from "../model/ports.ts";
+import type { Pushed } from "../model/ports/source.ts";
 import { readOnly } from "../model/read-only.ts";
 import type { Commit } from "../model/task.ts";
 

@@ -1,5 +1,5 @@
 /** Classifies failures of a remote by git's messages, since its exit codes do not tell them apart. */
-import type { Refused } from "../model/ports.ts";
+import type { Refused } from "../model/ports/source.ts";
 import { bound } from "../text/bound.ts";
 import { printable } from "../text/inert.ts";
 

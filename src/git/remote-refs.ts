@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { Outage } from "../errors.ts";
-import type { Pushed } from "../model/ports.ts";
+import type { Pushed } from "../model/ports/source.ts";
 import type { Commit } from "../model/task.ts";
 import type { Git } from "./git.ts";
 import { lfsUploader } from "./lfs.ts";

@@ -1,5 +1,5 @@
 import { UserError } from "../errors.ts";
-import type { Conflict, Draft, EditedMerge, Repository, RestoredMerge } from "../model/ports.ts";
+import type { Conflict, Draft, EditedMerge, Repository, RestoredMerge } from "../model/ports/repository.ts";
 import type { Commit, Tree } from "../model/task.ts";
 import { commitAsRalph, commitTree, readCommit, resolveCommit, signsCommits } from "./commits.ts";
 import { cut, entries, type Git } from "./git.ts";

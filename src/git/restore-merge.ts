@@ -1,7 +1,7 @@
 /** Puts back what a merge brought in cleanly, where an agent's call has undone it. */
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Conflict, EditedMerge, RestoredMerge } from "../model/ports.ts";
+import type { Conflict, EditedMerge, RestoredMerge } from "../model/ports/repository.ts";
 import type { Tree } from "../model/task.ts";
 import { cut, type Git } from "./git.ts";
 import {

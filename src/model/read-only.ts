@@ -1,5 +1,5 @@
 /** Ports that cannot write, for `ralph status` and dry runs. */
-import type { Source } from "./ports.ts";
+import type { Source } from "./ports/source.ts";
 
 /** The port, on which every method but `reads` throws. So a method that is added later counts as a write. */
 export function readOnly<Port extends object>(port: Port, ...reads: (keyof Port)[]): Port {

@@ -6,7 +6,7 @@ import type { Git } from "../git/git.ts";
 import { lazy } from "../cache.ts";
 import type { Io } from "../io.ts";
 import { joined, price } from "../journal/wording.ts";
-import type { Claims } from "../model/ports.ts";
+import type { Claims } from "../model/ports/state.ts";
 import type { Features, Tracker } from "../model/prd.ts";
 import { readOnly } from "../model/read-only.ts";
 import { openModes } from "../prompts/modes.ts";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
-import { findChangelog, readPullTemplates } from "../git/customs.ts";
+import { findChangelog, readPullTemplates } from "../git/project-conventions.ts";
 import type { Git } from "../git/git.ts";
 import { COMPLETE } from "../model/answer.ts";
-import type { Source } from "../model/ports.ts";
+import type { Source } from "../model/ports/source.ts";
 import { LEARNINGS, type LoopMode, type PromptFacts, type Prompts } from "../model/prompt.ts";
 import { evidenceSection } from "./evidence.ts";
 import { readLearnings, selectLearnings } from "./learnings.ts";

@@ -6,7 +6,7 @@ import type { Emit } from "../events.ts";
 import type { Git } from "../git/git.ts";
 import { LocalRefs } from "../git/local-refs.ts";
 import { readOnlyRefs, type Refs } from "../git/refs.ts";
-import type { Source } from "../model/ports.ts";
+import type { Source } from "../model/ports/source.ts";
 import type { Features, Tracker } from "../model/prd.ts";
 import { readOnly, readOnlySource } from "../model/read-only.ts";
 import type { TaskControl } from "../model/task-control.ts";

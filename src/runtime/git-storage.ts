@@ -5,7 +5,7 @@ import { Git } from "../git/git.ts";
 import { FileProgressStore } from "../git/progress-store.ts";
 import type { Refs } from "../git/refs.ts";
 import { GitRepository } from "../git/repository.ts";
-import type { Workspace } from "../model/ports.ts";
+import type { Workspace } from "../model/ports/workspace.ts";
 
 /** What Ralph keeps in git. A command that starts no job uses this alone, and so loads no sandbox or agent. */
 export class GitStorage {

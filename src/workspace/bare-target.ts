@@ -7,7 +7,7 @@ import pLimit from "p-limit";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import type { Emit } from "../events.ts";
-import type { Outcome, Worktree } from "../model/ports.ts";
+import type { Outcome, Worktree } from "../model/ports/workspace.ts";
 import type { Commit } from "../model/task.ts";
 import { targetHosts } from "../sandbox/network/open-hosts.ts";
 import { isPublicEntry } from "../sandbox/network/policy.ts";

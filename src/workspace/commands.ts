@@ -1,6 +1,6 @@
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
-import type { Outcome } from "../model/ports.ts";
+import type { Outcome } from "../model/ports/workspace.ts";
 import { unreachableHosts } from "../sandbox/network/direct-connections.ts";
 import { COMMAND_ROLES, type CommandRole, type Job, type JobResult } from "../sandbox/sandbox.ts";
 import { bound } from "../text/bound.ts";

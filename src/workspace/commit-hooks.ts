@@ -1,6 +1,6 @@
 import { realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { HooksRun } from "../model/ports.ts";
+import type { HooksRun } from "../model/ports/workspace.ts";
 import { isProgram } from "../process/find-program.ts";
 import { runCommand } from "./commands.ts";
 import { clearPathForWrite, readRegularFile } from "./safe-paths.ts";

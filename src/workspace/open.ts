@@ -5,7 +5,7 @@ import type { Emit } from "../events.ts";
 import { GateCache } from "../evidence/gate-cache.ts";
 import { entries, type Git } from "../git/git.ts";
 import { loadingCache } from "../cache.ts";
-import type { Workspace } from "../model/ports.ts";
+import type { Workspace } from "../model/ports/workspace.ts";
 import type { Tree } from "../model/task.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { toBytes } from "../git/trees.ts";

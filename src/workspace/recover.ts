@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../errors.ts";
-import type { Snapshot } from "../model/ports.ts";
+import type { Snapshot } from "../model/ports/workspace.ts";
 import type { WorktreeTag } from "../model/progress.ts";
 import { stopProcessesIn } from "../process/kill-tree.ts";
 import { explainShortage, Shortage } from "../shortage.ts";

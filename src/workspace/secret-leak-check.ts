@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { cut } from "../git/git.ts";
 import { DIFF_TREE, toText } from "../git/trees.ts";
-import type { Draft } from "../model/ports.ts";
+import type { Draft } from "../model/ports/repository.ts";
 import type { Tree } from "../model/task.ts";
 import { absolutePath } from "./safe-paths.ts";
 import type { WorkspaceContext } from "./context.ts";

@@ -1,5 +1,5 @@
 import { compareTrees, editTree, type FileVersion } from "../git/trees.ts";
-import type { Outcome } from "../model/ports.ts";
+import type { Outcome } from "../model/ports/workspace.ts";
 import type { Tree } from "../model/task.ts";
 import { runCommandLines } from "./commands.ts";
 import { installedHooks } from "./commit-hooks.ts";

@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync } from "node:fs";
 import { toBytes, toText } from "../git/trees.ts";
 import { messageOf } from "../errors.ts";
 import { entries, type GitOptions } from "../git/git.ts";
-import type { Conflict } from "../model/ports.ts";
+import type { Conflict } from "../model/ports/repository.ts";
 import type { Tree } from "../model/task.ts";
 import { MINUTE } from "../text/units.ts";
 import { statWithoutLinks, absolutePath, lstatIn, remove, retryWithAccess } from "./safe-paths.ts";

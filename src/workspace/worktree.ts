@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import type { Conflict, Draft, GateRun, HooksRun, Outcome, Snapshot, Worktree } from "../model/ports.ts";
+import type { Conflict, Draft } from "../model/ports/repository.ts";
+import type { GateRun, HooksRun, Outcome, Snapshot, Worktree } from "../model/ports/workspace.ts";
 import type { WorktreeTag } from "../model/progress.ts";
 import type { Tree } from "../model/task.ts";
 import { toBytes, toText } from "../git/trees.ts";

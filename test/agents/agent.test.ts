@@ -9,7 +9,7 @@ import { locateCommand } from "../../src/agents/locate-command.ts";
 import { chainOf } from "../../src/agents/registry.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
-import type { AgentCall } from "../../src/model/ports.ts";
+import type { AgentCall } from "../../src/model/ports/agent.ts";
 import { openSandbox } from "../../src/sandbox/open.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { jumpingClock, observedCall, projectWith } from "./support.ts";

@@ -4,7 +4,7 @@ import { ADAPTERS, type ConfiguredAgent } from "../../src/agents/registry.ts";
 import type { AgentResult } from "../../src/agents/transcript.ts";
 import { Outage, UserError } from "../../src/errors.ts";
 import type { Event } from "../../src/events.ts";
-import type { AgentCall } from "../../src/model/ports.ts";
+import type { AgentCall } from "../../src/model/ports/agent.ts";
 import { jumpingClock, observedCall } from "./support.ts";
 
 const MINUTE = 60_000;

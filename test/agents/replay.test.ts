@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import type { AgentCall } from "../../src/model/ports.ts";
+import type { AgentCall } from "../../src/model/ports/agent.ts";
 import { type Entry, load, player } from "./recording.ts";
 import { CASES, type Cli, CLIS } from "./scenarios.ts";
 import { projectWith, runOnce } from "./support.ts";

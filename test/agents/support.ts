@@ -6,7 +6,7 @@ import type { Clock } from "../../src/clock.ts";
 import type { Config } from "../../src/config/config.ts";
 import type { Project } from "../../src/config/project.ts";
 import type { AgentAction, Usage } from "../../src/events.ts";
-import type { AgentCall } from "../../src/model/ports.ts";
+import type { AgentCall } from "../../src/model/ports/agent.ts";
 import { Secrets } from "../../src/text/secrets.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 

@@ -1,4 +1,4 @@
-import type { Agent, AgentCall, AgentAnswer } from "../../src/model/ports.ts";
+import type { Agent, AgentCall, AgentAnswer } from "../../src/model/ports/agent.ts";
 import { durationsOf } from "./history.ts";
 import type { Folder } from "./machine.ts";
 import type { Night } from "./night.ts";

@@ -1,6 +1,6 @@
 /** Holds the engine to its promises. It knows only what really happened, and nothing of what the engine believes. */
 import { caveatsOn } from "../../src/engine/route/caveats.ts";
-import type { Landing } from "../../src/model/ports.ts";
+import type { Landing } from "../../src/model/ports/source.ts";
 import { type Hub, type Issue, isRevert, type Pull } from "./hub.ts";
 import { afterGate, differences, type Objects, passesGate } from "./objects.ts";
 import { auditLanding, auditReversal } from "./target-audit.ts";

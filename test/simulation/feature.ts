@@ -1,5 +1,5 @@
 /** In a feature's night, the hub's target is the feature's branch, and this holds its base and its pull request. */
-import type { Feature, FeatureProposal } from "../../src/model/ports.ts";
+import type { Feature, FeatureProposal } from "../../src/model/ports/source.ts";
 import type { Hub } from "./hub.ts";
 import type { Files } from "./objects.ts";
 

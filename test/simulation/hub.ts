@@ -1,5 +1,5 @@
 /** A forge in memory. Like the real ones, it makes each write safe to repeat and guards nothing but the head. */
-import type { Source } from "../../src/model/ports.ts";
+import type { Source } from "../../src/model/ports/source.ts";
 import type { Change, Check, Note, Task } from "../../src/model/task.ts";
 import type { Audit } from "./audit.ts";
 import { durationsOf, type History } from "./history.ts";

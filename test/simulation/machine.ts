@@ -1,6 +1,7 @@
 /** What a machine keeps on its disk, which outlasts a killed runner. */
 import type { WorktreeTag } from "../../src/model/progress.ts";
-import type { ProgressStore, Workspace, Worktree } from "../../src/model/ports.ts";
+import type { ProgressStore } from "../../src/model/ports/state.ts";
+import type { Workspace, Worktree } from "../../src/model/ports/workspace.ts";
 import { noProgress, Progress } from "../../src/model/progress.ts";
 import type { Audit } from "./audit.ts";
 import { durationsOf } from "./history.ts";

@@ -1,4 +1,4 @@
-import type { Draft, EditedMerge, Repository } from "../../src/model/ports.ts";
+import type { Draft, EditedMerge, Repository } from "../../src/model/ports/repository.ts";
 
 export type Files = Record<string, string>;
 export const MARKER = "<<<<<<<";

@@ -2,7 +2,7 @@
 import type { Clock } from "../../src/clock.ts";
 import { Interrupted, LeaseLost, Outage, UserError } from "../../src/errors.ts";
 import type { Policy } from "../../src/model/policy.ts";
-import type { Claimed } from "../../src/model/ports.ts";
+import type { Claimed } from "../../src/model/ports/state.ts";
 import { type RunEnding, runBacklog, type RunOptions } from "../../src/engine/run.ts";
 import type { PromptFacts } from "../../src/model/prompt.ts";
 import type { Task } from "../../src/model/task.ts";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from "vitest";
 import type { Config } from "../../src/config/config.ts";
 import { Git } from "../../src/git/git.ts";
-import type { Worktree } from "../../src/model/ports.ts";
+import type { Worktree } from "../../src/model/ports/workspace.ts";
 import { openSandbox } from "../../src/sandbox/open.ts";
 import { openWorkspace } from "../../src/workspace/open.ts";
 import { limits, scratchProject } from "../sandbox/fixture.ts";

@@ -2,7 +2,7 @@ import { resolveCommit } from "../../git/commits.ts";
 import { parseRefs } from "../../git/local-refs.ts";
 import { checkedOutBranch, moveBranch } from "../../providers/local/forge/branches.ts";
 import { TaskRecords } from "../../providers/local/forge/records.ts";
-import type { Repository } from "../../model/ports.ts";
+import type { Repository } from "../../model/ports/repository.ts";
 import type { Commit } from "../../model/task.ts";
 import { shortCommit } from "../../text/units.ts";
 import type { CleanItem, CleanContext } from "./action.ts";

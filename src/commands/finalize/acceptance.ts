@@ -2,7 +2,7 @@
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import type { AcceptanceTest } from "../../providers/local/formats/acceptance.ts";
-import type { Outcome } from "../../model/ports.ts";
+import type { Outcome } from "../../model/ports/workspace.ts";
 import type { Commit } from "../../model/task.ts";
 import { oneLine } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";

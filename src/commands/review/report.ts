@@ -1,5 +1,5 @@
 /** What the owner of a feature is shown. */
-import type { GateRun } from "../../model/ports.ts";
+import type { GateRun } from "../../model/ports/workspace.ts";
 import { oneLine } from "../../text/bound.ts";
 import { shortCommit } from "../../text/units.ts";
 import type { FinishedFeature } from "../../model/prd.ts";

@@ -6,7 +6,7 @@ import { UserError } from "../../errors.ts";
 import type { Observation } from "../../engine/observe/observer.ts";
 import { toText } from "../../git/trees.ts";
 import type { GitStorage } from "../../runtime/git-storage.ts";
-import type { Source } from "../../model/ports.ts";
+import type { Source } from "../../model/ports/source.ts";
 import { isPending } from "../../engine/route/step.ts";
 import { oneLine } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";

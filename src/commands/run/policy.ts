@@ -4,7 +4,7 @@ import { UserError } from "../../errors.ts";
 import type { RunLimits } from "../../engine/budget.ts";
 import { COMPLETE } from "../../model/answer.ts";
 import type { Policy } from "../../model/policy.ts";
-import type { Source } from "../../model/ports.ts";
+import type { Source } from "../../model/ports/source.ts";
 import type { Rounds } from "./rounds.ts";
 import { forPromptsOnly, type Scope } from "../../providers/scope.ts";
 

@@ -6,7 +6,7 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { ifMissing } from "../../files.ts";
-import type { Spending } from "../../model/ports.ts";
+import type { Spending } from "../../model/ports/state.ts";
 import { isSeenRunning, startHeartbeat } from "../../process/heartbeat.ts";
 import { parseJson } from "../../text/parse.ts";
 

@@ -2,7 +2,7 @@
 import type { TargetView, TaskView } from "../../events.ts";
 import type { Overview } from "../../providers/local/backlog/overview.ts";
 import { type Observation, viewOf } from "../../engine/observe/observer.ts";
-import type { FeatureProposal } from "../../model/ports.ts";
+import type { FeatureProposal } from "../../model/ports/source.ts";
 import { openFindings, standingApproval } from "../../engine/route/verdicts.ts";
 import type { Step } from "../../engine/route/step.ts";
 import type { Reversal } from "../../model/target.ts";

@@ -1,5 +1,6 @@
 /** The one path to a merge: for a task's change, for a feature's sync with its base, and for `ralph review`. */
-import type { GateRun, Landing, Merged } from "../../model/ports.ts";
+import type { Landing, Merged } from "../../model/ports/source.ts";
+import type { GateRun } from "../../model/ports/workspace.ts";
 import type { Commit, Tree } from "../../model/task.ts";
 import type { Engine } from "../engine.ts";
 import type { QueueEntry } from "./merge-queue.ts";

@@ -1,5 +1,5 @@
 import type { Clock } from "../../clock.ts";
-import type { Claims, Lease } from "../../model/ports.ts";
+import type { Claims, Lease } from "../../model/ports/state.ts";
 
 const FIRST_PAUSE = 200;
 

@@ -1,4 +1,4 @@
-import type { Repository } from "../../model/ports.ts";
+import type { Repository } from "../../model/ports/repository.ts";
 import { type Commit, openChange, type Task } from "../../model/task.ts";
 import type { ChangeAhead } from "../route/situation.ts";
 import { isUnderWay, type Step } from "../route/step.ts";

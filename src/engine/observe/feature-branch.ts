@@ -1,4 +1,4 @@
-import type { Feature } from "../../model/ports.ts";
+import type { Feature } from "../../model/ports/source.ts";
 import type { Task } from "../../model/task.ts";
 import type { Engine } from "../engine.ts";
 import { routeFeatureBranch, type FeatureBranchSituation, type FeatureStep } from "../route/feature-branch.ts";

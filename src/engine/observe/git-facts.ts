@@ -1,5 +1,5 @@
 import { isInstructionFile } from "../../model/instruction-files.ts";
-import type { Repository } from "../../model/ports.ts";
+import type { Repository } from "../../model/ports/repository.ts";
 import type { Progress } from "../../model/progress.ts";
 import { type Commit, openChange, publishedHead, type Task } from "../../model/task.ts";
 import type { GitFacts } from "../route/situation.ts";

@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import type { TaskView } from "../../events.ts";
 import { CHECKS_SETTLE } from "../../model/policy.ts";
-import type { Workspace } from "../../model/ports.ts";
+import type { Workspace } from "../../model/ports/workspace.ts";
 import { noProgress, type Progress } from "../../model/progress.ts";
 import { type Commit, isSettled, openChange, type Task } from "../../model/task.ts";
 import { findCycles } from "../route/dependency-cycles.ts";

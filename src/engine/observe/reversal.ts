@@ -1,5 +1,6 @@
 /** What git says of reverting a merge, and which merges must be reverted with it. */
-import type { Backlog, Conflict, Repository } from "../../model/ports.ts";
+import type { Conflict, Repository } from "../../model/ports/repository.ts";
+import type { Backlog } from "../../model/ports/source.ts";
 import { isRevert, type Reversal, type TaskMerge } from "../../model/target.ts";
 import { type Commit, openChange, publishedHead, type Task, type Tree } from "../../model/task.ts";
 import type { ReversalFacts } from "../route/situation.ts";

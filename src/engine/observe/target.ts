@@ -1,5 +1,5 @@
 import type { TargetView } from "../../events.ts";
-import type { Workspace } from "../../model/ports.ts";
+import type { Workspace } from "../../model/ports/workspace.ts";
 import type { Progress } from "../../model/progress.ts";
 import type { Commit, Task } from "../../model/task.ts";
 import type { RunPorts } from "../engine.ts";

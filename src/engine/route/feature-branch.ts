@@ -1,5 +1,5 @@
 /** A feature's branch is observed and routed like a task: it is kept in step with its base, and then proposed. */
-import type { FeatureProposal, Reason } from "../../model/ports.ts";
+import type { FeatureProposal, Reason } from "../../model/ports/source.ts";
 import type { Progress, Work } from "../../model/progress.ts";
 import type { Task } from "../../model/task.ts";
 import { outOfAttempts } from "./attempt-limits.ts";

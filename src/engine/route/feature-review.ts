@@ -1,5 +1,5 @@
 /** Routes a finished feature for `ralph review`, where a person has the last word. */
-import type { GateRun } from "../../model/ports.ts";
+import type { GateRun } from "../../model/ports/workspace.ts";
 import { type FinishedFeature, isUnfinished } from "../../model/prd.ts";
 import type { Commit } from "../../model/task.ts";
 import { count } from "../../text/units.ts";

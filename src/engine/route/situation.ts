@@ -1,5 +1,5 @@
 import type { Policy } from "../../model/policy.ts";
-import type { Reason } from "../../model/ports.ts";
+import type { Reason } from "../../model/ports/source.ts";
 import type { Progress } from "../../model/progress.ts";
 import type { Change, Commit, Task } from "../../model/task.ts";
 import type { Step } from "./step.ts";

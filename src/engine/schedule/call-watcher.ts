@@ -1,5 +1,5 @@
 import type { Clock } from "../../clock.ts";
-import type { Backlog } from "../../model/ports.ts";
+import type { Backlog } from "../../model/ports/source.ts";
 import type { Task } from "../../model/task.ts";
 import { withSignals } from "../../signals.ts";
 

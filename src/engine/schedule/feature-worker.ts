@@ -1,5 +1,5 @@
 import { LeaseLost } from "../../errors.ts";
-import type { Feature } from "../../model/ports.ts";
+import type { Feature } from "../../model/ports/source.ts";
 import { withSignals } from "../../signals.ts";
 import type { Engine } from "../engine.ts";
 import { observeFeatureBranch, type FeatureObservation } from "../observe/feature-branch.ts";

@@ -1,4 +1,4 @@
-import type { Claimed, Claims, Lease } from "../../model/ports.ts";
+import type { Claimed, Claims, Lease } from "../../model/ports/state.ts";
 
 /** The claims on tasks that this runner holds. */
 export class TaskLeases {

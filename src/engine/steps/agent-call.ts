@@ -1,6 +1,6 @@
 import { messageOf } from "../../errors.ts";
 import { LimitReached } from "../budget.ts";
-import type { AgentAnswer } from "../../model/ports.ts";
+import type { AgentAnswer } from "../../model/ports/agent.ts";
 import { type Activity, type Failure, unreported, withAttempt } from "../../model/progress.ts";
 import type { LoopMode, PromptFacts } from "../../model/prompt.ts";
 import type { Commit } from "../../model/task.ts";

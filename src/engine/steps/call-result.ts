@@ -2,7 +2,7 @@ import { bound } from "../../text/bound.ts";
 import { readReport, withoutHeader, type AgentReport } from "../../model/answer.ts";
 import { afterFixing, afterImplementing, type CurrentDescription } from "../../model/description.ts";
 import type { Policy } from "../../model/policy.ts";
-import type { AgentAnswer } from "../../model/ports.ts";
+import type { AgentAnswer } from "../../model/ports/agent.ts";
 import { type Failure, type Progress, withAttempt, type Work } from "../../model/progress.ts";
 import { MESSAGE_LIMIT } from "./agent-call.ts";
 

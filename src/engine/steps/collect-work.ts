@@ -1,4 +1,5 @@
-import type { Draft, EditedMerge, Snapshot } from "../../model/ports.ts";
+import type { Draft, EditedMerge } from "../../model/ports/repository.ts";
+import type { Snapshot } from "../../model/ports/workspace.ts";
 import type { WritingMode } from "../../model/progress.ts";
 import type { Task, Tree } from "../../model/task.ts";
 import { bound } from "../../text/bound.ts";

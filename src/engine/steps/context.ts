@@ -1,5 +1,5 @@
 import { LeaseLost } from "../../errors.ts";
-import type { Lease } from "../../model/ports.ts";
+import type { Lease } from "../../model/ports/state.ts";
 import type { Progress } from "../../model/progress.ts";
 import type { Commit, Task } from "../../model/task.ts";
 import type { Engine } from "../engine.ts";

@@ -1,6 +1,6 @@
 import { LeaseLost, SetupFailed } from "../../errors.ts";
 import { type CurrentDescription, toDescription } from "../../model/description.ts";
-import type { Worktree } from "../../model/ports.ts";
+import type { Worktree } from "../../model/ports/workspace.ts";
 import type { Work, WritingMode } from "../../model/progress.ts";
 import { DIFF_LIMIT, LEARNINGS } from "../../model/prompt.ts";
 import { bound } from "../../text/bound.ts";

@@ -4,7 +4,7 @@ import { gate } from "../../evidence/gate.ts";
 import { gatherEvidence } from "../../evidence/gather.ts";
 import { describeEvidence } from "../../evidence/report.ts";
 import { type Caveat, type Evidence, newCaveats } from "../../model/evidence.ts";
-import type { GateRun } from "../../model/ports.ts";
+import type { GateRun } from "../../model/ports/workspace.ts";
 import { authorsIn } from "../../model/progress.ts";
 import { type Commit, type Note, openChange } from "../../model/task.ts";
 import { caveatsOn } from "../route/caveats.ts";

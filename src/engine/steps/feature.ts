@@ -1,6 +1,6 @@
 /** The steps on a feature's branch as a whole. */
 import { readAuthorMessage, readReport } from "../../model/answer.ts";
-import type { Feature, Merged } from "../../model/ports.ts";
+import type { Feature, Merged } from "../../model/ports/source.ts";
 import { DIFF_LIMIT } from "../../model/prompt.ts";
 import type { Commit } from "../../model/task.ts";
 import { land } from "../land/land.ts";

@@ -3,7 +3,7 @@ import { inertText } from "../../text/inert.ts";
 import { commitMessage, splitMessage, withTrailers } from "../../text/commit-message.ts";
 import { readAuthorMessage } from "../../model/answer.ts";
 import { afterRefusedMessage, toDescription } from "../../model/description.ts";
-import type { Draft, Repository } from "../../model/ports.ts";
+import type { Draft, Repository } from "../../model/ports/repository.ts";
 import type { Failure, Work } from "../../model/progress.ts";
 import { type Commit, openChange, type Task, type Tree } from "../../model/task.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";

@@ -1,6 +1,6 @@
 import { checkNames } from "../route/checks.ts";
 import type { Findings } from "../route/step.ts";
-import type { CheckFailure } from "../../model/ports.ts";
+import type { CheckFailure } from "../../model/ports/source.ts";
 import type { Note } from "../../model/task.ts";
 import type { StepContext } from "./context.ts";
 import { type EditPorts, editFiles } from "./edit-files.ts";

@@ -1,4 +1,4 @@
-import type { Landing, Merged } from "../../model/ports.ts";
+import type { Landing, Merged } from "../../model/ports/source.ts";
 import { unreported } from "../../model/progress.ts";
 import type { Change, Task } from "../../model/task.ts";
 import { land } from "../land/land.ts";

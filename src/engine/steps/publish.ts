@@ -1,7 +1,7 @@
 import { describeEvidence } from "../../evidence/report.ts";
 import { readAuthorMessage, readNoticed, readUnverified } from "../../model/answer.ts";
 import { toDescription } from "../../model/description.ts";
-import type { Pushed } from "../../model/ports.ts";
+import type { Pushed } from "../../model/ports/source.ts";
 import { authorsIn, type OwnNote, type Work } from "../../model/progress.ts";
 import { openChange, publishedHead } from "../../model/task.ts";
 import { announceWork } from "./announce-work.ts";

@@ -1,4 +1,4 @@
-import type { Repository } from "../../model/ports.ts";
+import type { Repository } from "../../model/ports/repository.ts";
 import { RESOLUTION_LIMIT } from "../../model/prompt.ts";
 import type { Change, Commit } from "../../model/task.ts";
 

@@ -1,5 +1,5 @@
 import { isInstructionFile, PROPOSED } from "../../model/instruction-files.ts";
-import type { Draft, Repository } from "../../model/ports.ts";
+import type { Draft, Repository } from "../../model/ports/repository.ts";
 import type { Commit } from "../../model/task.ts";
 
 /**

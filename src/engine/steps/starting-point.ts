@@ -1,4 +1,4 @@
-import type { Conflict, Draft, Repository } from "../../model/ports.ts";
+import type { Conflict, Draft, Repository } from "../../model/ports/repository.ts";
 import type { Work } from "../../model/progress.ts";
 import type { Commit } from "../../model/task.ts";
 

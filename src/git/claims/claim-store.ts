@@ -1,6 +1,6 @@
 import { lazy, loadingCache } from "../../cache.ts";
 import type { Clock } from "../../clock.ts";
-import type { Pushed } from "../../model/ports.ts";
+import type { Pushed } from "../../model/ports/source.ts";
 import type { Commit } from "../../model/task.ts";
 import { commitAsRalph, readCommit } from "../commits.ts";
 import type { Git } from "../git.ts";

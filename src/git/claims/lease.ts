@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import { type Clock, stopwatch } from "../../clock.ts";
 import { LeaseLost, UserError } from "../../errors.ts";
-import type { Lease, Pushed } from "../../model/ports.ts";
+import type { Pushed } from "../../model/ports/source.ts";
+import type { Lease } from "../../model/ports/state.ts";
 import { isFresh, type Claim } from "./claim-format.ts";
 import type { StoredClaim, ClaimStore } from "./claim-store.ts";
 

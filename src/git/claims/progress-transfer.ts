@@ -2,7 +2,7 @@
 import { isOn, readCommit } from "../commits.ts";
 import type { Git } from "../git.ts";
 import type { FileProgressStore, SavedProgress } from "../progress-store.ts";
-import type { Workspace } from "../../model/ports.ts";
+import type { Workspace } from "../../model/ports/workspace.ts";
 import type { Work } from "../../model/progress.ts";
 import type { Secrets } from "../../text/secrets.ts";
 import type { Claim } from "./claim-format.ts";

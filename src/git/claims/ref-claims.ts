@@ -3,7 +3,7 @@ import { unescape } from "node:querystring";
 import { LRUCache } from "lru-cache";
 import { type Clock, stopwatch } from "../../clock.ts";
 import { UserError } from "../../errors.ts";
-import type { Claimed, Claims } from "../../model/ports.ts";
+import type { Claimed, Claims } from "../../model/ports/state.ts";
 import { isAlive, thisProcess } from "../../process/identity.ts";
 import { cut } from "../git.ts";
 import type { Refs } from "../refs.ts";

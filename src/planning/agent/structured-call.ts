@@ -3,7 +3,7 @@ import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import { resolveCommit } from "../../git/commits.ts";
 import { addCost, type Cost, costOf, noCost, oneCall } from "../../journal/cost.ts";
-import type { AgentCall } from "../../model/ports.ts";
+import type { AgentCall } from "../../model/ports/agent.ts";
 import type { Commit } from "../../model/task.ts";
 import type { Modes } from "../../prompts/modes.ts";
 import { printable } from "../../text/inert.ts";

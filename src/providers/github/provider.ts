@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import type { Refs } from "../../git/refs.ts";
-import type { FeatureProposal, Source } from "../../model/ports.ts";
+import type { FeatureProposal, Source } from "../../model/ports/source.ts";
 import type { Features, Tracker } from "../../model/prd.ts";
 import type { TaskControl } from "../../model/task-control.ts";
 import type { Commit } from "../../model/task.ts";

@@ -5,7 +5,7 @@ import { onTestFinished } from "vitest";
 import type { SystemPrompt } from "../../../src/agents/adapter.ts";
 import type { Config } from "../../../src/config/config.ts";
 import { openProject } from "../../../src/config/open.ts";
-import type { AgentCall } from "../../../src/model/ports.ts";
+import type { AgentCall } from "../../../src/model/ports/agent.ts";
 import { openSandbox } from "../../../src/sandbox/open.ts";
 import type { Reply } from "../../support/model.ts";
 import { scratchCheckout } from "../../support/scratch.ts";

@@ -7,7 +7,7 @@ import { RefClaims } from "../../../src/git/claims/ref-claims.ts";
 import { LeaseLost } from "../../../src/errors.ts";
 import { LocalRefs } from "../../../src/git/local-refs.ts";
 import { FileProgressStore } from "../../../src/git/progress-store.ts";
-import type { Claimed } from "../../../src/model/ports.ts";
+import type { Claimed } from "../../../src/model/ports/state.ts";
 import { noProgress } from "../../../src/model/progress.ts";
 import { Secrets } from "../../../src/text/secrets.ts";
 import { manualClock, scratchRemote, withWork } from "../fixture.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { rulesOf } from "../../../src/providers/github/forge/branch-rules.ts";
 
-import type { Source } from "../../../src/model/ports.ts";
+import type { Source } from "../../../src/model/ports/source.ts";
 import type { Task } from "../../../src/model/task.ts";
 import { badGateway, lostReply } from "../../support/github/faults.ts";
 import { land } from "../../support/github/model/merging.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Source } from "../../../src/model/ports.ts";
+import type { Source } from "../../../src/model/ports/source.ts";
 import type { Issue } from "../../support/github/model/issue.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 

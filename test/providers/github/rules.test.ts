@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Source } from "../../../src/model/ports.ts";
+import type { Source } from "../../../src/model/ports/source.ts";
 import type { Task } from "../../../src/model/task.ts";
 import { type MergeConditions, obstaclesIn } from "../../../src/providers/github/forge/obstacles.ts";
 import { MINUTE } from "../../../src/text/units.ts";

@@ -4,7 +4,7 @@ import { openProject } from "../../../src/config/open.ts";
 import { connect } from "../../../src/providers/github/connect.ts";
 import { GitHubProvider } from "../../../src/providers/github/provider.ts";
 import type { Event } from "../../../src/events.ts";
-import type { Source } from "../../../src/model/ports.ts";
+import type { Source } from "../../../src/model/ports/source.ts";
 import { GitHub } from "../../support/github/github.ts";
 import type { Issue } from "../../support/github/model/issue.ts";
 import type { RepositoryOptions } from "../../support/github/model/repository.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Source } from "../../../src/model/ports.ts";
+import type { Source } from "../../../src/model/ports/source.ts";
 import type { CheckAttempt, WorkflowRun as Run } from "../../../src/providers/github/ci/checks.ts";
 import { isRetired } from "../../../src/providers/github/target/checks.ts";
 import { type Result, WorkflowRun } from "../../support/github/model/ci.ts";

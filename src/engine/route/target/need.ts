@@ -1,5 +1,5 @@
 /** What the checks on the target can call for, and the facts that decide it. */
-import type { Reason } from "../../../model/ports.ts";
+import type { Reason } from "../../../model/ports/source.ts";
 import type { TaskMerge } from "../../../model/target.ts";
 import type { Commit } from "../../../model/task.ts";
 import type { CheckHistory, Result } from "./streaks.ts";

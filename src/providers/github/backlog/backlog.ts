@@ -1,5 +1,5 @@
 import { UserError } from "../../../errors.ts";
-import type { Backlog } from "../../../model/ports.ts";
+import type { Backlog } from "../../../model/ports/source.ts";
 import type { Attempt, Escalation } from "../../../model/progress.ts";
 import { type Brief, closedNoteId, type Commit, openChange, type Task } from "../../../model/task.ts";
 import { isPerson } from "../trust/conversation.ts";

@@ -1,5 +1,5 @@
 import { UserError } from "../../../errors.ts";
-import type { Backlog } from "../../../model/ports.ts";
+import type { Backlog } from "../../../model/ports/source.ts";
 import type { TaskControl } from "../../../model/task-control.ts";
 import type { Task } from "../../../model/task.ts";
 import { Wording } from "../../shared/comment-wording.ts";

@@ -1,5 +1,5 @@
 import { UserError } from "../../../errors.ts";
-import type { CheckFailure, Ci } from "../../../model/ports.ts";
+import type { CheckFailure, Ci } from "../../../model/ports/source.ts";
 import type { TargetCommit } from "../../../model/target.ts";
 import type { Check, Commit } from "../../../model/task.ts";
 import { bound } from "../../../text/bound.ts";

@@ -1,5 +1,5 @@
 /** Chooses which of many failed checks to read, and groups those that failed in the same way. */
-import type { CheckFailure } from "../../../model/ports.ts";
+import type { CheckFailure } from "../../../model/ports/source.ts";
 import type { Check } from "../../../model/task.ts";
 import { originOf, withoutMatrix } from "./checks.ts";
 

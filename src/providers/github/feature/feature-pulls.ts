@@ -2,7 +2,7 @@ import { readSignOff } from "../../../git/sign-off.ts";
 import { inertText } from "../../../text/inert.ts";
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../../errors.ts";
-import type { Merged } from "../../../model/ports.ts";
+import type { Merged } from "../../../model/ports/source.ts";
 import type { FinishedFeature, Features } from "../../../model/prd.ts";
 import { readCheckedCommit } from "../ci/ci.ts";
 import { CheckReader } from "../ci/check-reader.ts";

@@ -1,5 +1,5 @@
 import { UserError } from "../../../errors.ts";
-import type { Feature } from "../../../model/ports.ts";
+import type { Feature } from "../../../model/ports/source.ts";
 import type { Commit } from "../../../model/task.ts";
 import { nearest } from "../../../text/nearest.ts";
 import type { Connection, GitHubRepository } from "../connect.ts";

@@ -2,7 +2,7 @@
 import { withoutMarkup } from "../forge/pull-template.ts";
 import { UserError } from "../../../errors.ts";
 import { branchHead, isOn } from "../../../git/commits.ts";
-import type { FeatureProposal } from "../../../model/ports.ts";
+import type { FeatureProposal } from "../../../model/ports/source.ts";
 import { type TrustedIssues, prdAmong } from "../backlog/trusted-issues.ts";
 import { type Connection, requirePush } from "../connect.ts";
 import { isOpen, openPull, markPullReady, pullsFrom, type PullSummary } from "../forge/pulls.ts";

@@ -1,4 +1,4 @@
-import type { Refused, ReviewBot } from "../../../model/ports.ts";
+import type { Refused, ReviewBot } from "../../../model/ports/source.ts";
 import type { Task } from "../../../model/task.ts";
 import type { IssueCache } from "../backlog/issue-cache.ts";
 import { isRefusal } from "../client/faults.ts";

@@ -1,6 +1,6 @@
-import { readPullTemplates } from "../../../git/customs.ts";
+import { readPullTemplates } from "../../../git/project-conventions.ts";
 import type { Description } from "../../../model/description.ts";
-import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
+import type { Forge, Landing, Merged, Pushed } from "../../../model/ports/source.ts";
 import type { OwnNote } from "../../../model/progress.ts";
 import type { TaskMerge } from "../../../model/target.ts";
 import type { Basis, Commit, Task } from "../../../model/task.ts";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { creditsIn, readSignOff } from "../../../git/sign-off.ts";
 import { commitMessage, splitMessage, withTrailers } from "../../../text/commit-message.ts";
-import type { Landing, Merged } from "../../../model/ports.ts";
+import type { Landing, Merged } from "../../../model/ports/source.ts";
 import type { Task } from "../../../model/task.ts";
 import type { IssueCache } from "../backlog/issue-cache.ts";
 import type { Api } from "../client/client.ts";

@@ -1,5 +1,5 @@
 import { UserError } from "../../../errors.ts";
-import type { Backlog } from "../../../model/ports.ts";
+import type { Backlog } from "../../../model/ports/source.ts";
 import { type Attempt, type Escalation, unreported } from "../../../model/progress.ts";
 import type { Brief, Commit, Task } from "../../../model/task.ts";
 import { oneLine } from "../../../text/bound.ts";

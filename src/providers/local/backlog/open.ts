@@ -3,7 +3,7 @@ import type { Project } from "../../../config/project.ts";
 import { UserError } from "../../../errors.ts";
 import type { Emit } from "../../../events.ts";
 import { resolveCommit } from "../../../git/commits.ts";
-import type { Source } from "../../../model/ports.ts";
+import type { Source } from "../../../model/ports/source.ts";
 import type { Commit } from "../../../model/task.ts";
 import { checkedOutBranch, commitAlone, uncommitted } from "../forge/branches.ts";
 import { LocalForge } from "../forge/forge.ts";

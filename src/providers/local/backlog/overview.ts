@@ -1,4 +1,4 @@
-import type { FeatureProposal } from "../../../model/ports.ts";
+import type { FeatureProposal } from "../../../model/ports/source.ts";
 import type { FileFormat, ItemStatus, PlanStatus } from "../formats/plan.ts";
 import type { CatalogPlan, FileProblem } from "./catalog.ts";
 import type { Selection } from "./find.ts";

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Git } from "../../../git/git.ts";
 import { readAuthorMessage, withoutNoticed } from "../../../model/answer.ts";
-import type { Landing, Pushed } from "../../../model/ports.ts";
+import type { Landing, Pushed } from "../../../model/ports/source.ts";
 import type { Attempt } from "../../../model/progress.ts";
 import type { Commit, Tree } from "../../../model/task.ts";
 import { bound, oneLine } from "../../../text/bound.ts";

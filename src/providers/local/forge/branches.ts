@@ -6,7 +6,7 @@ import { setTimeout } from "node:timers/promises";
 import { UserError } from "../../../errors.ts";
 import { branchHead, isOn } from "../../../git/commits.ts";
 import { entries, type Git, type GitResult } from "../../../git/git.ts";
-import type { Pushed } from "../../../model/ports.ts";
+import type { Pushed } from "../../../model/ports/source.ts";
 import type { Commit } from "../../../model/task.ts";
 import { updateRefs } from "../../../git/update-refs.ts";
 

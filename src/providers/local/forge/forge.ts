@@ -1,7 +1,7 @@
 import { isOn } from "../../../git/commits.ts";
 import type { Description } from "../../../model/description.ts";
 import { commitMessage, splitMessage } from "../../../text/commit-message.ts";
-import type { Forge, Landing, Merged, Pushed } from "../../../model/ports.ts";
+import type { Forge, Landing, Merged, Pushed } from "../../../model/ports/source.ts";
 import type { OwnNote } from "../../../model/progress.ts";
 import type { TaskMerge } from "../../../model/target.ts";
 import type { Basis, Commit, Task } from "../../../model/task.ts";

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Git } from "../../../git/git.ts";
-import type { Pushed } from "../../../model/ports.ts";
+import type { Pushed } from "../../../model/ports/source.ts";
 import type { Commit } from "../../../model/task.ts";
 import { checkedOutBranch, moveBranch, uncommitted } from "./branches.ts";
 

@@ -4,7 +4,7 @@ import { UserError } from "../../../errors.ts";
 import { branchHead, resolveCommit } from "../../../git/commits.ts";
 import type { Git } from "../../../git/git.ts";
 import { featureBranch } from "../../../model/feature-branch.ts";
-import type { Feature, Pushed } from "../../../model/ports.ts";
+import type { Feature, Pushed } from "../../../model/ports/source.ts";
 import type { Commit } from "../../../model/task.ts";
 import { checkedOutBranch, moveBranch } from "./branches.ts";
 import { type BranchUpdate, moveKeepingEdits } from "./merge-with-edits.ts";

@@ -1,4 +1,4 @@
-import type { Backlog } from "../../../model/ports.ts";
+import type { Backlog } from "../../../model/ports/source.ts";
 import type { Escalation } from "../../../model/progress.ts";
 import type { Branch, Brief, Hold, Task } from "../../../model/task.ts";
 import { escalationComments, holdOfEscalation, recordEscalation } from "../forge/escalation.ts";

@@ -2,7 +2,7 @@ import type { Project } from "../../../config/project.ts";
 import { UserError } from "../../../errors.ts";
 import type { Emit } from "../../../events.ts";
 import { branchHead, isOn } from "../../../git/commits.ts";
-import type { Source } from "../../../model/ports.ts";
+import type { Source } from "../../../model/ports/source.ts";
 import { inertText } from "../../../text/inert.ts";
 import { moveBranch } from "../forge/branches.ts";
 import { type BuildLanding, LocalForge } from "../forge/forge.ts";

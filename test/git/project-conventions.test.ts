@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findChangelog, readPullTemplates } from "../../src/git/customs.ts";
+import { findChangelog, readPullTemplates } from "../../src/git/project-conventions.ts";
 import { Git } from "../../src/git/git.ts";
 import { asksForSignOff, readSignOff } from "../../src/git/sign-off.ts";
 import { scratch } from "../support/scratch.ts";
