@@ -117,7 +117,11 @@ table("a conflict is resolved when its change is next to land", [
   ["clean changes have gone first for long enough", behind(false, { waitedMs: policy.checksTimeout }), "merge"],
   ["a long row of resolutions", behind(true, { waitedMs: policy.checksTimeout }), "blocked"],
   ["its own call has begun", behind(true, { progress: { attempts: { merge: 1 } } }), "merge"],
-  ["its own is half done", behind(true, { progress: { work: { ...work, mode: "merge", finished: false } } }), "merge"],
+  [
+    "its own is half done",
+    behind(true, { progress: { work: { ...work, mode: "merge", onto: "head", finished: false } } }),
+    "merge",
+  ],
   ["its attempts are spent", behind(true, { progress: { attempts: { merge: 3 } } }), "escalate"],
 ]);
 
@@ -273,8 +277,13 @@ table("work that would undo or repeat what others did", [
   ["a later fix round", { ...notes(response(["no"])), progress: { work: { ...fixing, round: 1 } } }, "publish"],
   ["a branch with commits that left the target", removed({ branch: "old" }), "rebase"],
   ["unpublished work with such commits", { ...removed({ work: "old" }, work), change: null }, "rebase"],
-  ["that branch, rebased", removed({ branch: "old" }, { ...work, mode: "merge" }), "publish"],
-  ["rebased with conflicts", removed({ branch: "old" }, { ...work, mode: "merge", finished: false }), "merge"],
+  ["that branch, rebased", removed({ branch: "old" }, { ...work, mode: "merge", onto: "head" }), "publish"],
+  ["and pushed to meanwhile", removed({ branch: "old" }, { ...work, mode: "merge", onto: "before" }), "shelve"],
+  [
+    "rebased with conflicts",
+    removed({ branch: "old" }, { ...work, mode: "merge", onto: "head", finished: false }),
+    "merge",
+  ],
 ]);
 
 const queued = (facts: Facts, landing?: string): Facts => ({

@@ -30,6 +30,15 @@ export function keepWorkWhole(situation: Situation): Step | undefined {
   if (workDiscarded) return shelve(`a person has rewritten or deleted ${task.branch.name}`);
   if (workPredatesMerge) return shelve("the task has been merged and reverted since");
   if (wasFixedMeanwhile(situation)) return shelve("another runner has answered the same findings");
+  // Merging that push into work that is already rebased would bring the removed commits back.
+  if (
+    progress.work &&
+    removedFromTarget.branch &&
+    !removedFromTarget.work &&
+    progress.work.onto !== publishedHead(task)
+  ) {
+    return shelve(`a person pushed to ${task.branch.name} while it was being rebased`);
+  }
 
   const tip = progress.work?.commit ?? publishedHead(task);
   const fork = progress.work ? removedFromTarget.work : removedFromTarget.branch;
