@@ -118,6 +118,8 @@ test.each([
   [{ doNotStart: true }, "parked"],
   [{ title: "Blocked drains", blocker: true, skip: 0, links: [{ type: "related", id: "A-1" }] }, "todo"],
   [{ requires_human: true }, "blocked"],
+  [{ needsDesign: true }, "blocked"],
+  [{ notBefore: "the permit" }, "blocked"],
   [{ labels: ["ui", "HITL"] }, "blocked"],
   [{ status: "review" }, "blocked"],
   [{ skip: true }, "parked"],
