@@ -10,6 +10,10 @@ const files = readdirSync("test", { recursive: true, encoding: "utf8" })
 const built = files.filter((file) => USES_BUILD.test(readFileSync(file, "utf8")));
 /** These need no build, but play many histories or make real worktrees and sandboxes. */
 const slow = ["test/{simulation,workspace,sandbox}/*.test.ts", "test/sandbox/network/closed-network.test.ts"];
+/** Whole runs beyond the core loop on GitHub. They are over half of all the time, so `npm run test:long` has them. */
+const LONG = /^test\/(providers\/local\/|planning\/|ui\/page|flows\/(?!backlog|merging|recovery|review|trust|app))/;
+const long = built.filter((file) => LONG.test(file));
+const globalSetup = "test/support/build.ts";
 
 export default defineConfig({
   test: {
@@ -25,7 +29,8 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [...built, ...slow] } },
       { extends: true, test: { name: "slow", include: slow, exclude: built } },
-      { extends: true, test: { name: "built", include: built, globalSetup: "test/support/build.ts" } },
+      { extends: true, test: { name: "built", include: built, exclude: long, globalSetup } },
+      { extends: true, test: { name: "long", include: long, globalSetup } },
     ],
   },
 });

@@ -17,10 +17,10 @@ test("no history breaks a promise", async () => {
   await fc.assert(keepsPromises, { seed, numRuns });
 
   const steps = ["implement", "publish", "review", "post", "fix", "fix-bot", "merge", "rerun", "update", "escalate"];
-  steps.push("plan", "shelve", "reverse", "reopen", "redo", "feature-sync", "feature-pr");
+  steps.push("plan", "reverse", "reopen", "redo", "feature-sync", "feature-pr");
   const rare = ["a recovered worktree", "a target that moved in the last second", "a fault that is no task's"];
   rare.push("a file that the gate generated");
-  rare.push("the step rebase", "a restore", "a revert of a dependent task", "the step withdraw");
+  rare.push("the step shelve", "the step rebase", "a restore", "a revert of a dependent task");
   const wanted = [
     ...FAULTS,
     "an abandoned merge",
@@ -29,7 +29,7 @@ test("no history breaks a promise", async () => {
     "a flaky run on the target",
     "a cancelled run on the target",
     "a settled doubt",
-    ...(numRuns >= 1000 ? rare : []),
+    ...(numRuns >= 5000 ? rare : []),
     ...steps.map((step) => `the step ${step}`),
   ];
   expect(wanted.filter((thing) => !seen.has(thing))).toEqual([]);

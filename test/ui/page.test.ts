@@ -57,7 +57,9 @@ async function openStory(key: string) {
 
 async function closeStory() {
   await page.keyboard.press("Escape");
-  await page.waitForFunction('!location.hash && !document.querySelector("#story article")');
+  await expect
+    .poll(() => page.evaluate('!location.hash && !document.querySelector("#story article")'), { timeout: 60_000 })
+    .toBeTruthy();
 }
 
 const boxOf = async (selector: string) => (await page.locator(selector).first().boundingBox())!;

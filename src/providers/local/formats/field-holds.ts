@@ -5,7 +5,8 @@ import { blocked, type ItemState, parked } from "./plan.ts";
 import { type Hold, holdOfWord, meansNothing } from "./status-words.ts";
 
 /** These patterns match a field's name in lower case, without `_` and `-`. */
-const HOLD_TEXT = /^(is)?(blocked|onhold|hold|paused|suspended)(reason|until)?$|^(block(er)?|waiting)reason$|^notbefore$/;
+const HOLD_TEXT =
+  /^(is)?(blocked|onhold|hold|paused|suspended)(reason|until)?$|^(block(er)?|waiting)reason$|^notbefore$/;
 const HOLD_FLAG =
   /^(is)?(manual(only)?|waiting|awaiting.+|hitl|human(only|required|intheloop)?|(needs|requires)(human|user|manual|approval|input|info|clarification|decision|discussion|design).*)$/;
 const PARK_TEXT = /^(is)?(skip(ped)?|defer(red)?|parked|postponed|shelved|cancell?ed)(reason|until|to)?$/;
