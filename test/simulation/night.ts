@@ -1,5 +1,6 @@
 /** Plays one history on the real engine, and returns what the audit found. */
 import type { Emit, Event } from "../../src/events.ts";
+import { DAY } from "../../src/text/units.ts";
 import { Audit } from "./audit.ts";
 import { type Deed, type Fault, FAULTS, type History } from "./history.ts";
 import { FeatureBranch } from "./feature.ts";
@@ -115,6 +116,8 @@ export class Night {
       morning === 0 || (morning < MORNINGS && (hub.issues.some(({ closed }) => !closed) || this.feature?.isOwed));
       morning++
     ) {
+      // Mornings are far enough apart for CI to finish.
+      if (morning > 0) await this.until(this.time.sleep(DAY));
       attend(hub);
       await this.#runAll();
     }
