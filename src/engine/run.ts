@@ -1,4 +1,5 @@
 import { LeaseLost, messageOf, Outage, UserError } from "../errors.ts";
+import type { Feature } from "../model/ports/source.ts";
 import type { Spending } from "../model/ports/state.ts";
 import { explainShortage, Shortage } from "../shortage.ts";
 import { withSignals } from "../signals.ts";
@@ -6,6 +7,7 @@ import { count } from "../text/units.ts";
 import { type Budget, LimitReached, type RunLimits } from "./budget.ts";
 import { recoverWork } from "./crash-recovery.ts";
 import { type Engine, openEngine, type RunPorts } from "./engine.ts";
+import type { Observation } from "./observe/observer.ts";
 import { isActive, isPending, isUnderWay } from "./route/step.ts";
 import { Scheduler } from "./schedule/scheduler.ts";
 import { workOnFeature } from "./schedule/feature-worker.ts";
@@ -102,10 +104,14 @@ async function watchBacklog(
 
 async function workThroughBacklog(engine: Engine, states: TaskStates, signal: AbortSignal): Promise<RunEnding> {
   const { feature, budget, observer, watch } = engine;
-  const before = feature && (await hasFeatureWork(engine)) && (await workOnFeature(engine, feature, "active", signal));
+  const seen = feature ? await observer.observeAll() : [];
+  const hasWork = feature !== undefined && (await hasFeatureWork(feature, seen));
+  const before = hasWork && (await workOnFeature(engine, feature, "active", signal));
   if (before) return { outcome: "needs-person", ...before };
 
-  await new Scheduler(engine, states).run(signal);
+  // A task that became ready since it was observed would have no branch to land on, so it waits for the next pass.
+  if (feature && !hasWork && !(await feature.read()).head) states.replace(seen, new Set());
+  else await new Scheduler(engine, states).run(signal);
   const left = states.observations.filter(({ step }) => isPending(step));
   const [limit] = left.flatMap(({ task, step }) => (isActive(step) && budget.refusal(task.key, step)) || []);
   if (limit) return atLimit(limit);
@@ -125,12 +131,11 @@ async function workThroughBacklog(engine: Engine, states: TaskStates, signal: Ab
 }
 
 /** A feature with no task to work on is not given a branch, nor the new commits of its base. */
-async function hasFeatureWork({ observer, feature }: Engine): Promise<boolean> {
-  const observations = await observer.observeAll();
+async function hasFeatureWork(feature: Feature, observations: readonly Observation[]): Promise<boolean> {
   const busy = observations.some(({ step }) => isUnderWay(step) || (step.kind === "blocked" && step.deferred));
   // A dependency that landed on the base arrives with it.
   const awaitsBase = observations.some(({ task }) => task.dependencies.some(({ state }) => state === "elsewhere"));
-  return busy || awaitsBase || ((await feature?.lacksBacklogEdits?.()) ?? false);
+  return busy || awaitsBase || ((await feature.lacksBacklogEdits?.()) ?? false);
 }
 
 const atLimit = (why: string): RunEnding => ({

@@ -60,6 +60,15 @@ test("a task that someone else closes counts as done", async () => {
   expect(eventsOf(night, "task-changed").findLast(({ task }) => task.key === "t1")?.task.state).toBe("done");
 });
 
+test("a task that is unblocked just after the first look does not land on a feature that has no branch", async () => {
+  for (const after of [0, 1, 2, 3, 4, 5, 6]) {
+    const night = nightOf(1, { scope: "feature", mishaps: [{ after, what: "unblock", task: 0 }] });
+    night.hub.issues[0]!.blocked = true;
+    await night.until(night.runner().run());
+    expect(closed(night)).toEqual([night.feature!.exists]);
+  }
+});
+
 describe("limits", () => {
   test("the cap holds across lanes, and steps without an agent still run", async () => {
     const night = nightOf(4, { lanes: 4 });
