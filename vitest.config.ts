@@ -8,10 +8,14 @@ const files = readdirSync("test", { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".test.ts"))
   .map((path) => `test/${path}`);
 const built = files.filter((file) => USES_BUILD.test(readFileSync(file, "utf8")));
-/** These need no build, but play many histories or make real worktrees and sandboxes. */
-const slow = ["test/{simulation,workspace,sandbox}/*.test.ts", "test/sandbox/network/closed-network.test.ts"];
+/** These need no build, but play many histories or make real repositories, worktrees and sandboxes. */
+const slow = [
+  "test/{simulation,workspace,sandbox,git,providers/github,commands/init,commands/clean}/*.test.ts",
+  "test/sandbox/network/closed-network.test.ts",
+];
 /** Whole runs beyond the core loop on GitHub. They are over half of all the time, so `npm run test:long` has them. */
-const LONG = /^test\/(providers\/local\/|planning\/|ui\/page|flows\/(?!backlog|merging|recovery|review|trust|app))/;
+const LONG =
+  /^test\/(providers\/local\/|planning\/|commands\/(doctor|init)\/|git\/|ui\/page|flows\/(?!backlog|merging|recovery|review|trust))/;
 const long = built.filter((file) => LONG.test(file));
 const globalSetup = "test/support/build.ts";
 
