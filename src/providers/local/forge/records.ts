@@ -1,10 +1,7 @@
-import { mkdir, readFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { join } from "node:path";
 import { z } from "zod";
-import { UserError } from "../../../errors.ts";
-import { ifMissing, namesIn } from "../../../files.ts";
 import { Escalation, OwnNote, StoredBasis } from "../../../model/progress.ts";
+import { JsonStore } from "./json-store.ts";
 
 const StoredNote = z.discriminatedUnion("kind", [
   ...OwnNote.options,
@@ -48,32 +45,14 @@ export type TaskRecord = z.infer<typeof TaskRecord>;
 export const noRecord: TaskRecord = { version: 1 };
 
 /** One file for each task, in the git directory that all worktrees share. */
-export class TaskRecords {
-  readonly #folder: string;
-
+export class TaskRecords extends JsonStore<TaskRecord> {
   constructor(gitDir: string) {
-    this.#folder = join(gitDir, "ralph", "changes");
-  }
-
-  async keys(): Promise<Set<string>> {
-    return new Set((await namesIn(this.#folder)).map((name) => basename(name, ".json")));
-  }
-
-  async load(key: string): Promise<TaskRecord> {
-    const text = await readFile(this.#path(key), "utf8").catch(ifMissing);
-    if (text === undefined) return noRecord;
-    try {
-      return TaskRecord.parse(JSON.parse(text));
-    } catch (cause) {
-      const fix = `If a newer Ralph wrote it, upgrade. Otherwise delete it: the work stays on the branch ralph/${key}.`;
-      throw new UserError(`${this.#path(key)} is not a record that this Ralph can read.`, fix, { cause });
-    }
-  }
-
-  async update(key: string, change: (record: TaskRecord) => Partial<TaskRecord>): Promise<void> {
-    const record = await this.load(key);
-    await mkdir(this.#folder, { recursive: true });
-    await writeFileAtomic(this.#path(key), `${JSON.stringify({ ...record, ...change(record) }, undefined, 2)}\n`);
+    super(join(gitDir, "ralph", "changes"), {
+      schema: TaskRecord,
+      empty: noRecord,
+      noun: "record",
+      remedy: (key) => `delete it: the work stays on the branch ralph/${key}`,
+    });
   }
 
   /** Updates the task's open change, if it has one. */
@@ -95,9 +74,5 @@ export class TaskRecords {
   /** Lifts the escalation's hold, and keeps its reason for the next agent to read. */
   lift(key: string): Promise<void> {
     return this.update(key, ({ escalation }) => ({ escalation: escalation && { ...escalation, holds: undefined } }));
-  }
-
-  #path(key: string): string {
-    return join(this.#folder, `${key}.json`);
   }
 }
