@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { type BaseContext, Command, Option } from "clipanion";
+import { type CommandContext, commandContext } from "../commands/context.ts";
 import type { Config } from "../config/config.ts";
-import type { Project } from "../config/project.ts";
 import type { Io } from "../io.ts";
 import type { Secrets } from "../text/secrets.ts";
 
 export type CliContext = BaseContext &
   Io & {
     /** A signal that aborts on SIGINT, SIGTERM and SIGHUP. After this is called, they no longer end the process. */
-    interruption(): AbortSignal;
+    interruption: () => AbortSignal;
   };
 
 /**
@@ -21,15 +21,16 @@ export abstract class CheckoutCommand extends Command<CliContext> {
   /** The open project's secrets, to redact from an error's message. */
   secrets?: Secrets;
 
-  get cwd(): string {
-    return resolve(this.context.cwd, this.workingDir ?? ".");
+  get io(): Io {
+    return { ...this.context, cwd: resolve(this.context.cwd, this.workingDir ?? ".") };
   }
 
-  /** `flags` beat every other source of settings; an undefined flag is ignored. */
-  async project(flags: Partial<Config> = {}): Promise<Project> {
-    const { openProject } = await import("../config/open.ts");
-    const project = await openProject(this.cwd, this.context.env, flags);
+  /** Opens the project while the command's `code` loads. `flags` beat every other source of settings. */
+  async open<Code>(code: Promise<Code>, flags: Partial<Config> = {}): Promise<[Code, CommandContext]> {
+    const { io } = this;
+    const opening = import("../config/open.ts").then(({ openProject }) => openProject(io.cwd, io.env, flags));
+    const [loaded, project] = await Promise.all([code, opening]);
     this.secrets = project.secrets;
-    return project;
+    return [loaded, commandContext(project, io, this.context.interruption())];
   }
 }

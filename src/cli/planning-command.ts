@@ -1,5 +1,4 @@
 import { Option } from "clipanion";
-import { systemClock } from "../clock.ts";
 import type { Config } from "../config/config.ts";
 import type { PlanningContext } from "../planning/context.ts";
 import { CheckoutCommand } from "./command.ts";
@@ -12,29 +11,19 @@ export abstract class PlanningCommand extends CheckoutCommand {
   dryRun = Option.Boolean("--dry-run", false, { description: "Show the result, and change nothing" });
   agent = Option.String("--agent", { description: "The agent, or several with commas as a fallback chain" });
   model = Option.String("--model", { description: "The agent's model" });
+  /** A flag only where the command keeps a draft. */
+  fresh = false;
 
   protected settings(): Partial<Config> {
     return { agent: chain(this.agent), model: this.model };
   }
 
-  protected async withPlanningContext<T>(work: (context: PlanningContext) => Promise<T>, fresh = false): Promise<T> {
-    const [{ withPlanningContext }, { terminalAsker }, project] = await Promise.all([
-      import("../planning/context.ts"),
-      import("../ui/ask.ts"),
-      this.project(this.settings()),
-    ]);
-    const { local, yes, dryRun, cwd, context } = this;
-    const signal = context.interruption();
-    const surroundings = { io: { ...context, cwd }, asker: terminalAsker(context, signal), clock: systemClock, signal };
-    return withPlanningContext(project, { ...surroundings, local, yes, dryRun, fresh }, work);
-  }
-}
-
-/** A planning command whose answers and draft are kept until they are filed. */
-export abstract class DraftingCommand extends PlanningCommand {
-  fresh = Option.Boolean("--fresh", false, { description: "Forget the answers and the draft from last time" });
-
-  protected override withPlanningContext<T>(work: (context: PlanningContext) => Promise<T>): Promise<T> {
-    return super.withPlanningContext(work, this.fresh);
+  protected async withPlanningContext<T>(work: (context: PlanningContext) => Promise<T>): Promise<T> {
+    const code = Promise.all([import("../planning/context.ts"), import("../ui/ask.ts")]);
+    const [[{ withPlanningContext }, { terminalAsker }], context] = await this.open(code, this.settings());
+    const { project, io, clock, signal } = context;
+    const { local, yes, dryRun, fresh } = this;
+    const asker = terminalAsker(io, signal);
+    return withPlanningContext(project, { io, clock, signal, asker, local, yes, dryRun, fresh }, work);
   }
 }

@@ -51,9 +51,14 @@ export async function runBacklog(ports: RunPorts, options: RunOptions): Promise<
     if (othersHold) await ports.claims.sweep();
     return ending;
   } catch (error) {
-    if (error instanceof LimitReached) return atLimit(error.message);
-    throw explainShortage(error);
+    return endingAtLimit(error);
   }
+}
+
+/** A limit is one of the ways in which a run ends. Any other error is thrown again. */
+export function endingAtLimit(error: unknown): RunEnding {
+  if (error instanceof LimitReached) return atLimit(error.message);
+  throw explainShortage(error);
 }
 
 /** A signal that is aborted once `finish` is, and no call is under way any more. */

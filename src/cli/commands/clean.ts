@@ -1,5 +1,4 @@
 import { Command, Option } from "clipanion";
-import { systemClock } from "../../clock.ts";
 import { CheckoutCommand } from "../command.ts";
 import { wholeNumber } from "../flags.ts";
 
@@ -22,13 +21,7 @@ export class CleanCommand extends CheckoutCommand {
 
   async execute(): Promise<number> {
     const keepDays = wholeNumber("--keep-days", this.keepDays, 0) ?? KEEP_DAYS;
-    const [{ clean }, { terminalAsker }, project] = await Promise.all([
-      import("../../commands/clean/clean.ts"),
-      import("../../ui/ask.ts"),
-      this.project(),
-    ]);
-    const { yes, dryRun, context } = this;
-    const options = { project, keepDays, yes, dryRun, clock: systemClock, signal: context.interruption() };
-    return (await clean(context, { ...options, asker: terminalAsker(context) })) ? 0 : 1;
+    const [{ clean }, context] = await this.open(import("../../commands/clean/clean.ts"));
+    return (await clean(context, { keepDays, yes: this.yes, dryRun: this.dryRun })) ? 0 : 1;
   }
 }

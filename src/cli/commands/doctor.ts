@@ -21,7 +21,6 @@ export class DoctorCommand extends CheckoutCommand {
 
   async execute(): Promise<number> {
     const { doctor } = await import("../../commands/doctor/doctor.ts");
-    const { json, quick, context, cwd } = this;
-    return doctor({ json, quick, interruption: () => context.interruption() }, { ...context, cwd });
+    return doctor(this, this.io, this.context.interruption);
   }
 }

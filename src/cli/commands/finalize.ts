@@ -21,20 +21,7 @@ export class FinalizeCommand extends CheckoutCommand {
   skip = Option.Boolean("--skip-acceptance", false, { description: "Run no acceptance command" });
 
   async execute(): Promise<void> {
-    const { prd: name, yes, skip, cwd, context } = this;
-    const [{ finalize }, { terminalAsker }, { printable }] = await Promise.all([
-      import("../../commands/finalize/finalize.ts"),
-      import("../../ui/ask.ts"),
-      import("../../text/inert.ts"),
-    ]);
-    const report = await finalize(await this.project(), {
-      name,
-      cwd,
-      consent: skip ? "none" : yes ? "all" : "ask",
-      asker: terminalAsker(context),
-      signal: context.interruption(),
-      tell: (line) => context.stderr.write(`${printable(line)}\n`),
-    });
-    context.stdout.write(`${printable(report).trimEnd()}\n`);
+    const [{ finalize }, context] = await this.open(import("../../commands/finalize/finalize.ts"));
+    await finalize(context, this.prd, this.skip ? "none" : this.yes ? "all" : "ask");
   }
 }

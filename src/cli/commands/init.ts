@@ -29,7 +29,6 @@ export class InitCommand extends CheckoutCommand {
 
   async execute(): Promise<void> {
     const { init } = await import("../../commands/init/init.ts");
-    const { cwd, yes, language, modes, actions, devcontainer, context } = this;
-    await init({ yes, language, modes, actions, devcontainer }, { ...context, cwd });
+    await init(this, this.io);
   }
 }

@@ -1,5 +1,4 @@
 import { Command, Option } from "clipanion";
-import { systemClock } from "../../clock.ts";
 import { CheckoutCommand } from "../command.ts";
 
 export class LogCommand extends CheckoutCommand {
@@ -24,10 +23,9 @@ export class LogCommand extends CheckoutCommand {
   });
   run = Option.String("--run", { description: "Show only the run with this id" });
 
-  async execute(): Promise<number> {
-    const [{ showLog }, { stateDir }] = await Promise.all([import("../../ui/log.ts"), this.project()]);
-    const { task, follow, full, run, context } = this;
-    await showLog(stateDir, context, { task, follow, full, run, clock: systemClock, signal: context.interruption() });
-    return 0;
+  async execute(): Promise<void> {
+    const [{ showLog }, { project, io, clock, signal }] = await this.open(import("../../ui/log.ts"));
+    const { task, follow, full, run } = this;
+    await showLog(project.stateDir, io, { task, follow, full, run, clock, signal });
   }
 }

@@ -68,32 +68,28 @@ export class RunCommand extends CheckoutCommand {
   logLevel = text("--log-level", "debug, info, warn or error");
 
   async execute(): Promise<number> {
-    const [{ checkPromptOptions }, { readSystemPrompt }, { MOST_LANES }] = await Promise.all([
-      import("../../commands/run/policy.ts"),
-      import("../../commands/run/system-prompt.ts"),
-      import("../../config/settings.ts"),
-    ]);
-    const { argument, local, label, pr, fresh, cwd, json, context } = this;
+    const { MOST_LANES } = await import("../../config/settings.ts");
+    const { argument, local, label, pr, fresh, json } = this;
     const issues = several("--issue", this.issues)?.flatMap((text) => issueNumber(text) ?? []);
     const tasks = several("--task", this.tasks);
     const mode = oneOf("--system-prompt-mode", this.systemPromptMode, ["append", "replace"]);
     const options = this.#options();
-    const project = await this.project(this.#settings(MOST_LANES));
-    const scope = chooseScope({ argument, local, label, issues, tasks, pr, fresh }, project.config);
+    const code = Promise.all([import("../../commands/run/policy.ts"), import("../../commands/run/system-prompt.ts")]);
+    const [[{ checkPromptOptions }, { readSystemPrompt }], context] = await this.open(code, this.#settings(MOST_LANES));
+    const scope = chooseScope({ argument, local, label, issues, tasks, pr, fresh }, context.project.config);
     checkPromptOptions(scope, options.promptOptions);
     if (options.watch && (scope.kind === "prompt" || this.once)) {
       throw new UserError("--watch waits for more tasks, and this run has just one.", "Drop --watch.");
     }
-    const systemPrompt = await readSystemPrompt(cwd, this.systemPrompt, mode);
+    const systemPrompt = await readSystemPrompt(context.io.cwd, this.systemPrompt, mode);
 
     if (this.dryRun) {
       const { showStatus } = await import("../../commands/status/status.ts");
-      const request = { scope, cwd, json, dryRunOf: options.promptOptions };
-      const { problems = [] } = await showStatus(project, request, context, context.interruption());
+      const { problems = [] } = await showStatus(context, { scope, json, dryRunOf: options.promptOptions });
       return problems.some(({ fatal }) => fatal) ? 1 : 0;
     }
     const { run } = await import("../../commands/run/run.ts");
-    return run(project, { scope, cwd, systemPrompt, ...options }, context, context.interruption());
+    return run(context, { scope, systemPrompt, ...options });
   }
 
   #settings(mostLanes: number): Partial<Config> {
@@ -107,7 +103,7 @@ export class RunCommand extends CheckoutCommand {
     };
   }
 
-  #options(): Omit<RunRequest, "scope" | "cwd" | "systemPrompt"> {
+  #options(): Omit<RunRequest, "scope" | "systemPrompt"> {
     const { watch, yes, json, stream, quiet, verbose } = this;
     if (quiet && verbose) throw new UserError("--quiet and --verbose contradict each other.", "Drop one of them.");
     const level = oneOf("--log-level", this.logLevel, ["debug", "info", "warn", "error"]);

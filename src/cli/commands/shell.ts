@@ -15,12 +15,7 @@ export class ShellCommand extends CheckoutCommand {
   argv = Option.Rest({ name: "COMMAND" });
 
   async execute(): Promise<number> {
-    const [{ runShell }, project] = await Promise.all([import("../../commands/shell/shell.ts"), this.project()]);
-    const { argv, context } = this;
-    return runShell(project, {
-      argv,
-      signal: context.interruption(),
-      say: (text) => context.stderr.write(`${text}\n`),
-    });
+    const [{ runShell }, context] = await this.open(import("../../commands/shell.ts"));
+    return runShell(context, this.argv);
   }
 }

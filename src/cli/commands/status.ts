@@ -1,4 +1,5 @@
 import { Command, Option } from "clipanion";
+import { chooseScope } from "../../providers/scope.ts";
 import { CheckoutCommand } from "../command.ts";
 
 export class StatusCommand extends CheckoutCommand {
@@ -20,13 +21,9 @@ export class StatusCommand extends CheckoutCommand {
   file = Option.String({ name: "FILE", required: false });
 
   async execute(): Promise<void> {
-    const { file, label, local, json, cwd, context } = this;
-    const [{ showStatus }, { chooseScope }, project] = await Promise.all([
-      import("../../commands/status/status.ts"),
-      import("../../providers/scope.ts"),
-      this.project(),
-    ]);
-    const scope = chooseScope({ argument: file, local: local || file !== undefined, label }, project.config);
-    await showStatus(project, { scope, cwd, json }, context, context.interruption());
+    const { file, label, local, json } = this;
+    const [{ showStatus }, context] = await this.open(import("../../commands/status/status.ts"));
+    const scope = chooseScope({ argument: file, local: local || file !== undefined, label }, context.project.config);
+    await showStatus(context, { scope, json });
   }
 }

@@ -17,11 +17,9 @@ export class UiCommand extends CheckoutCommand {
   port = Option.String("--port", { description: "Listen on this port (default: any free one)" });
   run = Option.String("--run", { description: "Show the run with this id (default: the latest)" });
 
-  async execute(): Promise<number> {
+  async execute(): Promise<void> {
     const port = wholeNumber("--port", this.port, 1, 65_535);
-    const [{ showPage }, { stateDir }] = await Promise.all([import("../../ui/page/show.ts"), this.project()]);
-    const { out, run, context, cwd } = this;
-    await showPage(stateDir, { ...context, cwd }, { out, port, run, signal: context.interruption() });
-    return 0;
+    const [{ showPage }, { project, io, signal }] = await this.open(import("../../ui/page/show.ts"));
+    await showPage(project.stateDir, io, { out: this.out, port, run: this.run, signal });
   }
 }

@@ -1,13 +1,11 @@
-import type { Clock } from "../../clock.ts";
-import type { Project } from "../../config/project.ts";
 import { messageOf } from "../../errors.ts";
-import type { Io } from "../../io.ts";
 import { liveRuns } from "../../journal/run-reader.ts";
 import { GitStorage } from "../../runtime/git-storage.ts";
 import { count } from "../../text/units.ts";
-import type { Asker } from "../../ui/ask.ts";
+import { type Asker, terminalAsker } from "../../ui/ask.ts";
 import { printLines } from "../../ui/terminal/output.ts";
 import { inline, paintFor } from "../../ui/terminal/style.ts";
+import type { CommandContext } from "../context.ts";
 import { mergedBranches } from "./branches.ts";
 import { type CleanItem, isAction, type CleanContext } from "./action.ts";
 import { claimsOnGitHub, localClaims } from "./claims.ts";
@@ -16,18 +14,17 @@ import { finishedPrds } from "./prds.ts";
 import { leftoverWorktrees } from "./worktrees.ts";
 
 export interface CleanOptions {
-  project: Project;
-  clock: Clock;
-  signal: AbortSignal;
   keepDays: number;
   yes: boolean;
   dryRun: boolean;
-  asker: Asker;
 }
 
 /** Shows what there is to tidy up, and does it once the user agrees. False if any of it failed. */
-export async function clean(io: Io, options: CleanOptions): Promise<boolean> {
-  const { project, clock, signal, keepDays, yes, dryRun, asker } = options;
+export async function clean(
+  { project, io, clock, signal }: CommandContext,
+  { keepDays, yes, dryRun }: CleanOptions,
+  asker: Asker = terminalAsker(io, signal),
+): Promise<boolean> {
   const context = Object.assign(new GitStorage(project, clock), { dryRun, signal });
   const paint = paintFor(io.stdout, io.env);
   const safe = (text: string): string => inline(project.secrets.redact(text), 2000);

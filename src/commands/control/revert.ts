@@ -1,64 +1,43 @@
-import { basename } from "node:path";
-import { systemClock as clock } from "../../clock.ts";
 import { requireGitVersion } from "../../config/git-version.ts";
-import type { Project } from "../../config/project.ts";
 import { planRequestedRevert, revertOnRequest } from "../../engine/revert.ts";
 import type { RevertOrder } from "../../engine/route/target/health.ts";
+import { endingAtLimit } from "../../engine/run.ts";
 import { UserError } from "../../errors.ts";
-import type { Emit } from "../../events.ts";
-import type { Io } from "../../io.ts";
 import { FEATURE_PREFIX, isFeatureBranch } from "../../model/feature-branch.ts";
 import type { Task } from "../../model/task.ts";
 import { openScopePorts, openTaskControl } from "../../providers/open.ts";
 import type { Scope, TaskName } from "../../providers/scope.ts";
-import { withRuntime } from "../../runtime/runtime.ts";
+import { withSignals } from "../../signals.ts";
 import { count, shortCommit } from "../../text/units.ts";
 import { type Asker, terminalAsker } from "../../ui/ask.ts";
-import { openReporter } from "../../ui/reporter.ts";
 import { inline } from "../../ui/terminal/style.ts";
-import { printNotices } from "../run/notices.ts";
+import type { CommandContext } from "../context.ts";
 import { policyOf } from "../run/policy.ts";
-import { endingOfError, EXIT_CODES } from "../run/run.ts";
-
-export interface RevertRequest {
-  name: TaskName;
-  cwd: string;
-  yes: boolean;
-}
+import { enginePorts, EXIT_CODES, withSession } from "../run/session.ts";
 
 /** Reverts a task's merge, and returns the exit code. It is journalled like a run, so `ralph log` and the page show it. */
-export function revertTask(project: Project, request: RevertRequest, io: Io, signal: AbortSignal): Promise<number> {
-  const { name, cwd } = request;
-  let listener = printNotices(io.stderr, project.secrets);
-  const emit: Emit = (event) => listener(event);
-
-  return withRuntime(project, { clock, emit, signal }, async (runtime) => {
-    const { git, store, repository } = runtime;
+export function revertTask(context: CommandContext, name: TaskName, { yes }: { yes: boolean }): Promise<number> {
+  return withSession(context, { report: { level: "info", stream: false, json: false } }, async (session) => {
+    const { project, io, runtime, signal, finish } = session;
     await requireGitVersion(project.env);
-    const options = { project, git, write: true, clock, emit, signal };
-    const task = await (await openTaskControl(name, cwd, options)).read();
+    const task = await (await openTaskControl(name, io.cwd, session)).read();
     const scope = scopeOf(name, task);
-    const { source, refs } = await openScopePorts(scope, cwd, options);
-    const orders = await planRequestedRevert({ source, repository }, task);
+    const opened = await openScopePorts(scope, io.cwd, session);
+    const { source } = opened;
+    const orders = await planRequestedRevert({ source, repository: runtime.repository }, task);
     if (orders.length === 0) {
       io.stdout.write(`${inline(task.name)} is reverted already.\n`);
       return 0;
     }
-    if (!request.yes) await confirm(terminalAsker(io, signal), orders, source.target);
+    if (!yes) await confirm(terminalAsker(io, signal), orders, source.target);
 
-    const workspace = await runtime.workspace(source.reserved);
-    const claims = runtime.claims(refs, (draft, message) => workspace.findLeak(draft, message));
-    const policy = policyOf(project.config, scope, source, {});
-    const report = await openReporter(project, io, { level: "info", stream: false, json: false, clock });
-    listener = report.emit;
-    const about = { project: project.config.repo ?? basename(project.root), target: source.target, lanes: 1 };
-    emit({ type: "run-started", ...about, scope: `the revert of ${task.name}` });
-    const ports = { source, claims, store, repository, workspace, policy, clock, emit };
-    const [result] = await Promise.allSettled([revertOnRequest(ports, orders, signal)]);
-    emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : endingOfError(result.reason)) });
-    await report.close();
-    if (result.status === "rejected") throw result.reason;
-    return EXIT_CODES[result.value.outcome];
+    const ports = await enginePorts(session, opened, policyOf(project.config, scope, source, {}));
+    const about = { scope: `the revert of ${task.name}`, target: source.target, lanes: 1 };
+    // A revert has no agent call to wait for, so either kind of `ralph stop` ends it at once.
+    const { outcome } = await session.record(about, () =>
+      withSignals([signal, finish], (stop) => revertOnRequest(ports, orders, stop)).catch(endingAtLimit),
+    );
+    return EXIT_CODES[outcome];
   });
 }
 

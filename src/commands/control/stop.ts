@@ -1,19 +1,17 @@
-import { systemClock as clock } from "../../clock.ts";
-import type { Io } from "../../io.ts";
 import { runFolder } from "../../journal/layout.ts";
 import { liveRuns } from "../../journal/run-reader.ts";
 import { requestStop } from "../../journal/stop-request.ts";
 import { MINUTE } from "../../text/units.ts";
+import type { CommandContext } from "../context.ts";
 
 const PAUSE_MS = 200;
 
 /** Asks this checkout's runs to end. With `now`, it waits a while for them to save their work. */
 export async function stopRuns(
-  stateDir: string,
+  { project, io, clock, signal }: CommandContext,
   { now }: { now: boolean },
-  io: Io,
-  signal: AbortSignal,
 ): Promise<void> {
+  const { stateDir } = project;
   const say = (text: string): void => void io.stdout.write(`${text}\n`);
   const runs = await liveRuns(stateDir);
   if (runs.length === 0) return say("No run is under way in this checkout.");

@@ -9,8 +9,6 @@ export interface DoctorOptions {
   json: boolean;
   /** Do not run `setup` and the gate. */
   quick: boolean;
-  /** Called before the gate, whose worktree must be removed if the user interrupts it. */
-  interruption: () => AbortSignal;
 }
 
 const NAME_WIDTH = 15;
@@ -39,7 +37,7 @@ function summary(checks: NamedDiagnosis[]): string {
 }
 
 /** Runs every check, prints the results in a fixed order, and returns the exit code. */
-export async function doctor({ json, quick, interruption }: DoctorOptions, io: Io): Promise<number> {
+export async function doctor({ json, quick }: DoctorOptions, io: Io, interruption: () => AbortSignal): Promise<number> {
   const { cwd, env, stdout, stderr } = io;
   const { groups, project, gate } = await startChecks(cwd, env);
   const secrets = project?.secrets ?? new Secrets(env);
@@ -52,6 +50,7 @@ export async function doctor({ json, quick, interruption }: DoctorOptions, io: I
   for (const group of groups) [await group].flat().forEach(report);
 
   if (gate) {
+    // The gate's worktree must be removed if the user interrupts it.
     const signal = interruption();
     const hasTarget = checks.some(({ name, status }) => name === "target" && status === "ok");
     const onProgress = (text: string): void => {

@@ -1,5 +1,4 @@
 /** A PRD may be someone else's, and its commands may deploy or be prose. So each runs only once the user agrees. */
-import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import type { AcceptanceTest } from "../../providers/local/formats/acceptance.ts";
 import type { Outcome } from "../../model/ports/workspace.ts";
@@ -9,8 +8,8 @@ import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
 import type { Asker } from "../../ui/ask.ts";
 import { runCommand, shellCommand } from "../../workspace/commands.ts";
-import { systemClock as clock } from "../../clock.ts";
 import { withRuntime } from "../../runtime/runtime.ts";
+import type { CommandContext } from "../context.ts";
 
 export type AcceptanceConsent = "ask" | "all" | "none";
 
@@ -40,25 +39,16 @@ export async function agreedCommands(
   return agreed;
 }
 
-interface AcceptanceRun {
-  project: Project;
-  commit: Commit;
-  signal: AbortSignal;
-  tell: (line: string) => void;
-}
-
 /** Runs the commands in a sandboxed worktree of the commit, once it is set up and built. Throws if any fails. */
-export async function runAcceptance(
-  commands: string[],
-  { project, commit, signal, tell }: AcceptanceRun,
-): Promise<void> {
+export async function runAcceptance(context: CommandContext, commands: string[], commit: Commit): Promise<void> {
+  const { project, io, clock, signal } = context;
   if (commands.length === 0) return;
   await withRuntime(project, { clock, signal }, async (runtime) => {
     const sandbox = await runtime.sandbox();
     (await runtime.workspace()).setTarget(commit);
     await runtime.inWorktree(commit, async (worktree) => {
       const run = async (role: string, line: string): Promise<void> => {
-        tell(`Running ${oneLine(line, 100)}`);
+        io.stderr.write(`Running ${printable(oneLine(line, 100))}\n`);
         const command = { ...shellCommand(role, line), cwd: worktree.path };
         requirePassed(await runCommand({ sandbox, project }, command, signal));
       };

@@ -12,43 +12,35 @@ import {
 import { isPrdFolder } from "../../providers/local/backlog/location.ts";
 import { LocalTarget } from "../../providers/local/forge/target.ts";
 import { oneLine } from "../../text/bound.ts";
-import { inertText } from "../../text/inert.ts";
-import type { Asker } from "../../ui/ask.ts";
+import { inertText, printable } from "../../text/inert.ts";
+import { terminalAsker } from "../../ui/ask.ts";
+import type { CommandContext } from "../context.ts";
 import { agreedCommands, type AcceptanceConsent, runAcceptance } from "./acceptance.ts";
 import { finalizedText, summaryOf } from "./summary.ts";
 import { readPrdFile, type PrdFile, requireTasksDone } from "./prd.ts";
 
-export interface FinalizeOptions {
-  /** A PRD's id or label, or the path of its file from `cwd`. */
-  name: string;
-  cwd: string;
-  consent: AcceptanceConsent;
-  asker: Asker;
-  signal: AbortSignal;
-  tell: (line: string) => void;
-}
-
-/** Closes a PRD whose tasks are done, and returns a message for the user. A second call only refreshes the indexes. */
-export async function finalize(project: Project, options: FinalizeOptions): Promise<string> {
-  const { name, cwd, consent, asker, signal, tell } = options;
+/** Closes a PRD whose tasks are done. `name` is its id, its label or its path. A second call only refreshes the indexes. */
+export async function finalize(context: CommandContext, name: string, consent: AcceptanceConsent): Promise<void> {
+  const { project, io, signal } = context;
+  const print = (text: string): void => void io.stdout.write(`${printable(text).trim()}\n`);
   const git = new Git(project);
   const commit = await (await LocalTarget.open(git, project, { write: true })).head();
-  const found = await readPrdFile(project.root, cwd, name);
+  const found = await readPrdFile(project.root, io.cwd, name);
   if (found.plan.status === "done") {
-    return `${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`;
+    return print(`${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`);
   }
   requireTasksDone(found);
   // Fails now, and not after the slow commands, if an index cannot be written.
   await indexesWith(found, project.root, git);
-  const passed = await agreedCommands(found.tests, consent, asker);
-  await runAcceptance(passed, { project, commit, signal, tell });
+  const passed = await agreedCommands(found.tests, consent, terminalAsker(io, signal));
+  await runAcceptance(context, passed, commit);
 
   // The user may have edited the file meanwhile.
-  const prd = await readPrdFile(project.root, cwd, name);
+  const prd = await readPrdFile(project.root, io.cwd, name);
   requireTasksDone(prd);
   const closing = { at: Date.now(), commit, passed };
   const saved = await save(project, git, prd, finalizedText(prd, closing));
-  return `${prd.name} is done: ${oneLine(prd.plan.title, 200)}\n\n${summaryOf(prd, closing)}\n\n${saved}`.trim();
+  print(`${prd.name} is done: ${oneLine(prd.plan.title, 200)}\n\n${summaryOf(prd, closing)}\n\n${saved}`);
 }
 
 /** The indexes with this PRD marked as done. Only a `prds` folder has them: any other README.md is not Ralph's. */

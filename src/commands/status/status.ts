@@ -1,58 +1,43 @@
-import type { Io } from "../../io.ts";
-import { systemClock as clock } from "../../clock.ts";
 import { requireGitVersion } from "../../config/git-version.ts";
-import type { Project } from "../../config/project.ts";
 import { Observer } from "../../engine/observe/observer.ts";
 import { readOnly } from "../../model/read-only.ts";
-import { printNotices } from "../run/notices.ts";
 import { openScopePorts } from "../../providers/open.ts";
 import type { Scope } from "../../providers/scope.ts";
 import { policyOf, type SinglePromptOptions } from "../run/policy.ts";
 import { paintFor } from "../../ui/terminal/style.ts";
 import { GitStorage } from "../../runtime/git-storage.ts";
+import type { CommandContext } from "../context.ts";
 import { renderSettings, renderStatus } from "./render.ts";
 import { type StatusReport, taskStatus } from "./report.ts";
 
 export interface StatusRequest {
   scope: Scope;
-  cwd: string;
   json: boolean;
   /** Set for a dry run, which also shows what the run would work with. */
   dryRunOf?: SinglePromptOptions;
 }
 
 /** Observes and routes as a run does, and prints the result in place of acting on it. */
-export async function showStatus(
-  project: Project,
-  request: StatusRequest,
-  io: Io,
-  signal: AbortSignal,
-): Promise<StatusReport> {
-  const report = await readStatus(project, request, io, signal);
-  const { secrets, config } = project;
+export async function showStatus(context: CommandContext, request: StatusRequest): Promise<StatusReport> {
+  const report = await readStatus(context, request);
+  const { project, io } = context;
   const paint = paintFor(io.stdout, io.env);
+  const { secrets, config } = project;
+  const settings = request.dryRunOf ? renderSettings(config, paint) : [];
   const text = request.json
     ? JSON.stringify(report, secrets.replacer, 2)
-    : secrets.redact(
-        [...renderStatus(report, paint), ...(request.dryRunOf ? renderSettings(config, paint) : [])].join("\n"),
-      );
+    : secrets.redact([...renderStatus(report, paint), ...settings].join("\n"));
   io.stdout.write(`${text}\n`);
   return report;
 }
 
-async function readStatus(
-  project: Project,
-  { scope, cwd, dryRunOf = {} }: StatusRequest,
-  io: Io,
-  signal: AbortSignal,
-): Promise<StatusReport> {
+async function readStatus(context: CommandContext, { scope, dryRunOf = {} }: StatusRequest): Promise<StatusReport> {
+  const { project, io, clock } = context;
   await requireGitVersion(project.env);
   const storage = new GitStorage(project, clock);
   const { git, repository } = storage;
   const store = readOnly(storage.store, "load", "keys");
-  const emit = printNotices(io.stderr, project.secrets);
-  const options = { project, git, write: false, clock, emit, signal };
-  const { source, refs, overview } = await openScopePorts(scope, cwd, options);
+  const { source, refs, overview } = await openScopePorts(scope, io.cwd, { ...context, git, write: false });
   const policy = policyOf(project.config, scope, source, dryRunOf);
   const observer = new Observer({ source, store, repository, policy, clock });
   const observations = await observer.observeAll();

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, utimesSync, symlinkSync } from "
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { clean } from "../../../src/commands/clean/clean.ts";
+import { commandContext } from "../../../src/commands/context.ts";
 import { systemClock } from "../../../src/clock.ts";
 import { stateDirOf } from "../../../src/config/folders.ts";
 import { openProject } from "../../../src/config/open.ts";
@@ -62,13 +63,9 @@ test("it does only what it showed, and nothing that changed while it asked", asy
   };
   const { io, printed } = fakeIo(root, env);
   const asker = { interactive: true, confirm } as unknown as Asker;
-  const around = {
-    project: await openProject(root, env, {}),
-    clock: systemClock,
-    signal: new AbortController().signal,
-  };
+  const context = commandContext(await openProject(root, env), io, new AbortController().signal);
 
-  expect(await clean(io, { ...around, asker, keepDays: 14, yes: false, dryRun: false })).toBe(false);
+  expect(await clean(context, { keepDays: 14, yes: false, dryRun: false }, asker)).toBe(false);
 
   expect(branches()).toEqual(["main", "ralph/issue-1", "ralph/issue-3"]);
   expect(printed.stderr).toMatch(/Not done: .*ralph\/issue-1.*changed since/);
@@ -131,15 +128,9 @@ test("another machine's old claim is released only once it has been seen unchang
     now += ms;
     claim("wrong-clock", elsewhere, now);
   };
-  await clean(fakeIo(root, env).io, {
-    project: await openProject(root, env, {}),
-    clock: { ...systemClock, now: () => now, sleep },
-    signal: new AbortController().signal,
-    asker: {} as Asker,
-    keepDays: 14,
-    yes: true,
-    dryRun: false,
-  });
+  const context = commandContext(await openProject(root, env), fakeIo(root, env).io, new AbortController().signal);
+  const clock = { ...systemClock, now: () => now, sleep };
+  await clean({ ...context, clock }, { keepDays: 14, yes: true, dryRun: false });
 
   expect(git("for-each-ref", "--format=%(refname:lstrip=4)", "refs/ralph/claims")).toBe("recent\nwrong-clock");
 });

@@ -50,3 +50,21 @@ test("nothing is reverted where later commits conflict with that, or fail the ga
 
   expect([user.git("rev-parse", "HEAD"), agent.calls.length]).toEqual([head, 4]);
 });
+
+test("`ralph stop` ends a revert, and the same command carries on", async ({ world }) => {
+  const user = world.local({ files: { [PRD]: prd([""]) } });
+  await exits(0, user, "run", "--local");
+
+  for (const flags of [[], ["--now"]]) {
+    const head = user.commit({ "test.sh": `sleep 100 # ${flags.join()}\n` });
+    const revert = user.ralph("revert", "T-1", "--yes");
+    await revert.until(() => revert.output.includes("the revert of"));
+    await exits(0, user, "stop", ...flags);
+    expect((await revert.exits(2)).stdout).toContain("Stopped by `ralph stop`.");
+    expect(user.git("rev-parse", "HEAD")).toBe(head);
+  }
+
+  user.commit({ "test.sh": "true\n" });
+  await exits(0, user, "revert", "T-1", "--yes");
+  expect(subjects(user)).toContain('Revert "Part 1"');
+});

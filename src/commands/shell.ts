@@ -1,25 +1,18 @@
-import { systemClock as clock } from "../../clock.ts";
-import type { Project } from "../../config/project.ts";
-import { UserError } from "../../errors.ts";
-import { resolveCommit } from "../../git/commits.ts";
-import { shelveWork } from "../../git/work-branch.ts";
-import { withRuntime } from "../../runtime/runtime.ts";
-import { COMMAND_ROLES } from "../../sandbox/sandbox.ts";
-import { describeRefusal } from "../../text/refused-hosts.ts";
-import { GATE_ENV } from "../../workspace/commands.ts";
-
-export interface ShellOptions {
-  /** The command to run. If it is empty, the user gets a shell. */
-  argv: readonly string[];
-  signal: AbortSignal;
-  say: (text: string) => void;
-}
+import { UserError } from "../errors.ts";
+import { resolveCommit } from "../git/commits.ts";
+import { shelveWork } from "../git/work-branch.ts";
+import { withRuntime } from "../runtime/runtime.ts";
+import { COMMAND_ROLES } from "../sandbox/sandbox.ts";
+import { describeRefusal } from "../text/refused-hosts.ts";
+import { GATE_ENV } from "../workspace/commands.ts";
+import type { CommandContext } from "./context.ts";
 
 /** The user's shell if there is one, which a container's image may lack. */
 const SHELL = ["/bin/sh", "-c", 'exec "${SHELL:-$(command -v bash || echo sh)}"'];
 
-/** Runs a command as the gate is run, in a worktree of the checked-out commit, and returns its exit code. */
-export function runShell(project: Project, { argv, signal, say }: ShellOptions): Promise<number> {
+/** Runs `argv`, or a shell if that is empty, as the gate is run: in a worktree of HEAD. Returns its exit code. */
+export function runShell({ project, io, clock, signal }: CommandContext, argv: readonly string[]): Promise<number> {
+  const say = (text: string): void => void io.stderr.write(`${text}\n`);
   return withRuntime(project, { clock, signal }, async (runtime) => {
     const head = await resolveCommit(runtime.git, "HEAD");
     if (!head) throw new UserError("This repository has no commit yet.", "Make one, then try again.");
@@ -29,12 +22,7 @@ export function runShell(project: Project, { argv, signal, say }: ShellOptions):
         const where = project.config.sandbox === "off" ? "The sandbox is off. This is" : "This is the sandbox, in";
         say(`${where} a throw-away copy of HEAD in which setup has not run. Type exit to leave.`);
       }
-      const job = {
-        argv: argv.length > 0 ? argv : SHELL,
-        cwd: worktree.path,
-        env: GATE_ENV,
-        roles: COMMAND_ROLES,
-      };
+      const job = { argv: argv.length > 0 ? argv : SHELL, cwd: worktree.path, env: GATE_ENV, roles: COMMAND_ROLES };
       const { exitCode, refusedHosts } = await sandbox.attach(job, signal);
       if (refusedHosts.length > 0) say(describeRefusal(refusedHosts));
       const { tree, leftOut } = await worktree.snapshot();
