@@ -23,8 +23,6 @@ if [ -e "$link" ] && [ ! -L "$link" ]; then
 fi
 
 npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
-# The compiler would leave the output of a source file that has since been removed.
-rm -rf dist
 npm run --silent build
 chmod +x dist/main.js
 

@@ -1,5 +1,6 @@
 /** What `ralph --help` and `ralph --version` print. Loading clipanion and the commands would double their time. */
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
+import { packageFile } from "../package-file.ts";
 
 export const OVERVIEW = `Ralph works through a backlog unattended: a coding agent implements each task,
 and Ralph tests, reviews and merges it.
@@ -43,6 +44,6 @@ Examples
 `;
 
 export function versionLine(): string {
-  const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+  const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { version: string };
   return `ralph ${version}\n`;
 }

@@ -1,13 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { UserError } from "../errors.ts";
 import { namesIn, readOwnDocument } from "../files.ts";
 import { nearest } from "../text/nearest.ts";
 import { parseTemplate, refuseShellMode, type Template } from "./template.ts";
 import { VARIABLES } from "./variables.ts";
+import { packageFile } from "../package-file.ts";
 
-export const BUNDLED_MODES = fileURLToPath(new URL("../../modes", import.meta.url));
+export const BUNDLED_MODES = packageFile("modes");
 /** Where a project keeps its overrides, from its root. */
 export const PROJECT_MODES = "ralph/modes";
 

@@ -71,8 +71,8 @@ test("a second Ctrl-C and a reader that has gone do not cut the saving of work s
   const script = `
     import { once } from "node:events";
     import { Command } from "clipanion";
-    import { runCli } from "./dist/cli/cli.js";
-    import { commands } from "./dist/cli/commands/index.js";
+    import { runCli } from "./src/cli/cli.ts";
+    import { commands } from "./src/cli/commands/index.ts";
     commands.push(class extends Command {
       static paths = [["work"]];
       async execute() {
@@ -90,7 +90,7 @@ test("a second Ctrl-C and a reader that has gone do not cut the saving of work s
     });
     const { stdin, stdout, stderr, env } = process;
     process.exitCode = await runCli(["work"], { stdin, stdout, stderr, env, cwd: "." });`;
-  const child = execa(process.execPath, ["--input-type=module", "--eval", script], { reject: false });
+  const child = execa(process.execPath, ["--import=tsx", "--input-type=module", "--eval", script], { reject: false });
   await once(child.stderr, "data");
   child.stdout.destroy();
   for (const _press of ["first", "second"]) {

@@ -2,7 +2,5 @@ import { execa } from "execa";
 
 /** Whole flows run the built command. Types are checked by `npm run typecheck`. */
 export default async function build() {
-  for (const project of [".", "src/ui/browser"]) {
-    await execa("tsc", ["--noCheck", "--project", project], { preferLocal: true, stdio: "inherit" });
-  }
+  await execa(process.execPath, ["build.js"], { stdio: "inherit" });
 }

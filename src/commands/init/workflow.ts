@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Config } from "../../config/config.ts";
 import type { Tool } from "../../config/toolchains.ts";
 import { agentNeeds, installCommand, keysOf } from "./agents.ts";
+import { packageFile } from "../../package-file.ts";
 
 export const WORKFLOW_FILE = ".github/workflows/ralph.yml";
 
@@ -15,7 +16,7 @@ const TOOL_STEPS: Partial<Record<Tool, string>> = {
   go: "- uses: actions/setup-go@v6\n  with:\n    go-version-file: go.mod\n    cache: false",
 };
 
-const template = (name: string): string => readFileSync(new URL(`../../../templates/${name}`, import.meta.url), "utf8");
+const template = (name: string): string => readFileSync(packageFile(`templates/${name}`), "utf8");
 
 /** Puts each part in place of the line `#<name>`, at that line's indentation. An empty part leaves no gap. */
 const fill = (text: string, parts: Record<string, string[]>): string =>

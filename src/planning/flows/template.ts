@@ -5,6 +5,7 @@ import { UserError } from "../../errors.ts";
 import { isLink } from "../../providers/local/backlog/location.ts";
 import { oneLine } from "../../text/bound.ts";
 import { nearest } from "../../text/nearest.ts";
+import { packageFile } from "../../package-file.ts";
 
 const FILE = "PROMPT.md";
 const TEMPLATES = new Map([
@@ -27,7 +28,7 @@ export async function writeTemplate(
     const fix = `Did you mean ${nearest(name, names)}? The templates are ${names.join(", ")}.`;
     throw new UserError(`There is no template called "${oneLine(typed, 60)}".`, fix);
   }
-  const text = await readFile(new URL(`../../../templates/prompts/${name}.md`, import.meta.url), "utf8");
+  const text = await readFile(packageFile(`templates/prompts/${name}.md`), "utf8");
   if (dryRun) return text;
   // A symbolic link is removed first, since writing through it would overwrite the file that it points to.
   if (force && (await isLink(cwd, FILE))) await rm(join(cwd, FILE));

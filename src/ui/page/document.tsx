@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import type { VNode } from "preact";
 import type { TaskStory } from "../story.ts";
 import { StoryView } from "./story.tsx";
+import { packageFile } from "../../package-file.ts";
 
 export interface Assets {
   style: string;
@@ -17,8 +18,8 @@ export interface Assets {
 /** Reads the style, scripts and icon. They are put inside the page, so that it works offline and as one file. */
 export function loadAssets(): Assets {
   // A browser hashes the text after it has made all line ends alike.
-  const read = (path: string | URL): string => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
-  const packaged = (path: string): string => read(new URL(`../../../${path}`, import.meta.url));
+  const read = (path: string): string => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+  const packaged = (path: string): string => read(packageFile(path));
   const allow = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
   const style = packaged("assets/page.css");
