@@ -1,7 +1,6 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { execa } from "execa";
+import { StringDecoder } from "node:string_decoder";
 import { LRUCache } from "lru-cache";
+import { launch } from "../process/launcher.ts";
 import { mayPass, retryStart, StartFailed } from "../process/start-retry.ts";
 import { resourceIn, Shortage } from "../shortage.ts";
 
@@ -47,6 +46,8 @@ const UNSET_LOCATION = {
 
 /** The exit code reported for a git that was stopped. It is the one that `timeout` uses. */
 const STOPPED = 124;
+/** A shell reports 126 or 127 for a program that it cannot run, and 128 plus the number of a signal that killed one. */
+const isGitsOwn = (exitCode: number): boolean => exitCode < 126 || [128, 129, 255].includes(exitCode);
 
 const OBJECT_ID = /^[0-9a-f]{40,64}$/;
 /** The answers that `attemptOnce` has had, for every repository of this process. The size is in characters. */
@@ -123,59 +124,26 @@ export class Git {
   }
 
   /** Returns the exit code, and leaves it to the caller to decide what counts as failure. */
-  attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-    return retryStart(async () => {
-      const result = await this.#spawn(args, options);
-      if (result.exitCode !== 0) throwIfMachineFailed(result.stderr, options.cwd ?? this.#root);
-      return result;
-    });
+  async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+    const pieces: Buffer[] = [];
+    const ended = await this.#launch(args, options, (piece) => pieces.push(piece));
+    return { ...ended, stdout: textOf(pieces, options.encoding ?? "utf8", options.keepNewline) };
   }
 
-  async #spawn(args: readonly string[], options: GitOptions): Promise<GitResult> {
-    const { input = "", encoding = "utf8", silenceMs, signal } = options;
-    // A task runs git dozens of times, and execa's own overhead is greater than most of those commands.
-    const child = spawn("git", [...SAFE_SETTINGS, ...args], this.#spawnOptions(options));
-    // A child that failed to start may have no pipes. Waiting for it to start throws its error.
-    if (child.pid === undefined) await once(child, "spawn");
-    const [out, err]: [Buffer[], Buffer[]] = [[], []];
-    child.stdout.on("data", (piece: Buffer) => out.push(piece));
-    child.stderr.on("data", (piece: Buffer) => err.push(piece));
-    // Git may exit without reading its input. The exit code reports that failure.
-    child.stdin.on("error", () => {}).end(input, encoding);
-
-    let stopped = false;
-    const stop = (): void => {
-      stopped = true;
-      try {
-        // The whole process group is stopped, since ssh or a remote helper would hold the pipes open.
-        if (child.pid) process.kill(-child.pid, "SIGTERM");
-      } catch {
-        // The process has already exited.
+  /** Passes on standard output of any size, line by line with the line ends. Throws if git fails. */
+  async eachLine(args: readonly string[], options: GitOptions, onLine: (line: string) => void): Promise<void> {
+    const decoder = new StringDecoder();
+    let unfinished = "";
+    const ended = await this.#launch(args, options, (piece) => {
+      for (const part of decoder.write(piece).split(/(?<=\n)/)) {
+        unfinished += part;
+        if (!part.endsWith("\n")) continue;
+        onLine(unfinished);
+        unfinished = "";
       }
-    };
-    const watchdog = silenceMs === undefined ? undefined : setTimeout(stop, silenceMs);
-    for (const stream of [child.stdout, child.stderr]) stream.on("data", () => watchdog?.refresh());
-    signal?.addEventListener("abort", stop);
-    await once(child, "close").finally(() => {
-      clearTimeout(watchdog);
-      signal?.removeEventListener("abort", stop);
     });
-
-    const { exitCode, signalCode } = child;
-    const [stdout, stderr] = [textOf(out, encoding, options.keepNewline), textOf(err, "utf8")];
-    if (stopped && exitCode !== 0) return { exitCode: STOPPED, stdout, stderr: `${stderr}\ngit timed out` };
-    if (exitCode === null) throw new Error(`git ${args.join(" ")} was ended by ${signalCode}.`);
-    return { exitCode, stdout, stderr };
-  }
-
-  /** Standard output of any size, line by line with the line ends. Throws if git fails. */
-  lines(args: readonly string[], options: Pick<GitOptions, "config"> = {}): AsyncIterable<string> {
-    return execa("git", [...SAFE_SETTINGS, ...args], {
-      ...this.#spawnOptions(options),
-      extendEnv: false,
-      stdin: "ignore",
-      buffer: { stdout: false },
-    }).iterable({ preserveNewlines: true });
+    outputOf(args, { ...ended, stdout: "" });
+    if (unfinished) onLine(unfinished);
   }
 
   /** The user's settings whose keys match, in git's order: the last value of a key applies. */
@@ -184,18 +152,46 @@ export class Git {
     return entries(stdout).map((entry) => cut(entry, "\n"));
   }
 
-  #spawnOptions({ env, cwd = this.#root, config = [] }: GitOptions): {
-    cwd: string;
-    env: NodeJS.ProcessEnv;
-    detached: true;
-  } {
+  #launch(
+    args: readonly string[],
+    { input = "", encoding, env, cwd = this.#root, config = [], silenceMs, signal }: GitOptions,
+    onStdout: (piece: Buffer) => void,
+  ): Promise<Omit<GitResult, "stdout">> {
+    return retryStart(async () => {
+      const errors: Buffer[] = [];
+      const stopped = new AbortController();
+      const stop = (): void => stopped.abort();
+      const silence = silenceMs === undefined ? undefined : setTimeout(stop, silenceMs);
+      signal?.addEventListener("abort", stop);
+      const exitCode = await launch({
+        argv: ["git", "-C", cwd, ...SAFE_SETTINGS, ...args],
+        env: this.#env,
+        extraEnv: { ...this.#asVariables(config), ...env },
+        input: Buffer.from(input, encoding),
+        signal: stopped.signal,
+        onStdout: (piece) => void (silence?.refresh(), onStdout(piece)),
+        onStderr: (piece) => void (silence?.refresh(), errors.push(piece)),
+      }).finally(() => {
+        clearTimeout(silence);
+        signal?.removeEventListener("abort", stop);
+      });
+
+      const stderr = textOf(errors, "utf8");
+      if (stopped.signal.aborted) return { exitCode: STOPPED, stderr: `${stderr}\ngit timed out` };
+      if (exitCode !== 0) throwIfMachineFailed(stderr, cwd);
+      if (exitCode !== undefined && isGitsOwn(exitCode)) return { exitCode, stderr };
+      const problem = `git ${args.join(" ")} could not start, or was killed: ${stderr || `exit code ${exitCode}`}`;
+      throw mayPass(stderr) ? new StartFailed(problem) : new Error(problem);
+    });
+  }
+
+  #asVariables(config: readonly GitSetting[]): Record<string, string> {
     const first = Number(this.#env.GIT_CONFIG_COUNT ?? 0);
-    const settings: NodeJS.ProcessEnv = { GIT_CONFIG_COUNT: String(first + config.length) };
+    const variables: Record<string, string> = { GIT_CONFIG_COUNT: String(first + config.length) };
     for (const [index, [key, value]] of config.entries()) {
-      settings[`GIT_CONFIG_KEY_${first + index}`] = key;
-      settings[`GIT_CONFIG_VALUE_${first + index}`] = value;
+      variables[`GIT_CONFIG_KEY_${first + index}`] = key;
+      variables[`GIT_CONFIG_VALUE_${first + index}`] = value;
     }
-    // Git is detached because Ctrl-C reaches the whole process group, and must not stop the commands that save work.
-    return { cwd, env: { ...this.#env, ...settings, ...env }, detached: true };
+    return variables;
   }
 }

@@ -4,37 +4,44 @@ const LEFT_OUT = "\n[… the rest is left out …]";
 const SMALLEST_SHARE = 400;
 
 /**
- * Shortens a patch to `limit` characters, in bounded memory. The largest files are cut first, so that one large file
- * cannot crowd out the others.
+ * Collects a patch of at most `limit` characters, in bounded memory. The largest files are cut first, so that one large
+ * file cannot crowd out the others.
  */
-export async function fitPatch(lines: AsyncIterable<string> | Iterable<string>, limit: number): Promise<string> {
-  let current = { text: "", cut: false };
-  const files = [current];
-  let share = limit;
-  let size = 0;
+export class BoundedPatch {
+  #current = { text: "", cut: false };
+  readonly #files = [this.#current];
+  #share: number;
+  #size = 0;
 
-  const trim = (file: typeof current): void => {
-    if (file.text.length <= share) return;
-    const text = file.text.slice(0, Math.max(0, share - CUT.length)) + CUT;
-    size += text.length - file.text.length;
-    Object.assign(file, { text, cut: true });
-  };
+  constructor(private readonly limit: number) {
+    this.#share = limit;
+  }
 
-  for await (const line of lines) {
-    if (size > limit) continue;
-    if (line.startsWith("diff --git ")) files.push((current = { text: "", cut: false }));
-    if (current.cut) continue;
-    current.text += line;
-    size += line.length;
-    trim(current);
-    while (size > limit && share > SMALLEST_SHARE) {
-      share = Math.floor(share * 0.9);
-      files.forEach(trim);
+  add(line: string): void {
+    if (this.#size > this.limit) return;
+    if (line.startsWith("diff --git ")) this.#files.push((this.#current = { text: "", cut: false }));
+    if (this.#current.cut) return;
+    this.#current.text += line;
+    this.#size += line.length;
+    this.#trim(this.#current);
+    while (this.#size > this.limit && this.#share > SMALLEST_SHARE) {
+      this.#share = Math.floor(this.#share * 0.9);
+      for (const file of this.#files) this.#trim(file);
     }
   }
 
-  const patch = files.map(({ text }) => text).join("");
-  const fitted =
-    size > limit ? (patch.slice(0, Math.max(0, limit - LEFT_OUT.length)) + LEFT_OUT).slice(0, limit) : patch;
-  return fitted.replace(/\p{Surrogate}/gu, "");
+  get text(): string {
+    const { limit } = this;
+    const patch = this.#files.map(({ text }) => text).join("");
+    const fitted =
+      this.#size > limit ? (patch.slice(0, Math.max(0, limit - LEFT_OUT.length)) + LEFT_OUT).slice(0, limit) : patch;
+    return fitted.replace(/\p{Surrogate}/gu, "");
+  }
+
+  #trim(file: { text: string; cut: boolean }): void {
+    if (file.text.length <= this.#share) return;
+    const text = file.text.slice(0, Math.max(0, this.#share - CUT.length)) + CUT;
+    this.#size += text.length - file.text.length;
+    Object.assign(file, { text, cut: true });
+  }
 }

@@ -2,7 +2,7 @@
 import type { Commit } from "../model/task.ts";
 import { count } from "../text/units.ts";
 import { entries, type Git, type GitSetting } from "./git.ts";
-import { fitPatch } from "./patch.ts";
+import { BoundedPatch } from "./patch.ts";
 import { DIFF_TREE } from "./trees.ts";
 
 /** Git treats a file above `bigFileThreshold` as binary, so no line of the patch can be longer. */
@@ -48,20 +48,6 @@ async function markedAsMachineWritten(git: Git, paths: readonly string[]): Promi
   return new Set(fields.filter((_, index) => index % 3 === 0 && /^(set|true)$/.test(fields[index + 2] ?? "")));
 }
 
-/** The patches of the wanted files. Git prints patches in the order of `files`, and two for a file that changes its type. */
-async function* patchesOf(
-  lines: AsyncIterable<string>,
-  files: ChangedFile[],
-  wanted: Set<ChangedFile>,
-): AsyncIterable<string> {
-  let [index, header] = [-1, ""];
-  for await (const line of lines) {
-    if (line.startsWith("diff --git ") && line !== header) [index, header] = [index + 1, line];
-    const file = files[index];
-    if (file && wanted.has(file)) yield showControls(line);
-  }
-}
-
 /** The list of files is never cut. The patch has at most `limit` characters, and source files come first in both. */
 export async function reviewDiff(git: Git, base: Commit, head: Commit, limit: number): Promise<string> {
   const args = [...DIFF_TREE, "--find-renames", base, head];
@@ -77,8 +63,14 @@ export async function reviewDiff(git: Git, base: Commit, head: Commit, limit: nu
 
   let patch = "";
   for (const group of groups) {
-    const lines = git.lines([...args, "--patch"], { config: SETTINGS });
-    patch += await fitPatch(patchesOf(lines, files, new Set(group)), limit - patch.length);
+    const [wanted, part] = [new Set<ChangedFile | undefined>(group), new BoundedPatch(limit - patch.length)];
+    let [index, header] = [-1, ""];
+    await git.eachLine([...args, "--patch"], { config: SETTINGS }, (line) => {
+      // Git prints patches in the order of `files`, and two for a file that changes its type.
+      if (line.startsWith("diff --git ") && line !== header) [index, header] = [index + 1, line];
+      if (wanted.has(files[index])) part.add(showControls(line));
+    });
+    patch += part.text;
   }
   const list = groups.flat().map(({ line }) => line);
   return [`${count(files.length, "file")} changed since commit ${base}:`, ...list, "", patch].join("\n");

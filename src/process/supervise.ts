@@ -12,7 +12,7 @@ import { killTree } from "./kill-tree.ts";
 import { throwIfMachineFailed } from "./machine-failure.ts";
 import { LineSplitter, OutputTail } from "./output.ts";
 import { mayPass, retryStart, StartFailed } from "./start-retry.ts";
-import { startWatchdog } from "./watchdog.ts";
+import { watchJob } from "./watchdog.ts";
 
 /** A job's pipes close with its last process. This bounds the wait when a process that Ralph may not kill holds them. */
 const PIPE_CLOSE_MS = 1000;
@@ -105,7 +105,7 @@ export function attach(command: ProcessSpec, interruption?: AbortSignal): Promis
 }
 
 /**
- * Gives `run` the command with a job marker on it, while a watchdog stands by. `run` passes the pid of the first
+ * Gives `run` the command with a job marker on it, while the watchdog stands by. `run` passes the pid of the first
  * process to `started`, and gets back a function that kills the whole job.
  */
 async function withWatchdog<T>(
@@ -113,13 +113,13 @@ async function withWatchdog<T>(
   run: (command: ProcessSpec, started: (leader: number) => () => Promise<void>) => Promise<T>,
 ): Promise<T> {
   const marker = newMarker(command.cwd);
-  const watchdog = await startWatchdog(marker, command);
+  const job = await watchJob(marker, command);
   try {
     return await run(withMarker(command, marker), (leader) => {
-      watchdog.watch(leader);
+      job.started(leader);
       return () => killTree({ marker, leader, spareLeader: command.wrapper });
     });
   } finally {
-    watchdog.stop();
+    job.ended();
   }
 }

@@ -49,7 +49,3 @@ export function hostFileViews(project: Project, extra: readonly string[] = []): 
     return fileViewFor(project, job, [...tools, ...needs]);
   };
 }
-
-/** The words as one line for a POSIX shell. */
-export const shellLine = (argv: readonly string[]): string =>
-  argv.map((word) => `'${word.replaceAll("'", String.raw`'\''`)}'`).join(" ");

@@ -4,7 +4,8 @@ import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs
 import { join } from "node:path";
 import { getJavaProxyAgentJarPathAsync } from "@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js";
 import type { Project } from "../config/project.ts";
-import { HOW_TO_TURN_OFF, hostFileViews, type SandboxBackend, shellLine } from "./backend.ts";
+import { shellLine } from "../process/shell-syntax.ts";
+import { HOW_TO_TURN_OFF, hostFileViews, type SandboxBackend } from "./backend.ts";
 import { type FileView, isBindMount } from "./file-view.ts";
 import { homeFor, mountPointsInHome } from "./home.ts";
 import { listeningPorts } from "./network/direct-connections.ts";
@@ -50,8 +51,7 @@ export async function seatbelt(project: Project, appleTemp = systemTemporaryFold
       };
       const closedPorts = listeningPorts().filter((port) => !ports.includes(port));
       // The library sets some of these itself, so they are set inside, where that cannot override them.
-      const assignments = Object.entries(locations).map(([name, value]) => `${name}=${shellLine([value])}`);
-      const command = `export ${assignments.join(" ")}; exec ${shellLine(job.argv)}`;
+      const command = `export ${shellLine([], locations)}; exec ${shellLine(job.argv)}`;
       const line = seatbeltCommand(command, {
         view,
         cwd: job.cwd,

@@ -68,7 +68,7 @@ async function leaksSince(
   const worktrees = `${basename(project.stateDir)}/worktrees/`;
   let file = "";
   const args = [...DIFF_TREE, "--raw", "--no-abbrev", "--patch", "--text", "--unified=0", "--no-renames", base, tree];
-  for await (const line of git.lines(args, { config: [["core.quotePath", "false"]] })) {
+  await git.eachLine(args, { config: [["core.quotePath", "false"]] }, (line) => {
     if (line.startsWith(":")) {
       const [change, path] = cut(line.trimEnd(), "\t");
       const [, , before = "", after = "", status] = change.split(" ");
@@ -87,6 +87,6 @@ async function leaksSince(
         count(worktrees, change, `${file} holds the absolute path of a temporary worktree, which no clone will have.`);
       for (const needle of needles) if (line.includes(needle)) count(needle, change, secretIn(file));
     }
-  }
+  });
   return new Map([...reasons].filter(([leak]) => (surplus.get(leak) ?? 0) > 0));
 }

@@ -10,7 +10,9 @@ const SOURCE = new URL("../../src/", import.meta.url).href;
 /** Another process of Ralph's, for a test to kill. The script gets a module with `load("git/git")`. */
 export function startScript(script: string) {
   const source = `const load = (name) => import(${JSON.stringify(SOURCE)} + name + ".ts");\n${script}`;
-  const child = spawn(process.execPath, ["--import=tsx", "--input-type=module"], { stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(process.execPath, ["--import=tsx", "--input-type=module"], {
+    stdio: ["pipe", "pipe", "inherit"],
+  });
   child.stdin.end(source);
   const ended = once(child, "exit");
   const kill = async () => {
