@@ -25,7 +25,7 @@ export async function providerAccess(
   adapter?: Adapter,
 ): Promise<Pick<AgentAccess, "env" | "providers">> {
   if (config.sandbox === "off") return { env: adapter?.variables ?? [] };
-  const own = adapter?.providers(await inputsOf(adapter.profile, env)) ?? [];
+  const own = adapter?.providers(await inputsOf(adapter, env)) ?? [];
   const ownKeys = new Set(own.flatMap(({ keys }) => keys));
   const others = providersWithKeys(env, config.sandboxAllow.env).filter(
     ({ keys }) => !keys.some((key) => ownKeys.has(key)),

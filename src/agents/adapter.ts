@@ -1,8 +1,9 @@
 /** What Ralph must know about a coding agent's CLI. An adapter is data and pure functions: the runner does the rest. */
-import type { z } from "zod";
 import type { Usage } from "../events.ts";
+import type { AgentCall } from "../model/ports/agent.ts";
 import type { ProcessResult } from "../process/command.ts";
 import type { ModelProvider } from "../sandbox/sandbox.ts";
+import type { CliEvent, EventReader } from "./cli-events.ts";
 import type { AgentFailure } from "./failure.ts";
 
 export interface SystemPrompt {
@@ -11,9 +12,7 @@ export interface SystemPrompt {
 }
 
 /** What one process of a CLI is asked to do. */
-export interface CliRequest {
-  role: "author" | "reviewer";
-  readOnly: boolean;
+export interface CliRequest extends Pick<AgentCall, "role" | "readOnly" | "cwd" | "maxDollars"> {
   /** Whether the CLI runs inside Ralph's sandbox. */
   sandboxed: boolean;
   model?: string;
@@ -21,9 +20,6 @@ export interface CliRequest {
   args: readonly string[];
   /** `file` holds the text while the process runs. */
   systemPrompt?: SystemPrompt & { file: string };
-  maxDollars?: number;
-  /** The folder that the agent works in. */
-  cwd: string;
   /** The call folder, which is private to this process and removed after it. */
   folder: string;
   /** A folder outside `cwd` that the CLI must be allowed to read. */
@@ -37,34 +33,19 @@ export interface Launch {
   env?: Record<string, string>;
 }
 
-/** What a line of a CLI's output says. */
-export type CliEvent =
-  /** `partial` text is appended to the text before it. */
-  | { kind: "text"; text: string; partial?: boolean }
-  | { kind: "tool"; text: string }
-  /** A `total` replaces the usage reported so far. Other usage is added to it. */
-  | { kind: "usage"; usage: Usage; total?: boolean }
-  /** If `message` is missing, the text since the last tool is the final message. */
-  | { kind: "finished"; message?: string }
-  /** The time at which the rate limit that the CLI has hit ends, in epoch milliseconds. */
-  | { kind: "resets"; at: number }
-  /** The CLI waits or retries, perhaps for hours. Ralph stops it unless it prints more within `graceMs`. */
-  | { kind: "stalled"; failure: AgentFailure; graceMs: number }
-  /** The CLI has cut the work short, and may yet report success. */
-  | { kind: "cut-short"; failure: AgentFailure }
-  | { kind: "failed"; failure: AgentFailure };
-
-/** The folder in which a CLI keeps its login and settings. In the sandbox, each process gets a new one. */
-export interface Profile {
-  /** The variables that make the CLI use `folder` in place of the user's own. */
-  redirect(folder: string): Record<string, string>;
-  /** The user's files to copy into that folder. */
-  files(env: NodeJS.ProcessEnv, home: string): ProfileFile[];
+/** A folder in which a CLI keeps its login or settings. In the sandbox, each process gets a copy of the files named. */
+export interface ProfileFolder {
+  /** The variable that names the folder. */
+  variable: string;
+  /** Where the folder is within the user's home, if the variable is not set. */
+  inHome: string;
+  /** Where the copy goes within the temporary profile, for a CLI with several folders. */
+  subfolder?: string;
+  login?: string;
+  settings?: readonly string[];
+  /** The keys that the copies of the settings go without. `a.b` is the key `b` of the table `a`. */
+  omit?: readonly string[];
 }
-
-export type ProfileFile = { from: string; to: string } & (
-  { kind: "settings"; omit: readonly string[] } | { kind: "login" }
-);
 
 export interface Adapter {
   program: string;
@@ -72,11 +53,13 @@ export interface Adapter {
   package: string;
   /** How to give the CLI a login that works in the sandbox. */
   loginRemedy: string;
+  /** The variables that log it in on a machine with no stored login. Any one of them will do. */
+  loginVariables: readonly string[];
   reportsDollars: boolean;
   replacesSystemPrompt: boolean;
   /** The user's variables that the CLI needs. */
   variables: readonly string[];
-  profile: Profile;
+  profile: readonly ProfileFolder[];
   /** The services that the CLI calls, as the user has set it up. The sandbox opens these to it, and no others. */
   providers(inputs: CliInputs): ModelProvider[];
   /** Hosts that the CLI calls unasked, as for telemetry, and works without. Their refusal is not reported. */
@@ -86,8 +69,8 @@ export interface Adapter {
   launch(request: CliRequest): Launch;
   /** Rewrites the prompt, for a CLI that would not take it literally. */
   input?(prompt: string, request: CliRequest): string;
-  /** Reads one line of standard output, already parsed as JSON. */
-  read(event: unknown): CliEvent[];
+  /** Each gets every line of standard output, parsed as JSON. */
+  readers: readonly EventReader[];
   /** Reads one line of standard error, for a CLI that keeps some failures out of its events. */
   readLog?(line: string): CliEvent[];
   /** Reads a file in the call folder in which the CLI writes its total usage. */
@@ -108,22 +91,6 @@ export interface CliInputs {
   logins: unknown[];
 }
 
-/** A reader for the events that fit `schema`. CLIs add events with every release, so any others are ignored. */
-export function eventReader<Event>(schema: z.ZodType<Event>, read: (event: Event) => CliEvent[]): Adapter["read"] {
-  return (json) => {
-    const parsed = schema.safeParse(json);
-    return parsed.success ? read(parsed.data) : [];
-  };
-}
-
 /** The flag with its value, or nothing where there is no value. */
 export const option = (flag: string, value: string | number | undefined): string[] =>
   value === undefined ? [] : [flag, String(value)];
-
-const SUBJECTS = ["command", "pattern", "path", "file_path", "filePath", "url", "query", "description"];
-
-/** A tool's name with what it works on: `bash npm test`. */
-export function toolUse(name: string, input: Record<string, unknown> = {}): CliEvent {
-  const subject = SUBJECTS.map((key) => input[key]).find((value) => typeof value === "string");
-  return { kind: "tool", text: subject ? `${name} ${subject}` : name };
-}

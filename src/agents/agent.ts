@@ -19,8 +19,7 @@ export function createAgent(context: AgentContext & { clock: Clock; emit: Emit }
       "Use --system-prompt-mode append, or choose another agent.",
     );
   }
-  for (const { adapter } of configuredAgents(config))
-    if (adapter) rememberStoredSecrets(adapter.profile, context.project);
+  for (const { adapter } of configuredAgents(config)) if (adapter) rememberStoredSecrets(adapter, context.project);
   // A provider that refuses a key may quote it.
   const redact = (result: AgentResult): AgentResult =>
     result.kind === "answered" ? result : { ...result, why: secrets.redact(result.why) };

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../errors.ts";
 import { jobEnvironment } from "../sandbox/environment.ts";
-import type { Sandbox } from "../sandbox/sandbox.ts";
 import { oneLine } from "../text/bound.ts";
 import { describeRefusal } from "../text/refused-hosts.ts";
 import { providerAccess } from "./access.ts";
@@ -14,16 +13,7 @@ import { setupError } from "./setup-errors.ts";
 import { ADAPTERS, type ConfiguredAgent, configuredAgents, commandOf } from "./registry.ts";
 import { type BuiltInAgent, processFailure, type AgentContext, requestFor, runCli } from "./runner.ts";
 
-export type AgentCheck = { agent: string } & (
-  { ok: true; detail: string } | { ok: false; detail: string; fix: string }
-);
-
-const PROBE_TIMEOUT = 90_000;
-const probeLimits = (): { input: string; signal: AbortSignal; timeoutMs: number } => ({
-  input: "",
-  signal: new AbortController().signal,
-  timeoutMs: PROBE_TIMEOUT,
-});
+const PROBE_LIMITS = { input: "", signal: new AbortController().signal, timeoutMs: 90_000 };
 
 /** The built-in agents whose programs are on the PATH, the default first. */
 export const installedAgents = (env: NodeJS.ProcessEnv): string[] =>
@@ -45,14 +35,14 @@ export function requireAgents(project: Project, { needsCost }: { needsCost: bool
 
 async function probeLogin(context: AgentContext, agent: BuiltInAgent, folder: string): Promise<string> {
   const { project } = context;
-  const { probe, profile } = agent.adapter;
+  const { probe } = agent.adapter;
   const cwd = join(folder, "empty");
   await mkdir(cwd);
   const request = requestFor(context, agent, { folder, cwd, readOnly: false, role: "author" });
-  const ended = await runCli(context, agent, request, probe.launch(request), probeLimits());
+  const ended = await runCli(context, agent, request, probe.launch(request), PROBE_LIMITS);
   if (ended.how === "timed-out") throw setupError(agent, { kind: "start", why: "it did not answer" });
   const job = { argv: [], cwd, agent: { read: [], write: [], ...(await providerAccess(project, agent.adapter)) } };
-  const inputs = { ...(await inputsOf(profile, project.env)), env: jobEnvironment(project, job) };
+  const inputs = { ...(await inputsOf(agent.adapter, project.env)), env: jobEnvironment(project, job) };
   const failure = processFailure(ended, project) ?? probe.read(ended, inputs);
   if (!failure) return "installed, and has a login";
   const why = oneLine(project.secrets.redact(failure.why), 300);
@@ -63,31 +53,17 @@ async function probeLogin(context: AgentContext, agent: BuiltInAgent, folder: st
 /** A custom command cannot be asked about its login, and running it could cost money, so this only looks for it. */
 async function probeCommand({ project, sandbox }: AgentContext, agent: ConfiguredAgent, cwd: string): Promise<string> {
   const { argv, read } = commandOf(agent, project);
-  const job = {
-    argv: ["sh", "-c", 'test -x "$(command -v "$0")"', ...argv.slice(0, 1)],
-    cwd,
-    agent: { read, write: [], env: [] },
-  };
-  const ended = await sandbox.run(job, probeLimits());
+  const lookUp = ["sh", "-c", 'test -x "$(command -v "$0")"', ...argv.slice(0, 1)];
+  const ended = await sandbox.run({ argv: lookUp, cwd, agent: { read, write: [], env: [] } }, PROBE_LIMITS);
   if (ended.exitCode !== 0)
     throw setupError(agent, { kind: "start", why: `${argv[0]} is out of reach in the sandbox` });
   return `${argv[0]} can be run`;
 }
 
-async function check(context: AgentContext, agent: ConfiguredAgent): Promise<AgentCheck> {
-  const { name, adapter } = agent;
-  try {
-    const detail = await withCallFolder(context.project, (folder) =>
-      adapter ? probeLogin(context, { ...agent, adapter }, folder) : probeCommand(context, agent, folder),
-    );
-    return { agent: name, ok: true, detail };
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return { agent: name, ok: false, detail: error.message, fix: error.fix };
-  }
-}
-
-/** Whether each configured agent is installed and logged in, as seen from inside the sandbox. No model is called. */
-export async function checkAgents(project: Project, sandbox: Sandbox): Promise<AgentCheck[]> {
-  return Promise.all(configuredAgents(project.config).map((agent) => check({ project, sandbox }, agent)));
+/** Throws unless the agent is installed and logged in, as seen from inside the sandbox. No model is called. */
+export function checkAgent(context: AgentContext, agent: ConfiguredAgent): Promise<string> {
+  const { adapter } = agent;
+  return withCallFolder(context.project, (folder) =>
+    adapter ? probeLogin(context, { ...agent, adapter }, folder) : probeCommand(context, agent, folder),
+  );
 }

@@ -9,12 +9,15 @@ import { codex } from "./clis/codex.ts";
 import { copilot } from "./clis/copilot.ts";
 import { gemini } from "./clis/gemini.ts";
 import { opencode } from "./clis/opencode.ts";
-import { npmInstallCommand } from "./install-command.ts";
 import { locateCommand, type LocatedCommand } from "./locate-command.ts";
 
 export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map(
   Object.entries({ copilot, claude, codex, opencode, gemini }),
 );
+
+/** The command that installs agents' npm packages. Some need their install scripts, which npm 12 runs only if allowed. */
+export const npmInstallCommand = (packages: readonly string[]): string =>
+  `npm install -g ${packages.join(" ")} --allow-scripts=${packages.join(",")}`;
 
 /** One agent of a chain. */
 export interface ConfiguredAgent {

@@ -11,6 +11,7 @@ import { formatDuration } from "../text/units.ts";
 import { homeOf, providerAccess, unpackProgram } from "./access.ts";
 import type { Adapter, Launch, CliRequest, SystemPrompt } from "./adapter.ts";
 import { type PreparedCall, withAttachmentFiles } from "./attachments.ts";
+import { totalUsage } from "./cli-events.ts";
 import { crash, type AgentFailure } from "./failure.ts";
 import { writePrivateFile, readUntrustedJson, withCallFolder } from "./call-folder.ts";
 import { createProfile, rememberStoredSecrets } from "./temporary-profile.ts";
@@ -33,7 +34,6 @@ const SYSTEM_PROMPT_FILE = "instructions/ralph.instructions.md";
 /** A shell's exit codes for a program that it cannot run or find. */
 const CANNOT_START = [126, 127];
 
-const isSandboxed = ({ config }: Project): boolean => config.sandbox !== "off";
 const callEnv = (call: AgentCall): Record<string, string> => ({ RALPH_MODE: call.mode, RALPH_TASK: call.task });
 
 export const requestFor = (
@@ -42,7 +42,7 @@ export const requestFor = (
   job: Pick<CliRequest, "folder" | "cwd" | "readOnly" | "role" | "maxDollars" | "attachmentFolder">,
 ): CliRequest => ({
   ...job,
-  sandboxed: isSandboxed(project),
+  sandboxed: project.config.sandbox !== "off",
   env: project.env,
   systemPrompt: systemPrompt && { ...systemPrompt, file: join(job.folder, SYSTEM_PROMPT_FILE) },
   model,
@@ -51,33 +51,27 @@ export const requestFor = (
 
 /** Runs a built-in CLI with its login, and with nothing else of the user's. */
 export async function runCli(
-  { project, sandbox }: AgentContext,
+  context: AgentContext,
   agent: BuiltInAgent,
   { folder, cwd, readOnly, sandboxed, systemPrompt, role }: CliRequest,
   launch: Launch,
   supervision: Supervision,
 ): Promise<JobResult & { loginRenewedElsewhere: boolean }> {
+  const { project, sandbox } = context;
   const { adapter } = agent;
   const command = commandOf(agent, project);
-  const unpacked = sandboxed
-    ? await unpackProgram({ project, sandbox }, adapter, command, folder, supervision.signal)
-    : undefined;
+  const unpacked = sandboxed ? await unpackProgram(context, adapter, command, folder, supervision.signal) : undefined;
   const read = [...command.read, ...(unpacked?.read ?? [])];
   const access = { read, write: [folder], ...homeOf(role, folder), ...(await providerAccess(project, adapter)) };
   if (systemPrompt) await writePrivateFile(systemPrompt.file, systemPrompt.text);
-  const profile = sandboxed ? await createProfile(adapter.profile, project, join(folder, "profile")) : undefined;
-  const job = {
-    argv: [...command.argv, ...launch.args],
-    cwd,
-    readOnly,
-    env: { ...profile?.env, ...unpacked?.env, ...launch.env },
-    agent: access,
-  };
+  const profile = sandboxed ? await createProfile(adapter, project, join(folder, "profile")) : undefined;
+  const env = { ...profile?.env, ...unpacked?.env, ...launch.env };
+  const job = { argv: [...command.argv, ...launch.args], cwd, readOnly, env, agent: access };
   let loginRenewedElsewhere = false;
   const result = await sandbox.run(job, supervision).finally(async () => {
     loginRenewedElsewhere = (await profile?.close()) ?? false;
     // Without the sandbox, the CLI renews the user's own files.
-    rememberStoredSecrets(adapter.profile, project);
+    rememberStoredSecrets(adapter, project);
   });
   const refusedHosts = result.refusedHosts.filter((host) => !adapter.optionalHosts?.includes(host));
   return { ...result, refusedHosts, loginRenewedElsewhere };
@@ -93,15 +87,9 @@ function withRefusals(result: AgentResult, hosts: string[], call: PreparedCall, 
 
 /** The failure of a process that never ran, or that did not end by itself. */
 export function processFailure(ended: ProcessResult, { config }: Project): AgentFailure | undefined {
-  if (ended.how === "timed-out") {
-    return { kind: "timeout", why: `it timed out after ${formatDuration(config.agentTimeout)} (agent_timeout)` };
-  }
-  if (ended.how === "silent") {
-    return {
-      kind: "timeout",
-      why: `it printed nothing for ${formatDuration(config.silenceTimeout)} (silence_timeout)`,
-    };
-  }
+  const [inAll, inSilence] = [config.agentTimeout, config.silenceTimeout].map(formatDuration);
+  if (ended.how === "timed-out") return { kind: "timeout", why: `it timed out after ${inAll} (agent_timeout)` };
+  if (ended.how === "silent") return { kind: "timeout", why: `it printed nothing for ${inSilence} (silence_timeout)` };
   if (ended.how === "not-started") return { kind: "start", why: ended.output.trim() };
   return CANNOT_START.includes(ended.exitCode ?? 0) ? { kind: "start", why: crash(ended).why } : undefined;
 }
@@ -114,8 +102,7 @@ async function runBuiltIn(
 ): Promise<AgentResult> {
   const { adapter } = agent;
   const { config } = context.project;
-  const { cwd, readOnly, role, maxDollars, attachmentFolder } = call;
-  const request = requestFor(context, agent, { folder, cwd, readOnly, role, maxDollars, attachmentFolder });
+  const request = requestFor(context, agent, { ...call, folder });
   const launch = adapter.launch(request);
   const env = { ...launch.env, ...callEnv(call) };
   const transcript = new Transcript(adapter, call);
@@ -130,7 +117,7 @@ async function runBuiltIn(
     runCli(context, agent, request, { ...launch, env }, { ...supervision, signal }),
   );
   const usage = adapter.usageFile?.read(await readUntrustedJson(join(folder, adapter.usageFile.name)));
-  if (usage) transcript.record({ kind: "usage", usage, total: true });
+  if (usage) transcript.record(totalUsage(usage));
   if (ended.how !== "not-started") call.onUsage(agent.name, transcript.usage);
   const result = transcript.result(ended, processFailure(ended, context.project));
   // A refresh token works once, so of two lanes that renew a login together, one is refused. It is tried again.
@@ -150,13 +137,9 @@ async function runCommand(
   const { argv, read: ownFiles } = commandOf(agent, project);
   const read = [...ownFiles, ...(call.attachmentFolder ? [call.attachmentFolder] : [])];
   const env = { ...callEnv(call), ...(agent.model && { RALPH_MODEL: agent.model }) };
+  const access = { read, write: [], ...homeOf(call.role, folder), ...(await providerAccess(project)) };
   const ended = await sandbox.run(
-    {
-      argv,
-      cwd: call.cwd,
-      env,
-      agent: { read, write: [], ...homeOf(call.role, folder), ...(await providerAccess(project)) },
-    },
+    { argv, cwd: call.cwd, env, agent: access },
     {
       input: systemPrompt ? `${systemPrompt.text}\n\n${call.prompt}` : call.prompt,
       signal: call.signal,

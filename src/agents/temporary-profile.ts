@@ -13,7 +13,7 @@ import { isTable, type Table } from "../config/toml.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { readOrEmpty } from "../process/process-list.ts";
 import { secretsIn } from "../text/find-secrets.ts";
-import type { CliInputs, Profile, ProfileFile } from "./adapter.ts";
+import type { Adapter, CliInputs } from "./adapter.ts";
 import { writePrivateFile } from "./call-folder.ts";
 import { LoginCopy } from "./stored-login.ts";
 
@@ -23,7 +23,8 @@ export interface TemporaryProfile {
   close(): Promise<boolean>;
 }
 
-/** Settings without the named keys. `a.b` is the key `b` of the table `a`. */
+type ProfileFile = { from: string; to: string; omit: readonly string[] };
+
 function without(settings: unknown, omit: readonly string[]): Table {
   const kept = Object.entries(isTable(settings) ? settings : {}).filter(([key]) => !omit.includes(key));
   return Object.fromEntries(
@@ -47,33 +48,40 @@ async function parseFile(from: string): Promise<unknown> {
   }
 }
 
-const filesOf = (profile: Profile, env: NodeJS.ProcessEnv): ProfileFile[] =>
-  profile.files(env, env.HOME ?? homedir()).filter(({ from }) => existsSync(from));
+/** The user's files of one kind that exist. `to` is where the copy goes within the temporary profile. */
+function filesOf({ profile }: Adapter, env: NodeJS.ProcessEnv, kind: "login" | "settings"): ProfileFile[] {
+  return profile
+    .flatMap(({ variable, inHome, subfolder = "", omit = [], [kind]: names = [] }) => {
+      const folder = env[variable] || join(env.HOME ?? homedir(), inHome);
+      return [names].flat().map((name) => ({ from: join(folder, name), to: join(subfolder, name), omit }));
+    })
+    .filter(({ from }) => existsSync(from));
+}
 
-export async function inputsOf(profile: Profile, env: NodeJS.ProcessEnv): Promise<CliInputs> {
-  const parseAll = (kind: ProfileFile["kind"]): Promise<unknown[]> =>
-    Promise.all(filesOf(profile, env).flatMap((file) => (file.kind === kind ? parseFile(file.from) : [])));
-  return { env, settings: await parseAll("settings"), logins: await parseAll("login") };
+export async function inputsOf(adapter: Adapter, env: NodeJS.ProcessEnv): Promise<CliInputs> {
+  const parseAll = (files: ProfileFile[]): Promise<unknown[]> => Promise.all(files.map(({ from }) => parseFile(from)));
+  const settings = await parseAll(filesOf(adapter, env, "settings"));
+  return { env, settings, logins: await parseAll(filesOf(adapter, env, "login")) };
 }
 
 /** Makes the tokens and keys in the CLI's files known to the leak check and to redaction. */
-export function rememberStoredSecrets(profile: Profile, { env, secrets }: Project): void {
-  for (const { from } of filesOf(profile, env)) for (const secret of secretsIn(readOrEmpty(from))) secrets.add(secret);
+export function rememberStoredSecrets(adapter: Adapter, { env, secrets }: Project): void {
+  const files = [...filesOf(adapter, env, "login"), ...filesOf(adapter, env, "settings")];
+  for (const { from } of files) for (const secret of secretsIn(readOrEmpty(from))) secrets.add(secret);
 }
 
-export async function createProfile(profile: Profile, project: Project, folder: string): Promise<TemporaryProfile> {
-  const files = filesOf(profile, project.env);
+export async function createProfile(
+  adapter: Adapter,
+  { env, secrets }: Project,
+  folder: string,
+): Promise<TemporaryProfile> {
   await mkdir(folder);
-  for (const file of files) {
-    if (file.kind === "login") continue;
-    const settings = without(await parseFile(file.from), file.omit);
-    await writePrivateFile(join(folder, file.to), formatOf(file.from).stringify(settings));
+  for (const { from, to, omit } of filesOf(adapter, env, "settings")) {
+    await writePrivateFile(join(folder, to), formatOf(from).stringify(without(await parseFile(from), omit)));
   }
-  const logins = files
-    .filter(({ kind }) => kind === "login")
-    .map(({ from, to }) => new LoginCopy(from, join(folder, to), project.secrets));
+  const logins = filesOf(adapter, env, "login").map(({ from, to }) => new LoginCopy(from, join(folder, to), secrets));
   return {
-    env: profile.redirect(folder),
+    env: Object.fromEntries(adapter.profile.map(({ variable, subfolder = "" }) => [variable, join(folder, subfolder)])),
     close: async () => (await Promise.all(logins.map((login) => login.close()))).includes(true),
   };
 }

@@ -3,7 +3,8 @@ import type { AgentCall } from "../model/ports/agent.ts";
 import type { ProcessResult } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
 import { parseJson } from "../text/parse.ts";
-import type { Adapter, CliEvent } from "./adapter.ts";
+import type { Adapter } from "./adapter.ts";
+import type { CliEvent } from "./cli-events.ts";
 import { crash, type AgentFailure } from "./failure.ts";
 
 export type AgentResult = { kind: "answered"; message: string } | AgentFailure;
@@ -43,7 +44,8 @@ export class Transcript {
 
   readLine(line: string): void {
     this.#endStall();
-    for (const event of this.adapter.read(parseJson(line))) this.record(event);
+    const json = parseJson(line);
+    for (const event of this.adapter.readers.flatMap((read) => read(json))) this.record(event);
     this.#enforceBudget();
   }
 

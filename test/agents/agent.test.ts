@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { SystemPrompt } from "../../src/agents/adapter.ts";
 import { createAgent } from "../../src/agents/agent.ts";
-import { checkAgents, installedAgents, requireAgents } from "../../src/agents/check.ts";
+import { installedAgents, requireAgents } from "../../src/agents/check.ts";
 import { locateCommand } from "../../src/agents/locate-command.ts";
 import { chainOf } from "../../src/agents/registry.ts";
 import type { Config } from "../../src/config/config.ts";
@@ -12,7 +12,7 @@ import type { Project } from "../../src/config/project.ts";
 import type { AgentCall } from "../../src/model/ports/agent.ts";
 import { openSandbox } from "../../src/sandbox/open.ts";
 import { writeFiles } from "../support/scratch.ts";
-import { jumpingClock, observedCall, projectWith } from "./support.ts";
+import { checkFirstAgent, jumpingClock, observedCall, projectWith } from "./support.ts";
 
 async function ask(project: Project, changes: Partial<AgentCall> = {}, systemPrompt?: SystemPrompt) {
   const sandbox = await openSandbox(project);
@@ -66,7 +66,7 @@ describe("a command agent", () => {
 
   test("is checked without being run", async () => {
     const project = own('touch "$HOME/ran"');
-    expect(await checkAgents(project, await openSandbox(project))).toMatchObject([{ agent: "mine", ok: true }]);
+    expect(await checkFirstAgent({ project, sandbox: await openSandbox(project) })).toContain("can be run");
     expect(readdirSync(project.root)).not.toContain("ran");
   });
 });
@@ -82,11 +82,10 @@ test("a login check that fails names the hosts that the agent needed and was ref
   const project = projectWith({ agent: ["gemini"] }, { gemini: "exit 1" });
   const sandbox = await openSandbox(project);
   const refusedHosts = ["play.googleapis.com:443", "login.example.com:443"];
-  const [check] = await checkAgents(project, {
-    ...sandbox,
-    run: async (job, limits) => ({ ...(await sandbox.run(job, limits)), refusedHosts }),
-  });
-  expect(check?.detail).toContain('sandbox_allow.hosts = ["login.example.com:443"]');
+  const run: typeof sandbox.run = async (job, limits) => ({ ...(await sandbox.run(job, limits)), refusedHosts });
+  await expect(checkFirstAgent({ project, sandbox: { ...sandbox, run } })).rejects.toThrow(
+    'sandbox_allow.hosts = ["login.example.com:443"]',
+  );
 });
 
 describe("before a run", () => {

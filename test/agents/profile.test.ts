@@ -11,15 +11,15 @@ import { projectWith, runOnce } from "./support.ts";
 
 function userOf(cli: string, files: Record<string, string>) {
   const project = projectWith({});
-  const { profile } = ADAPTERS.get(cli)!;
+  const adapter = ADAPTERS.get(cli)!;
   const path = (name: string) => join(project.root, name);
   writeFiles(project.root, files);
   return {
     project,
-    profile,
+    adapter,
     path,
     read: (name: string) => readFileSync(path(name), "utf8"),
-    open: (folder = "profile") => createProfile(profile, project, path(folder)),
+    open: (folder = "profile") => createProfile(adapter, project, path(folder)),
     /** Saves a login as Claude Code does, by renaming. */
     save(this: void, name: string, value: object) {
       writeFileSync(path(`${name}.new`), JSON.stringify(value));
@@ -153,7 +153,7 @@ test.each([
     ["dummy-acme-key"],
   ],
 ])("%s: the secrets in %s are known", (cli, file, text, secrets) => {
-  const { profile, project } = userOf(cli, { [file]: text });
-  rememberStoredSecrets(profile, project);
+  const { adapter, project } = userOf(cli, { [file]: text });
+  rememberStoredSecrets(adapter, project);
   expect(project.secrets.values).toEqual(secrets);
 });

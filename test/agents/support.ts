@@ -1,5 +1,6 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
+import { checkAgent } from "../../src/agents/check.ts";
 import { chainOf } from "../../src/agents/registry.ts";
 import { type AgentContext, runAgent } from "../../src/agents/runner.ts";
 import type { Clock } from "../../src/clock.ts";
@@ -50,6 +51,8 @@ export async function runOnce(host: AgentContext, changes: Partial<AgentCall> = 
   const { call, ...observed } = observedCall(changes);
   return { result: await runAgent(host, chainOf(host.project.config, "author")[0]!, call), ...observed };
 }
+
+export const checkFirstAgent = (host: AgentContext) => checkAgent(host, chainOf(host.project.config, "author")[0]!);
 
 /** A project without a sandbox, whose PATH starts with these shell scripts. */
 export function projectWith(config: Partial<Config>, programs: Record<string, string> = {}): Project {

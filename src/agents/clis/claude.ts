@@ -1,16 +1,7 @@
-import { join } from "node:path";
 import { z } from "zod";
 import type { ModelProvider } from "../../sandbox/sandbox.ts";
-import {
-  type Adapter,
-  type CliInputs,
-  type Launch,
-  option,
-  eventReader,
-  type CliEvent,
-  type CliRequest,
-  toolUse,
-} from "../adapter.ts";
+import { type Adapter, type CliInputs, type CliRequest, type Launch, option } from "../adapter.ts";
+import { type CliEvent, on, toolUse, totalUsage } from "../cli-events.ts";
 import { classify, crash, noLogin } from "../failure.ts";
 import { anthropic, CLAUDE_LOGIN, loginHosts, vertexUrls } from "../providers.ts";
 
@@ -24,8 +15,7 @@ const Tokens = z.object({
   cacheCreationInputTokens: z.number(),
   outputTokens: z.number(),
 });
-const ResultEvent = z.object({
-  type: z.literal("result"),
+const Result = z.object({
   // `subtype` says "success" after an API error too.
   is_error: z.boolean(),
   subtype: z.string(),
@@ -36,63 +26,41 @@ const ResultEvent = z.object({
   // Unlike `usage`, this counts sub-agents too.
   modelUsage: z.record(z.string(), Tokens).optional(),
 });
-const StreamEvent = z.discriminatedUnion("type", [
-  z.object({
-    type: z.literal("assistant"),
-    // A sub-agent's messages have a parent, and an API error also arrives as a message.
-    parent_tool_use_id: z.null().optional(),
-    error: z.undefined().optional(),
-    message: z.object({ content: z.array(Block.optional().catch(undefined)) }),
-  }),
-  z.object({
-    type: z.literal("rate_limit_event"),
-    rate_limit_info: z.object({ status: z.literal("rejected"), resetsAt: z.number() }),
-  }),
-  z.object({
-    type: z.literal("system"),
-    subtype: z.literal("api_retry"),
-    // The first retries may renew a token. The rest take three minutes, and change nothing.
-    attempt: z.number().min(3),
-    error_status: z.literal(401),
-  }),
-  ResultEvent,
-]);
 
-function readResult(result: z.infer<typeof ResultEvent>): CliEvent[] {
+function readResult(result: z.infer<typeof Result>): CliEvent[] {
   const models = result.modelUsage && Object.values(result.modelUsage);
-  const usage = {
-    inputTokens: models?.reduce(
-      (sum, model) => sum + model.inputTokens + model.cacheReadInputTokens + model.cacheCreationInputTokens,
-      0,
-    ),
-    outputTokens: models?.reduce((sum, model) => sum + model.outputTokens, 0),
-    dollars: result.total_cost_usd,
-  };
+  const sum = (...figures: (keyof z.infer<typeof Tokens>)[]): number | undefined =>
+    models?.flatMap((model) => figures.map((figure) => model[figure])).reduce((a, b) => a + b, 0);
+  const inputTokens = sum("inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens");
   const why = result.result ?? result.errors?.join(" ") ?? result.subtype;
   return [
-    { kind: "usage", usage, total: true },
+    totalUsage({ inputTokens, outputTokens: sum("outputTokens"), dollars: result.total_cost_usd }),
     result.is_error
       ? { kind: "failed", failure: classify(why, result.api_error_status ?? undefined) }
       : { kind: "finished", message: result.result },
   ];
 }
 
-function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
-  switch (event.type) {
-    case "assistant":
-      return event.message.content
-        .filter((block) => block !== undefined)
-        .map((block) =>
-          block.type === "text" ? { kind: "text", text: block.text } : toolUse(block.name, block.input),
-        );
-    case "rate_limit_event":
-      return [{ kind: "resets", at: event.rate_limit_info.resetsAt * 1000 }];
-    case "system":
-      return [{ kind: "stalled", failure: { kind: "login", why: "the provider answered 401" }, graceMs: 0 }];
-    case "result":
-      return readResult(event);
-  }
-}
+/** A sub-agent's messages have a parent, and an API error also arrives as a message. */
+const fromMainAgent = { parent_tool_use_id: z.null().optional(), error: z.undefined().optional() };
+const Message = z.object({ content: z.array(Block.optional().catch(undefined)) });
+const Rejection = z.object({ status: z.literal("rejected"), resetsAt: z.number() });
+
+const readers = [
+  on("assistant", { ...fromMainAgent, message: Message }, ({ message }) =>
+    message.content
+      .filter((block) => block !== undefined)
+      .map((block) => (block.type === "text" ? { kind: "text", text: block.text } : toolUse(block.name, block.input))),
+  ),
+  on("rate_limit_event", { rate_limit_info: Rejection }, (event) => [
+    { kind: "resets", at: event.rate_limit_info.resetsAt * 1000 },
+  ]),
+  // The first retries may renew a token. The rest take three minutes, and change nothing.
+  on("system", { subtype: z.literal("api_retry"), attempt: z.number().min(3), error_status: z.literal(401) }, () => [
+    { kind: "stalled", failure: { kind: "login", why: "the provider answered 401" }, graceMs: 0 },
+  ]),
+  on("result", Result.shape, readResult),
+];
 
 function permissions({ readOnly, sandboxed }: CliRequest): string[] {
   if (readOnly) return ["--tools=Read,Grep,Glob", "--permission-mode=dontAsk"];
@@ -173,33 +141,23 @@ export const claude: Adapter = {
   loginRemedy:
     "Run `claude auth login`, or export ANTHROPIC_API_KEY. On macOS the sandbox hides the keychain: " +
     "run `claude setup-token` and export the token as CLAUDE_CODE_OAUTH_TOKEN.",
+  loginVariables: ["ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"],
   reportsDollars: true,
   replacesSystemPrompt: true,
   variables: ["ANTHROPIC_*", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_*", "CLAUDE_CODE_DISABLE_*"],
-  profile: {
-    redirect: (folder) => ({ CLAUDE_CONFIG_DIR: folder }),
-    files(env, home) {
-      const folder = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
-      return [
-        { kind: "login", from: join(folder, ".credentials.json"), to: ".credentials.json" },
-        {
-          kind: "settings",
-          from: join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"),
-          to: ".claude.json",
-          omit: ["projects", "mcpServers"],
-        },
-        {
-          kind: "settings",
-          from: join(folder, "settings.json"),
-          to: "settings.json",
-          omit: ["hooks", "enabledPlugins", "extraKnownMarketplaces", "statusLine", "sandbox", ...NETWORK_SETTINGS],
-        },
-      ];
+  profile: [
+    { variable: "CLAUDE_CONFIG_DIR", inHome: ".", settings: [".claude.json"], omit: ["projects", "mcpServers"] },
+    {
+      variable: "CLAUDE_CONFIG_DIR",
+      inHome: ".claude",
+      login: ".credentials.json",
+      settings: ["settings.json"],
+      omit: ["hooks", "enabledPlugins", "extraKnownMarketplaces", "statusLine", "sandbox", ...NETWORK_SETTINGS],
     },
-  },
+  ],
   providers,
   launch,
-  read: eventReader(StreamEvent, read),
+  readers,
   probe: {
     launch: () => ({ args: ["auth", "status"] }),
     read(ended) {

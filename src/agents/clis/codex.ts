@@ -1,61 +1,37 @@
-import { join } from "node:path";
 import { z } from "zod";
 import type { ModelProvider } from "../../sandbox/sandbox.ts";
-import {
-  type Adapter,
-  type CliInputs,
-  type Launch,
-  option,
-  eventReader,
-  type CliEvent,
-  type CliRequest,
-} from "../adapter.ts";
+import { type Adapter, type CliInputs, type CliRequest, type Launch, option } from "../adapter.ts";
+import { on } from "../cli-events.ts";
 import { classify, crash, type AgentFailure, noLogin, retryGraceMs, statusIn } from "../failure.ts";
 import { CHATGPT_LOGIN, openAi } from "../providers.ts";
 
-const Item = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("agent_message"), text: z.string() }),
-  z.object({ type: z.literal("file_change"), changes: z.array(z.object({ path: z.string() })) }),
-]);
-const StreamEvent = z.discriminatedUnion("type", [
-  z.object({
-    type: z.literal("item.started"),
-    item: z.object({ type: z.literal("command_execution"), command: z.string() }),
-  }),
-  z.object({ type: z.literal("item.completed"), item: Item }),
-  z.object({
-    type: z.literal("turn.completed"),
-    usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
-  }),
-  z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
-  z.object({ type: z.literal("error"), message: z.string() }),
-]);
+const Command = z.object({ type: z.literal("command_execution"), command: z.string() });
+const Message = z.object({ type: z.literal("agent_message"), text: z.string() });
+const FileChange = z.object({ type: z.literal("file_change"), changes: z.array(z.object({ path: z.string() })) });
+const Tokens = z.object({ input_tokens: z.number(), output_tokens: z.number() });
 
 /** Codex gives the HTTP status only as prose, if at all. */
 const failureOf = (message: string): AgentFailure => classify(message, statusIn(message));
 
-function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
-  switch (event.type) {
-    case "item.started":
-      return [{ kind: "tool", text: `shell ${event.item.command}` }];
-    case "item.completed":
-      return event.item.type === "agent_message"
-        ? [{ kind: "text", text: event.item.text }]
-        : [{ kind: "tool", text: `edit ${event.item.changes.map(({ path }) => path).join(" ")}` }];
-    case "turn.completed":
-      return [
-        { kind: "usage", usage: { inputTokens: event.usage?.input_tokens, outputTokens: event.usage?.output_tokens } },
-        { kind: "finished" },
-      ];
-    case "turn.failed":
-      return [{ kind: "failed", failure: failureOf(event.error.message) }];
-    case "error": {
-      // Most error events are warnings. After a rate limit, though, Codex waits for as long as the server says.
-      const failure = failureOf(event.message);
-      return failure.kind === "limit" ? [{ kind: "stalled", failure, graceMs: retryGraceMs(failure) }] : [];
-    }
-  }
-}
+const readers = [
+  on("item.started", { item: Command }, ({ item }) => ({ kind: "tool", text: `shell ${item.command}` })),
+  on("item.completed", { item: Message }, ({ item }) => ({ kind: "text", text: item.text })),
+  on("item.completed", { item: FileChange }, ({ item }) => [
+    { kind: "tool", text: `edit ${item.changes.map(({ path }) => path).join(" ")}` },
+  ]),
+  on("turn.completed", { usage: Tokens.optional() }, ({ usage }) => [
+    { kind: "usage", usage: { inputTokens: usage?.input_tokens, outputTokens: usage?.output_tokens } },
+    { kind: "finished" },
+  ]),
+  on("turn.failed", { error: z.object({ message: z.string() }) }, ({ error }) => [
+    { kind: "failed", failure: failureOf(error.message) },
+  ]),
+  // Most error events are warnings. After a rate limit, though, Codex waits for as long as the server says.
+  on("error", { message: z.string() }, ({ message }) => {
+    const failure = failureOf(message);
+    return failure.kind === "limit" ? { kind: "stalled", failure, graceMs: retryGraceMs(failure) } : [];
+  }),
+];
 
 /** A JSON string is a TOML string too. */
 const setting = (key: string, value: string | boolean): string[] => ["--config", `${key}=${JSON.stringify(value)}`];
@@ -141,28 +117,23 @@ export const codex: Adapter = {
   package: "@openai/codex",
   loginRemedy:
     'Run `codex login`, or export CODEX_API_KEY. The sandbox hides the keychain, so keep cli_auth_credentials_store = "file".',
+  loginVariables: ["CODEX_API_KEY"],
   reportsDollars: false,
   replacesSystemPrompt: true,
   variables: ["CODEX_API_KEY", "OPENAI_*"],
-  profile: {
-    redirect: (folder) => ({ CODEX_HOME: folder }),
-    files(env, home) {
-      const own = env.CODEX_HOME || join(home, ".codex");
-      return [
-        { kind: "login", from: join(own, "auth.json"), to: "auth.json" },
-        {
-          kind: "settings",
-          from: join(own, "config.toml"),
-          to: "config.toml",
-          omit: ["projects", "mcp_servers", "hooks", "notify", "plugins", "shell_environment_policy"],
-        },
-      ];
+  profile: [
+    {
+      variable: "CODEX_HOME",
+      inHome: ".codex",
+      login: "auth.json",
+      settings: ["config.toml"],
+      omit: ["projects", "mcp_servers", "hooks", "notify", "plugins", "shell_environment_policy"],
     },
-  },
+  ],
   providers,
   optionalHosts: ["chatgpt.com:443"],
   launch,
-  read: eventReader(StreamEvent, read),
+  readers,
   probe: {
     launch: () => ({ args: ["login", "status"] }),
     read(ended, { env, settings }) {

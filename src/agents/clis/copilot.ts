@@ -3,16 +3,8 @@ import { z } from "zod";
 import type { Usage } from "../../events.ts";
 import type { ProcessResult } from "../../process/command.ts";
 import type { ModelProvider } from "../../sandbox/sandbox.ts";
-import {
-  type Adapter,
-  type CliInputs,
-  type Launch,
-  option,
-  eventReader,
-  type CliEvent,
-  type CliRequest,
-  toolUse,
-} from "../adapter.ts";
+import { type Adapter, type CliInputs, type CliRequest, type Launch, option } from "../adapter.ts";
+import { on, toolUse, totalUsage } from "../cli-events.ts";
 import { classify, crash, type AgentFailure, limit, statusIn } from "../failure.ts";
 
 const USAGE_FILE = "usage.json";
@@ -30,26 +22,9 @@ const NO_LOGIN =
 const fromMainAgent = { agentId: z.undefined().optional() };
 const SessionError = z.object({ errorType: z.string(), message: z.string(), statusCode: z.number().optional() });
 const Credits = z.object({ totalNanoAiu: z.number().optional(), aiCreditsStatus: z.string().optional() });
-const StreamEvent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("assistant.message"), ...fromMainAgent, data: z.object({ content: z.string() }) }),
-  z.object({
-    type: z.literal("tool.execution_start"),
-    ...fromMainAgent,
-    data: z.object({ toolName: z.string(), arguments: z.looseObject({}).optional().catch(undefined) }),
-  }),
-  z.object({
-    type: z.literal("tool.execution_complete"),
-    data: z.object({ error: z.object({ code: z.literal("session_limits_exhausted") }) }),
-  }),
-  z.object({ type: z.literal("session.usage_checkpoint"), ...fromMainAgent, data: Credits }),
-  z.object({ type: z.literal("session.error"), ...fromMainAgent, data: SessionError }),
-  z.object({
-    type: z.literal("result"),
-    exitCode: z.number(),
-    usage: z.object({ premiumRequests: z.number().optional() }).optional(),
-  }),
-]);
-
+const ToolCall = z.object({ toolName: z.string(), arguments: z.looseObject({}).optional().catch(undefined) });
+const OutOfCredits = z.object({ error: z.object({ code: z.literal("session_limits_exhausted") }) });
+const Requests = z.object({ premiumRequests: z.number().optional() });
 const Totals = Credits.extend({
   totalPremiumRequestCost: z.number().optional(),
   modelMetrics: z.record(
@@ -76,36 +51,30 @@ function failureOf({ errorType, message, statusCode }: z.infer<typeof SessionErr
   return classify(message, statusCode);
 }
 
-function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
-  switch (event.type) {
-    case "assistant.message":
-      return [{ kind: "text", text: event.data.content }];
-    case "tool.execution_start":
-      return [toolUse(event.data.toolName, event.data.arguments)];
-    case "tool.execution_complete":
-      // At its limit Copilot skips the model's tool calls, and then exits as if it had finished.
-      return [
-        { kind: "cut-short", failure: { kind: "crash", why: "it has spent the AI credits that it was allowed" } },
-      ];
-    case "session.usage_checkpoint":
-      return [{ kind: "usage", usage: { dollars: dollarsOf(event.data) }, total: true }];
-    case "session.error": {
-      const failure = failureOf(event.data);
-      // After a rate limit Copilot waits for ever to be told whether to switch models.
-      return [
-        event.data.errorType === "rate_limit" ? { kind: "stalled", failure, graceMs: 0 } : { kind: "failed", failure },
-      ];
-    }
-    case "result": {
-      const usage: CliEvent = {
-        kind: "usage",
-        usage: { premiumRequests: priced(event.usage?.premiumRequests) },
-        total: true,
-      };
-      return event.exitCode === 0 ? [usage, { kind: "finished" }] : [usage];
-    }
-  }
-}
+const readers = [
+  on("assistant.message", { ...fromMainAgent, data: z.object({ content: z.string() }) }, ({ data }) => [
+    { kind: "text", text: data.content },
+  ]),
+  on("tool.execution_start", { ...fromMainAgent, data: ToolCall }, ({ data }) =>
+    toolUse(data.toolName, data.arguments),
+  ),
+  // At its limit Copilot skips the model's tool calls, and then exits as if it had finished.
+  on("tool.execution_complete", { data: OutOfCredits }, () => [
+    { kind: "cut-short", failure: { kind: "crash", why: "it has spent the AI credits that it was allowed" } },
+  ]),
+  on("session.usage_checkpoint", { ...fromMainAgent, data: Credits }, ({ data }) =>
+    totalUsage({ dollars: dollarsOf(data) }),
+  ),
+  on("session.error", { ...fromMainAgent, data: SessionError }, ({ data }) => {
+    const failure = failureOf(data);
+    // After a rate limit Copilot waits for ever to be told whether to switch models.
+    return data.errorType === "rate_limit" ? { kind: "stalled", failure, graceMs: 0 } : { kind: "failed", failure };
+  }),
+  on("result", { exitCode: z.number(), usage: Requests.optional() }, ({ exitCode, usage }) => {
+    const used = totalUsage({ premiumRequests: priced(usage?.premiumRequests) });
+    return exitCode === 0 ? [used, { kind: "finished" }] : used;
+  }),
+];
 
 function readTotals(json: unknown): Usage | undefined {
   const totals = Totals.safeParse(json).data;
@@ -187,6 +156,7 @@ export const copilot: Adapter = {
   loginRemedy:
     'Give Copilot a token of its own: create a fine-grained personal access token with only the "Copilot Requests" ' +
     "permission, and export it as COPILOT_GITHUB_TOKEN. The sandbox hides GH_TOKEN, the login of `gh` and the system's keychain.",
+  loginVariables: ["COPILOT_GITHUB_TOKEN"],
   reportsDollars: true,
   replacesSystemPrompt: false,
   variables: [
@@ -198,28 +168,26 @@ export const copilot: Adapter = {
     "COPILOT_PROVIDER_*",
     "COPILOT_API_URL",
   ],
-  profile: {
-    redirect: (folder) => ({ COPILOT_HOME: folder }),
-    files: (env, home) =>
-      ["config.json", "settings.json"].map((name) => ({
-        kind: "settings",
-        from: join(env.COPILOT_HOME || join(home, ".copilot"), name),
-        to: name,
-        omit: [
-          "trustedFolders",
-          "trusted_folders",
-          "hooks",
-          "installedPlugins",
-          "installed_plugins",
-          "enabledPlugins",
-          "sandbox",
-        ],
-      })),
-  },
+  profile: [
+    {
+      variable: "COPILOT_HOME",
+      inHome: ".copilot",
+      settings: ["config.json", "settings.json"],
+      omit: [
+        "trustedFolders",
+        "trusted_folders",
+        "hooks",
+        "installedPlugins",
+        "installed_plugins",
+        "enabledPlugins",
+        "sandbox",
+      ],
+    },
+  ],
   providers,
   unpacks: { args: ["--no-auto-update", "--version"], variable: "COPILOT_PKG_CACHE_HOME" },
   launch,
-  read: eventReader(StreamEvent, read),
+  readers,
   usageFile: { name: USAGE_FILE, read: readTotals },
   diagnose,
   // Copilot has no status command, but checks the token before the model's name. A user's own provider needs no login.

@@ -1,17 +1,8 @@
-import { join } from "node:path";
 import { z } from "zod";
 import type { ProcessResult } from "../../process/command.ts";
 import type { ModelProvider } from "../../sandbox/sandbox.ts";
-import {
-  type Adapter,
-  type CliInputs,
-  type Launch,
-  option,
-  eventReader,
-  type CliEvent,
-  type CliRequest,
-  toolUse,
-} from "../adapter.ts";
+import { type Adapter, type CliInputs, type CliRequest, type Launch, option } from "../adapter.ts";
+import { on, toolUse, totalUsage } from "../cli-events.ts";
 import { classify, crash, type AgentFailure } from "../failure.ts";
 import { googleAi, loginHosts, vertexUrls } from "../providers.ts";
 
@@ -20,37 +11,25 @@ const NO_LOGIN_EXIT_CODE = 41;
 const STATUSES = [401, 402, 403, 404, 408, 429, 500, 502, 503, 504];
 const MENTION = /(?<!\\)@(?=\S)/g;
 
-const StreamEvent = z.discriminatedUnion("type", [
-  // The prompt comes back as a message of the user's.
-  z.object({ type: z.literal("message"), role: z.literal("assistant"), content: z.string() }),
-  z.object({ type: z.literal("tool_use"), tool_name: z.string(), parameters: z.looseObject({}).optional() }),
-  z.object({
-    type: z.literal("result"),
-    status: z.string(),
-    error: z.object({ message: z.string() }).optional(),
-    stats: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
-  }),
-]);
+const Result = z.object({
+  status: z.string(),
+  error: z.object({ message: z.string() }).optional(),
+  stats: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
+});
 
-function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
-  switch (event.type) {
-    case "message":
-      return [{ kind: "text", text: event.content, partial: true }];
-    case "tool_use":
-      return [toolUse(event.tool_name, event.parameters)];
-    case "result":
-      return [
-        {
-          kind: "usage",
-          usage: { inputTokens: event.stats?.input_tokens, outputTokens: event.stats?.output_tokens },
-          total: true,
-        },
-        event.status === "success"
-          ? { kind: "finished" }
-          : { kind: "failed", failure: classify(event.error?.message ?? event.status) },
-      ];
-  }
-}
+const readers = [
+  // The prompt comes back as a message of the user's.
+  on("message", { role: z.literal("assistant"), content: z.string() }, ({ content }) => [
+    { kind: "text", text: content, partial: true },
+  ]),
+  on("tool_use", { tool_name: z.string(), parameters: z.looseObject({}).optional() }, (event) =>
+    toolUse(event.tool_name, event.parameters),
+  ),
+  on("result", Result.shape, ({ status, error, stats }) => [
+    totalUsage({ inputTokens: stats?.input_tokens, outputTokens: stats?.output_tokens }),
+    status === "success" ? { kind: "finished" } : { kind: "failed", failure: classify(error?.message ?? status) },
+  ]),
+];
 
 function launch({ readOnly, systemPrompt, model, args, attachmentFolder }: CliRequest): Launch {
   return {
@@ -96,6 +75,7 @@ export const gemini: Adapter = {
   program: "gemini",
   package: "@google/gemini-cli",
   loginRemedy: "Export GEMINI_API_KEY. Signing in with Google, in `gemini`, no longer works for a personal account.",
+  loginVariables: ["GEMINI_API_KEY"],
   reportsDollars: false,
   replacesSystemPrompt: true,
   variables: [
@@ -108,26 +88,20 @@ export const gemini: Adapter = {
     "GOOGLE_CLOUD_PROJECT",
     "GOOGLE_CLOUD_LOCATION",
   ],
-  profile: {
-    redirect: (folder) => ({ GEMINI_CLI_HOME: folder }),
-    files(env, home) {
-      const own = join(env.GEMINI_CLI_HOME || home, ".gemini");
-      return [
-        { kind: "login", from: join(own, "oauth_creds.json"), to: ".gemini/oauth_creds.json" },
-        {
-          kind: "settings",
-          from: join(own, "settings.json"),
-          to: ".gemini/settings.json",
-          omit: ["mcpServers", "hooks", "tools", "security.folderTrust"],
-        },
-      ];
+  profile: [
+    {
+      variable: "GEMINI_CLI_HOME",
+      inHome: ".",
+      login: ".gemini/oauth_creds.json",
+      settings: [".gemini/settings.json"],
+      omit: ["mcpServers", "hooks", "tools", "security.folderTrust"],
     },
-  },
+  ],
   providers,
   optionalHosts: ["play.googleapis.com:443"],
   launch,
   input,
-  read: eventReader(StreamEvent, read),
+  readers,
   diagnose,
   probe: {
     launch: () => ({ args: ["--skip-trust", "--list-sessions"] }),

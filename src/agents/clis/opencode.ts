@@ -2,16 +2,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { ProcessResult } from "../../process/command.ts";
 import type { ModelProvider } from "../../sandbox/sandbox.ts";
-import {
-  type Adapter,
-  type CliInputs,
-  type Launch,
-  option,
-  eventReader,
-  type CliEvent,
-  type CliRequest,
-  toolUse,
-} from "../adapter.ts";
+import { type Adapter, type CliInputs, type CliRequest, type Launch, option } from "../adapter.ts";
+import { type CliEvent, on, toolUse } from "../cli-events.ts";
 import { classify, crash, type AgentFailure, limit, noLogin, retryGraceMs } from "../failure.ts";
 import { CHATGPT_LOGIN, CLAUDE_LOGIN, commonProviders, loginHosts, providersWithKeys } from "../providers.ts";
 
@@ -29,46 +21,25 @@ const Step = z.object({
     cache: z.object({ read: z.number(), write: z.number() }),
   }),
 });
-const StreamEvent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("text"), part: z.object({ text: z.string() }) }),
-  z.object({
-    type: z.literal("tool_use"),
-    part: z.object({ tool: z.string(), state: z.object({ input: z.looseObject({}).optional() }) }),
-  }),
-  z.object({ type: z.literal("step_finish"), part: Step }),
-  z.object({
-    type: z.literal("error"),
-    error: z.object({
-      name: z.string(),
-      data: z.object({ message: z.string().optional(), statusCode: z.number().optional() }).optional(),
-    }),
-  }),
-]);
+const ToolCall = z.object({ tool: z.string(), state: z.object({ input: z.looseObject({}).optional() }) });
+const ErrorData = z.object({ message: z.string(), statusCode: z.number() }).partial();
 
-function readStep({ reason, cost, tokens }: z.infer<typeof Step>): CliEvent[] {
-  const usage = {
-    inputTokens: tokens.input + tokens.cache.read + tokens.cache.write,
-    outputTokens: tokens.output + tokens.reasoning,
-    // OpenCode reports 0 for a model whose price it does not know.
-    dollars: cost || undefined,
-  };
-  return reason === "stop" ? [{ kind: "usage", usage }, { kind: "finished" }] : [{ kind: "usage", usage }];
-}
-
-function read(event: z.infer<typeof StreamEvent>): CliEvent[] {
-  switch (event.type) {
-    case "text":
-      return [{ kind: "text", text: event.part.text }];
-    case "tool_use":
-      return [toolUse(event.part.tool, event.part.state.input)];
-    case "step_finish":
-      return readStep(event.part);
-    case "error": {
-      const { name, data } = event.error;
-      return [{ kind: "failed", failure: classify(data?.message ?? name, data?.statusCode) }];
-    }
-  }
-}
+const readers = [
+  on("text", { part: z.object({ text: z.string() }) }, ({ part }) => ({ kind: "text", text: part.text })),
+  on("tool_use", { part: ToolCall }, ({ part }) => toolUse(part.tool, part.state.input)),
+  on("step_finish", { part: Step }, ({ part: { reason, cost, tokens } }) => {
+    const usage = {
+      inputTokens: tokens.input + tokens.cache.read + tokens.cache.write,
+      outputTokens: tokens.output + tokens.reasoning,
+      // OpenCode reports 0 for a model whose price it does not know.
+      dollars: cost || undefined,
+    };
+    return reason === "stop" ? [{ kind: "usage", usage }, { kind: "finished" }] : { kind: "usage", usage };
+  }),
+  on("error", { error: z.object({ name: z.string(), data: ErrorData.optional() }) }, ({ error: { name, data } }) => [
+    { kind: "failed", failure: classify(data?.message ?? name, data?.statusCode) },
+  ]),
+];
 
 /** While OpenCode retries it prints no event, and its log has no HTTP status. Only a rate limit keeps it waiting long. */
 function readLog(line: string): CliEvent[] {
@@ -193,39 +164,25 @@ export const opencode: Adapter = {
   loginRemedy:
     "Run `opencode auth login`, or add the variable that holds your provider's key to sandbox_allow.env. " +
     "For OpenCode's own service, name the model: --model opencode/<name>.",
+  loginVariables: ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENCODE_API_KEY"],
   reportsDollars: true,
   replacesSystemPrompt: true,
   variables: [...KEY_VARIABLES, "OPENCODE_DISABLE_*"],
-  profile: {
-    redirect: (folder) => ({
-      XDG_CONFIG_HOME: join(folder, "config"),
-      XDG_DATA_HOME: join(folder, "data"),
-      XDG_STATE_HOME: join(folder, "state"),
-    }),
-    files: (env, home) => [
-      {
-        kind: "login",
-        from: join(env.XDG_DATA_HOME || join(home, ".local/share"), "opencode/auth.json"),
-        to: "data/opencode/auth.json",
-      },
-      // The model that the user chose last.
-      {
-        kind: "settings",
-        from: join(env.XDG_STATE_HOME || join(home, ".local/state"), "opencode/model.json"),
-        to: "state/opencode/model.json",
-        omit: [],
-      },
-      ...["config.json", "opencode.json", "opencode.jsonc"].map((name) => ({
-        kind: "settings" as const,
-        from: join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode", name),
-        to: `config/opencode/${name}`,
-        omit: ["mcp", "plugin"],
-      })),
-    ],
-  },
+  profile: [
+    { variable: "XDG_DATA_HOME", inHome: ".local/share", subfolder: "data", login: "opencode/auth.json" },
+    // The model that the user chose last.
+    { variable: "XDG_STATE_HOME", inHome: ".local/state", subfolder: "state", settings: ["opencode/model.json"] },
+    {
+      variable: "XDG_CONFIG_HOME",
+      inHome: ".config",
+      subfolder: "config",
+      settings: ["opencode/config.json", "opencode/opencode.json", "opencode/opencode.jsonc"],
+      omit: ["mcp", "plugin"],
+    },
+  ],
   providers,
   launch,
-  read: eventReader(StreamEvent, read),
+  readers,
   readLog,
   diagnose,
   probe: {

@@ -6,10 +6,10 @@ import type { Project } from "../../config/project.ts";
 import type { Layer } from "../../config/settings.ts";
 import { systemClock } from "../../clock.ts";
 import { Runtime } from "../../runtime/runtime.ts";
-import { checkSandboxAndAgents } from "./agents.ts";
-import { type NamedDiagnosis, check, valueOrFailure, ok, skipped } from "./check.ts";
+import { checkAgents, checkConfinement } from "./agents.ts";
+import { type NamedDiagnosis, check, diagnosisOfError, needs, ok } from "./check.ts";
 import { checkCommits } from "./commits.ts";
-import { checkGate, checkTools, describeGate, type GateOptions } from "./gate.ts";
+import { checkGate, checkTools, type GateOptions } from "./gate.ts";
 import { checkLocalBacklog, modes, sourcesOfSettings } from "./project.ts";
 
 export interface StartedChecks {
@@ -26,36 +26,32 @@ const EMPTY_SETTINGS: Layer = { values: { setup: false, build: false, test: fals
 
 export async function startChecks(cwd: string, env: NodeJS.ProcessEnv): Promise<StartedChecks> {
   const version = check("git", async () => ok(await requireGitVersion(env)));
-  const { value: checkout, failure: misplaced } = await valueOrFailure(Checkout.find(cwd, env));
-  const place = check("checkout", () => (checkout ? ok(checkout.root) : misplaced));
+  const finding = Checkout.find(cwd, env);
+  const place = check("checkout", async () => ok((await finding).root));
+  const checkout = await finding.catch(() => undefined);
   if (!checkout) return { groups: [version, place] };
 
-  const { value: configured, failure } = await valueOrFailure(
-    readLayers(checkout).then((layers) => projectOf(checkout, layers)),
-  );
-  const project = configured ?? (await projectOf(checkout, [EMPTY_SETTINGS]));
+  const opening = readLayers(checkout).then((layers) => projectOf(checkout, layers));
+  const project = await opening.catch(() => projectOf(checkout, [EMPTY_SETTINGS]));
   const runtime = new Runtime(project, { clock: systemClock, signal: new AbortController().signal });
-  const unconfigured = (...names: string[]): Promise<NamedDiagnosis>[] =>
-    names.map((name) => check(name, () => skipped("the settings")));
+  const configured = (): Promise<Project> => needs("the settings", opening);
   return {
     project,
-    gate: (options) =>
-      check("gate", () => {
-        if (!configured) return skipped("the settings");
-        return options ? checkGate(project, options) : describeGate(project.config);
-      }),
+    gate: (options) => check("gate", async () => checkGate(await configured(), options)),
     groups: [
       version,
       place,
-      check("settings", () => failure ?? sourcesOfSettings(checkout)),
+      check("settings", () => opening.then(() => sourcesOfSettings(checkout))),
       check("modes", () => modes(project)),
       checkCommits(runtime),
       project.config.repo
         ? import("./github.ts").then(({ checkGitHub }) => checkGitHub(project))
         : checkLocalBacklog(project, runtime.git),
-      ...(configured
-        ? [checkSandboxAndAgents(runtime), check("tools", () => checkTools(runtime))]
-        : unconfigured("sandbox", "agents", "tools")),
+      check("sandbox", () => configured().then(() => checkConfinement(runtime))),
+      configured()
+        .then(() => checkAgents(runtime))
+        .catch((error: unknown) => ({ name: "agents", ...diagnosisOfError(error) })),
+      check("tools", () => configured().then(() => checkTools(runtime))),
     ],
   };
 }

@@ -9,27 +9,32 @@ export type NamedDiagnosis = { name: string } & Diagnosis;
 export const ok = (detail: string): Diagnosis => ({ status: "ok", detail });
 export const warning = (detail: string, fix: string): Diagnosis => ({ status: "warning", detail, fix });
 export const failed = (detail: string, fix: string): Diagnosis => ({ status: "failed", detail, fix });
-export const skipped = (needs: string): Diagnosis => ({ status: "skipped", detail: `needs ${needs}` });
+export const skipped = (what: string): Diagnosis => ({ status: "skipped", detail: `needs ${what}` });
 
-export const failureOf = (error: unknown): Diagnosis =>
-  error instanceof UserError
-    ? failed(error.message, error.fix)
-    : failed(messageOf(error), "Fix that if the cause is on this machine. Otherwise, please report it.");
+/** One diagnosis for a list of problems, which fails if `fails` says so, and is otherwise a warning. */
+export const ofProblems = (problems: { problem: string; fix: string }[], fails: boolean): Diagnosis =>
+  (fails ? failed : warning)(
+    problems.map(({ problem }) => problem).join("\n"),
+    [...new Set(problems.map(({ fix }) => fix))].join("\n"),
+  );
+
+class Skipped extends Error {}
+
+/** A value that a check builds on. If getting it fails, which another check reports, this check is skipped. */
+export const needs = <T>(what: string, pending: Promise<T>): Promise<T> =>
+  pending.catch(() => Promise.reject(new Skipped(what)));
+
+export function diagnosisOfError(error: unknown): Diagnosis {
+  if (error instanceof Skipped) return skipped(error.message);
+  if (error instanceof UserError) return failed(error.message, error.fix);
+  return failed(messageOf(error), "Fix that if the cause is on this machine. Otherwise, please report it.");
+}
 
 /** Never throws, so that one check cannot keep another from running. */
 export async function check(name: string, examine: () => Diagnosis | Promise<Diagnosis>): Promise<NamedDiagnosis> {
   try {
     return { name, ...(await examine()) };
   } catch (error) {
-    return { name, ...failureOf(error) };
+    return { name, ...diagnosisOfError(error) };
   }
 }
-
-/** Waits for a value that later checks need. If that throws, the error becomes a failed diagnosis. */
-export const valueOrFailure = <T>(
-  pending: Promise<T>,
-): Promise<{ value: T; failure?: never } | { value?: never; failure: Diagnosis }> =>
-  pending.then(
-    (value) => ({ value }),
-    (error: unknown) => ({ failure: failureOf(error) }),
-  );

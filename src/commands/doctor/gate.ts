@@ -13,7 +13,7 @@ import { bound } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
 import type { CommandWatcher } from "../../runtime/watcher.ts";
-import { type Diagnosis, failed, ok, skipped, valueOrFailure, warning } from "./check.ts";
+import { type Diagnosis, failed, needs, ofProblems, ok, skipped, warning } from "./check.ts";
 
 const OUTPUT_LIMIT = 3000;
 
@@ -25,19 +25,17 @@ export interface GateOptions {
 }
 
 export async function checkTools(runtime: Runtime): Promise<Diagnosis> {
-  const problems = await findToolProblems(runtime.project, (await valueOrFailure(runtime.sandbox())).value);
+  const problems = await findToolProblems(runtime.project, await runtime.sandbox().catch(() => undefined));
   if (problems.length === 0) return ok("none is missing, or of another version than the project asks for");
-  return (problems.some(({ kind }) => kind === "missing") ? failed : warning)(
-    problems.map(({ problem }) => problem).join("\n"),
-    [...new Set(problems.map(({ fix }) => fix))].join("\n"),
-  );
+  const isOneMissing = problems.some(({ kind }) => kind === "missing");
+  return ofProblems(problems, isOneMissing);
 }
 
 const commandLines = ({ setup, build, test }: Config): string[] =>
   Object.entries({ setup, build, test }).flatMap(([role, line]) => (line ? `${role}: ${line}` : []));
 
 /** What the settings alone show, followed by `result` if the gate has run. */
-export function describeGate(config: Config, result = "Not run, because of --quick."): Diagnosis {
+function describeGate(config: Config, result = "Not run, because of --quick."): Diagnosis {
   if (config.test !== undefined) return ok([...commandLines(config), result].join("\n"));
   return warning(
     `There is no test command, so ${config.repo ? "a change is merged only if CI tests it" : "only the review checks a change"}.`,
@@ -45,18 +43,18 @@ export function describeGate(config: Config, result = "Not run, because of --qui
   );
 }
 
-/** It runs even where the tree has passed before, since a tool may have gone since. */
-export function checkGate(project: Project, options: GateOptions): Promise<Diagnosis> | Diagnosis {
+/** Without options, it only shows the commands. It runs even on a tree that has passed, as a tool may have gone since. */
+export function checkGate(project: Project, options?: GateOptions): Promise<Diagnosis> | Diagnosis {
   const { config } = project;
+  if (!options || commandLines(config).length === 0) return describeGate(config);
   const { signal } = options;
-  if (commandLines(config).length === 0) return describeGate(config);
   let testsRan = false;
   const watcher: CommandWatcher = {
     started: (line) => options.onProgress(`Running ${line}`),
     printed: (line) => void (testsRan ||= showsThatTestsRan(printable(line))),
   };
   return withRuntime(project, { clock, signal, watcher }, async (runtime) => {
-    if ((await valueOrFailure(runtime.sandbox())).failure) return skipped("the sandbox");
+    await needs("the sandbox", runtime.sandbox());
     const target = await findTarget(runtime, options);
     if (!target) return skipped("a first commit");
     const { tree } = await runtime.repository.read(target.head);

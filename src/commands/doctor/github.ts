@@ -3,27 +3,24 @@ import { systemClock } from "../../clock.ts";
 import type { Project } from "../../config/project.ts";
 import { RemoteError } from "../../git/remote-errors.ts";
 import { connect, type Connection, requireIssues, requirePush } from "../../providers/github/connect.ts";
-import type { Installation } from "../../providers/github/auth/installation.ts";
 import { howToGrant, limitsOf, requirePermissions } from "../../providers/github/auth/permissions.ts";
 import { readLabels } from "../../providers/github/feature/feature.ts";
 import { findObstacles } from "../../providers/github/forge/obstacles.ts";
 import { hasLabel } from "../../providers/shared/labels.ts";
 import { hasBranch, readRights, rehearsePush } from "../../providers/github/access-checks.ts";
-import { type NamedDiagnosis, check, failed, type Diagnosis, valueOrFailure, ok, skipped, warning } from "./check.ts";
+import { type NamedDiagnosis, check, failed, type Diagnosis, needs, ok, skipped, warning } from "./check.ts";
 
 const PERMISSIONS =
   "write Contents, Issues and Pull requests, and read Actions and Commit statuses. To re-run jobs, it must write Actions";
 
-function rightsOfApp(installation: Installation): Diagnosis {
-  requirePermissions(installation);
-  const limits = limitsOf(installation);
-  if (limits.length > 0) return warning(limits.join("\n"), howToGrant(installation));
-  return ok("the App has every permission that Ralph uses");
-}
-
 async function rights(connection: Connection): Promise<Diagnosis> {
   const { tokenOrigin, address, viewer, installation } = connection;
-  if (installation) return rightsOfApp(installation);
+  if (installation) {
+    requirePermissions(installation);
+    const limits = limitsOf(installation);
+    if (limits.length > 0) return warning(limits.join("\n"), howToGrant(installation));
+    return ok("the App has every permission that Ralph uses");
+  }
   const found = await readRights(connection);
   if (found.kind === "permissions") {
     const { denied } = found;
@@ -123,19 +120,13 @@ async function upstream(connection: Connection): Promise<Diagnosis> {
 
 export async function checkGitHub(project: Project): Promise<NamedDiagnosis[]> {
   const options = { clock: systemClock, emit: () => {}, signal: new AbortController().signal, patienceMs: 0 };
-  const { value: connection, failure } = await valueOrFailure(connect(project, options));
-  const connected = ({ repository, viewer, address, tokenOrigin }: Connection): Diagnosis =>
-    ok(`${repository.name} on ${address.host}, as ${viewer} with the token from ${tokenOrigin}`);
-  const further = Object.entries({
-    token: rights,
-    issues,
-    push,
-    target,
-    rules,
-    ...(project.config.upstream && { upstream }),
-  });
+  const connecting = connect(project, options);
+  const further = { token: rights, issues, push, target, rules, ...(project.config.upstream && { upstream }) };
   return Promise.all([
-    check("github", () => (connection ? connected(connection) : failure)),
-    ...further.map(([name, examine]) => check(name, () => (connection ? examine(connection) : skipped("GitHub")))),
+    check("github", async () => {
+      const { repository, viewer, address, tokenOrigin } = await connecting;
+      return ok(`${repository.name} on ${address.host}, as ${viewer} with the token from ${tokenOrigin}`);
+    }),
+    ...Object.entries(further).map(([name, examine]) => check(name, () => needs("GitHub", connecting).then(examine))),
   ]);
 }

@@ -10,7 +10,7 @@ import { openTaskFiles } from "../../providers/local/backlog/open.ts";
 import { LocalTarget } from "../../providers/local/forge/target.ts";
 import { openModes, PROJECT_MODES } from "../../prompts/modes.ts";
 import { count } from "../../text/units.ts";
-import { type NamedDiagnosis, check, failed, type Diagnosis, ok, warning } from "./check.ts";
+import { type NamedDiagnosis, check, type Diagnosis, ofProblems, ok, warning } from "./check.ts";
 
 const MOST_PROBLEMS = 20;
 
@@ -41,10 +41,8 @@ async function taskFiles(project: Project): Promise<Diagnosis> {
       `${worst.fix}\nFor GitHub issues, set repo = "owner/name" in ralph.toml.`,
     );
   }
-  return (worst.fatal ? failed : warning)(
-    shown.map((problem) => `${placeOf(problem)}: ${problem.text}`).join("\n"),
-    [...new Set(shown.map(({ fix }) => fix))].join("\n"),
-  );
+  const placed = shown.map((each) => ({ problem: `${placeOf(each)}: ${each.text}`, fix: each.fix }));
+  return ofProblems(placed, worst.fatal);
 }
 
 export const checkLocalBacklog = (project: Project, git: Git): Promise<NamedDiagnosis[]> =>

@@ -3,7 +3,7 @@ import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { installedAgents } from "../../agents/check.ts";
-import { ADAPTERS } from "../../agents/registry.ts";
+import { ADAPTERS, npmInstallCommand } from "../../agents/registry.ts";
 import type { Checkout } from "../../config/checkout.ts";
 import { parseSettings, PROJECT_FILE } from "../../config/file.ts";
 import { personalKey } from "../../config/tracked-file-limits.ts";
@@ -13,7 +13,6 @@ import type { Asker, Choice } from "../../ui/ask.ts";
 import { insideDevcontainer } from "./devcontainer.ts";
 import { setKeys } from "./toml-edit.ts";
 import { askForSettings } from "./interview.ts";
-import { npmInstallCommand } from "../../agents/install-command.ts";
 
 export interface SettingsOptions {
   /** The setup, build and test commands to suggest. */

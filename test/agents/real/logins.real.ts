@@ -1,12 +1,12 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { checkAgents } from "../../../src/agents/check.ts";
 import { ADAPTERS } from "../../../src/agents/registry.ts";
 import type { Reply } from "../../support/model.ts";
 import { writeFiles } from "../../support/scratch.ts";
 import { startService } from "../../support/servers.ts";
 import { CLIS } from "../scenarios.ts";
+import { checkFirstAgent } from "../support.ts";
 import { COPILOT_MODEL, copilotService } from "./copilot-service.ts";
 import { rig } from "./rig.ts";
 
@@ -21,13 +21,14 @@ function logOut({ project, home }: Rig) {
 
 test.each(CLIS)("%s: the check tells a login from none, and calls no model", async (agent) => {
   const user = await rig(agent, { say: "Done." });
-  const { project, sandbox, requests } = user;
-  expect(await checkAgents(project, sandbox)).toMatchObject([{ agent, ok: true }]);
+  const { requests } = user;
+  expect(await checkFirstAgent(user)).toContain("has a login");
 
   logOut(user);
-  expect(await checkAgents(project, sandbox)).toEqual([
-    { agent, ok: false, detail: expect.stringContaining("has no login"), fix: ADAPTERS.get(agent)?.loginRemedy },
-  ]);
+  await expect(checkFirstAgent(user)).rejects.toMatchObject({
+    message: expect.stringContaining("has no login"),
+    fix: ADAPTERS.get(agent)?.loginRemedy,
+  });
   expect(requests).toEqual([]);
 });
 
@@ -44,7 +45,7 @@ test.each(["claude", "codex"] as const)("%s finds its stored login from inside t
   const user = await rig(cli, { say: "Done." });
   logOut(user);
   for (const [path, login] of Object.entries(STORED[cli])) writeFiles(user.home, { [path]: JSON.stringify(login) });
-  expect(await checkAgents(user.project, user.sandbox)).toMatchObject([{ ok: true }]);
+  expect(await checkFirstAgent(user)).toContain("has a login");
 });
 
 test("Codex with a provider of the user's own needs that provider's key", async () => {
@@ -52,7 +53,11 @@ test("Codex with a provider of the user's own needs that provider's key", async 
   const provider = (rest: string) => ({
     ".codex/config.toml": `model_provider = "own"\n[model_providers.own]\nname = "Own"\n${rest}`,
   });
-  const isReady = async () => (await checkAgents(project, sandbox))[0]?.ok;
+  const isReady = () =>
+    checkFirstAgent({ project, sandbox }).then(
+      () => true,
+      () => false,
+    );
   delete project.env.CODEX_API_KEY;
   writeFiles(home, provider(""));
   expect(await isReady()).toBe(true);
@@ -84,12 +89,12 @@ describe("Copilot with a GitHub account", () => {
     logOut(user);
     const endpoints = { COPILOT_DEBUG_GITHUB_API_URL: url, COPILOT_API_URL: url, COPILOT_MODEL };
     Object.assign(user.project.env, endpoints, variables);
-    return { ...user, check: async () => (await checkAgents(user.project, user.sandbox))[0] };
+    return { ...user, check: () => checkFirstAgent(user) };
   }
 
   test("its token passes the check, stays out of its shell, and is billed in premium requests", async () => {
     const { check, requests, run, model } = await subscriber({ shell: ["env"], say: "Done." });
-    expect(await check()).toMatchObject({ ok: true });
+    expect(await check()).toContain("has a login");
     expect(requests).toEqual([]);
 
     const { used } = await run();
@@ -116,7 +121,7 @@ describe("Copilot with a GitHub account", () => {
     ["a classic token", { COPILOT_GITHUB_TOKEN: "ghp_dummy" }],
   ])("a user with %s is told how to give it one of its own", async (_name, variables) => {
     const { check, run } = await subscriber({ say: "Done." }, variables);
-    expect(await check()).toMatchObject({ ok: false, fix: expect.stringContaining('"Copilot Requests"') });
+    await expect(check()).rejects.toMatchObject({ fix: expect.stringContaining('"Copilot Requests"') });
     expect((await run()).result.kind).toBe("login");
   });
 
