@@ -42,7 +42,7 @@ export class GitRepository implements Repository {
   }
 
   async contains(commit: Commit, ancestor: Commit): Promise<boolean> {
-    return (await this.#mergeBase(commit, ancestor)) === ancestor;
+    return (await this.mergeBase(commit, ancestor)) === ancestor;
   }
 
   async mergeBase(commit: Commit, other: Commit): Promise<Commit | undefined> {

@@ -35,6 +35,13 @@ test("a clean merge holds both sides, and a diff only the change's own", async (
   expect(await Promise.all(pairs.map(([one, other]) => repository.contains(one, other)))).toEqual([false, true, false]);
 });
 
+test("a commit that the clone lacks is in no history, but asking for its own history is an error", async () => {
+  const { repository, head } = diverged({ "mine.txt": "mine\n" }, {});
+  const missing = "1".repeat(40);
+  expect(await repository.contains(head, missing)).toBe(false);
+  await expect(repository.contains(missing, head)).rejects.toThrow(missing);
+});
+
 test("a conflict is named, and stays unresolved while its markers remain", async () => {
   const { repository, head, target } = diverged({ "[a] b.md": "mine\n" }, { "[a] b.md": "theirs\n" });
   const { tree, conflicts } = await repository.merge(target, head);

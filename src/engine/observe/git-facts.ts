@@ -49,17 +49,13 @@ async function isWorkDiscarded(repository: Repository, task: Task, { work }: Pro
   if (head === undefined || task.branch.workDiscarded) return true;
   if (await repository.contains(head, work.commit)) return false;
   // After a crash during a push, nothing tells whether the push arrived and a person then removed it.
-  return (
-    work.pushing === true || (work.onto !== undefined && (await repository.mergeBase(head, work.onto)) !== work.onto)
-  );
+  return work.pushing === true || (work.onto !== undefined && !(await repository.contains(head, work.onto)));
 }
 
 async function predatesMerge(repository: Repository, { change, target }: Task, { work }: Progress): Promise<boolean> {
   const landed = change?.landed;
   if (!work || !landed) return false;
-  const holdsMerge = async (commit: Commit): Promise<boolean> =>
-    (await repository.mergeBase(commit, landed)) === landed;
-  return (await holdsMerge(target.head)) && !(await holdsMerge(work.commit));
+  return (await repository.contains(target.head, landed)) && !(await repository.contains(work.commit, landed));
 }
 
 /** The newest commit in `tip` that was once on the target, and is no longer. */

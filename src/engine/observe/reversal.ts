@@ -26,8 +26,7 @@ export async function readReversalFacts(
 ): Promise<ReversalFacts> {
   const [target, head] = [task.target.head, openChange(task)?.head ?? publishedHead(task)];
   // A force-push may have removed the merge, and then there is nothing to apply the reversal to.
-  if ((await repository.mergeBase(target, reversal.commit)) !== reversal.commit)
-    return { conflicts: true, exact: false };
+  if (!(await repository.contains(target, reversal.commit))) return { conflicts: true, exact: false };
   const { tree, conflicts } = await applyReversal(repository, reversal, target);
   const exact = head !== undefined && (await repository.merge(target, head)).tree === tree;
   return { conflicts: conflicts.length > 0, exact };

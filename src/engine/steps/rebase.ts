@@ -39,7 +39,7 @@ export async function recordBasis(context: StepContext<"repository">, revision?:
   const known = progress.basis ?? openChange(task)?.basis;
   const targets: Commit[] = [];
   for (const old of known?.targets ?? []) {
-    if ((await ports.repository.mergeBase(task.target.head, old)) !== old) targets.push(old);
+    if (!(await ports.repository.contains(task.target.head, old))) targets.push(old);
   }
   const basis = { revision: revision ?? known?.revision ?? "", targets: [...targets, task.target.head] };
   if (JSON.stringify(basis) !== JSON.stringify(progress.basis)) await context.update({ basis });

@@ -77,7 +77,7 @@ export async function redo(context: StepContext<"repository" | "ci" | "observer"
   const { repository, clock } = ports;
   const target = task.target.head;
   // After a force-push that removed the merge, the agent starts from the target as it is.
-  const isKnown = (await repository.mergeBase(target, reversal.commit)) === reversal.commit;
+  const isKnown = await repository.contains(target, reversal.commit);
   const { tree, conflicts = [] } = isKnown
     ? await applyReversal(repository, { ...reversal, kind: "restore" }, target)
     : { ...(await repository.read(target)), conflicts: [] };

@@ -36,6 +36,7 @@ export interface RestoredMerge {
 /** The repository's objects. Nothing here touches a working tree or a branch. */
 export interface Repository {
   read(commit: Commit): Promise<Draft>;
+  /** False if this repository does not have `ancestor`, as after a force-push that removed it. */
   contains(commit: Commit, ancestor: Commit): Promise<boolean>;
   /** The best common ancestor. Undefined if there is none, or if this repository does not have `other`. */
   mergeBase(commit: Commit, other: Commit): Promise<Commit | undefined>;
