@@ -11,7 +11,7 @@ import { Repository, type RepositoryOptions } from "./model/repository.ts";
 import { Site } from "./model/site.ts";
 import type { Interceptor, Reply, Request } from "./request.ts";
 import { appRoute } from "./rest/apps.ts";
-import { problemsByOpenApi } from "./rest/openapi.ts";
+import { hasOpenApi, problemsByOpenApi } from "./rest/openapi.ts";
 import { serveRest } from "./rest/serve.ts";
 import { gitPath, serveGit } from "./smart-http.ts";
 
@@ -86,7 +86,8 @@ export class GitHub extends Site {
     const serve = async () => (served = await this.#serve(request));
     const reply = await (entry ? entry.intercept(request, serve) : serve());
     // A test's own reply is a fault on purpose. The demo and the benchmark have no use for the check.
-    if (process.env.VITEST && isRestApi(request)) this.problems.push(...problemsByOpenApi(request, served));
+    if (process.env.VITEST && hasOpenApi && isRestApi(request))
+      this.problems.push(...problemsByOpenApi(request, served));
     if (!reply) return void outgoing.destroy();
     const { status, headers, body } = reply;
     const isJson = typeof body === "object" && !Buffer.isBuffer(body);

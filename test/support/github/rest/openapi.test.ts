@@ -1,6 +1,9 @@
-import { expect, test } from "vitest";
+import { expect, test as anyTest } from "vitest";
 import type { Reply, Request } from "../request.ts";
-import { problemsByOpenApi } from "./openapi.ts";
+import { hasOpenApi, problemsByOpenApi } from "./openapi.ts";
+
+if (!hasOpenApi) console.warn("REST traffic is not checked against GitHub's OpenAPI description. Run: npm run openapi");
+const test = anyTest.skipIf(!hasOpenApi);
 
 function problems(route: string, json: object | undefined, reply?: Reply) {
   const [method, target] = route.split(" ");

@@ -1,9 +1,12 @@
 /** Checks REST requests and replies against GitHub's published description. */
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { Ajv, type ValidateFunction } from "ajv";
 import type { Reply, Request } from "../request.ts";
 
 const FILE = new URL("../../../../node_modules/@octokit/openapi/generated/api.github.com.json", import.meta.url);
+
+/** The description's package takes 400 MB, so only `npm run openapi` installs it. Without it, nothing is checked. */
+export const hasOpenApi = existsSync(FILE);
 
 /** GitHub may give these on any route, and the description leaves them out of most. */
 const GENERAL_STATUSES = [304, 401, 403, 404];

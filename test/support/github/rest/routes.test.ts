@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { startGitHub } from "../../../providers/github/support.ts";
+import { hasOpenApi } from "./openapi.ts";
 import { copilot } from "../model/site.ts";
 import { checkRoutes } from "./checks.ts";
 import { issueRoutes } from "./issues.ts";
@@ -7,7 +8,7 @@ import { pullRoutes } from "./pulls.ts";
 import { repositoryRoutes } from "./repository.ts";
 
 /** The stand-in compares what it serves with GitHub's description, so this covers the routes that no flow reaches. */
-test("every route of the stand-in agrees with GitHub's description", async () => {
+test.skipIf(!hasOpenApi)("every route of the stand-in agrees with GitHub's description", async () => {
   const { github } = await startGitHub();
   const repo = github.createRepository({
     ci: { test: () => ({ failure: "okapi" }) },
