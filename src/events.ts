@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The tokens and money that an agent used. A figure that its CLI does not report is missing, never zero. */
 export const Usage = z.object({

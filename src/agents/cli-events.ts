@@ -1,5 +1,5 @@
 /** What the CLIs' own events mean to Ralph. */
-import { z } from "zod";
+import * as z from "zod";
 import { isTable } from "../config/toml.ts";
 import type { Usage } from "../events.ts";
 import type { AgentFailure } from "./failure.ts";

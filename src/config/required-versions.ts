@@ -1,6 +1,6 @@
 /** The toolchain versions that a project's top-level files ask for. */
 import semver from "semver";
-import { z } from "zod";
+import * as z from "zod";
 import { parseJson } from "../text/parse.ts";
 import type { TopLevel } from "./toolchains.ts";
 

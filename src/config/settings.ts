@@ -1,5 +1,5 @@
 /** Every setting, by its key in ralph.toml. The schema, the variables and the checks on the docs come from here. */
-import { z } from "zod";
+import * as z from "zod";
 import {
   argumentList,
   duration,

@@ -1,5 +1,5 @@
 /** The commands that a project's top-level files call for. */
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, UserError } from "../errors.ts";
 import { tryToml } from "./toml.ts";
 

@@ -1,5 +1,5 @@
 /** The types of value that settings take. Each also reads the text that people would type into a variable. */
-import { z } from "zod";
+import * as z from "zod";
 import { DAY, parseDuration } from "../text/units.ts";
 
 export interface ValueType<T> {

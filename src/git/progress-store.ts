@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "../errors.ts";
 import type { ProgressStore } from "../model/ports/state.ts";
 import { noProgress, Progress } from "../model/progress.ts";

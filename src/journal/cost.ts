@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Usage } from "../events.ts";
 
 /** The total of some agent calls. `usage` adds up what the agents reported, and the flags mark it as incomplete. */

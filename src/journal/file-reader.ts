@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { z } from "zod";
+import * as z from "zod";
 import { type JournalEntry, Event } from "../events.ts";
 import { ifMissing } from "../files.ts";
 import { parseJson } from "../text/parse.ts";

@@ -1,5 +1,5 @@
 /** What is known of a run at one moment. */
-import { z } from "zod";
+import * as z from "zod";
 import { Caveat, type JournalEntryOf, TargetView, TaskView } from "../events.ts";
 import { Cost, noCost } from "./cost.ts";
 

@@ -1,5 +1,5 @@
 /** How a change is described as a whole, while each call reports only on its own part. */
-import { z } from "zod";
+import * as z from "zod";
 import { oneLine } from "../text/bound.ts";
 import { fromInertMarkdown, inertText } from "../text/inert.ts";
 import { type AgentReport, readAuthorMessage } from "./answer.ts";

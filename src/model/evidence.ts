@@ -1,5 +1,5 @@
 /** What Ralph has found out about a change by itself, and what a maintainer should know before trusting it. */
-import { z } from "zod";
+import * as z from "zod";
 import { Caveat, TestCheckName } from "../events.ts";
 
 export { Caveat, TestCheckName };

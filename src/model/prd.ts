@@ -1,5 +1,5 @@
 /** PRDs as planning sees them, and the ports through which it reads and files them. Each provider implements these. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Merged } from "./ports/source.ts";
 import type { Check, Commit, Tree } from "./task.ts";
 

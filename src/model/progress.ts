@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DescriptionDraft } from "./description.ts";
 import { Caveat, Evidence } from "./evidence.ts";
 import { Reversal } from "./target.ts";

@@ -1,5 +1,5 @@
 /** The history of the branch that changes merge into, and the taking back of a merge. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Check, Commit, Task } from "./task.ts";
 
 /**

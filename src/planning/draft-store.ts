@@ -2,7 +2,7 @@
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "../errors.ts";
 import { ifMissing } from "../files.ts";
 import { fingerprint } from "../text/names.ts";

@@ -1,6 +1,6 @@
 /** A proposal is everything that a planning command would write. This file also shows it to the user. */
 import { structuredPatch } from "diff";
-import { z } from "zod";
+import * as z from "zod";
 import { count } from "../text/units.ts";
 import { PrdChange, touchedTasks } from "../model/prd.ts";
 import { prdHeading, countPrdsAndTasks, taskHeading } from "./prd/text.ts";

@@ -1,6 +1,6 @@
 /** A heartbeat file names a running process, so that other processes can tell whether it has died. */
 import { readFileSync, rmSync, statSync, utimes, writeFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { ifMissing } from "../files.ts";
 import { MINUTE } from "../text/units.ts";
 import { parseJson } from "../text/parse.ts";

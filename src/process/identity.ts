@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { z } from "zod";
+import * as z from "zod";
 import { findProcess, onLinux, readOrEmpty } from "./process-list.ts";
 
 /** Identifies a process even after its pid is reused, so that a later run can ask whether it is still alive. */

@@ -1,7 +1,7 @@
 /** Picks, from the user's package managers' settings, where packages come from. Nothing else in them is copied. */
 import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
-import { z } from "zod";
+import * as z from "zod";
 import { tryToml } from "../config/toml.ts";
 import { readOrEmpty } from "../process/process-list.ts";
 import { hasUrlCredentials } from "./environment.ts";

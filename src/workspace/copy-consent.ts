@@ -4,7 +4,7 @@
  */
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Project } from "../config/project.ts";
 import { readOrEmpty } from "../process/process-list.ts";
 import { toText } from "../git/trees.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import { WorktreeTag } from "../model/progress.ts";
 import { Baseline } from "./snapshot.ts";
 

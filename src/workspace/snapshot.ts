@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import type { Snapshot } from "../model/ports/workspace.ts";
 import { statWithoutLinks, isWithin, readRegularFile } from "./safe-paths.ts";
 import { type Excess, installedPackages, tooLargeFiles, tooManyFiles } from "./size-limits.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ModelProvider } from "../../sandbox/sandbox.ts";
 import { type Adapter, type CliInputs, type CliRequest, type Launch, option } from "../adapter.ts";
 import { on } from "../cli-events.ts";

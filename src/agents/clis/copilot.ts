@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Usage } from "../../events.ts";
 import type { ProcessResult } from "../../process/command.ts";
 import type { ModelProvider } from "../../sandbox/sandbox.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { ProcessResult } from "../../process/command.ts";
 import type { ModelProvider } from "../../sandbox/sandbox.ts";
 import { type Adapter, type CliInputs, type CliRequest, type Launch, option } from "../adapter.ts";

@@ -1,5 +1,5 @@
 /** `ralph review`: shows a finished feature as a whole to the person who decides on it. */
-import { z } from "zod";
+import * as z from "zod";
 import { concernsOf } from "../../engine/route/feature-review.ts";
 import { UserError } from "../../errors.ts";
 import { featureBranch } from "../../model/feature-branch.ts";

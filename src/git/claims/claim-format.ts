@@ -1,5 +1,5 @@
 /** What a claim says, and when it may be taken from its owner. */
-import { z } from "zod";
+import * as z from "zod";
 import { SavedProgress } from "../progress-store.ts";
 import { ProcessIdentity } from "../../process/identity.ts";
 import { parseJson } from "../../text/parse.ts";

@@ -1,5 +1,5 @@
 /** Asks an agent for JSON of a given shape, and finds that JSON in its final message. */
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../errors.ts";
 import { bound } from "../../text/bound.ts";
 import { fenced } from "../../text/inert.ts";

@@ -1,5 +1,5 @@
 /** Rounds of questions that end in a draft. An agent remembers nothing between calls, so each prompt repeats the earlier rounds. */
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "../../errors.ts";
 import { quote } from "../../prompts/variables.ts";
 import type { PlanningContext } from "../context.ts";

@@ -1,5 +1,5 @@
 /** The parts that agents' answers are made of. The descriptions reach the agent, in the answer's JSON Schema. */
-import { z } from "zod";
+import * as z from "zod";
 import { LONGEST_SLUG, SLUG } from "../prd/slug.ts";
 
 const line = (limit: number): z.ZodString =>

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../errors.ts";
 import { resolveCommit } from "../../git/commits.ts";

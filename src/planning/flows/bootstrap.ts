@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readOwnDocument } from "../../files.ts";
 import { CONSTITUTION } from "../../prompts/variables.ts";
 import { UnusableAnswer } from "../agent/answer.ts";

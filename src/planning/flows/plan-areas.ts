@@ -1,5 +1,5 @@
 /** Plans a document area by area. Nothing is filed until the end, so tidying up touches only drafts. */
-import { z } from "zod";
+import * as z from "zod";
 import { quote } from "../../prompts/variables.ts";
 import { count } from "../../text/units.ts";
 import { refuseIfFaulty, UnusableAnswer } from "../agent/answer.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "../../errors.ts";
 import { slug as slugFrom } from "../../text/names.ts";
 import { quote } from "../../prompts/variables.ts";

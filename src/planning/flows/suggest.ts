@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { fold } from "../../text/names.ts";
 import { refuseIfFaulty } from "../agent/answer.ts";
 import { Suggestion } from "../agent/schemas.ts";

@@ -1,5 +1,5 @@
 /** The hidden lines in Ralph's comments and pull requests, which are its record of a change. */
-import { z } from "zod";
+import * as z from "zod";
 import { Caveat } from "../../model/evidence.ts";
 import { type Escalation, type OwnNote, Purpose, StoredBasis } from "../../model/progress.ts";
 import type { Note } from "../../model/task.ts";

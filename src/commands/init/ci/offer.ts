@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Checkout } from "../../../config/checkout.ts";
 import { readTopLevel } from "../../../config/detect-toolchains.ts";
 import { commandsOf, type GateCommands, type Toolchain } from "../../../config/toolchains.ts";

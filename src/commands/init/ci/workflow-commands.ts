@@ -1,6 +1,6 @@
 /** Reads the shell commands that GitHub Actions runs for a pull request. */
 import { parse } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { parseWorkflow } from "../../../providers/github/ci/workflow-file.ts";
 
 export interface CiCommand {

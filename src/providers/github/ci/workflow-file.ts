@@ -1,6 +1,6 @@
 /** What Ralph reads from a workflow file: its triggers and the names of its jobs. */
 import { parse } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { compileFilter } from "./filter-patterns.ts";
 
 const oneOrMore = z.union([z.array(z.coerce.string()), z.coerce.string().transform((one) => [one])]);

@@ -1,7 +1,7 @@
 /** Classifies failed requests by what to do next: retry, wait for a rate limit, or give up. */
 import { GraphqlResponseError } from "@octokit/graphql";
 import { RequestError } from "octokit";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, UserError } from "../../../errors.ts";
 import { oneLine } from "../../../text/bound.ts";
 

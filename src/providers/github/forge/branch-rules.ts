@@ -1,5 +1,5 @@
 /** What a branch demands, from both of GitHub's systems: rulesets and classic protection. */
-import { z } from "zod";
+import * as z from "zod";
 import { ignoreStatus } from "../client/faults.ts";
 import type { Connection, MergeMethod } from "../connect.ts";
 import type { ClassicProtection } from "../read/protection.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { JsonStore } from "./json-store.ts";
 
 const Instructions = z.object({

@@ -1,7 +1,7 @@
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { z } from "zod";
+import type * as z from "zod";
 import { UserError } from "../../../errors.ts";
 import { ifMissing, namesIn } from "../../../files.ts";
 

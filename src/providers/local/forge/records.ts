@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Escalation, OwnNote, StoredBasis } from "../../../model/progress.ts";
 import { JsonStore } from "./json-store.ts";
 

@@ -1,5 +1,5 @@
 /** Gives a checklist's tasks their dependencies: those that it states, spec-kit's order, and Kiro's waves. */
-import { z } from "zod";
+import * as z from "zod";
 import { parseJson } from "../../../../text/parse.ts";
 import { contains, type Heading } from "../markdown.ts";
 import { blocked, isUnfinished, type PlanItem } from "../plan.ts";
