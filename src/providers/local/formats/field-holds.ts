@@ -2,7 +2,7 @@
 import { oneLine } from "../../../text/bound.ts";
 import { type Field, type Fields, normalKey, textsIn, withMetadata } from "./field.ts";
 import { blocked, type ItemState, parked } from "./plan.ts";
-import { type Hold, holdOfWord, meansNothing } from "./status-words.ts";
+import { type Hold, holdInNote, holdOfWord, meansNothing } from "./status-words.ts";
 
 /** These patterns match a field's name in lower case, without `_` and `-`. */
 const HOLD_TEXT =
@@ -11,8 +11,10 @@ const HOLD_FLAG =
   /^(is)?(manual(only)?|waiting|awaiting.+|hitl|human(only|required|intheloop)?|(needs|requires)(human|user|manual|approval|input|info|clarification|decision|discussion|design).*)$/;
 const PARK_TEXT = /^(is)?(skip(ped)?|defer(red)?|parked|postponed|shelved|cancell?ed)(reason|until|to)?$/;
 const PARK_FLAG =
-  /^(is)?(optional|stretch|disabled|frozen|archived|abandoned|dropped|excluded?|deprecated|obsolete|wont(fix|do)|outofscope|ignored?|draft|notnow|do(not|nt)(pick|start|do|run|work|implement|build).*)$/;
-const GO_AHEAD_FLAG = /^(is)?(enabled|ready|approved|inscope|automatable)$/;
+  /^(is)?(optional|stretch|disabled|inactive|frozen|archived|abandoned|dropped|excluded?|deprecated|obsolete|wont(fix|do)|outofscope|ignored?|draft|notnow|do(not|nt)(pick|start|do|run|work|implement|build).*)$/;
+/** These park a task when they are false. */
+const GO_AHEAD_FLAG =
+  /^(is|should|can)?(active|enabled?|included?|ready((for|to).+)?|approved|inscope|wanted|needed|required|eligible|actionable|runnable|automatable)$|^(should|can)(run|start|implement|automate)$/;
 const LABELS = /^(labels?|tags?|type|mode|stage|resolution|priority|assignee|owner)$/;
 
 const HOLD_LABEL = /^(blocked|on.?hold|hitl|human|(needs|ready.for).human|needs.(info|decision|approval))$/;
@@ -23,12 +25,20 @@ const LEADING_TAG = /^(?:\[([\p{L} ]+)\]|([A-Z][A-Z ]+)(?::| [-–—] ))/u;
 const TAGGED = /^(title|name|notes?|description)$/;
 const HOLD_TAG = /^(blocked|on hold|hitl|deferred|postponed|parked|skipped|cancell?ed)$/i;
 
-/** The hold that a task's own fields put on it, or else those of a phase that it is in. */
-export function holdInFields(fields: Fields | undefined, groups: readonly Fields[]): ItemState | undefined {
+/**
+ * The hold that a task's own fields put on it, or else those of a phase that it is in. A note for which `namesTask` is
+ * true, such as "Blocked by US-001", is a dependency and no hold.
+ */
+export function holdInFields(
+  fields: Fields | undefined,
+  groups: readonly Fields[],
+  namesTask: (note: string) => boolean = () => false,
+): ItemState | undefined {
   for (const owner of fields ? [fields, ...groups] : groups) {
     for (const [name, field] of withMetadata(owner)) {
       for (const value of valuesFor(normalKey(name), field)) {
-        const status = holdIn(normalKey(name), value.toLowerCase(), owner !== fields) ?? holdInTag(name, value);
+        const status =
+          holdIn(normalKey(name), value.toLowerCase(), owner !== fields) ?? holdInText(name, value, namesTask);
         if (!status) continue;
         const why = `${owner === fields ? "It" : "Its group"} has ${name}: ${oneLine(value, 60)}.`;
         const remedy = TAGGED.test(normalKey(name)) ? `Reword ${name}` : `Remove ${name}, or change it,`;
@@ -48,15 +58,19 @@ function holdIn(name: string, value: string, isGroup: boolean): Hold | undefined
   const saysSomething = value !== "0" && !meansNothing(value);
   if ((HOLD_TEXT.test(name) && saysSomething) || (HOLD_FLAG.test(name) && isTrue)) return "blocked";
   if ((PARK_TEXT.test(name) && saysSomething) || (PARK_FLAG.test(name) && isTrue)) return "parked";
-  if (GO_AHEAD_FLAG.test(name) && (value === "false" || value === "no")) return "parked";
+  if (GO_AHEAD_FLAG.test(name) && ["false", "no", "off", "0"].includes(value)) return "parked";
   if (LABELS.test(name) && HOLD_LABEL.test(value)) return "blocked";
   if (LABELS.test(name) && PARK_LABEL.test(value)) return "parked";
   const isStatus = name === "status" || name === "state" ? value !== "draft" : !isGroup && name === "priority";
   return isStatus ? holdOfWord(value) : undefined;
 }
 
-function holdInTag(name: string, text: string): Hold | undefined {
-  const [, bracketed, capitals] = (TAGGED.test(normalKey(name)) && LEADING_TAG.exec(text)) || [];
+function holdInText(name: string, text: string, namesTask: (note: string) => boolean): Hold | undefined {
+  if (!TAGGED.test(normalKey(name))) return undefined;
+  const [, bracketed, capitals] = LEADING_TAG.exec(text) ?? [];
   const tag = bracketed ?? capitals ?? "";
-  return HOLD_TAG.test(tag) ? holdOfWord(tag) : undefined;
+  if (HOLD_TAG.test(tag)) return holdOfWord(tag);
+  // A title such as "Waiting for players screen" names the work.
+  const [note = ""] = /^notes?$/i.test(name) || /^[\w ]+:/.test(text) ? text.split("\n") : [];
+  return namesTask(note) ? undefined : holdInNote(note);
 }

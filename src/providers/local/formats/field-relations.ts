@@ -18,7 +18,8 @@ const BLOCKS = /^(blocks|blocking|unblocks|unlocks|enables|before|requiredby|dep
 const NO_ORDER =
   /^(id|title|name|related.*|relatesto|seealso|ref(erence)?s?|links|requirements?|covers|parallel.*|canparallel.*|supersedes|replaces|source|origin|notes?|tags|labels)$/;
 
-const STATED = /(?:^|[.;(]\s*)(?:this \w* ?)?(?:depends on|(?:is )?blocked by):?(?=(.{0,300}))/gim;
+const STATED =
+  /(?:^|[.;(]\s*)(?:this \w* ?)?(?:depends on|(?:is )?(?:blocked (?:by|on)|waiting (?:on|for))):?(?=(.{0,300}))/gim;
 
 /** The single values of a field. A dependency may be written as `{ "id": "US-001" }`. */
 function valuesOf(field: Field): DependencyId[] {
@@ -124,17 +125,17 @@ export function relationsOf(
   };
 }
 
-/** The words that follow "Depends on" or "Blocked by" at the start of a sentence, in a task's notes or description. */
-function dependenciesInText(fields: Fields): DependencyId[] {
-  return fields.entries.flatMap(([, field]) =>
-    valuesOf(field).flatMap(({ id: text, line }) =>
-      [...text.matchAll(STATED)]
-        .flatMap(([, rest = ""]) => referencesAtStart(rest))
-        .filter(({ name, prefixed }) => prefixed || /^\D/.test(name))
-        .map(({ name }) => ({ id: name, line })),
-    ),
-  );
-}
+/** The ids that follow "Depends on" or "Blocked by" at the start of a sentence. */
+export const idsWaitedFor = (text: string): string[] =>
+  [...text.matchAll(STATED)]
+    .flatMap(([, rest = ""]) => referencesAtStart(rest))
+    .filter(({ name, prefixed }) => prefixed || /^\D/.test(name))
+    .map(({ name }) => name);
+
+const dependenciesInText = (fields: Fields): DependencyId[] =>
+  fields.entries
+    .flatMap(([, field]) => valuesOf(field))
+    .flatMap(({ id: text, line }) => idsWaitedFor(text).map((id) => ({ id, line })));
 
 /** A field that holds other tasks' ids may set an order, and Ralph must not guess which way. */
 function refuseUnknownRelation(fields: Fields, isTask: (id: string) => boolean, explained: ReadonlySet<string>): void {

@@ -7,7 +7,8 @@ const WORDS: Record<ItemStatus, string> = {
   done: "done, complete, completed, finished, passed, passing, closed, resolved, implemented, verified, merged, shipped",
   blocked: "blocked, on hold, hold, paused, waiting, stuck, review, in review, needs review, needs human, hitl, manual",
   parked: `parked, deferred, postponed, skip, skipped, cancelled, canceled, dropped, rejected, abandoned, obsolete,
-    superseded, archived, wontfix, won't, won't do, won't have, out of scope, optional, future, later, icebox, draft`,
+    superseded, archived, wontfix, won't, won't do, won't have, out of scope, optional, future, later, icebox, draft,
+    inactive, disabled`,
 };
 
 const lettersOf = (text: string): string =>
@@ -35,3 +36,21 @@ export function holdOfWord(word: string): Hold | undefined {
 /** Whether a value such as `None`, `n/a` or `-` says that there is nothing. */
 export const meansNothing = (text: string): boolean =>
   /^[^\p{L}\d]*($|(none|nothing|n\/a|no\W*$|no (depend|block)\w*|false|null|nil)(?!\w)|无|無|なし|없음)/iu.test(text);
+
+/** The words that hold a task when a note on it opens with them, after any bullet, emoji or "Note:". */
+const HOLD_NOTE = new RegExp(
+  String.raw`^[^\p{L}\d[~#]*(?:(?:note|status|update):[^\p{L}\d]*)?` +
+    String.raw`(?:(blocked|blockers?(?=:)|on hold|waiting(?= (?:on|for) )|needs (?:a )?(?:human|decision))|deferred|postponed|parked|shelved|(?:do not|don['’]t) start(?: this)?(?: yet| now)?)` +
+    String.raw`(?:[.!]?$|(?::| [-–—(]| (?:by|on|for|to|until|pending|because) )(.*))`,
+  "iu",
+);
+
+/**
+ * The hold in a note such as `Blocked: no permit` or `Deferred to v2`. Fewer words count here than in a heading, because
+ * a note such as `Optional: a tooltip` or `Cancelled: grey` describes a part of the work.
+ */
+export function holdInNote(note: string): Hold | undefined {
+  const [matched, blocking, reason] = HOLD_NOTE.exec(note.replace(/\*|\b_|_\b/g, "").trim()) ?? [];
+  if (!matched || (reason !== undefined && meansNothing(reason))) return undefined;
+  return blocking ? "blocked" : "parked";
+}

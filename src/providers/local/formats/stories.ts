@@ -1,7 +1,7 @@
 /** JSON files with a list of tasks: at the top, under a key, nested in phases, or under Task Master's tags. */
 import { fold } from "../../../text/names.ts";
 import { plainHeading } from "./checklist/task-section.ts";
-import { holdInHeading } from "./checklist/wording.ts";
+import { holdInHeading, laterHeadings } from "./checklist/wording.ts";
 import { type Field, Fields, normalKey } from "./field.ts";
 import { DEPENDS } from "./field-relations.ts";
 import {
@@ -150,17 +150,20 @@ function readPlan(root: Fields): Plan & { skipped: Skipped[] } {
 function inPhaseOrder(tasks: readonly NestedTask[]): PlanItem[] {
   const items = readItems(tasks, "passes");
   const phases = [...new Set(tasks.map(({ groups }) => groups.at(-1)))];
+  const later = laterHeadings([...new Set(tasks.flatMap(({ groups }) => groups))].flatMap(namesOf));
   return items.map((item, index) => {
     const groups = tasks[index]?.groups ?? [];
-    return { ...item, ...(item.status === "todo" && holdInNames(groups)), phase: phases.indexOf(groups.at(-1)) };
+    return { ...item, ...(item.status === "todo" && holdInNames(groups, later)), phase: phases.indexOf(groups.at(-1)) };
   });
 }
 
+const namesOf = (group: Fields): string[] => [group.scalar("name"), group.scalar("title")];
+
 /** A phase's name holds its tasks as a checklist's heading does. */
-function holdInNames(groups: readonly Fields[]): ItemState | undefined {
-  const name = groups.flatMap((group) => [group.scalar("name"), group.scalar("title")]).find(holdInHeading);
+function holdInNames(groups: readonly Fields[], later: readonly string[]): ItemState | undefined {
+  const name = groups.flatMap(namesOf).find((words) => later.includes(words) || holdInHeading(words));
   if (!name) return undefined;
-  const hold = holdInHeading(name) === "parked" ? parked : blocked;
+  const hold = holdInHeading(name) === "blocked" ? blocked : parked;
   return hold(`It is under "${plainHeading(name)}".`, "Move it out of that phase");
 }
 

@@ -2,7 +2,7 @@
 import { fold } from "../../../text/names.ts";
 import { type Field, Fields } from "./field.ts";
 import { holdInFields } from "./field-holds.ts";
-import { relationsOf } from "./field-relations.ts";
+import { idsWaitedFor, relationsOf } from "./field-relations.ts";
 import { type ItemState, type ItemStatus, MalformedFile, numberRepeats, type PlanItem } from "./plan.ts";
 import { statusOfWord } from "./status-words.ts";
 
@@ -52,6 +52,7 @@ export function readItems(tasks: readonly NestedTask[], usualFlag: string, { nee
   // A task without an id is known by its title, wherever it moves.
   const identities = hasIds ? ids.map(fold) : numberRepeats(titles.map(fold));
   const relations = relationsOf(tasks, ids);
+  const namesTask = (note: string): boolean => idsWaitedFor(note).some((id) => ids.map(fold).includes(fold(id)));
 
   return tasks.map(({ fields, groups }, index): PlanItem => {
     const flag = flagOf(fields) ?? sharedFlag;
@@ -59,7 +60,8 @@ export function readItems(tasks: readonly NestedTask[], usualFlag: string, { nee
     const status =
       inherited && statusOf(inherited, flagOf(inherited) ?? flag) === "done" ? "done" : statusOf(fields, flag);
     const { dependsOn, hold } = relations(index, status === "todo");
-    const state: ItemState = status === "todo" ? (holdInFields(fields, groups) ?? hold ?? { status }) : { status };
+    const state: ItemState =
+      status === "todo" ? (holdInFields(fields, groups, namesTask) ?? hold ?? { status }) : { status };
     if (!flagOf(fields)) refuseUnknownFlag(fields);
     return {
       id: ids[index] ?? "",

@@ -46,6 +46,53 @@ describe("holds", () => {
     expect(statuses(`- [x] Dig\n- ${box}\n`)).toEqual(["1 done", `2 ${status}`]);
   });
 
+  test.each([
+    ["- Blocked: no permit", "blocked"],
+    ["* **Blocked:** no permit", "blocked"],
+    ["Blocked: no permit", "blocked"],
+    ["> ⚠️ BLOCKED — no permit", "blocked"],
+    ["- Blocked:\n    - no permit", "blocked"],
+    ["- Blocked by the permit", "blocked"],
+    ["- Blocker: no permit", "blocked"],
+    ["- Note: waiting on the permit", "blocked"],
+    ["- On hold", "blocked"],
+    ["- _Deferred to spring_", "parked"],
+    ["- Do not start until May", "parked"],
+    ["- Blocked: no", "todo"],
+    ["- Blocked by: None (can start now)", "todo"],
+    ["- Blocked by Task 1", "todo"],
+    ["- Waiting on Task 1", "todo"],
+    ["- ~~Blocked: no permit~~", "todo"],
+    ["- Blocked drains are reported", "todo"],
+    ["- Optional: a filter", "todo"],
+    ["- Do not start the pump twice", "todo"],
+    ["- [ ] Blocked: the light is red", "todo"],
+    ["blocked by leaves or not", "todo"],
+    ["```\n  Blocked: 3\n  ```", "todo"],
+  ])("a task with the note %j is %s", (note, status) => {
+    const text = `- [ ] 1. Dig\n- [ ] 2. Add a pump\n  ${note}\n- [ ] 3. Fill\n`;
+    for (const file of [text, text.replaceAll("\n", "\r\n")])
+      expect(statuses(file)).toEqual(["1 todo", `2 ${status}`, "3 todo"]);
+  });
+
+  test.each([
+    ["## Task 1: Dig\n\nBlocked: no permit\n\n- [ ] Deep\n\n## Task 2: Fill\n", "1 blocked,2 todo"],
+    ["- [ ] 1. Dig\n  - Blocked: no permit\n  - [ ] 1.1 Mark\n- [ ] 2. Fill\n", "1.1 blocked,2 todo"],
+    ["## Earth\n\n**Status:** Deferred\n\n- [ ] Dig\n\n## Water\n\n- [ ] Fill\n", "1 parked,2 todo"],
+    ["## Work\n\n**Blocked:**\n- [ ] Dig\n\n**Ready:**\n- [ ] Fill\n", "1 blocked,2 todo"],
+  ])("a note holds all that it stands below, and no more: %j", (text, expected) => {
+    expect(statuses(text).join()).toBe(expected);
+  });
+
+  test.each([
+    ["This release", "Next release", "parked"],
+    ["Current sprint (May)", "v2: Next sprint", "parked"],
+    ["Urgent", "Next release", "todo"],
+    ["Current sprint", "Next steps", "todo"],
+  ])("after the heading %j, a task under %j is %s", (first, second, status) => {
+    expect(statuses(`## ${first}\n- [ ] Dig\n\n## ${second}\n- [ ] Fill\n`)).toEqual(["1 todo", `2 ${status}`]);
+  });
+
   test("a label above a list holds it as a heading does, and the reason names it", () => {
     expect(itemsOf("**Now:**\n- [ ] Dig\n\n**Not now:**\n- [ ] Heat\n")).toMatchObject([
       { status: "todo" },

@@ -53,6 +53,14 @@ test("a phase's name can park its tasks", () => {
   expect(statuses(JSON.stringify({ phases }))).toEqual(["A-1 todo", "A-2 parked"]);
 });
 
+test("the next release's tasks are parked beside the current one's", () => {
+  const phases = [
+    { name: "Current release", tasks: [dig] },
+    { name: "Next release", tasks: [fill] },
+  ];
+  expect(statuses(JSON.stringify({ phases }))).toEqual(["A-1 todo", "A-2 parked"]);
+});
+
 test("a map of tasks is refused as one", () => {
   expect(faultIn(JSON.stringify({ tasks: { dig, fill } }))).toMatch(/tasks is a map of tasks/);
 });
@@ -73,6 +81,7 @@ describe("a field that names other tasks", () => {
     { afterTask: "#A-1" },
     { metadata: { dependsOn: ["A-1"] } },
     { notes: "Use rain. Depends on A-1 (the hole) and B-7." },
+    { notes: "Waiting on A-1" },
     { dependencies: [], deps: [{ id: "A-1" }] },
   ])("%j is obeyed", (fields) => expect(waits(withFields(fields))).toEqual({ "A-1": "", "A-2": "A-1" }));
 
@@ -124,6 +133,19 @@ test.each([
   [{ status: "review" }, "blocked"],
   [{ skip: true }, "parked"],
   [{ enabled: false }, "parked"],
+  [{ active: false }, "parked"],
+  [{ is_active: 0 }, "parked"],
+  [{ inactive: true }, "parked"],
+  [{ readyForDev: "no" }, "parked"],
+  [{ shouldRun: false }, "parked"],
+  [{ status: "inactive" }, "parked"],
+  [{ active: true, started: false, tested: false }, "todo"],
+  [{ notes: "Blocked: no permit" }, "blocked"],
+  [{ notes: "Waiting on the permit" }, "blocked"],
+  [{ notes: "Deferred to spring" }, "parked"],
+  [{ description: "On hold: no permit" }, "blocked"],
+  [{ notes: "Blocked by A-1" }, "todo"],
+  [{ notes: "Blocked: no", title: "Waiting for players screen" }, "todo"],
   [{ priority: "Won't" }, "parked"],
   [{ blocked: false, blockedBy: "none", blocking: true, skip: null }, "todo"],
   [{ passes: "partial" }, "todo"],

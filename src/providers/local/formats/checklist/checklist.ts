@@ -5,7 +5,7 @@ import { withLineFeeds } from "../../../../text/parse.ts";
 import { refuseInvisibleInMarkdown } from "../invisible.ts";
 import { addTo } from "../lists.ts";
 import { Lines } from "../lines.ts";
-import { type Heading, type LineRange, scanMarkdown, splitFrontMatter } from "../markdown.ts";
+import { contains, type Heading, type LineRange, scanMarkdown, splitFrontMatter } from "../markdown.ts";
 import { type FileContents, type FileFormat, isUnfinished, numberRepeats, type Plan, type PlanItem } from "../plan.ts";
 import { holdOfWord } from "../status-words.ts";
 import { TaskIndex } from "./dependencies.ts";
@@ -13,7 +13,7 @@ import { addDependencies, addSentences, addStages, kiroWaves, specKitStages } fr
 import { findTasks } from "./sections.ts";
 import { plainHeading, type TaskSection, TITLE_LIMIT } from "./task-section.ts";
 import { isTicked, markDone, markUndone, stateOf, tick } from "./status.ts";
-import { priorityOf } from "./wording.ts";
+import { laterHeadings, priorityOf } from "./wording.ts";
 
 /** Undefined if the text has no task box. */
 export function readChecklist(text: string, path: string): FileContents | undefined {
@@ -34,11 +34,17 @@ export function readChecklist(text: string, path: string): FileContents | undefi
   const identities = numberRepeats(
     sections.map(({ id, heading, text }) => fold((heading && id) || oneLine(text, TITLE_LIMIT))),
   );
+  const taskLines = new Set(sections.map(({ line }) => line));
+  const intros = scan.headings
+    .filter((heading) => heading !== title && !taskLines.has(heading.line))
+    .map((heading) => ({ ...heading, text: slice({ line: heading.line, end: heading.introEnd }) }));
+  const later = laterHeadings(scan.headings.map(({ text }) => text));
 
   const items = new Map<TaskSection, PlanItem>();
   for (const [position, section] of sections.entries()) {
     const groupTexts = section.groups.map((group) => slice(group).replace(/\[.*?\]\*? */, ""));
     const partOf = [section.above.map(plainHeading).join(" > "), ...groupTexts].join("\n\n");
+    const introductions = intros.filter((heading) => contains(heading, section.line)).map(({ text }) => text);
     items.set(section, {
       id: ids[position] ?? "",
       identity: identities[position] ?? "",
@@ -47,7 +53,7 @@ export function readChecklist(text: string, path: string): FileContents | undefi
       fullTitle: section.heading ? section.title : oneLine(section.text, TITLE_LIMIT),
       body: withLineFeeds(slice(section)).trim(),
       partOf: withLineFeeds(partOf).trim(),
-      ...stateOf(section, slice(section), format === "kiro", namesTask),
+      ...stateOf(section, slice(section), { isKiro: format === "kiro", namesTask, later, groupTexts, introductions }),
       priority: priorityOf(format === "spec-kit" ? [] : section.above),
       dependsOn: [],
       mark(status) {
@@ -69,10 +75,6 @@ export function readChecklist(text: string, path: string): FileContents | undefi
   const taken = [...sections, ...new Set(sections.flatMap(({ groups }) => groups))].sort((a, b) => a.line - b.line);
   const prose = [{ end: 1 }, ...taken].map(({ end }, at) => slice({ line: end, end: taken[at]?.line ?? Infinity }));
   const body = withLineFeeds(prose.join("")).trim();
-  const taskLines = new Set(sections.map(({ line }) => line));
-  const intros = scan.headings
-    .filter((heading) => heading !== title && !taskLines.has(heading.line))
-    .map((heading) => ({ ...heading, text: slice({ line: heading.line, end: heading.introEnd }) }));
   addDependencies(items, index, intros);
   // spec-kit's prose only repeats, more loosely, the order of its phases.
   if (format !== "spec-kit") addSentences(items, index, body);

@@ -8,7 +8,7 @@ import { seriesOf } from "./ids.ts";
 import type { TaskSection } from "./task-section.ts";
 
 const WAITS = "depends?[ _-]?(?:up)?on|dependent on|depends|blocked[ _-]?(?:by|on)";
-const MAY_WAIT = "dependenc(?:y|ies)|deps|prerequisites?|requires|needs|after|waits? (?:for|on)|blockers?";
+const MAY_WAIT = "dependenc(?:y|ies)|deps|prerequisites?|requires|needs|after|wait(?:s|ing)? (?:for|on)|blockers?";
 const PHRASE = new RegExp(
   String.raw`(?<!\b(?:not|no|no longer) )\b(?:(${WAITS})|(blocks|unblocks)|${MAY_WAIT})\b(:)?(?=(.{0,300}))`,
   "gi",
@@ -92,7 +92,7 @@ export class TaskIndex {
 }
 
 /** Drops code and emphasis, joins a field with the list below it, and makes one word of `Phase 2` and of `T1 to T4`. */
-const normalise = (text: string): string =>
+export const normalise = (text: string): string =>
   text
     .replace(/^[ \t]*(```|~~~)[^]*?^[ \t]*\1/gm, "")
     .replace(/[*`]|\b_|_\b/g, "")

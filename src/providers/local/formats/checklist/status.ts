@@ -1,9 +1,11 @@
 /** Reads and writes the status of one task of a checklist. */
 import type { Edit } from "jsonc-parser";
 import { oneLine } from "../../../../text/bound.ts";
+import { withLineFeeds } from "../../../../text/parse.ts";
 import type { Box } from "../markdown.ts";
 import { blocked, type ItemState, type ItemStatus, parked } from "../plan.ts";
-import { statusOfWord } from "../status-words.ts";
+import { holdInNote, statusOfWord } from "../status-words.ts";
+import { normalise } from "./dependencies.ts";
 import { plainHeading, type TaskSection } from "./task-section.ts";
 import { holdInHeading, holdInRemark, saysDone, startsWithCheckMark, statusOfMark } from "./wording.ts";
 
@@ -14,16 +16,27 @@ export const isTicked = ({ mark }: Box): boolean => statusOfMark(mark, false) ==
 
 export const tick = ({ offset, mark }: Box): Edit => ({ offset, length: mark.length, content: "x" });
 
-/** Tells whether a remark such as "blocked by T003" is a dependency on another task, and so no hold. */
-type NamesTask = (remark: string) => boolean;
+/** What the rest of the file contributes to a task's status. */
+interface Surroundings {
+  isKiro: boolean;
+  /** Tells whether a remark such as "blocked by T003" is a dependency on another task, and so no hold. */
+  namesTask: (remark: string) => boolean;
+  /** The headings that mean "not now" only in this file. */
+  later: readonly string[];
+  /** The text of each numbered box that the task is a part of. */
+  groupTexts: readonly string[];
+  /** The text between each heading above the task and that heading's first box. */
+  introductions: readonly string[];
+}
 
 /** `text` is the task's part of the file. */
-export function stateOf(section: TaskSection, text: string, isKiro: boolean, namesTask: NamesTask): ItemState {
+export function stateOf(section: TaskSection, text: string, surroundings: Surroundings): ItemState {
   if (isDone(section, text)) return { status: "done" };
   return (
-    holdFromAbove(section, namesTask) ??
-    holdFromBox(section, isKiro) ??
-    holdFromWords(section, text, namesTask) ?? { status: "todo" }
+    holdFromAbove(section, surroundings) ??
+    holdFromBox(section, surroundings) ??
+    holdFromWords(section, text, surroundings) ??
+    holdFromNotes(text, surroundings) ?? { status: "todo" }
   );
 }
 
@@ -41,13 +54,17 @@ function isDone(section: TaskSection, text: string): boolean {
 const hold = (status: ItemStatus | undefined, why: string, remedy: string): ItemState | undefined =>
   status === "parked" || status === "blocked" ? { status, cause: { why, remedy } } : undefined;
 
-function holdFromAbove({ above }: TaskSection, namesTask: NamesTask): ItemState | undefined {
-  const heading = above.findLast((words) => holdInHeading(words) && !namesTask(words));
+function holdFromAbove({ above }: TaskSection, { namesTask, later }: Surroundings): ItemState | undefined {
+  const heading = above.findLast((words) => later.includes(words) || (holdInHeading(words) && !namesTask(words)));
   if (!heading) return undefined;
-  return hold(holdInHeading(heading), `It is under "${plainHeading(heading)}".`, "Move it out of that section");
+  return hold(
+    holdInHeading(heading) ?? "parked",
+    `It is under "${plainHeading(heading)}".`,
+    "Move it out of that section",
+  );
 }
 
-function holdFromBox(section: TaskSection, isKiro: boolean): ItemState | undefined {
+function holdFromBox(section: TaskSection, { isKiro }: Surroundings): ItemState | undefined {
   const box = ownBox(section);
   if (!box) return undefined;
   if (box.starred || section.groups.some((group) => group.box.starred))
@@ -55,7 +72,7 @@ function holdFromBox(section: TaskSection, isKiro: boolean): ItemState | undefin
   return hold(statusOfMark(box.mark, isKiro) ?? "blocked", `Its box is marked [${box.mark}].`, "Give it an empty box");
 }
 
-function holdFromWords(section: TaskSection, text: string, namesTask: NamesTask): ItemState | undefined {
+function holdFromWords(section: TaskSection, text: string, { namesTask }: Surroundings): ItemState | undefined {
   if (section.title.startsWith("~~")) return parked("It is struck out.", "Remove the ~~ around it");
   // Some plans put a check mark before every heading as a bullet, and others only before finished ones.
   if (section.heading && startsWithCheckMark(section.text)) {
@@ -69,6 +86,22 @@ function holdFromWords(section: TaskSection, text: string, namesTask: NamesTask)
     return hold(found.status, `It says "${oneLine(found.remark, 60)}".`, "Remove that remark");
   const word = statusLine(text);
   return word && hold(word.status, `Its status is "${word.written}".`, "Set its status to todo");
+}
+
+/** A line such as `- Blocked: no permit` below the task, below its group, or below a heading above it. */
+function holdFromNotes(text: string, { groupTexts, introductions, namesTask }: Surroundings): ItemState | undefined {
+  const linesBelow = (part: string): string[] => normalise(withLineFeeds(part)).split("\n").slice(1);
+  // A line that starts in lower case and is no field continues a wrapped sentence.
+  const own = [text, ...groupTexts].flatMap(linesBelow).filter((line) => !/^\s*\p{Ll}[^:]*$/u.test(line));
+  // Below a heading, a list item or a label speaks only of itself and its own list.
+  const shared = introductions.flatMap(linesBelow).filter((line) => /^[^\s+-].*: *\S/.test(line));
+  // `addDependencies` reads a field "Blocked by:", whose value may also be a task's title.
+  const note = [...own, ...shared].find(
+    (line) => holdInNote(line) && !/blocked (by|on):/i.test(line) && !namesTask(line),
+  );
+  return note
+    ? hold(holdInNote(note), `It has the note "${oneLine(note.replace(/^[\s>+-]+/, ""), 60)}".`, "Remove that note")
+    : undefined;
 }
 
 function statusLine(text: string): { written: string; offset: number; status: ItemStatus } | undefined {

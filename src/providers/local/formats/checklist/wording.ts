@@ -82,6 +82,18 @@ export function holdInHeading(heading: string): Hold | undefined {
   return says(BLOCKED, heading) ? "blocked" : undefined;
 }
 
+const TIME_BOX = /^(this|current|next) (release|version|sprint|iteration|milestone)\b/i;
+
+/** Alone, "Next release" usually lists the work at hand. Beside "This release" or "Current sprint" it means not now. */
+export function laterHeadings(headings: readonly string[]): string[] {
+  const timeOf = (heading: string): string | undefined =>
+    phrasesOf(heading)
+      .map((phrase) => TIME_BOX.exec(phrase)?.[1]?.toLowerCase())
+      .find(Boolean);
+  const hasCurrent = headings.map(timeOf).some((time) => time && time !== "next");
+  return hasCurrent ? headings.filter((heading) => timeOf(heading) === "next") : [];
+}
+
 /** A remark before or after a task's words, such as `BLOCKED: …` or `… (stretch goal)`. */
 export function holdInRemark(text: string): { status: Hold; remark: string } | undefined {
   const phrases = phrasesOf(text, /[()[\]（）;—–]|:\s|\s-+\s|\*\*/);
