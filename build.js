@@ -8,8 +8,8 @@ rmSync("dist", { recursive: true, force: true });
 await Promise.all([
   build({
     ...common,
-    // The clock has a file of its own so that tests can speed it up.
-    entryPoints: ["src/main.ts", "src/clock.ts"],
+    // With files of their own, tests can speed up the clock, and the benchmark can turn off the throttle.
+    entryPoints: ["src/main.ts", "src/clock.ts", "src/providers/github/client/write-throttle.ts"],
     platform: "node",
     target: "node20",
     // A command loads only the code that it uses.

@@ -27,14 +27,10 @@ export interface Cost {
   seconds: number;
   /** Of Ralph and all that it started. */
   cpuSeconds: number;
-  /** Those that Ralph starts itself. */
-  processes: number;
   pushes: number;
   requests: number;
   calls: (mode?: string) => number;
 }
-
-const COUNT_PROCESSES = new URL("count-processes.js", import.meta.url).href;
 
 function withoutThrottle({ main, writeThrottle }: Build): string {
   const module = JSON.stringify(new URL(writeThrottle, pathToFileURL(main)));
@@ -56,7 +52,7 @@ export const clearBacklog = (build: Build, backlog: Backlog): Promise<Cost> =>
     scriptAgent(world, backlog);
     const { user, landed } = fileTasks(world, backlog);
     if (!build.closesNetwork) user.configure({ sandbox_allow: undefined });
-    const node = [process.execPath, "--import", COUNT_PROCESSES];
+    const node = [process.execPath];
     if (backlog.unthrottled) node.push("--import", withoutThrottle(build));
     const command = [
       ...(backlog.wrapper ?? []),
@@ -78,7 +74,6 @@ export const clearBacklog = (build: Build, backlog: Backlog): Promise<Cost> =>
     return {
       seconds: durationMs / 1000,
       cpuSeconds: childTimes.reduce((sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds), 0),
-      processes: Number(/^processes: (\d+)$/m.exec(stderr)?.[1]),
       pushes: github.requests.filter(({ path }) => path.endsWith("/git-receive-pack")).length,
       requests: github.apiRequests.length,
       calls: (mode) => (mode ? agent.callsIn(mode) : agent.calls).length,

@@ -23,7 +23,6 @@ export async function cleanIssue(release: Build): Promise<Figure[]> {
   return [
     { what: "A clean issue: own time", unit: "s", ...each(({ seconds }) => seconds), target: TWO_THIRDS },
     { what: "A clean issue: agent calls", ...each(({ calls }) => calls()), target: { atMost: 2 } },
-    { what: "A clean issue: processes that Ralph itself starts", ...each(({ processes }) => processes) },
     { what: "A clean issue: pushes", ...each(({ pushes }) => pushes), target: { atMost: 4 } },
     { what: "A clean issue: API requests", ...each(({ requests }) => requests), target: { atMost: 12 } },
   ];
