@@ -23,7 +23,7 @@ export class FileProgressStore implements ProgressStore {
   /** A random id that identifies this clone. */
   readonly id = lazy(async () => {
     const file = join(this.#folder, "clone-id");
-    if (!existsSync(file)) await this.#write(file, randomUUID());
+    if (!existsSync(file)) this.#write(file, randomUUID());
     return readFileSync(file, "utf8");
   });
 
@@ -82,15 +82,15 @@ export class FileProgressStore implements ProgressStore {
   async restore(key: string, saved: SavedProgress): Promise<void> {
     const commit = saved.progress.work?.commit;
     if (commit && commit !== this.saved(key)?.progress.work?.commit) await keepWork(this.git, key, commit);
-    await this.#write(this.#file(key), `${JSON.stringify(saved, undefined, 2)}\n`);
+    this.#write(this.#file(key), `${JSON.stringify(saved, undefined, 2)}\n`);
   }
 
   #file(key: string): string {
     return join(this.#folder, `${key}.json`);
   }
 
-  async #write(file: string, text: string): Promise<void> {
+  #write(file: string, text: string): void {
     mkdirSync(this.#folder, { recursive: true });
-    await writeFileAtomic(file, text);
+    writeFileAtomic.sync(file, text);
   }
 }

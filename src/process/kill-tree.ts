@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { markerPrefix } from "./job-marker.ts";
-import { listProcesses, type ProcessInfo } from "./process-list.ts";
+import { listProcesses, type ProcessInfo, startedBefore } from "./process-list.ts";
 
 /** How long a process has to tidy up after SIGTERM, and then to vanish after SIGKILL. */
 const GRACE_MS = 2000;
@@ -10,6 +10,8 @@ export interface ProcessTree {
   marker: string;
   /** The process that the job began with, which leads its process group. */
   leader?: number;
+  /** A process that started no later than the job. Older ones cannot belong to the job, so their files are not read. */
+  since?: ProcessInfo;
   /** The leader gets no SIGTERM, because its exit would kill the other processes before they could tidy up. */
   spareLeader?: boolean;
 }
@@ -34,14 +36,14 @@ export async function killTree(tree: ProcessTree): Promise<void> {
 }
 
 /** Returns a function that lists the tree. It remembers members, since an unmarked child is known only by its parent. */
-function trackMembers({ marker, leader }: ProcessTree): () => ProcessInfo[] {
+function trackMembers({ marker, leader, since }: ProcessTree): () => ProcessInfo[] {
   const isMember = new Map<string, boolean>();
   const keyOf = ({ pid, started }: ProcessInfo): string => `${pid} ${started}`;
   const belongs = (running: ProcessInfo): boolean =>
     isMember.get(keyOf(running)) ?? (running.group === leader || running.inheritance().includes(marker));
 
   return () => {
-    const all = listProcesses().filter(({ pid }) => pid !== process.pid);
+    const all = listProcesses().filter((each) => each.pid !== process.pid && !(since && startedBefore(each, since)));
     const members = new Set(all.filter(belongs));
     for (const member of members) for (const other of all) if (other.parent === member.pid) members.add(other);
     for (const running of all) isMember.set(keyOf(running), members.has(running));

@@ -32,6 +32,10 @@ export function listProcesses(): ProcessInfo[] {
   return readdirSync("/proc").flatMap((name) => (/^\d/.test(name) && fromProc(Number(name))) || []);
 }
 
+/** Whether `one` is known to have started before `other`. Only Linux gives start times that can be compared. */
+export const startedBefore = (one: ProcessInfo, other: ProcessInfo): boolean =>
+  onLinux && Number(one.started) < Number(other.started);
+
 export const findProcess = (pid: number): ProcessInfo | undefined =>
   onLinux ? fromProc(pid) : fromPs().find((running) => running.pid === pid);
 

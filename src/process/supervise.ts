@@ -11,6 +11,7 @@ import { newMarker, withMarker } from "./job-marker.ts";
 import { killTree } from "./kill-tree.ts";
 import { throwIfMachineFailed } from "./machine-failure.ts";
 import { LineSplitter, OutputTail } from "./output.ts";
+import { findProcess, onLinux } from "./process-list.ts";
 import { mayPass, retryStart, StartFailed } from "./start-retry.ts";
 import { watchJob } from "./watchdog.ts";
 
@@ -117,7 +118,8 @@ async function withWatchdog<T>(
   try {
     return await run(withMarker(command, marker), (leader) => {
       job.started(leader);
-      return () => killTree({ marker, leader, spareLeader: command.wrapper });
+      const since = onLinux ? findProcess(leader) : undefined;
+      return () => killTree({ marker, leader, since, spareLeader: command.wrapper });
     });
   } finally {
     job.ended();

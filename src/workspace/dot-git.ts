@@ -1,12 +1,14 @@
 /** Writes the `.git` that the agent and the project's commands see. Ralph never runs git on it outside the sandbox. */
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { toBytes } from "../git/trees.ts";
 import type { Commit } from "../model/task.ts";
 import { statWithoutLinks, retryWithAccess } from "./safe-paths.ts";
 import type { WorkingFiles } from "./working-files.ts";
 import type { GitSettings } from "./git-settings.ts";
 
 const BRANCH = "refs/heads/work";
+const FOLDERS = ["hooks", "info", "objects", "objects/info", "refs", "refs/heads"];
 
 /** The hooks that `setup` installed. They are put back each time that `.git` is rewritten. */
 export interface InstalledHooks {
@@ -42,45 +44,51 @@ gpgsign = false
 auto = 0
 `;
 
-/** Replaces `.git` with plain file writes, which are fast and undo whatever the agent did with git. */
-export async function writeDotGit(
-  files: WorkingFiles,
-  settings: GitSettings,
-  { parents, index, hidden = [], hooks, historyEnds = [] }: DotGitContent,
-): Promise<void> {
-  const dotGit = join(files.root, ".git");
-  await retryWithAccess(files.root, async () => {
-    // `modules` stays, since it holds the repositories of submodules that `setup` cloned.
-    const names = statWithoutLinks(files.root, ".git")?.isDirectory() ? fs.readdirSync(dotGit) : [""];
-    for (const name of names) if (name !== "modules") fs.rmSync(join(dotGit, name), { recursive: true, force: true });
-  });
-  const write = (path: string, content: string | Buffer, mode?: number): void => {
-    fs.mkdirSync(dirname(join(dotGit, path)), { recursive: true });
-    fs.writeFileSync(join(dotGit, path), content, { mode });
-  };
-
+/** The text of each file in `.git` but the index, with one character for each byte. */
+function filesOf(gitDir: string, settings: GitSettings, content: DotGitContent): Map<string, string> {
+  const { parents, hidden = [], hooks, historyEnds = [] } = content;
   const [head, ...merged] = parents;
-  for (const folder of ["refs", "hooks"]) fs.mkdirSync(join(dotGit, folder), { recursive: true });
-  write("HEAD", `ref: ${BRANCH}\n`);
-  if (head) write(BRANCH, `${head}\n`);
-  if (settings.tags) write("packed-refs", `${settings.tags}\n`);
-  if (merged.length > 0) {
-    write("MERGE_HEAD", `${merged.join("\n")}\n`);
-    write("MERGE_MSG", "Merge\n");
-  }
-  write("config", configOf(settings, hooks?.path));
-  write("objects/info/alternates", `${join(files.gitDir, "objects")}\n`);
-  const [shallow, excluded] = ["shallow", "info/exclude"].map((path) => readIfThere(join(files.gitDir, path)));
-  if (shallow || historyEnds.length > 0)
-    write("shallow", historyEnds.map((id) => `${id}\n`).join("") + (shallow ?? ""));
-  write("info/exclude", Buffer.from(`${excluded ?? ""}\n${hidden.map(asPattern).join("")}`, "latin1"));
-  for (const [name, script] of Object.entries(hooks?.scripts ?? {})) write(`hooks/${name}`, script, 0o755);
-
-  // Git trusts an index entry only if the index is newer than the file, so the copy keeps the original's date.
-  const { atime, mtime } = fs.statSync(index);
-  fs.copyFileSync(index, join(dotGit, "index"));
-  fs.utimesSync(join(dotGit, "index"), atime, mtime);
+  const lines = (items: readonly string[]): string => items.map((item) => `${item}\n`).join("");
+  const files = {
+    HEAD: `ref: ${BRANCH}\n`,
+    [BRANCH]: head && `${head}\n`,
+    "packed-refs": settings.tags && toBytes(`${settings.tags}\n`),
+    MERGE_HEAD: lines(merged),
+    MERGE_MSG: merged.length > 0 ? "Merge\n" : "",
+    config: toBytes(configOf(settings, hooks?.path)),
+    "objects/info/alternates": toBytes(`${join(gitDir, "objects")}\n`),
+    shallow: lines(historyEnds) + readOrEmpty(join(gitDir, "shallow")),
+    "info/exclude": `${readOrEmpty(join(gitDir, "info/exclude"))}\n${hidden.map(asPattern).join("")}`,
+  };
+  return new Map(Object.entries(files).filter((file): file is [string, string] => Boolean(file[1])));
 }
 
-const readIfThere = (file: string): string | undefined =>
-  fs.existsSync(file) ? fs.readFileSync(file, "latin1") : undefined;
+/** Makes `.git` anew with plain file writes, which are fast and undo whatever the agent did with git. */
+export async function writeDotGit(files: WorkingFiles, settings: GitSettings, content: DotGitContent): Promise<void> {
+  const dotGit = join(files.root, ".git");
+  const texts = filesOf(files.gitDir, settings, content);
+  await retryWithAccess(files.root, async () => {
+    if (statWithoutLinks(files.root, ".git")?.isDirectory()) emptyFolders(dotGit);
+    else fs.rmSync(dotGit, { force: true });
+    for (const folder of FOLDERS) fs.mkdirSync(join(dotGit, folder), { recursive: true });
+    for (const [path, text] of texts) fs.writeFileSync(join(dotGit, path), text, "latin1");
+    for (const [name, script] of Object.entries(content.hooks?.scripts ?? {}))
+      fs.writeFileSync(join(dotGit, "hooks", name), script, { mode: 0o755 });
+
+    // Git trusts an index entry only if the index is newer than the file, so the copy keeps the original's date.
+    const { atime, mtime } = fs.statSync(content.index);
+    fs.copyFileSync(content.index, join(dotGit, "index"));
+    fs.utimesSync(join(dotGit, "index"), atime, mtime);
+  });
+}
+
+/** Removes all but `FOLDERS`, which are slow to remove, and `modules`, which holds the submodules that `setup` cloned. */
+function emptyFolders(dotGit: string, folder = ""): void {
+  for (const entry of fs.readdirSync(join(dotGit, folder), { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory() && FOLDERS.includes(path)) emptyFolders(dotGit, path);
+    else if (path !== "modules") fs.rmSync(join(dotGit, path), { recursive: true, force: true });
+  }
+}
+
+const readOrEmpty = (file: string): string => (fs.existsSync(file) ? fs.readFileSync(file, "latin1") : "");

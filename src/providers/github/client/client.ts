@@ -17,9 +17,9 @@ const TIMEOUT_MS = 60_000;
 const STALE_MS = 5000;
 /** How long a failed write may take to show: a gateway can time out on one that is still under way. */
 const SHOWS_MS = 5000;
-/** Octokit sends no version, and a later one drops fields. */
 /** How long a stopping run waits for the reply to a write, so that it knows of a merge that has just gone through. */
 const LAST_REPLY_MS = 2000;
+/** Octokit names no version of the API, and later versions drop fields that Ralph reads. */
 const API_VERSION = "2022-11-28";
 
 /** One attempt at a request, which `Client` may repeat. */
