@@ -23,6 +23,7 @@ export class MergeQueue {
   /** Bounds the gates that run outside the lanes. */
   readonly limitGates: LimitFunction;
   #length = 0;
+  #emptied?: AbortController;
   #lastLeft: Promise<void> = Promise.resolve();
   /** The predictions that build on each other, by the last of them. */
   #chain: { last?: Promise<Commit | undefined> } = {};
@@ -34,10 +35,16 @@ export class MergeQueue {
     this.limitGates = pLimit(parallelGates);
   }
 
+  /** Aborted once no merge is left in the queue. Undefined if none is in it now. */
+  get emptied(): AbortSignal | undefined {
+    return this.#emptied?.signal;
+  }
+
   /** The caller must `leave`, whatever happens. The lock is released when the last entry does. */
   join(): QueueEntry {
     const [chain, atFront] = [this.#chain, this.#lastLeft];
     const predictedBase = chain.last ?? Promise.resolve(undefined);
+    this.#emptied ??= new AbortController();
     let predict: (commit: Commit | undefined) => void;
     let markLeft: () => void;
     chain.last = new Promise((resolve) => (predict = resolve));
@@ -51,10 +58,17 @@ export class MergeQueue {
       predict: (commit) => predict(commit),
       leave: (landed) => {
         predict(undefined);
-        if (--this.#length === 0) this.lock.release();
-        if (this.#length === 0 || (!landed && this.#chain === chain)) this.#chain = {};
+        if (!landed && this.#chain === chain) this.#chain = {};
+        if (--this.#length === 0) this.#onEmpty();
         markLeft();
       },
     };
+  }
+
+  #onEmpty(): void {
+    this.lock.release();
+    this.#chain = {};
+    this.#emptied?.abort();
+    this.#emptied = undefined;
   }
 }

@@ -216,8 +216,7 @@ export class Scheduler {
     this.#fresh = false;
     this.#pause = FIRST_PAUSE;
     // A task that depended on this one may be more urgent than the one that would get its lane.
-    const frees = ({ task }: Observation): boolean => task.dependencies.some((dependency) => dependency.key === key);
-    if (last?.step.kind === "done" && this.states.observations.some(frees)) this.#refreshedAt = -Infinity;
+    if (last?.step.kind === "done" && this.states.hasDependents(key)) this.#refreshedAt = -Infinity;
     const hasStopped = !last || !isUnderWay(last.step);
     if (hasStopped && this.states.observations.some(({ step }) => awaitedBy(step) === key))
       this.#refreshedAt = -Infinity;

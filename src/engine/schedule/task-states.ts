@@ -30,6 +30,10 @@ export class TaskStates {
     return this.#observations.get(key);
   }
 
+  hasDependents(key: string): boolean {
+    return this.observations.some(({ task }) => task.dependencies.some((dependency) => dependency.key === key));
+  }
+
   /** The open tasks that the backlog no longer lists. */
   missingFrom(listing: readonly Observation[]): string[] {
     const listed = new Set(listing.map(({ task }) => task.key));

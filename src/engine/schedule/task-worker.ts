@@ -41,6 +41,8 @@ export async function workOnTask(
       return { ...observation, step: { kind: "wait", why } };
     }
     states.set(observation, { working: true });
+    // Tidying up after a merge needs no lane. It keeps the lane only for a task that waits for this one.
+    if (step.kind === "finish" && !states.hasDependents(key)) lock.leaveLane();
     const actUntil = (signal: AbortSignal): Promise<void> =>
       act(new StepContext(engine, observation, { ...lock, signal }), step, lock.lane());
     await (callsAgent(step) ? engine.callWatcher.during(key, lock.signal, actUntil) : actUntil(lock.signal));

@@ -68,9 +68,10 @@ export interface Forge {
   mergesSince(commit: Commit): Promise<TaskMerge[]>;
   /**
    * Deletes the task's branch, if it is still at `task.branch.head`. A forge that does so with a push calls `beforePush`
-   * once only that is left. The push is a compare-and-swap, so it needs no claim.
+   * once only that is left. The push is a compare-and-swap, so it needs no claim. Until `hurry` is aborted, it may wait a
+   * few seconds to share a push with others.
    */
-  deleteBranch(task: Task, beforePush?: () => void): Promise<void>;
+  deleteBranch(task: Task, beforePush?: () => void, hurry?: AbortSignal): Promise<void>;
 }
 
 export interface CheckFailure {

@@ -35,9 +35,9 @@ export class PullForge implements Forge {
     return this.connection.refs.fetch(commits);
   }
 
-  async push(task: Task, commit: Commit | undefined): Promise<Pushed> {
+  async push(task: Task, commit: Commit | undefined, hurry?: AbortSignal): Promise<Pushed> {
     const { name, head } = task.branch;
-    const pushed = await this.connection.refs.update(`refs/heads/${name}`, commit, head);
+    const pushed = await this.connection.refs.update(`refs/heads/${name}`, commit, head, hurry);
     if (pushed.kind === "done" && commit !== head) this.cache.expectWrite(task, ({ branch }) => branch.head !== head);
     return pushed;
   }
@@ -95,6 +95,8 @@ export class PullForge implements Forge {
     const merged = await merge(this.connection, this.cache, task, landing);
     const { key, name, change } = task;
     if (merged.kind === "merged" && change) {
+      // This overlaps the read that follows. That read fetches the commit too, and reports a failure.
+      this.fetch([merged.commit]).catch(() => {});
       const { number, url, basis } = change;
       this.history.expectMerge({
         key,
@@ -134,13 +136,13 @@ export class PullForge implements Forge {
     return this.history.mergesSince(commit);
   }
 
-  async deleteBranch(task: Task, beforePush?: () => void): Promise<void> {
+  async deleteBranch(task: Task, beforePush?: () => void, hurry?: AbortSignal): Promise<void> {
     const { isBaseOfPulls } = await this.cache.detailsOf(task);
     const base = task.change?.base ?? task.target.name;
     let refusal = isBaseOfPulls ? await retargetPulls(this.connection, task.branch.name, base) : undefined;
     if (!refusal) {
       beforePush?.();
-      const pushed = await this.push(task, undefined);
+      const pushed = await this.push(task, undefined, hurry);
       if (pushed.kind !== "refused") return;
       refusal = pushed.why;
     }
