@@ -1,4 +1,4 @@
-import type { Draft, EditedMerge, Repository } from "../../src/model/ports/repository.ts";
+import type { Conflict, Draft, EditedMerge, Repository } from "../../src/model/ports/repository.ts";
 
 export type Files = Record<string, string>;
 export const MARKER = "<<<<<<<";
@@ -12,10 +12,13 @@ export class Objects implements Repository {
   readonly #trees = new Map<string, Files>();
   readonly #treeIds = new Map<string, string>();
   readonly #commits = new Map<string, Draft & { history: Set<string> }>();
+  readonly #merges = new Map<string, { tree: string; conflicts: Conflict[] }>();
 
   tree(files: Files) {
     const content = JSON.stringify(files, Object.keys(files).sort());
-    const id = this.#treeIds.get(content) ?? `tree-${this.#treeIds.size}`;
+    const known = this.#treeIds.get(content);
+    if (known) return known;
+    const id = `tree-${this.#treeIds.size}`;
     this.#treeIds.set(content, id);
     this.#trees.set(id, { ...files });
     return id;
@@ -47,7 +50,14 @@ export class Objects implements Repository {
     return this.#commits.get(commit)!.history.has(ancestor);
   }
 
+  /** The engine asks for the same merge at every poll. */
   combine(ours: string, theirs: string) {
+    const key = `${ours} ${theirs}`;
+    if (!this.#merges.has(key)) this.#merges.set(key, this.#merge(ours, theirs));
+    return this.#merges.get(key)!;
+  }
+
+  #merge(ours: string, theirs: string) {
     const [base, left, right] = [this.#base(ours, theirs), this.files(ours), this.files(theirs)];
     const merged: Files = {};
     const conflicts = [];

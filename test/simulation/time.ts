@@ -1,6 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import type { Clock } from "../../src/clock.ts";
 
+/** Node runs this callback once no promise has anything left to do. A turn of the event loop would cost system calls. */
+const everyoneWaits = () => new Promise((resolve) => process.nextTick(resolve));
+
 /** Time that jumps to the next timer whenever everyone is waiting, so a night takes milliseconds. */
 export class VirtualTime implements Clock {
   #now = 0;
@@ -36,8 +39,9 @@ export class VirtualTime implements Clock {
     let settled = false;
     const done = () => (settled = true);
     work.then(done, done);
+    await setImmediate();
     for (let fired = 0; ; fired++) {
-      await setImmediate();
+      await everyoneWaits();
       if (settled) return work;
       const timer = this.#timers.shift();
       if (!timer || fired > patience) throw new Error("A run did not end.");
