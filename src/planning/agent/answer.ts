@@ -1,5 +1,7 @@
 /** Asks an agent for JSON of a given shape, and finds that JSON in its final message. */
 import * as z from "zod";
+// Reaching this through `z.core` would keep all of zod, with its sixty locales, in the bundle.
+import { toDotPath } from "zod/v4/core";
 import { messageOf } from "../../errors.ts";
 import { bound } from "../../text/bound.ts";
 import { fenced } from "../../text/inert.ts";
@@ -61,7 +63,6 @@ function findJson(message: string, clean: (text: string) => string): unknown {
 /** Passes every string of the answer through `clean`. Throws `UnusableAnswer`. */
 export function readAnswer<Answer>(message: string, shape: z.ZodType<Answer>, clean: (text: string) => string): Answer {
   const { data, error } = shape.safeParse(findJson(message, clean));
-  if (error)
-    throw new UnusableAnswer(error.issues.map(({ path, message: fault }) => `${z.core.toDotPath(path)}: ${fault}`));
+  if (error) throw new UnusableAnswer(error.issues.map(({ path, message: fault }) => `${toDotPath(path)}: ${fault}`));
   return data;
 }
