@@ -357,3 +357,11 @@ table("doubts about a change's tests", [
   ],
   ["a late caveat is posted before the merge", { progress: { caveats: [{ kind: "flaky", text: "" }] } }, "post"],
 ]);
+
+test.each([
+  ["gate", "The last attempt failed."],
+  ["blocked", "It was resumed after the agent's question."],
+] as const)("the next call says why the last one (%s) did not finish", (cause, why) => {
+  const history = [{ at: 0, mode: "implement" as const, summary: "", failure: { cause, text: "" }, reported: true }];
+  expect(step({ task: { change: undefined }, progress: { history } })).toEqual({ kind: "implement", why });
+});

@@ -297,3 +297,14 @@ describe("a person stops", () => {
     expect([closed(night), night.calls]).toEqual([[true, true, true], 6]);
   });
 });
+
+test("a change that was brought up to date with reviews turned off is reviewed once they are on", async () => {
+  const night = nightOf(1, { rules: { ...rules, upToDate: true } });
+  const unreviewed = () => night.until(night.runner().run({}, { review: "none", merge: false }));
+  await unreviewed();
+  meddle(night.hub, "push-to-target", night.hub.issues[0]!);
+  await unreviewed();
+  expect([night.audit.seen.has("the step update"), night.calls]).toEqual([true, 1]);
+  await night.until(night.runner().run());
+  expect([closed(night), night.calls, night.audit.violations]).toEqual([[true], 2, []]);
+});

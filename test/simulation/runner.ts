@@ -46,7 +46,7 @@ export class Runner {
   };
 
   /** Undefined if it was cut off. */
-  async run({ limits = {}, watch = false, finish }: Partial<RunOptions> = {}) {
+  async run({ limits = {}, watch = false, finish }: Partial<RunOptions> = {}, settings: Partial<Policy> = {}) {
     const { night, machine, clock } = this;
     const { hub, objects, history } = night;
     const policy: Policy = {
@@ -62,6 +62,7 @@ export class Runner {
       lanes: history.lanes,
       promise: history.scope.endsWith("prompt") ? "COMPLETE" : undefined,
       plannedRounds: history.scope === "planned-prompt" ? 2 : undefined,
+      ...settings,
     };
     const [backlog, forge, ci] = [this.#remote(hub.backlog), this.#remote(hub.forge), this.#remote(hub.ci!)];
     const bot = history.rules.bot ? this.#remote(hub.bot!) : undefined;

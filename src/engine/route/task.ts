@@ -1,6 +1,7 @@
 import { count } from "../../text/units.ts";
 import { MAX_ROUNDS, type Policy } from "../../model/policy.ts";
-import { closedNoteId, type Dependency, openChange } from "../../model/task.ts";
+import type { Progress } from "../../model/progress.ts";
+import { closedNoteId, type Dependency, openChange, type Task } from "../../model/task.ts";
 import { outOfAttempts } from "./attempt-limits.ts";
 import { routeChange } from "./change.ts";
 import { keepWorkWhole } from "./merge-facts/whole.ts";
@@ -99,7 +100,12 @@ function unpublished({ task, progress }: Situation, policy: Policy): Step {
   if (plan === undefined && rounds < (policy.plannedRounds ?? 0)) {
     return outOfAttempts("plan", progress) ?? { kind: "plan", why: `Round ${rounds + 1} starts with a plan.` };
   }
-  const failure = progress.history.at(-1)?.failure;
-  const resumed = failure ? "The last attempt failed." : `There is unfinished work on ${task.branch.name}.`;
-  return outOfAttempts("implement", progress) ?? { kind: "implement", why: work || failure ? resumed : "Not started." };
+  return outOfAttempts("implement", progress) ?? { kind: "implement", why: whyImplement(task, progress) };
+}
+
+function whyImplement({ branch }: Task, { work, history }: Progress): string {
+  const failure = history.at(-1)?.failure;
+  if (failure?.cause === "blocked") return "It was resumed after the agent's question.";
+  if (failure) return "The last attempt failed.";
+  return work ? `There is unfinished work on ${branch.name}.` : "Not started.";
 }

@@ -9,9 +9,9 @@ import { wasPushed } from "./publish.ts";
 import { recordBasis } from "./rebase.ts";
 import { type CommitPorts, mergeSubject, sign } from "./finalize-commit.ts";
 
-/** Merges the target into an approved change. The merge is clean, so the verdict carries over to it, with the doubts that it settled. */
+/** Merges the target into a change. The merge is clean, so an approval carries over, with the doubts that it settled. */
 export async function updateBranch(
-  context: StepContext<CommitPorts | "forge">,
+  context: StepContext<CommitPorts | "forge" | "policy">,
   { head, notes, basis }: Change,
 ): Promise<void> {
   const { ports, task } = context;
@@ -25,7 +25,9 @@ export async function updateBranch(
   if (outcome.rewritten) return adoptRewrite(context, head, outcome.rewritten);
   await recordBasis(context);
   const pushed = await context.write(() => ports.forge.push(task, commit));
-  if (!(await wasPushed(context, pushed)) || basis?.reversal) return;
+  if (!(await wasPushed(context, pushed))) return;
+  // These changes got here without an approval, and a later run that does ask for one must not find any.
+  if (basis?.reversal || ports.policy.review === "none") return;
   const text = `This is the approved ${shortCommit(head)} with ${task.target.name} merged in cleanly.`;
   const caveats = caveatsOn(notes).filter(isSettledDoubt);
   const verdict = { commit, approved: true, revision: task.revision, sawEvidence: true, caveats, text, bot: false };
