@@ -142,7 +142,7 @@ export class Budget {
     }
   }
 
-  /** Apart from `spend`, so that the call which crosses the limit still gets to give its answer. */
+  /** Stops the other calls if the money is spent. `spend` does not, so that the call which crosses the limit can answer. */
   enforce(): void {
     const { dollars = Infinity } = this.limits;
     if (this.#dollars >= dollars) this.#overspent.abort(new LimitReached(`Reached the limit of $${dollars}.`));

@@ -1,7 +1,7 @@
 /** `ralph revert`: takes merges back on request, by the steps that a run takes, and with no agent. */
 import { UserError } from "../errors.ts";
 import { isRequested, isRevert } from "../model/target.ts";
-import { closedNoteId, openChange, type Task } from "../model/task.ts";
+import { closedNoteId, hasNote, openChange, type Task } from "../model/task.ts";
 import { withSignals } from "../signals.ts";
 import { type Engine, openEngine, type RunPorts } from "./engine.ts";
 import { type Observation, viewOf } from "./observe/observer.ts";
@@ -28,7 +28,7 @@ export async function planRequestedRevert(
   // A command that was cut off after the merge has yet to reopen the task and hold it.
   if (reverted) return isRequested(reverted) && !isHeldForRevert(task) ? [{ key, name, reversal: reverted }] : [];
   const open = openChange(task);
-  if (open && open.basis?.reversal?.kind !== "revert") {
+  if (open && !isRevert(open.basis)) {
     throw new UserError(`${name} has a change that is not merged yet.`, "Close that, or use `ralph hold`.");
   }
   const last = task.merges?.at(-1);
@@ -43,13 +43,13 @@ export async function planRequestedRevert(
     const problem = `${target} holds no merge of ${name} that Ralph can tell from other commits.`;
     throw new UserError(problem, "If it went to a feature's branch, add --label. Otherwise use `git revert`.");
   }
-  const plan = await planRevert({ backlog, repository }, { culprit, checks: [], merges, head });
+  const plan = await planRevert({ source, repository }, culprit, { checks: [], merges, head });
   if ("obstacle" in plan) throw new UserError(plan.obstacle, "Revert those first, or use `git revert`.");
   return plan.orders;
 }
 
 const isHeldForRevert = ({ change }: Task): boolean =>
-  change?.notes.some(({ id }) => id === closedNoteId(change.number)) ?? false;
+  change !== undefined && hasNote(change, closedNoteId(change.number));
 
 const noAgent = (): never => {
   throw new Error("A revert tried to call an agent.");

@@ -121,12 +121,10 @@ async function workThroughBacklog(engine: Engine, states: TaskStates, signal: Ab
   const [limit] = left.flatMap(({ task, step }) => (isActive(step) && budget.refusal(task.key, step)) || []);
   if (limit) return atLimit(limit);
   const target = observer.target.route(states.observations);
-  if (target.kind === "halt") {
-    if (watch) return { outcome: "needs-person", why: target.why, next: target.next };
-    throw new UserError(`${target.why}\n${target.output}`.trim(), target.next);
+  if (target.kind === "halt" && !watch) throw new UserError(`${target.why}\n${target.output}`.trim(), target.next);
+  if (target.kind !== "done") {
+    return { outcome: "needs-person", why: target.why, next: "next" in target ? target.next : "See `ralph status`." };
   }
-  if (target.kind === "person") return { outcome: "needs-person", why: target.why, next: target.next };
-  if (target.kind !== "done") return { outcome: "needs-person", why: target.why, next: "See `ralph status`." };
   if (left.length > 0) {
     return { outcome: "needs-person", why: `${count(left.length, "task")} cannot go on without you.` };
   }

@@ -29,9 +29,8 @@ export function holdAfterError(engine: Engine, task: Task, error: unknown): Reas
   const { memory, breaker, clock, policy, watch, emit } = engine;
   // Under --watch nobody is there to run the command again, and a registry that was down may come back.
   const isSetup = watch && error instanceof SetupFailed;
-  if (!isSetup && !concernsOneTask(error)) throw error;
-
   if (!isSetup) {
+    if (!concernsOneTask(error)) throw error;
     if (error instanceof Error) emit({ type: "notice", level: "debug", task: task.key, text: error.stack ?? "" });
     if (breaker.add(task.key, "error")) {
       throw new UserError(

@@ -93,11 +93,15 @@ export const OwnNote = z.discriminatedUnion("kind", [
 export type OwnNote = z.infer<typeof OwnNote>;
 
 export const StoredBasis = z.object({
+  /** The task's revision as the last implementing call read it. */
   revision: z.string(),
+  /** Heads of the target that the work was built on. They show when a force-push has removed commits that it holds. */
   targets: z.array(z.string()),
+  /** Set where the change only reverts or restores an earlier one. */
   reversal: Reversal.optional(),
 });
 
+/** `question`: an agent asks something. `hold`: a person ran `ralph hold`. Any other escalation reports a failure. */
 export const Purpose = z.enum(["question", "hold"]);
 
 export const Escalation = z.object({
@@ -107,6 +111,8 @@ export const Escalation = z.object({
   purpose: Purpose.optional(),
 });
 export type Escalation = z.infer<typeof Escalation>;
+
+const ReplacedRuns = z.object({ head: z.string(), replaced: z.array(z.string()), at: z.number() });
 
 /**
  * What Ralph knows of a task that the forge does not. It is saved before each effect that depends on it, so that a
@@ -138,9 +144,9 @@ export const Progress = z.object({
   /** How often the gate has rewritten the change's merge with the target. */
   rewrites: z.number().optional(),
   /** The failed runs on this head that Ralph asked CI to replace; none, if CI would not. */
-  rerun: z.object({ head: z.string(), replaced: z.array(z.string()), at: z.number() }).optional(),
+  rerun: ReplacedRuns.optional(),
   /** The runs on this head that an edit of the title or the description is expected to replace. */
-  edited: z.object({ head: z.string(), replaced: z.array(z.string()), at: z.number() }).optional(),
+  edited: ReplacedRuns.optional(),
   /** The latest request for the bot's review, and how many the change has had. */
   botAsked: z.object({ head: z.string(), at: z.number(), times: z.number().optional() }).optional(),
   /** Fix rounds up to this note were lost to a fault that was not the task's, and do not count. */

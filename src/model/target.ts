@@ -55,7 +55,12 @@ export interface TargetCommit {
   exempt: boolean;
 }
 
-export const isRevert = ({ reversal }: Pick<MergedChange, "reversal">): boolean => reversal?.kind === "revert";
+/** Takes a merge, or the basis of a change. */
+export const isRevert = (made?: { reversal?: Reversal }): boolean => made?.reversal?.kind === "revert";
+
+/** Of merges that are listed newest first, the latest of each task. */
+export const latestMerges = (merges: readonly TaskMerge[]): TaskMerge[] =>
+  merges.filter((merge) => merge === merges.find(({ key }) => key === merge.key));
 
 export const isRequested = ({ cause }: Reversal): boolean => cause.checks.length === 0;
 

@@ -1,8 +1,9 @@
 /** What a backlog and a forge report. All of it is plain data, and all text in it comes from trusted people. */
-import type { MergedChange, Reversal } from "./target.ts";
-
+import type * as z from "zod";
 import type { CurrentDescription } from "./description.ts";
 import type { Caveat } from "./evidence.ts";
+import type { Escalation, StoredBasis } from "./progress.ts";
+import type { MergedChange } from "./target.ts";
 
 /** A full git object id. */
 export type Commit = string;
@@ -20,8 +21,8 @@ export interface Task {
   closed: boolean;
   /**
    * Changes whenever people change what the task asks for: its title, its text or its PRD, or what maintainers have
-   * said on it or on its open change, or admitted of its reporter's words. Ralph's own comments, other labels, approving reviews and strangers' words leave it as
-   * it is, and so does opening a change. The engine only compares it.
+   * said on it or on its open change, or admitted of its reporter's words. Ralph's own comments, other labels,
+   * approving reviews and strangers' words leave it as it is, and so does opening a change. The engine only compares it.
    */
   revision: string;
   hold?: Hold;
@@ -71,14 +72,7 @@ export interface Branch {
 }
 
 /** What the work on a task started from. */
-export interface Basis {
-  /** The task's revision as the last implementing call read it. */
-  revision: string;
-  /** Heads of the target that the work was built on. They show when a force-push has removed commits that it holds. */
-  targets: Commit[];
-  /** Set where the change only reverts or restores an earlier one. */
-  reversal?: Reversal;
-}
+export type Basis = z.infer<typeof StoredBasis>;
 
 export interface Change {
   /** The pull request's number; on the local forge, a count of the task's changes. */
@@ -151,14 +145,11 @@ export type Response = Written & {
   bot: boolean;
 };
 
-/** `question`: an agent asks something. `hold`: a person ran `ralph hold`. Any other escalation reports a failure. */
-export type EscalationPurpose = "question" | "hold";
-
 /** One entry in a change's record. */
 export type Note =
   | Verdict
   | Response
-  | (Written & { kind: "escalation"; purpose?: EscalationPurpose })
+  | (Written & { kind: "escalation"; purpose?: Escalation["purpose"] })
   /** Something that Ralph tells the people who read the change. It decides nothing. */
   | (Written & { kind: "notice" })
   /** The bot's review of this commit failed or was unclear. */
@@ -201,6 +192,8 @@ export const openChange = ({ change }: Task): Change | undefined => (change?.sta
 
 /** The published commit that new work must build on. */
 export const publishedHead = ({ branch }: Task): Commit | undefined => (branch.spent ? undefined : branch.head);
+
+export const hasNote = ({ notes }: Change, id: string): boolean => notes.some((note) => note.id === id);
 
 /** The id of the escalation for a change that is over: one that a person closed, or a merged revert. */
 export const closedNoteId = (change: number): string => `closed-${change}`;

@@ -1,7 +1,7 @@
 /** What git says of reverting a merge, and which merges must be reverted with it. */
 import type { Conflict, Repository } from "../../model/ports/repository.ts";
-import type { Backlog } from "../../model/ports/source.ts";
-import { isRevert, type Reversal, type TaskMerge } from "../../model/target.ts";
+import type { Source } from "../../model/ports/source.ts";
+import { isRevert, latestMerges, type Reversal, type TaskMerge } from "../../model/target.ts";
 import { type Commit, openChange, publishedHead, type Task, type Tree } from "../../model/task.ts";
 import type { ReversalFacts } from "../route/situation.ts";
 import type { RevertOrder } from "../route/target/health.ts";
@@ -39,21 +39,14 @@ export type RevertPlan = { orders: RevertOrder[] } | { obstacle: string };
  * it and have been merged since. `merges` is newest first.
  */
 export async function planRevert(
-  { backlog, repository }: { backlog: Pick<Backlog, "read">; repository: Repository },
-  {
-    culprit,
-    checks,
-    merges,
-    head,
-  }: { culprit: TaskMerge; checks: string[]; merges: readonly TaskMerge[]; head: Commit },
+  { source: { backlog }, repository }: { source: Source; repository: Repository },
+  culprit: TaskMerge,
+  { checks, merges, head }: { checks: string[]; merges: readonly TaskMerge[]; head: Commit },
 ): Promise<RevertPlan> {
   const named = await backlog.read(culprit.key);
   if (!named) return { obstacle: `${culprit.name} is outside this run's scope.` };
-  const since = merges.slice(
-    0,
-    merges.findIndex(({ commit }) => commit === culprit.commit),
-  );
-  const latest = since.filter((merge) => merge === since.find(({ key }) => key === merge.key) && !isRevert(merge));
+  const newer = merges.findIndex(({ commit }) => commit === culprit.commit);
+  const latest = latestMerges(merges.slice(0, newer)).filter((merge) => !isRevert(merge));
   const reverted = [{ ...culprit, name: named.name }];
   for (const merge of latest.reverse()) {
     const { name = merge.name, dependencies = [] } = (await backlog.read(merge.key)) ?? {};

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { CHECKS_SETTLE } from "../../model/policy.ts";
-import { isRevert, type TargetCommit } from "../../model/target.ts";
+import { isRevert, latestMerges, type TargetCommit } from "../../model/target.ts";
 import { type Commit, openChange, type Task } from "../../model/task.ts";
 import { shortCommit } from "../../text/units.ts";
 import { diagnose, NO_CHECKS } from "../route/target/diagnosis.ts";
@@ -31,8 +31,7 @@ export class TargetChecks {
 
   /** The tasks that are being reverted, or were. They are closed for a part of that, so the backlog may not list them. */
   get revertedKeys(): string[] {
-    const merges = this.commits.flatMap(({ merge }) => merge ?? []);
-    const latest = merges.filter((merge) => merge === merges.find(({ key }) => key === merge.key));
+    const latest = latestMerges(this.commits.flatMap(({ merge }) => merge ?? []));
     return [...latest.filter(isRevert).map(({ key }) => key), ...this.health.reverting];
   }
 
@@ -79,13 +78,13 @@ export class TargetChecks {
     need: Need & { kind: "revert" },
     commits: readonly TargetCommit[],
   ): Promise<Pick<ChecksHealth, "need" | "order" | "reverting">> {
-    const { source, repository } = this.ports;
+    const { source } = this.ports;
     const { culprit, checks } = need;
     const head = commits[0]?.commit ?? culprit.commit;
     if (this.#plan?.head !== head || this.#plan.culprit !== culprit.commit) {
       await source.forge.fetch([head]);
       const merges = await source.forge.mergesSince(culprit.commit);
-      const plan = await planRevert({ backlog: source.backlog, repository }, { culprit, checks, merges, head });
+      const plan = await planRevert(this.ports, culprit, { checks, merges, head });
       this.#plan = { head, culprit: culprit.commit, plan };
     }
     const { plan } = this.#plan;

@@ -3,7 +3,7 @@ import type { FeatureProposal, Reason } from "../../model/ports/source.ts";
 import type { Progress, Work } from "../../model/progress.ts";
 import type { Task } from "../../model/task.ts";
 import { outOfAttempts } from "./attempt-limits.ts";
-import type { IdleStep } from "./step.ts";
+import { forPerson, type IdleStep } from "./step.ts";
 
 /** All that routing knows of a feature's branch. */
 export interface FeatureBranchSituation {
@@ -44,11 +44,7 @@ export function routeFeatureBranch(situation: FeatureBranchSituation): FeatureSt
 
   const { existing, hasChanges } = proposal;
   if (existing?.state === "closed") {
-    return {
-      kind: "person",
-      why: `The feature's pull request was closed: ${existing.url}`,
-      next: "Reopen it, or add a task.",
-    };
+    return forPerson(`The feature's pull request was closed: ${existing.url}`, "Reopen it, or add a task.");
   }
   const sync = syncWithBase(situation);
   if (sync) return sync;
@@ -56,12 +52,8 @@ export function routeFeatureBranch(situation: FeatureBranchSituation): FeatureSt
   return hasChanges ? { kind: "propose", why: "Every task is closed." } : NOTHING_TO_DO;
 }
 
-function syncWithBase({
-  task,
-  progress,
-  relation,
-  workIsCurrent,
-}: FeatureBranchSituation): ActiveFeatureStep | undefined {
+function syncWithBase(situation: FeatureBranchSituation): ActiveFeatureStep | undefined {
+  const { task, progress, relation, workIsCurrent } = situation;
   if (relation === "holds-base") return undefined;
   const why = `It lacks commits of ${task.target.name}.`;
   if (relation === "behind") return { kind: "fast-forward", why };

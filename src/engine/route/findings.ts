@@ -9,8 +9,8 @@ import { openFindings } from "./verdicts.ts";
 export const findingsAnswered: Rule = (situation, change, policy) => {
   const { progress, task } = situation;
   const { failed, cannotRun } = checkState(situation, change, policy);
-  if (cannotRun.length > 0) {
-    const { url = change.url, hint = "" } = cannotRun[0] ?? {};
+  if (cannotRun[0]) {
+    const { url = change.url, hint = "" } = cannotRun[0];
     const next = `Approve or mend the run at ${url}. ${hint}`.trim();
     return { kind: "halt", why: `CI cannot run for ${task.name}: ${checkNames(cannotRun)}.`, next };
   }

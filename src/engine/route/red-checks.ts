@@ -1,5 +1,5 @@
 /** What failing checks on the target mean for a task's change. */
-import type { Change, Check } from "../../model/task.ts";
+import { type Change, type Check, hasNote } from "../../model/task.ts";
 import { checkNames } from "./checks.ts";
 import type { Rule, Situation } from "./situation.ts";
 import type { ActiveStep, Step } from "./step.ts";
@@ -17,7 +17,7 @@ export const targetNotRed: Rule = (situation, change) => {
   if (need.kind !== "person") return { kind: "blocked", why };
   if (isCure(situation, change)) return undefined;
   const id = redNoteId(first.commit);
-  if (change.notes.some((note) => note.id === id) || change.mergeability === "queued") return { kind: "blocked", why };
+  if (hasNote(change, id) || change.mergeability === "queued") return { kind: "blocked", why };
   return { kind: "post", note: { kind: "notice", id, text: `This is ready to merge. ${need.why} ${need.next}` }, why };
 };
 

@@ -1,7 +1,7 @@
 /** Routes the reverting of a task's merge, and what becomes of the task afterwards. No agent works on a revert. */
 import { MAX_REVERTS, type Policy } from "../../model/policy.ts";
 import { describeReversal, isCulprit, isRequested, type Reversal } from "../../model/target.ts";
-import { type Change, closedNoteId, openChange, publishedHead, type Task } from "../../model/task.ts";
+import { type Change, closedNoteId, hasNote, openChange, publishedHead, type Task } from "../../model/task.ts";
 import { routeChange } from "./change.ts";
 import type { Situation } from "./situation.ts";
 import { callsAgent, forPerson, isActive, type Step } from "./step.ts";
@@ -90,8 +90,7 @@ export function routeReversal(situation: Situation, change: Change, policy: Poli
 }
 
 function afterRevert({ task, progress, health }: Situation, change: Change, reversal: Reversal): Step | undefined {
-  const hasNote = (wanted: string): boolean => change.notes.some(({ id }) => id === wanted);
-  if (!hasNote(REOPENED) || progress.landing !== undefined) {
+  if (!hasNote(change, REOPENED) || progress.landing !== undefined) {
     return { kind: "reopen", reverses: true, change, reversal, why: `Reverted on ${change.base}.` };
   }
   if (task.closed) return { kind: "done", why: "Closed." };
@@ -106,7 +105,7 @@ function afterRevert({ task, progress, health }: Situation, change: Change, reve
   }
 
   const id = closedNoteId(change.number);
-  if (verdict === "innocent" || hasNote(id) || progress.escalation) return undefined;
+  if (verdict === "innocent" || hasNote(change, id) || progress.escalation) return undefined;
   const details = `${describeReversal(reversal, change.base)} Once it is resumed, Ralph goes on from the reverted work.`;
   if (isRequested(reversal)) return { kind: "escalate", id, why: "It was reverted on request.", details };
   if (!isCulprit(reversal) || timesBlamed(task) < MAX_REVERTS) return undefined;

@@ -68,4 +68,4 @@ export const needsLane = (step: Step): boolean =>
 /** Whether the step brings a task nearer to its merge, as opposed to tidying up or handing it to a person. */
 export const advancesTask = ({ kind }: Step): boolean => !TIDYING_STEPS.includes(kind);
 
-export const forPerson = (why: string, next: string): IdleStep => ({ kind: "person", why, next });
+export const forPerson = (why: string, next: string): IdleStep & { kind: "person" } => ({ kind: "person", why, next });

@@ -1,14 +1,15 @@
 import { count } from "../../text/units.ts";
 import { MAX_ROUNDS, type Policy } from "../../model/policy.ts";
 import type { Progress } from "../../model/progress.ts";
-import { closedNoteId, type Dependency, openChange, type Task } from "../../model/task.ts";
+import { isRevert } from "../../model/target.ts";
+import { closedNoteId, type Dependency, hasNote, openChange, type Task } from "../../model/task.ts";
 import { outOfAttempts } from "./attempt-limits.ts";
 import { routeChange } from "./change.ts";
 import { keepWorkWhole } from "./merge-facts/whole.ts";
 import { afterTargetsGate } from "./red-gate.ts";
 import { bringBack, reverting, routeReversal, standingRevert } from "./reversal.ts";
 import type { Situation } from "./situation.ts";
-import { isPending, type Step } from "./step.ts";
+import { forPerson, isPending, type Step } from "./step.ts";
 import { waitFor } from "./wait.ts";
 
 /** The next step for one task, with its reason. The first rule that has an answer wins. */
@@ -56,20 +57,14 @@ function held({ task, progress, health, cycle, parked }: Situation): Step | unde
   const named = (state: Dependency["state"]): string =>
     dependencies.flatMap((dependency) => (dependency.state === state ? [dependency.name] : [])).join(", ");
   const [dropped, elsewhere, open] = [named("dropped"), named("elsewhere"), named("open")];
-  if (cycle) {
-    return {
-      kind: "person",
-      why: `${cycle.join(", ")} depend on each other.`,
-      next: "Remove one of the dependencies.",
-    };
-  }
+  if (cycle) return forPerson(`${cycle.join(", ")} depend on each other.`, "Remove one of the dependencies.");
   if (dropped) {
     const why = `Depends on ${dropped}, which was closed as not planned or cannot be found.`;
-    return { kind: "person", why, next: "Remove the dependency, or reopen it." };
+    return forPerson(why, "Remove the dependency, or reopen it.");
   }
   if (elsewhere) {
     const why = `Depends on ${elsewhere}, whose work is not in ${target.name}.`;
-    return { kind: "person", why, next: `Merge that work into ${target.name}.` };
+    return forPerson(why, `Merge that work into ${target.name}.`);
   }
   if (open) return { kind: "blocked", why: `Depends on ${open}.` };
   const reverted = dependencies.find(({ key }) => health.reverting.includes(key));
@@ -83,9 +78,9 @@ function held({ task, progress, health, cycle, parked }: Situation): Step | unde
 }
 
 function closedByPerson({ task: { change } }: Situation): Step | undefined {
-  if (change?.state !== "closed" || change.basis?.reversal?.kind === "revert") return undefined;
+  if (change?.state !== "closed" || isRevert(change.basis)) return undefined;
   const id = closedNoteId(change.number);
-  if (change.notes.some((note) => note.id === id)) return undefined;
+  if (hasNote(change, id)) return undefined;
   const details = "Once it is unblocked, Ralph starts afresh, with the discussion there as context.";
   return { kind: "escalate", id, why: "Its pull request was closed without being merged.", details };
 }

@@ -145,11 +145,9 @@ async function setUp(
   // Setup downloads packages, and a registry often fails just once.
   await ports.clock.sleep(SETUP_RETRY_PAUSE, lock.signal);
   const again = await worktree.prepare(lock.signal);
-  if (!again.passed) throw setupFails(task.target.name, again.output);
-}
-
-const setupFails = (target: string, output: string): SetupFailed =>
-  new SetupFailed(
-    `The setup command fails on ${target} itself.\n${output}`,
+  if (again.passed) return;
+  throw new SetupFailed(
+    `The setup command fails on ${task.target.name} itself.\n${again.output}`,
     'Mend it, or change "setup" in ralph.toml. `ralph shell` lets you try it where Ralph runs it.',
   );
+}

@@ -29,13 +29,8 @@ export async function escalate(
     caveats,
     history: history.map((call) => ({ ...call, reported: true })),
   });
-  ports.emit({
-    type: "escalated",
-    task: task.key,
-    why: escalation.why,
-    details: escalation.details,
-    isQuestion: escalation.purpose === "question",
-  });
+  const { why, details, purpose } = escalation;
+  ports.emit({ type: "escalated", task: task.key, why, details, isQuestion: purpose === "question" });
 }
 
 async function decide(context: StepContext<"breaker">, { why, details, cause, id }: EscalateStep): Promise<Escalation> {

@@ -18,7 +18,7 @@ export interface FeatureWork {
 }
 
 export async function performOnFeature(
-  context: StepContext<EditPorts | "mergeQueue" | "memory" | "proposal">,
+  context: StepContext<EditPorts | "mergeQueue" | "proposal">,
   step: ActiveFeatureStep,
   subject: FeatureWork,
 ): Promise<void> {

@@ -102,12 +102,7 @@ export async function finalizeCommit(context: StepContext<CommitPorts>, work: Wo
   const commit = await sign(context, hooked.draft, hooked.message);
   const sealed = { ...work, commit, description, sealed: true, conflicts: [] };
   await context.update({ work: sealed });
-  emit({
-    type: "committed",
-    task: context.task.key,
-    commit: sealed.commit,
-    subject: hooked.message.split("\n", 1).join(),
-  });
+  emit({ type: "committed", task: task.key, commit, subject: hooked.message.split("\n", 1).join() });
   return sealed;
 }
 

@@ -1,5 +1,6 @@
 import type { Landing, Merged } from "../../model/ports/source.ts";
 import { unreported } from "../../model/progress.ts";
+import { isRevert } from "../../model/target.ts";
 import type { Change, Task } from "../../model/task.ts";
 import { land } from "../land/land.ts";
 import { adoptRewrite } from "./adopt-rewrite.ts";
@@ -38,8 +39,13 @@ export async function landChange(context: LandContext, { head, basis }: Change):
   });
 
   if (result.kind === "merged") {
-    const isRevert = basis?.reversal?.kind === "revert";
-    emit({ type: "merged", task: task.key, commit: result.commit, target: task.target.name, isRevert });
+    emit({
+      type: "merged",
+      task: task.key,
+      commit: result.commit,
+      target: task.target.name,
+      isRevert: isRevert(basis),
+    });
   }
   const { attempts } = context.progress;
   if (result.kind === "gate-failed")

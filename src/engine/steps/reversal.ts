@@ -1,14 +1,14 @@
 /** The steps that take a task's merge back, and that bring its work back afterwards. */
-import { withAttempt, type Work } from "../../model/progress.ts";
+import { type Attempt, withAttempt, type Work } from "../../model/progress.ts";
 import { describeReversal, isCulprit, isRequested, type Reversal, reversalTitle } from "../../model/target.ts";
-import { type Change, publishedHead } from "../../model/task.ts";
+import { type Change, hasNote, publishedHead } from "../../model/task.ts";
 import { bound, oneLine } from "../../text/bound.ts";
 import { commitMessage } from "../../text/commit-message.ts";
 import { applyReversal } from "../observe/reversal.ts";
 import { REOPENED } from "../route/reversal.ts";
 import { MESSAGE_LIMIT } from "./agent-call.ts";
 import type { StepContext } from "./context.ts";
-import { describeFailure } from "./fix.ts";
+import { explainChecks } from "./failed-checks.ts";
 import { wasPushed } from "./publish.ts";
 import { recordBasis } from "./rebase.ts";
 import { saveDraft } from "./starting-point.ts";
@@ -55,7 +55,7 @@ export async function reopen(
   const { ports, task } = context;
   const { backlog, forge, store, emit } = ports;
   const why = describeReversal(reversal, change.base);
-  const isNew = !change.notes.some(({ id }) => id === REOPENED);
+  const isNew = !hasNote(change, REOPENED);
   if (isNew && task.closed) await context.write(() => backlog.reopen(task, why));
   if (task.branch.head === change.head) await context.write(() => forge.deleteBranch(task));
   await context.write(() => forge.post(task, { kind: "notice", id: REOPENED, text: `${task.name} is open again.` }));
@@ -78,7 +78,7 @@ export async function redo(context: StepContext<"repository" | "ci" | "observer"
   const target = task.target.head;
   // After a force-push that removed the merge, the agent starts from the target as it is.
   const isKnown = await repository.contains(target, reversal.commit);
-  const { tree, conflicts = [] } = isKnown
+  const { tree, conflicts } = isKnown
     ? await applyReversal(repository, { ...reversal, kind: "restore" }, target)
     : { ...(await repository.read(target)), conflicts: [] };
   const work: Work = {
@@ -89,26 +89,19 @@ export async function redo(context: StepContext<"repository" | "ci" | "observer"
     answers: [],
     conflicts: conflicts.map(({ path }) => path),
   };
-  const text = bound(await explainRevert(context, reversal), MESSAGE_LIMIT);
-  const attempt = {
-    at: clock.now(),
-    mode: "implement",
-    summary: "",
-    failure: { cause: "checks", text },
-    reported: true,
-  } as const;
+  const failure = { cause: "checks", text: bound(await explainRevert(context, reversal), MESSAGE_LIMIT) } as const;
+  const attempt: Attempt = { at: clock.now(), mode: "implement", summary: "", failure, reported: true };
   await recordBasis(context);
   await context.update({ work, history: withAttempt(context.progress.history, attempt) });
 }
 
-async function explainRevert({ ports, task }: StepContext<"ci" | "observer">, reversal: Reversal): Promise<string> {
+async function explainRevert(context: StepContext<"ci" | "observer">, reversal: Reversal): Promise<string> {
+  const { ports, task } = context;
   const intro = `The work was merged, and then reverted. ${describeReversal(reversal, task.target.name)}`;
   if (!isCulprit(reversal) || isRequested(reversal)) return intro;
   const { checks = [] } = ports.observer.target.checks.commits.find(({ commit }) => commit === reversal.commit) ?? {};
   const failed = checks.flatMap(({ state, ...check }) =>
     state === "failed" && reversal.cause.checks.includes(check.name) ? { ...check, state } : [],
   );
-  const failures = ((await ports.ci?.explain(failed)) ?? []).map(describeFailure);
-  for (const text of failures) ports.emit({ type: "finding", task: task.key, source: "ci", text });
-  return [intro, ...failures].join("\n\n");
+  return [intro, ...(await explainChecks(context, failed))].join("\n\n");
 }

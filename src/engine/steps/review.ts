@@ -15,7 +15,7 @@ import { announceCaveats, evidenceOn } from "./evidence.ts";
 import { describeResolution } from "./resolution.ts";
 
 export async function review(
-  context: StepContext<AgentPorts | WorktreePorts | "backlog" | "forge" | "policy" | "memory">,
+  context: StepContext<AgentPorts | WorktreePorts | "backlog" | "forge" | "policy">,
   change: Change,
 ): Promise<void> {
   const { ports, task, progress } = context;

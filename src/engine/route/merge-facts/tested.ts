@@ -1,4 +1,5 @@
 import { CHECKS_GRACE, CHECKS_SETTLE } from "../../../model/policy.ts";
+import { hasNote } from "../../../model/task.ts";
 import { formatDuration, shortCommit } from "../../../text/units.ts";
 import { checkNames, checkState } from "../checks.ts";
 import type { Rule } from "../situation.ts";
@@ -13,7 +14,7 @@ export const tested: Rule = (situation, change, policy) => {
   if (pending.length > 0) return waitFor(`checks (${checkNames(pending)})`, waitedMs, policy);
 
   const id = `no-checks-${shortCommit(change.head)}`;
-  if (change.uncertainChecks.length > 0 && !change.notes.some((note) => note.id === id)) {
+  if (change.uncertainChecks.length > 0 && !hasNote(change, id)) {
     const uncertain = change.uncertainChecks.join(", ");
     if (waitedMs < CHECKS_GRACE) return { kind: "wait", why: `Waiting to see whether checks start: ${uncertain}.` };
     const text = `Ralph cannot tell whether these must run on ${shortCommit(change.head)}: ${uncertain}. They did not start within ${formatDuration(CHECKS_GRACE)}, so Ralph goes on without them.`;

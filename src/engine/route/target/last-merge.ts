@@ -1,9 +1,7 @@
 import { CHECKS_GRACE, CHECKS_SETTLE } from "../../../model/policy.ts";
 import type { TargetCommit } from "../../../model/target.ts";
 import { type CheckFacts, isRunning, namesOf, type Need, secondChance, stillCancelled } from "./need.ts";
-import { type Result, resultOf, resultsOf, type Streak } from "./streaks.ts";
-
-const isDecided = ({ state }: Result): boolean => state === "passed" || state === "failed";
+import { isDecided, type Result, resultOf, resultsOf, type Streak } from "./streaks.ts";
 
 /** What stands between a target without a regression and a run's end. */
 export function needOfLastMerge(facts: CheckFacts, neverPassed: Streak[]): Need {

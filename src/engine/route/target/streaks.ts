@@ -41,7 +41,9 @@ export interface Streak {
 
 const WORST_FIRST: readonly Result["state"][] = ["failed", "rerunning", "pending", "cancelled", "passed"];
 
-export const isRed = ({ state }: Result): boolean => state === "failed" || state === "rerunning";
+export const isDecided = ({ state }: Pick<Result, "state">): boolean => state === "passed" || state === "failed";
+
+const isRed = ({ state }: Result): boolean => state === "failed" || state === "rerunning";
 
 export function resultOf({ reruns, now }: CheckHistory, at: TargetCommit, check: TargetCheck): Result {
   const rerun = reruns.findLast(({ commit, name }) => commit === at.commit && name === check.name);
@@ -84,4 +86,4 @@ export function findStreaks(history: CheckHistory): Streak[] {
 
 /** Whether a commit without a result for some check has none because CI is set not to run that check there. */
 const wasLeftOut = ({ checks, exempt }: TargetCommit): boolean =>
-  checks.length > 0 ? checks.every(({ state }) => state === "passed" || state === "failed") : exempt;
+  checks.length > 0 ? checks.every(isDecided) : exempt;
