@@ -8,10 +8,10 @@ import { LocalFeatures } from "./forge/features.ts";
 
 export { readFeaturePrd, readTaskFileAsPrds } from "./backlog/as-prd.ts";
 export { openTaskFiles } from "./backlog/open.ts";
+export { openTaskControl } from "./backlog/task-control.ts";
 export { openPrompt } from "./prompt/open.ts";
 
 export function openLocalPlanning(project: Project, clock: Clock): { tracker: Tracker; features: Features } {
   const git = new Git(project);
   return { tracker: new LocalTracker(git, project.root, clock), features: new LocalFeatures(git, project) };
 }
-export { openTaskControl } from "./backlog/task-control.ts";

@@ -9,7 +9,7 @@ import type { PlanItem } from "../formats/plan.ts";
 import { type CatalogPlan, placeOf, refuseFatal } from "./catalog.ts";
 import { plansLabelled, slugOf } from "./find.ts";
 import { locate, type Location } from "./location.ts";
-import { readSpec } from "./documents.ts";
+import { DocumentReader } from "./documents.ts";
 import { readCatalog, TaskFileReader } from "./task-file-reader.ts";
 
 const STATES = { todo: "open", blocked: "held", done: "done", parked: "dropped" } as const;
@@ -75,17 +75,17 @@ export async function readTaskFileAsPrds(git: Git, root: string, location: Locat
     unfinished.map(async (plan) => {
       const prd = toPrd(plan, all);
       const after = prd.after.filter((slug) => !finished.some((other) => slugOf(other) === slug));
-      return { ...prd, after, tasks: await tasksWithSpecs(git, root, plan) };
+      return { ...prd, after, tasks: await tasksWithSpecs(new DocumentReader(git, root), plan) };
     }),
   );
 }
 
 /** Copies each spec file's text into its task, because an issue cannot refer to a file in the user's checkout. */
-function tasksWithSpecs(git: Git, root: string, { plan, tasks }: CatalogPlan): Promise<PlannedTask[]> {
+function tasksWithSpecs(documents: DocumentReader, { plan, tasks }: CatalogPlan): Promise<PlannedTask[]> {
   return Promise.all(
     tasks.map(async (task) => {
       const planned = toPlannedTask(task.item, plan.items);
-      const spec = isUnfinished(planned) ? await readSpec(git, root, task) : "";
+      const spec = isUnfinished(planned) ? await documents.spec(task) : "";
       if (typeof spec !== "string") throw new UserError(`${placeOf(spec)}: ${spec.text}`, spec.fix);
       return { ...planned, body: `${planned.body}\n\n${spec}`.trim() };
     }),

@@ -5,74 +5,74 @@ import type { Brief, Commit, Task } from "../../../model/task.ts";
 import { oneLine } from "../../../text/bound.ts";
 import { fingerprint } from "../../../text/names.ts";
 import { escalationComments, recordEscalation, escalationText } from "../forge/escalation.ts";
-import { recordMerged } from "../forge/forge.ts";
-import { noInstructions } from "../forge/instructions.ts";
-import { noRecord } from "../forge/records.ts";
+import { branchOf, mergesOf, readChangeState, readRefs, type RefSnapshot } from "../forge/change-state.ts";
 import type { LocalContext } from "../forge/context.ts";
-import { branchOf, mergesOf, readBranchRefs, readChangeState } from "../forge/change-state.ts";
-import { historyOf, isBareFailure, peoplesNotes } from "../formats/history.ts";
-import { type Catalog, tasksOf, type CatalogPlan, type CatalogTask } from "./catalog.ts";
-import { holdOn, holdForEdit, exclusionOf, textFingerprint } from "./holds.ts";
+import { recordMerged } from "../forge/forge.ts";
+import { isBareFailure, peoplesNotes } from "../formats/history.ts";
+import type { CatalogPlan, CatalogTask } from "./catalog.ts";
+import { backgroundOf, type DocumentReader, type PlanDocument } from "./documents.ts";
+import { exclusionOf, holdForEdit, holdOn, textFingerprint } from "./holds.ts";
 import type { StatusUpdate, TaskFileWriter } from "./task-file-writer.ts";
-import type { Selection } from "./find.ts";
-import { backgroundOf, type PlanDocument, readPlanDocuments, readSpec } from "./documents.ts";
 
-interface TaskFileView {
-  catalogAt(head: Commit): Promise<Catalog>;
-  /** The tasks of files that the user has edited since the run began. */
-  edited(): Promise<CatalogTask[]>;
-  /** The flags with which `ralph resume` finds these files, each with a space before it. */
+/** The tasks that a run is to work on, out of all that its files have. */
+export interface SelectedTasks {
+  at(head: Commit): Promise<CatalogTask[]>;
+  /** All tasks, selected or not, of the files with uncommitted edits, as they are on disk. `path` limits it to one file. */
+  edited(head: Commit, path?: string): Promise<CatalogTask[]>;
+  has(task: CatalogTask): boolean;
+  /** The flags with which `ralph resume` finds these tasks, each with a space before it. */
   resumeFlags: string;
 }
 
 export class FileBacklog implements Backlog {
   constructor(
     private readonly context: LocalContext,
-    private readonly files: TaskFileView,
-    private readonly selection: Selection,
+    private readonly selected: SelectedTasks,
+    private readonly documents: DocumentReader,
     private readonly writer: TaskFileWriter,
   ) {}
 
   async list(): Promise<Task[]> {
-    const edited = await this.files.edited();
-    const tasks = await this.#tasks(edited, () => true);
-    const keys = new Set(tasks.map(({ key }) => key));
-    return [
-      ...tasks.filter(
-        ({ closed, change, branch }) =>
-          !closed || (branch.head && (change?.state === "merged" || change?.basis?.reversal)),
-      ),
-      ...(await this.#uncommitted(edited, (listed) => !keys.has(listed.key))),
-    ];
+    const refs = await readRefs(this.context);
+    const [committed, edited] = [await this.selected.at(refs.head), await this.selected.edited(refs.head)];
+    const added = edited.filter(({ key }) => !committed.some((task) => task.key === key));
+    const needsTidying = ({ change, branch }: Task): boolean =>
+      branch.head !== undefined && (change?.state === "merged" || change?.basis?.reversal !== undefined);
+    const tasks = await this.#toTasks(committed, edited, refs);
+    return [...tasks.filter((task) => !task.closed || needsTidying(task)), ...this.#toHeldTasks(added, refs.head)];
   }
 
   async read(key: string): Promise<Task | undefined> {
-    const wanted = (listed: CatalogTask): boolean => listed.key === key;
-    const edited = await this.files.edited();
-    return (await this.#tasks(edited, wanted))[0] ?? (await this.#uncommitted(edited, wanted))[0];
+    const refs = await readRefs(this.context);
+    const task = (await this.selected.at(refs.head)).find((other) => other.key === key);
+    const edited = await this.selected.edited(refs.head, task?.parent.path);
+    const tasks = task ? await this.#toTasks([task], edited, refs) : this.#toHeldTasks(edited, refs.head);
+    return tasks.find((other) => other.key === key);
   }
 
-  async brief(task: Task): Promise<Brief> {
-    const listed = await this.#find(task);
-    if (!listed) throw new Error(`${task.name} is no longer in its file.`);
-    const { item, parent } = listed;
-    const spec = await readSpec(this.context.git, this.context.project.root, listed);
-    const documents = await readPlanDocuments(this.context.git, this.context.project.root, parent);
+  async brief({ key, name }: Task): Promise<Brief> {
+    const { progress, records, instructions } = this.context;
+    const task = await this.#find(key);
+    if (!task) throw new Error(`${name} is no longer in its file.`);
+    const { item, parent } = task;
+    const spec = await this.documents.spec(task);
+    const background = backgroundOf(parent.plan.body, await this.documents.besidePlan(parent));
     // The engine already tells the agent about attempts that this clone has saved, so those entries are left out.
-    const remembered = (await this.context.progress.load(task.key)).history.length > 0;
-    const entries = parent.file.format === "prd" ? historyOf(parent.file.text, item.id) : [];
-    const history = entries.filter((text) => !(remembered && isBareFailure(text)));
+    const remembered = (await progress.load(key)).history.length > 0;
+    const history = (item.history ?? []).filter((text) => !(remembered && isBareFailure(text)));
     const earlier =
       history.length > 0
         ? history.map((text) => ({ role: "history", text }) as const)
-        : escalationComments(await this.context.records.load(task.key));
-    const { answers } = await this.context.instructions.load(task.key);
+        : escalationComments(await records.load(key));
+    const { answers } = await instructions.load(key);
+    const parts = [
+      item.body,
+      item.partOf && `It is a part of: ${item.partOf}`,
+      typeof spec === "string" ? spec : spec.text,
+    ];
     return {
-      body: [item.body, item.partOf && `It is a part of: ${item.partOf}`, typeof spec === "string" ? spec : spec.text]
-        .filter(Boolean)
-        .join("\n\n")
-        .trim(),
-      parent: { title: parent.plan.title || parent.name, body: backgroundOf(parent.plan.body, documents) },
+      body: parts.filter(Boolean).join("\n\n").trim(),
+      parent: { title: parent.plan.title || parent.name, body: background },
       comments: [...earlier, ...answers.map((text) => ({ role: "maintainer", text }) as const)],
     };
   }
@@ -82,14 +82,10 @@ export class FileBacklog implements Backlog {
   }
 
   /** Writes the file first, and puts the hold in the record only if the file cannot say `blocked`. */
-  async escalate(task: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void> {
-    const { written } = await this.writer.record(task.key, {
-      status: "blocked",
-      text: escalationText(escalation),
-      history,
-    });
-    const listed = written ? undefined : await this.#find(task);
-    await recordEscalation(this.context, task.key, escalation, listed && textFingerprint(listed));
+  async escalate({ key }: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void> {
+    const { written } = await this.writer.record(key, { status: "blocked", text: escalationText(escalation), history });
+    const task = written ? undefined : await this.#find(key);
+    await recordEscalation(this.context, key, escalation, task && textFingerprint(task));
   }
 
   async close(task: Task): Promise<void> {
@@ -115,75 +111,59 @@ export class FileBacklog implements Backlog {
     await recordMerged(this.context, task);
   }
 
-  async #selected(head: Commit): Promise<CatalogTask[]> {
-    return tasksOf(await this.files.catalogAt(head)).filter((listed) => this.selection.hasTask(listed));
-  }
-
-  async #find({ key }: Task): Promise<CatalogTask | undefined> {
-    return (await this.#selected(await this.context.target.head())).find((listed) => listed.key === key);
+  async #find(key: string): Promise<CatalogTask | undefined> {
+    return (await this.selected.at(await this.context.target.head())).find((task) => task.key === key);
   }
 
   /** Uncommitted tasks may be half typed, so they are held. They are listed so that the run does not end as finished. */
-  async #uncommitted(edited: CatalogTask[], wanted: (listed: CatalogTask) => boolean): Promise<Task[]> {
-    const entries = edited.filter(
-      (listed) =>
-        wanted(listed) && this.selection.hasTask(listed) && listed.item.status !== "done" && !exclusionOf(listed),
-    );
-    if (entries.length === 0) return [];
-    const target = { name: this.context.target.name, head: await this.context.target.head() };
-    return entries.map((listed) => ({
-      ...namesOf(listed),
-      revision: textFingerprint(listed),
-      closed: false,
-      hold: {
-        kind: "person",
-        why: "It is not committed yet.",
-        next: `Commit ${listed.parent.path}, or run Ralph again.`,
-      },
-      dependencies: [],
-      target,
-      branch: { name: branchOf(listed.key), spent: false },
-    }));
+  #toHeldTasks(uncommitted: readonly CatalogTask[], head: Commit): Task[] {
+    return uncommitted
+      .filter((task) => this.selected.has(task) && task.item.status !== "done" && !exclusionOf(task))
+      .map((task) => ({
+        ...namesOf(task),
+        revision: textFingerprint(task),
+        closed: false,
+        hold: {
+          kind: "person",
+          why: "It is not committed yet.",
+          next: `Commit ${task.parent.path}, or run Ralph again.`,
+        },
+        dependencies: [],
+        target: { name: this.context.target.name, head },
+        branch: { name: branchOf(task.key), spent: false },
+      }));
   }
 
-  async #tasks(edited: CatalogTask[], wanted: (listed: CatalogTask) => boolean): Promise<Task[]> {
-    const context = this.context;
-    const [recorded, instructed] = await Promise.all([context.records.keys(), context.instructions.keys()]);
-    const [refsOf, head] = await Promise.all([readBranchRefs(context), context.target.head()]);
-    const tasks: Task[] = [];
+  async #toTasks(
+    committed: readonly CatalogTask[],
+    edited: readonly CatalogTask[],
+    refs: RefSnapshot,
+  ): Promise<Task[]> {
+    const { records, instructions, target } = this.context;
+    const [loadRecord, loadInstructions] = await Promise.all([records.loader(), instructions.loader()]);
     const documents = new Map<CatalogPlan, PlanDocument[]>();
-    for (const listed of (await this.#selected(head)).filter(wanted)) {
-      const { key, item, dependencies } = listed;
+    const tasks: Task[] = [];
+    for (const task of committed) {
+      const { key, item, parent, dependencies } = task;
       const closed = item.status === "done";
-      const record = recorded.has(key) ? await context.records.load(key) : noRecord;
-      const { hold: held, answers } = instructed.has(key) ? await context.instructions.load(key) : noInstructions;
-      const { branch, change, doneOn } = await readChangeState(context, {
-        key,
-        closed,
-        record,
-        refs: refsOf(key),
-        target: head,
-      });
+      const [record, { hold: held, answers }] = [await loadRecord(key), await loadInstructions(key)];
+      const { branch, change, doneOn } = await readChangeState(this.context, refs, { key, closed, record });
       const isOver = closed || (change?.state === "merged" && change.basis?.reversal?.kind !== "revert");
-      const hold = isOver
-        ? undefined
-        : (holdOn(listed, {
-            record,
-            held,
-            resumeFlags: this.files.resumeFlags,
-            doneOn,
-            featureBranch: context.target.feature?.branch,
-          }) ?? holdForEdit(listed, edited));
-      if (!closed && !documents.has(listed.parent))
-        documents.set(listed.parent, await readPlanDocuments(context.git, context.project.root, listed.parent));
-      const revision = closed ? "" : await this.#revision(listed, documents.get(listed.parent) ?? [], answers);
+      const facts = {
+        record,
+        held,
+        doneOn,
+        resumeFlags: this.selected.resumeFlags,
+        featureBranch: target.feature?.branch,
+      };
+      if (!closed && !documents.has(parent)) documents.set(parent, await this.documents.besidePlan(parent));
       tasks.push({
-        ...namesOf(listed),
-        revision,
+        ...namesOf(task),
+        revision: closed ? "" : await this.#revision(task, documents.get(parent) ?? [], answers),
         closed,
-        hold,
+        hold: isOver ? undefined : (holdOn(task, facts) ?? holdForEdit(task, edited)),
         dependencies,
-        target: { name: context.target.name, head },
+        target: { name: target.name, head: refs.head },
         branch,
         change,
         merges: mergesOf(record),
@@ -195,18 +175,10 @@ export class FileBacklog implements Backlog {
   /** Covers all that people wrote for the agent, and nothing that changes when Ralph marks a task. */
   async #revision(task: CatalogTask, documents: readonly PlanDocument[], answers: readonly string[]): Promise<string> {
     const { item, parent } = task;
-    const spec = await readSpec(this.context.git, this.context.project.root, task);
-    const notes = parent.file.format === "prd" ? peoplesNotes(parent.file.text, item.id) : [];
+    const spec = await this.documents.spec(task);
+    const own = [item.title, item.body, item.partOf ?? "", typeof spec === "string" ? spec : ""];
     const background = [parent.plan.title, parent.plan.body, ...documents.map(({ text }) => text)];
-    return fingerprint(
-      item.title,
-      item.body,
-      item.partOf ?? "",
-      typeof spec === "string" ? spec : "",
-      ...background,
-      ...notes,
-      ...answers,
-    );
+    return fingerprint(...own, ...background, ...(item.history ?? []).flatMap(peoplesNotes), ...answers);
   }
 }
 

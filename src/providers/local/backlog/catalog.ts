@@ -39,7 +39,7 @@ export interface CatalogTask {
 export interface Catalog {
   /** In the order of their files, each with its most urgent task first. */
   plans: CatalogPlan[];
-  /** PRDs beside them or in the archive, which are not worked on and which they may depend on. */
+  /** The PRDs beside `plans` or in the archive. They are not worked on, and `plans` may depend on them. */
   related: CatalogPlan[];
   problems: FileProblem[];
   /** Those of the problems that keep a file, a plan or a task out of the catalog. */
@@ -85,7 +85,10 @@ export function buildCatalog(location: Location, contents: ReadonlyMap<string, F
   return { ...catalog, problems: [...catalog.unread, ...catalog.problems, ...brokenLinks] };
 }
 
-/** In a folder, such a file may be notes or a draft. It is fatal if active, because it would look finished. */
+/**
+ * The problem with a file that has no task. In a folder it may be notes or a draft, so it is fatal only if the user
+ * named it, or if it is an active plan, which would look finished.
+ */
 function noTasks(location: Location, path: string, { file, otherFormat }: FileContent): FileProblem {
   const skipped = file?.plans[0]?.skipped?.[0];
   const fatal =
@@ -139,14 +142,21 @@ function resolveDependencies(parent: CatalogPlan, plans: ReadonlyMap<string, Cat
   const siblings = new Map(parent.tasks.map((task) => [fold(task.item.id), task]));
   const isOpen = ({ item }: CatalogTask): boolean => parent.plan.status === "active" && item.status === "todo";
 
-  function resolve({ id, line }: DependencyId, near: ReadonlyMap<string, CatalogTask>, fatal: boolean): Dependency[] {
+  function resolve(
+    { id, line }: DependencyId,
+    samePlan: ReadonlyMap<string, CatalogTask>,
+    fatal: boolean,
+  ): Dependency[] {
     const other = plans.get(fold(id));
     const task =
-      near.get(fold(id)) ?? plans.get(fold(id.split("/")[0] ?? ""))?.tasks.find(({ name }) => fold(name) === fold(id));
+      samePlan.get(fold(id)) ??
+      plans.get(fold(id.split("/")[0] ?? ""))?.tasks.find(({ name }) => fold(name) === fold(id));
     if (task) return [dependencyOn(task)];
     if (other) return dependenciesOn(other);
     const known =
-      near.size > 0 ? [...near.values()].map(({ item }) => item.id) : [...plans.values()].map(({ name }) => name);
+      samePlan.size > 0
+        ? [...samePlan.values()].map(({ item }) => item.id)
+        : [...plans.values()].map(({ name }) => name);
     const fix = `Correct it or remove it. The nearest id is ${nearest(id, known)}.`;
     problems.push({ path: parent.path, line, text: `Broken link: the dependency ${id} does not exist.`, fix, fatal });
     return [{ key: taskKey([id], [id]), name: id, state: "dropped" }];
@@ -165,7 +175,7 @@ const dependencyOn = ({ key, name, item, parent }: CatalogTask): Dependency => (
   state: item.status === "done" || parent.plan.status === "done" ? "met" : "open",
 });
 
-/** A dependency on a whole plan is met once the plan is marked as done, or each of its tasks is done or parked. */
+/** A dependency on a whole plan is one on each of its tasks that is not parked. With none, the plan's status decides. */
 function dependenciesOn({ name, plan, tasks }: CatalogPlan): Dependency[] {
   const wanted = tasks.filter(({ item }) => item.status !== "parked");
   if (wanted.length > 0) return wanted.map(dependencyOn);

@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { lstat, readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { LRUCache } from "lru-cache";
 import { UserError } from "../../../errors.ts";
 import { ifMissing } from "../../../files.ts";
 import type { Git } from "../../../git/git.ts";
@@ -22,7 +23,7 @@ export interface FileContent {
   otherFormat?: OtherFormat;
 }
 
-export interface Blob {
+export interface CommittedFile {
   path: string;
   mode: string;
   id: string;
@@ -35,11 +36,11 @@ export async function readFromDisk(root: string, path: string): Promise<FileCont
   if (!stats.isFile()) return unreadable(path, "The file is a link.", "Put the file itself in its place.");
   if (stats.size > SIZE_LIMIT) return tooLarge(path);
   const bytes = await readFile(resolve(root, path));
-  return isUtf8(bytes) ? interpret(path, bytes.toString()) : notText(path);
+  return isUtf8(bytes) ? parseOnce(path, bytes.toString()) : notText(path);
 }
 
 /** The ordinary files at these paths. A path that ends in a slash stands for those in that folder. */
-export async function listBlobs(git: Git, commit: Commit, paths: readonly string[]): Promise<Blob[]> {
+export async function listBlobs(git: Git, commit: Commit, paths: readonly string[]): Promise<CommittedFile[]> {
   const listing = await git.runOnce(
     [commit],
     ["--literal-pathspecs", "ls-tree", "-z", "--long", commit, "--", ...paths],
@@ -50,19 +51,19 @@ export async function listBlobs(git: Git, commit: Commit, paths: readonly string
   });
 }
 
-/** Reads all the blobs with one git process. */
-export async function readBlobs(git: Git, blobs: readonly Blob[]): Promise<Map<Blob, FileContent>> {
+/** Reads all the blobs with one git process. A text whose size differs from its blob's was not UTF-8. */
+export async function readBlobs(git: Git, blobs: readonly CommittedFile[]): Promise<Map<CommittedFile, FileContent>> {
   const small = blobs.filter(({ size }) => size <= SIZE_LIMIT);
   const separator = crypto.randomUUID();
-  // The missing object at the end keeps the last file's final line ending from being trimmed.
-  const input = [...small.map(({ id }) => id), separator].join("\n");
-  const output = small.length > 0 ? await git.run(["cat-file", `--batch=${separator}`], { input }) : "";
+  const input = small.map(({ id }) => id).join("\n");
+  const output =
+    small.length > 0 ? await git.run(["cat-file", `--batch=${separator}`], { input, keepNewline: true }) : "";
   const texts = output.split(separator).map((part) => part.slice(1, -1));
   return new Map(
     blobs.map((blob) => {
       if (blob.size > SIZE_LIMIT) return [blob, tooLarge(blob.path)];
       const text = texts[small.indexOf(blob) + 1] ?? "";
-      return [blob, Buffer.byteLength(text) === blob.size ? interpret(blob.path, text) : notText(blob.path)];
+      return [blob, Buffer.byteLength(text) === blob.size ? parseOnce(blob.path, text) : notText(blob.path)];
     }),
   );
 }
@@ -76,7 +77,18 @@ export function inFile<T>(path: string, read: () => T): T {
   }
 }
 
-function interpret(path: string, text: string): FileContent {
+/** The last text that was parsed for each path. A run reads its files from disk at every step, and they rarely change. */
+const lastParsed = new LRUCache<string, { text: string; content: FileContent }>({ max: 1000 });
+
+function parseOnce(path: string, text: string): FileContent {
+  const last = lastParsed.get(path);
+  if (last?.text === text) return last.content;
+  const content = parse(path, text);
+  lastParsed.set(path, { text, content });
+  return content;
+}
+
+function parse(path: string, text: string): FileContent {
   try {
     const file = parseTaskFile(text, path);
     return file ? { file } : { otherFormat: otherFormat(text.replace(/^\uFEFF/, "")) };

@@ -10,15 +10,15 @@ import type { CatalogPlan, CatalogTask } from "./catalog.ts";
 /** A label within this many edits of a known one is taken for a typing mistake. */
 const TYPO_DISTANCE = 2;
 
-export interface Match {
+interface Match {
   parent: CatalogPlan;
   /** Missing where the whole plan is meant. */
   task?: CatalogTask;
 }
 
 export interface Selection {
-  hasPlan(plan: CatalogPlan): boolean;
-  hasTask(task: CatalogTask): boolean;
+  hasPlan: (plan: CatalogPlan) => boolean;
+  hasTask: (task: CatalogTask) => boolean;
   /** The keys of the tasks that were asked for by name. */
   named: string[];
 }
@@ -46,17 +46,18 @@ export function findOne(plans: readonly CatalogPlan[], typed: string, wanted: "P
   const open = tasks.filter(({ task, parent }) => task.item.status !== "done" && parent.plan.status === "active");
   const ids = byPlan(({ plan }) => (plan.id ? [plan.id] : []));
   const labels = [byPlan((plan) => [slugOf(plan), plan.path]), byPlan(labelsOf)];
-  const ranks = { PRD: [ids, ...labels], task: [ids, open, tasks], "PRD or task": [ids, tasks, ...labels] }[wanted];
+  // The groups of candidates, in the order in which they are tried.
+  const groups = { PRD: [ids, ...labels], task: [ids, open, tasks], "PRD or task": [ids, tasks, ...labels] }[wanted];
 
-  for (const rank of ranks) {
-    const matches: Match[] = rank.filter(({ names }) => names.map(fold).includes(fold(typed)));
+  for (const group of groups) {
+    const matches: Match[] = group.filter(({ names }) => names.map(fold).includes(fold(typed)));
     if (matches.length > 1) {
       const names = matches.map(({ parent, task }) => (task ?? parent).name).join(", ");
       throw new UserError(`More than one ${wanted} is called "${typed}".`, `Name one in full: ${names}.`);
     }
     if (matches[0]) return matches[0];
   }
-  const known = ranks.flat().flatMap(({ names }) => names);
+  const known = groups.flat().flatMap(({ names }) => names);
   const near = nearest(typed, known);
   throw new UserError(
     `There is no ${wanted} called "${oneLine(typed, 60)}".`,
@@ -68,7 +69,7 @@ export function select(
   plans: readonly CatalogPlan[],
   { label, tasks }: { label?: string; tasks?: readonly string[] },
 ): Selection {
-  /** A plan that is offered only by name takes the place of the others where the label or the task names it. */
+  /** The plans to choose from: the Task Master tag that the label or the task names, or else all that need no naming. */
   function plansFor(task?: string): CatalogPlan[] {
     const typed = [label, task?.split("/")[0]].flatMap((name) => (name ? [fold(name)] : []));
     const named = plans.filter(({ plan, name }) => plan.onlyByName && typed.includes(fold(name)));

@@ -1,11 +1,11 @@
-import type { Hold } from "../../../model/task.ts";
+import type { Hold, IgnoredHold } from "../../../model/task.ts";
 import { oneLine } from "../../../text/bound.ts";
 import { holdOfEscalation } from "../forge/escalation.ts";
 import type { TaskRecord } from "../forge/records.ts";
 import { fingerprint } from "../../../text/names.ts";
 import { type CatalogTask, placeOf } from "./catalog.ts";
 
-export interface LocalHoldFacts {
+interface HoldFacts {
   record: TaskRecord;
   /** The reason that `ralph hold` was given, while it holds the task. */
   held?: string;
@@ -17,14 +17,14 @@ export interface LocalHoldFacts {
   featureBranch?: string;
 }
 
-/** Where a file cannot say `blocked`, an escalation holds the task until this fingerprint changes. */
+/** Changes when the task is reworded. Where a file cannot say `blocked`, an escalation holds the task until then. */
 export const textFingerprint = ({ item }: CatalogTask): string => fingerprint(item.fullTitle ?? item.title, item.body);
 
 /** Why the task's file leaves it out of every run, if it does. */
 export function exclusionOf(
   { item, parent }: CatalogTask,
   place = (line?: number): string => placeOf({ path: parent.path, line }),
-): (Extract<Hold, { kind: "ignored" }> & { next: string }) | undefined {
+): (IgnoredHold & { next: string }) | undefined {
   const { status } = parent.plan;
   if (status !== "active") {
     const step = parent.file.format === "features" ? "Set feature_completed to false" : "Set `status: active`";
@@ -40,7 +40,7 @@ export function exclusionOf(
 
 export function holdOn(
   task: CatalogTask,
-  { record, held, resumeFlags, doneOn, featureBranch }: LocalHoldFacts,
+  { record, held, resumeFlags, doneOn, featureBranch }: HoldFacts,
 ): Hold | undefined {
   const { item, parent } = task;
   const place = (line?: number): string =>
@@ -69,7 +69,7 @@ export function holdOn(
   return holdOfEscalation(record.escalation, `Reword the task in ${place(item.line)}, or run: ${resume}`);
 }
 
-/** Holds a task that the user has reworded, held or removed in an uncommitted edit. `edited` are such files' tasks. */
+/** Holds a task that the user has reworded, held or removed in an uncommitted edit. `edited` are the tasks on disk. */
 export function holdForEdit(task: CatalogTask, edited: readonly CatalogTask[]): Hold | undefined {
   const { path } = task.parent;
   if (!edited.some(({ parent }) => parent.path === path)) return undefined;

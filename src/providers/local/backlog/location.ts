@@ -52,7 +52,7 @@ export async function locate(root: string, typed?: string): Promise<Location> {
   return isSpec && !isPrdFolder(name) ? { folder: name, file: join(name, TASKS_FILE) } : { folder: name };
 }
 
-/** `related`: a PRD that is not worked on, and that others may depend on. Undefined for a file of no interest. */
+/** Whether a file is worked on, or is a `related` PRD that the others may only depend on. Undefined for any other. */
 export function roleOf({ folder, file }: Location, path: string): "work" | "related" | undefined {
   if (path === file) return "work";
   const name = basename(path);
@@ -87,25 +87,26 @@ export async function keptOutOfGit(git: Git, paths: readonly string[]): Promise<
   return paths.filter((path) => isAbsolute(path) || ignored.has(`./${path}`));
 }
 
-export async function noSuchFile(root: string, typed: string, otherwise = ""): Promise<UserError> {
+/** The error for a mistyped path, with the nearest name. `hint` ends its remedy. */
+export async function noSuchFile(root: string, typed: string, hint = ""): Promise<UserError> {
   const path = resolve(root, typed);
   const folders = [dirname(path), join(root, PRD_FOLDER)];
   const beside = await Promise.all(
     folders.map(async (folder) => (await readdir(folder).catch(() => [])).map((name) => join(folder, name))),
   );
-  const known = beside.flat().filter((candidate) => !basename(candidate).startsWith("."));
-  const names = known.map((candidate) => basename(candidate));
+  const similar = beside.flat().filter((other) => resembles(basename(path), basename(other)));
   const name = nearest(
     basename(path),
-    names.filter((other) => resembles(basename(path), other)),
+    similar.map((other) => basename(other)),
   );
-  const match = known.find((candidate) => basename(candidate) === name);
-  const fix = `${match ? `Did you mean ${shorten(root, match)}?` : "Check the path."} ${otherwise}`;
+  const match = similar.find((other) => basename(other) === name);
+  const fix = `${match ? `Did you mean ${shorten(root, match)}?` : "Check the path."} ${hint}`;
   return new UserError(`There is no file called ${shorten(root, path)}.`, fix.trim());
 }
 
 const resembles = (typed: string, name: string): boolean =>
-  fold(name).startsWith(fold(typed)) || distance(fold(typed), fold(name)) <= typed.length / 3;
+  !name.startsWith(".") &&
+  (fold(name).startsWith(fold(typed)) || distance(fold(typed), fold(name)) <= typed.length / 3);
 
 /** The remedy for a folder with no task files. */
 export async function suggestTaskFiles(root: string): Promise<string> {

@@ -1,5 +1,6 @@
 /** Counts what a run leaves out of its task files, by reason. */
 import { count } from "../../../text/units.ts";
+import type { Skipped } from "../formats/plan.ts";
 import type { CatalogPlan } from "./catalog.ts";
 import type { Selection } from "./find.ts";
 import { exclusionOf } from "./holds.ts";
@@ -13,20 +14,16 @@ export interface Omission {
   text: string;
 }
 
-interface Omitted {
-  path: string;
-  line: number;
-  what: string;
-  why: string;
-}
+type Omitted = Skipped & { path: string };
 
+/** Makes one sentence of all that a file leaves out for the same reason. */
 function tally(all: readonly Omitted[], sentence: (amount: string, why: string) => string): Omission[] {
-  const groups = new Map<string, Omitted & { count: number }>();
+  const groups = new Map<string, Omitted & { size: number }>();
   for (const omitted of all) {
-    const group = groups.get(omitted.path + omitted.why) ?? { ...omitted, count: 0 };
-    groups.set(omitted.path + omitted.why, { ...group, count: group.count + 1 });
+    const group = groups.get(omitted.path + omitted.why) ?? { ...omitted, size: 0 };
+    groups.set(omitted.path + omitted.why, { ...group, size: group.size + 1 });
   }
-  return [...groups.values()].map(({ path, line, what, why, count: size }) => {
+  return [...groups.values()].map(({ path, line, what, why, size }) => {
     const amount = what === "box" && size > 1 ? `${size} boxes` : count(size, what);
     return { path, line, count: size, text: sentence(amount, why) };
   });
@@ -35,7 +32,7 @@ function tally(all: readonly Omitted[], sentence: (amount: string, why: string) 
 /** The unfinished tasks that are parked, or whose plan is not active. A finished plan's parked tasks do not count. */
 export function parkedIn(plans: readonly CatalogPlan[], selection: Selection): Omission[] {
   const parked = plans
-    .flatMap(({ tasks }) => tasks.filter((task) => selection.hasTask(task)))
+    .flatMap(({ tasks }) => tasks.filter(selection.hasTask))
     .filter(
       ({ item, parent }) => item.status !== "done" && !(item.status === "parked" && parent.plan.status === "done"),
     )
@@ -52,12 +49,8 @@ export function skippedIn(plans: readonly CatalogPlan[], selection: Selection): 
     const { path, plan, name } = parent;
     if (selection.hasPlan(parent)) return (plan.skipped ?? []).map((each) => ({ ...each, path }));
     const open = plan.onlyByName ? plan.items.filter(({ status }) => status !== "done") : [];
-    return open.map(({ line }) => ({
-      path,
-      line,
-      what: "task",
-      why: `under the tag ${name}, which \`--task ${name}\` runs`,
-    }));
+    const why = `under the tag ${name}, which \`--task ${name}\` runs`;
+    return open.map(({ line }) => ({ path, line, what: "task", why }));
   });
   return tally(skipped, (amount, why) => `Passed over ${amount} ${why}.`);
 }

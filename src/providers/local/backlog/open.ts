@@ -8,8 +8,8 @@ import type { Commit } from "../../../model/task.ts";
 import { checkedOutBranch, commitAlone, uncommitted } from "../forge/branches.ts";
 import { LocalForge } from "../forge/forge.ts";
 import { openLocalContext, type LocalContext } from "../forge/context.ts";
-import { FileBacklog } from "./backlog.ts";
-import { type Catalog, type CatalogPlan, placeOf, type FileProblem, refuseFatal } from "./catalog.ts";
+import { FileBacklog, type SelectedTasks } from "./backlog.ts";
+import { type Catalog, type CatalogPlan, placeOf, type FileProblem, refuseFatal, tasksOf } from "./catalog.ts";
 import { exclusionOf } from "./holds.ts";
 import { filesOnDisk, isPrdFolder, keptOutOfGit, locate, type Location, roleOf, suggestTaskFiles } from "./location.ts";
 import { parkedIn, skippedIn } from "./omissions.ts";
@@ -17,7 +17,7 @@ import { type Overview, overviewOf } from "./overview.ts";
 import { TaskFileWriter } from "./task-file-writer.ts";
 import { type Selection, select } from "./find.ts";
 import { readCatalog, TaskFileReader } from "./task-file-reader.ts";
-import { readSpec } from "./documents.ts";
+import { DocumentReader } from "./documents.ts";
 
 export interface TaskFileOptions {
   /** A file or a folder, absolute or relative to the top of the checkout. */
@@ -39,17 +39,14 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
   const paths = await filesOnDisk(project.root, location);
   const onDisk = await readCatalog(project.root, location, paths);
   if (onDisk.plans.length === 0 && !onDisk.problems.some(({ fatal }) => fatal)) {
-    onDisk.problems.push({
-      path: location.folder,
-      text: "No task file was found here.",
-      fix: await suggestTaskFiles(project.root),
-      fatal: true,
-    });
+    const fix = await suggestTaskFiles(project.root);
+    onDisk.problems.push({ path: location.folder, text: "No task file was found here.", fix, fatal: true });
   }
   if (write) refuseFatal(onDisk.problems);
   const selection = select(onDisk.plans, onDisk.plans.length > 0 ? options : {});
-  const chosen = onDisk.plans.filter((listed) => selection.hasPlan(listed));
-  const problems = [...onDisk.problems, ...(await specProblems(context, chosen))];
+  const chosen = onDisk.plans.filter(selection.hasPlan);
+  const documents = new DocumentReader(git, project.root);
+  const problems = [...onDisk.problems, ...(await specProblems(documents, chosen))];
   const reader = new TaskFileReader(git, project.root, location, await keptOutOfGit(git, paths));
   const writer = new TaskFileWriter(context, reader);
 
@@ -62,7 +59,7 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
       emit({ type: "notice", level: "warn", text: `${placeOf(problem)}: ${problem.text}` });
     await commitTaskFiles(context, reader, location, onDisk, emit);
     await requireOnTarget(context, reader, chosen);
-    for (const key of selection.named) await writer.resume(key);
+    for (const key of selection.named) await writer.liftEscalation(key);
   }
 
   // A feature's progress is recorded only on its branch, so `status` reads it there too.
@@ -72,22 +69,23 @@ export async function openTaskFiles(project: Project, options: TaskFileOptions):
     const catalog = await reader.catalog(head);
     if (write) refuseFatal(catalog.problems);
     // A PRD that is newer than the feature's branch gets there when the base is merged in.
-    const missing = chosen.filter(({ name }) => !catalog.plans.some((listed) => listed.name === name));
+    const missing = chosen.filter(({ name }) => !catalog.plans.some((plan) => plan.name === name));
     if (target.feature) return { ...catalog, plans: [...catalog.plans, ...missing] };
     if (catalog.plans.length > 0) return catalog;
     throw new UserError(`The task files are no longer on ${target.name}.`, "Bring them back, and run Ralph again.");
   }
 
+  const selected: SelectedTasks = {
+    at: async (head) => tasksOf(await catalogAt(head)).filter(selection.hasTask),
+    edited: async (head, path) => (write ? reader.edited(head, path) : []),
+    has: selection.hasTask,
+    resumeFlags: resumeFlagsOf(location, options),
+  };
   return {
     scope: scopeOf(location, options),
     target: target.name,
-    backlog: new FileBacklog(
-      context,
-      { catalogAt, edited: async () => (write ? reader.edited() : []), resumeFlags: resumeFlagsOf(location, options) },
-      selection,
-      writer,
-    ),
-    forge: new LocalForge(context, ({ key }, landing, change) => writer.buildLanding(key, landing, change)),
+    backlog: new FileBacklog(context, selected, documents, writer),
+    forge: new LocalForge(context, writer.buildLanding),
     feature: target.feature && {
       ...target.feature,
       lacksBacklogEdits: async () => (await unmergedEdits(context, chosen)).length > 0,
@@ -111,30 +109,32 @@ const scopeOf = ({ file, folder }: Location, { label, tasks }: TaskFileOptions):
   `${tasks?.join(", ") ?? "tasks"}${label ? ` of ${label}` : ""} in ${file ?? `${folder}/`}`;
 
 function resumeFlagsOf(location: Location, { file, label }: TaskFileOptions): string {
-  const word = (text: string): string =>
+  const quoted = (text: string): string =>
     /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
-  return (file ? ` --file ${word(location.file ?? location.folder)}` : "") + (label ? ` --label ${word(label)}` : "");
+  return (
+    (file ? ` --file ${quoted(location.file ?? location.folder)}` : "") + (label ? ` --label ${quoted(label)}` : "")
+  );
 }
 
 /** A run over nothing but drafts would otherwise end by saying that everything is done. */
 function requireWork(plans: readonly CatalogPlan[], selection: Selection): void {
-  const tasks = plans.flatMap((plan) => plan.tasks).filter((task) => selection.hasTask(task));
+  const tasks = plans.flatMap((plan) => plan.tasks).filter(selection.hasTask);
   if (tasks.length === 0) {
-    const fix =
-      skippedIn(plans, selection)
-        .map(({ text }) => text)
-        .join("\n") || "Add one under `tasks`.";
-    throw new UserError("There is nothing to work on: no task was found.", fix);
+    const reasons = skippedIn(plans, selection).map(({ text }) => text);
+    throw new UserError(
+      "There is nothing to work on: no task was found.",
+      reasons.join("\n") || "Add one under `tasks`.",
+    );
   }
   const first = tasks.map((task) => exclusionOf(task)).find(Boolean);
   const leftOut = parkedIn(plans, selection).reduce((sum, { count }) => sum + count, 0);
   if (first && leftOut === tasks.length) throw new UserError(`There is nothing to work on. ${first.why}`, first.next);
 }
 
-async function specProblems(context: LocalContext, plans: readonly CatalogPlan[]): Promise<FileProblem[]> {
+async function specProblems(documents: DocumentReader, plans: readonly CatalogPlan[]): Promise<FileProblem[]> {
   const problems: FileProblem[] = [];
-  for (const entry of plans.flatMap(({ plan, tasks }) => (plan.status === "active" ? tasks : []))) {
-    const spec = entry.item.status === "todo" ? await readSpec(context.git, context.project.root, entry) : "";
+  for (const task of plans.flatMap(({ plan, tasks }) => (plan.status === "active" ? tasks : []))) {
+    const spec = task.item.status === "todo" ? await documents.spec(task) : "";
     if (typeof spec !== "string") problems.push(spec);
   }
   return problems;
@@ -148,7 +148,7 @@ async function unmergedEdits(
   const { base, head } = (await target.feature?.read()) ?? {};
   if (!base || !head) return [];
   const edited = (await repository.changedPaths(head, base.head)).filter((path) =>
-    plans.some((listed) => listed.path === path),
+    plans.some((plan) => plan.path === path),
   );
   const text = `It has edits on ${base.name} that ${target.name} lacks.`;
   return edited.map((path) => ({ path, text, fix: "The next run merges them in.", fatal: false }));
@@ -165,16 +165,14 @@ async function commitTaskFiles(
   const head = await resolveCommit(git, "HEAD");
   const committed = head ? (await reader.catalog(head)).plans : [];
   const paths = new Set([...onDisk.plans, ...committed].map(({ path }) => path));
-  const changed = await uncommitted(
-    git,
-    [...paths].filter((path) => !reader.outsideGit.includes(path) && roleOf(location, path)),
-  );
-  const names = changed.map(({ path }) => path);
-  if (await commitAlone(git, names, names.length === 1 ? `Save ${names[0]}` : "Save the task files")) {
-    emit({ type: "notice", level: "info", text: `Committed ${names.join(", ")}.` });
-  }
+  const tracked = [...paths].filter((path) => !reader.outsideGit.includes(path) && roleOf(location, path));
+  const names = (await uncommitted(git, tracked)).map(({ path }) => path);
+  if (names.length === 0) return;
+  await commitAlone(git, names, names.length === 1 ? `Save ${names[0]}` : "Save the task files");
+  emit({ type: "notice", level: "info", text: `Committed ${names.join(", ")}.` });
 }
 
+/** A feature's branch starts from its base, which may lack a file that the checked-out branch has. */
 async function requireOnTarget(
   { target }: LocalContext,
   reader: TaskFileReader,
@@ -182,9 +180,9 @@ async function requireOnTarget(
 ): Promise<void> {
   const start = await target.feature?.read();
   if (!start) return;
-  const blobs = [...(await reader.blobs(start.base.head)), ...(start.head ? await reader.blobs(start.head) : [])];
+  const files = [...(await reader.filesAt(start.base.head)), ...(start.head ? await reader.filesAt(start.head) : [])];
   const absent = plans.find(
-    ({ path }) => !reader.outsideGit.includes(path) && !blobs.some((blob) => blob.path === path),
+    ({ path }) => !reader.outsideGit.includes(path) && !files.some((file) => file.path === path),
   );
   if (!absent) return;
   const fix = `Commit it on ${start.base.name}, or set \`base\` to the branch that has it.`;

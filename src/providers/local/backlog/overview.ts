@@ -37,7 +37,7 @@ export function summarise({ name, path, file, plan, tasks: all }: CatalogPlan): 
 }
 
 export function overviewOf(all: readonly CatalogPlan[], selection: Selection, problems: FileProblem[]): Overview {
-  const listed = all.filter((plan) => selection.hasPlan(plan));
+  const listed = all.filter(selection.hasPlan);
   const plans = listed.map(summarise);
   const outline = {
     title: plans.map(({ title }) => title).join(", "),

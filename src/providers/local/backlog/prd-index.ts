@@ -90,8 +90,7 @@ export async function saveIndexes(
   for (const { path, text } of lists) await writeFileAtomic(join(root, path), text);
 
   const own = [...beside, ...paths].filter((path) => !edited.includes(path));
-  const changed = (await uncommitted(git, own)).map(({ path }) => path);
-  await commitAlone(git, changed, message);
+  const changed = await commitAlone(git, own, message);
   return [
     ...(changed.length > 0 ? [`Committed ${changed.join(", ")}.`] : []),
     ...edited.map((path) => `${path} is up to date, and left uncommitted because it holds edits of yours.`),

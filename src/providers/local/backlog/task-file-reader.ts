@@ -1,9 +1,10 @@
 import { isAbsolute, join } from "node:path";
+import { loadingCache } from "../../../cache.ts";
 import type { Git } from "../../../git/git.ts";
 import type { Commit } from "../../../model/task.ts";
 import { uncommitted } from "../forge/branches.ts";
 import { buildCatalog, type Catalog, type CatalogTask, tasksOf } from "./catalog.ts";
-import { type Blob, type FileContent, listBlobs, readBlobs, readFromDisk } from "./file-content.ts";
+import { type CommittedFile, type FileContent, listBlobs, readBlobs, readFromDisk } from "./file-content.ts";
 import { ARCHIVE, filesOnDisk, type Location, roleOf } from "./location.ts";
 
 /** The task files as they are on disk: all of the location's, or just `paths`. */
@@ -19,8 +20,10 @@ async function readAllFromDisk(root: string, paths: readonly string[]): Promise<
 
 /** Reads a location's task files from a commit. Those that are kept `outsideGit` are read from disk. */
 export class TaskFileReader {
-  /** By blob and path, so that landing a task parses only the one file that changed. */
-  #parsed = new Map<string, FileContent>();
+  /** Every lane asks for the target's head at each step, so they share one reading of it. */
+  readonly #commits = loadingCache(4, (commit) => this.#read(commit));
+  /** By blob id and path, so that after a landing only the one file that changed is read. */
+  #contents = new Map<string, FileContent>();
 
   constructor(
     private readonly git: Git,
@@ -30,32 +33,38 @@ export class TaskFileReader {
   ) {}
 
   async catalog(commit: Commit): Promise<Catalog> {
-    const contents = [...(await this.#committed(commit)), ...(await readAllFromDisk(this.root, this.outsideGit))];
-    return buildCatalog(this.location, new Map(contents));
+    const { contents, catalog } = await this.#commits.forceFetch(commit);
+    if (this.outsideGit.length === 0) return catalog;
+    return buildCatalog(this.location, new Map([...contents, ...(await readAllFromDisk(this.root, this.outsideGit))]));
   }
 
-  /** The tasks of the files that have uncommitted edits, as they are on disk. */
-  async edited(): Promise<CatalogTask[]> {
-    const { folder, file = folder } = this.location;
-    const paths = isAbsolute(file) ? [] : (await uncommitted(this.git, [file])).map(({ path }) => path);
-    const edited = paths.filter((path) => roleOf(this.location, path) === "work");
+  /** The tasks, as they are on disk, of the files that differ from `commit` by uncommitted edits: of all, or of one. */
+  async edited(commit: Commit, only?: string): Promise<CatalogTask[]> {
+    const paths = (only ? [only] : await filesOnDisk(this.root, this.location)).filter(
+      (path) => roleOf(this.location, path) === "work" && !isAbsolute(path) && !this.outsideGit.includes(path),
+    );
+    const [onDisk, { contents }] = [await readAllFromDisk(this.root, paths), await this.#commits.forceFetch(commit)];
+    // Comparing the texts first spares a `git status` at nearly every step.
+    const differing = paths.filter((path) => onDisk.get(path)?.file?.text !== contents.get(path)?.file?.text);
+    const edited = (await uncommitted(this.git, differing)).map(({ path }) => path);
     return tasksOf(await readCatalog(this.root, this.location, edited));
   }
 
-  async blobs(commit: Commit): Promise<Blob[]> {
+  async filesAt(commit: Commit): Promise<CommittedFile[]> {
     const { folder } = this.location;
     if (isAbsolute(folder)) return [];
-    const blobs = await listBlobs(this.git, commit, [`${folder}/`, `${join(folder, ARCHIVE)}/`]);
-    return blobs.filter(({ path }) => roleOf(this.location, path));
+    const files = await listBlobs(this.git, commit, [`${folder}/`, `${join(folder, ARCHIVE)}/`]);
+    return files.filter(({ path }) => roleOf(this.location, path));
   }
 
-  async #committed(commit: Commit): Promise<Map<string, FileContent>> {
-    const blobs = await this.blobs(commit);
-    const known = this.#parsed;
-    const unknown = blobs.filter(({ id, path }) => !known.has(id + path));
+  async #read(commit: Commit): Promise<{ contents: Map<string, FileContent>; catalog: Catalog }> {
+    const files = await this.filesAt(commit);
+    const known = this.#contents;
+    const unknown = files.filter(({ id, path }) => !known.has(id + path));
     const fresh = await readBlobs(this.git, unknown);
-    const contentOf = (blob: Blob): FileContent => fresh.get(blob) ?? known.get(blob.id + blob.path) ?? {};
-    this.#parsed = new Map(blobs.map((blob) => [blob.id + blob.path, contentOf(blob)]));
-    return new Map(blobs.map((blob) => [blob.path, contentOf(blob)]));
+    const contentOf = (file: CommittedFile): FileContent => fresh.get(file) ?? known.get(file.id + file.path) ?? {};
+    this.#contents = new Map(files.map((file) => [file.id + file.path, contentOf(file)]));
+    const contents = new Map(files.map((file) => [file.path, contentOf(file)]));
+    return { contents, catalog: buildCatalog(this.location, contents) };
   }
 }

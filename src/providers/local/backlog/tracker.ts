@@ -6,7 +6,7 @@ import { branchHead } from "../../../git/commits.ts";
 import type { Git } from "../../../git/git.ts";
 import { featureBranch } from "../../../model/feature-branch.ts";
 import { type FoundPrd, type Prd, type PrdChange, touchedTasks, type Tracker } from "../../../model/prd.ts";
-import { dateOf, withoutHistory } from "../formats/history.ts";
+import { dateOf, splitHistory } from "../formats/history.ts";
 import { blankPrd, withChange, withOwnTexts } from "../formats/prd-edit.ts";
 import { readAllPlans, readFeaturePrd, toPrd } from "./as-prd.ts";
 import type { CatalogPlan } from "./catalog.ts";
@@ -38,8 +38,9 @@ export class LocalTracker implements Tracker {
   }
 
   objections({ old, prd }: PrdChange): string[] {
-    const swallows = prd.body !== old?.body && withoutHistory(`\n${prd.body}\n\n# History\n`).endsWith("# History");
-    return swallows ? [`The text of "${prd.slug}" opens a code block or a comment that it does not close.`] : [];
+    const hidesHistory =
+      prd.body !== old?.body && splitHistory(`\n${prd.body}\n\n# History\n`).prose.endsWith("# History");
+    return hidesHistory ? [`The text of "${prd.slug}" opens a code block or a comment that it does not close.`] : [];
   }
 
   async save(change: PrdChange): Promise<string[]> {

@@ -1,14 +1,14 @@
-/** The user's own branches, which may be checked out, with edits that must survive. */
-import { readSignOff } from "../../../git/sign-off.ts";
-import { withTrailers } from "../../../text/commit-message.ts";
+/** Moves and commits to the user's own branches, which may be checked out with edits that must survive. */
 import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { UserError } from "../../../errors.ts";
 import { branchHead, isOn } from "../../../git/commits.ts";
 import { entries, type Git, type GitResult } from "../../../git/git.ts";
+import { readSignOff } from "../../../git/sign-off.ts";
+import { updateRefs } from "../../../git/update-refs.ts";
 import type { Pushed } from "../../../model/ports/source.ts";
 import type { Commit } from "../../../model/task.ts";
-import { updateRefs } from "../../../git/update-refs.ts";
+import { withTrailers } from "../../../text/commit-message.ts";
 
 const FAST_FORWARD = "merge --ff-only --no-autostash --no-overwrite-ignore --no-squash --no-verify-signatures --quiet";
 const LOCK_PAUSES_MS = [50, 200, 500, 1500];
@@ -20,8 +20,8 @@ export async function checkedOutBranch(git: Git): Promise<string | undefined> {
 }
 
 /**
- * Compare and swap, where undefined means that the branch does not exist. A checked-out branch moves only by git's own
- * fast-forward, which updates the files and refuses to overwrite an edit.
+ * Moves the branch to `to` if it is at `from`. Either is undefined for a branch that does not exist. A checked-out
+ * branch moves only by git's own fast-forward, which updates the files and refuses to overwrite an edit.
  */
 export async function moveBranch(git: Git, branch: string, to?: Commit, from?: Commit): Promise<Pushed> {
   const ref = `refs/heads/${branch}`;
@@ -44,10 +44,10 @@ export async function moveBranch(git: Git, branch: string, to?: Commit, from?: C
   return { kind: "refused", why, next: "Commit or move away what is in its way." };
 }
 
-/** Commits these files as they are on disk, and leaves all else in the index as it is. False if none had changed. */
-export async function commitAlone(git: Git, paths: readonly string[], message: string): Promise<boolean> {
+/** Commits these files as they are on disk, and leaves all else in the index as it is. Returns those that differed. */
+export async function commitAlone(git: Git, paths: readonly string[], message: string): Promise<string[]> {
   const changed = await uncommitted(git, paths);
-  if (changed.length === 0) return false;
+  if (changed.length === 0) return [];
   const files = changed.map(({ path }) => path);
   const untracked = changed.filter(({ state }) => state === "??").map(({ path }) => path);
   const run = (args: string[], on: string[]): Promise<GitResult> =>
@@ -57,7 +57,7 @@ export async function commitAlone(git: Git, paths: readonly string[], message: s
   if (untracked.length > 0) await run(["add", "--intent-to-add"], untracked);
   const { exitCode, stderr } = await run(["commit", "--only", "--quiet", "--message", signed], files);
   // Another run may have made the same commit a moment ago.
-  if (exitCode === 0 || (await uncommitted(git, paths)).length === 0) return true;
+  if (exitCode === 0 || (await uncommitted(git, paths)).length === 0) return files;
   if (untracked.length > 0) await run(["reset", "--quiet"], untracked);
   throw new UserError(
     `git would not commit ${files.join(", ")}: ${reasonIn(stderr)}`,
@@ -75,8 +75,8 @@ export async function uncommitted(git: Git, paths: readonly string[]): Promise<{
 
 /** A rebase detaches HEAD, and cannot finish if its branch has moved meanwhile. */
 async function isBeingRebased(git: Git, ref: string): Promise<boolean> {
-  const notes = ["rebase-merge", "rebase-apply"].flatMap((folder) => ["--git-path", `${folder}/head-name`]);
-  const paths = (await git.run(["rev-parse", "--path-format=absolute", ...notes])).split("\n");
+  const files = ["rebase-merge", "rebase-apply"].flatMap((folder) => ["--git-path", `${folder}/head-name`]);
+  const paths = (await git.runOnce([], ["rev-parse", "--path-format=absolute", ...files])).split("\n");
   const rebased = await Promise.all(paths.map((path) => readFile(path, "utf8").catch(() => "")));
   return rebased.some((name) => name.trim() === ref);
 }

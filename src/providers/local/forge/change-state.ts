@@ -7,7 +7,7 @@ import { splitMessage } from "../../../text/commit-message.ts";
 import type { StoredChange, TaskRecord } from "./records.ts";
 import type { LocalContext } from "./context.ts";
 
-export interface ChangeState {
+interface ChangeState {
   branch: Branch;
   change?: Change;
   /** Another branch on which the task is done, and which the target has not merged. */
@@ -16,18 +16,26 @@ export interface ChangeState {
 
 export const branchOf = (key: string): string => `ralph/${key}`;
 
-export interface BranchRefs {
+interface BranchRefs {
   /** Where the task's branch is. */
   actual?: Commit;
   /** Where the progress store last put the branch, to show work that is saved and not yet pushed. */
   shown?: Commit;
 }
 
-/** Reads the refs of every task at one moment. */
-export async function readBranchRefs({ git }: LocalContext): Promise<(key: string) => BranchRefs> {
-  const format = "--format=%(objectname)%09%(refname)";
-  const refs = parseRefs(await git.run(["for-each-ref", format, "refs/heads/ralph/", "refs/ralph/shown/"]));
-  return (key) => ({ actual: refs.get(`refs/heads/${branchOf(key)}`), shown: refs.get(`refs/ralph/shown/${key}`) });
+/** The target's head and every task's branch, at one moment. */
+export interface RefSnapshot {
+  head: Commit;
+  of(key: string): BranchRefs;
+}
+
+export async function readRefs({ git, target }: LocalContext): Promise<RefSnapshot> {
+  const patterns = [`refs/heads/${target.name}`, "refs/heads/ralph/", "refs/ralph/shown/"];
+  const refs = parseRefs(await git.run(["for-each-ref", "--format=%(objectname)%09%(refname)", ...patterns]));
+  return {
+    head: refs.get(`refs/heads/${target.name}`) ?? (await target.head()),
+    of: (key) => ({ actual: refs.get(`refs/heads/${branchOf(key)}`), shown: refs.get(`refs/ralph/shown/${key}`) }),
+  };
 }
 
 /** The branch's head as a forge would see it: a person's commits count as pushed, and merely saved work does not. */
@@ -42,25 +50,26 @@ export async function lastPushed(
 
 export async function readChangeState(
   context: LocalContext,
-  task: { closed: boolean; key: string; record: TaskRecord; refs: BranchRefs; target: Commit },
+  refs: RefSnapshot,
+  { key, closed, record }: { key: string; closed: boolean; record: TaskRecord },
 ): Promise<ChangeState> {
-  const { key, closed, record, target } = task;
-  const head = await lastPushed(context, record, task.refs);
-  const { actual, shown } = task.refs;
+  const head = await lastPushed(context, record, refs.of(key));
+  const { actual, shown } = refs.of(key);
   const workDiscarded = actual !== undefined && shown !== undefined && !(await isOn(context.git, actual, shown));
   const branch = { name: branchOf(key), head, spent: false, workDiscarded };
   const stored = record.change;
   if (!stored || stored.state === "dropped") return { branch };
 
-  const landing = stored.state === "merged" ? stored.landing : await findLanding(context, stored, target, head);
+  const landing = stored.state === "merged" ? stored.landing : await findLanding(context, stored, refs.head, head);
   // Deleting the branch is how a person throws a change away.
   if (!landing) return head ? { branch, change: toChange({ ...stored, head }) } : { branch };
 
   const spent = head === stored.head;
   if (stored.basis?.reversal?.kind === "revert")
     return { branch: { ...branch, spent }, change: toChange(stored, landing.commit) };
+  // A task that is open although Ralph had marked it as done was reopened by a person, and starts a new change.
   const reopened = !closed && (stored.state === "merged" || landing.closes);
-  if (reopened) return { branch: { ...branch, spent }, doneOn: await doneElsewhere(context, stored, target) };
+  if (reopened) return { branch: { ...branch, spent }, doneOn: await doneElsewhere(context, stored, refs.head) };
   return {
     branch: { ...branch, head: spent && record.published ? head : undefined, spent },
     change: toChange(stored, landing.commit),
@@ -74,7 +83,7 @@ export function mergesOf({ earlier = [], change }: TaskRecord): (MergedChange & 
   );
 }
 
-/** Ralph's own landing, if it took place, or a person's merge of the branch. */
+/** Finds the change on the target: as the commit that Ralph made for it, or as a branch that a person merged. */
 async function findLanding(
   { git }: LocalContext,
   change: StoredChange,
@@ -86,6 +95,7 @@ async function findLanding(
   return merged ? { commit: head, closes: false } : undefined;
 }
 
+/** The branch that the change landed on, if that is not the target and the target has not merged it. */
 async function doneElsewhere(
   context: LocalContext,
   { base, landing }: StoredChange,

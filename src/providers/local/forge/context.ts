@@ -4,7 +4,7 @@ import { FileProgressStore } from "../../../git/progress-store.ts";
 import { GitRepository } from "../../../git/repository.ts";
 import type { Repository } from "../../../model/ports/repository.ts";
 import type { ProgressStore } from "../../../model/ports/state.ts";
-import { InstructionStore } from "./instructions.ts";
+import { type InstructionStore, openInstructions } from "./instructions.ts";
 import { TaskRecords } from "./records.ts";
 import { LocalTarget } from "./target.ts";
 
@@ -30,7 +30,7 @@ export async function openLocalContext(
     repository: new GitRepository(git),
     progress: new FileProgressStore(git, project.gitDir),
     records: new TaskRecords(project.gitDir),
-    instructions: new InstructionStore(project.gitDir),
+    instructions: openInstructions(project.gitDir),
     target: await LocalTarget.open(git, project, options),
   };
 }

@@ -9,7 +9,7 @@ import { moveBranch } from "./branches.ts";
 import type { BranchUpdate } from "./merge-with-edits.ts";
 import type { StoredChange } from "./records.ts";
 import type { LocalContext } from "./context.ts";
-import { lastPushed, mergesOf, readBranchRefs } from "./change-state.ts";
+import { lastPushed, mergesOf, readRefs } from "./change-state.ts";
 
 /**
  * Makes the commits that land a change: `commit` holds the gated tree, and the target moves to `tip`. A `tip` beyond
@@ -34,7 +34,7 @@ export class LocalForge implements Forge {
   /** No change is ever a draft. */
   async markReady(): Promise<void> {}
 
-  /** No change is ever in a queue. */
+  /** There is no merge queue. */
   async dequeue(): Promise<void> {}
 
   async push(task: Task, commit: Commit): Promise<Pushed> {
@@ -44,7 +44,7 @@ export class LocalForge implements Forge {
     if (pushed.kind !== "done") return pushed;
     await this.context.records.update(task.key, ({ change }) => {
       if (change?.state !== "open" || change.head === commit) return { published: commit };
-      // If the task has no change, its open record was left by a crash or a deleted branch, and is dropped.
+      // If the engine saw no change on the task, this record is left over from a crash or a deleted branch.
       return { published: commit, change: task.change ? { ...change, head: commit } : { ...change, state: "dropped" } };
     });
     return pushed;
@@ -88,6 +88,7 @@ export class LocalForge implements Forge {
     let landed = "";
     const moved = await target.advance(async (head) => {
       const { change } = await records.load(task.key);
+      // An earlier call may have moved the target and then crashed.
       if (change?.head === landing.head && change.landing && (await isOn(git, head, change.landing.commit))) {
         landed = change.landing.commit;
         return { tip: head };
@@ -148,7 +149,7 @@ export class LocalForge implements Forge {
   }
 
   async #branch({ key }: Task): Promise<{ actual?: Commit; head?: Commit }> {
-    const refs = (await readBranchRefs(this.context))(key);
+    const refs = (await readRefs(this.context)).of(key);
     return { ...refs, head: await lastPushed(this.context, await this.context.records.load(key), refs) };
   }
 }

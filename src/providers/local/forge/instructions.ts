@@ -9,18 +9,13 @@ const Instructions = z.object({
   /** Oldest first. */
   answers: z.array(z.string()),
 });
-export type Instructions = z.infer<typeof Instructions>;
-
-export const noInstructions: Instructions = { version: 1, answers: [] };
+export type InstructionStore = JsonStore<z.infer<typeof Instructions>>;
 
 /** What `ralph hold` and `ralph resume` were told. It is apart from a task's record, which a run may be writing. */
-export class InstructionStore extends JsonStore<Instructions> {
-  constructor(gitDir: string) {
-    super(join(gitDir, "ralph", "instructions"), {
-      schema: Instructions,
-      empty: noInstructions,
-      noun: "file",
-      remedy: () => "delete it, and hold or answer the task again",
-    });
-  }
-}
+export const openInstructions = (gitDir: string): InstructionStore =>
+  new JsonStore(join(gitDir, "ralph", "instructions"), {
+    schema: Instructions,
+    empty: { version: 1, answers: [] },
+    noun: "file",
+    remedy: () => "delete it, and hold or answer the task again",
+  });

@@ -5,7 +5,7 @@ import type * as z from "zod";
 import { UserError } from "../../../errors.ts";
 import { ifMissing, namesIn } from "../../../files.ts";
 
-interface Format<T> {
+interface StoreFormat<T> {
   schema: z.ZodType<T>;
   /** What a task without a file has. */
   empty: T;
@@ -19,11 +19,17 @@ interface Format<T> {
 export class JsonStore<T extends object> {
   constructor(
     private readonly folder: string,
-    private readonly format: Format<T>,
+    private readonly format: StoreFormat<T>,
   ) {}
 
   async keys(): Promise<Set<string>> {
     return new Set((await namesIn(this.folder)).map((name) => basename(name, ".json")));
+  }
+
+  /** A `load` for many tasks, which opens no file for the tasks that have none. */
+  async loader(): Promise<(key: string) => Promise<T>> {
+    const keys = await this.keys();
+    return async (key) => (keys.has(key) ? this.load(key) : this.format.empty);
   }
 
   async load(key: string): Promise<T> {

@@ -19,10 +19,11 @@ export async function moveKeepingEdits(
   { tip, taskFile }: BranchUpdate,
   from: Commit | undefined,
 ): Promise<Pushed> {
-  const plain = await moveBranch(git, branch, tip, from);
-  if (plain.kind !== "refused" || !taskFile || (await checkedOutBranch(git)) !== branch) return plain;
+  if (tip === from) return { kind: "done" };
+  const firstTry = await moveBranch(git, branch, tip, from);
+  if (firstTry.kind !== "refused" || !taskFile || (await checkedOutBranch(git)) !== branch) return firstTry;
   const [edit] = await uncommitted(git, [taskFile.path]);
-  if (edit?.state !== " M" || (await taskFile.reapply()) === undefined) return plain;
+  if (edit?.state !== " M" || (await taskFile.reapply()) === undefined) return firstTry;
 
   // A fast-forward does not touch a file whose index entry is the new one already.
   const stage = (commit: string): Promise<unknown> =>

@@ -20,8 +20,8 @@ const StoredChange = z.object({
   basis: StoredBasis.optional(),
   notes: z.array(StoredNote),
   /**
-   * Written before the target moves, so that after a crash the target itself tells whether it did. `closes`: the same
-   * move marks the task as done.
+   * The commit that lands. It is stored before the target moves, so that after a crash Ralph can look for it on the
+   * target. `closes` is true if the same move of the target also marks the task as done.
    */
   landing: z.object({ commit: z.string(), closes: z.boolean() }).optional(),
 });
@@ -42,14 +42,12 @@ const TaskRecord = z.object({
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
 
-export const noRecord: TaskRecord = { version: 1 };
-
 /** One file for each task, in the git directory that all worktrees share. */
 export class TaskRecords extends JsonStore<TaskRecord> {
   constructor(gitDir: string) {
     super(join(gitDir, "ralph", "changes"), {
       schema: TaskRecord,
-      empty: noRecord,
+      empty: { version: 1 },
       noun: "record",
       remedy: (key) => `delete it: the work stays on the branch ralph/${key}`,
     });
@@ -64,7 +62,7 @@ export class TaskRecords extends JsonStore<TaskRecord> {
 
   addNote(key: string, note: z.infer<typeof StoredNote>): Promise<void> {
     return this.update(key, ({ change }) => {
-      // A merged revert's notes record what has been done about it.
+      // A revert takes notes even after its merge, since the escalation that follows it is one.
       const takesNotes = change?.state === "open" || change?.basis?.reversal?.kind === "revert";
       if (!takesNotes || change.notes.some(({ id }) => id === note.id)) return {};
       return { change: { ...change, notes: [...change.notes, note] } };

@@ -44,6 +44,8 @@ export interface PlanItem extends ItemState {
   priority: number;
   dependsOn: DependencyId[];
   specFile?: string;
+  /** Its entries in a PRD's History, oldest first. */
+  history?: string[];
   /** The edits that give it this status. Undefined where the file has no way to say so. */
   mark(status: WrittenStatus): Edit[] | undefined;
 }

@@ -4,7 +4,7 @@ import { applyEdits } from "jsonc-parser";
 import type { YAMLMap } from "yaml";
 import { UserError } from "../../../errors.ts";
 import { Fields } from "./field.ts";
-import { historySection, withoutHistory } from "./history.ts";
+import { splitHistory } from "./history.ts";
 import { splitFrontMatter } from "./markdown.ts";
 import { type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../../../model/prd.ts";
 import { readYaml, parseYaml } from "./yaml.ts";
@@ -30,7 +30,11 @@ const tasksIn = (yaml: string): Fields[] =>
 export function withOwnTexts(prd: Prd, text: string): Prd {
   const tasks = tasksIn(splitFrontMatter(text).yaml ?? "");
   const notesOf = (id: string): string => tasks.find((task) => task.text("id") === id)?.text(...NOTES) ?? "";
-  return { ...prd, body: withoutHistory(text), tasks: prd.tasks.map((task) => ({ ...task, body: notesOf(task.id) })) };
+  return {
+    ...prd,
+    body: splitHistory(text).prose,
+    tasks: prd.tasks.map((task) => ({ ...task, body: notesOf(task.id) })),
+  };
 }
 
 /** `text` has plain line feeds. `idOf` gives the id of the PRD that has a slug. */
@@ -45,7 +49,7 @@ export function withChange(text: string, change: PrdChange, idOf: (slug: string)
 
   const rest = text.slice(yaml.length);
   if (prd.body === old?.body) return front + rest;
-  return `${front}${rest.split("\n", 1)[0]}\n\n${prd.body}\n\n${historySection(text) || "# History\n"}`;
+  return `${front}${rest.split("\n", 1)[0]}\n\n${prd.body}\n\n${splitHistory(text).history || "# History\n"}`;
 }
 
 function withTasks(yaml: string, change: PrdChange): string {

@@ -3,7 +3,7 @@ import { Fields, scalar } from "./field.ts";
 import { holdInFields } from "./field-holds.ts";
 import { dependenciesIn } from "./field-relations.ts";
 import { EVERY_INVISIBLE, refuseInvisibleInYaml } from "./invisible.ts";
-import { withoutHistory } from "./history.ts";
+import { splitHistory } from "./history.ts";
 import { splitFrontMatter } from "./markdown.ts";
 import { Lines } from "./lines.ts";
 import { MalformedFile, type FileContents, type Plan, type PlanStatus } from "./plan.ts";
@@ -34,17 +34,22 @@ export function readPrd(text: string): FileContents | undefined {
   const { dependsOn, hold } = dependenciesIn(prd);
   const held = holdInFields(undefined, [prd]) ?? hold;
   const status = prd.word("status", STATUS) ?? "draft";
-  const items = readItems(tasksIn(prd.list("tasks")), "status", { needsIds: true });
+  const { prose, entriesOf } = splitHistory(text);
+  const items = readItems(tasksIn(prd.list("tasks")), "status", { needsIds: true }).map((item) => ({
+    ...item,
+    ...(status === "active" && item.status === "todo" && held),
+    history: entriesOf(item.id),
+  }));
   const plan: Plan = {
     id,
     line: prd.lineOf("id"),
     title: prd.text("title") || id,
-    body: `${withoutHistory(text)}\n\n${prd.describeExcept(...BOOKKEEPING)}`.trim(),
+    body: `${prose}\n\n${prd.describeExcept(...BOOKKEEPING)}`.trim(),
     status,
     label: prd.text("label"),
     tags: tags.map((tag) => scalar(tag, "a tag")),
     dependsOn,
-    items: items.map((item) => (held && status === "active" && item.status === "todo" ? { ...item, ...held } : item)),
+    items,
   };
   return { format: "prd", plans: [plan] };
 }

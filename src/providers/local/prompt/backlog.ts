@@ -5,16 +5,17 @@ import { escalationComments, holdOfEscalation, recordEscalation } from "../forge
 import { recordMerged } from "../forge/forge.ts";
 import type { TaskRecord } from "../forge/records.ts";
 import type { LocalContext } from "../forge/context.ts";
-import { readBranchRefs, readChangeState } from "../forge/change-state.ts";
+import { readChangeState, readRefs } from "../forge/change-state.ts";
 import type { PromptRequest } from "./request.ts";
 
-/** A prompt as a backlog of one task. Running the command again reopens it, so closings and holds in `start` do not count. */
+/** A prompt as a backlog of one task. */
 export class PromptBacklog implements Backlog {
   constructor(
     private readonly context: LocalContext,
     private readonly key: string,
     private readonly request: PromptRequest,
-    private readonly start: TaskRecord,
+    /** Running the command again reopens the prompt, so only closings and escalations since this record count. */
+    private readonly atStart: TaskRecord,
   ) {}
 
   async list(): Promise<Task[]> {
@@ -41,7 +42,7 @@ export class PromptBacklog implements Backlog {
   /** Counts the closing first. After a crash, a change recorded as merged and not counted would be done again. */
   async close(task: Task): Promise<void> {
     await this.context.records.update(this.key, () => ({
-      closings: (this.start.closings ?? 0) + 1,
+      closings: (this.atStart.closings ?? 0) + 1,
       escalation: undefined,
     }));
     await recordMerged(this.context, task);
@@ -53,15 +54,9 @@ export class PromptBacklog implements Backlog {
   async #task(): Promise<Task> {
     const { records, target } = this.context;
     const key = this.key;
-    const [record, refsOf, head] = await Promise.all([records.load(key), readBranchRefs(this.context), target.head()]);
-    const closed = (record.closings ?? 0) > (this.start.closings ?? 0);
-    const { branch, change } = await readChangeState(this.context, {
-      key,
-      closed,
-      record,
-      refs: refsOf(key),
-      target: head,
-    });
+    const [record, refs] = await Promise.all([records.load(key), readRefs(this.context)]);
+    const closed = (record.closings ?? 0) > (this.atStart.closings ?? 0);
+    const { branch, change } = await readChangeState(this.context, refs, { key, closed, record });
     const { title, path } = this.request;
     const hold = change?.state === "merged" ? undefined : this.#hold(record, branch);
     return {
@@ -74,14 +69,14 @@ export class PromptBacklog implements Backlog {
       revision: key,
       hold,
       dependencies: [],
-      target: { name: target.name, head },
+      target: { name: target.name, head: refs.head },
       branch,
       change,
     };
   }
 
   #hold({ escalation }: TaskRecord, { name, head }: Branch): Hold | undefined {
-    if (!escalation?.holds || escalation.id === this.start.escalation?.id) return undefined;
+    if (!escalation?.holds || escalation.id === this.atStart.escalation?.id) return undefined;
     return holdOfEscalation(
       escalation,
       `Run the same command to go on${head ? ` from ${name}` : ""}, or add --fresh to start over.`,

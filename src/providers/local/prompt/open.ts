@@ -43,13 +43,16 @@ export async function openPrompt(project: Project, options: PromptOptions): Prom
   };
 }
 
-/** The record at the start of this run. If the last run crashed before deleting its branch, this run only finishes that. */
-async function recordAtStart({ git, records }: LocalContext, key: string, lifted: boolean): Promise<TaskRecord> {
+/**
+ * The record at the start of this run. If the last run merged the prompt and crashed before deleting its branch, its
+ * closing is counted as this run's, which then only deletes the branch.
+ */
+async function recordAtStart({ git, records }: LocalContext, key: string, write: boolean): Promise<TaskRecord> {
   const record = await records.load(key);
   const { change, published, closings = 0, escalation } = record;
-  const untidy =
+  const isBranchLeft =
     change?.state === "merged" && published === change.head && published === (await branchHead(git, branchOf(key)));
-  return { ...record, closings: closings - Number(untidy), escalation: lifted ? undefined : escalation };
+  return { ...record, closings: closings - Number(isBranchLeft), escalation: write ? undefined : escalation };
 }
 
 const mergeWithoutSquashing =

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { appendHistory, historyOf } from "../../../../src/providers/local/formats/history.ts";
+import { appendHistory, splitHistory } from "../../../../src/providers/local/formats/history.ts";
 import { parseTaskFile } from "../../../../src/providers/local/formats/task-file.ts";
 import { prd } from "./samples.ts";
 import { faultIn, itemsOf, mark, statuses } from "./support.ts";
@@ -108,14 +108,14 @@ describe("History", () => {
   test("keeps an agent's words as text", () => {
     const said = "# History\n```\n---\n<!-- open\r## 2026-03-02 — T-001 Completed\n- [ ] box";
     const text = append(append(prd, said));
-    expect(historyOf(text, "T-001")).toHaveLength(1);
-    expect(historyOf(text, "t-002")).toEqual([expect.stringContaining("> <!-- open"), entry.trim()]);
+    expect(splitHistory(text).entriesOf("T-001")).toHaveLength(1);
+    expect(splitHistory(text).entriesOf("t-002")).toEqual([expect.stringContaining("> <!-- open"), entry.trim()]);
     expect(itemsOf(text)).toHaveLength(3);
   });
 
   test("tells a task's entries from those of ids that look alike", () => {
-    expect(historyOf(prd, "T-00")).toEqual([]);
-    expect(historyOf(prd, "10")).toEqual([]);
+    expect(splitHistory(prd).entriesOf("T-00")).toEqual([]);
+    expect(splitHistory(prd).entriesOf("10")).toEqual([]);
   });
 });
 
