@@ -7,3 +7,4 @@ generates:
     config:
       scalars: { DateTime: string, GitObjectID: string, URI: string }
       mergeFragmentTypes: true
+      disableDescriptions: true

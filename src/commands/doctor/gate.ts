@@ -94,7 +94,7 @@ async function findTarget(
   { isTargetOnGitHub, signal }: GateOptions,
 ): Promise<{ name: string; head: Commit } | undefined> {
   if (isTargetOnGitHub) {
-    const { readTarget } = await import("../../providers/github/target.ts");
+    const { readTarget } = await import("../../providers/github/base-branch.ts");
     return readTarget(project, { clock, signal, emit: () => {}, patienceMs: 0 });
   }
   const head = await resolveCommit(git, "HEAD");

@@ -5,17 +5,17 @@ import { lazy } from "../../cache.ts";
 import { readOnlyRefs, type Refs } from "../../git/refs.ts";
 import { Remote } from "../../git/remote.ts";
 import { RemoteRefs } from "../../git/remote-refs.ts";
-import type { TokenSource } from "../../git/token-source.ts";
 import { readOnly } from "../../model/read-only.ts";
+import { Wording } from "../shared/comment-wording.ts";
 import { sameName } from "../shared/labels.ts";
 import { type ServerAddress, findAddress, parseRemotes, remoteFor } from "./address.ts";
-import type { Installation } from "./auth/installation.ts";
 import { requirePermissions } from "./auth/permissions.ts";
-import { signIn } from "./auth/sign-in.ts";
+import { type Credentials, signIn } from "./auth/sign-in.ts";
 import { Client } from "./client/client.ts";
 import { Refusal, ignoreStatus } from "./client/faults.ts";
 import type { ClientOptions } from "./client/retry.ts";
 import { Facts } from "./graphql/operations.ts";
+import { Maintainers } from "./trust/maintainers.ts";
 
 export type MergeMethod = "squash" | "merge" | "rebase";
 
@@ -41,15 +41,10 @@ export interface GitHubRepository {
   refs: Refs;
 }
 
-export interface Connection {
+export interface Connection extends Credentials {
   project: Project;
   options: ClientOptions;
   address: ServerAddress;
-  /** Where the token came from: a variable's name, `gh auth token`, or `the GitHub App 12`. */
-  tokenOrigin: string;
-  tokens: TokenSource;
-  /** Set where Ralph acts as an App from its private key. */
-  installation?: Installation;
   /** The token's account. An App's ends in `[bot]`. */
   viewer: string;
   /** If this is false, the client and the refs throw on any write. */
@@ -63,6 +58,8 @@ export interface Connection {
   upstream(): Promise<GitHubRepository>;
   /** The GraphQL fragments that this server does not have the fields for. */
   unsupportedFragments: string[];
+  maintainers: Maintainers;
+  wording: Wording;
 }
 
 /** Finds the server and the token, and reads the repository. It needs no more than the right to read. */
@@ -77,7 +74,8 @@ export async function connect(project: Project, options: ClientOptions, { write 
   const git = new Git(project);
   const remotes = parseRemotes(await git.run(["remote", "--verbose"]));
   const address = findAddress(project.env, remotes.find(({ path }) => sameName(path, repo))?.host);
-  const { tokens, from, installation } = await signIn(project, address, repo, options);
+  const credentials = await signIn(project, address, repo, options);
+  const { tokens, tokenOrigin: from, installation } = credentials;
   const fullClient = new Client({ apiUrl: address.apiUrl, tokens }, options);
   const client = write
     ? fullClient
@@ -138,17 +136,17 @@ export async function connect(project: Project, options: ClientOptions, { write 
   const found = await readRepository(repo, "repo");
   const elsewhere = upstream && !sameName(upstream, repo);
   return {
+    ...credentials,
     ...found,
     project,
     options,
     address,
-    tokenOrigin: from,
-    tokens,
-    installation,
     write,
     client,
     git,
     refs: found.repository.refs,
+    maintainers: new Maintainers({ ...found, project, client, write }),
+    wording: new Wording(project.secrets),
     upstream: lazy(async () => (elsewhere ? await readRepository(upstream, "upstream") : found).repository),
   };
 }

@@ -11,8 +11,6 @@ import { MINUTE } from "../../text/units.ts";
 import { featureBranch } from "../../model/feature-branch.ts";
 import { sameName } from "../shared/labels.ts";
 import { IssueBacklog } from "./backlog/backlog.ts";
-import { Briefs } from "./backlog/briefs.ts";
-import { LinkedIssues } from "./backlog/linked-issues.ts";
 import { IssueControl } from "./backlog/issue-control.ts";
 import { IssueCache } from "./backlog/issue-cache.ts";
 import { IssueAssessor } from "./backlog/issue-to-task.ts";
@@ -20,18 +18,18 @@ import { describeScope, type IssueScope } from "./backlog/scope.ts";
 import { IssueTracker } from "./backlog/tracker.ts";
 import { TrustedIssues } from "./backlog/trusted-issues.ts";
 import { isIssueNumber } from "../shared/issue-links.ts";
+import { baseIn, missingBranch, readUpstreamBase } from "./base-branch.ts";
 import { CheckReader } from "./ci/check-reader.ts";
 import { GitHubCi } from "./ci/ci.ts";
 import type { ClientOptions } from "./client/retry.ts";
 import { connect, type Connection, requireIssues, requirePush } from "./connect.ts";
 import { FeaturePulls } from "./feature/feature-pulls.ts";
-import { baseIn, featureOf, findFeature, missingBranch, readBase, readLabels } from "./feature/feature.ts";
+import { featureOf, findFeature, readLabels } from "./feature/feature.ts";
 import { proposalOfIssues, proposalOfLocalBranch } from "./feature/proposal.ts";
 import { Copilot } from "./forge/copilot-review.ts";
 import { PullForge } from "./forge/forge.ts";
 import { findObstacles } from "./forge/obstacles.ts";
 import { TargetHistory } from "./target/history.ts";
-import { Maintainers } from "./trust/maintainers.ts";
 
 /** Without `write`, the token needs no right to push. */
 export async function openGitHub(
@@ -45,15 +43,11 @@ export async function openGitHub(
 export class GitHubProvider {
   /** The repository's refs, where runners keep their claims. */
   readonly refs: Refs;
-  readonly #maintainers: Maintainers;
   readonly #trusted: TrustedIssues;
-  readonly #briefs: Briefs;
 
   constructor(private readonly connection: Connection) {
     this.refs = connection.refs;
-    this.#maintainers = new Maintainers(connection, { write: connection.write });
-    this.#trusted = new TrustedIssues(connection, this.#maintainers);
-    this.#briefs = new Briefs(connection, new LinkedIssues(connection, this.#maintainers));
+    this.#trusted = new TrustedIssues(connection);
   }
 
   /** The ports of a run, with issues as the backlog and pull requests as the forge. `label` is a feature's slug. */
@@ -65,23 +59,13 @@ export class GitHubProvider {
     const target = label === undefined ? baseIn(connection, repository) : featureBranch(label);
     const scope: IssueScope = { label, issues, requireLabel: await findRequiredLabel(connection), target };
 
-    const checks = new CheckReader(connection);
-    const cache = this.#cacheOf(scope, checks);
-    if (issues) await requireExisting(connection, cache, issues);
-
-    const fetchMethod = async (): Promise<Commit> => (await readBase(connection)).head;
-    const base = new LRUCache<"base", Commit>({ max: 1, ttl: MINUTE, fetchMethod });
-    async function startOfTarget(): Promise<Commit> {
-      if (label === undefined) throw missingBranch(repository, target);
-      return base.forceFetch("base");
-    }
-
-    const history = new TargetHistory(connection, { branch: target, maintainers: this.#maintainers }, cache, checks);
+    const { backlog, cache, checks } = await this.#openBacklog(scope);
+    const history = new TargetHistory(connection, target, cache, checks);
     const isWholeFeature = label !== undefined && !issues;
     return {
       scope: describeScope(scope, repository.name),
       target,
-      backlog: new IssueBacklog(connection, scope, cache, this.#briefs, startOfTarget),
+      backlog,
       forge: new PullForge(connection, cache, history),
       ci: new GitHubCi(connection, history),
       bot: new Copilot(connection, cache),
@@ -105,12 +89,8 @@ export class GitHubProvider {
   async control(number: number): Promise<TaskControl> {
     const { connection } = this;
     this.#requireAccess();
-    const scope: IssueScope = { issues: [number], target: baseIn(connection, connection.repository) };
-    const cache = this.#cacheOf(scope, new CheckReader(connection));
-    await requireExisting(connection, cache, [number]);
-    const backlog = new IssueBacklog(connection, scope, cache, this.#briefs, () => {
-      throw missingBranch(connection.repository, scope.target);
-    });
+    const target = baseIn(connection, connection.repository);
+    const { backlog, cache } = await this.#openBacklog({ issues: [number], target });
     return new IssueControl(connection, backlog, cache, number);
   }
 
@@ -126,9 +106,19 @@ export class GitHubProvider {
     return proposalOfLocalBranch(this.connection, feature);
   }
 
-  #cacheOf(scope: IssueScope, checks: CheckReader): IssueCache {
-    const assessor = new IssueAssessor(this.connection, scope, this.#maintainers, this.#trusted, checks);
-    return new IssueCache(this.connection, scope, assessor);
+  async #openBacklog(scope: IssueScope): Promise<{ backlog: IssueBacklog; cache: IssueCache; checks: CheckReader }> {
+    const { connection } = this;
+    const checks = new CheckReader(connection);
+    const cache = new IssueCache(connection, scope, new IssueAssessor(connection, scope, this.#trusted, checks));
+    if (scope.issues) await requireExisting(connection, cache, scope.issues);
+
+    const fetchMethod = async (): Promise<Commit> => (await readUpstreamBase(connection)).head;
+    const base = new LRUCache<"base", Commit>({ max: 1, ttl: MINUTE, fetchMethod });
+    async function startOfTarget(): Promise<Commit> {
+      if (scope.label === undefined) throw missingBranch(connection.repository, scope.target);
+      return base.forceFetch("base");
+    }
+    return { backlog: new IssueBacklog(connection, scope, cache, startOfTarget), cache, checks };
   }
 
   /** Checked before any write, since GitHub silently drops the labels that a token without push access sets. */
@@ -138,7 +128,11 @@ export class GitHubProvider {
   }
 }
 
-async function requireExisting({ repository }: Connection, cache: IssueCache, numbers: number[]): Promise<void> {
+async function requireExisting(
+  { repository }: Connection,
+  cache: IssueCache,
+  numbers: readonly number[],
+): Promise<void> {
   const found = await cache.refresh(numbers.filter(isIssueNumber));
   const missing = numbers.filter((number) => !found.get(number)).map((number) => `#${number}`);
   if (missing.length === 0) return;
@@ -148,13 +142,13 @@ async function requireExisting({ repository }: Connection, cache: IssueCache, nu
   );
 }
 
-/** Classic protection arrives with the target branch. It can only rule out merge commits, so only then is it read. */
+/** Classic protection costs a read of the target. It can only rule out merge commits, so it is read only for those. */
 async function onlyRebases(cache: IssueCache): Promise<boolean> {
   if ((await cache.rules()).method === "merge") await cache.refresh([]);
   return (await cache.rules()).method === "rebase";
 }
 
-/** `require_label` as the repository spells it. A watching run may start before the label exists, so that only warns. */
+/** `require_label` as the repository spells it. A missing label only warns, as `--watch` may start before it. */
 async function findRequiredLabel(connection: Connection): Promise<string | undefined> {
   const { requireLabel } = connection.project.config;
   if (!requireLabel) return undefined;

@@ -1,6 +1,4 @@
-/**
- * The titles and comments that Ralph writes. Others' text in them is redacted, escaped and bounded.
- */
+/** The titles and comments that Ralph writes. Others' text in them is redacted, escaped and bounded. */
 import { describeCaveat, isNoticed } from "../../model/evidence.ts";
 import type { Attempt, Escalation, OwnNote } from "../../model/progress.ts";
 import type { Task } from "../../model/task.ts";
@@ -15,8 +13,8 @@ import { escalationMarker, EVIDENCE, FOOTER, headline, noteMarker } from "./mark
 export const BODY_LIMIT = 60_000;
 const TITLE_LIMIT = 240;
 
-/** Closes a code block that the text leaves open, in which GitHub would not see the keyword that follows. */
-function closed(text: string): string {
+/** Closes a code block that the text leaves open, which would swallow a `Closes #1` that follows. */
+function closeCodeBlock(text: string): string {
   let open: string | undefined;
   for (const [, fence = "", rest = ""] of text.matchAll(/^ {0,3}(`{3,}|~{3,})(.*)$/gm)) {
     if (open === undefined) open = fence.startsWith("`") && rest.includes("`") ? undefined : fence;
@@ -25,7 +23,7 @@ function closed(text: string): string {
   return open ? `${text}\n${open}` : text;
 }
 
-const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
+export const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
 
 export class Wording {
   constructor(private readonly secrets: Secrets) {}
@@ -35,10 +33,10 @@ export class Wording {
   }
 
   markdown(text: string, limit: number): string {
-    return closed(bound(inertMarkdown(this.secrets.redact(text)), limit).trim());
+    return closeCodeBlock(bound(inertMarkdown(this.secrets.redact(text)), limit).trim());
   }
 
-  /** Folded, since what needs a reader's attention stands above it as a caveat. */
+  /** The evidence is collapsed, since anything in it that needs attention is also listed as a caveat. */
   evidence(text: string | undefined): string {
     return text ? paragraphs("<details><summary>Evidence</summary>", this.markdown(text, 6000), "</details>") : "";
   }
@@ -80,7 +78,7 @@ export class Wording {
       const outcome = failure ? `failed (${failure.cause}): ${failure.text}` : summary;
       return `${index + 1}. ${mode}: ${oneLine(this.secrets.redact(outcome), 600)}`;
     });
-    const output = history.at(-1)?.failure?.text === details && details.includes("\n");
+    const isCommandOutput = history.at(-1)?.failure?.text === details && details.includes("\n");
     const unlabel = `the label \`${BLOCKED}\` from ${task.name}`;
     const resume = `To resume, a maintainer comments \`/ralph\` with any advice, or removes ${unlabel}.`;
     const { heading, footer } = {
@@ -98,7 +96,7 @@ export class Wording {
       escalationMarker(escalation, task.change?.head),
       headline(heading),
       purpose === "question" ? "" : this.markdown(why, 4000),
-      this.markdown(output ? fenced(details) : details, 30_000),
+      this.markdown(isCommandOutput ? fenced(details) : details, 30_000),
       tried.length > 0 ? `What was tried:\n\n${this.markdown(tried.join("\n"), 12_000)}` : "",
       FOOTER,
       footer,

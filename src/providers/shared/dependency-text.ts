@@ -12,14 +12,14 @@ export interface Relations {
 
 const REFERENCE = String.raw`(?<![\w/&])(?:([\w.-]{1,39}\/[\w.-]{1,100})?#|GH-)(\d+)\b`;
 /** `#8 (the schema), #9 and #10`. */
-const RUN = String.raw`(?:(?:issues?|PRs?) )?${REFERENCE}(?:(?: ?\([^()]*\))?(?:[\s,;&+/]|and\b|issue\b|PR\b)+${REFERENCE})*`;
+const REFERENCES = String.raw`(?:(?:issues?|PRs?) )?${REFERENCE}(?:(?: ?\([^()]*\))?(?:[\s,;&+/]|and\b|issue\b|PR\b)+${REFERENCE})*`;
 const ASIDE = /(?<=#\d+) ?\([^()]*\)/g;
 
 const WAITS = "blocked by|blocked on|depends on|depends upon|dependent on";
 /** Rules out a phrase that is negated or said of another issue. */
 const NOT_OURS = String.raw`(?<!(?:\bnot|n['’]t|\bno longer|\bnever|#\d+(?: is)?) )`;
-const WAITS_FOR = new RegExp(String.raw`${NOT_OURS}\b(?:${WAITS}|requires):? ?(${RUN})`, "gi");
-const PART_OF = new RegExp(String.raw`${NOT_OURS}\bpart of:? ?(${RUN})`, "i");
+const WAITS_FOR = new RegExp(String.raw`${NOT_OURS}\b(?:${WAITS}|requires):? ?(${REFERENCES})`, "gi");
+const PART_OF = new RegExp(String.raw`${NOT_OURS}\bpart of:? ?(${REFERENCES})`, "i");
 const CLOSES = new RegExp(String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? ${REFERENCE}`, "gi");
 const OTHER_RELATION =
   /\b((un)?blocks|blocking|relate[ds]( to)?|(not|no longer) blocked by|part of|see also)\W*([\w.-]+\/[\w.-]+)?#\d.*/i;
@@ -33,7 +33,7 @@ const PARENT_TITLE = /^parent( prd| issue)?$/i;
 /** A body without any of these words need not be parsed. */
 const WORTH_READING = /block|depend|require|prerequisite|parent|part of/i;
 
-/** A title that Ralph knows needs no emphasis: `Blocked by: #8`. */
+/** Takes a known word before a colon as the line's title even if it is not bold, as in `Blocked by: #8`. */
 function withPlainTitle(line: VisibleLine): VisibleLine {
   const [title = "", ...rest] = line.text.split(":");
   const known = [FIRM_TITLE, LOOSE_TITLE, PARENT_TITLE].some((pattern) => pattern.test(title));
@@ -50,16 +50,22 @@ function textsUnder(first: VisibleLine, later: VisibleLine[]): string[] {
   return [first.text, ...below].filter(Boolean);
 }
 
-/** `home` is the repository that the issue is in. */
-export function readRelations(body: string, home: { name: string; url: string }): Relations {
+/** The repository that a text is in. */
+type Home = { name: string; url: string };
+
+const linesOf = (text: string, home: Home): VisibleLine[] => visibleLines(text, new URL(home.url).host);
+
+const matchLinks = (text: string, home: Home, pattern = new RegExp(REFERENCE, "gi")): IssueLink[] =>
+  [...text.matchAll(pattern)]
+    .map(([, repo, number]) => linkTo(repo, Number(number), home.name))
+    .filter(({ number }) => isIssueNumber(number));
+
+export function readRelations(body: string, home: Home): Relations {
   const relations: Relations = { dependencies: [] };
   if (!WORTH_READING.test(body)) return relations;
-  const linksIn = (text = ""): IssueLink[] =>
-    [...text.replace(ASIDE, "").matchAll(new RegExp(REFERENCE, "gi"))]
-      .map(([, repo, number]) => linkTo(repo, Number(number), home.name))
-      .filter(({ number }) => isIssueNumber(number));
+  const linksIn = (text = ""): IssueLink[] => matchLinks(text.replace(ASIDE, ""), home);
 
-  const lines = visibleLines(body, new URL(home.url).host).map(withPlainTitle);
+  const lines = linesOf(body, home).map(withPlainTitle);
   for (const [index, line] of lines.entries()) {
     const { title = "", text } = line;
     const under = (): string[] => textsUnder(line, lines.slice(index + 1));
@@ -79,16 +85,13 @@ export function readRelations(body: string, home: { name: string; url: string })
 }
 
 /** Every issue and pull request that the text points to where a reader sees it, once each and in order. */
-export function readLinks(text: string, home: { name: string; url: string }): IssueLink[] {
-  const links = visibleLines(text, new URL(home.url).host)
-    .flatMap((line) => [...line.text.matchAll(new RegExp(REFERENCE, "gi"))])
-    .map(([, repo, number]) => linkTo(repo, Number(number), home.name))
-    .filter(({ number }) => isIssueNumber(number));
+export function readLinks(text: string, home: Home): IssueLink[] {
+  const links = linesOf(text, home).flatMap((line) => matchLinks(line.text, home));
   return [...new Map(links.map((link) => [nameOf(link), link])).values()];
 }
 
 /** The issues of the same repository that a pull request's description closes by a keyword. */
-export const readClosedIssues = (body: string, home: { name: string; url: string }): number[] =>
-  visibleLines(body, new URL(home.url).host)
-    .flatMap(({ title = "", text }) => [...`${title} ${text}`.matchAll(CLOSES)])
-    .flatMap(([, repo, number]) => (linkTo(repo, Number(number), home.name).repo ? [] : Number(number)));
+export const readClosedIssues = (body: string, home: Home): number[] =>
+  linesOf(body, home)
+    .flatMap(({ title = "", text }) => matchLinks(`${title} ${text}`, home, CLOSES))
+    .flatMap(({ repo, number }) => (repo ? [] : number));

@@ -6,7 +6,7 @@ import type { Note } from "../../model/task.ts";
 import { fromInertMarkdown } from "../../text/inert.ts";
 import { parseJson } from "../../text/parse.ts";
 
-/** Holds back an issue whose body has this line. Unlike a label or a link, it exists as soon as the issue does. */
+/** Holds an issue until planning has linked its dependencies. Unlike a label, it exists as soon as the issue does. */
 export const UNLINKED = "<!-- RALPH-UNLINKED -->";
 
 /** What follows this line in a comment is Ralph's evidence and caveats, for people. It is no part of the note's text. */
@@ -16,7 +16,7 @@ const FIRST_LINE =
   /^\s*<!-- RALPH-(REVIEW: (?:APPROVED|REQUEST_CHANGES)|FIX(?:-BOT)?: RESPONSE|ESCALATE|NOTICE) -->[ \t\r]*\n?/;
 const SECOND_LINE = /^<!-- ralph (\{.*\}) -->[ \t\r]*\n?/;
 
-const Details = z.object({
+const NoteRecord = z.object({
   version: z.literal(1),
   id: z.string(),
   commit: z.string().optional(),
@@ -30,7 +30,7 @@ const Details = z.object({
   /** The reason for a question. The comment leaves it out, since its reader needs only the question. */
   why: z.string().optional(),
 });
-type Details = z.infer<typeof Details>;
+type NoteRecord = z.infer<typeof NoteRecord>;
 
 /** JSON in which no text can end the HTML comment around it. */
 const hiddenJson = (record: object): string =>
@@ -38,22 +38,22 @@ const hiddenJson = (record: object): string =>
     .replaceAll("<", "\\u003c")
     .replaceAll(">", "\\u003e");
 
-const lines = (marker: string, details: Omit<Details, "version">): string =>
+const markerLines = (marker: string, details: Omit<NoteRecord, "version">): string =>
   `<!-- RALPH-${marker} -->\n<!-- ralph ${hiddenJson(details)} -->`;
 
 export function noteMarker(note: OwnNote): string {
   const caveats = note.caveats?.length ? note.caveats : undefined;
-  if (note.kind === "notice") return lines("NOTICE", { id: note.id, caveats });
+  if (note.kind === "notice") return markerLines("NOTICE", { id: note.id, caveats });
   const { id, commit } = note;
   if (note.kind === "verdict")
-    return lines(`REVIEW: ${note.approved ? "APPROVED" : "REQUEST_CHANGES"}`, {
+    return markerLines(`REVIEW: ${note.approved ? "APPROVED" : "REQUEST_CHANGES"}`, {
       id,
       commit,
       revision: note.revision,
       sawEvidence: note.sawEvidence,
       caveats,
     });
-  return lines(`${note.bot ? "FIX-BOT" : "FIX"}: RESPONSE`, {
+  return markerLines(`${note.bot ? "FIX-BOT" : "FIX"}: RESPONSE`, {
     id,
     commit,
     answers: note.answers,
@@ -62,7 +62,7 @@ export function noteMarker(note: OwnNote): string {
 }
 
 export const escalationMarker = ({ id, purpose, why }: Escalation, commit?: string): string =>
-  lines("ESCALATE", { id, commit, purpose, why: purpose === "question" ? why : undefined });
+  markerLines("ESCALATE", { id, commit, purpose, why: purpose === "question" ? why : undefined });
 
 /** Stands above the instructions that end a comment. They are for people, and no part of the note's text. */
 export const FOOTER = "<!-- RALPH-FOOTER -->";
@@ -97,7 +97,7 @@ export function readMarker(comment: { id: string; body: string }, earlier: reado
   if (!first || !marker) return undefined;
   const [rest = ""] = comment.body.slice(first.length).split(FOOTER);
   const [second = "", json = ""] = SECOND_LINE.exec(rest) ?? [];
-  const details = Details.safeParse(parseJson(json)).data;
+  const details = NoteRecord.safeParse(parseJson(json)).data;
   const { id = comment.id, commit, revision, sawEvidence, caveats } = details ?? {};
   const [said = ""] = rest.slice(second.length).split(EVIDENCE);
   const text = fromInertMarkdown(said.trim().replace(HEADLINE, "")).trim();

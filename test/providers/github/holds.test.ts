@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { holdLabel, isWipTitle } from "../../../src/providers/shared/holds.ts";
+import { holdLabel, isWipTitle } from "../../../src/providers/shared/do-not-merge.ts";
 import { propose, setUp, taskOf } from "./support.ts";
 
 test.for([

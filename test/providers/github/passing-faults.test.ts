@@ -55,7 +55,8 @@ test.for([
   const keys = issues.map(({ number }) => `issue-${number}`);
   const expected = await (await open()).backlog.list(keys);
 
-  const isHeavy = ({ json }: Request) => /issues\(first: (100|50)|issue3:|item20:/.test(json.query ?? "");
+  const isHeavy = ({ json: { query = "" } }: Request) =>
+    /issues\(first: (100|50)|issue3:/.test(query) || query.match(/ item\d+:/g)?.length > 20;
   github.requests.length = 0;
   github.intercept(isHeavy, fault, Infinity);
   expect(await (await open()).backlog.list(keys)).toEqual(expected);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Source } from "../../../src/model/ports/source.ts";
 import type { CheckAttempt, WorkflowRun as Run } from "../../../src/providers/github/ci/checks.ts";
-import { isRetired } from "../../../src/providers/github/target/checks.ts";
+import { isRetired } from "../../../src/providers/github/target/push-checks.ts";
 import { type Result, WorkflowRun } from "../../support/github/model/ci.ts";
 import { land } from "../../support/github/model/merging.ts";
 import { propose, setUp } from "./support.ts";

@@ -1,4 +1,4 @@
-/** Downloads a task's screenshots. One that cannot be had is counted, and never stops the task. */
+/** Downloads a task's screenshots. One that cannot be downloaded is reported, and never stops the task. */
 import type { TokenSource } from "../../../git/token-source.ts";
 import type { Attachment } from "../../../model/task.ts";
 import { withSignals } from "../../../signals.ts";
@@ -11,7 +11,7 @@ const MOST_MEGABYTES = 5;
 const MOST_REDIRECTS = 3;
 const TIMEOUT_MS = 30_000;
 
-/** The kinds of image that models read, by how their files start. A server's word for the type is not taken. */
+/** The kinds of image that models read, by how their files start. The server's content type is not trusted. */
 const SIGNATURES = { png: /^89504e470d0a1a0a/, jpg: /^ffd8ff/, gif: /^474946383[79]61/, webp: /^52494646.{8}57454250/ };
 
 export interface DownloadAccess {
@@ -24,7 +24,7 @@ export interface DownloadAccess {
 /** Why an attachment is not given to the agent, as the end of a sentence. */
 class Unusable extends Error {}
 
-/** The token goes only with the first request, and only to the site. What follows it is a signed address. */
+/** The token goes only with the first request, and only to the site. GitHub redirects to a signed address. */
 async function follow(address: string, { site, tokens, signal }: DownloadAccess): Promise<Response> {
   let url = new URL(address);
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {

@@ -22,8 +22,8 @@ export interface Installation {
 
 /** A token lasts an hour. The rest is a margin for a long push. */
 const RENEW_AFTER_MS = 50 * MINUTE;
-/** A new token takes some seconds to reach all of GitHub's servers, so its replacement would be rejected too. */
-const SPREADS_MS = 5000;
+/** GitHub may reject a token for some seconds after issuing it. Replacing so new a token would not help. */
+const PROPAGATION_MS = 5000;
 
 export async function findInstallation(
   { apiUrl, app, repository, secrets }: { apiUrl: string; app: AppKey; repository: string; secrets: Secrets },
@@ -78,7 +78,7 @@ class RenewedTokens implements TokenSource {
   }
 
   rejected(token: string): void {
-    if (this.#latest?.token === token && this.#latest.ageMs() > SPREADS_MS) this.#latest = undefined;
+    if (this.#latest?.token === token && this.#latest.ageMs() > PROPAGATION_MS) this.#latest = undefined;
   }
 
   async #renew(): Promise<string> {

@@ -1,4 +1,4 @@
-/** The permissions that Ralph uses, where GitHub says which ones it has: for an App. */
+/** The permissions that Ralph needs as a GitHub App. For any other token, GitHub does not list them. */
 import { UserError } from "../../../errors.ts";
 import type { Installation } from "./installation.ts";
 

@@ -11,7 +11,7 @@ import { findInstallation, type Installation } from "./installation.ts";
 export interface Credentials {
   tokens: TokenSource;
   /** Where the tokens come from: a variable's name, `gh auth token`, or `the GitHub App 12`. */
-  from: string;
+  tokenOrigin: string;
   /** Set where Ralph acts as an App from its private key. */
   installation?: Installation;
 }
@@ -28,7 +28,7 @@ export async function signIn(
   if (!app) {
     const { token, from } = await findToken(address, env);
     secrets.add(token);
-    return { tokens: fixedToken(token), from };
+    return { tokens: fixedToken(token), tokenOrigin: from };
   }
   // Any host that is sent the App's signed request could pass it on to GitHub, and get a token.
   if (!address.chosen) {
@@ -38,5 +38,5 @@ export async function signIn(
     );
   }
   const installation = await findInstallation({ apiUrl: address.apiUrl, app, repository, secrets }, options);
-  return { tokens: installation.tokens, from: `the GitHub App ${app.appId}`, installation };
+  return { tokens: installation.tokens, tokenOrigin: `the GitHub App ${app.appId}`, installation };
 }

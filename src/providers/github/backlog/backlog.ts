@@ -10,8 +10,7 @@ import { postOnce } from "../write/task-comment.ts";
 import { BLOCKED, hasLabel, isUrgent, NEEDS_REVIEW } from "../../shared/labels.ts";
 import { nameOf } from "../../shared/issue-links.ts";
 import { keyOf, numberOfKey } from "../branch-names.ts";
-import { Wording } from "../../shared/comment-wording.ts";
-import type { Briefs } from "./briefs.ts";
+import { Briefs } from "./briefs.ts";
 import { DependencyResolver } from "./dependencies.ts";
 import type { AssessedIssue } from "./issue-to-task.ts";
 import type { IssueCache } from "./issue-cache.ts";
@@ -22,6 +21,7 @@ const byUrgency = ({ issue: a }: AssessedIssue, { issue: b }: AssessedIssue): nu
   Number(isUrgent(b)) - Number(isUrgent(a)) || a.number - b.number;
 
 export class IssueBacklog implements Backlog {
+  readonly #briefs: Briefs;
   readonly #dependencies: DependencyResolver;
   readonly #refresher: CacheRefresher;
   readonly #writer: IssueWriter;
@@ -31,9 +31,9 @@ export class IssueBacklog implements Backlog {
     private readonly connection: Connection,
     private readonly scope: IssueScope,
     private readonly cache: IssueCache,
-    private readonly briefs: Briefs,
     private readonly startOfTarget: () => Promise<Commit>,
   ) {
+    this.#briefs = new Briefs(connection);
     this.#dependencies = new DependencyResolver(connection, cache);
     this.#refresher = new CacheRefresher(connection, scope, cache, this.#dependencies);
     this.#writer = new IssueWriter(connection);
@@ -54,7 +54,7 @@ export class IssueBacklog implements Backlog {
     const entry = await this.cache.detailsOf(task);
     if (!entry.admitted)
       throw new UserError(`${task.name} is no longer admitted.`, "See `ralph status`.", { concernsOneTask: true });
-    return this.briefs.of(entry);
+    return this.#briefs.of(entry);
   }
 
   async unblock(task: Task): Promise<void> {
@@ -64,39 +64,31 @@ export class IssueBacklog implements Backlog {
     this.cache.expectWrite(task, (entry) => !hasLabel(entry.issue, BLOCKED) && !entry.change?.flagged);
   }
 
-  /**
-   * Comments before labelling, since `blocked` without an escalation comment is a label that Ralph may remove itself.
-   */
+  /** Comments before labelling, since Ralph may itself remove a `blocked` that has no escalation comment. */
   async escalate(task: Task, escalation: Escalation, history: readonly Attempt[]): Promise<void> {
     const { connection, cache } = this;
     const { change, id } = task;
     const open = openChange(task);
     const onChange = change && (open || escalation.id === closedNoteId(change.number));
-    const {
-      issue: { author: login },
-      trust,
-    } = await cache.detailsOf(task);
-    const author = isPerson(login) ? { login, isMaintainer: trust.isMaintainer(login) } : undefined;
-    const wording = new Wording(connection.project.secrets);
-    const body = wording.escalation(task, escalation, history, author);
-    await postOnce(connection, cache, task, {
-      id: escalation.id,
-      issue_number: onChange ? change.number : Number(id),
-      body,
-    });
+    const { issue, trust } = await cache.detailsOf(task);
+    const author = isPerson(issue.author)
+      ? { login: issue.author, isMaintainer: trust.isMaintainer(issue.author) }
+      : undefined;
+    const body = connection.wording.escalation(task, escalation, history, author);
+    await postOnce(connection, cache, task, { id: escalation.id, number: onChange ? change.number : Number(id), body });
     await this.#writer.label(Number(id), BLOCKED);
     if (open) await this.#writer.label(open.number, NEEDS_REVIEW);
-    cache.expectWrite(task, ({ issue }) => hasLabel(issue, BLOCKED));
+    cache.expectWrite(task, (entry) => hasLabel(entry.issue, BLOCKED));
   }
 
   async close(task: Task): Promise<void> {
-    await this.#writer.close(Number(task.id), "completed");
+    await this.#writer.update(Number(task.id), { state: "closed", state_reason: "completed" });
     this.cache.expectWrite(task, (entry) => entry.issue.closed);
   }
 
-  /** The revert's pull request says why, and GitHub links it to the issue. */
+  /** Leaves no comment: the revert's pull request says why, and GitHub links that to the issue. */
   async reopen(task: Task): Promise<void> {
-    await this.#writer.reopen(Number(task.id));
+    await this.#writer.update(Number(task.id), { state: "open", state_reason: "reopened" });
     this.cache.expectWrite(task, (entry) => !entry.issue.closed);
   }
 
@@ -114,7 +106,7 @@ export class IssueBacklog implements Backlog {
       const { number, title, url, closed } = issue;
       const parts = childrenByParent.get(number);
       const hold = parts && entry.hold?.kind !== "ignored" ? holdOnParent(scope, [...parts]) : entry.hold;
-      const omissions = hold?.kind === "ignored" ? [] : this.briefs.omissionsOf(entry);
+      const omissions = hold?.kind === "ignored" ? [] : this.#briefs.omissionsOf(entry);
       const dependencies = entry.dependencies.map(dependencyOn);
       const names = { key: keyOf(number), id: String(number), name: nameOf(issue), title, url };
       const inAnyOrder = !isUrgent(issue);

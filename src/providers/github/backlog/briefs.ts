@@ -9,27 +9,24 @@ import { attachmentsIn } from "../attachments/addresses.ts";
 import { downloadAttachments } from "../attachments/download.ts";
 import type { Connection } from "../connect.ts";
 import type { AssessedIssue } from "./issue-to-task.ts";
-import type { LinkedIssues } from "./linked-issues.ts";
+import { readLinkedIssues } from "./linked-issues.ts";
 import { asAdmitted } from "./trusted-issues.ts";
 
-/** What a task's text points to. */
+/** The issues and attachments that a task's text points to, and a sentence on each that was left out. */
 type Referenced = Required<Pick<Brief, "linked" | "attachments" | "withheld">>;
 
 /** Puts together what the agent is told about an issue. */
 export class Briefs {
-  /** By revision and by what was asked for, so that a task's review uses what was read for its implementation. */
+  /** Keyed by the task's revision and links, so that a review reuses what was read for the implementation. */
   readonly #referenced = new LRUCache<string, Referenced>({
     maxSize: 100_000_000,
     sizeCalculation: ({ attachments }) => attachments.reduce((size, { content }) => size + content.length, 500_000),
     ttl: 30 * MINUTE,
   });
-  /** For each issue, what its latest brief had to leave out of what it points to. */
+  /** For each issue, the links and attachments that its latest brief left out. */
   readonly #withheld = new LRUCache<number, string[]>({ max: 1000 });
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly linkedIssues: LinkedIssues,
-  ) {}
+  constructor(private readonly connection: Connection) {}
 
   async of(entry: AssessedIssue): Promise<Brief> {
     const { issue, trust, parent, conversation } = entry;
@@ -66,7 +63,7 @@ export class Briefs {
     const cached = this.#referenced.get(key);
     if (cached) return cached;
     const [fromLinks, fromUrls] = await Promise.all([
-      this.linkedIssues.read([...links.values()]),
+      readLinkedIssues(this.connection, [...links.values()]),
       downloadAttachments(urls, { site, tokens, signal: options.signal }),
     ]);
     const referenced = { ...fromLinks, ...fromUrls, withheld: [...fromLinks.withheld, ...fromUrls.withheld] };

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { MINUTE } from "../../../text/units.ts";
 import type { Connection } from "../connect.ts";
 import { ChangeFeed, type UpdatedItem } from "../read/change-feed.ts";
-import { issuesOfPulls } from "../read/references.ts";
+import { issuesOfPulls } from "../read/dependency-status.ts";
 import type { DependencyResolver } from "./dependencies.ts";
 import type { AssessedIssue } from "./issue-to-task.ts";
 import type { IssueCache } from "./issue-cache.ts";
@@ -99,26 +99,27 @@ export class CacheRefresher {
     return !item.isPull && item.open && covers(this.scope, item) && this.cache.get(item.number)?.issue.closed !== false;
   }
 
+  /** The issues to read again because these issues and pull requests have changed. */
   async #issuesOf(touched: readonly UpdatedItem[]): Promise<number[]> {
     if (touched.length === 0) return [];
-    const owners = new Map<number, number>();
+    const issueOf = new Map<number, number>();
     for (const { issue, pull } of this.cache.entries)
-      owners.set(issue.number, issue.number).set(pull?.number ?? 0, issue.number);
+      issueOf.set(issue.number, issue.number).set(pull?.number ?? 0, issue.number);
     const touchedNumbers = new Set(touched.map(({ number }) => number));
-    const freed = this.cache.entries.filter(({ issue, history }) =>
+    const withTouchedClosingPull = this.cache.entries.filter(({ issue, history }) =>
       [...issue.closingPulls, ...(history?.closingPulls ?? [])].some(
         ({ repo, number }) => !repo && touchedNumbers.has(number),
       ),
     );
-    const unknown = touched.filter(({ number, isPull, open }) => isPull && open && !owners.has(number));
-    const adopted = await issuesOfPulls(
+    const unknown = touched.filter(({ number, isPull, open }) => isPull && open && !issueOf.has(number));
+    const ofNewPulls = await issuesOfPulls(
       this.connection,
       unknown.map(({ number }) => number),
     );
     return [
-      ...touched.flatMap((item) => owners.get(item.number) ?? (this.#isNew(item) ? item.number : [])),
-      ...freed.map(({ issue }) => issue.number),
-      ...adopted.filter((number) => owners.has(number)),
+      ...touched.flatMap((item) => issueOf.get(item.number) ?? (this.#isNew(item) ? item.number : [])),
+      ...withTouchedClosingPull.map(({ issue }) => issue.number),
+      ...ofNewPulls.filter((number) => issueOf.has(number)),
     ];
   }
 }

@@ -2,18 +2,18 @@ import type { Commit, Dependency } from "../../../model/task.ts";
 import type { Connection } from "../connect.ts";
 import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
 import { keyOf } from "../branch-names.ts";
-import type { DependencyStatus } from "../read/types.ts";
-import { mergesFrom, readDependencyStatuses } from "../read/references.ts";
+import {
+  type DependencyStatus,
+  mergesFrom,
+  type PullMerge,
+  readDependencyStatuses,
+} from "../read/dependency-status.ts";
 import type { IssueCache } from "./issue-cache.ts";
-
-type DependencyMerge = NonNullable<DependencyStatus["merge"]>;
 
 /** Works out whether dependencies are met. An open issue in the cache costs no request, and others are read once. */
 export class DependencyResolver {
   readonly #statuses = new Map<string, DependencyStatus>();
-  /**
-   * For each merge commit: `true` once the target contains it, or else the latest head of the target that lacked it.
-   */
+  /** For each merge commit: `true` once the target contains it, or else the latest head of the target that lacked it. */
   readonly #inTarget = new Map<Commit, true | Commit>();
 
   constructor(
@@ -56,31 +56,31 @@ export class DependencyResolver {
     };
   }
 
-  async #findInTarget(merges: DependencyMerge[], head: () => Promise<Commit>): Promise<void> {
-    const unplaced = (target: Commit): DependencyMerge[] =>
+  async #findInTarget(merges: PullMerge[], head: () => Promise<Commit>): Promise<void> {
+    const unchecked = (target: Commit): PullMerge[] =>
       merges.filter(({ commit }) => ![true, target].includes(this.#inTarget.get(commit) ?? ""));
     const first = await head();
-    for (const commit of await this.#containedIn(first, unplaced(first))) this.#inTarget.set(commit, true);
-    if (unplaced(first).length === 0) return;
+    for (const commit of await this.#containedIn(first, unchecked(first))) this.#inTarget.set(commit, true);
+    if (unchecked(first).length === 0) return;
 
-    // The merge may be newer than the last look at the target.
+    // A merge may be newer than the target as it was last read.
     await this.cache.refresh([]);
     const target = await head();
-    const missing = unplaced(target);
-    const held = await this.#containedIn(target, missing);
-    for (const base of new Set(missing.flatMap((merge) => (held.has(merge.commit) ? [] : merge.base)))) {
-      // A feature branch that was squashed into the target has brought its work there, though not its commits.
-      const onward = await mergesFrom(this.connection, base);
-      const landed = await this.#containedIn(target, onward);
-      const carried = (merge: DependencyMerge): boolean =>
-        onward.some(({ commit, at }) => landed.has(commit) && at >= merge.at);
-      for (const merge of missing) if (merge.base === base && carried(merge)) held.add(merge.commit);
+    const missing = unchecked(target);
+    const contained = await this.#containedIn(target, missing);
+    for (const base of new Set(missing.flatMap((merge) => (contained.has(merge.commit) ? [] : merge.base)))) {
+      // If the branch that it was merged into was later squashed into the target, its work is there under another commit.
+      const mergesOfBase = await mergesFrom(this.connection, base);
+      const landed = await this.#containedIn(target, mergesOfBase);
+      const cameWithBase = (merge: PullMerge): boolean =>
+        mergesOfBase.some(({ commit, at }) => landed.has(commit) && at >= merge.at);
+      for (const merge of missing) if (merge.base === base && cameWithBase(merge)) contained.add(merge.commit);
     }
-    for (const { commit } of missing) this.#inTarget.set(commit, held.has(commit) || target);
+    for (const { commit } of missing) this.#inTarget.set(commit, contained.has(commit) || target);
   }
 
   /** Those of the merges' commits that are in the history of `head`. */
-  async #containedIn(head: Commit, merges: readonly DependencyMerge[]): Promise<Set<Commit>> {
+  async #containedIn(head: Commit, merges: readonly PullMerge[]): Promise<Set<Commit>> {
     if (merges.length === 0) return new Set();
     const { git, refs } = this.connection;
     await refs.fetch([head]);

@@ -2,7 +2,6 @@ import { UserError } from "../../../errors.ts";
 import type { Backlog } from "../../../model/ports/source.ts";
 import type { TaskControl } from "../../../model/task-control.ts";
 import type { Task } from "../../../model/task.ts";
-import { Wording } from "../../shared/comment-wording.ts";
 import { BLOCKED, hasLabel } from "../../shared/labels.ts";
 import { keyOf } from "../branch-names.ts";
 import type { Connection } from "../connect.ts";
@@ -31,7 +30,7 @@ export class IssueControl implements TaskControl {
     return task;
   }
 
-  /** The comment makes it a hold that Ralph never lifts by itself, as it may a bare label. */
+  /** Comments as well as labelling, since Ralph may itself remove a `blocked` that has no such comment. */
   async hold(why: string | undefined): Promise<void> {
     const { connection, cache, number } = this;
     const task = await this.read();
@@ -39,8 +38,8 @@ export class IssueControl implements TaskControl {
     if (why || !escalation || escalation.answeredBy) {
       const id = `hold-${connection.options.clock.wallTime().toString(36)}`;
       const note = { id, why: `Held by ${connection.viewer}.`, details: why ?? "", purpose: "hold" } as const;
-      const body = new Wording(connection.project.secrets).escalation(task, note, []);
-      await postOnce(connection, cache, task, { id, issue_number: number, body });
+      const body = connection.wording.escalation(task, note, []);
+      await postOnce(connection, cache, task, { id, number, body });
     }
     await this.#writer.label(number, BLOCKED);
     cache.expectWrite(task, ({ issue }) => hasLabel(issue, BLOCKED));
@@ -60,7 +59,7 @@ export class IssueControl implements TaskControl {
       const known = new Set((await cache.detailsOf(task)).history?.comments.map(({ id }) => id));
       const isPosted = ({ history }: AssessedIssue): boolean =>
         history?.comments.some((each) => !known.has(each.id) && each.by === connection.viewer) ?? false;
-      await postUnless(connection, cache, task, { issue_number: number, body }, isPosted);
+      await postUnless(connection, cache, task, { number, body }, isPosted);
     }
     await this.#writer.unlabel(number, BLOCKED);
     cache.expectWrite(task, ({ issue }) => !hasLabel(issue, BLOCKED));

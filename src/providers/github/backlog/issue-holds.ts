@@ -1,12 +1,12 @@
 /** Why Ralph does not work on an issue. */
 import type { Hold } from "../../../model/task.ts";
 import { oneLine } from "../../../text/bound.ts";
-import { holdLabel } from "../../shared/holds.ts";
+import { holdLabel } from "../../shared/do-not-merge.ts";
 import { nameOf } from "../../shared/issue-links.ts";
 import { ADMITTED, BLOCKED, FOR_PEOPLE, hasLabel, PRD, sameName } from "../../shared/labels.ts";
 import { UNLINKED } from "../../shared/markers.ts";
 import type { Issue, IssueHistory, Login } from "../read/types.ts";
-import type { StandingEscalation } from "../trust/conversation.ts";
+import type { ActiveEscalation } from "../trust/maintainer-comments.ts";
 import type { Trust } from "../trust/maintainers.ts";
 import { type IssueScope, otherFeature } from "./scope.ts";
 
@@ -20,7 +20,7 @@ export interface HoldFacts {
   untrusted?: Hold;
   /** A dependency that is written as prose. */
   prose?: string;
-  escalation?: StandingEscalation;
+  escalation?: ActiveEscalation;
 }
 
 const CHILDREN_NAMED = 5;
@@ -28,13 +28,13 @@ const CHILDREN_NAMED = 5;
 const ignored = (why: string, next?: string): Hold => ({ kind: "ignored", why, next });
 const person = (why: string, next: string): Hold => ({ kind: "person", why, next });
 
-/** An issue that the user named is never just ignored, so the run ends unfinished. */
-const unlessNamed = (scope: IssueScope, hold: Hold): Hold =>
+/** An issue that the user named with `--issue` waits for a person in place of being ignored, so the run ends unfinished. */
+const heldIfNamed = (scope: IssueScope, hold: Hold): Hold =>
   hold.kind === "ignored" && scope.issues ? person(hold.why, hold.next ?? "Name another issue.") : hold;
 
 export function holdOn(scope: IssueScope, facts: HoldFacts): Hold | undefined {
   const hold = whyNoTask(scope, facts) ?? whyLeftAlone(scope, facts) ?? waitsForPerson(scope, facts);
-  return hold && unlessNamed(scope, hold);
+  return hold && heldIfNamed(scope, hold);
 }
 
 /** The hold on an issue that trusted issues name as their parent. */
@@ -42,7 +42,7 @@ export function holdOnParent(scope: IssueScope, children: readonly number[]): Ho
   const names = children.slice(0, CHILDREN_NAMED).map((number) => nameOf({ number }));
   const more = children.length > names.length ? ` and ${children.length - names.length} more` : "";
   const why = `It is the parent of ${names.join(", ")}${more}, and so no task itself.`;
-  return unlessNamed(scope, ignored(why, "Close it once its parts are done, or file what is left as another part."));
+  return heldIfNamed(scope, ignored(why, "Close it once its parts are done, or file what is left as another part."));
 }
 
 function whyNoTask(scope: IssueScope, { issue, untrusted }: HoldFacts): Hold | undefined {
@@ -53,7 +53,7 @@ function whyNoTask(scope: IssueScope, { issue, untrusted }: HoldFacts): Hold | u
   }
   if (untrusted) return untrusted;
   if (hasLabel(issue, PRD)) return ignored("A PRD, which is context for its tasks.");
-  return issue.container ? ignored("Its sub-issues are the tasks.", "Close it once they are done.") : undefined;
+  return issue.hasSubIssues ? ignored("Its sub-issues are the tasks.", "Close it once they are done.") : undefined;
 }
 
 /** The issue is not meant to be implemented, or somebody else has taken it. */
@@ -78,7 +78,7 @@ function whyLeftAlone(scope: IssueScope, facts: HoldFacts): Hold | undefined {
 }
 
 /** An escalation's text is a paragraph that says why, and then the details. */
-function holdOfEscalation({ number }: Issue, { text, purpose }: StandingEscalation["note"]): Hold {
+function holdOfEscalation({ number }: Issue, { text, purpose }: ActiveEscalation["note"]): Hold {
   const [why = ""] = text.split(/\n\s*\n/, 1);
   if (purpose === "question") {
     const next = `Answer with a comment \`/ralph ANSWER\` on #${number}, or run: ralph resume ${number} "ANSWER"`;

@@ -4,7 +4,7 @@ import type { Branch, Change, Hold } from "../../../model/task.ts";
 import type { CheckReader } from "../ci/check-reader.ts";
 import type { Connection } from "../connect.ts";
 import { basisOf, changeOf } from "../forge/change.ts";
-import { assumedBasis, revisionOf, withRevisions } from "../forge/revision.ts";
+import { revisionOf, withAssumedRevision } from "../forge/revision.ts";
 import { asAdmitted, type TrustedIssues } from "./trusted-issues.ts";
 import { ConfirmedBlocks } from "../forge/confirmed-blocks.ts";
 import { readRuleset, type BranchRules, type Ruleset, rulesOf } from "../forge/branch-rules.ts";
@@ -14,12 +14,12 @@ import { branchOf } from "../branch-names.ts";
 import type { IssueDetails, Issue, Referrer, TargetBranch } from "../read/types.ts";
 import { admissionHold, peopleIn, peopleInSummary } from "../trust/strangers-issues.ts";
 import { type Conversation, conversationOf, conversationOfSummary } from "../trust/conversation.ts";
-import type { Maintainers, Trust } from "../trust/maintainers.ts";
+import type { Trust } from "../trust/maintainers.ts";
 import { readRelations } from "../../shared/dependency-text.ts";
 import { holdOn } from "./issue-holds.ts";
 import { otherFeature, type IssueScope } from "./scope.ts";
 
-/** An issue and what Ralph concludes from it. One that was read only as a summary has no history or pull request. */
+/** An issue and what Ralph concludes from it. If only its summary was read, it has no history or pull request. */
 export interface AssessedIssue extends Partial<IssueDetails> {
   issue: Issue;
   trust: Trust;
@@ -46,7 +46,6 @@ export class IssueAssessor {
   constructor(
     private readonly connection: Connection,
     private readonly scope: IssueScope,
-    private readonly maintainers: Maintainers,
     private readonly trusted: TrustedIssues,
     private readonly checkReader: CheckReader,
   ) {
@@ -63,11 +62,11 @@ export class IssueAssessor {
   }
 
   async fromSummaries(issues: readonly Issue[]): Promise<AssessedIssue[]> {
-    const trust = await this.maintainers.among(issues.flatMap(peopleInSummary));
+    const trust = await this.connection.maintainers.among(issues.flatMap(peopleInSummary));
     return issues.map((issue) => this.#entry({ issue }, trust));
   }
 
-  /** For each issue that maintainers' issues among these name as their parent, the numbers of those. */
+  /** Groups the maintainers' issues among `referrers` by the parent that they name. */
   childrenByParent(referrers: readonly Referrer[]): Promise<Map<number, number[]>> {
     return this.trusted.childrenByParent(referrers, { readAdmitted: false });
   }
@@ -78,13 +77,13 @@ export class IssueAssessor {
     related: readonly IssueDetails[],
     target: TargetBranch,
   ): Promise<AssessedIssue[]> {
-    const trust = await this.maintainers.among(issues.flatMap(peopleIn));
+    const trust = await this.connection.maintainers.among(issues.flatMap(peopleIn));
     const entries = issues.map((details) => ({ ...this.#entry(details, trust), ...details }));
     const tasks = entries.filter(({ issue, hold }) => !issue.closed && hold?.kind !== "ignored");
     const parents = await this.trusted.parentsOf(tasks, related);
     const referrers = tasks.flatMap(({ history }) => history.referrers);
     const children = await this.trusted.childrenByParent(referrers, { readAdmitted: true });
-    // One fetch for all, where reading each pull request's workflows would make its own.
+    // The workflows of each open pull request are read from git. One fetch here saves one for each of them.
     const heads = entries.flatMap(({ pull, tip }) => (tip && pull && !pull.closed ? tip.commit : []));
     if (heads.length > 0 && target.tip) await this.connection.refs.fetch([...heads, target.tip.commit]);
     return Promise.all(
@@ -95,14 +94,11 @@ export class IssueAssessor {
         const openPull = pull?.closed ? undefined : pull;
         const { admissions } = entry.conversation;
         const revision = revisionOf({ ...asAdmitted(issue, trust), parent, comments, openPull, admissions }, trust);
-        const change = await this.#change(entry, target, trust);
-        if (change && pull) {
-          const edits = [...history.edits, ...parentEdits];
-          change.notes = withRevisions(change.notes, revision, { pull, comments, edits }, trust);
-          if (openPull && admissions.length === 0 && sameName(pull.author, this.connection.viewer)) {
-            change.basis ??= assumedBasis(revision, { pull, comments, edits }, trust);
-          }
-        }
+        const read = await this.#change(entry, target, trust);
+        const edits = [...history.edits, ...parentEdits];
+        const mayAssumeBasis = admissions.length === 0 && sameName(openPull?.author ?? "", this.connection.viewer);
+        const change =
+          read && pull && withAssumedRevision(read, revision, { pull, comments, edits, mayAssumeBasis }, trust);
         const merges = entry.merged.flatMap(({ number, url, mergeCommit, ...merged }) =>
           mergeCommit ? { number, url, commit: mergeCommit.oid, reversal: basisOf(merged, trust)?.reversal } : [],
         );
@@ -160,7 +156,7 @@ export class IssueAssessor {
     target: TargetBranch,
     trust: Trust,
   ): Promise<Change | undefined> {
-    // Ralph itself reopens an issue after a revert, and goes on from that.
+    // Reopening an issue starts a new change. A merged revert stays its change, since Ralph reopens the issue for it.
     const isRevert = pull && basisOf(pull, trust)?.reversal?.kind === "revert";
     const superseded = !isRevert && pull?.mergedAt && (history.lastReopened?.at ?? 0) >= Date.parse(pull.mergedAt);
     if (!pull || superseded || otherFeature(this.scope, issue)) return undefined;

@@ -34,7 +34,7 @@ export const prdOfIssue = (issue: Issue): Prd => ({
   tasks: [],
 });
 
-/** `issues` bear the feature's label. A feature may have no PRD issue, and then its label stands for one. */
+/** `issues` bear the feature's label. If none of them is a PRD, the result has the label as its id, and no text. */
 export function prdOfFeature(slug: string, issues: readonly Issue[], { repository, slugs }: PrdLookup): Prd {
   const prd = prdAmong(issues);
   const after = new Set<string>();

@@ -7,8 +7,8 @@ import type { Connection } from "../connect.ts";
 import { findFeature } from "../feature/feature.ts";
 import { featuresOf, hasLabel, PRD } from "../../shared/labels.ts";
 import { isIssueNumber, nameOf } from "../../shared/issue-links.ts";
-
 import { BODY_LIMIT } from "../../shared/comment-wording.ts";
+import type { Issue } from "../read/types.ts";
 import { PrdFiling } from "../write/prd-filing.ts";
 import { prdOfFeature, prdOfIssue, slugsAmong } from "./issues-to-prd.ts";
 
@@ -26,13 +26,8 @@ export class IssueTracker implements Tracker {
     ]);
     const issues = [...finished, ...open];
     const lookup = { repository: this.connection.repository, slugs: slugsAmong(issues) };
-    const features = [...new Set(issues.flatMap(featuresOf))].map((slug) =>
-      prdOfFeature(
-        slug,
-        issues.filter((issue) => featuresOf(issue).includes(slug)),
-        lookup,
-      ),
-    );
+    const issuesOf = (slug: string): Issue[] => issues.filter((issue) => featuresOf(issue).includes(slug));
+    const features = [...new Set(issues.flatMap(featuresOf))].map((slug) => prdOfFeature(slug, issuesOf(slug), lookup));
     return [...features, ...open.filter((issue) => featuresOf(issue).length === 0).map(prdOfIssue)];
   }
 

@@ -1,8 +1,6 @@
 /** Reads the issues that may reach a prompt, for runs and planning alike: those that maintainers wrote or admitted. */
 import { LRUCache } from "lru-cache";
-
 import type { IgnoredHold } from "../../../model/task.ts";
-
 import { MINUTE } from "../../../text/units.ts";
 import { readRelations } from "../../shared/dependency-text.ts";
 import { asShown } from "../../shared/hidden-text.ts";
@@ -12,13 +10,13 @@ import type { Connection } from "../connect.ts";
 import { type IssueFilter, readIssueDetails, readIssues } from "../read/issues.ts";
 import type { Authorship, Comment, Issue, IssueDetails, Referrer } from "../read/types.ts";
 import { admissionHold, admittingLabels, peopleIn } from "../trust/strangers-issues.ts";
-import type { Maintainers, Trust } from "../trust/maintainers.ts";
+import type { Trust } from "../trust/maintainers.ts";
 
-/** A maintainer admits only what GitHub showed them of a stranger's issue. */
+/** Removes hidden text from a stranger's issue, since the maintainer who admitted it never saw that. */
 export const asAdmitted = (issue: Issue, trust: Trust): Issue =>
   trust.isMaintainer(issue.author) ? issue : { ...issue, body: asShown(issue.body) };
 
-export interface IssueReading {
+export interface CheckedIssue {
   issue: Issue;
   edits: Authorship[];
   /** Maintainers' comments on it. */
@@ -36,21 +34,11 @@ export class TrustedIssues {
     fetchMethod: async (slug) => prdAmong(await this.feature(slug))?.number ?? 0,
   });
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly maintainers: Maintainers,
-  ) {}
+  constructor(private readonly connection: Connection) {}
 
   async list(filter: IssueFilter): Promise<Issue[]> {
-    const issues = await readIssues(this.connection, filter);
-    const trust = await this.maintainers.among(issues.map(({ author }) => author));
-    const labelled = issues.filter((issue) => !trust.isMaintainer(issue.author) && admittingLabels(issue).length > 0);
-    return [
-      ...issues.filter(({ author }) => trust.isMaintainer(author)),
-      ...(await this.read(labelled.map(({ number }) => number))).flatMap(({ issue, refusal }) =>
-        refusal ? [] : issue,
-      ),
-    ].sort((a, b) => a.number - b.number);
+    const trusted = await this.#trustedAmong(await readIssues(this.connection, filter), { readAdmitted: true });
+    return trusted.sort((a, b) => a.number - b.number);
   }
 
   /** A feature's issues, open and closed. */
@@ -58,14 +46,14 @@ export class TrustedIssues {
     return this.list({ states: null, labels: [featureLabel(slug)] });
   }
 
-  /** Reads issues in full. Those in `atHand` were just read, and cost no request. */
-  async read(numbers: readonly number[], atHand: readonly IssueDetails[] = []): Promise<IssueReading[]> {
-    const known = atHand.filter(({ issue }) => numbers.includes(issue.number));
+  /** Reads issues in full. Those in `alreadyRead` cost no request. */
+  async read(numbers: readonly number[], alreadyRead: readonly IssueDetails[] = []): Promise<CheckedIssue[]> {
+    const known = alreadyRead.filter(({ issue }) => numbers.includes(issue.number));
     const unread = [...new Set(numbers)].filter((number) => !known.some(({ issue }) => issue.number === number));
     // The query always names a branch, though none is needed here.
     const branch = this.connection.repository.defaultBranch ?? "main";
     if (unread.length > 0) known.push(...(await readIssueDetails(this.connection, branch, unread)).details);
-    const trust = await this.maintainers.among(known.flatMap(peopleIn));
+    const trust = await this.connection.maintainers.among(known.flatMap(peopleIn));
     return known.map(({ issue, history }) => ({
       issue: asAdmitted(issue, trust),
       edits: history.edits,
@@ -74,27 +62,18 @@ export class TrustedIssues {
     }));
   }
 
-  /**
-   * For each issue that the trusted ones among `referrers` name as their parent, the numbers of those. Whether a
-   * stranger's issue was admitted takes a request to find out, so without `readAdmitted` only maintainers' count.
-   */
+  /** Groups the trusted issues among `referrers` by the parent that they name. */
   async childrenByParent(
     referrers: readonly Referrer[],
-    { readAdmitted }: { readAdmitted: boolean },
+    options: { readAdmitted: boolean },
   ): Promise<Map<number, number[]>> {
     const parentOf = ({ number, body }: Pick<Issue, "number" | "body">): number | undefined => {
       const { parent } = readRelations(body, this.connection.repository);
       return parent?.repo || parent?.number === number ? undefined : parent?.number;
     };
     const claimed = referrers.filter((referrer) => !referrer.dropped && parentOf(referrer));
-    const trust = await this.maintainers.among(claimed.map(({ author }) => author));
-    const labelled = claimed.filter((each) => !trust.isMaintainer(each.author) && admittingLabels(each).length > 0);
-    const read = await this.read(readAdmitted ? labelled.map(({ number }) => number) : []);
     const children = new Map<number, number[]>();
-    for (const child of [
-      ...claimed.filter(({ author }) => trust.isMaintainer(author)),
-      ...read.flatMap(({ issue, refusal }) => (refusal ? [] : issue)),
-    ]) {
+    for (const child of await this.#trustedAmong(claimed, options)) {
       const parent = parentOf(child);
       if (parent) children.set(parent, [...(children.get(parent) ?? []), child.number]);
     }
@@ -104,11 +83,11 @@ export class TrustedIssues {
   /** For each task's number, the issue that is its context: its parent if that is trusted, or else its feature's PRD. */
   async parentsOf(
     tasks: readonly { issue: Issue; parentLink?: IssueLink }[],
-    atHand: readonly IssueDetails[],
-  ): Promise<Map<number, IssueReading>> {
-    const parents = new Map<number, IssueReading>();
+    alreadyRead: readonly IssueDetails[],
+  ): Promise<Map<number, CheckedIssue>> {
+    const parents = new Map<number, CheckedIssue>();
     const assign = async (pairs: [task: number, parent: number][]): Promise<void> => {
-      const found = await this.read(pairs.map(([, parent]) => parent).filter(isIssueNumber), atHand);
+      const found = await this.read(pairs.map(([, parent]) => parent).filter(isIssueNumber), alreadyRead);
       for (const [task, number] of pairs) {
         const parent = found.find(({ issue, refusal }) => issue.number === number && !refusal);
         if (parent) parents.set(task, parent);
@@ -124,6 +103,18 @@ export class TrustedIssues {
     }
     await assign(byFeature);
     return parents;
+  }
+
+  /** It takes a request to find out whether a stranger's issue was admitted. Without `readAdmitted`, none counts. */
+  async #trustedAmong<T extends Referrer>(
+    issues: T[],
+    { readAdmitted }: { readAdmitted: boolean },
+  ): Promise<(T | Issue)[]> {
+    const trust = await this.connection.maintainers.among(issues.map(({ author }) => author));
+    const labelled = issues.filter((issue) => !trust.isMaintainer(issue.author) && admittingLabels(issue).length > 0);
+    const read = await this.read(readAdmitted ? labelled.map(({ number }) => number) : []);
+    const admitted = read.flatMap(({ issue, refusal }) => (refusal ? [] : issue));
+    return [...issues.filter(({ author }) => trust.isMaintainer(author)), ...admitted];
   }
 }
 

@@ -27,7 +27,7 @@ export class CheckReader {
   readonly #ignored: readonly string[];
   /** Recent lists of workflow runs that left nothing to wait for, so that they need not be read again. */
   readonly #finishedRuns = new LRUCache<string, WorkflowRun[]>({ max: 200, ttl: 5000 });
-  /** Other services' checks on the target. They are remembered, since a commit that was just merged has none yet. */
+  /** The target's checks from services other than Actions. They are remembered, since a fresh merge has none yet. */
   readonly #seenOnTarget = new Set<string>();
   readonly #targetOnly: TargetOnlyServices;
 
@@ -55,22 +55,19 @@ export class CheckReader {
     // Events that Actions' own token causes may start no workflow at all.
     const isAwaited = (run: MissingRun): boolean => run.required && this.connection.viewer !== ACTIONS_BOT;
     // Without the Checks API, other Apps' checks never show. Only GitHub's merge state tells that one has not passed.
-    const unseen = pull.mergeStateStatus === "UNSTABLE" && attempts.every(({ state }) => state === "passed");
-    const byRules = tip.contexts ? required : unseen ? [UNREADABLE] : [];
-    const checks = checksOf(
-      attempts,
-      [...byRules, ...missing.filter(isAwaited).map(({ name }) => name)],
-      this.#ignored,
-    );
+    const hidesCheck = pull.mergeStateStatus === "UNSTABLE" && attempts.every(({ state }) => state === "passed");
+    const byRules = tip.contexts ? required : hidesCheck ? [UNREADABLE] : [];
+    const awaited = [...byRules, ...missing.filter(isAwaited).map(({ name }) => name)];
+    const checks = checksOf(attempts, awaited, this.#ignored);
 
-    // Runs on the target say nothing where the workflows' triggers are known.
+    // A check that ran on the target may yet report here. That guess is needless for workflows whose triggers are known.
     const onTarget = (target?.contexts ?? []).map(attemptOf);
     const services = onTarget.filter(({ event }) => event === undefined);
     const unexplained = hasWorkflows || checks.length > 0 ? [] : onTarget.filter(({ event }) => event !== "dynamic");
     for (const name of this.#namesOf(services)) this.#seenOnTarget.add(name);
     const mayBlock = !tip.contexts && pull.mergeStateStatus === "BLOCKED" ? required : [];
     this.#targetOnly.sawOnPull(attempts.map(({ name }) => name));
-    const silent = await this.#targetOnly.leaveOut(
+    const silent = await this.#targetOnly.mayReportOnPull(
       missingServices([...this.#seenOnTarget, ...this.#namesOf(unexplained)], attempts),
       { name: pull.baseRefName, head: target?.commit, reports: onTarget.length },
     );
@@ -109,19 +106,13 @@ export class CheckReader {
     const runs = all?.filter(({ foreign }) => !foreign);
     const jobs = latestAttempts(listed.filter((job) => !all?.some(({ id, foreign }) => foreign && id === runOf(job))));
     const jobless = runsWithoutJobs(runs ?? [], jobs);
-    const missing: MissingRun[] = [];
-    for (const run of missingRuns(
-      expected,
-      { attempts: jobs, runs, workflows, readyAt: pull.readyAt },
-      this.#ignored,
-    )) {
-      if (await this.workflows.isEnabled(run.workflow)) missing.push(run);
-    }
+    const reported = { attempts: jobs, runs, workflows, readyAt: pull.readyAt };
+    const missing = await this.workflows.onlyEnabled(missingRuns(expected, reported, this.#ignored));
     if (!cached && known.length > 0 && jobless.length + missing.length === 0) this.#finishedRuns.set(key, all);
-    return { attempts: [...withEditTriggers({ attempts: jobs, runs, workflows }), ...jobless], missing, hasWorkflows };
+    return { attempts: [...withEditTriggers(reported), ...jobless], missing, hasWorkflows };
   }
 
-  /** A fine-grained token may read jobs and statuses, but no check runs. A refusal here must not pass for "no CI". */
+  /** A fine-grained token may read jobs and statuses, but no check runs. A refusal is thrown, or it would read as no CI. */
   async #withoutChecksApi(commit: string): Promise<CheckAttempt[]> {
     const attempts = await readStatuses(this.connection, commit);
     for (const run of await readRuns(this.connection, commit, this.home)) {

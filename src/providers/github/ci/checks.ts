@@ -20,7 +20,7 @@ export interface CheckAttempt extends Omit<Check, "id"> {
   source?: number;
   workflow?: string;
   event?: string;
-  /** As GitHub words it, in either case. */
+  /** GitHub's word for the outcome: in capitals from GraphQL, and in small letters from REST. */
   conclusion?: string | null;
 }
 
@@ -40,8 +40,8 @@ export interface WorkflowRun {
   foreign: boolean;
 }
 
-/** Copilot's review goes red when its quota is spent, which says nothing of the change. */
-const isCopilots = ({ name, workflow = "", event }: CheckAttempt): boolean =>
+/** Copilot's review shows as a check. That fails when its quota is spent, which says nothing about the change. */
+const isCopilotReview = ({ name, workflow = "", event }: CheckAttempt): boolean =>
   name === "copilot-pull-request-reviewer" || (event === "dynamic" && /copilot/i.test(workflow));
 
 export function stateOf(outcome: string | null): Check["state"] {
@@ -70,7 +70,8 @@ export function attemptOf(context: RollupContext): CheckAttempt {
 
 export const runOf = ({ origin }: CheckAttempt): number | undefined => ("run" in origin ? origin.run : undefined);
 
-const ended = ({ conclusion }: CheckAttempt, word: string): boolean => conclusion?.toUpperCase() === word;
+export const endedAs = ({ conclusion }: Pick<CheckAttempt, "conclusion">, word: string): boolean =>
+  conclusion?.toUpperCase() === word;
 const lastOfEach = (all: readonly CheckAttempt[], key: (attempt: CheckAttempt) => unknown[]): CheckAttempt[] => [
   ...new Map(all.map((attempt) => [JSON.stringify(key(attempt)), attempt])).values(),
 ];
@@ -81,12 +82,12 @@ export function latestAttempts(all: readonly CheckAttempt[]): CheckAttempt[] {
   const job = ({ name, source, event, origin }: CheckAttempt): unknown[] => [origin.kind, name, source, event];
   const byAge = (a: CheckAttempt, b: CheckAttempt): number => age(a) - age(b);
   const attempts = lastOfEach(all.toSorted(byAge), (attempt) => [...job(attempt), runOf(attempt)]).sort(byAge);
-  const skipped = attempts.filter((attempt) => ended(attempt, "SKIPPED"));
+  const skipped = attempts.filter((attempt) => endedAs(attempt, "SKIPPED"));
   const ran = attempts.filter((attempt) => !skipped.includes(attempt));
   // A cancelled job is replaced by any later run, even one with no job of its name: a matrix that is cancelled early
   // keeps its unexpanded name.
   const isReplaced = (attempt: CheckAttempt): boolean =>
-    ended(attempt, "CANCELLED") &&
+    endedAs(attempt, "CANCELLED") &&
     ran.some(
       (later) =>
         later.source === attempt.source && later.event === attempt.event && (runOf(later) ?? 0) > (runOf(attempt) ?? 0),
@@ -100,8 +101,10 @@ export function runsWithoutJobs(runs: readonly WorkflowRun[], all: readonly Chec
   const latest = new Map(runs.toSorted((a, b) => a.id - b.id).map((run) => [`${run.event} ${run.workflow}`, run]));
   return [...latest.values()].flatMap(({ id, attempt: number, name, event, conclusion, url }) => {
     const state = conclusion === "action_required" ? "cannot-run" : stateOf(conclusion);
-    const told = state === "passed" || all.some((attempt) => runOf(attempt) === id && attempt.state === state);
-    return told ? [] : { origin: { kind: "run", run: id, attempt: number }, name, state, url, workflow: name, event };
+    const isShown = state === "passed" || all.some((attempt) => runOf(attempt) === id && attempt.state === state);
+    return isShown
+      ? []
+      : { origin: { kind: "run", run: id, attempt: number }, name, state, url, workflow: name, event };
   });
 }
 
@@ -117,12 +120,13 @@ export const isIgnored = (
     ignored.some((other) => sameName(each, other)),
   );
 
-export const counts = (attempt: CheckAttempt, ignored: readonly string[]): boolean =>
-  !isCopilots(attempt) && !isIgnored(attempt, ignored);
+/** Whether the check has a say in a merge. */
+export const isRelevant = (attempt: CheckAttempt, ignored: readonly string[]): boolean =>
+  !isCopilotReview(attempt) && !isIgnored(attempt, ignored);
 
 const NEEDS_APPROVAL = "Runs that Actions' own token causes always need approval, so give Ralph another token.";
 
-/** The checks that count. One that is `required` and has not reported is pending. */
+/** The relevant checks. A `required` check that has not reported is added as pending. */
 export function checksOf(
   all: readonly CheckAttempt[],
   required: readonly string[],
@@ -132,10 +136,10 @@ export function checksOf(
     .filter((name) => !all.some((attempt) => attempt.name === name))
     .map((name): CheckAttempt => ({ origin: { kind: "required", name }, name, state: "pending" }));
   return [...all, ...missing]
-    .filter((attempt) => counts(attempt, ignored))
+    .filter((attempt) => isRelevant(attempt, ignored))
     .map((attempt) => {
       const { origin, name, state, url, rerunsOnEdit } = attempt;
-      const cancelled = origin.kind === "check" && ended(attempt, "CANCELLED");
+      const cancelled = origin.kind === "check" && endedAs(attempt, "CANCELLED");
       const hint = state === "cannot-run" ? NEEDS_APPROVAL : undefined;
       return { id: idOf(cancelled ? { ...origin, cancelled } : origin), name, state, url, hint, rerunsOnEdit };
     });

@@ -8,14 +8,14 @@ import type { Connection } from "../connect.ts";
 import { isDenial } from "../graphql/denials.ts";
 import { Checks, StatusText } from "../graphql/operations.ts";
 import type { CheckedCommit } from "../read/types.ts";
-import { tipOf } from "../read/from-graphql.ts";
+import { checkedCommitOf } from "../read/from-graphql.ts";
 import { originOf } from "./checks.ts";
 import { distinctErrors, sampleOf } from "./distinct-errors.ts";
 import { excerpt, tailOf } from "./job-log.ts";
 import type { TargetHistory } from "../target/history.ts";
 
 const NEVER_STARTED = /^The job was not (started|acquired)/m;
-/** So many workflows do not fail by chance, and each re-run is a write. */
+/** When more workflow runs than this fail, the cause is no flaky test, and re-running each would cost a write. */
 const MAX_RERUNS = 10;
 const LOG_TRIES = 3;
 const PART_LIMIT = 4000;
@@ -27,7 +27,9 @@ export async function readCheckedCommit(connection: Connection, commit: Commit):
   const { client, repository } = connection;
   const { data, errors } = await client.queryAllowingErrors(Checks, { ...repository.at, commit }, isDenial);
   const object = data.repository?.object;
-  return object?.__typename === "Commit" ? tipOf(connection, { ...object, oid: commit }, errors.length > 0) : undefined;
+  return object?.__typename === "Commit"
+    ? checkedCommitOf(connection, { ...object, oid: commit }, errors.length > 0)
+    : undefined;
 }
 
 export class GitHubCi implements Ci {
@@ -49,6 +51,10 @@ export class GitHubCi implements Ci {
     return distinctErrors(failed, await Promise.all(read));
   }
 
+  followTarget(): Promise<TargetCommit[]> {
+    return this.history.follow();
+  }
+
   async #errorOf(failed: Check): Promise<string> {
     const origin = originOf(failed);
     const parts: (string | undefined)[] = [];
@@ -64,17 +70,11 @@ export class GitHubCi implements Ci {
     return this.connection.project.secrets.redact(parts.filter(Boolean).join("\n\n"));
   }
 
-  followTarget(): Promise<TargetCommit[]> {
-    return this.history.follow();
-  }
-
   async #rerun(run_id: number): Promise<boolean> {
     const { client, repository } = this.connection;
+    const run = { ...repository.at, run_id };
     try {
-      await client.send("POST /repos/{owner}/{repo}/actions/runs/{run_id}/rerun-failed-jobs", {
-        ...repository.at,
-        run_id,
-      });
+      await client.send("POST /repos/{owner}/{repo}/actions/runs/{run_id}/rerun-failed-jobs", run);
       return true;
     } catch (error) {
       if (!isRefusal(error)) throw error;

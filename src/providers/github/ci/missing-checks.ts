@@ -1,11 +1,11 @@
 /** Compares the CI that is expected on a commit with the CI that has reported on it. */
-import { type CheckAttempt, isIgnored, runOf, type WorkflowRun } from "./checks.ts";
+import { type CheckAttempt, endedAs, isIgnored, runOf, type WorkflowRun } from "./checks.ts";
 import type { Workflow } from "./workflow-file.ts";
 import type { ExpectedRun } from "./workflow-triggers.ts";
 
 export interface MissingRun {
   workflow: Workflow;
-  /** It must run. Otherwise Ralph cannot tell. */
+  /** True if the workflow must run, and false if Ralph cannot tell whether it will. */
   required: boolean;
   /** What is missing, in words. */
   name: string;
@@ -21,7 +21,7 @@ export interface ReportedCi {
   readyAt?: number;
 }
 
-/** The checks that come from a workflow. One that GitHub ties to no workflow file here is recognised by its job's name. */
+/** The checks that come from a workflow. A check that matches none of the workflow files is placed by its job's name. */
 function jobsOf(workflow: Workflow, { attempts, runs, workflows }: ReportedCi): CheckAttempt[] {
   return attempts.filter((attempt) => {
     const path = runs?.find(({ id }) => id === runOf(attempt))?.path;
@@ -43,15 +43,15 @@ export function withEditTriggers(reported: ReportedCi): CheckAttempt[] {
 function missingRun(expected: ExpectedRun, reported: ReportedCi): MissingRun | undefined {
   const { workflow, certainty, forPullRequest, restartsWhenReady } = expected;
   const name = `the workflow "${workflow.name}"`;
-  const counts = ({ event }: { event?: string }): boolean => !forPullRequest || event !== "push";
-  const jobs = jobsOf(workflow, reported).filter(counts);
-  const runs = reported.runs?.filter((run) => run.path === workflow.path && counts(run)) ?? [];
+  const isExpectedEvent = ({ event }: { event?: string }): boolean => !forPullRequest || event !== "push";
+  const jobs = jobsOf(workflow, reported).filter(isExpectedEvent);
+  const runs = reported.runs?.filter((run) => run.path === workflow.path && isExpectedEvent(run)) ?? [];
   if (jobs.length + runs.length === 0) return { workflow, required: certainty === "yes", name };
 
   // A job that was skipped on a draft looks as if it had passed.
   const { readyAt = 0 } = reported;
   if (runs.length === 0 || runs.some(({ at }) => at >= readyAt)) return undefined;
-  const skipped = jobs.some(({ conclusion }) => conclusion?.toUpperCase() === "SKIPPED");
+  const skipped = jobs.some((job) => endedAs(job, "SKIPPED"));
   if (restartsWhenReady && (skipped || workflow.looksAtDraft)) {
     return { workflow, required: true, name: `${name} on the ready pull request` };
   }
@@ -74,6 +74,6 @@ export function missingRuns(
 /** A service names its checks differently on a branch and on a pull request: `travis-ci/push` and `travis-ci/pr`. */
 export const serviceOf = (name: string): string => name.replace(/(\/[^/]*| - .*)$/, "");
 
-/** Those of the checks that other services ran on the target, whose service has not reported on the commit. */
+/** The names among `onTarget` whose service has made none of these attempts. */
 export const missingServices = (onTarget: Iterable<string>, attempts: readonly CheckAttempt[]): string[] =>
   [...onTarget].filter((name) => !attempts.some((attempt) => serviceOf(attempt.name) === serviceOf(name)));

@@ -10,13 +10,13 @@ const LISTED = 20;
 const COMPARED = 3;
 
 /** The services that reported on merged pull requests, and on the commits that merging them made. */
-type Precedent = Record<"onHeads" | "onMerges", Set<string>>;
+type PastReports = Record<"onHeads" | "onMerges", Set<string>>;
 
 /** Learns from the latest merged pull requests which services report only after a merge, as a deployment does. */
 export class TargetOnlyServices {
   readonly #isTargetOnly = new Map<string, boolean>();
-  /** Nothing new can be learned until the target moves, or gets another report. */
-  readonly #precedents = loadingCache(2, (key) => this.#readPrecedent(key.split(" ", 1).join()));
+  /** Keyed by the target's name, head and number of reports, since nothing new can be learned until one changes. */
+  readonly #pastReports = loadingCache(2, (key) => this.#readPastReports(key.split(" ", 1).join()));
 
   /** `namesOn` gives the names of the checks on a commit. */
   constructor(
@@ -30,12 +30,12 @@ export class TargetOnlyServices {
   }
 
   /** The checks among `names` whose service may report on a pull request. */
-  async leaveOut(
+  async mayReportOnPull(
     names: readonly string[],
     target: { name: string; head?: Commit; reports: number },
   ): Promise<string[]> {
     if (names.some((name) => !this.#isTargetOnly.has(serviceOf(name)))) {
-      const { onHeads, onMerges } = await this.#precedents.forceFetch(
+      const { onHeads, onMerges } = await this.#pastReports.forceFetch(
         [target.name, target.head, target.reports].join(" "),
       );
       for (const service of [...onHeads, ...onMerges]) {
@@ -45,13 +45,13 @@ export class TargetOnlyServices {
     return names.filter((name) => !this.#isTargetOnly.get(serviceOf(name)));
   }
 
-  async #readPrecedent(base: string): Promise<Precedent> {
+  async #readPastReports(base: string): Promise<PastReports> {
     const { client, repository } = this.connection;
     const filter = { base, state: "closed", sort: "updated", direction: "desc", per_page: LISTED } as const;
     const listing = await client
       .get("GET /repos/{owner}/{repo}/pulls", { ...repository.at, ...filter })
       .catch(ignoreStatus(403, 404));
-    // Many services leave out a pull request from a fork, so that shows nothing.
+    // Many services leave out a pull request from a fork, so such a one tells nothing about them.
     const merged = (listing?.data ?? []).flatMap(({ merged_at, merge_commit_sha: merge, head }) =>
       merged_at && merge && sameName(head.repo?.full_name ?? "", repository.name) ? { head: head.sha, merge } : [],
     );

@@ -38,7 +38,7 @@ export class WorkflowReader {
   /** The workflows of a pull request and its target, and the runs that their triggers call for. */
   async read(pull: Pull, target: Commit): Promise<{ workflows: Workflow[]; expected: ExpectedRun[] }> {
     const head = pull.headRefOid;
-    await this.connection.repository.refs.fetch([head, target]);
+    await this.connection.refs.fetch([head, target]);
     const [onHead, onTarget] = await Promise.all([this.#byCommit.forceFetch(head), this.#byCommit.forceFetch(target)]);
     const workflows = [...onHead, ...onTarget];
     if (workflows.length === 0) return { workflows, expected: [] };
@@ -67,14 +67,17 @@ export class WorkflowReader {
     return expectedOnPush(await this.onPush(commit, branch), await this.#objects.changedPaths(parent, commit), message);
   }
 
-  /** Whether the workflows' filters on paths all leave the push out. */
-  async leavesOut(push: Push, branch: string): Promise<boolean> {
+  /** Whether workflows watch the branch, and their path filters keep all of them from running on this push. */
+  async filtersOut(push: Push, branch: string): Promise<boolean> {
     if ((await this.onPush(push.commit, branch)).length === 0) return false;
     return (await this.expectedOnPush({ ...push, message: "" }, branch)).length === 0;
   }
 
-  async isEnabled({ path }: Workflow): Promise<boolean> {
-    return (await this.#isEnabled.forceFetch("all"))(path);
+  /** Leaves out the runs of workflows that are turned off. It asks GitHub only if there is a run. */
+  async onlyEnabled<Run extends { workflow: Workflow }>(runs: Run[]): Promise<Run[]> {
+    if (runs.length === 0) return runs;
+    const isEnabled = await this.#isEnabled.forceFetch("all");
+    return runs.filter(({ workflow }) => isEnabled(workflow.path));
   }
 
   async #workflowsIn(commit: Commit): Promise<Workflow[]> {

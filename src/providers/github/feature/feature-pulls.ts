@@ -10,11 +10,10 @@ import type { Connection, MergeMethod } from "../connect.ts";
 import { findProposal } from "./proposal.ts";
 import { changeOf } from "../forge/change.ts";
 import { mergeRequest, refusalOfMerge } from "../forge/merge.ts";
-import { isOpen } from "../forge/pulls.ts";
+import { isOpen, listPulls } from "../forge/pulls.ts";
 import { readRuleset, rulesOf } from "../forge/branch-rules.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { featureBranch } from "../../../model/feature-branch.ts";
-import { sameName } from "../../shared/labels.ts";
 import { queryRepository } from "../read/batch.ts";
 import { readIssueDetails } from "../read/issues.ts";
 import type { Pull } from "../read/types.ts";
@@ -33,13 +32,8 @@ export class FeaturePulls implements Features {
   ) {}
 
   async waiting(): Promise<string[]> {
-    const { client, repository } = this.connection;
-    const { at } = await this.connection.upstream();
-    const pulls = await client.pages(
-      async (rest, page) => (await rest("GET /repos/{owner}/{repo}/pulls", { ...at, ...page })).data,
-    );
-    const own = pulls.filter(({ head }) => sameName(head.repo?.full_name ?? "", repository.name));
-    return own.flatMap(({ head }) => /^feat\/(.+)/.exec(head.ref)?.[1] ?? []);
+    const pulls = await listPulls(this.connection, await this.connection.upstream(), { state: "open" });
+    return pulls.flatMap(({ ownBranch = "" }) => /^feat\/(.+)/.exec(ownBranch)?.[1] ?? []);
   }
 
   async read(label: string): Promise<FinishedFeature> {
@@ -51,7 +45,9 @@ export class FeaturePulls implements Features {
         `Finish it first: ralph run --label ${label}`,
       );
     }
-    const upstream = { ...this.connection, repository: await this.connection.upstream() };
+    const repository = await this.connection.upstream();
+    const maintainers = new Maintainers({ ...this.connection, repository, write: false });
+    const upstream = { ...this.connection, repository, refs: repository.refs, maintainers };
     const [prd, pull, { target }, ruleset] = await Promise.all([
       this.tracker.feature(label),
       readPull(upstream, found.number),
@@ -62,31 +58,17 @@ export class FeaturePulls implements Features {
     if (!tip || !target.tip)
       throw new UserError("One of the pull request's branches has vanished.", `See ${found.url}`);
     const base = { name: found.base, head: target.tip.commit };
-    await Promise.all([upstream.repository.refs.fetch([base.head]), this.connection.refs.fetch([tip.commit])]);
+    await Promise.all([upstream.refs.fetch([base.head]), this.connection.refs.fetch([tip.commit])]);
 
-    const methods = METHODS.filter((method) => upstream.repository.mergeMethods.includes(method));
+    const methods = METHODS.filter((method) => repository.mergeMethods.includes(method));
     const rules = rulesOf(ruleset, target.protection, methods);
-    const trust = await new Maintainers(upstream, { write: false }).among([
-      pull.author,
-      ...pull.reviews.map(({ by }) => by),
-    ]);
-    const watched = await new CheckReader(upstream, this.connection.repository.name).ofPull(
-      pull,
-      tip,
-      target.tip,
-      rules.requiredChecks,
-    );
-    const { checks, uncertainChecks, objection, draft } = changeOf(pull, {
-      trust,
-      head: tip.commit,
-      rules,
-      subject: `${prd.title}\n${prd.body}`,
-      ...watched,
-    });
+    const trust = await maintainers.among([pull.author, ...pull.reviews.map(({ by }) => by)]);
+    const checkReader = new CheckReader(upstream, this.connection.repository.name);
+    const { checks, uncertainChecks } = await checkReader.ofPull(pull, tip, target.tip, rules.requiredChecks);
+    const subject = `${prd.title}\n${prd.body}`;
+    const { objection, draft } = changeOf(pull, { trust, head: tip.commit, rules, subject, checks, uncertainChecks });
     const objections = [
-      upstream.repository.canPush === false
-        ? `${upstream.viewer} may not merge into ${upstream.repository.name}.`
-        : objection?.why,
+      repository.canPush === false ? `${upstream.viewer} may not merge into ${repository.name}.` : objection?.why,
       draft && "Its pull request is a draft.",
       uncertainChecks.length > 0 && checks.length === 0 && "CI has not reported on it.",
     ];
@@ -126,12 +108,12 @@ async function merge(
     const now = await readPull(upstream, pull.number);
     if (now.mergedAt && now.mergeCommit) return { kind: "merged", commit: now.mergeCommit.oid };
     if (now.isInMergeQueue) return { kind: "queued" };
-    const opinion = (each: Pull): unknown[] => [each.title, each.labels, each.isDraft, each.reviews, each.comments];
-    const isStill =
-      isDeepStrictEqual(opinion(now), opinion(pull)) &&
+    const reviewState = (each: Pull): unknown[] => [each.title, each.labels, each.isDraft, each.reviews, each.comments];
+    const isUnchanged =
+      isDeepStrictEqual(reviewState(now), reviewState(pull)) &&
       now.baseRefName === base.name &&
       (await repository.refs.read(`refs/heads/${base.name}`)) === base.head;
-    return isStill ? undefined : { kind: "moved" };
+    return isUnchanged ? undefined : { kind: "moved" };
   }
   const signOff = await readSignOff(upstream.git);
   const commit_message = signOff.length > 0 ? [inertText(pull.title), "", ...signOff].join("\n") : undefined;

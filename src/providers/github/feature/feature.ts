@@ -1,16 +1,17 @@
+/** A feature's label and its branch. */
 import { UserError } from "../../../errors.ts";
 import type { Feature } from "../../../model/ports/source.ts";
-import type { Commit } from "../../../model/task.ts";
 import { nearest } from "../../../text/nearest.ts";
-import type { Connection, GitHubRepository } from "../connect.ts";
+import { readUpstreamBase } from "../base-branch.ts";
+import type { Connection } from "../connect.ts";
 import { Labels } from "../graphql/operations.ts";
-import { pagedField, readWholeList } from "../graphql/paging.ts";
+import { listsOf } from "../graphql/paging.ts";
 import { featureBranch } from "../../../model/feature-branch.ts";
 import { featureLabel, sameName, slugOf } from "../../shared/labels.ts";
 
 export async function readLabels({ client, repository }: Connection): Promise<string[]> {
   const first = (await client.query(Labels, repository.at)).repository?.labels;
-  const labels = await readWholeList(client, repository.id, ["Repository", pagedField("labels"), "LabelPage"], first);
+  const labels = await listsOf(client, "Repository", repository.id)(first, "labels", "LabelPage");
   return labels.map(({ name }) => name);
 }
 
@@ -37,28 +38,6 @@ export async function findFeature(connection: Connection, typed: string): Promis
   return slug;
 }
 
-export function missingBranch({ name, defaultBranch }: GitHubRepository, branch: string | undefined): UserError {
-  return defaultBranch === undefined
-    ? new UserError(`${name} has no commit yet.`, "Push a first commit, then run Ralph again.")
-    : new UserError(`${name} has no branch ${branch}.`, "Push that branch, or correct `base` in ralph.toml.");
-}
-
-/** The branch that work starts from in a repository. */
-export function baseIn({ project }: Connection, repository: GitHubRepository): string {
-  const base = project.config.base ?? repository.defaultBranch;
-  if (base === undefined) throw missingBranch(repository, base);
-  return base;
-}
-
-/** Reads the base branch from upstream, since a fork's copy of it may be stale. */
-export async function readBase(connection: Connection): Promise<{ name: string; head: Commit }> {
-  const upstream = await connection.upstream();
-  const name = baseIn(connection, upstream);
-  const head = await upstream.refs.read(`refs/heads/${name}`);
-  if (!head) throw missingBranch(upstream, name);
-  return { name, head };
-}
-
 export function featureOf(connection: Connection, label: string): Feature {
   const branch = featureBranch(label);
   const ref = `refs/heads/${branch}`;
@@ -66,7 +45,7 @@ export function featureOf(connection: Connection, label: string): Feature {
     label,
     branch,
     async read() {
-      const [base, head] = await Promise.all([readBase(connection), connection.refs.read(ref)]);
+      const [base, head] = await Promise.all([readUpstreamBase(connection), connection.refs.read(ref)]);
       return { base, head };
     },
     push: (commit, expected) => connection.refs.update(ref, commit, expected),

@@ -5,15 +5,15 @@ import { branchHead, isOn } from "../../../git/commits.ts";
 import type { FeatureProposal } from "../../../model/ports/source.ts";
 import { type TrustedIssues, prdAmong } from "../backlog/trusted-issues.ts";
 import { type Connection, requirePush } from "../connect.ts";
-import { isOpen, openPull, markPullReady, pullsFrom, type PullSummary } from "../forge/pulls.ts";
+import { isOpen, openPull, markPullReady, pullsFrom, type PullSummary, updatePull } from "../forge/pulls.ts";
 import { featureBranch } from "../../../model/feature-branch.ts";
 import { hasLabel, PRD } from "../../shared/labels.ts";
 import { nameOf } from "../../shared/issue-links.ts";
 import { Maintainers, mayOpenPull } from "../trust/maintainers.ts";
-import { BODY_LIMIT, Wording } from "../../shared/comment-wording.ts";
-import { baseIn } from "./feature.ts";
+import { BODY_LIMIT, paragraphs } from "../../shared/comment-wording.ts";
+import { baseIn } from "../base-branch.ts";
 
-/** What a person wrote above this line in a draft stays when Ralph promotes it. */
+/** What a person wrote above this line in a draft stays when Ralph writes the description. */
 const DESCRIPTION = "<!-- RALPH-DESCRIPTION -->";
 
 type Outline = Awaited<ReturnType<FeatureProposal["outline"]>>;
@@ -29,7 +29,7 @@ export async function findProposal(
   const intoBase = all.find((pull) => isOpen(pull) && pull.base === baseIn(connection, upstream));
   if (intoBase) return intoBase;
   // Strangers' pull requests do not count: anyone can open one from the branch into any other, and close it again.
-  const trust = await new Maintainers(connection, { write: false }).among(all.map(({ author }) => author));
+  const trust = await new Maintainers({ ...connection, write: false }).among(all.map(({ author }) => author));
   const pulls = all.filter(({ state, author }) => state === "merged" || mayOpenPull(author, trust));
   if (pulls.length === 0 || pulls.some(isOpen)) return pulls.find(isOpen);
   const commit = await head();
@@ -41,39 +41,23 @@ async function propose(
   label: string,
   text: { title: string; description: string; prd?: number },
 ): Promise<string> {
-  const { client, repository, project } = connection;
+  const { client, repository, wording } = connection;
   const upstream = await connection.upstream();
-  const wording = new Wording(project.secrets);
   const home = upstream === repository ? "" : repository.name;
   const existing = await findProposal(connection, label);
   const draft = existing && isOpen(existing) ? existing : undefined;
   const kept = draft?.body.split(DESCRIPTION)[0]?.trim() ?? "";
   // Upstream, a bare number would name one of upstream's issues.
   const described = withoutMarkup(text.description).replace(/(?<![\w/&`])#(?=\d+\b)/g, `${home}#`);
-  const body = [
-    kept,
-    DESCRIPTION,
-    wording.markdown(described, Math.max(0, BODY_LIMIT - kept.length)),
-    text.prd && `Closes ${home}#${text.prd}`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  const description = wording.markdown(described, Math.max(0, BODY_LIMIT - kept.length));
+  const body = paragraphs(kept, DESCRIPTION, description, text.prd ? `Closes ${home}#${text.prd}` : "");
 
   if (!draft) {
-    const pull = {
-      branch: featureBranch(label),
-      base: baseIn(connection, upstream),
-      title: wording.title(text.title) || label,
-      body,
-      draft: false,
-    };
-    return (await openPull(connection, upstream, pull)).url;
+    const branches = { branch: featureBranch(label), base: baseIn(connection, upstream) };
+    const title = wording.title(text.title) || label;
+    return (await openPull(connection, upstream, { ...branches, title, body, draft: false })).url;
   }
-  await client.send("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", {
-    ...upstream.at,
-    pull_number: draft.number,
-    body,
-  });
+  await updatePull({ client, repository: upstream }, draft.number, { body });
   if (draft.state === "draft") {
     await markPullReady(connection, draft.id, async () => (await findProposal(connection, label))?.state !== "draft");
   }
@@ -113,6 +97,7 @@ export async function proposalOfLocalBranch(
   { label, outline }: { label: string; outline: FeatureProposal["outline"] },
 ): Promise<FeatureProposal> {
   if (connection.write) requirePush(connection);
+  // This throws if there is no base branch, which is better known before the feature is built than after.
   baseIn(connection, await connection.upstream());
   const { git, refs } = connection;
   const branch = featureBranch(label);

@@ -1,13 +1,14 @@
 /** A pull request as the engine sees it. */
 import type { Basis, Change, Note } from "../../../model/task.ts";
-import { holdLabel, isWipTitle } from "../../shared/holds.ts";
+import { holdLabel, isWipTitle } from "../../shared/do-not-merge.ts";
 import { readPullMarker } from "../../shared/markers.ts";
 import { readPullText } from "./pull-text.ts";
 import { unreadRequests } from "./revision.ts";
 import { BLOCKED, hasLabel, NEEDS_REVIEW } from "../../shared/labels.ts";
 import type { Comment, Pull } from "../read/types.ts";
+import { activeEscalation } from "../trust/maintainer-comments.ts";
 import { mayOpenPull, type Trust } from "../trust/maintainers.ts";
-import { notesOn, latestDecisions, activeEscalation } from "./notes.ts";
+import { notesOn, latestDecisions } from "./notes.ts";
 import type { BranchRules } from "./branch-rules.ts";
 
 export interface PullFacts extends Pick<Change, "checks" | "uncertainChecks"> {
@@ -61,7 +62,7 @@ function objectionTo(pull: Pull, flagged: boolean, { trust, rules, subject }: Pu
     const why = `${pull.author}, who opened its pull request, is not a maintainer.`;
     return { why, next: `Read ${name} and merge it yourself, or close it.` };
   }
-  if (pull.withdrawn) {
+  if (pull.madeDraftAgain) {
     return { why: "A person has made its pull request a draft again.", next: `Mark ${name} as ready for review.` };
   }
   const against = [...latestDecisions(pull, trust).values()].filter(({ state }) => state === "CHANGES_REQUESTED");
@@ -75,8 +76,8 @@ function objectionTo(pull: Pull, flagged: boolean, { trust, rules, subject }: Pu
   if (pull.reviewDecision === "REVIEW_REQUIRED") {
     return { why: "The branch rules require a person's approval.", next: `Approve ${name}.` };
   }
-  const ownLabels = flagged ? [BLOCKED] : [NEEDS_REVIEW, BLOCKED];
-  const label = ownLabels.find((each) => hasLabel(pull, each)) ?? holdLabel(pull);
+  const holding = flagged ? [BLOCKED] : [NEEDS_REVIEW, BLOCKED];
+  const label = holding.find((each) => hasLabel(pull, each)) ?? holdLabel(pull);
   if (label) {
     return { why: `Its pull request is labelled \`${label}\`.`, next: `Remove the label \`${label}\` from ${name}.` };
   }
@@ -112,9 +113,9 @@ export function changeOf(pull: Pull, facts: PullFacts): Change {
   const { trust, checks, uncertainChecks, issueComments = [] } = facts;
   const basis = basisOf(pull, trust);
   const requests = pull.closed ? [] : unreadRequests(issueComments, pull, basis?.revision, trust);
-  // Ralph lifts the label only where an escalation put it there.
-  const flagged =
-    hasLabel(pull, NEEDS_REVIEW) && activeEscalation(pull.comments, pull, NEEDS_REVIEW, trust) !== undefined;
+  // Ralph removes `needs-human-review` only where its own escalation put it there.
+  const escalation = activeEscalation({ threads: [pull.comments], unlabelled: pull.unlabelled }, NEEDS_REVIEW, trust);
+  const flagged = hasLabel(pull, NEEDS_REVIEW) && escalation !== undefined;
   return {
     number: pull.number,
     url: pull.url,
@@ -122,7 +123,7 @@ export function changeOf(pull: Pull, facts: PullFacts): Change {
     head: pull.headRefOid,
     base: pull.baseRefName,
     landed: pull.mergedAt ? pull.mergeCommit?.oid : undefined,
-    draft: pull.isDraft && !pull.withdrawn,
+    draft: pull.isDraft && !pull.madeDraftAgain,
     basis,
     description: mayOpenPull(pull.author, trust) ? readPullText(pull) : undefined,
     flagged,

@@ -29,7 +29,7 @@ export class Copilot implements ReviewBot {
   async ask(task: Task): Promise<Answer> {
     const pull = await this.cache.pullOf(task);
     // Each review is billed, so a request is never repeated blindly.
-    const registered = async (): Promise<Answer | undefined> =>
+    const alreadyAsked = async (): Promise<Answer | undefined> =>
       timesAsked((await this.cache.readNow(task))?.pull) > timesAsked(pull) ? ASKED : undefined;
 
     try {
@@ -37,7 +37,7 @@ export class Copilot implements ReviewBot {
         const { success, failureReason } = (await graphql(AskCopilot, { id: pull.id })).requestCopilotCodeReview ?? {};
         if (success || failureReason === "REQUEST_CONFLICT") return ASKED;
         return refused(failureReason?.toLowerCase().replaceAll("_", " ") ?? "GitHub gave no reason");
-      }, registered);
+      }, alreadyAsked);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       return refused(error.reason.replace(/\.$/, ""));

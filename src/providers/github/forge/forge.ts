@@ -9,27 +9,21 @@ import type { IssueCache } from "../backlog/issue-cache.ts";
 import { ignoreStatus, isRefusal } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import { Dequeue, ResolveThread } from "../graphql/operations.ts";
-import { Wording } from "../../shared/comment-wording.ts";
 import type { TargetHistory } from "../target/history.ts";
 import { merge } from "./merge.ts";
 import { COPILOT } from "./notes.ts";
 import { withTemplate } from "./pull-template.ts";
 import { editedPullText, newPullText } from "./pull-text.ts";
-import { retargetPulls } from "./stacked-pulls.ts";
 import { postOnce } from "../write/task-comment.ts";
-import { openPull, markPullReady } from "./pulls.ts";
+import { markPullReady, openPull, retargetPulls, updatePull } from "./pulls.ts";
 
-/** Branches move by `git push`, which is a compare-and-swap and spends no rate limit. */
+/** Keeps each change as a pull request. Branches move by `git push`, a compare-and-swap that spends no rate limit. */
 export class PullForge implements Forge {
-  readonly #wording: Wording;
-
   constructor(
     private readonly connection: Connection,
     private readonly cache: IssueCache,
     private readonly history: TargetHistory,
-  ) {
-    this.#wording = new Wording(connection.project.secrets);
-  }
+  ) {}
 
   fetch(commits: readonly Commit[]): Promise<void> {
     return this.connection.refs.fetch(commits);
@@ -48,35 +42,26 @@ export class PullForge implements Forge {
     const { number } = await openPull(this.connection, this.connection.repository, {
       branch: task.branch.name,
       base: task.target.name,
-      ...newPullText(this.#wording, task, { ...description, ...withTemplate(description, templates) }, basis),
+      ...newPullText(this.connection.wording, task, { ...description, ...withTemplate(description, templates) }, basis),
       draft: true,
     });
     this.cache.expectWrite(task, ({ pull }) => pull?.number === number);
   }
 
   async describe(task: Task, parts: Partial<Description>): Promise<void> {
-    const { client, repository } = this.connection;
-    // A gate may have run since the last read, and GitHub cannot make an edit conditional.
+    // GitHub cannot make an edit conditional, and a person may have edited the text during the gate, so it is read anew.
     const pull = (await this.cache.readNow(task))?.pull;
     if (!pull || pull.closed) return;
-    const { title, body } = editedPullText(this.#wording, task, pull, parts);
+    const { title, body } = editedPullText(this.connection.wording, task, pull, parts);
     if (title === pull.title && body === pull.body) return;
-    await client.send("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", {
-      ...repository.at,
-      pull_number: pull.number,
-      ...(title !== pull.title && { title }),
-      body,
-    });
+    await updatePull(this.connection, pull.number, { ...(title !== pull.title && { title }), body });
     this.cache.expectWrite(task, ({ pull: now }) => now?.body !== pull.body || now.title !== pull.title);
   }
 
   async post(task: Task, note: OwnNote): Promise<void> {
     const { number } = await this.cache.pullOf(task);
-    await postOnce(this.connection, this.cache, task, {
-      id: note.id,
-      issue_number: number,
-      body: this.#wording.note(note),
-    });
+    const body = this.connection.wording.note(note);
+    await postOnce(this.connection, this.cache, task, { id: note.id, number, body });
     if (note.kind === "response") await this.#resolveCopilotsThreads(task, note.answers);
   }
 
@@ -93,20 +78,12 @@ export class PullForge implements Forge {
 
   async merge(task: Task, landing: Landing): Promise<Merged> {
     const merged = await merge(this.connection, this.cache, task, landing);
-    const { key, name, change } = task;
-    if (merged.kind === "merged" && change) {
+    if (merged.kind === "merged" && task.change) {
       // This overlaps the read that follows. That read fetches the commit too, and reports a failure.
       this.fetch([merged.commit]).catch(() => {});
-      const { number, url, basis } = change;
-      this.history.expectMerge({
-        key,
-        name,
-        number,
-        url,
-        commit: merged.commit,
-        before: landing.target,
-        reversal: basis?.reversal,
-      });
+      const { number, url, basis } = task.change;
+      const commits = { commit: merged.commit, before: landing.target };
+      this.history.expectMerge({ key: task.key, name: task.name, number, url, ...commits, reversal: basis?.reversal });
     }
     return merged;
   }
@@ -123,12 +100,9 @@ export class PullForge implements Forge {
   }
 
   async withdraw(task: Task): Promise<void> {
-    const { client, repository } = this.connection;
-    const { number: pull_number } = await this.cache.pullOf(task);
+    const { number } = await this.cache.pullOf(task);
     // GitHub refuses where a person has merged it meanwhile, which the next read shows.
-    await client
-      .send("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", { ...repository.at, pull_number, state: "closed" })
-      .catch(ignoreStatus(422));
+    await updatePull(this.connection, number, { state: "closed" }).catch(ignoreStatus(422));
     this.cache.expectWrite(task, ({ pull }) => pull?.closed ?? true);
   }
 

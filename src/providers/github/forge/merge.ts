@@ -30,10 +30,8 @@ export const mergeRequest =
       return { kind: "queued" };
     }
     const request = { ...at, pull_number: pull.number, ...parameters };
-    return {
-      kind: "merged",
-      commit: (await rest("PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge", request)).data.sha,
-    };
+    const { data } = await rest("PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge", request);
+    return { kind: "merged", commit: data.sha };
   };
 
 /** The text of the commit that lands. It has no closing keyword, which from a fork would close upstream's issue. */
@@ -71,7 +69,7 @@ export async function merge(connection: Connection, cache: IssueCache, task: Tas
     commit_message: body,
   });
 
-  /** After an outage or a wait, the merge is sent only if all that it was decided on still holds. */
+  /** After an outage or a wait, the merge is sent only if the task, its change and the target are unchanged. */
   async function settled(): Promise<Merged | undefined> {
     const now = await cache.readNow(task);
     if (now?.change?.landed) return { kind: "merged", commit: now.change.landed };

@@ -2,12 +2,12 @@
 import type { Note } from "../../../model/task.ts";
 import { readMarker } from "../../shared/markers.ts";
 import type { Login, Pull, Review, Thread, Comment } from "../read/types.ts";
-import type { Trust } from "../trust/maintainers.ts";
-import { isCommand, withoutCommand } from "./revision.ts";
+import { isCommand, withoutCommand } from "../trust/maintainer-comments.ts";
+import { isWrittenBy, type Trust } from "../trust/maintainers.ts";
 
 export const COPILOT: Login = "copilot-pull-request-reviewer[bot]";
 
-/** Copilot's wording is undocumented and has changed, so a review that matches none of these is undecided. */
+// Copilot's wording is undocumented and has changed, so a review that matches none of these patterns is undecided.
 const FAILED = /unable to review|(?:wasn't|was not) able to review|encountered an error/i;
 const FINDINGS_IN_BODY = /previously missed|^#+ .*changes recommended/im;
 const UNSURE = /^#+ .*needs a closer look/im;
@@ -16,15 +16,12 @@ const NO_COMMENTS = /generated (?:no|0) (?:new )?comments/i;
 /** From the words that count the suppressed comments to the end of their folded section, or of the review. */
 const SUPPRESSED = /(?:suppressed comments|comments suppressed)[^\n(]*\([1-9]\d*\).*?(?:<\/details>|$)/is;
 
-type Dated = { note: Note; at: number };
+type DatedNote = { note: Note; at: number };
 
-function maintainerNote({ id, by: author, body, at }: Comment, isRequest = false): Dated {
+function maintainerNote({ id, by: author, body, at }: Comment, isRequest = false): DatedNote {
   const kind = isRequest || isCommand(body) ? "request" : "remark";
   return { at, note: { kind, id, author, text: withoutCommand(body).trim() } };
 }
-
-const isCopilots = ({ by, editor = by }: Comment, trust: Trust): boolean =>
-  by === COPILOT && (editor === by || trust.isMaintainer(editor));
 
 function copilotNote(review: Review, threads: Thread[], trust: Trust): Note | undefined {
   const { id, commit, state } = review;
@@ -43,13 +40,13 @@ function copilotNote(review: Review, threads: Thread[], trust: Trust): Note | un
   const undecided: Note = { kind: "undecided", id, commit, text: body, suppressed };
   const own = threads.filter((thread) => thread.review === id);
   const findings = own.flatMap(({ resolved, place, comments: [first] }) =>
-    !resolved && first && isCopilots(first, trust) ? `${place}: ${first.body}` : [],
+    !resolved && first && isWrittenBy(COPILOT, first, trust) ? `${place}: ${first.body}` : [],
   );
   if (state === "DISMISSED") return undecided;
   if (FINDINGS_IN_BODY.test(body)) findings.push(body);
   if (findings.length > 0) return verdict(false, findings.join("\n\n"));
   if (own.length > 0 || FAILED.test(body) || UNSURE.test(body)) return undecided;
-  // Real defects are sometimes suppressed. Unless Copilot approves in so many words, Ralph's own reviewer reads them.
+  // Copilot sometimes suppresses real defects. Unless it approves explicitly, Ralph's own reviewer reads those comments.
   const approves = state === "APPROVED" || RECOMMENDS_APPROVAL.test(body) || (NO_COMMENTS.test(body) && !suppressed);
   return approves ? verdict(true, "") : undecided;
 }
@@ -60,24 +57,24 @@ export function latestDecisions({ reviews }: Pull, trust: Trust): Map<Login, Rev
   return new Map(decisive.map((review) => [review.by, review]));
 }
 
-function reviewNotes(pull: Pull, trust: Trust): Dated[] {
+function reviewNotes(pull: Pull, trust: Trust): DatedNote[] {
   const latest = latestDecisions(pull, trust);
   return pull.reviews.flatMap((review) => {
-    if (isCopilots(review, trust)) {
+    if (isWrittenBy(COPILOT, review, trust)) {
       const note = copilotNote(review, pull.threads, trust);
       return note ? { note, at: review.at } : [];
     }
     if (!trust.accepts(review)) return [];
-    const stands = review.state === "CHANGES_REQUESTED" && latest.get(review.by)?.state === "CHANGES_REQUESTED";
-    if (review.body.trim()) return maintainerNote(review, stands);
-    // A review without text is no request: its threads say what is wanted, and `objection` covers the rest.
+    const isRequest = review.state === "CHANGES_REQUESTED" && latest.get(review.by)?.state === "CHANGES_REQUESTED";
+    if (review.body.trim()) return maintainerNote(review, isRequest);
+    // A review without text is no request: its threads say what is wanted, and `Change.objection` holds the merge.
     return review.state === "APPROVED" ? maintainerNote({ ...review, body: "Approved." }) : [];
   });
 }
 
 /** A thread as one note. It takes the id of the latest reply from a maintainer, so a further reply is a new finding. */
-function threadNote({ resolved, place, comments }: Thread, trust: Trust): Dated[] {
-  const trusted = comments.filter((comment) => trust.accepts(comment) || isCopilots(comment, trust));
+function threadNote({ resolved, place, comments }: Thread, trust: Trust): DatedNote[] {
+  const trusted = comments.filter((comment) => trust.accepts(comment) || isWrittenBy(COPILOT, comment, trust));
   const last = trusted.findLast(({ by }) => by !== COPILOT);
   if (!last) return [];
   const text = trusted.map(({ by, body }) => `${by === COPILOT ? "Copilot" : by}: ${withoutCommand(body)}`).join("\n");
@@ -93,7 +90,7 @@ export function notesOn(pull: Pull, trust: Trust, fromIssue: readonly Comment[] 
     ...reviewNotes(pull, trust),
     ...pull.threads.flatMap((thread) => threadNote(thread, trust)),
   ];
-  const comments: Dated[] = [];
+  const comments: DatedNote[] = [];
   for (const comment of pull.comments) {
     const earlier = [...others.filter(({ at }) => at <= comment.at), ...comments].map(({ note }) => note);
     const note = trust.acceptsMarker(comment) ? readMarker(comment, earlier) : undefined;
@@ -104,21 +101,7 @@ export function notesOn(pull: Pull, trust: Trust, fromIssue: readonly Comment[] 
   }
   // Timestamps are whole seconds. Within one second, a finding is put before its answer and a new review after it.
   const answered = new Set(comments.flatMap(({ note }) => (note.kind === "response" ? note.answers : [])));
-  const [before, after] = [true, false].map((is) => others.filter(({ note }) => answered.has(note.id) === is));
-  return [...(before ?? []), ...comments, ...(after ?? [])].sort((a, b) => a.at - b.at).map(({ note }) => note);
-}
-
-/** What Ralph said when it last escalated, unless a person has taken `label` off since. */
-export function activeEscalation(
-  comments: readonly Comment[],
-  { unlabelled }: Pick<Pull, "unlabelled">,
-  label: string,
-  trust: Trust,
-): string | undefined {
-  const lifted = unlabelled.findLast((event) => event.label.toLowerCase() === label)?.at ?? 0;
-  return comments
-    .filter((comment) => comment.at >= lifted && trust.acceptsMarker(comment))
-    .sort((a, b) => a.at - b.at)
-    .map((comment) => readMarker(comment))
-    .findLast((note) => note?.kind === "escalation")?.text;
+  const before = others.filter(({ note }) => answered.has(note.id));
+  const after = others.filter(({ note }) => !answered.has(note.id));
+  return [...before, ...comments, ...after].sort((a, b) => a.at - b.at).map(({ note }) => note);
 }

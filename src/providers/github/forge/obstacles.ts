@@ -67,7 +67,7 @@ export function obstaclesIn(conditions: MergeConditions): Obstacle[] {
         next: `Add that account to the ruleset's bypass list. ${orByHand}`,
         stopsRun: true,
       },
-    // GitHub does not document whether this also means "only through a pull request".
+    // GitHub does not document whether `viewerCanPush` is also false where merging a pull request is allowed.
     merges &&
       classic?.excludesViewer && {
         why: `${viewer} may not push to ${target}, so GitHub may refuse its merges too.`,

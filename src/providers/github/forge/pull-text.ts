@@ -8,9 +8,9 @@ import { COMMIT_BODY_LIMIT } from "../../../text/commit-message.ts";
 import { fromInertMarkdown } from "../../../text/inert.ts";
 import { fingerprint } from "../../../text/names.ts";
 import { withLineFeeds } from "../../../text/parse.ts";
-import type { Wording } from "../../shared/comment-wording.ts";
+import { paragraphs, type Wording } from "../../shared/comment-wording.ts";
 import { asShown } from "../../shared/hidden-text.ts";
-import { isWipTitle } from "../../shared/holds.ts";
+import { isWipTitle } from "../../shared/do-not-merge.ts";
 import { FOOTER, PULL_MARKER, pullMarker, readPullMarker } from "../../shared/markers.ts";
 import { withoutMarkup } from "./pull-template.ts";
 
@@ -24,7 +24,6 @@ const DESCRIPTION_LIMIT = 30_000;
 /** A pull request that an earlier release opened has no marker above its footer. */
 const FOOTER_START = new RegExp(`${FOOTER}|^Closes #\\d+\\s*^---|<!-- RALPH-BASIS`, "m");
 
-const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
 const fingerprintOf = (text: string): string => fingerprint(withLineFeeds(text).trim());
 
 function split(body: string): { shown: string; footer: string } {

@@ -1,4 +1,4 @@
-/** Opening and promoting a pull request, for a task or a feature. */
+/** Listing, opening and changing pull requests, for a task or a feature. */
 import { UserError } from "../../../errors.ts";
 import { backoffMs, retry } from "../../../retry.ts";
 import { isRefusal, type Refusal } from "../client/faults.ts";
@@ -16,33 +16,54 @@ export interface PullSummary {
   url: string;
   state: "draft" | "open" | "merged" | "closed";
   author: string;
+  /** The branch that it comes from, if that is one of Ralph's repository and not of a fork. */
+  ownBranch?: string;
   head: string;
   base: string;
   body: string;
 }
 
+/** The pull requests into a repository that match the filter, newest first. */
+export async function listPulls(
+  { client, repository }: Connection,
+  into: GitHubRepository,
+  filter: { state: "open" | "all"; head?: string; base?: string },
+): Promise<PullSummary[]> {
+  const pulls = await client.pages(
+    async (rest, page) => (await rest("GET /repos/{owner}/{repo}/pulls", { ...into.at, ...filter, ...page })).data,
+  );
+  return pulls.map(({ node_id, number, html_url, state, draft, merged_at, user, head, base, body }) => ({
+    id: node_id,
+    number,
+    url: html_url,
+    state: merged_at ? "merged" : state === "closed" ? "closed" : draft ? "draft" : "open",
+    author: user?.login ?? "ghost",
+    ownBranch: sameName(head.repo?.full_name ?? "", repository.name) ? head.ref : undefined,
+    head: head.sha,
+    base: base.ref,
+    body: body ?? "",
+  }));
+}
+
 /** The pull requests from one of the repository's own branches, newest first. */
 export async function pullsFrom(
-  { client, repository }: Connection,
+  connection: Connection,
   into: GitHubRepository,
   branch: string,
 ): Promise<PullSummary[]> {
-  const filter = { ...into.at, head: `${repository.at.owner}:${branch}`, state: "all" } as const;
-  const pulls = await client.pages(
-    async (rest, page) => (await rest("GET /repos/{owner}/{repo}/pulls", { ...filter, ...page })).data,
-  );
-  return pulls
-    .filter(({ head }) => head.ref === branch && sameName(head.repo?.full_name ?? "", repository.name))
-    .map(({ node_id, number, html_url, state, draft, merged_at, user, head, base, body }) => ({
-      id: node_id,
-      number,
-      url: html_url,
-      state: merged_at ? "merged" : state === "closed" ? "closed" : draft ? "draft" : "open",
-      author: user?.login ?? "ghost",
-      head: head.sha,
-      base: base.ref,
-      body: body ?? "",
-    }));
+  const pulls = await listPulls(connection, into, {
+    head: `${connection.repository.at.owner}:${branch}`,
+    state: "all",
+  });
+  return pulls.filter(({ ownBranch }) => ownBranch === branch);
+}
+
+export async function updatePull(
+  { client, repository }: Pick<Connection, "client" | "repository">,
+  pull_number: number,
+  fields: { title?: string; body?: string; base?: string; state?: "closed" },
+): Promise<void> {
+  await client.send("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", { ...repository.at, pull_number, ...fields });
 }
 
 export const isOpen = ({ state }: PullSummary): boolean => state === "open" || state === "draft";
@@ -57,9 +78,7 @@ export interface NewPull {
   draft: boolean;
 }
 
-/**
- * Opens a pull request, or returns the one that is already open. Where drafts are not supported, it is opened as ready.
- */
+/** Opens a pull request, or returns the one that is open already. Where GitHub has no drafts, it is opened as ready. */
 export function openPull(connection: Connection, into: GitHubRepository, pull: NewPull): Promise<OpenedPull> {
   const attempt = (): Promise<OpenedPull> => createOrAdopt(connection, into, pull);
   return retry(attempt, connection.options, (error, failures) => {
@@ -121,4 +140,19 @@ export async function markPullReady(
   );
   const pull = reply.markPullRequestReadyForReview?.pullRequest;
   return pull?.mergeStateStatus === "CLEAN" ? pull.headRefOid : undefined;
+}
+
+/**
+ * Gives the open pull requests that are based on the branch `from` another base, since deleting their base would close
+ * them. If GitHub refuses that for one of them, the result says why.
+ */
+export async function retargetPulls(connection: Connection, from: string, base: string): Promise<string | undefined> {
+  let refusal: string | undefined;
+  for (const { number } of await listPulls(connection, connection.repository, { base: from, state: "open" })) {
+    await updatePull(connection, number, { base }).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      refusal = `${from} is kept: #${number} is based on it, and GitHub refused to move that to ${base}: ${error.reason}`;
+    });
+  }
+  return refusal;
 }

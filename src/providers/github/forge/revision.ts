@@ -1,26 +1,18 @@
 /** A task's revision: a fingerprint of all that maintainers have asked for and said. */
-import type { Basis, Note } from "../../../model/task.ts";
-import { outsideCode } from "../../../text/code-blocks.ts";
+import type { Change } from "../../../model/task.ts";
 import { fingerprint } from "../../../text/names.ts";
 import { withLineFeeds } from "../../../text/parse.ts";
-import { readMarker } from "../../shared/markers.ts";
-import type { Authorship, Comment, Pull } from "../read/types.ts";
+import { allCommentsOn, type Authorship, type Comment, type Pull } from "../read/types.ts";
+import { byMaintainers, isCommand } from "../trust/maintainer-comments.ts";
 import type { Trust } from "../trust/maintainers.ts";
 
-/** It may start any line, since people quote a question above their answer. A path such as `/ralph/prds` is none. */
-const COMMAND = /^ {0,3}\/ralph(?![\w/-]|\.\w)[:,]?\s*/im;
-
-export const withoutCommand = (body: string): string => outsideCode(body, (prose) => prose.replace(COMMAND, ""));
-export const isCommand = (body: string): boolean => withoutCommand(body) !== body;
-
-/** Maintainers' own words. Ralph may write under a maintainer's account, so its comments are told by their markers. */
-export const byMaintainers = (comments: readonly Comment[], trust: Trust): Comment[] =>
-  comments.filter((comment) => trust.accepts(comment) && !readMarker(comment));
-
-function discussionOf({ comments, reviews, threads }: Pull): Comment[] {
-  // GitHub dismisses an approval on a push, which must not make its text count.
-  const critical = reviews.filter(({ state, body }) => state !== "APPROVED" && state !== "DISMISSED" && body.trim());
-  return [...comments, ...critical, ...threads.flatMap((thread) => thread.comments)];
+/** What was said on a pull request, apart from approvals. */
+function feedbackOn(pull: Pull): Comment[] {
+  // GitHub dismisses an approval on a push, and its text must not start to count then.
+  const reviews = pull.reviews.filter(
+    ({ state, body }) => state !== "APPROVED" && state !== "DISMISSED" && body.trim(),
+  );
+  return allCommentsOn({ ...pull, reviews });
 }
 
 interface TaskText {
@@ -30,7 +22,7 @@ interface TaskText {
   /** The comments on the issue. */
   comments: readonly Comment[];
   openPull?: Pull;
-  /** When maintainers admitted the reporter's comments. It stands for those, which the reporter can edit or delete. */
+  /** When maintainers admitted the reporter's comments. The comments are left out, so no stranger changes a revision. */
   admissions?: readonly number[];
 }
 
@@ -40,7 +32,7 @@ export function revisionOf(
   trust: Trust,
 ): string {
   const onIssue = byMaintainers(comments, trust);
-  const said = [...onIssue, ...byMaintainers(openPull ? discussionOf(openPull) : [], trust)];
+  const said = [...onIssue, ...byMaintainers(openPull ? feedbackOn(openPull) : [], trust)];
   // People tick off a PRD's checklist as its tasks are merged, which changes nothing for the remaining ones.
   const prd = parent?.body.replace(/(?<=^\s*[-*+] \[)x(?=\])/gim, " ") ?? "";
   const texts = [title, body, parent?.title ?? "", prd, ...said.map((comment) => `${comment.id} ${comment.body}`)];
@@ -55,30 +47,25 @@ interface TaskHistory {
   comments: readonly Comment[];
   /** The edits of the issue and of its parent. */
   edits: readonly Authorship[];
+  /** The pull request is open and Ralph's own, and no reporter's comments were admitted. */
+  mayAssumeBasis: boolean;
 }
 
 /**
- * Verdicts that an earlier release wrote name no revision. They hold for the current one if nothing has been edited or
- * said since the pull request was opened.
+ * An earlier release stored no revision with its verdicts, and no basis with its pull requests. The current revision is
+ * filled in where the history shows that the task cannot have changed since.
  */
-export function withRevisions(notes: Note[], revision: string, since: TaskHistory, trust: Trust): Note[] {
-  const said = byMaintainers([...since.comments, ...discussionOf(since.pull)], trust);
-  const openedAt = Date.parse(since.pull.createdAt);
-  if (said.some(({ editor }) => editor) || [...said, ...since.edits].some(({ at }) => at >= openedAt)) return notes;
-  return notes.map((note) => (note.kind === "verdict" && !note.bot && !note.revision ? { ...note, revision } : note));
-}
-
-/**
- * A pull request that an earlier release opened names no basis. If the task was never edited or commented on, the
- * implementing call can only have read the current revision.
- */
-export function assumedBasis(
-  revision: string,
-  { pull, comments, edits }: TaskHistory,
-  trust: Trust,
-): Basis | undefined {
-  const said = byMaintainers([...comments, ...discussionOf(pull)], trust);
-  return said.length + edits.length === 0 ? { revision, targets: [] } : undefined;
+export function withAssumedRevision(change: Change, revision: string, history: TaskHistory, trust: Trust): Change {
+  const { pull, comments, edits, mayAssumeBasis } = history;
+  const said = byMaintainers([...comments, ...feedbackOn(pull)], trust);
+  const events = [...said, ...edits];
+  if (said.some(({ editor }) => editor) || events.some(({ at }) => at >= Date.parse(pull.createdAt))) return change;
+  const notes = change.notes.map((note) =>
+    note.kind === "verdict" && !note.bot && !note.revision ? { ...note, revision } : note,
+  );
+  // The implementing call ran before the pull request was opened, so it may have missed an edit or comment of any age.
+  const assumed = mayAssumeBasis && events.length === 0 ? { revision, targets: [] } : undefined;
+  return { ...change, notes, basis: change.basis ?? assumed };
 }
 
 /**

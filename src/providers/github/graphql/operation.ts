@@ -14,7 +14,7 @@ const FRAGMENTS: ReadonlyMap<string, string> = new Map(
 export interface Operation<Result, Variables> {
   name: string;
   text: string;
-  /** Never set: it carries the types. */
+  /** Never set. It exists so that TypeScript can infer `Result` and `Variables`. */
   types?: (variables: Variables) => Result;
 }
 

@@ -119,7 +119,6 @@ export const Checks = operation<Types.ChecksQuery, Types.ChecksQueryVariables>(/
         __typename
         ... on Commit {
           statusCheckRollup {
-            state
             contexts(first: 100, after: $after) {
               ...ContextPage
             }

@@ -29,23 +29,17 @@ export async function allPages<Item>(
   return items;
 }
 
-/** Locates a nested list: the type of its owner, the field with its arguments, and the fragment for a page. */
-export type ListField = readonly [owner: string, field: string, fragment: string];
-
-/** A nested list in full. It costs a request only where the first page is not all of it. */
-export const readWholeList = <Item>(
-  client: Client,
-  id: string,
-  [owner, field, fragment]: ListField,
-  first: Page<Item> | null | undefined,
-): Promise<Item[]> =>
-  allPages(first, async (after) => {
-    const more = operation<{ node: { page: Page<Item> } | null }, { id: string; after: string | null }>(
-      `query More($id: ID!, $after: String) { node(id: $id) { ... on ${owner} { page: ${field} { ...${fragment} } } } }`,
-    );
-    return (await client.queryAllowingErrors(more, { id, after }, isDenial)).data.node?.page;
-  });
-
-/** A list's field with the arguments that read the page after `$after`. */
-export const pagedField = (name: string, filter = "", size = 100): string =>
-  `${name}(first: ${size}, after: $after${filter && `, ${filter}`})`;
+/**
+ * Returns a function that reads any list of one node to its end. That takes the list's first page, its field, the
+ * fragment for a page, and the field's further arguments. It costs a request only where the first page is not all.
+ */
+export const listsOf =
+  (client: Client, type: string, id: string, pageSize = 100) =>
+  <Item>(first: Page<Item> | null | undefined, field: string, fragment: string, filter = ""): Promise<Item[]> =>
+    allPages(first, async (after) => {
+      const page = `page: ${field}(first: ${pageSize}, after: $after ${filter}) { ...${fragment} }`;
+      const more = operation<{ node: { page: Page<Item> } | null }, { id: string; after: string | null }>(
+        `query More($id: ID!, $after: String) { node(id: $id) { ... on ${type} { ${page} } } }`,
+      );
+      return (await client.queryAllowingErrors(more, { id, after }, isDenial)).data.node?.page;
+    });

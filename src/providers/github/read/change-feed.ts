@@ -32,12 +32,12 @@ export class ChangeFeed {
     // Timestamps are whole seconds, so an item with the latest one may have changed again in the same second.
     const latest = Math.max(0, ...(seen?.values() ?? []));
     const touched = first.items.filter(({ number, at }) => at >= latest || seen?.get(number) !== at);
-    const goesOn = (items: UpdatedItem[]): boolean => (items[PAGE - 1]?.at ?? -1) >= latest;
-    let partial = !seen || goesOn(first.items);
+    const mayContinue = (items: UpdatedItem[]): boolean => (items[PAGE - 1]?.at ?? -1) >= latest;
+    let partial = !seen || mayContinue(first.items);
     for (let page = 2; seen && partial && page <= MOST_PAGES; page++) {
       const { items } = await client.read(({ rest }) => this.#page(rest, page));
       touched.push(...items.filter(({ at }) => at >= latest));
-      partial = goesOn(items);
+      partial = mayContinue(items);
     }
     this.#etag = first.etag;
     this.#seen = new Map(first.items.map(({ number, at }) => [number, at]));

@@ -2,7 +2,7 @@
 import type { Connection } from "../connect.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { Checks } from "../graphql/operations.ts";
-import { allPages, type ItemOf, itemsOf, pagedField, type Page, readWholeList } from "../graphql/paging.ts";
+import { allPages, type ItemOf, itemsOf, listsOf } from "../graphql/paging.ts";
 import { readClosedIssues } from "../../shared/dependency-text.ts";
 import { issueOfHead } from "../branch-names.ts";
 import { type IssueLink, linkTo } from "../../shared/issue-links.ts";
@@ -19,31 +19,19 @@ import {
   type Comment,
 } from "./types.ts";
 
+// These filters repeat those with which the fragments `History` and `Pull` read the first page.
 const ISSUE_EVENTS =
   "itemTypes: [LABELED_EVENT, UNLABELED_EVENT, RENAMED_TITLE_EVENT, REOPENED_EVENT, CROSS_REFERENCED_EVENT]";
 const PULL_EVENTS =
   "itemTypes: [UNLABELED_EVENT, REVIEW_REQUESTED_EVENT, CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT]";
 
-/** Returns a function that completes any list of one node from its first page. */
-const listsOf =
-  ({ client }: Connection, owner: string, id: string) =>
-  <Item>(first: Page<Item> | null | undefined, field: string, fragment: string, filter?: string): Promise<Item[]> =>
-    readWholeList(client, id, [owner, pagedField(field, filter), fragment], first);
-
-export const commentOf = ({
-  id,
-  body,
-  createdAt,
-  lastEditedAt,
-  author,
-  editor,
-}: Types.CommentFieldsFragment): Comment => ({
-  id,
-  body,
-  at: Date.parse(createdAt),
-  by: loginOf(author),
-  editor: editor ? loginOf(editor) : undefined,
-  editedAt: lastEditedAt ? Date.parse(lastEditedAt) : undefined,
+export const commentOf = (node: Types.CommentFieldsFragment): Comment => ({
+  id: node.id,
+  body: node.body,
+  at: Date.parse(node.createdAt),
+  by: loginOf(node.author),
+  editor: node.editor ? loginOf(node.editor) : undefined,
+  editedAt: node.lastEditedAt ? Date.parse(node.lastEditedAt) : undefined,
 });
 
 export const referrerOf = (node: Types.ReferrerFragment): Referrer => ({
@@ -66,12 +54,16 @@ const openPullsOfOthers = (
   });
 
 export async function issueOf(connection: Connection, node: Types.SummaryFragment): Promise<Issue> {
-  const rest = listsOf(connection, "Issue", node.id);
+  const readAll = listsOf(connection.client, "Issue", node.id);
   const link = ({ repository, number }: Types.LinkFragment): IssueLink =>
     linkTo(repository.nameWithOwner, number, connection.repository.name);
   const { number, body, url, closed } = node;
   // All pages are read, so that strangers' pull requests cannot hide a maintainer's.
-  const closing = await rest(node.closedByPullRequestsReferences, "closedByPullRequestsReferences", "ClosingPullPage");
+  const closing = await readAll(
+    node.closedByPullRequestsReferences,
+    "closedByPullRequestsReferences",
+    "ClosingPullPage",
+  );
   return {
     number,
     title: withoutTagCharacters(node.title),
@@ -80,15 +72,15 @@ export async function issueOf(connection: Connection, node: Types.SummaryFragmen
     closed,
     dropped: isDropped(node),
     author: loginOf(node.author),
-    labels: (await rest(node.labels, "labels", "LabelPage")).map(({ name }) => name),
+    labels: (await readAll(node.labels, "labels", "LabelPage")).map(({ name }) => name),
     assignees: itemsOf(node.assignees).map(({ login }) => login),
     closingPulls: openPullsOfOthers(connection, number, closing),
     commentCount: node.discussion.totalCount,
     commenters: itemsOf(node.discussion).map(({ author }) => loginOf(author)),
-    blockers: (await rest(node.blockedBy, "blockedBy", "BlockerPage")).map(link),
+    blockers: (await readAll(node.blockedBy, "blockedBy", "BlockerPage")).map(link),
     hiddenBlocker: node.blockedBy?.nodes?.includes(null) ?? false,
     parent: node.parent ? link(node.parent) : undefined,
-    container: (node.subIssuesSummary?.total ?? 0) > 0,
+    hasSubIssues: (node.subIssuesSummary?.total ?? 0) > 0,
   };
 }
 
@@ -96,8 +88,8 @@ export async function historyOf(
   connection: Connection,
   node: Types.HistoryFragment & { id: string; number: number },
 ): Promise<IssueHistory> {
-  const rest = listsOf(connection, "Issue", node.id);
-  const edits = await rest(node.userContentEdits, "userContentEdits", "EditPage");
+  const readAll = listsOf(connection.client, "Issue", node.id);
+  const edits = await readAll(node.userContentEdits, "userContentEdits", "EditPage");
   if (node.lastEditedAt) edits.push({ editedAt: node.lastEditedAt, editor: node.editor });
   const history: IssueHistory = {
     edits: edits.map(({ editor, editedAt }) => ({ by: loginOf(editor), at: Date.parse(editedAt) })),
@@ -105,9 +97,9 @@ export async function historyOf(
     unlabelled: [],
     referrers: [],
     closingPulls: [],
-    comments: (await rest(node.comments, "comments", "CommentPage")).map(commentOf),
+    comments: (await readAll(node.comments, "comments", "CommentPage")).map(commentOf),
   };
-  for (const event of await rest(node.timelineItems, "timelineItems", "IssueEventPage", ISSUE_EVENTS)) {
+  for (const event of await readAll(node.timelineItems, "timelineItems", "IssueEventPage", ISSUE_EVENTS)) {
     const at = "createdAt" in event ? Date.parse(event.createdAt) : 0;
     if (event.__typename === "LabeledEvent")
       history.labelled.push({ label: event.label.name, by: loginOf(event.actor), at });
@@ -134,11 +126,8 @@ function addReference(connection: Connection, history: IssueHistory, number: num
 const isSubmitted = ({ state }: { state: string }): boolean => state !== "PENDING";
 
 async function threadOf(connection: Connection, node: ItemOf<Types.ThreadPageFragment>): Promise<Thread> {
-  const comments = await listsOf(connection, "PullRequestReviewThread", node.id)(
-    node.comments,
-    "comments",
-    "ReplyPage",
-  );
+  const readAll = listsOf(connection.client, "PullRequestReviewThread", node.id);
+  const comments = await readAll(node.comments, "comments", "ReplyPage");
   const line = node.line ?? node.originalLine;
   return {
     id: node.id,
@@ -151,17 +140,17 @@ async function threadOf(connection: Connection, node: ItemOf<Types.ThreadPageFra
 
 export async function pullOf(connection: Connection, node: Types.PullFragment): Promise<Pull> {
   const { author, labels, comments, reviews, reviewThreads, timelineItems, ...facts } = node;
-  const rest = listsOf(connection, "PullRequest", node.id);
-  const events = await rest(timelineItems, "timelineItems", "PullEventPage", PULL_EVENTS);
-  const threads = await rest(reviewThreads, "reviewThreads", "ThreadPage");
+  const readAll = listsOf(connection.client, "PullRequest", node.id);
+  const events = await readAll(timelineItems, "timelineItems", "PullEventPage", PULL_EVENTS);
+  const threads = await readAll(reviewThreads, "reviewThreads", "ThreadPage");
   return {
     ...facts,
     author: loginOf(author),
-    labels: (await rest(labels, "labels", "LabelPage")).map(({ name }) => name),
+    labels: (await readAll(labels, "labels", "LabelPage")).map(({ name }) => name),
     unlabelled: events.flatMap((event) =>
       event.__typename === "UnlabeledEvent" ? { label: event.label.name, at: Date.parse(event.createdAt) } : [],
     ),
-    withdrawn: node.isDraft && events.some(({ __typename }) => __typename === "ConvertToDraftEvent"),
+    madeDraftAgain: node.isDraft && events.some(({ __typename }) => __typename === "ConvertToDraftEvent"),
     readyAt: events
       .flatMap((event) => (event.__typename === "ReadyForReviewEvent" ? Date.parse(event.createdAt) : []))
       .at(-1),
@@ -170,8 +159,8 @@ export async function pullOf(connection: Connection, node: Types.PullFragment): 
         ? loginOf(event.requestedReviewer)
         : [],
     ),
-    comments: (await rest(comments, "comments", "CommentPage")).map(commentOf),
-    reviews: (await rest(reviews, "reviews", "ReviewPage")).filter(isSubmitted).map((review) => ({
+    comments: (await readAll(comments, "comments", "CommentPage")).map(commentOf),
+    reviews: (await readAll(reviews, "reviews", "ReviewPage")).filter(isSubmitted).map((review) => ({
       ...commentOf({ ...review, createdAt: review.submittedAt ?? review.createdAt }),
       state: review.state,
       commit: review.commit?.oid,
@@ -182,7 +171,8 @@ export async function pullOf(connection: Connection, node: Types.PullFragment): 
 
 type GitObject = NonNullable<Types.TipFragment["target"]>;
 
-export async function tipOf(
+/** `forbidden` says that GitHub denied the token the commit's checks. */
+export async function checkedCommitOf(
   { client, repository }: Connection,
   node: GitObject,
   forbidden: boolean,

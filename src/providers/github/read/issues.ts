@@ -5,11 +5,11 @@ import type { Connection } from "../connect.ts";
 import { checksDenied, isDenial } from "../graphql/denials.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { Issues, Overview } from "../graphql/operations.ts";
-import { allPages, itemsOf, pagedField, readWholeList } from "../graphql/paging.ts";
+import { allPages, itemsOf, listsOf } from "../graphql/paging.ts";
 import { branchOf, issueOfHead, numberOfKey } from "../branch-names.ts";
 import { queryInBatches } from "./batch.ts";
 import { type IssueDetails, type Issue, loginOf, type Referrer, type TargetBranch } from "./types.ts";
-import { historyOf, issueOf, pullOf, referrerOf, tipOf } from "./from-graphql.ts";
+import { historyOf, issueOf, pullOf, referrerOf, checkedCommitOf } from "./from-graphql.ts";
 import { protectionOf } from "./protection.ts";
 
 /** The number of issues read in full per query. GitHub ends a query after ten seconds, and mergeability is slow. */
@@ -22,7 +22,7 @@ async function targetOf(
   errors: GraphqlError[],
 ): Promise<TargetBranch> {
   return {
-    tip: target?.target ? await tipOf(connection, target.target, checksDenied(errors, "target")) : undefined,
+    tip: target?.target ? await checkedCommitOf(connection, target.target, checksDenied(errors, "target")) : undefined,
     protection: target ? protectionOf(target, errors) : undefined,
   };
 }
@@ -65,8 +65,8 @@ export async function readOverview(
   const { data, errors } = await client.queryAllowingErrors(Overview(unsupportedFragments), variables, isDenial);
   const found = data.repository;
   if (!found) throw new UserError(`${repository.name} has vanished.`, "Check that the token can still see it.");
-  const field = pagedField("refs", 'refPrefix: "refs/heads/ralph/"');
-  const branches = await readWholeList(client, repository.id, ["Repository", field, "BranchPage"], found.refs);
+  const readAll = listsOf(client, "Repository", repository.id);
+  const branches = await readAll(found.refs, "refs", "BranchPage", 'refPrefix: "refs/heads/ralph/"');
   return {
     target: await targetOf(connection, found, errors),
     open: await readIssues(connection, { states: ["OPEN"], labels }, found.issues),
@@ -125,7 +125,7 @@ export async function readIssueDetails(
       details.push({
         issue: await issueOf(connection, node),
         history: await historyOf(connection, node),
-        tip: head ? await tipOf(connection, head, checksDenied(errors, `tip${i}`)) : undefined,
+        tip: head ? await checkedCommitOf(connection, head, checksDenied(errors, `tip${i}`)) : undefined,
         isBaseOfPulls: Boolean(fields[`stacked${i}`]?.totalCount),
         ...(await ownPulls(connection, number, branch, fields[`pulls${i}`])),
       });
@@ -143,13 +143,8 @@ async function ownPulls(
   target: string,
   first?: Types.PullPageFragment,
 ): Promise<Pick<IssueDetails, "pull" | "merged">> {
-  const field = pagedField("pullRequests", `headRefName: "${branchOf(number)}", ${NEWEST_FIRST}`, 10);
-  const all = await readWholeList(
-    connection.client,
-    connection.repository.id,
-    ["Repository", field, "PullPage"],
-    first,
-  );
+  const readAll = listsOf(connection.client, "Repository", connection.repository.id, BATCH_SIZE);
+  const all = await readAll(first, "pullRequests", "PullPage", `headRefName: "${branchOf(number)}", ${NEWEST_FIRST}`);
   const fromBranch = all.filter((pull) => issueOfHead(pull) === number);
   // While Ralph's pull request is open, anyone can open a second from the same branch into another base.
   const isSecond = ({ baseRefName, createdAt }: Types.PullFragment): boolean =>

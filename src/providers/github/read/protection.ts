@@ -14,29 +14,29 @@ export interface ClassicProtection {
   locked?: boolean;
   /** The branch limits who may push, and this account is not among them. */
   excludesViewer?: boolean;
-  /** It has, or may have, a rule whose outcome Ralph cannot see: a deployment, or a certain person's approval. */
+  /** The branch has, or may have, a rule whose outcome Ralph cannot see: a deployment, or a certain person's approval. */
   hasOpaqueRule?: boolean;
 }
 
 export function protectionOf(ref: ProtectionFragment, errors: readonly GraphqlError[]): ClassicProtection {
-  const { branchProtectionRule: whole, refUpdateRule: binding } = ref;
-  const rule = whole ?? binding;
+  const { branchProtectionRule: forAdmins, refUpdateRule: forViewer } = ref;
+  const rule = forAdmins ?? forViewer;
   // `refUpdateRule` holds only what binds the viewer, so an admin who is denied the other field sees no rule at all.
   if (!rule) return { hasOpaqueRule: errors.some(({ path }) => path?.includes("branchProtectionRule")) };
-  const checks = whole?.requiresStatusChecks === false ? [] : rule.requiredStatusCheckContexts;
+  const checks = forAdmins?.requiresStatusChecks === false ? [] : rule.requiredStatusCheckContexts;
   return {
     requiredChecks: checks?.filter((name) => name !== null),
-    approvals: whole?.requiresApprovingReviews === false ? 0 : (rule.requiredApprovingReviewCount ?? 0),
+    approvals: forAdmins?.requiresApprovingReviews === false ? 0 : (rule.requiredApprovingReviewCount ?? 0),
     resolvedThreads: rule.requiresConversationResolution,
     linear: rule.requiresLinearHistory,
-    signatures: whole?.requiresCommitSignatures ?? binding?.requiresSignatures,
-    locked: whole?.lockBranch && whole.isAdminEnforced,
-    excludesViewer: binding?.viewerCanPush === false,
+    signatures: forAdmins?.requiresCommitSignatures ?? forViewer?.requiresSignatures,
+    locked: forAdmins?.lockBranch && forAdmins.isAdminEnforced,
+    excludesViewer: forViewer?.viewerCanPush === false,
     hasOpaqueRule:
       rule.requiresCodeOwnerReviews ||
-      whole?.requiresDeployments ||
-      whole?.requireLastPushApproval ||
-      whole?.lockBranch,
+      forAdmins?.requiresDeployments ||
+      forAdmins?.requireLastPushApproval ||
+      forAdmins?.lockBranch,
   };
 }
 

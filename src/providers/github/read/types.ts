@@ -45,7 +45,7 @@ export interface Issue {
   /** One of its blockers is in a repository that the token cannot see. */
   hiddenBlocker: boolean;
   parent?: IssueLink;
-  container: boolean;
+  hasSubIssues: boolean;
 }
 
 /** An issue of the same repository that may name another as its parent. */
@@ -58,7 +58,7 @@ export interface IssueHistory {
   unlabelled: (Authorship & { label: string })[];
   /** The issues that mention this one. */
   referrers: Referrer[];
-  /** Like `Issue.closingPulls`, found by their text. GitHub links only those that go to the default branch. */
+  /** Pull requests whose text closes the issue. `Issue.closingPulls` lacks those that go to another than the default branch. */
   closingPulls: Issue["closingPulls"];
   lastReopened?: Authorship;
   comments: Comment[];
@@ -87,7 +87,7 @@ export type Pull = Omit<
   labels: string[];
   unlabelled: { label: string; at: number }[];
   /** A person turned the ready pull request back into a draft, which Ralph never does. */
-  withdrawn: boolean;
+  madeDraftAgain: boolean;
   /** When the pull request was last marked as ready. */
   readyAt?: number;
   /** One entry for each time that a bot's review was requested. */
@@ -97,6 +97,14 @@ export type Pull = Omit<
   threads: Thread[];
 };
 
+/** Everything that was said on a pull request: its comments, reviews and threads. */
+export const allCommentsOn = (pull: Pick<Pull, "comments" | "reviews" | "threads">): Comment[] => [
+  ...pull.comments,
+  ...pull.reviews,
+  ...pull.threads.flatMap(({ comments }) => comments),
+];
+
+/** A check run or a commit status. */
 export type RollupContext = ItemOf<Types.ContextPageFragment>;
 
 /** A commit with the check runs and statuses on it. */
@@ -112,11 +120,11 @@ export interface IssueDetails {
   history: IssueHistory;
   /** The head of Ralph's branch for the issue. */
   tip?: CheckedCommit;
-  /** The open pull request from that branch, or else the latest. */
+  /** The open pull request from Ralph's branch, or else the latest. */
   pull?: Pull;
-  /** The pull requests from that branch that were merged, oldest first. */
+  /** The pull requests from Ralph's branch that were merged, oldest first. */
   merged: Pick<Pull, "number" | "url" | "body" | "author" | "mergeCommit">[];
-  /** Open pull requests have that branch as their base. */
+  /** Whether any open pull request has Ralph's branch as its base. */
   isBaseOfPulls: boolean;
 }
 
@@ -124,11 +132,4 @@ export interface TargetBranch {
   /** Missing until a feature's branch exists. */
   tip?: CheckedCommit;
   protection?: ClassicProtection;
-}
-
-/** The state of an issue or pull request that a task depends on. */
-export interface DependencyStatus {
-  state: "open" | "done" | "dropped";
-  /** The merge of Ralph's change for it, or of the dependency itself if it is a pull request. */
-  merge?: { commit: string; base: string; at: number };
 }

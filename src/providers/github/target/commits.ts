@@ -11,7 +11,7 @@ import { checksDenied } from "../graphql/denials.ts";
 import type { LandedFragment, LandedPullFragment } from "../graphql/generated/types.ts";
 import { itemsOf } from "../graphql/paging.ts";
 import { queryInBatches } from "../read/batch.ts";
-import { tipOf } from "../read/from-graphql.ts";
+import { checkedCommitOf } from "../read/from-graphql.ts";
 import { type CheckedCommit, loginOf } from "../read/types.ts";
 import type { Maintainers } from "../trust/maintainers.ts";
 
@@ -51,7 +51,7 @@ export async function readLog({ git, refs }: Connection, head: Commit, limit: nu
 /** `wanted` are positions in `log`, which must go on for `LONGEST_REBASE` commits beyond them. */
 export async function readDetails(
   connection: Connection,
-  { branch, maintainers }: { branch: string; maintainers: Maintainers },
+  branch: string,
   log: readonly LoggedCommit[],
   wanted: readonly number[],
 ): Promise<Map<Commit, CommitDetails>> {
@@ -62,21 +62,21 @@ export async function readDetails(
     name: "TargetCommits",
     size: BATCH_SIZE,
     select: (batch) => ({
-      variables: Object.fromEntries(batch.map((position, i) => [`commit${i}`, log[position]?.commit ?? ""])),
-      fields: batch.map((_, i) => `commit${i}: object(expression: $commit${i}) { __typename ...Landed }`),
+      variables: {},
+      fields: batch.map((i) => `commit${i}: object(expression: "${log[i]?.commit}") { __typename ...Landed }`),
     }),
   });
   for await (const { batch, fields, errors } of replies) {
-    for (const [i, position] of batch.entries()) {
-      const node = fields[`commit${i}`];
+    for (const position of batch) {
+      const node = fields[`commit${position}`];
       if (!node) continue;
-      const checked = await tipOf(connection, node, checksDenied(errors, `commit${i}`));
-      // A pull request whose own head was pushed to the target may hold merges, so nothing tells where it began.
+      const checked = await checkedCommitOf(connection, node, checksDenied(errors, `commit${position}`));
+      // A pull request whose own head was pushed to the target is passed over: it may hold merges, which hide its start.
       const pull = itemsOf(node.associatedPullRequests).find(
         ({ mergedAt, mergeCommit, baseRefName, headRefOid }) =>
           mergedAt && mergeCommit?.oid === node.oid && baseRefName === branch && headRefOid !== node.oid,
       );
-      const merge = pull && (await mergeOf(pull, log.slice(position), maintainers));
+      const merge = pull && (await taskMergeOf(pull, log.slice(position), connection.maintainers));
       const byRalph = pull !== undefined && wasMergedByRalph(pull, log[position]?.message ?? "");
       details.set(node.oid, { ...checked, merge, byRalph });
     }
@@ -84,12 +84,12 @@ export async function readDetails(
   return details;
 }
 
-/** Whether a commit's message ends as Ralph ends that of a merge. */
+/** Whether a commit's message has the trailer `Task: #1`, which Ralph gives each merge. */
 export const hasTaskTrailer = (message: string): boolean => /^Task: #\d+$/m.test(message);
 
 /**
- * Ralph often shares its account with a person, so the message must show its hand too. A rebase and a merge queue do
- * not use Ralph's message, so for those the account alone decides.
+ * Ralph often shares its account with a person, so the commit's message must also be Ralph's. A rebase and a merge
+ * queue do not use Ralph's message, so for those the account alone decides.
  */
 function wasMergedByRalph(pull: LandedPullFragment, message: string): boolean {
   const merger = loginOf(pull.mergedBy);
@@ -98,7 +98,7 @@ function wasMergedByRalph(pull: LandedPullFragment, message: string): boolean {
   return sameName(merger, loginOf(pull.author)) && (hasTaskTrailer(message) || wasRebased || pull.isMergeQueueEnabled);
 }
 
-async function mergeOf(
+async function taskMergeOf(
   pull: LandedPullFragment,
   log: readonly LoggedCommit[],
   maintainers: Maintainers,
@@ -107,15 +107,8 @@ async function mergeOf(
   if (!issue || !commit || !before) return undefined;
   const author = loginOf(pull.author);
   const reversal = basisOf({ author, body: pull.body }, await maintainers.among([author]))?.reversal;
-  return {
-    key: keyOf(issue),
-    name: nameOf({ number: issue }),
-    number: pull.number,
-    url: pull.url,
-    commit,
-    before,
-    reversal,
-  };
+  const task = { key: keyOf(issue), name: nameOf({ number: issue }) };
+  return { ...task, number: pull.number, url: pull.url, commit, before, reversal };
 }
 
 /** A rebase puts a copy of each commit on the target, with its message and the author's date. Other merges add one commit. */

@@ -6,13 +6,12 @@ import type { Commit } from "../../../model/task.ts";
 import { MINUTE } from "../../../text/units.ts";
 import type { IssueCache } from "../backlog/issue-cache.ts";
 import type { CheckReader } from "../ci/check-reader.ts";
-import { attemptOf, type CheckAttempt, counts, runOf, type WorkflowRun } from "../ci/checks.ts";
+import { attemptOf, type CheckAttempt, isRelevant, runOf, type WorkflowRun } from "../ci/checks.ts";
 import { readRuns } from "../ci/runs.ts";
 import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
 import type { CheckedCommit } from "../read/types.ts";
-import type { Maintainers } from "../trust/maintainers.ts";
-import { pushReports, type Reports, targetChecks } from "./checks.ts";
+import { pushReports, type Reports, targetChecks } from "./push-checks.ts";
 import {
   type CommitDetails,
   hasTaskTrailer,
@@ -25,18 +24,18 @@ import { describePushes, type Push } from "./pushes.ts";
 
 /** How many of the target's latest commits are followed. */
 const FOLLOWED = 20;
-/** How long a failure is believed, since a person may re-run it. Without the Checks API, a read costs several requests. */
+/** A failed check is read again after this long, as a person may re-run it. That costs more without the Checks API. */
 const FAILURE_TTL = { withChecksApi: MINUTE, without: 10 * MINUTE };
 
-type Reading = CommitDetails & Reports & { goodUntil: number };
+type CachedCommit = CommitDetails & Reports & { expiresAt: number };
 
 /** Reads the target's latest commits, with their checks and the tasks that they merged. */
 export class TargetHistory {
   readonly #logs = loadingCache(2, (head) => readLog(this.connection, head, FOLLOWED + LONGEST_REBASE));
-  readonly #readings = new LRUCache<Commit, Reading>({ max: 4 * FOLLOWED });
+  readonly #commits = new LRUCache<Commit, CachedCommit>({ max: 4 * FOLLOWED });
   readonly #runs = new LRUCache<string, WorkflowRun[]>({ max: 4 * FOLLOWED });
   /** When each commit became the head, or had a check re-run. Further checks may appear for a while after that. */
-  readonly #stirredAt = new LRUCache<Commit, number>({ max: 4 * FOLLOWED });
+  readonly #ciStartedAt = new LRUCache<Commit, number>({ max: 4 * FOLLOWED });
   readonly #ownMerges = new LRUCache<Commit, TaskMerge>({ max: FOLLOWED });
   /** The commits on which CI had yet to start or to end when they were last read. */
   #awaited = new Set<Commit>();
@@ -45,7 +44,7 @@ export class TargetHistory {
 
   constructor(
     private readonly connection: Connection,
-    private readonly target: { branch: string; maintainers: Maintainers },
+    private readonly branch: string,
     private readonly cache: IssueCache,
     private readonly checkReader: CheckReader,
   ) {
@@ -55,21 +54,21 @@ export class TargetHistory {
   async follow(): Promise<TargetCommit[]> {
     const { tip } = this.cache.target;
     if (!tip || !(await this.#mayHaveChecks(tip))) return [];
-    if (!this.#stirredAt.has(tip.commit)) this.#stirredAt.set(tip.commit, this.connection.options.clock.now());
+    if (!this.#ciStartedAt.has(tip.commit)) this.#ciStartedAt.set(tip.commit, this.connection.options.clock.now());
     const log = await this.#logs.forceFetch(tip.commit);
     await this.#read(log);
 
     const pushes: Push[] = [];
-    // From each merge it goes on at the commit before that merge, so the copies that a rebase made are left out.
+    // After a merge, the walk goes on at the commit before it, so that the commits of one rebase count as one push.
     for (let at = log[0]; at && log.indexOf(at) < FOLLOWED;) {
-      const reading = this.#readings.get(at.commit);
-      if (!reading) break;
-      const parent = reading.merge?.before ?? at.parent;
-      pushes.push({ ...at, ...reading, parent });
+      const cached = this.#commits.get(at.commit);
+      if (!cached) break;
+      const parent = cached.merge?.before ?? at.parent;
+      pushes.push({ ...at, ...cached, parent });
       at = log.find(({ commit }) => commit === parent);
     }
-    const { connection, checkReader, target } = this;
-    const context = { connection, workflows: checkReader.workflows, branch: target.branch, openedAt: this.#openedAt };
+    const { connection, checkReader, branch } = this;
+    const context = { connection, workflows: checkReader.workflows, branch, openedAt: this.#openedAt };
     const commits = await describePushes(context, pushes);
     this.#awaited = new Set(commits.filter((commit) => this.#isAwaited(commit)).map(({ commit }) => commit));
     const hasChecks = commits.some(({ checks, uncertainChecks }) => checks.length + uncertainChecks.length > 0);
@@ -80,15 +79,15 @@ export class TargetHistory {
   /** GitHub can take a moment to tie a commit to its pull request. Until then, it would look like a person's. */
   expectMerge(merge: TaskMerge): void {
     this.#ownMerges.set(merge.commit, merge);
-    this.#stirredAt.set(merge.commit, this.connection.options.clock.now());
+    this.#ciStartedAt.set(merge.commit, this.connection.options.clock.now());
   }
 
   /** The checks with these ids are being re-run, so what was read of their commits is out of date. */
   expectReruns(ids: readonly string[]): void {
-    for (const [commit, reading] of this.#readings.entries()) {
-      if (!targetChecks(reading, []).some(({ id }) => ids.includes(id))) continue;
-      reading.goodUntil = 0;
-      this.#stirredAt.set(commit, this.connection.options.clock.now());
+    for (const [commit, cached] of this.#commits.entries()) {
+      if (!targetChecks(cached, []).some(({ id }) => ids.includes(id))) continue;
+      cached.expiresAt = 0;
+      this.#ciStartedAt.set(commit, this.connection.options.clock.now());
     }
   }
 
@@ -101,23 +100,19 @@ export class TargetHistory {
     const position = Number(stdout);
     const log = exitCode === 0 ? await readLog(this.connection, head, position + 1 + LONGEST_REBASE) : [];
     if (log[position]?.commit !== commit) return [];
-    const details = await readDetails(this.connection, this.target, log, [...log.keys()].slice(0, position + 1));
+    const details = await readDetails(this.connection, this.branch, log, [...log.keys()].slice(0, position + 1));
     return [...details.values()].flatMap(({ merge }) => merge ?? []);
   }
 
-  /** It costs no request, so that a project without checks on its target pays nothing for them. */
+  /** Decides without a request, so that a project with no checks on its target pays nothing for following it. */
   async #mayHaveChecks({ commit, contexts }: CheckedCommit): Promise<boolean> {
     const isFirstLook = this.#hasChecks === undefined;
     this.#hasChecks ??= false;
-    const listed = pushReports({ attempts: contexts?.map(attemptOf) ?? [] }, this.target.branch).attempts;
-    if (
-      this.#hasChecks ||
-      !contexts ||
-      listed.some((attempt) => counts(attempt, this.connection.project.config.ignoreChecks))
-    )
-      return true;
+    const listed = pushReports({ attempts: contexts?.map(attemptOf) ?? [] }, this.branch).attempts;
+    const { ignoreChecks } = this.connection.project.config;
+    if (this.#hasChecks || !contexts || listed.some((attempt) => isRelevant(attempt, ignoreChecks))) return true;
     await this.connection.refs.fetch([commit]);
-    if ((await this.checkReader.workflows.onPush(commit, this.target.branch)).length > 0) return true;
+    if ((await this.checkReader.workflows.onPush(commit, this.branch)).length > 0) return true;
     // A run that died just after a merge leaves a head on which another service has yet to report.
     const [head] = isFirstLook ? await this.#logs.forceFetch(commit) : [];
     return head !== undefined && hasTaskTrailer(head.message) && this.#openedAt - head.committedAt < CHECKS_GRACE;
@@ -128,51 +123,44 @@ export class TargetHistory {
     if (checks.some(({ state }) => state === "pending")) return true;
     const { project, options } = this.connection;
     const isSilent = uncertainChecks.length > 0 || (checks.length === 0 && !exempt);
-    const waitedMs = options.clock.now() - (this.#stirredAt.get(commit) ?? -Infinity);
+    const waitedMs = options.clock.now() - (this.#ciStartedAt.get(commit) ?? -Infinity);
     return merge !== undefined && isSilent && waitedMs < project.config.checksTimeout;
   }
 
   /** Reads the commits whose checks may have changed. */
   async #read(log: readonly LoggedCommit[]): Promise<void> {
     const now = this.connection.options.clock.now();
-    const followed = log.slice(0, FOLLOWED);
-    const stale = [...followed.entries()].filter(
-      ([, { commit }]) => this.#awaited.has(commit) || (this.#readings.get(commit)?.goodUntil ?? 0) <= now,
-    );
-    const read = await readDetails(
-      this.connection,
-      this.target,
-      log,
-      stale.map(([position]) => position),
-    );
+    const isStale = ({ commit }: LoggedCommit): boolean =>
+      this.#awaited.has(commit) || (this.#commits.get(commit)?.expiresAt ?? 0) <= now;
+    const stale = log.slice(0, FOLLOWED).flatMap((commit, position) => (isStale(commit) ? position : []));
+    const read = await readDetails(this.connection, this.branch, log, stale);
     let followsFailure = false;
     for (const details of read.values()) {
       const { commit, contexts } = details;
       const listed = await this.checkReader.attemptsOn(details);
-      const isRecent = now - (this.#stirredAt.get(commit) ?? -Infinity) < CHECKS_GRACE;
-      const states = pushReports({ attempts: listed }, this.target.branch).attempts.map(({ state }) => state);
+      const isRecent = now - (this.#ciStartedAt.get(commit) ?? -Infinity) < CHECKS_GRACE;
+      const states = pushReports({ attempts: listed }, this.branch).attempts.map(({ state }) => state);
       const isGreen = states.every((state) => state === "passed");
-      // Only its run tells whether a job was re-run, and a run that is queued, or was cancelled there, has no job.
+      // Workflow runs cost a request. Only they show a re-run, and a run that is queued or was cancelled in the queue.
       const mayGetRuns = isRecent || this.#awaited.has(commit);
       const runs =
         mayGetRuns || !isGreen || followsFailure ? await this.#runsOn(commit, listed, mayGetRuns) : undefined;
       followsFailure = states.includes("failed") || (followsFailure && states.length === 0);
-      const reports = pushReports({ attempts: listed, runs }, this.target.branch);
+      const reports = pushReports({ attempts: listed, runs }, this.branch);
       const checks = targetChecks(reports, []).map(({ state }) => state);
       const ttl = checks.every((state) => state === "passed")
         ? Infinity
         : FAILURE_TTL[contexts ? "withChecksApi" : "without"];
-      const goodUntil = isRecent || checks.includes("pending") ? 0 : now + ttl;
+      const expiresAt = isRecent || checks.includes("pending") ? 0 : now + ttl;
       const own = this.#ownMerges.get(commit);
       const merge = own && { merge: details.merge ?? own, byRalph: true };
-      this.#readings.set(commit, { ...details, ...merge, ...reports, goodUntil });
+      this.#commits.set(commit, { ...details, ...merge, ...reports, expiresAt });
     }
   }
 
   async #runsOn(commit: Commit, listed: CheckAttempt[], mayGetRuns: boolean): Promise<WorkflowRun[] | undefined> {
     const { connection } = this;
-    if (!listed.some(runOf) && (await this.checkReader.workflows.onPush(commit, this.target.branch)).length === 0)
-      return [];
+    if (!listed.some(runOf) && (await this.checkReader.workflows.onPush(commit, this.branch)).length === 0) return [];
     const key = JSON.stringify([commit, listed]);
     const runs =
       this.#runs.get(key) ??

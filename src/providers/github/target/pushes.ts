@@ -1,18 +1,18 @@
-/** Turns what was read of the target's commits into what the engine follows, with the help of their workflow files. */
+/** Works out the checks on each of the target's commits, from what has reported and from its workflow files. */
 import { CHECKS_GRACE } from "../../../model/policy.ts";
 import type { TargetCheck, TargetCommit } from "../../../model/target.ts";
-import { type CheckAttempt, counts, idOf, runOf } from "../ci/checks.ts";
+import { type CheckAttempt, idOf, isRelevant, runOf } from "../ci/checks.ts";
 import { missingRuns } from "../ci/missing-checks.ts";
 import type { WorkflowReader } from "../ci/workflow-reader.ts";
 import type { Connection } from "../connect.ts";
 import { ACTIONS_BOT } from "../trust/maintainers.ts";
-import { isRetired, type Reports, targetChecks } from "./checks.ts";
+import { isRetired, type Reports, targetChecks } from "./push-checks.ts";
 import type { CommitDetails, LoggedCommit } from "./commits.ts";
 
 /** A move of the target from `parent` to `commit`, with what has reported on it. */
 export type Push = LoggedCommit & CommitDetails & Reports;
 
-interface Context {
+interface PushContext {
   connection: Connection;
   workflows: WorkflowReader;
   branch: string;
@@ -23,17 +23,17 @@ interface Context {
 type Missing = Pick<TargetCommit, "checks" | "uncertainChecks">;
 
 /** `pushes` is newest first. */
-export async function describePushes(context: Context, pushes: readonly Push[]): Promise<TargetCommit[]> {
+export async function describePushes(context: PushContext, pushes: readonly Push[]): Promise<TargetCommit[]> {
   const { connection, workflows, branch } = context;
   const { ignoreChecks } = connection.project.config;
   const isOtherService = (attempt: CheckAttempt): boolean =>
-    attempt.event === undefined && counts(attempt, ignoreChecks);
+    attempt.event === undefined && isRelevant(attempt, ignoreChecks);
   const latest = pushes.slice(1).find(({ attempts }) => attempts.some(isOtherService));
   const services = latest?.attempts.filter(isOtherService).map(({ name }) => name) ?? [];
 
   const commits: TargetCommit[] = [];
   for (const [index, push] of pushes.entries()) {
-    const reported = targetChecks(await stillInUse(context, push, pushes.slice(0, index)), ignoreChecks);
+    const reported = targetChecks(await withoutRemovedJobs(context, push, pushes.slice(0, index)), ignoreChecks);
     const { checks = [], uncertainChecks = [] } = index === 0 ? await missingOnHead(context, push, services) : {};
     commits.push({
       commit: push.commit,
@@ -41,14 +41,18 @@ export async function describePushes(context: Context, pushes: readonly Push[]):
       merge: push.byRalph || push.merge?.reversal?.kind === "revert" ? push.merge : undefined,
       checks: [...reported, ...checks],
       uncertainChecks,
-      exempt: reported.length + services.length === 0 && (await workflows.leavesOut(push, branch)),
+      exempt: reported.length + services.length === 0 && (await workflows.filtersOut(push, branch)),
     });
   }
   return commits;
 }
 
 /** Leaves out the failures of jobs and workflows that have been removed since. They would otherwise stand for ever. */
-async function stillInUse({ workflows, branch }: Context, push: Push, later: readonly Push[]): Promise<Reports> {
+async function withoutRemovedJobs(
+  { workflows, branch }: PushContext,
+  push: Push,
+  later: readonly Push[],
+): Promise<Reports> {
   const pathsIn = async ({ commit }: Push): Promise<string[]> =>
     (await workflows.onPush(commit, branch)).map(({ path }) => path);
   const [then, now] = await Promise.all([pathsIn(push), pathsIn(later[0] ?? push)]);
@@ -62,8 +66,8 @@ async function stillInUse({ workflows, branch }: Context, push: Push, later: rea
   };
 }
 
-/** The CI that is expected on the head, and has not reported. `services` are the checks from outside Actions before it. */
-async function missingOnHead(context: Context, head: Push, services: readonly string[]): Promise<Partial<Missing>> {
+/** The CI that has yet to report on the head. `services` are the checks that other services ran on an earlier commit. */
+async function missingOnHead(context: PushContext, head: Push, services: readonly string[]): Promise<Partial<Missing>> {
   const { connection, workflows, branch } = context;
   const { checksTimeout, ignoreChecks } = connection.project.config;
   // What has not started on an old commit never will, and must not make every run wait for it.
@@ -76,8 +80,8 @@ async function missingOnHead(context: Context, head: Push, services: readonly st
   const checks: TargetCheck[] = [];
   const silent = services.filter((name) => !head.attempts.some((attempt) => attempt.name === name));
   const uncertainChecks = silent.map((name) => `the check "${name}"`);
-  for (const { workflow, required, name } of missingRuns(expected, reported, ignoreChecks)) {
-    if (!(await workflows.isEnabled(workflow))) continue;
+  const missing = await workflows.onlyEnabled(missingRuns(expected, reported, ignoreChecks));
+  for (const { required, name } of missing) {
     if (required) checks.push({ id: idOf({ kind: "required", name }), name, state: "pending", retried: false });
     else uncertainChecks.push(name);
   }

@@ -4,24 +4,18 @@ import { count } from "../../../text/units.ts";
 import { asShown } from "../../shared/hidden-text.ts";
 import { ADMITTED, BLOCKED, sameName } from "../../shared/labels.ts";
 import { readMarker } from "../../shared/markers.ts";
-import { byMaintainers, isCommand, withoutCommand } from "../forge/revision.ts";
-import type { Comment, Issue, IssueDetails, Login } from "../read/types.ts";
-import type { Trust } from "./maintainers.ts";
+import { allCommentsOn, type Comment, type Issue, type IssueDetails, type Login } from "../read/types.ts";
+import { type ActiveEscalation, activeEscalation, commandsIn, withoutCommand } from "./maintainer-comments.ts";
+import { isWrittenBy, type Trust } from "./maintainers.ts";
 
 type Discussed = Pick<IssueDetails, "issue" | "history" | "pull">;
-
-export interface StandingEscalation {
-  note: Extract<Note, { kind: "escalation" }>;
-  /** The maintainer who has commented `/ralph` since. */
-  answeredBy?: Login;
-}
 
 export interface Conversation {
   comments: TaskComment[];
   withheld: string[];
-  /** When maintainers admitted the reporter's words by a label. Unlike those words, no stranger can change it. */
+  /** The times at which a maintainer's change of labels admitted the comments of the stranger who opened the issue. */
   admissions: number[];
-  escalation?: StandingEscalation;
+  escalation?: ActiveEscalation;
 }
 
 interface ConversationFacts {
@@ -34,32 +28,17 @@ interface ConversationFacts {
 /** Whether the account is a person whom a mention reaches. Every deleted account is called `ghost`. */
 export const isPerson = (login: Login): boolean => login !== "ghost" && !login.endsWith("[bot]");
 
-const commandsIn = (comments: readonly Comment[], trust: Trust): Comment[] =>
-  byMaintainers(comments, trust).filter(({ body }) => isCommand(body));
-
-/** The escalation that stood at a time: the latest since `blocked` was last removed. */
-function escalationAt({ history, pull }: Discussed, time: number, trust: Trust): StandingEscalation | undefined {
-  const liftedAt = history.unlabelled.findLast(({ label, at }) => sameName(label, BLOCKED) && at < time)?.at ?? 0;
-  const threads = [history.comments, pull?.comments ?? []].map((comments) =>
-    comments.filter(({ at }) => at >= liftedAt && at <= time),
-  );
-  const marked = threads.flat().filter((comment) => trust.acceptsMarker(comment));
-  for (const comment of marked.sort((a, b) => a.at - b.at).reverse()) {
-    const note = readMarker(comment);
-    if (note?.kind !== "escalation") continue;
-    // Timestamps are whole seconds, so within the escalation's own thread the order decides.
-    const later = threads.flatMap((thread) => thread.slice(thread.indexOf(comment) + 1));
-    return { note, answeredBy: commandsIn(later, trust).find(({ at }) => at >= comment.at)?.by };
-  }
-  return undefined;
+function escalationOn({ history, pull }: Discussed, trust: Trust, time?: number): ActiveEscalation | undefined {
+  const threads = [history.comments, pull?.comments ?? []];
+  return activeEscalation({ threads, unlabelled: history.unlabelled }, BLOCKED, trust, time);
 }
 
 /** The times at which a maintainer added `ralph` or removed `blocked`. */
 function admissionsOf(details: Discussed, { trust, viewer, hasDependencies }: ConversationFacts): number[] {
   const { labelled, unlabelled } = details.history;
-  // Ralph removes `blocked` too, under a maintainer's account, and has read nothing on that maintainer's behalf.
+  // Ralph also removes `blocked`, perhaps under a maintainer's account. That admits nothing, since no person read it.
   const mayBeRalphs = (at: number): boolean => {
-    const escalation = escalationAt(details, at, trust);
+    const escalation = escalationOn(details, trust, at);
     return escalation ? escalation.answeredBy !== undefined : hasDependencies;
   };
   return [
@@ -76,7 +55,7 @@ function describeWithheld({ author }: Issue, fromReporter: number, fromStrangers
   ].filter((sentence) => sentence !== false);
 }
 
-/** An agent runs only on a task that is free, and must not take an old hold for a standing one. */
+/** An agent runs only while the task is not held, so any hold that it reads of has been lifted. */
 const textForAgent = (note: Note): string =>
   note.kind === "escalation" && note.purpose === "hold"
     ? `${note.text}\n\nThat hold has been lifted since.`
@@ -94,22 +73,20 @@ export function conversationOf(details: Discussed, facts: ConversationFacts): Co
   const commands = commandsIn([...history.comments, ...(pull?.comments ?? [])], trust);
   const admittedAt = Math.max(0, ...admissions, ...commands.map(({ at }) => at));
 
-  const isReporters = ({ by, editor = by }: Comment): boolean =>
-    by === reporter && (editor === by || trust.isMaintainer(editor));
   // Within one second, only the order of the issue's own comments shows what came first.
   const aboveCommand = history.comments.slice(0, history.comments.findLastIndex((each) => commands.includes(each)) + 1);
   const wasSeen = (comment: Comment): boolean =>
     (comment.editedAt ?? comment.at) < admittedAt || (!comment.editedAt && aboveCommand.includes(comment));
 
   const comments: TaskComment[] = [];
-  const inReviews = [...(openPull?.reviews ?? []), ...(openPull?.threads.flatMap((thread) => thread.comments) ?? [])];
+  const inReviews = openPull ? allCommentsOn({ ...openPull, comments: [] }) : [];
   const withheld = { reporter: 0, strangers: inReviews.filter((each) => isOutsider(each) && each.body.trim()).length };
   for (const comment of all) {
     const { by: author, body } = comment;
     const note = trust.acceptsMarker(comment) ? readMarker(comment) : undefined;
     if (note) comments.push({ role: "ralph", text: textForAgent(note) });
     else if (trust.accepts(comment)) comments.push({ role: "maintainer", author, text: withoutCommand(body) });
-    else if (!isReporters(comment)) withheld.strangers++;
+    else if (!isWrittenBy(reporter, comment, trust)) withheld.strangers++;
     else if (wasSeen(comment)) comments.push({ role: "reporter", author, text: asShown(body) });
     else withheld.reporter++;
   }
@@ -117,7 +94,7 @@ export function conversationOf(details: Discussed, facts: ConversationFacts): Co
     comments: comments.filter(({ text }) => text.trim()),
     withheld: describeWithheld(issue, withheld.reporter, withheld.strangers),
     admissions,
-    escalation: escalationAt(details, Infinity, trust),
+    escalation: escalationOn(details, trust),
   };
 }
 

@@ -19,39 +19,39 @@ export interface Trust {
 
 /** Never a maintainer: every workflow shares this account, and some workflows repeat what strangers say. */
 export const ACTIONS_BOT = "github-actions[bot]";
-/** How long it takes for a change of permission to show. */
-const FRESH_MS = 5 * 60_000;
+/** How long an account's permission is remembered. */
+const REMEMBERED_MS = 5 * 60_000;
 /** For more accounts than this, listing everyone who can write takes fewer requests than asking about each. */
-const FEW = 8;
+const MOST_ASKED_SINGLY = 8;
+
+/** Who wrote a comment, and who last edited it. */
+export const authorsOf = ({ by, editor = by }: Comment): Login[] => [by, editor];
+
+/** Whether this account wrote the comment, and nobody else but a maintainer has edited it. */
+export const isWrittenBy = (login: Login | undefined, { by, editor = by }: Comment, trust: Trust): boolean =>
+  by === login && (editor === by || trust.isMaintainer(editor));
 
 export function trustIn(isMaintainer: (login: Login) => boolean, viewer: Login, cannotAsk = false): Trust {
-  const authors = ({ by, editor = by }: Comment): Login[] => [by, editor];
   return {
     isMaintainer,
-    accepts: (comment) => authors(comment).every(isMaintainer),
-    acceptsMarker: (comment) => authors(comment).every((login) => isMaintainer(login) || sameName(login, viewer)),
+    accepts: (comment) => authorsOf(comment).every(isMaintainer),
+    acceptsMarker: (comment) => authorsOf(comment).every((login) => isMaintainer(login) || sameName(login, viewer)),
     cannotAsk,
   };
 }
 
-/**
- * Whether this author's pull request from Ralph's branch counts. A bot's does, as only an installed App can open one.
- */
+/** Whether this author's pull request from Ralph's branch is trusted. A bot's is, since it is an installed App. */
 export const mayOpenPull = (author: Login, trust: Trust): boolean =>
   trust.isMaintainer(author) || author.endsWith("[bot]");
 
 /** Finds out who has write permission. `authorAssociation` does not say: it counts those who can only read. */
 export class Maintainers {
-  readonly #known = new LRUCache<Login, boolean>({ max: 20_000, ttl: FRESH_MS });
+  readonly #known = new LRUCache<Login, boolean>({ max: 20_000, ttl: REMEMBERED_MS });
   readonly #oneAtATime = pLimit(1);
   #cannotAsk = false;
 
-  /**
-   * With `write`, a token that may not ask is an error: the run would skip maintainers' issues and report completion.
-   */
   constructor(
-    private readonly connection: Connection,
-    private readonly access: { write: boolean },
+    private readonly connection: Pick<Connection, "project" | "client" | "repository" | "viewer" | "write">,
   ) {}
 
   among(logins: Iterable<Login>): Promise<Trust> {
@@ -77,13 +77,14 @@ export class Maintainers {
   async #writersAmong(names: Login[]): Promise<Set<Login>> {
     if (this.#cannotAsk) return new Set();
     try {
-      const all = names.length > FEW ? await this.#allWriters().catch(ignoreStatus(403, 404)) : undefined;
+      const all = names.length > MOST_ASKED_SINGLY ? await this.#allWriters().catch(ignoreStatus(403, 404)) : undefined;
       const writers = all ?? new Set<Login>();
       for (const name of all ? [] : names) if (await this.#canWrite(name)) writers.add(name);
       return writers;
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 403)) throw error;
-      if (this.access.write) {
+      // A run would otherwise skip maintainers' issues and report completion. `ralph status` can say what it lacks.
+      if (this.connection.write) {
         const fix = "Give the token read access to the repository's metadata.";
         throw new UserError(`The token may not ask who the maintainers are: ${error.reason}`, fix);
       }

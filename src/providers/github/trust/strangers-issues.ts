@@ -1,8 +1,15 @@
 /** Whose issues Ralph may work on. */
 import type { IgnoredHold } from "../../../model/task.ts";
 import { ADMITTED, sameName, slugOf } from "../../shared/labels.ts";
-import type { Authorship, IssueDetails, IssueHistory, Issue, Login, Comment } from "../read/types.ts";
-import type { Trust } from "./maintainers.ts";
+import {
+  allCommentsOn,
+  type Authorship,
+  type IssueDetails,
+  type IssueHistory,
+  type Issue,
+  type Login,
+} from "../read/types.ts";
+import { authorsOf, type Trust } from "./maintainers.ts";
 
 export const admittingLabels = ({ labels }: Pick<Issue, "labels">): string[] =>
   labels.filter((label) => sameName(label, ADMITTED) || slugOf(label) !== undefined);
@@ -15,10 +22,7 @@ export const peopleInSummary = ({ author, closingPulls, commenters }: Issue): Lo
 
 /** Every account whose permission matters to the issue or its pull request. */
 export function peopleIn({ issue, history, pull }: Pick<IssueDetails, "issue" | "history" | "pull">): Login[] {
-  const comments: Comment[] = [
-    ...history.comments,
-    ...(pull ? [...pull.comments, ...pull.reviews, ...pull.threads.flatMap(({ comments }) => comments)] : []),
-  ];
+  const comments = [...history.comments, ...(pull ? allCommentsOn(pull) : [])];
   const admitters = history.labelled.filter(
     ({ label }) => sameName(label, ADMITTED) || admittingLabels(issue).includes(label),
   );
@@ -28,7 +32,7 @@ export function peopleIn({ issue, history, pull }: Pick<IssueDetails, "issue" | 
     pull?.author ?? issue.author,
     ...history.closingPulls.map(({ author }) => author),
     ...acts.map(({ by }) => by),
-    ...comments.flatMap(({ by, editor = by }) => [by, editor]),
+    ...comments.flatMap(authorsOf),
   ];
 }
 

@@ -12,6 +12,10 @@ export interface FiledIssue {
   url: string;
 }
 
+type IssueFields =
+  | { title?: string; body?: string }
+  | { state: "open" | "closed"; state_reason: "completed" | "not_planned" | "reopened" };
+
 type RestIssue = { id: number | bigint; number: number; body?: string | null; html_url: string };
 
 const fromRest = ({ id, number, body, html_url }: RestIssue): FiledIssue => ({
@@ -21,10 +25,10 @@ const fromRest = ({ id, number, body, html_url }: RestIssue): FiledIssue => ({
   url: html_url,
 });
 
-/** GitHub refuses a link that exists or is past its limit. That is harmless, as the issue's header says the same. */
+/** GitHub refuses a link that exists already, or is one too many. That is harmless: the issue's header has the link too. */
 const ignoreRefusedLink = ignoreStatus(404, 422);
 
-/** Writes to issues, each safe to repeat. What a write builds on is read by REST, since GraphQL can lag behind it. */
+/** Writes to issues, each safe to repeat. It reads them by REST, since GraphQL may not show a write at once. */
 export class IssueWriter {
   readonly #client: Client;
   readonly #at: GitHubRepository["at"];
@@ -63,18 +67,8 @@ export class IssueWriter {
     );
   }
 
-  async update(issue_number: number, fields: { title?: string; body?: string }): Promise<void> {
+  async update(issue_number: number, fields: IssueFields): Promise<void> {
     const update = { ...this.#at, issue_number, ...fields };
-    await this.#client.send("PATCH /repos/{owner}/{repo}/issues/{issue_number}", update);
-  }
-
-  async close(issue_number: number, state_reason: "completed" | "not_planned"): Promise<void> {
-    const update = { ...this.#at, issue_number, state: "closed", state_reason } as const;
-    await this.#client.send("PATCH /repos/{owner}/{repo}/issues/{issue_number}", update);
-  }
-
-  async reopen(issue_number: number): Promise<void> {
-    const update = { ...this.#at, issue_number, state: "open", state_reason: "reopened" } as const;
     await this.#client.send("PATCH /repos/{owner}/{repo}/issues/{issue_number}", update);
   }
 

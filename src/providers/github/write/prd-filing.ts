@@ -8,7 +8,6 @@ import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks 
 import type { Connection } from "../connect.ts";
 import { featureLabel, HIGH_PRIORITY, PRD } from "../../shared/labels.ts";
 import { nameOf } from "../../shared/issue-links.ts";
-import { Wording } from "../../shared/comment-wording.ts";
 import { type FiledIssue, IssueWriter } from "./issue-writer.ts";
 import { escapeNewLines, markOf, withoutHold, textOf, withHeader } from "./issue-header.ts";
 
@@ -22,21 +21,19 @@ const markFor = (...parts: string[]): string =>
 
 export class PrdFiling {
   readonly #writer: IssueWriter;
-  readonly #wording: Wording;
   /** The new tasks so far, by the ids of their drafts. */
   readonly #created = new Map<string, FiledIssue>();
   readonly #report: string[] = [];
   #earlier = new Map<string, FiledIssue>();
   #parent?: number;
 
-  /** `awaited` has, for each PRD that this one comes or came after, the issues that stand for it. */
+  /** `awaited` gives the issues to wait for, for each PRD that this one comes after, before or after the change. */
   constructor(
     private readonly connection: Connection,
     private readonly change: PrdChange,
     private readonly awaited: ReadonlyMap<string, string[]>,
   ) {
     this.#writer = new IssueWriter(connection);
-    this.#wording = new Wording(connection.project.secrets);
   }
 
   /** Returns a line for each issue that it wrote. */
@@ -79,7 +76,7 @@ export class PrdFiling {
     const now = await this.#writer.read(number);
     const [mark, text] = [markOf(now.body), escapeNewLines(now.body, body)];
     await this.#writer.update(number, {
-      title: title === old.title ? undefined : this.#wording.title(title),
+      title: title === old.title ? undefined : this.connection.wording.title(title),
       body: body === old.body ? undefined : mark ? withHeader({ mark }, text) : text,
     });
     this.#report.push(`Updated ${old.id} ${title}  ${now.url}`);
@@ -93,13 +90,9 @@ export class PrdFiling {
     const blockers = this.#blockersOf(task, prd);
     const held = !task.dependsOn.some((id) => this.#created.has(id));
     const body = withHeader({ mark, held, parent: this.#parent, blockers }, escapeNewLines("", task.body));
-    const labels = [task.urgent && HIGH_PRIORITY, task.state === "held" && FOR_A_PERSON, requireLabel];
-    const issue = await this.#create(
-      mark,
-      task.title,
-      body,
-      labels.filter((label) => typeof label === "string"),
-    );
+    const wanted = [task.urgent && HIGH_PRIORITY, task.state === "held" && FOR_A_PERSON, requireLabel];
+    const labels = wanted.filter((label) => typeof label === "string");
+    const issue = await this.#create(mark, task.title, body, labels);
     this.#created.set(task.id, issue);
     if (this.#parent) await this.#writer.addSubIssue(this.#parent, issue);
     for (const blocker of await this.#issuesNamed(blockers)) await this.#writer.addBlocker(issue.number, blocker);
@@ -116,7 +109,7 @@ export class PrdFiling {
     const now = await this.#writer.read(number);
     const text = task.body === before.body ? textOf(now.body) : escapeNewLines(now.body, task.body);
     const header = { mark: markOf(now.body) ?? markFor(task.id), parent: this.#parent, blockers };
-    const title = task.title === before.title ? undefined : this.#wording.title(task.title);
+    const title = task.title === before.title ? undefined : this.connection.wording.title(task.title);
     const body = relinked || task.body !== before.body ? withHeader(header, text) : undefined;
     if (title ?? body) await this.#writer.update(number, { title, body });
     for (const blocker of await this.#issuesNamed(blockers.filter((name) => !then.includes(name)))) {
@@ -133,7 +126,7 @@ export class PrdFiling {
   }
 
   async #drop({ id, title }: PlannedTask): Promise<void> {
-    await this.#writer.close(numberOf(id) ?? 0, "not_planned");
+    await this.#writer.update(numberOf(id) ?? 0, { state: "closed", state_reason: "not_planned" });
     this.#report.push(`  Closed ${id} ${title}`);
   }
 
@@ -142,9 +135,7 @@ export class PrdFiling {
     await this.#writer.update(number, { body: withoutHold((await this.#writer.read(number)).body) });
   }
 
-  /**
-   * A task's blockers. One that depends on no unfinished task of its own PRD waits for the PRDs that must come first.
-   */
+  /** A task that depends on no unfinished task of its own PRD is also blocked by the PRDs that must come first. */
   #blockersOf({ dependsOn }: PlannedTask, { tasks, after }: Prd): string[] {
     const isFirst = !tasks.some((task) => dependsOn.includes(task.id) && isUnfinished(task));
     const own = dependsOn.map((id) => (this.#created.has(id) ? `#${this.#created.get(id)?.number}` : id));
@@ -159,9 +150,7 @@ export class PrdFiling {
     );
   }
 
-  /**
-   * The issues that an interrupted attempt filed, by mark. The PRD's earlier tasks are left out: they may share a mark.
-   */
+  /** The issues that an interrupted attempt filed, by mark. The PRD's older tasks are left out, as they may share one. */
   async #filedEarlier(): Promise<Map<string, FiledIssue>> {
     const { old, prd } = this.change;
     const marked = await this.#writer.marked(prd.slug);
@@ -169,7 +158,11 @@ export class PrdFiling {
   }
 
   async #create(mark: string, title: string, body: string, labels: string[]): Promise<FiledIssue> {
-    const issue = { title: this.#wording.title(title), body, labels: [...labels, featureLabel(this.change.prd.slug)] };
+    const issue = {
+      title: this.connection.wording.title(title),
+      body,
+      labels: [...labels, featureLabel(this.change.prd.slug)],
+    };
     return this.#earlier.get(mark) ?? this.#writer.create(issue, async () => (await this.#filedEarlier()).get(mark));
   }
 }

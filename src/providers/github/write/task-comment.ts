@@ -9,7 +9,7 @@ export function postOnce(
   connection: Connection,
   cache: IssueCache,
   task: Task,
-  { id, ...comment }: { id: string; issue_number: number; body: string },
+  { id, ...comment }: { id: string; number: number; body: string },
 ): Promise<void> {
   const isPosted = ({ history, pull, trust }: AssessedIssue): boolean =>
     [...(history?.comments ?? []), ...(pull?.comments ?? [])].some(
@@ -23,12 +23,13 @@ export async function postUnless(
   { client, repository }: Connection,
   cache: IssueCache,
   task: Task,
-  comment: { issue_number: number; body: string },
+  { number, body }: { number: number; body: string },
   isPosted: (entry: AssessedIssue) => boolean,
 ): Promise<void> {
   if (isPosted(await cache.detailsOf(task))) return;
+  const comment = { ...repository.at, issue_number: number, body };
   await client.write<unknown>(
-    ({ rest }) => rest("POST /repos/{owner}/{repo}/issues/{issue_number}/comments", { ...repository.at, ...comment }),
+    ({ rest }) => rest("POST /repos/{owner}/{repo}/issues/{issue_number}/comments", comment),
     async () => {
       const entry = await cache.readNow(task);
       return !entry || isPosted(entry) ? true : undefined;

@@ -32,7 +32,6 @@ export const BRANCHES = /* GraphQL */ `
     }
   }
   fragment Rollup on StatusCheckRollup {
-    state
     contexts(first: 100) {
       ...ContextPage
     }

@@ -2,160 +2,88 @@
 type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
 /** Internal type. DO NOT USE DIRECTLY. */
 export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
-/** The possible states for a check suite or run conclusion. */
 export type CheckConclusionState =
-  /** The check suite or run requires action. */
   | 'ACTION_REQUIRED'
-  /** The check suite or run has been cancelled. */
   | 'CANCELLED'
-  /** The check suite or run has failed. */
   | 'FAILURE'
-  /** The check suite or run was neutral. */
   | 'NEUTRAL'
-  /** The check suite or run was skipped. */
   | 'SKIPPED'
-  /** The check suite or run was marked stale by GitHub. Only GitHub can use this conclusion. */
   | 'STALE'
-  /** The check suite or run has failed at startup. */
   | 'STARTUP_FAILURE'
-  /** The check suite or run has succeeded. */
   | 'SUCCESS'
-  /** The check suite or run has timed out. */
   | 'TIMED_OUT';
 
-/** The possible states for a check suite or run status. */
 export type CheckStatusState =
-  /** The check suite or run has been completed. */
   | 'COMPLETED'
-  /** The check suite or run is in progress. */
   | 'IN_PROGRESS'
-  /** The check suite or run is in pending state. */
   | 'PENDING'
-  /** The check suite or run has been queued. */
   | 'QUEUED'
-  /** The check suite or run has been requested. */
   | 'REQUESTED'
-  /** The check suite or run is in waiting state. */
   | 'WAITING';
 
-/** The stable reason a Copilot code review request was denied or conflicted with an existing request. */
 export type CopilotCodeReviewRequestReason =
-  /** The actor is not eligible to request Copilot code reviews. */
   | 'ACTOR_INELIGIBLE'
-  /** The Copilot code review reviewer app is not installed. */
   | 'APP_NOT_INSTALLED'
-  /** The organization providing the Copilot license is unavailable. */
   | 'LICENSED_ORGANIZATION_UNAVAILABLE'
-  /** The actor has no Copilot code review quota remaining. */
   | 'NO_QUOTA_REMAINING'
-  /** The repository is not eligible for Copilot code reviews. */
   | 'REPOSITORY_INELIGIBLE'
-  /** A Copilot code review request is already pending for this pull request. */
   | 'REQUEST_CONFLICT';
 
-/** The possible states of an issue. */
 export type IssueState =
-  /** An issue that has been closed */
   | 'CLOSED'
-  /** An issue that is still open */
   | 'OPEN';
 
-/** The possible state reasons of an issue. */
 export type IssueStateReason =
-  /** An issue that has been closed as completed */
   | 'COMPLETED'
-  /** An issue that has been closed as a duplicate. */
   | 'DUPLICATE'
-  /** An issue that has been closed as not planned */
   | 'NOT_PLANNED'
-  /** An issue that has been reopened */
   | 'REOPENED';
 
-/** Detailed status information about a pull request merge. */
 export type MergeStateStatus =
-  /** The head ref is out of date. */
   | 'BEHIND'
-  /** The merge is blocked. */
   | 'BLOCKED'
-  /** Mergeable and passing commit status. */
   | 'CLEAN'
-  /** The merge commit cannot be cleanly created. */
   | 'DIRTY'
-  /** The merge is blocked due to the pull request being a draft. */
   | 'DRAFT'
-  /** Mergeable with passing commit status and pre-receive hooks. */
   | 'HAS_HOOKS'
-  /** The state cannot currently be determined. */
   | 'UNKNOWN'
-  /** Mergeable with non-passing commit status. */
   | 'UNSTABLE';
 
-/** Whether or not a PullRequest can be merged. */
 export type MergeableState =
-  /** The pull request cannot be merged due to merge conflicts. */
   | 'CONFLICTING'
-  /** The pull request can be merged. */
   | 'MERGEABLE'
-  /** The mergeability of the pull request is still being calculated. */
   | 'UNKNOWN';
 
-/** The possible states of a pull request review comment. */
 export type PullRequestReviewCommentState =
-  /** A comment that is part of a pending review */
   | 'PENDING'
-  /** A comment that is part of a submitted review */
   | 'SUBMITTED';
 
-/** The review status of a pull request. */
 export type PullRequestReviewDecision =
-  /** The pull request has received an approving review. */
   | 'APPROVED'
-  /** Changes have been requested on the pull request. */
   | 'CHANGES_REQUESTED'
-  /** A review is required before the pull request can be merged. */
   | 'REVIEW_REQUIRED';
 
-/** The possible states of a pull request review. */
 export type PullRequestReviewState =
-  /** A review allowing the pull request to merge. */
   | 'APPROVED'
-  /** A review blocking the pull request from merging. */
   | 'CHANGES_REQUESTED'
-  /** An informational review. */
   | 'COMMENTED'
-  /** A review that has been dismissed. */
   | 'DISMISSED'
-  /** A review that has not yet been submitted. */
   | 'PENDING';
 
-/** The access level to a repository */
 export type RepositoryPermission =
-  /** Can read, clone, and push to this repository. Can also manage issues, pull requests, and repository settings, including adding collaborators */
   | 'ADMIN'
-  /** Can read, clone, and push to this repository. They can also manage issues, pull requests, and some repository settings */
   | 'MAINTAIN'
-  /** Can read and clone this repository. Can also moderate and edit issues and manage pull requests without write access */
   | 'MODERATE'
-  /** Can read and clone this repository. Can also open and comment on issues and pull requests */
   | 'READ'
-  /** Can read and clone this repository. Can also manage issues and pull requests */
   | 'TRIAGE'
-  /** Can read and clone this repository. Can also moderate and edit issues and manage pull requests without write access */
   | 'TRIAGE_PLUS'
-  /** Can read, clone, and push to this repository. Can also manage issues and pull requests */
   | 'WRITE';
 
-/** The possible commit status states. */
 export type StatusState =
-  /** Status is errored. */
   | 'ERROR'
-  /** Status is expected. */
   | 'EXPECTED'
-  /** Status is failing. */
   | 'FAILURE'
-  /** Status is pending. */
   | 'PENDING'
-  /** Status is successful. */
   | 'SUCCESS';
 
 export type ContextPageFragment = { nodes: Array<
@@ -169,7 +97,7 @@ export type ContextPageFragment = { nodes: Array<
     )
    | null> | null, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type RollupFragment = { state: StatusState, contexts: { nodes: Array<
+export type RollupFragment = { contexts: { nodes: Array<
       | (
         { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { databaseId: number | null, workflowRun: { databaseId: number | null, event: string, workflow: { databaseId: number | null, name: string } } | null } }
         & { __typename: 'CheckRun' }
@@ -188,7 +116,7 @@ export type TipFragment = { target:
       & { __typename: 'Blob' | 'Tag' | 'Tree' }
     )
     | (
-      { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+      { oid: string, statusCheckRollup: { contexts: { nodes: Array<
             | (
               { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { databaseId: number | null, workflowRun: { databaseId: number | null, event: string, workflow: { databaseId: number | null, name: string } } | null } }
               & { __typename: 'CheckRun' }
@@ -212,7 +140,7 @@ export type LandedPullFragment = { number: number, url: string, body: string, he
     & { __typename: 'Bot' | 'EnterpriseUserAccount' | 'Mannequin' | 'Organization' | 'User' }
   ) | null, commits: { nodes: Array<{ commit: { message: string, authoredDate: string } } | null> | null }, mergeCommit: { oid: string } | null };
 
-export type LandedFragment = { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+export type LandedFragment = { oid: string, statusCheckRollup: { contexts: { nodes: Array<
         | (
           { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { databaseId: number | null, workflowRun: { databaseId: number | null, event: string, workflow: { databaseId: number | null, name: string } } | null } }
           & { __typename: 'CheckRun' }
@@ -235,7 +163,7 @@ export type TargetFragment = { target: { target:
         & { __typename: 'Blob' | 'Tag' | 'Tree' }
       )
       | (
-        { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+        { oid: string, statusCheckRollup: { contexts: { nodes: Array<
               | (
                 { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { databaseId: number | null, workflowRun: { databaseId: number | null, event: string, workflow: { databaseId: number | null, name: string } } | null } }
                 & { __typename: 'CheckRun' }
@@ -692,7 +620,7 @@ export type OverviewQuery = { repository: { issues: { nodes: Array<{ id: string,
           & { __typename: 'Blob' | 'Tag' | 'Tree' }
         )
         | (
-          { oid: string, statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+          { oid: string, statusCheckRollup: { contexts: { nodes: Array<
                 | (
                   { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { databaseId: number | null, workflowRun: { databaseId: number | null, event: string, workflow: { databaseId: number | null, name: string } } | null } }
                   & { __typename: 'CheckRun' }
@@ -763,7 +691,7 @@ export type ChecksQueryVariables = Exact<{
 export type ChecksQuery = { repository: { object:
       | { __typename: 'Blob' | 'Tag' | 'Tree' }
       | (
-        { statusCheckRollup: { state: StatusState, contexts: { nodes: Array<
+        { statusCheckRollup: { contexts: { nodes: Array<
               | (
                 { databaseId: number | null, name: string, status: CheckStatusState, conclusion: CheckConclusionState | null, detailsUrl: string | null, checkSuite: { databaseId: number | null, workflowRun: { databaseId: number | null, event: string, workflow: { databaseId: number | null, name: string } } | null } }
                 & { __typename: 'CheckRun' }

@@ -7,24 +7,31 @@ import { itemsOf } from "../graphql/paging.ts";
 import { type IssueLink, nameOf } from "../../shared/issue-links.ts";
 import { branchOf, issueOfHead } from "../branch-names.ts";
 import { queryInBatches } from "./batch.ts";
-import { isDropped, type DependencyStatus } from "./types.ts";
+import { isDropped } from "./types.ts";
 
 const BATCH = 100;
 
-type ReferencedMerge = NonNullable<DependencyStatus["merge"]>;
-type ReferenceFields = Record<`item${number}`, Types.DependencyStateFragment | null> &
+export type PullMerge = { commit: string; base: string; at: number };
+
+export interface DependencyStatus {
+  state: "open" | "done" | "dropped";
+  /** The merge of Ralph's change for the dependency, or of the dependency itself if it is a pull request. */
+  merge?: PullMerge;
+}
+
+type DependencyFields = Record<`item${number}`, Types.DependencyStateFragment | null> &
   Record<`merges${number}`, Types.MergesFragment>;
 
-const mergeOf = ({ mergeCommit, baseRefName, mergedAt }: Types.MergeFragment): ReferencedMerge | undefined =>
+const mergeOf = ({ mergeCommit, baseRefName, mergedAt }: Types.MergeFragment): PullMerge | undefined =>
   mergeCommit && mergedAt ? { commit: mergeCommit.oid, base: baseRefName, at: Date.parse(mergedAt) } : undefined;
 
-interface Referenced {
+interface DependencyNode {
   item?: Types.DependencyStateFragment | null;
   /** The merged pull requests from Ralph's branch for it. */
   merges: Types.MergeFragment[];
 }
 
-function statusOf({ item, merges }: Referenced = { merges: [] }): DependencyStatus {
+function statusOf({ item, merges }: DependencyNode = { merges: [] }): DependencyStatus {
   if (!item) return { state: "dropped" };
   if (!item.closed) return { state: "open" };
   if (item.__typename === "PullRequest")
@@ -34,33 +41,27 @@ function statusOf({ item, merges }: Referenced = { merges: [] }): DependencyStat
   return { state: "done", merge: own && mergeOf(own) };
 }
 
-async function readReferenced(
+async function readNodes(
   connection: Connection,
   at: { owner: string; repo: string },
   numbers: readonly number[],
-): Promise<Map<number, Referenced>> {
-  const found = new Map<number, Referenced>();
+): Promise<Map<number, DependencyNode>> {
+  const found = new Map<number, DependencyNode>();
   if (numbers.length === 0) return found;
-  const replies = queryInBatches<ReferenceFields>(connection, at, numbers, {
+  const replies = queryInBatches<DependencyFields>(connection, at, numbers, {
     name: "Dependencies",
     size: BATCH,
     select: (batch) => ({
-      variables: Object.fromEntries(
-        batch.flatMap((number, i): [string, string | number][] => [
-          [`number${i}`, number],
-          [`branch${i}`, branchOf(number)],
-        ]),
-      ),
-      fields: batch.flatMap((_, i) => [
-        `item${i}: issueOrPullRequest(number: $number${i}) { ...DependencyState }`,
-        `merges${i}: pullRequests(last: 10, headRefName: $branch${i}, states: [MERGED]) { ...Merges }`,
+      variables: {},
+      fields: batch.flatMap((number) => [
+        `item${number}: issueOrPullRequest(number: ${number}) { ...DependencyState }`,
+        `merges${number}: pullRequests(last: 10, headRefName: "${branchOf(number)}", states: [MERGED]) { ...Merges }`,
       ]),
     }),
   });
   for await (const { batch, fields } of replies) {
-    for (const [i, number] of batch.entries()) {
-      found.set(number, { item: fields[`item${i}`], merges: itemsOf(fields[`merges${i}`]) });
-    }
+    for (const each of batch)
+      found.set(each, { item: fields[`item${each}`], merges: itemsOf(fields[`merges${each}`]) });
   }
   return found;
 }
@@ -75,8 +76,8 @@ export async function readDependencyStatuses(
     const numbers = [...new Set(links.flatMap((link) => (link.repo === repo ? link.number : [])))];
     const [owner = "", name = ""] = repo?.split("/") ?? [];
     const found = repo
-      ? await readReferenced(connection, { owner, repo: name }, numbers).catch(ignoreStatus(403, 404))
-      : await readReferenced(connection, connection.repository.at, numbers);
+      ? await readNodes(connection, { owner, repo: name }, numbers).catch(ignoreStatus(403, 404))
+      : await readNodes(connection, connection.repository.at, numbers);
     for (const number of numbers) {
       const status = statusOf(found?.get(number));
       // Another repository's commits are never in this one's branches.
@@ -88,13 +89,13 @@ export async function readDependencyStatuses(
 
 /** The issues that Ralph's pull requests among these are for. */
 export async function issuesOfPulls(connection: Connection, pulls: readonly number[]): Promise<number[]> {
-  const found = await readReferenced(connection, connection.repository.at, pulls);
+  const found = await readNodes(connection, connection.repository.at, pulls);
   return [...found.values()].flatMap(({ item }) => (item?.__typename === "PullRequest" && issueOfHead(item)) || []);
 }
 
 /** The merged pull requests from a branch, here or upstream. */
-export async function mergesFrom(connection: Connection, branch: string): Promise<ReferencedMerge[]> {
-  const merges: ReferencedMerge[] = [];
+export async function mergesFrom(connection: Connection, branch: string): Promise<PullMerge[]> {
+  const merges: PullMerge[] = [];
   for (const repository of new Set([connection.repository, await connection.upstream()])) {
     const found = (await connection.client.query(MergesFrom, { ...repository.at, branch })).repository;
     const ours = itemsOf(found?.pullRequests).filter(

@@ -2,7 +2,8 @@
 import type { TargetCheck } from "../../../model/target.ts";
 import {
   type CheckAttempt,
-  counts,
+  endedAs,
+  isRelevant,
   idOf,
   latestAttempts,
   runOf,
@@ -13,12 +14,9 @@ import {
 /** What has reported on one commit. */
 export interface Reports {
   attempts: CheckAttempt[];
-  /** Undefined where they were not needed, or the token may not read them. */
+  /** Undefined where the workflow runs were not needed, or the token may not read them. */
   runs?: WorkflowRun[];
 }
-
-const ended = ({ conclusion }: { conclusion?: string | null }, word: string): boolean =>
-  conclusion?.toUpperCase() === word;
 
 /**
  * Scheduled and manual runs attach to whatever commit is the head at the time, and a feature's branch shares commits
@@ -35,32 +33,33 @@ export function pushReports({ attempts, runs }: Reports, branch: string): Report
 export function targetChecks({ attempts, runs = [] }: Reports, ignored: readonly string[]): TargetCheck[] {
   const all = [...attempts, ...runsWithoutJobs(runs, attempts)];
   return all
-    .filter((attempt) => counts(attempt, ignored) && !ended(attempt, "SKIPPED"))
+    .filter((attempt) => isRelevant(attempt, ignored) && !endedAs(attempt, "SKIPPED"))
     .map((attempt) => {
       const { origin, name, url } = attempt;
       const run = runs.find(({ id }) => id === runOf(attempt));
-      const state = stateOf(attempt, run);
-      const standsForRun = origin.kind === "run" && state === "pending";
-      return { id: idOf(origin), name, url, state, retried: (run?.attempt ?? 1) > 1 && !standsForRun };
+      const state = stateOnTarget(attempt, run);
+      const isQueuedRun = origin.kind === "run" && state === "pending";
+      return { id: idOf(origin), name, url, state, retried: (run?.attempt ?? 1) > 1 && !isQueuedRun };
     });
 }
 
-function stateOf(attempt: CheckAttempt, run: WorkflowRun | undefined): TargetCheck["state"] {
+function stateOnTarget(attempt: CheckAttempt, run: WorkflowRun | undefined): TargetCheck["state"] {
   if (attempt.state !== "failed") return attempt.state === "passed" ? "passed" : "pending";
-  // GitHub re-runs only a run that has ended. And a job that may fail, or has been re-run since, leaves its run green.
+  // A failed job cannot be re-run until its whole run has ended.
   if (run && run.conclusion === null) return "pending";
-  if (run && ended(run, "SUCCESS")) return "passed";
-  return ended(attempt.origin.kind === "run" && run ? run : attempt, "CANCELLED") ? "cancelled" : "failed";
+  // A run succeeds despite a failed job if the job is allowed to fail, or has been re-run since.
+  if (run && endedAs(run, "SUCCESS")) return "passed";
+  return endedAs(attempt.origin.kind === "run" && run ? run : attempt, "CANCELLED") ? "cancelled" : "failed";
 }
 
 /** Whether the workflow has since run to its end without this job, which was therefore renamed or removed. */
 export function isRetired(attempt: CheckAttempt, later: readonly Reports[]): boolean {
   if (attempt.workflow === undefined) return false;
   // A job that needs another does not exist until that one has ended.
-  const over = later.filter(
+  const finished = later.filter(
     ({ runs }) => !runs?.some((run) => run.workflow === attempt.source && run.conclusion === null),
   );
-  const jobs = over.map(({ attempts }) => attempts.filter(({ source }) => source === attempt.source));
+  const jobs = finished.map(({ attempts }) => attempts.filter(({ source }) => source === attempt.source));
   const latest = jobs.find((ofRun) => ofRun.length > 0 && ofRun.every(({ state }) => state === "passed"));
   return latest !== undefined && !latest.some(({ name }) => name === attempt.name);
 }
