@@ -5,6 +5,7 @@ import type { Connection } from "../connect.ts";
 import type { BranchRules } from "../forge/branch-rules.ts";
 import { BLOCKED, hasLabel } from "../../shared/labels.ts";
 import { readIssueDetails, readOverview } from "../read/issues.ts";
+import { sharedReads } from "../read/shared-reads.ts";
 import type { Pull, TargetBranch } from "../read/types.ts";
 import { admittingLabels } from "../trust/strangers-issues.ts";
 import type { AssessedIssue, IssueAssessor } from "./issue-to-task.ts";
@@ -34,6 +35,7 @@ export class IssueCache {
   readonly #primed = new LRUCache<number, AssessedIssue>({ max: 100, ttl: PRIMED_MS });
   readonly #keptBranches = new Set<number>();
   readonly #lastRead = new LRUCache<number, AssessedIssue>({ max: 200 });
+  readonly #loadOne = sharedReads((numbers: number[]) => this.#loadAll(numbers));
 
   constructor(
     private readonly connection: Connection,
@@ -152,7 +154,7 @@ export class IssueCache {
 
   /** The task's issue as GitHub shows it now, without waiting for Ralph's own writes to show. */
   async readNow({ id }: Task): Promise<AssessedIssue | undefined> {
-    return (await this.#withoutDelay(() => this.#load([Number(id)]))).get(Number(id));
+    return this.#withoutDelay(() => this.#loadOne(Number(id)));
   }
 
   /**
@@ -205,7 +207,14 @@ export class IssueCache {
     }
   }
 
+  /** The lanes' reads of single issues share queries. A long read stays apart, since it would make their answers old. */
   async #load(numbers: number[]): Promise<Map<number, AssessedIssue | undefined>> {
+    const [only] = numbers;
+    if (only === undefined || numbers.length > 1) return this.#loadAll(numbers);
+    return new Map([[only, await this.#loadOne(only)]]);
+  }
+
+  async #loadAll(numbers: number[]): Promise<Map<number, AssessedIssue | undefined>> {
     const read = ++this.#reads;
     // A task's parent is part of its revision. Where it is known, the same query reads it.
     const parents = numbers.flatMap((number) => this.get(number)?.parent?.number ?? []);
