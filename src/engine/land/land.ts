@@ -42,17 +42,20 @@ export type LandResult =
   | { kind: "gate-failed"; output: string }
   | { kind: "gate-rewrote"; target: Commit; rewritten: Tree };
 
+/** `onto` is the target's head just before a merge. */
+type QueueResult = (LandResult & { onto?: Commit }) | { kind: "mispredicted"; target: Commit };
+
 type LandPorts = Pick<Engine, "repository" | "mergeQueue" | "clock">;
 
 /** Gates the tree that would land, takes the merge lock, looks once more, and merges if nothing has changed. */
 export async function land(ports: LandPorts, pending: PendingMerge): Promise<LandResult> {
   for (let { target } = pending; ;) {
-    const entry = ports.mergeQueue.join();
-    let result: LandResult | { kind: "mispredicted"; target: Commit } | undefined;
+    const entry = ports.mergeQueue.join(target);
+    let result: QueueResult | undefined;
     try {
       result = await landFromQueue(ports, { ...pending, target }, entry);
     } finally {
-      entry.leave(result?.kind === "merged");
+      entry.leave(result?.kind === "merged" ? result.onto : undefined);
     }
     if (result.kind !== "mispredicted") return result;
     target = result.target;
@@ -63,7 +66,7 @@ async function landFromQueue(
   ports: LandPorts,
   pending: PendingMerge,
   entry: QueueEntry,
-): Promise<LandResult | { kind: "mispredicted"; target: Commit }> {
+): Promise<QueueResult> {
   const { repository, mergeQueue, clock } = ports;
   const { head, gate, signal } = pending;
   const runs = new Map<Tree, GateRun | undefined>();
@@ -102,7 +105,7 @@ async function landFromQueue(
     }
     await lease.confirm();
     const merged = await confirmed.merge({ head, target, tree });
-    if (merged.kind !== "moved") return merged;
+    if (merged.kind !== "moved") return { ...merged, onto: target };
     await clock.sleep(PAUSE * tries++, signal);
   }
   return { kind: "moved" };

@@ -12,7 +12,15 @@ export interface QueueEntry {
   atFront: Promise<void>;
   /** Tells the entries behind this one what to build on. */
   predict(commit: Commit): void;
-  leave(landed: boolean): void;
+  /** `mergedOnto` is the target's head just before the merge. Undefined if the entry did not land. */
+  leave(mergedOnto: Commit | undefined): void;
+}
+
+/** Predictions that build on each other. */
+interface Chain {
+  last?: Promise<Commit | undefined>;
+  /** The heads of the target that the chain's merges have replaced. */
+  replaced: Set<Commit>;
 }
 
 /**
@@ -25,8 +33,7 @@ export class MergeQueue {
   #length = 0;
   #emptied?: AbortController;
   #lastLeft: Promise<void> = Promise.resolve();
-  /** The predictions that build on each other, by the last of them. */
-  #chain: { last?: Promise<Commit | undefined> } = {};
+  #chain: Chain = { replaced: new Set() };
 
   constructor(
     readonly lock: MergeLock,
@@ -40,8 +47,13 @@ export class MergeQueue {
     return this.#emptied?.signal;
   }
 
-  /** The caller must `leave`, whatever happens. The lock is released when the last entry does. */
-  join(): QueueEntry {
+  /**
+   * `target` is the target's head as the caller last saw it. The caller must `leave`, whatever happens, and the lock is
+   * released when the last entry does.
+   */
+  join(target: Commit): QueueEntry {
+    // A caller that has not yet seen the last merge still builds on it, or its gate and all behind it would be wasted.
+    if (this.#length === 0 && !this.#chain.replaced.has(target)) this.#chain = { replaced: new Set() };
     const [chain, atFront] = [this.#chain, this.#lastLeft];
     const predictedBase = chain.last ?? Promise.resolve(undefined);
     this.#emptied ??= new AbortController();
@@ -56,9 +68,10 @@ export class MergeQueue {
       mustWait: this.#length++ > 0,
       atFront,
       predict: (commit) => predict(commit),
-      leave: (landed) => {
+      leave: (mergedOnto) => {
         predict(undefined);
-        if (!landed && this.#chain === chain) this.#chain = {};
+        if (mergedOnto) chain.replaced.add(mergedOnto);
+        else if (this.#chain === chain) this.#chain = { replaced: new Set() };
         if (--this.#length === 0) this.#onEmpty();
         markLeft();
       },
@@ -67,7 +80,6 @@ export class MergeQueue {
 
   #onEmpty(): void {
     this.lock.release();
-    this.#chain = {};
     this.#emptied?.abort();
     this.#emptied = undefined;
   }
