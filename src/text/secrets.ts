@@ -35,7 +35,10 @@ export class Secrets {
   readonly replacer = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? this.redact(value) : value;
 
+  /** The longest goes first, because replacing a secret that is part of another would leave the rest of that one. */
   #replaceKnown(text: string): string {
-    return this.values.reduce((rest, value) => rest.replaceAll(value, REDACTED), text);
+    return this.values
+      .sort((a, b) => b.length - a.length)
+      .reduce((rest, value) => rest.replaceAll(value, REDACTED), text);
   }
 }

@@ -51,6 +51,11 @@ test.each([
   expect(new Secrets({ GH_TOKEN: "dummy-token-1234" }).redact(text)).toMatch(/^\W*\[redacted\]$/);
 });
 
+test("a secret that contains another is taken out whole", () => {
+  const secrets = new Secrets({ A_TOKEN: "dummy-token-1234", B_TOKEN: "dummy-token-1234:and-its-password" });
+  expect(secrets.redact("dummy-token-1234:and-its-password")).toBe("[redacted]");
+});
+
 test("a text without secrets keeps its colours", () => {
   expect(new Secrets({}).redact("\u001b[31mred")).toBe("\u001b[31mred");
 });
