@@ -1,5 +1,6 @@
 import type { Project } from "../config/project.ts";
 import { supervise } from "../process/supervise.ts";
+import { withSignals } from "../signals.ts";
 import { oneLine } from "../text/bound.ts";
 import type { Notification } from "./messages.ts";
 
@@ -30,13 +31,16 @@ async function run(command: string, project: Project, message: Notification, sig
 }
 
 async function post(address: string, message: Notification, signal: AbortSignal): Promise<void> {
-  const response = await fetch(address, {
+  const request = {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ text: message.slack }),
     redirect: "manual",
-    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
-  }).catch(() => {
+  } as const;
+  // With `AbortSignal.any`, Node 20 may collect the timeout as garbage before it fires.
+  const response = await withSignals([signal, AbortSignal.timeout(TIMEOUT_MS)], (either) =>
+    fetch(address, { ...request, signal: either }),
+  ).catch(() => {
     // The error may quote the address, which is a secret.
     throw new Error("it did not answer");
   });
