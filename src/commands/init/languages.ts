@@ -28,10 +28,12 @@ const STARTERS: { names: string[]; family: Tool[]; starter: Toolchain }[] = [
     family: ["pip", "uv", "poetry"],
     starter: {
       tool: "pip",
+      // The install of pytest comes last, because the packages that CI's checks need are appended to this command.
       setup: [
-        "python3 -m venv .venv && echo '*' > .venv/.gitignore && .venv/bin/pip install pytest",
+        "python3 -m venv .venv && echo '*' > .venv/.gitignore",
         `(${onceThereIs("requirements.txt", ".venv/bin/pip install -r requirements.txt")})`,
         `(${onceThereIs("pyproject.toml", ".venv/bin/pip install -e .")})`,
+        ".venv/bin/pip install pytest",
       ].join(" && "),
       test: ".venv/bin/python -m pytest",
     },

@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { gateFromCi, type ProjectFacts } from "../../../src/commands/init/ci/gate-from-ci.ts";
 import { pullRequestCommands } from "../../../src/commands/init/ci/workflow-commands.ts";
+import { toolchainFor } from "../../../src/commands/init/languages.ts";
 
 const workflow = (job: object, on: unknown = "pull_request") => stringify({ on, jobs: { job } });
 const steps = (...runs: string[]) => ({ steps: runs.map((run) => ({ run })) });
@@ -84,6 +86,12 @@ test("Python's tools are installed in the project's environment, and run from th
     setup: ".venv/bin/pip install pytest ruff",
     test: ".venv/bin/python -m ruff check . && .venv/bin/python -m pytest -x",
   });
+});
+
+test("they are also installed in a project that has no manifest yet", () => {
+  const { setup } = offer(steps("flake8 ."), { inferred: toolchainFor("python", []), tool: "pip" }).commands;
+  expect(setup).toMatch(/pip install pytest flake8$/);
+  expect(() => execFileSync("sh", ["-n", "-c", setup!])).not.toThrow();
 });
 
 test.each<[object, string]>([
