@@ -4,10 +4,10 @@
  */
 import { existsSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import * as toml from "smol-toml";
+import { homeOf } from "../config/folders.ts";
 import type { Project } from "../config/project.ts";
 import { isTable, type Table } from "../config/toml.ts";
 import { messageOf, UserError } from "../errors.ts";
@@ -52,7 +52,7 @@ async function parseFile(from: string): Promise<unknown> {
 function filesOf({ profile }: Adapter, env: NodeJS.ProcessEnv, kind: "login" | "settings"): ProfileFile[] {
   return profile
     .flatMap(({ variable, inHome, subfolder = "", omit = [], [kind]: names = [] }) => {
-      const folder = env[variable] || join(env.HOME ?? homedir(), inHome);
+      const folder = env[variable] || join(homeOf(env), inHome);
       return [names].flat().map((name) => ({ from: join(folder, name), to: join(subfolder, name), omit }));
     })
     .filter(({ from }) => existsSync(from));

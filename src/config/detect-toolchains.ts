@@ -1,19 +1,19 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { ifMissing } from "../files.ts";
 import type { Checkout } from "./checkout.ts";
 import { MANIFESTS, NODE_LOCKS, type Toolchain, toolchainsOf, type TopLevel } from "./toolchains.ts";
 
 /** The names at the top of a checkout, with the text of those that are `wanted`. */
 export async function readTopLevel(root: string, wanted: readonly string[]): Promise<TopLevel> {
   const names = (await readdir(root)).sort();
-  const read = async (name: string): Promise<[string, string]> => [
-    name,
-    new TextDecoder().decode(await readFile(join(root, name))),
-  ];
-  return {
-    names,
-    texts: Object.fromEntries(await Promise.all(wanted.filter((name) => names.includes(name)).map(read))),
-  };
+  const texts: TopLevel["texts"] = {};
+  for (const name of wanted.filter((each) => names.includes(each))) {
+    // A link may lead nowhere, as one into a submodule that is not checked out does.
+    const bytes = await readFile(join(root, name)).catch(ifMissing);
+    if (bytes) texts[name] = new TextDecoder().decode(bytes);
+  }
+  return { names, texts };
 }
 
 export async function detectToolchains(checkout: Checkout): Promise<Toolchain[]> {

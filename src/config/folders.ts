@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 
-const homeOf = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
+export const homeOf = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
 
 export const expandHome = (path: string, env: NodeJS.ProcessEnv): string =>
   path.replace(/^~(?=\/|$)/, () => homeOf(env));

@@ -1,5 +1,6 @@
 /** Every setting, by its key in ralph.toml. The schema, the variables and the checks on the docs come from here. */
 import * as z from "zod";
+import { MOST_LANES } from "./config.ts";
 import {
   argumentList,
   duration,
@@ -22,8 +23,6 @@ export interface SettingDefinition<T = unknown> {
   /** Any value but the default reaches outside the sandbox, so a file that git tracks cannot set it. */
   personal?: true;
 }
-
-export const MOST_LANES = 64;
 
 const agentChain = list(
   "an agent's name or a list of them. An agent's own table is [agents.<name>]",

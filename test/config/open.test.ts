@@ -104,3 +104,17 @@ test("says what is wrong with the place", async () => {
   mkdirSync(join(env.HOME!, ".config/ralph/config.toml"), { recursive: true });
   await expect(openProject(root, env)).rejects.toThrow("Cannot read");
 });
+
+test("a manifest that is a link to nothing counts as missing", async () => {
+  const { root, env } = scratchCheckout({ "go.mod": "module a" });
+  symlinkSync("submodule/Makefile", join(root, "Makefile"));
+  await expect(openProject(root, env)).resolves.toMatchObject({ config: { test: "go test ./..." } });
+});
+
+test("false clears a text, and stays false for a switch", async () => {
+  const { root, env } = scratchCheckout({
+    "ralph.toml": "reviewer_model = false\nsignoff = false\nmax_fix_rounds = 0",
+  });
+  const { config } = await openProject(root, env);
+  expect([config.reviewerModel, config.signoff, config.maxFixRounds]).toEqual([undefined, false, 0]);
+});

@@ -1,5 +1,5 @@
 import { Command, Option } from "clipanion";
-import type { Config } from "../../config/config.ts";
+import { type Config, MOST_LANES } from "../../config/config.ts";
 import { UserError } from "../../errors.ts";
 import type { RunRequest } from "../../commands/run/run.ts";
 import { type Preset, PRESETS, roundsOf } from "../../commands/run/rounds.ts";
@@ -68,14 +68,13 @@ export class RunCommand extends CheckoutCommand {
   logLevel = text("--log-level", "debug, info, warn or error");
 
   async execute(): Promise<number> {
-    const { MOST_LANES } = await import("../../config/settings.ts");
     const { argument, local, label, pr, fresh, json } = this;
     const issues = several("--issue", this.issues)?.flatMap((text) => issueNumber(text) ?? []);
     const tasks = several("--task", this.tasks);
     const mode = oneOf("--system-prompt-mode", this.systemPromptMode, ["append", "replace"]);
     const options = this.#options();
     const code = Promise.all([import("../../commands/run/policy.ts"), import("../../commands/run/system-prompt.ts")]);
-    const [[{ checkPromptOptions }, { readSystemPrompt }], context] = await this.open(code, this.#settings(MOST_LANES));
+    const [[{ checkPromptOptions }, { readSystemPrompt }], context] = await this.open(code, this.#settings());
     const scope = chooseScope({ argument, local, label, issues, tasks, pr, fresh }, context.project.config);
     checkPromptOptions(scope, options.promptOptions);
     if (options.watch && (scope.kind === "prompt" || this.once)) {
@@ -92,14 +91,14 @@ export class RunCommand extends CheckoutCommand {
     return run(context, { scope, systemPrompt, ...options });
   }
 
-  #settings(mostLanes: number): Partial<Config> {
+  #settings(): Partial<Config> {
     return {
       agent: chain(this.agent),
       model: this.model,
       reviewer: chain(this.reviewer),
       reviewerModel: this.reviewerModel,
       merge: this.noMerge ? false : undefined,
-      parallel: wholeNumber("--parallel", this.parallel, 1, mostLanes),
+      parallel: wholeNumber("--parallel", this.parallel, 1, MOST_LANES),
     };
   }
 
