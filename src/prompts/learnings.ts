@@ -29,7 +29,7 @@ export async function readLearnings(root: string, git: Git, target: Commit): Pro
 
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]{4,}/gu));
 
-/** As many notes as fit, those that share the most words with the task first. */
+/** The notes that share the most words with the task, best first, up to the first that no longer fits. */
 export function selectLearnings(notes: readonly string[], task: string): string {
   const wanted = wordsOf(task);
   const ranked = notes

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { UserError } from "../errors.ts";
 import { namesIn, readOwnDocument } from "../files.ts";
 import { nearest } from "../text/nearest.ts";
-import { parseTemplate, refuseShellMode, type Template } from "./template.ts";
+import { compileTemplate, refuseShellMode, variablesIn } from "./template.ts";
 import { VARIABLES } from "./variables.ts";
 import { packageFile } from "../package-file.ts";
 
@@ -30,26 +30,26 @@ export const markdownFiles = async (folder: string): Promise<string[]> =>
 
 /** Loads the bundled modes and the project's overrides. Every override is checked now, before any agent is called. */
 export async function openModes(root: string): Promise<Modes> {
-  const templates = new Map<string, Template>();
+  const texts = new Map<string, string>();
   for (const file of await markdownFiles(BUNDLED_MODES)) {
-    templates.set(modeOf(file), parseTemplate(file, await readFile(join(BUNDLED_MODES, file), "utf8")));
+    texts.set(modeOf(file), await readFile(join(BUNDLED_MODES, file), "utf8"));
   }
   const overrides = (await markdownFiles(join(root, PROJECT_MODES))).filter(
     (file) => !NOT_MODES.includes(modeOf(file)),
   );
-  for (const file of overrides)
-    templates.set(modeOf(file), await readOverride(root, `${PROJECT_MODES}/${file}`, templates));
+  for (const file of overrides) texts.set(modeOf(file), await readOverride(root, `${PROJECT_MODES}/${file}`, texts));
+  const templates = new Map([...texts].map(([mode, text]) => [mode, compileTemplate(text)]));
   return {
     overridden: overrides.map(modeOf),
     render(mode, values) {
       const template = templates.get(mode);
       if (!template) throw new Error(`Ralph's installation has no mode "${mode}".`);
-      return template.render(values);
+      return template(values);
     },
   };
 }
 
-async function readOverride(root: string, file: string, bundled: ReadonlyMap<string, Template>): Promise<Template> {
+async function readOverride(root: string, file: string, bundled: ReadonlyMap<string, string>): Promise<string> {
   const original = bundled.get(modeOf(file));
   if (!original) {
     const closest = nearest(modeOf(file), [...bundled.keys()]);
@@ -59,18 +59,13 @@ async function readOverride(root: string, file: string, bundled: ReadonlyMap<str
   if (!text?.trim())
     throw new UserError(`${file} is empty.`, "Write the prompt in it, or delete it to use Ralph's own.");
   refuseShellMode(file, text);
-  const template = parseTemplate(file, text);
-  const known = [...new Set([...VARIABLES, ...original.names.keys()])];
-  for (const [name, line] of template.names) {
+  const known = [...new Set([...VARIABLES, ...variablesIn(file, original).keys()])];
+  for (const [name, line] of variablesIn(file, text)) {
     if (known.includes(name)) continue;
-    const closest = nearest(
-      name,
-      known.map((other) => other.toLowerCase()),
-    )?.toUpperCase();
     throw new UserError(
       `${file}:${line} uses the unknown name "${name}".`,
-      `Did you mean ${closest}? To keep {{ as text, write \\{{.`,
+      `Did you mean ${nearest(name, known)}? To keep {{ as text, write \\{{.`,
     );
   }
-  return template;
+  return text;
 }

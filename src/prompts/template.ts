@@ -5,11 +5,9 @@ const BLOCKS = ["if", "unless", "each"];
 const SHELL_RALPH = /\b(gh\s+pr|git\s+push)\b/;
 const FORBIDDING = /\b(never|not|no|don['’]t|avoid|without)\b/i;
 
-export interface Template {
-  /** Each variable that the template uses, with the line of its first use. */
-  names: Map<string, number>;
-  render(values: object): string;
-}
+/** Handlebars parses the text when it is first rendered, so a mode that a run does not use costs nothing. */
+export const compileTemplate = (text: string): ((values: object) => string) =>
+  Handlebars.compile(text, { noEscape: true });
 
 class NameFinder extends Handlebars.Visitor {
   readonly names = new Map<string, number>();
@@ -32,12 +30,12 @@ class NameFinder extends Handlebars.Visitor {
   }
 }
 
-export function parseTemplate(file: string, text: string): Template {
+/** Each variable that the template uses, with the line of its first use. Throws if the template is not valid. */
+export function variablesIn(file: string, text: string): Map<string, number> {
   try {
-    const program = Handlebars.parseWithoutProcessing(text);
     const finder = new NameFinder();
-    finder.accept(program);
-    return { names: finder.names, render: Handlebars.compile(text, { noEscape: true }) };
+    finder.accept(Handlebars.parseWithoutProcessing(text));
+    return finder.names;
   } catch (error) {
     throw new UserError(
       `${file} is not a valid template. ${messageOf(error)}`,
