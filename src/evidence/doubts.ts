@@ -30,13 +30,8 @@ export const failsOnlyForMissingName = (output: string): boolean =>
   output.split("\n").every((line) => !FAILED_ASSERTION.test(line) || MISSING_NAME.test(line));
 
 function list(paths: string[]): string {
-  const more = paths.length > LISTED_FILES ? ` and ${paths.length - LISTED_FILES} more` : "";
-  return (
-    paths
-      .slice(0, LISTED_FILES)
-      .map((path) => oneLine(path, 200))
-      .join(", ") + more
-  );
+  const named = paths.slice(0, LISTED_FILES).map((path) => oneLine(path, 200));
+  return named.join(", ") + (paths.length > LISTED_FILES ? ` and ${paths.length - LISTED_FILES} more` : "");
 }
 
 type Finding = Omit<TestCheck, "name">;

@@ -27,3 +27,7 @@ export function equalShare(texts: readonly string[], limit: number): number {
   }
   return share;
 }
+
+/** The first `limit` items, followed by "and 3 more" if there are others. */
+export const firstFew = (items: readonly string[], limit: number): string[] =>
+  items.length > limit ? [...items.slice(0, limit), `and ${items.length - limit} more`] : [...items];

@@ -89,6 +89,6 @@ export class StopCommand extends CheckoutCommand {
 
   async execute(): Promise<void> {
     const [{ stopRuns }, context] = await this.open(import("../../commands/control/stop.ts"));
-    await stopRuns(context, this);
+    await stopRuns(context, this.now);
   }
 }

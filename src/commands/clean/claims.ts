@@ -22,20 +22,17 @@ export async function claimsOnGitHub(context: CleanContext): Promise<CleanItem[]
   const { project, git, clock, dryRun } = context;
   const { repo } = project.config;
   if (repo === undefined) return [];
-  const overdue = new AbortController();
-  const timer = setTimeout(() => overdue.abort(), PATIENCE_MS);
+  const overdue = AbortSignal.timeout(PATIENCE_MS);
   try {
-    const signal = AbortSignal.any([context.signal, overdue.signal]);
+    const signal = AbortSignal.any([context.signal, overdue]);
     const github = await openGitHub({ project, git, write: !dryRun, clock, signal, emit() {} });
     const claims = context.claims(github.refs);
     return await releaseActions(context, claims, await claims.list(), ` in ${repo}`);
   } catch (error) {
     const what = `Any claims in ${repo}`;
-    if (overdue.signal.aborted) return [{ what, why: "GitHub did not answer." }];
+    if (overdue.aborted) return [{ what, why: "GitHub did not answer." }];
     if (error instanceof UserError) return [{ what, why: `${error.message} ${error.fix}` }];
     throw error;
-  } finally {
-    clearTimeout(timer);
   }
 }
 

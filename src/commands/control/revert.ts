@@ -26,7 +26,7 @@ export function revertTask(context: CommandContext, name: TaskName, { yes }: { y
     const { source } = opened;
     const orders = await planRequestedRevert({ source, repository: runtime.repository }, task);
     if (orders.length === 0) {
-      io.stdout.write(`${inline(task.name)} is reverted already.\n`);
+      session.print(`${inline(task.name)} is reverted already.`);
       return 0;
     }
     if (!yes) await confirm(terminalAsker(io, signal), orders, source.target);

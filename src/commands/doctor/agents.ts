@@ -16,7 +16,7 @@ export async function checkAgents(runtime: Runtime): Promise<NamedDiagnosis[]> {
     check(`agent ${agent.name}`, async () => {
       // No agent may start outside the sandbox, so without one this only checks that the agent is installed.
       commandOf(agent, project);
-      const sandbox = await needs("the sandbox; it is installed", runtime.sandbox());
+      const sandbox = await needs("the sandbox, to look for a login. The program is installed", runtime.sandbox());
       return ok(await checkAgent({ project, sandbox }, agent));
     }),
   );

@@ -11,16 +11,16 @@ export const warning = (detail: string, fix: string): Diagnosis => ({ status: "w
 export const failed = (detail: string, fix: string): Diagnosis => ({ status: "failed", detail, fix });
 export const skipped = (what: string): Diagnosis => ({ status: "skipped", detail: `needs ${what}` });
 
-/** One diagnosis for a list of problems, which fails if `fails` says so, and is otherwise a warning. */
-export const ofProblems = (problems: { problem: string; fix: string }[], fails: boolean): Diagnosis =>
-  (fails ? failed : warning)(
+/** One diagnosis for a list of problems, which is only a warning if none of them is fatal. */
+export const ofProblems = (problems: { problem: string; fix: string; fatal?: boolean }[]): Diagnosis =>
+  (problems.some(({ fatal }) => fatal) ? failed : warning)(
     problems.map(({ problem }) => problem).join("\n"),
     [...new Set(problems.map(({ fix }) => fix))].join("\n"),
   );
 
 class Skipped extends Error {}
 
-/** A value that a check builds on. If getting it fails, which another check reports, this check is skipped. */
+/** Awaits something that a check depends on. If that fails, the check is skipped, since another check reports the cause. */
 export const needs = <T>(what: string, pending: Promise<T>): Promise<T> =>
   pending.catch(() => Promise.reject(new Skipped(what)));
 

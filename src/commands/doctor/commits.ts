@@ -4,7 +4,7 @@ import type { Git } from "../../git/git.ts";
 import type { GitStorage } from "../../runtime/git-storage.ts";
 import { type NamedDiagnosis, check, failed, type Diagnosis, ok, skipped } from "./check.ts";
 
-async function identity(git: Git): Promise<Diagnosis> {
+async function checkIdentity(git: Git): Promise<Diagnosis> {
   // Without useConfigOnly, git may invent an address from the machine's name, and commits would publish it.
   const { exitCode, stdout } = await git.attempt(["var", "GIT_AUTHOR_IDENT"], {
     config: [["user.useConfigOnly", "true"]],
@@ -17,16 +17,16 @@ async function identity(git: Git): Promise<Diagnosis> {
 }
 
 /** Signs a commit that no ref names, and that git will discard. */
-async function signing({ git, repository }: GitStorage): Promise<Diagnosis> {
+async function checkSigning({ git, repository }: GitStorage): Promise<Diagnosis> {
   await repository.sign({ tree: await git.run(["mktree"]), parents: [] }, "Try signing");
   return ok("a trial commit was signed");
 }
 
 export async function checkCommits(storage: GitStorage): Promise<NamedDiagnosis[]> {
-  const who = await check("identity", () => identity(storage.git));
-  const signed = await check("signing", async () => {
+  const identity = await check("identity", () => checkIdentity(storage.git));
+  const signing = await check("signing", async () => {
     if (!(await signsCommits(storage.git))) return ok("off");
-    return who.status === "ok" ? signing(storage) : skipped("an identity");
+    return identity.status === "ok" ? checkSigning(storage) : skipped("an identity");
   });
-  return [who, signed];
+  return [identity, signing];
 }

@@ -27,14 +27,13 @@ export interface GateOptions {
 export async function checkTools(runtime: Runtime): Promise<Diagnosis> {
   const problems = await findToolProblems(runtime.project, await runtime.sandbox().catch(() => undefined));
   if (problems.length === 0) return ok("none is missing, or of another version than the project asks for");
-  const isOneMissing = problems.some(({ kind }) => kind === "missing");
-  return ofProblems(problems, isOneMissing);
+  return ofProblems(problems.map((each) => ({ ...each, fatal: each.kind === "missing" })));
 }
 
 const commandLines = ({ setup, build, test }: Config): string[] =>
   Object.entries({ setup, build, test }).flatMap(([role, line]) => (line ? `${role}: ${line}` : []));
 
-/** What the settings alone show, followed by `result` if the gate has run. */
+/** Lists the gate's commands with `result`, or warns that there is no test command. */
 function describeGate(config: Config, result = "Not run, because of --quick."): Diagnosis {
   if (config.test !== undefined) return ok([...commandLines(config), result].join("\n"));
   return warning(
@@ -43,7 +42,7 @@ function describeGate(config: Config, result = "Not run, because of --quick."): 
   );
 }
 
-/** Without options, it only shows the commands. It runs even on a tree that has passed, as a tool may have gone since. */
+/** Runs the gate even on a tree that has passed, as a tool may have gone since. Without `options`, only lists the commands. */
 export function checkGate(project: Project, options?: GateOptions): Promise<Diagnosis> | Diagnosis {
   const { config } = project;
   if (!options || commandLines(config).length === 0) return describeGate(config);

@@ -8,12 +8,22 @@ import { readLabels } from "../../providers/github/feature/feature.ts";
 import { findObstacles } from "../../providers/github/forge/obstacles.ts";
 import { hasLabel } from "../../providers/shared/labels.ts";
 import { hasBranch, readRights, rehearsePush } from "../../providers/github/access-checks.ts";
-import { type NamedDiagnosis, check, failed, type Diagnosis, needs, ok, skipped, warning } from "./check.ts";
+import {
+  type NamedDiagnosis,
+  check,
+  failed,
+  type Diagnosis,
+  needs,
+  ofProblems,
+  ok,
+  skipped,
+  warning,
+} from "./check.ts";
 
 const PERMISSIONS =
   "write Contents, Issues and Pull requests, and read Actions and Commit statuses. To re-run jobs, it must write Actions";
 
-async function rights(connection: Connection): Promise<Diagnosis> {
+async function checkToken(connection: Connection): Promise<Diagnosis> {
   const { tokenOrigin, address, viewer, installation } = connection;
   if (installation) {
     requirePermissions(installation);
@@ -48,7 +58,7 @@ async function rights(connection: Connection): Promise<Diagnosis> {
       );
 }
 
-async function issues(connection: Connection): Promise<Diagnosis> {
+async function checkIssues(connection: Connection): Promise<Diagnosis> {
   requireIssues(connection);
   const { requireLabel } = connection.project.config;
   if (!requireLabel || hasLabel({ labels: await readLabels(connection) }, requireLabel)) return ok("turned on");
@@ -58,7 +68,7 @@ async function issues(connection: Connection): Promise<Diagnosis> {
   );
 }
 
-async function push(connection: Connection): Promise<Diagnosis> {
+async function checkPush(connection: Connection): Promise<Diagnosis> {
   requirePush(connection);
   const { name } = connection.repository;
   try {
@@ -75,7 +85,7 @@ async function push(connection: Connection): Promise<Diagnosis> {
   }
 }
 
-async function target(connection: Connection): Promise<Diagnosis> {
+async function checkTarget(connection: Connection): Promise<Diagnosis> {
   const { repository, project } = connection;
   if (repository.defaultBranch === undefined) {
     return failed(`${repository.name} has no commit yet.`, "Push a first one: git push origin HEAD");
@@ -90,18 +100,15 @@ async function target(connection: Connection): Promise<Diagnosis> {
   );
 }
 
-async function rules(connection: Connection): Promise<Diagnosis> {
+async function checkRules(connection: Connection): Promise<Diagnosis> {
   const branch = connection.project.config.base ?? connection.repository.defaultBranch;
   if (branch === undefined) return skipped("a target");
   const obstacles = await findObstacles(connection, branch);
   if (obstacles.length === 0) return ok(`none keeps Ralph from merging into ${branch}`);
-  return (obstacles.some(({ stopsRun }) => stopsRun) ? failed : warning)(
-    obstacles.map(({ why }) => why).join("\n"),
-    obstacles.map(({ next }) => next).join("\n"),
-  );
+  return ofProblems(obstacles.map(({ why, next, stopsRun }) => ({ problem: why, fix: next, fatal: stopsRun })));
 }
 
-async function upstream(connection: Connection): Promise<Diagnosis> {
+async function checkUpstream(connection: Connection): Promise<Diagnosis> {
   const { name, archived, at } = await connection.upstream();
   if (archived) return failed(`${name} is archived.`, "Correct `upstream` in ralph.toml.");
   const { repository } = connection;
@@ -121,7 +128,14 @@ async function upstream(connection: Connection): Promise<Diagnosis> {
 export async function checkGitHub(project: Project): Promise<NamedDiagnosis[]> {
   const options = { clock: systemClock, emit: () => {}, signal: new AbortController().signal, patienceMs: 0 };
   const connecting = connect(project, options);
-  const further = { token: rights, issues, push, target, rules, ...(project.config.upstream && { upstream }) };
+  const further = {
+    token: checkToken,
+    issues: checkIssues,
+    push: checkPush,
+    target: checkTarget,
+    rules: checkRules,
+    ...(project.config.upstream && { upstream: checkUpstream }),
+  };
   return Promise.all([
     check("github", async () => {
       const { repository, viewer, address, tokenOrigin } = await connecting;

@@ -21,12 +21,12 @@ export async function sourcesOfSettings(checkout: Checkout): Promise<Diagnosis> 
   return ok(sources.length > 0 ? `from ${sources.join(", ")}` : "all inferred, since there is no ralph.toml");
 }
 
-export async function modes({ root }: Project): Promise<Diagnosis> {
+export async function checkModes({ root }: Project): Promise<Diagnosis> {
   const { overridden } = await openModes(root);
   return ok(overridden.length > 0 ? `${PROJECT_MODES} overrides ${overridden.sort().join(", ")}` : "Ralph's own");
 }
 
-async function taskFiles(project: Project): Promise<Diagnosis> {
+async function checkTaskFiles(project: Project): Promise<Diagnosis> {
   const { plans, problems } = await (await openTaskFiles(project, { write: false, emit: () => {} })).overview();
   const shown = problems.toSorted((a, b) => Number(b.fatal) - Number(a.fatal)).slice(0, MOST_PROBLEMS);
   const [worst] = shown;
@@ -41,12 +41,11 @@ async function taskFiles(project: Project): Promise<Diagnosis> {
       `${worst.fix}\nFor GitHub issues, set repo = "owner/name" in ralph.toml.`,
     );
   }
-  const placed = shown.map((each) => ({ problem: `${placeOf(each)}: ${each.text}`, fix: each.fix }));
-  return ofProblems(placed, worst.fatal);
+  return ofProblems(shown.map((each) => ({ ...each, problem: `${placeOf(each)}: ${each.text}` })));
 }
 
 export const checkLocalBacklog = (project: Project, git: Git): Promise<NamedDiagnosis[]> =>
   Promise.all([
     check("target", async () => ok((await LocalTarget.open(git, project, { write: true })).name)),
-    check("backlog", () => taskFiles(project)),
+    check("backlog", () => checkTaskFiles(project)),
   ]);

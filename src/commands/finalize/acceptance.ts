@@ -41,14 +41,14 @@ export async function agreedCommands(
 
 /** Runs the commands in a sandboxed worktree of the commit, once it is set up and built. Throws if any fails. */
 export async function runAcceptance(context: CommandContext, commands: string[], commit: Commit): Promise<void> {
-  const { project, io, clock, signal } = context;
+  const { project, clock, signal, printProgress } = context;
   if (commands.length === 0) return;
   await withRuntime(project, { clock, signal }, async (runtime) => {
     const sandbox = await runtime.sandbox();
     (await runtime.workspace()).setTarget(commit);
     await runtime.inWorktree(commit, async (worktree) => {
       const run = async (role: string, line: string): Promise<void> => {
-        io.stderr.write(`Running ${printable(oneLine(line, 100))}\n`);
+        printProgress(`Running ${oneLine(line, 100)}`);
         const command = { ...shellCommand(role, line), cwd: worktree.path };
         requirePassed(await runCommand({ sandbox, project }, command, signal));
       };

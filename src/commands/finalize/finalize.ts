@@ -12,7 +12,7 @@ import {
 import { isPrdFolder } from "../../providers/local/backlog/location.ts";
 import { LocalTarget } from "../../providers/local/forge/target.ts";
 import { oneLine } from "../../text/bound.ts";
-import { inertText, printable } from "../../text/inert.ts";
+import { inertText } from "../../text/inert.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import type { CommandContext } from "../context.ts";
 import { agreedCommands, type AcceptanceConsent, runAcceptance } from "./acceptance.ts";
@@ -21,13 +21,12 @@ import { readPrdFile, type PrdFile, requireTasksDone } from "./prd.ts";
 
 /** Closes a PRD whose tasks are done. `name` is its id, its label or its path. A second call only refreshes the indexes. */
 export async function finalize(context: CommandContext, name: string, consent: AcceptanceConsent): Promise<void> {
-  const { project, io, signal } = context;
-  const print = (text: string): void => void io.stdout.write(`${printable(text).trim()}\n`);
+  const { project, io, clock, signal, print } = context;
   const git = new Git(project);
   const commit = await (await LocalTarget.open(git, project, { write: true })).head();
   const found = await readPrdFile(project.root, io.cwd, name);
   if (found.plan.status === "done") {
-    return print(`${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`);
+    return print(`${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`.trim());
   }
   requireTasksDone(found);
   // Fails now, and not after the slow commands, if an index cannot be written.
@@ -38,9 +37,9 @@ export async function finalize(context: CommandContext, name: string, consent: A
   // The user may have edited the file meanwhile.
   const prd = await readPrdFile(project.root, io.cwd, name);
   requireTasksDone(prd);
-  const closing = { at: Date.now(), commit, passed };
+  const closing = { at: clock.wallTime(), commit, passed };
   const saved = await save(project, git, prd, finalizedText(prd, closing));
-  print(`${prd.name} is done: ${oneLine(prd.plan.title, 200)}\n\n${summaryOf(prd, closing)}\n\n${saved}`);
+  print(`${prd.name} is done: ${oneLine(prd.plan.title, 200)}\n\n${summaryOf(prd, closing)}\n\n${saved}`.trim());
 }
 
 /** The indexes with this PRD marked as done. Only a `prds` folder has them: any other README.md is not Ralph's. */

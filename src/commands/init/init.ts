@@ -44,13 +44,13 @@ function toolProblems(project: Project): Promise<string[]> {
 }
 
 function nextSteps({ config, env }: Project): string[] {
-  const untested = "There is no test command, so only the review will check a change. Set test in ralph.toml.";
-  const contained =
+  const noTestCommand = "There is no test command, so only the review will check a change. Set test in ralph.toml.";
+  const inDevcontainer =
     'This is a dev container, where Ralph\'s own sandbox often cannot start. If so, set sandbox = "off" in ' +
     `${userFileOf(env)}. The agent can then reach all that the container holds.`;
   return [
-    ...(config.test ? [] : [untested]),
-    ...(insideDevcontainer(env) && config.sandbox === "on" ? [contained] : []),
+    ...(config.test ? [] : [noTestCommand]),
+    ...(insideDevcontainer(env) && config.sandbox === "on" ? [inDevcontainer] : []),
     "",
     "Next:",
     "  ralph doctor    checks that all is ready",
@@ -60,14 +60,8 @@ function nextSteps({ config, env }: Project): string[] {
   ];
 }
 
-/** Returns what was done, a line each, or undefined if the user said no. */
-async function configure(
-  checkout: Checkout,
-  options: SettingsOptions,
-  yes: boolean,
-  io: Io,
-): Promise<string[] | undefined> {
-  if (yes) return writeSettings(checkout, acceptDefaults, options);
+/** Asks for the settings and writes them. Returns the lines to print, or undefined if the user declined. */
+async function interview(checkout: Checkout, options: SettingsOptions, io: Io): Promise<string[] | undefined> {
   const asker = terminalAsker(io);
   if (!asker.interactive) {
     throw new UserError("There is no terminal to ask on.", "To take what Ralph detects: ralph init --yes");
@@ -78,41 +72,37 @@ async function configure(
   return done;
 }
 
-async function* steps(options: InitOptions, io: Io): AsyncGenerator<string[]> {
+async function setUp(options: InitOptions, io: Io): Promise<void> {
+  const print = (lines: string[]): void => lines.forEach((line) => io.stdout.write(`${printable(line)}\n`));
   const { yes, language, modes, actions, devcontainer } = options;
   const checkout = await Checkout.find(io.cwd, io.env);
   const detected = await detectToolchains(checkout);
   const chosen = language === undefined ? [] : [toolchainFor(language, detected)];
-  // A flag that asks for a file of its own asks for no interview.
-  const configures = yes || language !== undefined || !(modes || actions || devcontainer);
-  if (configures) {
+  // On their own, --modes, --actions and --devcontainer write only their files, and leave ralph.toml alone.
+  const writesSettings = yes || language !== undefined || !(modes || actions || devcontainer);
+  if (writesSettings) {
     const { commands, remarks } = await offerGate(checkout, chosen.length > 0 ? chosen : detected);
-    yield remarks;
-    const done = await configure(checkout, { commands, toCommit: actions }, yes, io);
+    print(remarks);
+    const settings = { commands, toCommit: actions };
+    const done = await (yes ? writeSettings(checkout, acceptDefaults, settings) : interview(checkout, settings, io));
     if (!done) return;
-    yield done;
+    print(done);
   }
 
   const project = await openProject(io.cwd, io.env);
   const tools = [...new Set([...chosen, ...detected].map(({ tool }) => tool))];
-  // A mistyped agent must not end up in a file.
+  // This throws for a mistyped agent, whose name would otherwise end up in a file.
   if (actions || devcontainer) configuredAgents(project.config);
-  if (configures) yield createPrdFolder(project);
-  if (modes) yield copyModes(project);
-  if (devcontainer) yield writeDevcontainer(project, tools);
-  if (actions) yield writeWorkflow(project, tools);
-  if (configures) yield toolProblems(project);
-  if (configures) yield nextSteps(project);
+  if (writesSettings) print(await createPrdFolder(project));
+  if (modes) print(await copyModes(project));
+  if (devcontainer) print(await writeDevcontainer(project, tools));
+  if (actions) print(await writeWorkflow(project, tools));
+  if (writesSettings) print([...(await toolProblems(project)), ...nextSteps(project)]);
 }
 
 /** Sets a project up, and says each thing that it has done as it goes. */
-export async function init(options: InitOptions, io: Io): Promise<void> {
-  try {
-    for await (const lines of steps(options, io)) {
-      for (const line of lines) io.stdout.write(`${printable(line)}\n`);
-    }
-  } catch (error) {
+export const init = (options: InitOptions, io: Io): Promise<void> =>
+  setUp(options, io).catch((error: unknown) => {
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw new UserError(`Cannot set the project up: ${error.message}`, "Mend that, and run ralph init again.");
-  }
-}
+  });

@@ -9,6 +9,7 @@ import { parseSettings, PROJECT_FILE } from "../../config/file.ts";
 import { personalKey } from "../../config/tracked-file-limits.ts";
 import { readFiles } from "../../config/open.ts";
 import type { GateCommands } from "../../config/toolchains.ts";
+import { newlineOf } from "../../text/parse.ts";
 import type { Asker, Choice } from "../../ui/ask.ts";
 import { insideDevcontainer } from "./devcontainer.ts";
 import { setKeys } from "./toml-edit.ts";
@@ -40,7 +41,7 @@ function agentChoices(env: NodeJS.ProcessEnv): Choice<string>[] {
 async function addToGitignore(root: string): Promise<void> {
   const path = join(root, ".gitignore");
   const text = await readFile(path, "utf8").catch(() => "");
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const eol = newlineOf(text);
   await appendFile(path, `${text === "" || text.endsWith("\n") ? "" : eol}${PROJECT_FILE}${eol}`);
 }
 

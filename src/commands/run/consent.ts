@@ -8,7 +8,7 @@ import { toText } from "../../git/trees.ts";
 import type { GitStorage } from "../../runtime/git-storage.ts";
 import type { Source } from "../../model/ports/source.ts";
 import { isPending } from "../../engine/route/step.ts";
-import { oneLine } from "../../text/bound.ts";
+import { firstFew, oneLine } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
 import type { Asker } from "../../ui/ask.ts";
@@ -36,9 +36,8 @@ export async function confirmFirstRun({ project, source, asker, observeAll }: Fi
   const tasks = (await observeAll()).filter(({ step }) => isPending(step));
   if (tasks.length === 0) return;
 
-  const lines = tasks.slice(0, LISTED).map(({ task }) => `${task.name} ${oneLine(task.title, 60)}`);
-  if (tasks.length > LISTED) lines.push(`and ${tasks.length - LISTED} more`);
-  asker.note(lines.join("\n"), source.scope);
+  const lines = tasks.map(({ task }) => `${task.name} ${oneLine(task.title, 60)}`);
+  asker.note(firstFew(lines, LISTED).join("\n"), source.scope);
   const [them, pulls] = tasks.length === 1 ? ["it", "a pull request"] : ["them", "pull requests"];
   const outcome = config.merge ? `merge ${them} into` : `open ${pulls} against`;
   const message = `Work on ${count(tasks.length, "issue")} with ${config.agent.join(", ")}, and ${outcome} ${source.target}?`;

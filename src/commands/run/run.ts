@@ -29,7 +29,7 @@ export interface RunRequest extends Omit<SessionOptions, "needsCost"> {
 export async function run(context: CommandContext, request: RunRequest): Promise<number> {
   const options = { ...request, needsCost: request.limits.dollars !== undefined };
   const { outcome } = await withSession(context, options, (session) => askAndRun(session, request));
-  if (outcome === "complete" && !request.report.json) context.io.stdout.write(`<promise>${COMPLETE}</promise>\n`);
+  if (outcome === "complete" && !request.report.json) context.print(`<promise>${COMPLETE}</promise>`);
   return EXIT_CODES[outcome];
 }
 

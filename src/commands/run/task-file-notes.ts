@@ -7,7 +7,7 @@ import type { RunEnding } from "../../engine/run.ts";
 import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import type { Omission } from "../../providers/local/backlog/omissions.ts";
 import type { Overview, PlanOverview } from "../../providers/local/backlog/overview.ts";
-import { oneLine } from "../../text/bound.ts";
+import { firstFew, oneLine } from "../../text/bound.ts";
 import { fingerprint } from "../../text/names.ts";
 import { count } from "../../text/units.ts";
 import type { Asker } from "../../ui/ask.ts";
@@ -41,8 +41,7 @@ export async function showFirstReading(
     const omissions = [...overview.parked, ...overview.skipped].filter((omission) => omission.path === path);
     const lines = [
       `${count(open.length, "task")} open, ${tasks.filter(({ status }) => status === "done").length} done`,
-      ...open.slice(0, LISTED).map(describeTask),
-      ...(open.length > LISTED ? [`and ${open.length - LISTED} more`] : []),
+      ...firstFew(open.map(describeTask), LISTED),
       ...describeOmissions(omissions),
     ];
     asker.note(secrets.redact(lines.join("\n")), `${path}, read as ${FORMAT_NAMES[format]}`);
