@@ -14,7 +14,8 @@ export const EVIDENCE = "<!-- RALPH-EVIDENCE -->";
 
 const FIRST_LINE =
   /^\s*<!-- RALPH-(REVIEW: (?:APPROVED|REQUEST_CHANGES)|FIX(?:-BOT)?: RESPONSE|ESCALATE|NOTICE) -->[ \t\r]*\n?/;
-const SECOND_LINE = /^<!-- ralph (\{.*\}) -->[ \t\r]*\n?/;
+// JSON may hold the line separator U+2028, which `.` would not match.
+const SECOND_LINE = /^<!-- ralph (\{[^\n]*\}) -->[ \t\r]*\n?/;
 
 const NoteRecord = z.object({
   version: z.literal(1),
@@ -67,7 +68,7 @@ export const escalationMarker = ({ id, purpose, why }: Escalation, commit?: stri
 /** Stands above the instructions that end a comment. They are for people, and no part of the note's text. */
 export const FOOTER = "<!-- RALPH-FOOTER -->";
 
-export const PULL_MARKER = /<!-- RALPH-BASIS (\{.*?\}) -->/;
+export const PULL_MARKER = /<!-- RALPH-BASIS (\{[^\n]*?\}) -->/;
 const PullRecord = z.object({
   version: z.literal(1),
   /** The commit that the pull request was opened with. */

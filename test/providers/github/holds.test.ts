@@ -82,3 +82,16 @@ test("a hold on the issue stops the task, and one on the pull request stops the 
   issue.label("On hold");
   expect(await held()).toBe("Labelled `On hold`.");
 });
+
+test.for([
+  ["Columns may hold any number of cards.", "Limit each column"],
+  ["Add WIP limits.", "WIP limits for columns"],
+])("for the issue %j, the agent's title does not hold its own pull request", async ([body, expected]) => {
+  const { repo, open } = await setUp();
+  const issue = repo.openIssue({ title: "Limit each column", body });
+  repo.commit({ "task.txt": "Done\n" }, { branch: "ralph/issue-1" });
+  const source = await open();
+  await source.forge.open(await taskOf(source, issue), { title: "WIP limits for columns", body: "Adds them." });
+  const { change } = await taskOf(source, issue);
+  expect(change).toMatchObject({ description: { title: expected }, objection: undefined });
+});

@@ -50,3 +50,35 @@ test("a template that the agent filled in as its report stays out of the commit"
   const body = "## Description\nAdds sum().\n\n## Checks\n- [x] Tested";
   expect(withTemplate({ ...plain, body }, [TEMPLATE])).toEqual({ ...plain, text: body });
 });
+
+test("a report that shares one heading with the template does not pass for the filled-in template", () => {
+  const fitted = withTemplate({ ...plain, body: "## Description\nAdds sum()." }, [TEMPLATE]);
+  expect(fitted).toEqual(withTemplate(plain, [TEMPLATE]));
+});
+
+test("a comment in a code block is no heading, in a report or in a template", () => {
+  const code = "```sh\n# Checks\n# what it prints\nsum 1 2\n```";
+  expect(withTemplate({ ...plain, body: `## Description\n${code}\n## Checks` }, [TEMPLATE]).body).toBe(code);
+  expect(withTemplate(plain, [`${code}\n## Summary`]).text).toBe(`${code}\n## Summary\n\nAdds sum().\n`);
+});
+
+test.for([[[]], [[TEMPLATE]]])("an empty description counts as none, with the templates %j", ([templates]) => {
+  const { body } = newPullText(wording, task, withTemplate({ ...plain, text: "" }, templates));
+  expect(body).toBe(newPullText(wording, task, withTemplate(plain, templates)).body);
+});
+
+test.for([
+  ["Run ralph <sub-command>.", "Run ralph <sub-command>."],
+  ["| one<br>two |", "| one two |"],
+  ["```py\nimport os\n\n\nmain()\n```", "```py\nimport os\n\n\nmain()\n```"],
+  ["<details><summary>Log</summary>\n\n\n`<br>`\n</details>", "Log\n\n`<br>`"],
+])("the description %j reads %j", ([text, shown]) => {
+  expect(readPullText(opened(text)).text).toBe(shown);
+});
+
+test("a line separator in the commit's body does not cost the pull request its record", () => {
+  const description = { ...plain, body: "Escapes \u2028 in JSON.", text: "See the commit." };
+  const pull = newPullText(wording, task, description, basis);
+  expect(readPullMarker(pull.body)?.basis).toEqual(basis);
+  expect(readPullText(pull)).toEqual({ ...description, locked: [] });
+});

@@ -39,10 +39,12 @@ export class PullForge implements Forge {
   async open(task: Task, description: Description & { evidence?: string }, basis?: Basis): Promise<void> {
     await this.fetch([task.target.head]);
     const templates = basis?.reversal ? [] : await readPullTemplates(this.connection.git, task.target.head);
+    const { issue } = await this.cache.detailsOf(task);
+    const fitted = { ...description, ...withTemplate(description, templates) };
     const { number } = await openPull(this.connection, this.connection.repository, {
       branch: task.branch.name,
       base: task.target.name,
-      ...newPullText(this.connection.wording, task, { ...description, ...withTemplate(description, templates) }, basis),
+      ...newPullText(this.connection.wording, { ...task, body: issue.body }, fitted, basis),
       draft: true,
     });
     this.cache.expectWrite(task, ({ pull }) => pull?.number === number);
@@ -50,9 +52,9 @@ export class PullForge implements Forge {
 
   async describe(task: Task, parts: Partial<Description>): Promise<void> {
     // GitHub cannot make an edit conditional, and a person may have edited the text during the gate, so it is read anew.
-    const pull = (await this.cache.readNow(task))?.pull;
-    if (!pull || pull.closed) return;
-    const { title, body } = editedPullText(this.connection.wording, task, pull, parts);
+    const { issue, pull } = (await this.cache.readNow(task)) ?? {};
+    if (!issue || !pull || pull.closed) return;
+    const { title, body } = editedPullText(this.connection.wording, { ...task, body: issue.body }, pull, parts);
     if (title === pull.title && body === pull.body) return;
     await updatePull(this.connection, pull.number, { ...(title !== pull.title && { title }), body });
     this.cache.expectWrite(task, ({ pull: now }) => now?.body !== pull.body || now.title !== pull.title);

@@ -19,7 +19,10 @@ export interface PullText {
   body: string;
 }
 
-/** It leaves room in GitHub's 65,536 characters for the evidence and the record. */
+/** A task with the text of its issue. */
+type TaskWithText = Task & { body: string };
+
+/** This limit leaves room in GitHub's 65,536 characters for the evidence and the record. */
 const DESCRIPTION_LIMIT = 30_000;
 /** A pull request that an earlier release opened has no marker above its footer. */
 const FOOTER_START = new RegExp(`${FOOTER}|^Closes #\\d+\\s*^---|<!-- RALPH-BASIS`, "m");
@@ -31,12 +34,12 @@ function split(body: string): { shown: string; footer: string } {
   return { shown: body.slice(0, at), footer: body.slice(at) };
 }
 
-/** An agent's title that reads as "work in progress" would hold its own pull request. */
-function titleFor(wording: Wording, task: Task, title: string): string {
-  return wording.title(isWipTitle(title, title) ? task.title : title) || `Issue ${task.id}`;
+/** An agent's title that reads as "work in progress" would hold its own pull request, so the task's replaces it. */
+function titleFor(wording: Wording, task: TaskWithText, title: string): string {
+  return wording.title(isWipTitle(title, `${task.title}\n${task.body}`) ? task.title : title) || `Issue ${task.id}`;
 }
 
-/** `message` is the body of the commit that lands, where the description is something else. */
+/** `shown` is the visible description. `message` is the body of the commit that lands, if that is another text. */
 function render(wording: Wording, { body, text }: Omit<Description, "title">): { shown: string; message?: string } {
   if (text === undefined) return { shown: wording.markdown(body, DESCRIPTION_LIMIT) };
   return {
@@ -62,7 +65,7 @@ function footerOf({ name }: Task, evidence: string, { reversal }: Partial<Basis>
 
 export function newPullText(
   wording: Wording,
-  task: Task,
+  task: TaskWithText,
   description: Description & { evidence?: string },
   basis?: Basis,
 ): PullText {
@@ -84,14 +87,19 @@ export function readPullText({ title, body }: PullText): CurrentDescription {
   return { title, body: text, locked: locked.includes("text") ? [...locked, "body"] : locked };
 }
 
-/** The pull request with those of `parts` that no person has written. All else in its body stays as it is. */
-export function editedPullText(wording: Wording, task: Task, pull: PullText, parts: Partial<Description>): PullText {
+/** Replaces the given parts of the pull request, except those that a person has edited. All else stays as it is. */
+export function editedPullText(
+  wording: Wording,
+  task: TaskWithText,
+  pull: PullText,
+  parts: Partial<Description>,
+): PullText {
   const record = readPullMarker(pull.body);
   if (!record?.written) return pull;
   const current = readPullText(pull);
-  const free = (part: keyof Description): string | undefined =>
+  const unlessLocked = (part: keyof Description): string | undefined =>
     current.locked.includes(part) ? undefined : parts[part];
-  const [newTitle, newBody, newText] = [free("title"), free("body"), free("text")];
+  const [newTitle, newBody, newText] = [unlessLocked("title"), unlessLocked("body"), unlessLocked("text")];
   const title = newTitle === undefined ? pull.title : titleFor(wording, task, newTitle);
   const { shown, message } = render(wording, { body: newBody ?? current.body, text: newText ?? current.text });
   const replacesShown = newText !== undefined || (newBody !== undefined && current.text === undefined);
