@@ -199,4 +199,5 @@ export const hasNote = ({ notes }: Change, id: string): boolean => notes.some((n
 export const closedNoteId = (change: number): string => `closed-${change}`;
 
 /** Whether the forge has worked out if the change can be merged. */
-export const isSettled = ({ mergeability }: Change): boolean => mergeability === "clear" || mergeability === "blocked";
+export const isMergeabilityKnown = ({ mergeability }: Change): boolean =>
+  mergeability === "clear" || mergeability === "blocked";

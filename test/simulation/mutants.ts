@@ -87,8 +87,8 @@ export const MUTANTS = [
   {
     guard: "tested: the gate on a tree that landed unforeseen",
     file: "src/engine/route/red-gate.ts",
-    from: "? !landedUngated :",
-    to: "? true :",
+    from: "? landedUngated :",
+    to: "? false :",
     violation: "Ungated",
   },
   {

@@ -3,7 +3,7 @@ import type { TaskView } from "../../events.ts";
 import { CHECKS_SETTLE } from "../../model/policy.ts";
 import type { Workspace } from "../../model/ports/workspace.ts";
 import { noProgress, type Progress } from "../../model/progress.ts";
-import { type Commit, isSettled, openChange, type Task } from "../../model/task.ts";
+import { type Commit, isMergeabilityKnown, openChange, type Task } from "../../model/task.ts";
 import { findCycles } from "../route/dependency-cycles.ts";
 import { currentReversal } from "../route/reversal.ts";
 import type { Situation } from "../route/situation.ts";
@@ -74,10 +74,7 @@ export class Observer {
     const started = tasks.filter(({ change }) => change && change.state !== "closed");
     const inOrder = [...new Set([...started, ...tasks])].map((task) => ({ task, progress: saved.get(task.key) }));
     const routed = await this.routeAll(inOrder);
-    return routed.map((observation) => ({
-      ...observation,
-      step: unreadable.get(observation.task.key) ?? observation.step,
-    }));
+    return routed.map(({ task, progress, step }) => ({ task, progress, step: unreadable.get(task.key) ?? step }));
   }
 
   /** Routes tasks as they were last read, with what is known of the target now. */
@@ -94,7 +91,7 @@ export class Observer {
     };
     const observations: Observation[] = [];
     for (const each of read) observations.push(await route(each));
-    // The change that one was found to come after may have been routed later, and have stopped.
+    // A task may wait for a change that was routed after it and turned out to have stopped, so it is routed again.
     for (const [index, observation] of observations.entries()) {
       if (awaitedBy(observation.step)) observations[index] = await route(observation);
     }
@@ -152,7 +149,7 @@ export class Observer {
     const known = this.#waits.get(task.key);
     const start = known ? now : now - CHECKS_SETTLE;
     const since = known?.phase === phase ? known.since : start;
-    const clearAt = known && change && !isSettled(change) ? known.clearAt : now;
+    const clearAt = known && change && !isMergeabilityKnown(change) ? known.clearAt : now;
     this.#waits.set(task.key, { phase, since, clearAt });
     return { waitedMs: now - since, unclearMs: now - clearAt };
   }

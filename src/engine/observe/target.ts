@@ -13,7 +13,7 @@ export type ObserverPorts = Pick<RunPorts, "source" | "store" | "repository" | "
 /** Gathers the situation of the branch that changes merge into, and routes it. It writes nothing. */
 export class TargetObserver {
   readonly checks: TargetChecks;
-  /** Whether the head that was last observed fails the gate. A task may be at work on it all the same. */
+  /** Whether the head that was last observed fails the gate. It holds while a task tries to mend that head. */
   #failsGate = false;
 
   /** A command that runs no gate, such as `status`, has no `passes`, and routes as if the target had passed. */

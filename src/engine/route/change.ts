@@ -1,5 +1,5 @@
 import type { Policy } from "../../model/policy.ts";
-import { type Change, isSettled } from "../../model/task.ts";
+import { type Change, isMergeabilityKnown } from "../../model/task.ts";
 import { outOfAttempts } from "./attempt-limits.ts";
 import { caveatsPosted } from "./caveats.ts";
 import { findingsAnswered } from "./findings.ts";
@@ -57,6 +57,6 @@ const ready: Rule = ({ task, behind }, change) => {
 };
 
 const mergeabilityKnown: Rule = ({ unclearMs }, change, policy) =>
-  isSettled(change) || change.mergeability === "queued"
+  isMergeabilityKnown(change) || change.mergeability === "queued"
     ? undefined
     : waitFor("the pull request's merge status", unclearMs, policy);

@@ -22,7 +22,7 @@ export interface FeatureBranchSituation {
 }
 
 export type ActiveFeatureStep = { why: string } & (
-  | { kind: "fast-forward" | "merge-base" | "resolve" | "propose" }
+  | { kind: "fast-forward" | "merge-in-base" | "resolve" | "propose" }
   | { kind: "land"; work: Work }
   | { kind: "give-up"; details: string }
 );
@@ -62,5 +62,5 @@ function syncWithBase(situation: FeatureBranchSituation): ActiveFeatureStep | un
   if (!work?.finished && (escalation || outOfAttempts("merge", progress))) {
     return { kind: "give-up", why, details: escalation?.details ?? history.at(-1)?.failure?.text ?? "" };
   }
-  return { kind: workIsCurrent ? "resolve" : "merge-base", why };
+  return { kind: workIsCurrent ? "resolve" : "merge-in-base", why };
 }

@@ -11,14 +11,14 @@ export function afterTargetsGate(step: Step, situation: Situation, policy: Polic
   if (!isActive(step) || gate.state === "passed") return step;
   const isCharged = advancesTask(step) || (step.kind === "escalate" && step.cause === "gate");
   // A forge may not let a merge be pinned to the target's commit. The task stays unfinished until what landed has passed.
-  if (step.kind === "finish" || step.kind === "reopen" ? !landedUngated : !isCharged) return step;
+  const needsGate = step.kind === "finish" || step.kind === "reopen" ? landedUngated : isCharged;
+  if (!needsGate) return step;
   if (gate.state === "failed") return step.reverses ? step : onRedGate(step, gate, situation, policy);
 
-  const isDue =
-    gate.state === "due" || landedUngated || gate.lastRunAt < pastOnly(gateFailedAt(situation) ?? -Infinity, situation);
-  return isDue
-    ? { kind: "blocked", why: `${task.target.name} is gated first.`, deferred: { step, by: "due-gate" } }
-    : step;
+  // Work that has failed the gate since the target last passed it may have failed by the target's fault.
+  const failedAt = pastOnly(gateFailedAt(situation) ?? -Infinity, situation);
+  if (gate.state === "unknown" && !landedUngated && gate.lastRunAt >= failedAt) return step;
+  return { kind: "blocked", why: `${task.target.name} is gated first.`, deferred: { step, by: "due-gate" } };
 }
 
 function onRedGate(step: ActiveStep, gate: RedGate, situation: Situation, policy: Policy): Step {

@@ -46,7 +46,7 @@ export async function addCaveats(context: StepContext, caveats: readonly Caveat[
 /** Emits all the caveats that stand, given the change's notes. */
 export function announceCaveats({ ports, task, progress }: StepContext, notes: readonly Note[]): void {
   const caveats = newCaveats([...caveatsOn(notes), ...(progress.caveats ?? [])]);
-  // An empty list is news only where it replaces a settled doubt.
+  // An empty list is emitted only to clear caveats that were shown before.
   const hadAny = notes.some((note) => note.caveats?.length);
   if (caveats.length > 0 || hadAny) ports.emit({ type: "caveats", task: task.key, caveats });
 }

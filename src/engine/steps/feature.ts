@@ -25,8 +25,8 @@ export async function performOnFeature(
   switch (step.kind) {
     case "fast-forward":
       return landOnFeature(context, context.task.target.head, subject);
-    case "merge-base":
-      return mergeBase(context);
+    case "merge-in-base":
+      return mergeInBase(context);
     case "resolve":
       return resolve(context);
     case "land": {
@@ -46,7 +46,7 @@ const resolve = (context: StepContext<EditPorts>): Promise<void> =>
   editFiles(context, { mode: "merge", brief: { body: "", comments: [] }, withTarget: true });
 
 /** Merges the base into the feature as saved work. Only a merge with conflicts costs an agent call. */
-async function mergeBase(context: StepContext<EditPorts>): Promise<void> {
+async function mergeInBase(context: StepContext<EditPorts>): Promise<void> {
   const { ports, task, progress } = context;
   const [head, target] = [task.branch.head, task.target.head];
   const start = await startingPoint(ports.repository, { work: progress.work, head, target, withTarget: true });

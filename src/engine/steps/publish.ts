@@ -28,7 +28,7 @@ export async function publish(
   if (overtaken) return context.shelveWork(OVERTAKEN);
 
   const current = pushed ? finished : await catchUp(context, finished);
-  // What an open change holds already gets its gate before it lands.
+  // Work that is already on an open change is not gated here, since the landing path gates it.
   const work = pushed && change ? current : current && (await commitAndGate(context, current));
   if (!work) return;
   if (!change && (await repository.changedPaths(task.target.head, work.commit)).length === 0) {

@@ -12,21 +12,14 @@ export interface StartingPoint extends Draft {
   merges: MergeSides[];
 }
 
-export interface Inputs {
-  work?: Work;
-  /** The head of the task's branch. */
-  head?: Commit;
-  target: Commit;
-  withTarget: boolean;
-}
-
 /**
- * The commit that the next piece of work goes into: saved work, plus whatever people have pushed since, plus the target
- * if wanted. Unsealed work is carried as uncommitted changes, so what failed the hooks or held a secret leaves no trace.
+ * The commit that the next piece of work goes into: saved work, plus whatever people have pushed to the branch's `head`
+ * since, plus the target if wanted. Unsealed work is carried as uncommitted changes, so what failed the hooks or held a
+ * secret leaves no trace.
  */
 export async function startingPoint(
   repository: Repository,
-  { work, head, target, withTarget }: Inputs,
+  { work, head, target, withTarget }: { work?: Work; head?: Commit; target: Commit; withTarget: boolean },
 ): Promise<StartingPoint> {
   const tip = work?.commit ?? head ?? target;
   const saved = await repository.read(tip);
@@ -52,7 +45,7 @@ async function mergeInto(repository: Repository, start: StartingPoint, other: Co
   return { tip: await repository.commit({ tree, parents }, "Merge in progress"), tree, parents, conflicts, merges };
 }
 
-/** Saves a draft in a way that nothing can refuse. One that adds nothing is its parent. */
+/** Commits a draft in a way that nothing can refuse. For a draft that adds nothing, its parent is returned. */
 export async function saveDraft(
   repository: Repository,
   draft: Draft,

@@ -21,7 +21,7 @@ export interface Diagnosis {
   regressions: Regression[];
   /** Checks that fail and stop nothing, since they were failing already. */
   failingAlready: string[];
-  /** For each culprit that is reverted: whether the checks cleared it, unless they have shown that it was the cause. */
+  /** What the checks on its revert say of each culprit. One that they have shown to be the cause is left out. */
   verdicts: Record<Commit, "innocent" | "pending">;
 }
 
@@ -44,9 +44,7 @@ export function diagnose(facts: CheckFacts, policy: Policy): Diagnosis {
   const trials = commits.flatMap((commit) => trialOf(commit, facts) ?? []);
   const needs = [
     ...trials.flatMap(({ need }) => need ?? []),
-    ...firstRed.map((commit) =>
-      unlessBeingMended(needOfRegression(commit, since(commit), facts, policy), since(commit), facts),
-    ),
+    ...firstRed.map((at) => unlessBeingMended(needOfRegression(at, since(at), facts, policy), since(at), facts)),
   ];
   return {
     need: needs.find(({ kind }) => kind !== "person") ?? needs[0] ?? needOfLastMerge(facts, neverPassed),

@@ -20,7 +20,7 @@ export interface RedGate {
   candidate?: { key: string; since: number };
   /** The tasks that have failed on this target, and were not charged for it. */
   excused: readonly string[];
-  /** The tasks that were there when a candidate was chosen. */
+  /** The tasks that were in the backlog when a candidate was chosen. None of them becomes a candidate later. */
   passedOver: readonly string[];
 }
 

@@ -8,7 +8,7 @@ export interface CheckFacts extends CheckHistory {
   target: string;
   /** The checks that were failing when this run began, and have not passed since. */
   failingAtStart: ReadonlySet<string>;
-  /** The first red commits of which a notice on an open change tells. It is how a hold outlasts the run that placed it. */
+  /** Whether a notice on an open change says that the target is red since this commit. So a hold outlasts its run. */
   noticed: (commit: Commit) => boolean;
   /** Time since this run first saw Ralph's latest merge. */
   sinceMergeMs: number;
