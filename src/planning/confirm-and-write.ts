@@ -6,10 +6,10 @@ import type { PlanningContext } from "./context.ts";
 import type { DraftingContext } from "./draft-store.ts";
 import { type PrdChange, touchedTasks } from "../model/prd.ts";
 import { filingFaults } from "./prd/check.ts";
-import { outlineOf } from "./prd/text.ts";
+import { outlineOf } from "./prd/outline.ts";
 import { isEmpty, proposalLines, type Proposal, summarizeProposal } from "./proposal.ts";
 
-/** Returns true once the proposal is written, or if it holds nothing to write. Only an agent's is `revisable`. */
+/** Returns true once the proposal is written, or if it holds nothing to write. The user can ask for changes if it is `revisable`. */
 export async function confirmAndWrite(
   context: DraftingContext,
   propose: () => Promise<Proposal>,
@@ -59,8 +59,8 @@ async function reviseUntilAgreed(
       return undefined;
     }
     if (choice === "yes") {
-      const overtaken = await whyOutdated(context, proposal);
-      if (overtaken) throw new UserError(overtaken, "Nothing was written. Run the same command again for a new draft.");
+      const clash = await whyOutdated(context, proposal);
+      if (clash) throw new UserError(clash, "Nothing was written. Run the same command again for a new draft.");
       return proposal;
     }
     const question = "What should change in the draft?";
@@ -111,11 +111,11 @@ async function whyOutdated(context: PlanningContext, { files, prds }: Proposal):
 }
 
 /** Compares only the tasks that the change touches, since a run may finish the PRD's other tasks meanwhile. */
-function isUnaffected(then: PrdChange, now: PrdChange): boolean {
-  const ids = touchedTasks(then).map(({ task }) => task.id);
+function isUnaffected(drafted: PrdChange, now: PrdChange): boolean {
+  const ids = touchedTasks(drafted).map(({ task }) => task.id);
   const relevant = ({ old }: PrdChange): unknown =>
     old && { ...old, tasks: old.tasks.filter(({ id }) => ids.includes(id)) };
-  return isDeepStrictEqual(relevant(then), relevant(now));
+  return isDeepStrictEqual(relevant(drafted), relevant(now));
 }
 
 async function writeProposal(context: DraftingContext, { files, prds }: Proposal): Promise<void> {

@@ -13,6 +13,7 @@ import { Proposal } from "./proposal.ts";
 
 const SavedDraft = z.object({
   version: z.literal(1),
+  /** The backlog that the draft is for: `acme/app` or `ralph/prds`. */
   place: z.string(),
   /** The user's own description of what they want. */
   brief: z.string().default(""),
@@ -37,25 +38,10 @@ const SavedDraft = z.object({
 });
 export type SavedDraft = z.infer<typeof SavedDraft>;
 
-class DraftStore {
-  constructor(
-    private readonly file: string,
-    private current: SavedDraft,
-  ) {}
-
-  get saved(): Readonly<SavedDraft> {
-    return this.current;
-  }
-
-  async write(changes: Partial<SavedDraft>): Promise<void> {
-    this.current = { ...this.current, ...changes };
-    await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.file, JSON.stringify(this.current), { mode: 0o600 });
-  }
-
-  discard(): Promise<void> {
-    return rm(this.file, { force: true });
-  }
+interface DraftStore {
+  saved: Readonly<SavedDraft>;
+  write(changes: Partial<SavedDraft>): Promise<void>;
+  discard(): Promise<void>;
 }
 
 export type DraftingContext = PlanningContext & { draftStore: DraftStore };
@@ -79,7 +65,16 @@ export async function openDraft(context: PlanningContext, key: string[], brief?:
   const isValid = saved && (saved.agreed || (saved.place === place && saved.brief === blank.brief));
   if (saved?.agreed) output.notice("Finishing what you agreed to last time, which was cut off.");
   else if (isValid || blank.answers.length > 0) output.notice("Carrying on from last time. --fresh starts over.");
-  return { ...context, draftStore: new DraftStore(file, isValid ? saved : blank) };
+  const draftStore: DraftStore = {
+    saved: isValid ? saved : blank,
+    async write(changes) {
+      this.saved = { ...this.saved, ...changes };
+      await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+      await writeFileAtomic(file, JSON.stringify(this.saved), { mode: 0o600 });
+    },
+    discard: () => rm(file, { force: true }),
+  };
+  return { ...context, draftStore };
 }
 
 async function read(file: string): Promise<SavedDraft | undefined> {

@@ -5,12 +5,13 @@ import { refuseIfFaulty } from "./agent/answer.ts";
 import type { PlanningContext } from "./context.ts";
 import type { Prd, PrdChange } from "../model/prd.ts";
 import { filingFaults, inFilingOrder } from "./prd/check.ts";
-import { outlineOf } from "./prd/text.ts";
+import { outlineOf } from "./prd/outline.ts";
 
 export const VISION = "ralph/vision.md";
 
 export interface ExistingPlans {
   planned: Prd[];
+  /** Variables for the prompts. `CUTTING` is the guidance on how to split work into tasks. */
   values: { PLANNED: string; VISION: string; CUTTING: string };
   /** Checks the changes, and returns them in the order of filing. Throws `UnusableAnswer`. */
   accept: (changes: readonly PrdChange[]) => PrdChange[];

@@ -3,7 +3,7 @@ import { structuredPatch } from "diff";
 import * as z from "zod";
 import { count } from "../text/units.ts";
 import { PrdChange, touchedTasks } from "../model/prd.ts";
-import { prdHeading, countPrdsAndTasks, taskHeading } from "./prd/text.ts";
+import { prdHeading, countPrdsAndTasks, taskHeading } from "./prd/outline.ts";
 import type { OutputLine } from "./output.ts";
 
 const FileChange = z.object({ path: z.string(), old: z.string().optional(), text: z.string() });

@@ -7,7 +7,7 @@ import { readAnswer } from "../../src/planning/agent/answer.ts";
 import { NewPrd } from "../../src/planning/agent/schemas.ts";
 import { blankPrd, withChange } from "../../src/providers/local/formats/prd-edit.ts";
 import { filingFaults, inFilingOrder } from "../../src/planning/prd/check.ts";
-import { prdFrom } from "../../src/planning/prd/revise.ts";
+import { prdFrom } from "../../src/planning/prd/from-answer.ts";
 import { prd, task } from "./support.ts";
 
 const drafted = (more = {}) => ({ prd: prdFrom(NewPrd.parse(prd({ slug: "widget", ...more }))) });

@@ -44,7 +44,7 @@ const MAX_START_POSITIONS = 10;
 /** Agents often put words or a code fence around their JSON. If there are several objects, the last is the answer. */
 function findJson(message: string, clean: (text: string) => string): unknown {
   const starts = [message.search(/\{\s*["}]/), ...[...message.matchAll(/^\{/gm)].map(({ index }) => index)];
-  // Only the last end is tried, so that no part of a broken answer can pass for the whole.
+  // Only the last closing brace is tried, so that no part of a broken answer can pass for the whole.
   const end = ([...message.matchAll(/\}(?=[ `]*$)/gm)].at(-1)?.index ?? message.lastIndexOf("}")) + 1;
   // Models write null for a field that they leave out.
   const revive = (_key: string, value: unknown): unknown =>

@@ -16,15 +16,15 @@ interface Interview<Draft> extends StructuredCall {
   shape: z.ZodType<Draft>;
   /** Throws `UnusableAnswer` if the draft cannot be filed. */
   toProposal(draft: Draft): Proposal;
-  /** Without a terminal the agent normally guesses. With this set it may still ask, which ends the command with its questions. */
-  mustAsk?: boolean;
+  /** Without a terminal the agent normally guesses. With this set it may ask, and the command then fails with its questions. */
+  failIfUnclear?: boolean;
 }
 
 export async function interview<Draft>(context: DraftingContext, options: Interview<Draft>): Promise<Proposal> {
   for (;;) {
     if (context.attended) await askPending(context);
     const { rounds, answers, findings, draft, feedback } = context.draftStore.saved;
-    const mayAsk = (context.attended || options.mustAsk === true) && rounds < MAX_ROUNDS && draft === undefined;
+    const mayAsk = (context.attended || options.failIfUnclear === true) && rounds < MAX_ROUNDS && draft === undefined;
     const INTERVIEW = context.agent.render("interview", {
       MAY_ASK: mayAsk,
       ROUNDS_LEFT: MAX_ROUNDS - rounds,
@@ -40,16 +40,16 @@ export async function interview<Draft>(context: DraftingContext, options: Interv
       ? questionsOrDraft(options.shape)
       : z.object({ draft: options.shape });
 
-    const turn = await context.agent.ask(call, shape, (answer) => {
+    const reply = await context.agent.ask(call, shape, (answer) => {
       if (answer.questions?.length) return { ...answer, proposal: undefined };
       if (answer.draft === undefined) throw new UnusableAnswer(["It has neither questions nor a draft."]);
       return { ...answer, proposal: options.toProposal(answer.draft) };
     });
-    if (turn.proposal) {
-      await context.draftStore.write({ draft: JSON.stringify(turn.draft), questions: [] });
-      return turn.proposal;
+    if (reply.proposal) {
+      await context.draftStore.write({ draft: JSON.stringify(reply.draft), questions: [] });
+      return reply.proposal;
     }
-    const { questions = [], notes = findings } = turn;
+    const { questions = [], notes = findings } = reply;
     if (!context.attended) throw unclear(questions);
     await context.draftStore.write({ questions, findings: notes, rounds: rounds + 1 });
   }

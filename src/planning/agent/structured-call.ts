@@ -73,7 +73,7 @@ export class StructuredAgent {
 
   async #call({ mode, activity, subject, commit, role = "author" }: StructuredCall, prompt: string): Promise<string> {
     const { project, runtime, output, signal } = this.options;
-    const answer = await output.during(activity, async (tell) => {
+    const answer = await output.during(activity, async (report) => {
       const agent = await runtime.agent();
       return runtime.inWorktree(commit ?? (await resolveCommit(runtime.git, "HEAD")), ({ path }) => {
         this.cost = addCost(this.cost, oneCall);
@@ -85,7 +85,7 @@ export class StructuredAgent {
           prompt: project.secrets.redact(prompt),
           cwd: path,
           signal,
-          onAction: ({ kind, text }) => kind === "tool" && tell(text),
+          onAction: ({ kind, text }) => kind === "tool" && report(text),
           onUsage: (_agent, usage) => (this.cost = addCost(this.cost, costOf(usage))),
         });
       });

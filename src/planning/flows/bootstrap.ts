@@ -6,7 +6,7 @@ import { interview } from "../agent/interview.ts";
 import { markdown, NewPrd } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
 import { openDraft } from "../draft-store.ts";
-import { prdFrom } from "../prd/revise.ts";
+import { prdFrom } from "../prd/from-answer.ts";
 import { quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
@@ -36,7 +36,7 @@ export async function bootstrap(planning: PlanningContext, brief: string | undef
       subject: "bootstrap",
       values: {
         ...values,
-        IDEA: quoteInFull("--context", context.draftStore.saved.brief, "markdown"),
+        IDEA: quoteInFull("--context", context.draftStore.saved.brief),
         WANTS_CONSTITUTION: wants("constitution"),
         WANTS_GUIDE: wants("guide"),
       },

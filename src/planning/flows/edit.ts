@@ -6,21 +6,21 @@ import { interview } from "../agent/interview.ts";
 import { markdown, Revision } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
 import { type DraftingContext, openDraft } from "../draft-store.ts";
-import { revise } from "../prd/revise.ts";
+import { revise } from "../prd/from-answer.ts";
 import { PROMPT_LIMIT, quoteInFull } from "../prompt-limit.ts";
 import type { Proposal } from "../proposal.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans, VISION } from "../existing-plans.ts";
 
 const DOCUMENTS = new Map([
-  ["constitution", { path: CONSTITUTION, start: "ralph bootstrap" }],
-  ["vision", { path: VISION, start: "ralph new --vision" }],
+  ["constitution", { path: CONSTITUTION, writtenBy: "ralph bootstrap" }],
+  ["vision", { path: VISION, writtenBy: "ralph new --vision" }],
 ]);
 
 /** Revises a PRD, a task, the constitution or the vision. */
 export async function edit(planning: PlanningContext, name: string, request: string): Promise<void> {
   if (!request.trim()) throw new UserError("The request is empty.", 'Say what to change: ralph edit ID "REQUEST"');
-  const REQUEST = quoteInFull("The request", request, "markdown");
+  const REQUEST = quoteInFull("The request", request);
   const context = await openDraft(planning, ["edit", name, request]);
   const document = DOCUMENTS.get(name.toLowerCase());
   await confirmAndWrite(context, () =>
@@ -30,18 +30,18 @@ export async function edit(planning: PlanningContext, name: string, request: str
 
 async function editDocument(
   context: DraftingContext,
-  { path, start }: { path: string; start: string },
+  { path, writtenBy }: { path: string; writtenBy: string },
   REQUEST: string,
 ): Promise<Proposal> {
   const old = await readOwnDocument(context.project.root, path);
   if (old === undefined)
-    throw new UserError(`There is no ${path} to edit.`, `Write it yourself, or with \`${start}\`.`);
+    throw new UserError(`There is no ${path} to edit.`, `Write it yourself, or with \`${writtenBy}\`.`);
   return interview(context, {
     mode: "edit-document",
     activity: `Revising ${path}`,
     subject: path,
-    mustAsk: true,
-    values: { REQUEST, PATH: path, DOCUMENT: quoteInFull(path, old, "markdown") },
+    failIfUnclear: true,
+    values: { REQUEST, PATH: path, DOCUMENT: quoteInFull(path, old) },
     shape: markdown(PROMPT_LIMIT).describe("The whole file after the change"),
     toProposal: (text) => ({ files: [{ path, old, text }], prds: [] }),
   });
@@ -57,7 +57,7 @@ async function editPrd(context: DraftingContext, name: string, REQUEST: string):
     mode: "edit",
     activity: `Revising ${task ?? old.id}`,
     subject: name,
-    mustAsk: true,
+    failIfUnclear: true,
     values: {
       ...values,
       REQUEST,

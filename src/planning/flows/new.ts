@@ -5,7 +5,7 @@ import { NewPrd } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
 import { openDraft } from "../draft-store.ts";
 import type { Prd } from "../../model/prd.ts";
-import { prdFrom } from "../prd/revise.ts";
+import { prdFrom } from "../prd/from-answer.ts";
 import { quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
@@ -30,7 +30,7 @@ export async function newFeature(planning: PlanningContext, slug: string, brief:
       mode: "new",
       activity: "Drafting the PRD and its tasks",
       subject: slug,
-      values: { ...values, SLUG: slug, IDEA: quoteInFull("--context", idea, "markdown") },
+      values: { ...values, SLUG: slug, IDEA: quoteInFull("--context", idea) },
       shape: NewPrd.omit({ slug: true }),
       toProposal: (draft) => ({ files: [], prds: accept([{ prd: prdFrom({ ...draft, slug }) }]) }),
     });

@@ -6,18 +6,19 @@ import { interview } from "../agent/interview.ts";
 import { NewTask } from "../agent/schemas.ts";
 import type { PlanningContext } from "../context.ts";
 import { openDraft } from "../draft-store.ts";
-import { taskFrom } from "../prd/revise.ts";
-import { taskHeading } from "../prd/text.ts";
+import { taskFrom } from "../prd/from-answer.ts";
+import { taskHeading } from "../prd/outline.ts";
 import { quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
 import { refuseTakenSlug } from "./new.ts";
 
-/** Splits an issue into tasks. An ordinary issue becomes a PRD by that. */
+/** Splits an issue into tasks. An issue that is no PRD yet becomes one. */
 export async function planIssue(planning: PlanningContext, number: number, label: string | undefined): Promise<void> {
   if (planning.local) {
     throw new UserError("--issue needs GitHub.", 'To add tasks to a local PRD: ralph edit ID "Cut this into tasks"');
   }
+  // The label is saved as the draft's brief, so that the command can be repeated without it.
   const context = await openDraft(planning, ["plan-issue", `${number}`], label);
   await confirmAndWrite(context, async () => {
     const { prd: old, task, comments } = await (await context.tracker()).find(`#${number}`);
@@ -34,7 +35,7 @@ export async function planIssue(planning: PlanningContext, number: number, label
       values: {
         ...values,
         ISSUE_NUMBER: number,
-        PRD: quoteInFull(old.id, `# ${old.title}\n\n${old.body}`, "markdown"),
+        PRD: quoteInFull(old.id, `# ${old.title}\n\n${old.body}`),
         COMMENTS: quote(comments.join("\n\n"), 16_000),
         TASKS: quote(old.tasks.map(taskHeading).join("\n"), 12_000),
       },

@@ -5,8 +5,8 @@ import { locate, PRD_FOLDER } from "../../providers/local/backlog/location.ts";
 import { readTaskFileAsPrds } from "../../providers/local/provider.ts";
 import type { PlanningContext } from "../context.ts";
 import { VISION } from "../existing-plans.ts";
-import { planDocument } from "./plan-areas.ts";
-import { fileTasks } from "./task-file.ts";
+import { planDocument } from "./plan-document.ts";
+import { importTaskFile } from "./import-task-file.ts";
 
 const DEFAULT_ITERATIONS = 20;
 const STOPPED_AT_LIMIT = 2;
@@ -51,6 +51,6 @@ export async function planFile(
   context.output.notice(
     `${path} is a task file, so its tasks are filed as they are. --as-document has it planned instead.`,
   );
-  await fileTasks(context, path, prds, label);
+  await importTaskFile(context, path, prds, label);
   return 0;
 }

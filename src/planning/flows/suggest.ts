@@ -35,7 +35,7 @@ async function propose(context: PlanningContext, brief: string): Promise<Suggest
     mode: "suggest",
     activity: "Looking for what is worth doing",
     subject: "suggest",
-    values: { ...values, IDEA: quoteInFull("--context", brief, "markdown") },
+    values: { ...values, IDEA: quoteInFull("--context", brief) },
   };
   const shape = z.object({ suggestions: z.array(Suggestion).length(SUGGESTIONS).describe("The best first") });
   return context.agent.ask(call, shape, async ({ suggestions }) => {

@@ -11,14 +11,14 @@ export async function writeVision(planning: PlanningContext, brief: string | und
   const context = await openDraft(planning, ["vision"], brief);
   const written = await confirmAndWrite(context, async () => {
     const old = await readOwnDocument(context.project.root, VISION);
-    const current = quoteInFull(VISION, old, "markdown");
+    const current = quoteInFull(VISION, old);
     const opening = old ? "What has changed since the vision was written?" : "What are you building, and for whom?";
     const idea = await askForBrief(context, opening);
     return interview(context, {
       mode: "vision",
       activity: "Drafting the vision",
       subject: "vision",
-      values: { IDEA: quoteInFull("--context", idea, "markdown"), VISION: current },
+      values: { IDEA: quoteInFull("--context", idea), VISION: current },
       shape: markdown(PROMPT_LIMIT).describe("The whole file, in Markdown"),
       toProposal: (text) => ({ files: [{ path: VISION, old, text }], prds: [] }),
     });

@@ -1,17 +1,30 @@
 /** What must hold before anything is filed, whether an agent or a person wrote it. */
+import { alg, Graph } from "@dagrejs/graphlib";
 import { fold } from "../../text/names.ts";
 import { isUnfinished, type PlannedTask, type Prd, type PrdChange, touchedTasks } from "../../model/prd.ts";
-import { sortByDependencies } from "./order.ts";
 
 /** GitHub takes about 500 writes an hour, and each task costs at least two. */
 const MAX_TASKS = 200;
 
+/** Puts each item after those that it needs, and otherwise keeps their order. Each cycle is a list of names. */
+function sortByDependencies<Item>(items: readonly { item: Item; name: string; needs: readonly string[] }[]): {
+  ordered: Item[];
+  cycles: string[][];
+} {
+  const byName = new Map(items.map((node) => [node.name, node]));
+  const graph = new Graph().setNodes([...byName.keys()]);
+  for (const { name, needs } of byName.values()) for (const needed of needs) graph.setEdge(name, needed);
+  return {
+    ordered: alg.postorder(graph, [...byName.keys()]).flatMap((name) => byName.get(name)?.item ?? []),
+    cycles: alg.findCycles(graph).map((names) => names.toReversed()),
+  };
+}
+
 const orderTasks = (tasks: readonly PlannedTask[]): { ordered: PlannedTask[]; cycles: string[][] } =>
-  sortByDependencies(
-    tasks,
-    ({ id }) => id,
-    (task) => (isUnfinished(task) ? task.dependsOn : []),
-  );
+  sortByDependencies(tasks.map((item) => ({ item, name: item.id, needs: isUnfinished(item) ? item.dependsOn : [] })));
+
+const orderPrds = (changes: readonly PrdChange[]): { ordered: PrdChange[]; cycles: string[][] } =>
+  sortByDependencies(changes.map((item) => ({ item, name: item.prd.slug, needs: item.prd.after })));
 
 const repeated = (names: readonly string[]): string[] => [
   ...new Set(names.filter((name, index) => names.indexOf(name) < index)),
@@ -21,11 +34,7 @@ const repeated = (names: readonly string[]): string[] => [
 export function filingFaults(changes: readonly PrdChange[], planned: readonly Prd[]): string[] {
   const others = planned.filter(({ id, slug }) => slug && !changes.some(({ old }) => old?.id === id));
   const all = [...others, ...changes.map(({ prd }) => prd)];
-  const { cycles } = sortByDependencies(
-    all,
-    ({ slug }) => slug,
-    ({ after }) => after,
-  );
+  const { cycles } = orderPrds(all.map((prd) => ({ prd })));
   const faults = changes.flatMap((change) => {
     const { old, prd } = change;
     const isTaken = prd.slug !== old?.slug && all.some((other) => other !== prd && fold(other.slug) === fold(prd.slug));
@@ -67,11 +76,7 @@ function taskFaults(change: PrdChange): string[] {
 
 /** Orders checked changes so that each PRD and each new task is filed after those that it depends on. */
 export const inFilingOrder = (changes: readonly PrdChange[]): PrdChange[] =>
-  sortByDependencies(
-    changes,
-    ({ prd }) => prd.slug,
-    ({ prd }) => prd.after,
-  ).ordered.map(({ old, prd }) => {
+  orderPrds(changes).ordered.map(({ old, prd }) => {
     const isFiled = ({ id }: PlannedTask): boolean => old?.tasks.some((task) => task.id === id) ?? false;
     const added = orderTasks(prd.tasks.filter((task) => !isFiled(task))).ordered;
     return { old, prd: { ...prd, tasks: [...prd.tasks.filter(isFiled), ...added] } };

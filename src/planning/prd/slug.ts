@@ -6,7 +6,7 @@ import { oneLine } from "../../text/bound.ts";
 export const LONGEST_SLUG = 40;
 export const SLUG = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 
-/** As typed, or as its label is written. */
+/** Checks a slug that the user typed, alone or as its label `prd/SLUG`. */
 export function readSlug(typed: string): string {
   const slug = typed
     .trim()

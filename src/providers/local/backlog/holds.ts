@@ -25,11 +25,10 @@ export function exclusionOf(
   { item, parent }: CatalogTask,
   place = (line?: number): string => placeOf({ path: parent.path, line }),
 ): (IgnoredHold & { next: string }) | undefined {
-  const { status } = parent.plan;
+  const { status, remedy = "Set `status: active`" } = parent.plan;
   if (status !== "active") {
-    const step = parent.file.format === "features" ? "Set feature_completed to false" : "Set `status: active`";
     const why = `${parent.name} is ${status === "draft" ? "a draft" : `marked as ${status}`}.`;
-    return { kind: "ignored", why, next: `${step} in ${place()} to have it worked on.` };
+    return { kind: "ignored", why, next: `${remedy} in ${place()} to have it worked on.` };
   }
   if (item.status === "parked") {
     const { why = "It is parked.", remedy = "Set its status to todo" } = item.cause ?? {};

@@ -1,10 +1,10 @@
 /** The fields that make a task wait for a person, or for another time. */
 import { oneLine } from "../../../text/bound.ts";
 import { type Field, type Fields, normalKey, textsIn, withMetadata } from "./field.ts";
-import { blocked, type ItemState, parked } from "./plan.ts";
-import { type Hold, holdInNote, holdOfWord, meansNothing } from "./status-words.ts";
+import { held, isHold, type ItemState, type ItemStatus, type Plan } from "./plan.ts";
+import { holdInNote, meansNothing, statusOfWord } from "./status-words.ts";
 
-/** These patterns match a field's name in lower case, without `_` and `-`. */
+/** These match a field's name in lower case, without `_` and `-`. A `_TEXT` field holds by any value, a `_FLAG` if true. */
 const HOLD_TEXT =
   /^(is)?(blocked|onhold|hold|paused|suspended)(reason|until)?$|^(block(er)?|waiting)reason$|^notbefore$/;
 const HOLD_FLAG =
@@ -22,38 +22,54 @@ const PARK_LABEL = /^(deferred|postponed|wont.?(fix|do)|parked|icebox|someday|do
 
 /** `[Deferred] …` or `BLOCKED: …` at the start of a title or a note. */
 const LEADING_TAG = /^(?:\[([\p{L} ]+)\]|([A-Z][A-Z ]+)(?::| [-–—] ))/u;
-const TAGGED = /^(title|name|notes?|description)$/;
+const TEXT_FIELD = /^(title|name|notes?|description)$/;
 const HOLD_TAG = /^(blocked|on hold|hitl|deferred|postponed|parked|skipped|cancell?ed)$/i;
 
 /**
- * The hold that a task's own fields put on it, or else those of a phase that it is in. A note for which `namesTask` is
- * true, such as "Blocked by US-001", is a dependency and no hold.
+ * The hold that the fields of a task, or else of a group that it is in, put on it. A note for which `namesTask` is true,
+ * such as "Blocked by US-001", is a dependency and no hold.
  */
 export function holdInFields(
-  fields: Fields | undefined,
-  groups: readonly Fields[],
+  { fields, groups }: { fields?: Fields; groups: readonly Fields[] },
   namesTask: (note: string) => boolean = () => false,
 ): ItemState | undefined {
   for (const owner of fields ? [fields, ...groups] : groups) {
     for (const [name, field] of withMetadata(owner)) {
-      for (const value of valuesFor(normalKey(name), field)) {
-        const status =
-          holdIn(normalKey(name), value.toLowerCase(), owner !== fields) ?? holdInText(name, value, namesTask);
-        if (!status) continue;
+      const key = normalKey(name);
+      for (const value of valuesFor(key, field)) {
+        const isText = TEXT_FIELD.test(key);
+        const status = isText
+          ? statusInText(key, value, namesTask)
+          : statusInField(key, value.toLowerCase(), owner !== fields);
         const why = `${owner === fields ? "It" : "Its group"} has ${name}: ${oneLine(value, 60)}.`;
-        const remedy = TAGGED.test(normalKey(name)) ? `Reword ${name}` : `Remove ${name}, or change it,`;
-        return (status === "parked" ? parked : blocked)(why, remedy);
+        const hold = held(status, why, isText ? `Reword ${name}` : `Remove ${name}, or change it,`);
+        if (hold) return hold;
       }
     }
   }
   return undefined;
 }
 
+/**
+ * A field at the top of a file, such as `status: on-hold` or `active: false`, parks all of it. Three kinds do not:
+ * `draft`, which templates put on every file, a count such as `blocked: 2`, and a setting such as `needsApproval`.
+ */
+export function statusOfFile(fields: readonly [name: string, value: string][]): Pick<Plan, "status" | "remedy"> {
+  const [name] =
+    fields.find(([name, value]) => {
+      const key = normalKey(name);
+      const counts = key === "status" || (/^(true|false)$/i.test(value) && !HOLD_FLAG.test(key));
+      return counts && !/draft/i.test(key + value) && isHold(statusInField(key, value.toLowerCase(), true));
+    }) ?? [];
+  if (!name) return { status: "active" };
+  return { status: "parked", remedy: normalKey(name) === "status" ? undefined : `Remove ${name}, or change it,` };
+}
+
 /** A hold may have fields of its own, as in `"blocked": { "reason": "No permit" }`. */
 const valuesFor = (name: string, field: Field): string[] =>
   field.kind !== "map" || HOLD_TEXT.test(name) || PARK_TEXT.test(name) ? textsIn(field) : [];
 
-function holdIn(name: string, value: string, isGroup: boolean): Hold | undefined {
+function statusInField(name: string, value: string, isGroup: boolean): ItemStatus | undefined {
   const isTrue = ["true", "yes", "1"].includes(value);
   const saysSomething = value !== "0" && !meansNothing(value);
   if ((HOLD_TEXT.test(name) && saysSomething) || (HOLD_FLAG.test(name) && isTrue)) return "blocked";
@@ -61,16 +77,16 @@ function holdIn(name: string, value: string, isGroup: boolean): Hold | undefined
   if (GO_AHEAD_FLAG.test(name) && ["false", "no", "off", "0"].includes(value)) return "parked";
   if (LABELS.test(name) && HOLD_LABEL.test(value)) return "blocked";
   if (LABELS.test(name) && PARK_LABEL.test(value)) return "parked";
+  // A priority may say "won't have". On a phase or a PRD, "draft" says nothing about the tasks.
   const isStatus = name === "status" || name === "state" ? value !== "draft" : !isGroup && name === "priority";
-  return isStatus ? holdOfWord(value) : undefined;
+  return isStatus ? statusOfWord(value) : undefined;
 }
 
-function holdInText(name: string, text: string, namesTask: (note: string) => boolean): Hold | undefined {
-  if (!TAGGED.test(normalKey(name))) return undefined;
+function statusInText(name: string, text: string, namesTask: (note: string) => boolean): ItemStatus | undefined {
   const [, bracketed, capitals] = LEADING_TAG.exec(text) ?? [];
   const tag = bracketed ?? capitals ?? "";
-  if (HOLD_TAG.test(tag)) return holdOfWord(tag);
-  // A title such as "Waiting for players screen" names the work.
-  const [note = ""] = /^notes?$/i.test(name) || /^[\w ]+:/.test(text) ? text.split("\n") : [];
-  return namesTask(note) ? undefined : holdInNote(note);
+  if (HOLD_TAG.test(tag)) return statusOfWord(tag);
+  // Outside the notes only the form "Blocked: …" counts, since a title such as "Waiting for players" names the work.
+  const [note = ""] = name.startsWith("note") || /^[\w ]+:/.test(text) ? text.split(/(?<!:)\n/) : [];
+  return namesTask(note) ? undefined : holdInNote(oneLine(note, 300));
 }

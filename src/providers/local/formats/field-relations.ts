@@ -1,8 +1,9 @@
-/** The fields that make a task wait for other tasks. None is ever passed over. */
+/** The fields that make a task wait for other tasks. An unknown field that names a task is an error. */
 import { oneLine } from "../../../text/bound.ts";
 import { fold } from "../../../text/names.ts";
-import { type Field, Fields, normalKey, textsIn, withMetadata } from "./field.ts";
-import { blocked, type DependencyId, type ItemState, MalformedFile } from "./plan.ts";
+import { type Field, type Fields, normalKey, textsIn, withMetadata } from "./field.ts";
+import { held, type DependencyId, type ItemState, MalformedFile } from "./plan.ts";
+import { holdInFields } from "./field-holds.ts";
 import { addTo } from "./lists.ts";
 import { referencesAtStart } from "./references.ts";
 import { meansNothing } from "./status-words.ts";
@@ -15,6 +16,7 @@ const BLOCKED_BY = /^(blocked(by|on)|blockers?|wait(s|ing)?(for|on))(tasks?|stor
 /** These may also list tools or skills, so only what looks like an id counts in them. */
 const MAY_DEPEND = /^(requires|needs|(run|start)?after|prerequisites?|prereqs|follows)(tasks?|story|stories)?(ids?)?$/;
 const BLOCKS = /^(blocks|blocking|unblocks|unlocks|enables|before|requiredby|dependents|successors)$/;
+/** These may name other tasks without saying which comes first. */
 const NO_ORDER =
   /^(id|title|name|related.*|relatesto|seealso|ref(erence)?s?|links|requirements?|covers|parallel.*|canparallel.*|supersedes|replaces|source|origin|notes?|tags|labels)$/;
 
@@ -30,15 +32,15 @@ function valuesOf(field: Field): DependencyId[] {
   return id ? valuesOf(id[1]) : [];
 }
 
-export interface Relations {
+interface Waits {
   dependsOn: DependencyId[];
-  /** Set where the task waits for something that is described and not named by an id. */
+  /** Set where it waits for a person, or for something that is described and not named by an id. */
   hold?: ItemState;
 }
 
 /** What the fields of one task, phase or plan say that it waits for. `known` tells whether a word is an id. */
-export function dependenciesIn(fields: Fields, known: (id: string) => boolean = () => false): Relations {
-  const relations: Relations = { dependsOn: [] };
+function dependenciesIn(fields: Fields, known: (id: string) => boolean = () => false): Waits {
+  const waits: Waits = { dependsOn: [] };
   for (const [name, field] of withMetadata(fields)) {
     const key = normalKey(name);
     if (![DEPENDS, BLOCKED_BY, MAY_DEPEND].some((names) => names.test(key))) continue;
@@ -59,43 +61,52 @@ export function dependenciesIn(fields: Fields, known: (id: string) => boolean = 
         .filter((word) => known(word) && (/\D/.test(word) || /^(task|story) \S+$/i.test(text)));
       const looksLikeIds = parts.every((part) => known(part) || /^([a-z]+-)*[a-z]?\d[\w./-]*$/i.test(part));
       const ids = looksLikeIds || (DEPENDS.test(key) && mentioned.length === 0) ? parts : mentioned;
-      relations.dependsOn.push(...ids.map((id) => ({ id, line })));
+      waits.dependsOn.push(...ids.map((id) => ({ id, line })));
+      // `blocker: true` says that the task is urgent, and not that it waits.
       const blocksOthers = key === "blocker" && text === "true";
       if (ids.length === 0 && BLOCKED_BY.test(key) && !blocksOthers) {
-        relations.hold ??= blocked(`It has ${name}: ${oneLine(text, 60)}.`, `Empty ${name}`);
+        waits.hold ??= held("blocked", `It has ${name}: ${oneLine(text, 60)}.`, `Empty ${name}`);
       }
     }
   }
-  return relations;
+  return waits;
 }
 
-/** Reads the tasks together, and returns a function that gives the relations of the task at an index. */
-export function relationsOf(
+/** What all tasks of a PRD or a feature wait for, by the plan's own fields. */
+export function planWaits(plan: Fields): Waits {
+  const { dependsOn, hold } = dependenciesIn(plan);
+  return { dependsOn, hold: holdInFields({ groups: [plan] }) ?? hold };
+}
+
+/** Reads the tasks together, and returns a function that tells what the task at an index waits for. */
+export function taskWaits(
   tasks: readonly NestedTask[],
   ids: readonly string[],
-): (index: number, isOpen: boolean) => Relations {
+): (index: number, isOpen: boolean) => Waits {
   const taskIds = new Set(ids.map(fold));
+  /** The ids of each phase's tasks, by the phase's id or name. */
   const members = new Map<string, string[]>();
+  /** For each task, those that say that they block it. */
   const blockers = new Map<string, DependencyId[]>();
   for (const [index, { fields, groups }] of tasks.entries()) {
     const id = ids[index] ?? "";
     for (const name of groups.flatMap((group) => ["id", "name"].map((key) => fold(group.scalar(key))))) {
       if (name) addTo(members, name, id);
     }
-    for (const other of withMetadata(fields).flatMap(([name, field]) =>
+    const later = withMetadata(fields).flatMap(([name, field]) =>
       BLOCKS.test(normalKey(name)) ? valuesOf(field) : [],
-    )) {
-      addTo(blockers, fold(other.id), { id, line: other.line });
-    }
+    );
+    for (const other of later) addTo(blockers, fold(other.id), { id, line: other.line });
   }
-  const known = (id: string): boolean => taskIds.has(fold(id)) || members.has(fold(id));
+  const isTask = (id: string): boolean => taskIds.has(fold(id));
+  const known = (id: string): boolean => isTask(id) || members.has(fold(id));
   const toGroup = (link: DependencyId): DependencyId[] =>
     members.get(fold(link.id))?.map((id) => ({ ...link, id })) ?? [link];
   /** Task Master's `3.2` is a subtask, for which a task waits by waiting for task 3. */
   function toTask(link: DependencyId): DependencyId[] {
-    if (taskIds.has(fold(link.id))) return [link];
+    if (isTask(link.id)) return [link];
     const owner = link.id.replace(/\.\d+$/, "");
-    return taskIds.has(fold(owner)) ? [{ ...link, id: owner }] : toGroup(link);
+    return isTask(owner) ? [{ ...link, id: owner }] : toGroup(link);
   }
 
   return (index, isOpen) => {
@@ -104,10 +115,8 @@ export function relationsOf(
     const own = dependenciesIn(fields, known);
     const inherited = groups.map((group) => dependenciesIn(group, known));
     const ofSubtasks = fields
-      .list("subtasks")
-      .flatMap((subtask) =>
-        subtask.kind === "map" ? dependenciesIn(new Fields(subtask, "This subtask")).dependsOn : [],
-      )
+      .maps("subtasks")
+      .flatMap((subtask) => dependenciesIn(subtask).dependsOn)
       .filter((link) => /^\d+\.\d+$/.test(link.id))
       .flatMap(toTask)
       .filter((link) => link.id !== id && taskIds.has(link.id));
@@ -116,17 +125,18 @@ export function relationsOf(
       ...inherited.flatMap(({ dependsOn }) => dependsOn.flatMap(toGroup)),
       ...(blockers.get(fold(id)) ?? []),
       ...ofSubtasks,
-      ...dependenciesInText(fields).filter((link) => taskIds.has(fold(link.id)) && fold(link.id) !== fold(id)),
+      ...dependenciesInText(fields).filter((link) => isTask(link.id) && fold(link.id) !== fold(id)),
     ];
     const dependsOn = [...new Map(links.map((link) => [fold(link.id), link])).values()];
     const explained = new Set([id, ...links.map((link) => link.id)].map(fold));
-    if (isOpen) refuseUnknownRelation(fields, (other) => taskIds.has(fold(other)), explained);
-    return { dependsOn, hold: [own, ...inherited].find(({ hold }) => hold)?.hold };
+    if (isOpen) refuseUnknownRelation(fields, isTask, explained);
+    const hold = holdInFields({ fields, groups }, (note) => idsWaitedFor(note).some(isTask));
+    return { dependsOn, hold: hold ?? [own, ...inherited].find((waits) => waits.hold)?.hold };
   };
 }
 
 /** The ids that follow "Depends on" or "Blocked by" at the start of a sentence. */
-export const idsWaitedFor = (text: string): string[] =>
+const idsWaitedFor = (text: string): string[] =>
   [...text.matchAll(STATED)]
     .flatMap(([, rest = ""]) => referencesAtStart(rest))
     .filter(({ name, prefixed }) => prefixed || /^\D/.test(name))

@@ -15,17 +15,17 @@ export type Field = { line: number } & (
 );
 
 /** Replaces the value of the entry with exactly this name, or adds the entry. */
-export type Setter = (name: string, value: unknown) => Edit;
+type Setter = (name: string, value: unknown) => Edit;
 
 /** `dependsOn`, `depends_on` and `Depends-On` are one name. */
 export const normalKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 
-/** Reads a map. Each method takes the names that a field goes by, and uses the first that is there. */
+/** Reads a map. Where a method takes several names, they are spellings of one field, and the first that is there counts. */
 export class Fields {
   readonly #map: Field & { kind: "map" };
   readonly #byName = new Map<string, [string, Field][]>();
 
-  constructor(field: Field, what: string) {
+  constructor(field: Field, what = "This entry") {
     if (field.kind !== "map") {
       throw new MalformedFile(field.line, `${what} has no fields.`, "Write it with fields such as id and title.");
     }
@@ -74,6 +74,11 @@ export class Fields {
     return field.kind === "list" ? field.items : [field];
   }
 
+  /** The entries of a list that have fields of their own. */
+  maps(name: string): Fields[] {
+    return mapsIn(this.list(name));
+  }
+
   /** The meaning of a field that holds one of a few words. Undefined if it is missing or empty. */
   word<Meaning>(name: string, meanings: Record<string, Meaning>): Meaning | undefined {
     const text = this.text(name);
@@ -116,6 +121,9 @@ export class Fields {
   }
 }
 
+export const mapsIn = (list: readonly Field[]): Fields[] =>
+  list.flatMap((field) => (field.kind === "map" ? [new Fields(field)] : []));
+
 /** These fields only group others, which mean the same inside them as beside them. */
 const METADATA = /^(meta|metadata|flags|relations|relationships|links|scheduling)$/;
 
@@ -132,7 +140,7 @@ export function textsIn(field: Field): string[] {
   return field.kind === "scalar" && field.text.trim() ? [field.text.trim()] : [];
 }
 
-export function scalar(field: Field, what: string): string {
+function scalar(field: Field, what: string): string {
   if (field.kind === "scalar") return field.text.trim();
   if (field.kind === "alias")
     throw new MalformedFile(field.line, "Ralph follows no YAML alias.", "Write its value out.");

@@ -24,11 +24,11 @@ function refuse(pattern: RegExp, text: string): void {
   if (match) throw invisibleCharacter(match[0], new Lines(text).at(match.index));
 }
 
-/** Each throws if such a character stands where it changes how the text is read. */
+/** These two throw if an invisible character stands where it changes how the text is read. */
 export const refuseInvisibleInYaml = (yaml: string): void => refuse(IN_STRUCTURE, yaml);
 export const refuseInvisibleInMarkdown = (markdown: string): void => refuse(IN_MARKUP, markdown);
 
-/** A field's name with such a character would be taken for some other field. */
+/** Throws if a field's name has an invisible character, with which it would be taken for some other field. */
 export function visibleName(name: string, line: number): string {
   const [character] = /^[\w-]*$/.test(name.replace(EVERY_INVISIBLE, "").replace(/^[ -]+/, ""))
     ? (name.match(EVERY_INVISIBLE) ?? [])

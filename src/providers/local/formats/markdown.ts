@@ -84,7 +84,7 @@ export function scanMarkdown(written: string): MarkdownScan {
   let line = 1;
   for (const [index, { type, tag, map, level, nesting, info, content }] of tokens.entries()) {
     line = map ? map[0] + 1 : line;
-    // Beyond its limit, markdown-it drops text without a word.
+    // Beyond its limit, markdown-it silently drops text.
     if (level >= NESTING_LIMIT - 1) throw tooDeep(line);
     if (tag === "blockquote") quoted += nesting;
     if (quoted > 0) continue;
@@ -92,14 +92,8 @@ export function scanMarkdown(written: string): MarkdownScan {
     if (type === "heading_open" && level === 0) {
       const words = (tokens[index + 1]?.content ?? "").slice(0, HEADING_LIMIT);
       const mark = HEADING_BOX.exec(words)?.[1];
-      const heading: Heading = {
-        level: Number(tag.slice(1)),
-        text: words,
-        line,
-        end: Infinity,
-        introEnd: Infinity,
-        boxes: [],
-      };
+      const depth = Number(tag.slice(1));
+      const heading: Heading = { level: depth, text: words, line, end: Infinity, introEnd: Infinity, boxes: [] };
       if (mark) {
         heading.text = words.replace(HEADING_BOX, "").trim();
         heading.box = { mark, offset: offsetOf(mark, line), starred: false, text: heading.text, line, end: line + 1 };
@@ -118,14 +112,9 @@ export function scanMarkdown(written: string): MarkdownScan {
         continue;
       }
       while (openBoxes.length > 0 && (openBoxes.at(-1)?.end ?? 0) <= line) openBoxes.pop();
-      const place = {
-        line: start,
-        end: map[1] + 1,
-        offset: offsetOf(mark, start),
-        parent: openBoxes.at(-1),
-        under: openHeadings.at(-1),
-      };
-      const box = { ...place, mark, starred: star !== undefined, text: words, listNumber: info || undefined };
+      const place = { line: start, end: map[1] + 1, parent: openBoxes.at(-1), under: openHeadings.at(-1) };
+      const brackets = { mark, offset: offsetOf(mark, start), starred: star !== undefined };
+      const box = { ...place, ...brackets, text: words, listNumber: info || undefined };
       endIntro(line);
       for (const heading of openHeadings) heading.boxes.push(box);
       openBoxes.push(box);
@@ -145,8 +134,8 @@ const isMark = (mark: string, followsBox: boolean): boolean =>
   KNOWN_MARK.test(mark) || statusOfWord(mark) !== undefined || (followsBox && /^\D$/u.test(mark));
 
 /**
- * The front matter with its opening line, which YAML reads as the start of a document, and the text with the front
- * matter blanked out. So lines and offsets in either are the file's own.
+ * Splits a file so that lines and offsets in both parts are the file's own: `yaml` keeps its opening `---`, and
+ * `markdown` has spaces in place of the front matter.
  */
 export function splitFrontMatter(text: string): { yaml?: string; markdown: string } {
   // Without the m flag, for which U+2028 within a value would start a line.

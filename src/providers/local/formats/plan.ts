@@ -16,15 +16,21 @@ export interface DependencyId {
 
 export interface ItemState {
   status: ItemStatus;
-  /** What parks or blocks the task, where that is not simply its status field. `remedy` starts a sentence. */
+  /** What parks or blocks the task, where that is not simply its status field. `remedy` is followed by "in FILE". */
   cause?: { why: string; remedy: string };
 }
 
 export const isUnfinished = (item: ItemState | undefined): boolean =>
   item?.status === "todo" || item?.status === "blocked";
 
-export const parked = (why: string, remedy: string): ItemState => ({ status: "parked", cause: { why, remedy } });
-export const blocked = (why: string, remedy: string): ItemState => ({ status: "blocked", cause: { why, remedy } });
+export type HoldStatus = "parked" | "blocked";
+
+export const isHold = (status: ItemStatus | undefined): status is HoldStatus =>
+  status === "parked" || status === "blocked";
+
+/** The state of a task that is parked or blocked for this reason. Undefined for any other status. */
+export const held = (status: ItemStatus | undefined, why: string, remedy: string): ItemState | undefined =>
+  isHold(status) ? { status, cause: { why, remedy } } : undefined;
 
 /** A task as its file has it. */
 export interface PlanItem extends ItemState {
@@ -33,7 +39,7 @@ export interface PlanItem extends ItemState {
   identity: string;
   line: number;
   title: string;
-  /** The title with the id and the tags that it starts with in the file. */
+  /** The title as the file has it, with its id and tags. Stored escalations hold a fingerprint of this. */
   fullTitle?: string;
   body: string;
   /** The phase or the group that it is in, for the agent. */
@@ -54,12 +60,14 @@ export interface PlanItem extends ItemState {
 export interface Plan {
   /** Missing if the plan has no name but its file's path. */
   id?: string;
-  /** Tells apart the plans that one file holds over time, so that their tasks get different keys. */
+  /** Changes when the file is reused for a new plan, such as with a new `branchName`, so that its tasks get new keys. */
   edition?: string;
   line: number;
   title: string;
   body: string;
   status: PlanStatus;
+  /** How to make it active, where that is not by its `status` field. */
+  remedy?: string;
   /** `--label` finds the plan by its label and its tags, as well as by its id. */
   label?: string;
   tags: string[];
@@ -70,14 +78,15 @@ export interface Plan {
   onlyByName?: boolean;
 }
 
-/** Something that looks like a task and is not read as one. It is counted as in "3 boxes outside any list". */
+/** Something that looks like a task and is not read as one. In "3 boxes outside any list", `what` is "box" and `why` the rest. */
 export interface Skipped {
   line: number;
   what: string;
   why: string;
 }
 
-export interface FileContents {
+/** What a format's reader finds in a file. */
+export interface FilePlans {
   format: FileFormat;
   plans: Plan[];
 }
@@ -95,13 +104,3 @@ export class MalformedFile extends Error {
 
 export const tooDeep = (line: number): MalformedFile =>
   new MalformedFile(line, "The file is nested too deeply to be a task file.", "Flatten it, or name another file.");
-
-/** Makes names unique: the second `a` becomes `a 2`. */
-export function numberRepeats(names: readonly string[]): string[] {
-  const seen = new Map<string, number>();
-  return names.map((name) => {
-    const times = (seen.get(name) ?? 0) + 1;
-    seen.set(name, times);
-    return times > 1 ? `${name} ${times}` : name;
-  });
-}

@@ -21,14 +21,14 @@ export function blankPrd(id: string, slug: string, date: string): string {
 
 const fieldsIn = (yaml: string): Fields => new Fields(readYaml(yaml), "The front matter");
 
-const tasksIn = (yaml: string): Fields[] =>
+const taskFieldsIn = (yaml: string): Fields[] =>
   fieldsIn(yaml)
     .list("tasks")
     .map((field) => new Fields(field, "This task"));
 
 /** The PRD with only the texts that `withChange` replaces: its prose and each task's notes, without other fields. */
 export function withOwnTexts(prd: Prd, text: string): Prd {
-  const tasks = tasksIn(splitFrontMatter(text).yaml ?? "");
+  const tasks = taskFieldsIn(splitFrontMatter(text).yaml ?? "");
   const notesOf = (id: string): string => tasks.find((task) => task.text("id") === id)?.text(...NOTES) ?? "";
   return {
     ...prd,
@@ -53,18 +53,18 @@ export function withChange(text: string, change: PrdChange, idOf: (slug: string)
 }
 
 function withTasks(yaml: string, change: PrdChange): string {
-  const entries = tasksIn(yaml);
+  const entries = taskFieldsIn(yaml);
   const touched = touchedTasks(change);
   const added = touched.filter(({ old }) => !old).map(({ task }) => task.id);
   const highest = Math.max(0, ...entries.map((entry) => Number(/^t-(\d+)$/i.exec(entry.text("id"))?.[1] ?? 0)));
   const idFor = (id: string): string =>
     added.includes(id) ? `T-${String(highest + added.indexOf(id) + 1).padStart(3, "0")}` : id;
   // A task that is not urgent gets the lowest priority in use, so its place in the file puts it last.
-  const usual = Math.max(2, ...entries.map((entry) => Number(entry.text("priority")) || 0));
+  const lowest = Math.max(2, ...entries.map((entry) => Number(entry.text("priority")) || 0));
   const fieldsOf = ({ id, title, urgent, state, dependsOn, body }: PlannedTask): Record<string, unknown> => ({
     id: idFor(id),
     title,
-    priority: String(urgent ? 1 : usual),
+    priority: String(urgent ? 1 : lowest),
     status: STATUS[state],
     depends_on: dependsOn.map(idFor),
     notes: body,
@@ -76,7 +76,7 @@ function withTasks(yaml: string, change: PrdChange): string {
   let text = yaml;
   for (const { old, task } of touched) {
     for (const [name, value] of old ? differing(task, fieldsOf(old)) : []) {
-      const entry = tasksIn(text).find((entry) => entry.text("id") === old?.id);
+      const entry = taskFieldsIn(text).find((entry) => entry.text("id") === old?.id);
       if (!entry) throw new UserError(`${task.id} is no longer in its file.`, "Pass --fresh to start over.");
       text = applyEdits(text, [entry.set(entry.spelling(...(SPELLINGS[name] ?? [name])), value)]);
     }

@@ -1,5 +1,5 @@
 /** The words with which people give a task's status, in a field, a heading or a remark. */
-import type { ItemStatus } from "./plan.ts";
+import { type HoldStatus, isHold, type ItemStatus } from "./plan.ts";
 
 const WORDS: Record<ItemStatus, string> = {
   todo: `todo, open, pending, ready, new, planned, backlog, queued, not started, not done, incomplete, unfinished,
@@ -26,12 +26,7 @@ const STATUSES = new Map(
 /** Case, spacing and decoration do not matter: `To Do`, `IN_PROGRESS` and `✅ Done` are all known. */
 export const statusOfWord = (word: string): ItemStatus | undefined => STATUSES.get(lettersOf(word));
 
-export type Hold = "parked" | "blocked";
-
-export function holdOfWord(word: string): Hold | undefined {
-  const status = statusOfWord(word);
-  return status === "parked" || status === "blocked" ? status : undefined;
-}
+export const isHoldWord = (word: string): boolean => isHold(statusOfWord(word));
 
 /** Whether a value such as `None`, `n/a` or `-` says that there is nothing. */
 export const meansNothing = (text: string): boolean =>
@@ -49,7 +44,7 @@ const HOLD_NOTE = new RegExp(
  * The hold in a note such as `Blocked: no permit` or `Deferred to v2`. Fewer words count here than in a heading, because
  * a note such as `Optional: a tooltip` or `Cancelled: grey` describes a part of the work.
  */
-export function holdInNote(note: string): Hold | undefined {
+export function holdInNote(note: string): HoldStatus | undefined {
   const [matched, blocking, reason] = HOLD_NOTE.exec(note.replace(/\*|\b_|_\b/g, "").trim()) ?? [];
   if (!matched || (reason !== undefined && meansNothing(reason))) return undefined;
   return blocking ? "blocked" : "parked";

@@ -1,52 +1,43 @@
 /** JSON files with a list of tasks: at the top, under a key, nested in phases, or under Task Master's tags. */
 import { fold } from "../../../text/names.ts";
-import { plainHeading } from "./checklist/task-section.ts";
-import { holdInHeading, laterHeadings } from "./checklist/wording.ts";
-import { type Field, Fields, normalKey } from "./field.ts";
+import { holdUnder, laterHeadings } from "./checklist/keywords.ts";
+import { type Field, Fields, mapsIn, normalKey } from "./field.ts";
+import { statusOfFile } from "./field-holds.ts";
 import { DEPENDS } from "./field-relations.ts";
-import {
-  blocked,
-  type FileContents,
-  type ItemState,
-  MalformedFile,
-  parked,
-  type Plan,
-  type PlanItem,
-  type Skipped,
-} from "./plan.ts";
-import { holdOfWord, statusOfWord } from "./status-words.ts";
-import { DONE_FIELDS, type NestedTask, readItems, tasksIn } from "./task-fields.ts";
+import { type FilePlans, held, MalformedFile, type Plan, type PlanItem, type Skipped } from "./plan.ts";
+import { isHoldWord, statusOfWord } from "./status-words.ts";
+import { DONE_FIELDS, isFromTaskMaster, type NestedTask, readItems, tasksIn } from "./task-fields.ts";
 
 const LISTS = ["userStories", "stories", "tasks"];
 const PHASE = /^(phase|epic|milestone|sprint|stage)/i;
 const ORDER = /^(execution|implementation|build|task|story)?(order|sequence)$/;
 
-const mapsIn = (field: Field): Fields[] =>
-  (field.kind === "list" ? field.items : []).flatMap((item) => (item.kind === "map" ? [new Fields(item, "")] : []));
+const mapsListedIn = (field: Field): Fields[] => mapsIn(field.kind === "list" ? field.items : []);
 
 const hasFlag = (fields: Fields): boolean => DONE_FIELDS.some((name) => fields.get(name));
 
-/** `deferredStories` says what `deferred` says. */
-const subjectOf = (name: string): string => normalKey(name).replace(/(user)?(stories|tasks|items|ids)$/, "");
+/** A list's name without its noun, so that `deferredStories` is read as `deferred`. */
+const withoutNoun = (name: string): string => normalKey(name).replace(/(user)?(stories|tasks|items|ids)$/, "");
 
 /** The name of a map's task list: a usual one, or any list whose entries say whether they are done. */
 function listName(fields: Fields): string | undefined {
-  const isArchive = ([name]: [string, Field]): number => Number(statusOfWord(subjectOf(name)) === "done");
+  // A list of finished tasks is taken only if there is no other.
+  const isArchive = ([name]: [string, Field]): number => Number(statusOfWord(withoutNoun(name)) === "done");
   const lists = fields.entries
-    .filter(([name]) => !holdOfWord(subjectOf(name)))
+    .filter(([name]) => !isHoldWord(withoutNoun(name)))
     .sort((a, b) => isArchive(a) - isArchive(b));
   return (
-    LISTS.find((name) => fields.list(name).some(({ kind }) => kind === "map")) ??
-    lists.find(([name, field]) => mapsIn(field).some((entry) => isGroup(entry, name)))?.[0] ??
-    lists.find(([, field]) => mapsIn(field).some(hasFlag))?.[0]
+    LISTS.find((name) => fields.maps(name).length > 0) ??
+    lists.find(([name, field]) => mapsListedIn(field).some((entry) => isGroup(entry, name)))?.[0] ??
+    lists.find(([, field]) => mapsListedIn(field).some(hasFlag))?.[0]
   );
 }
 
 /** Whether an entry of the list `listedIn` is a phase or an epic. A story is one task, whatever steps it lists. */
 function isGroup(fields: Fields, listedIn: string): boolean {
-  const parts = partsOf(fields, listedIn).flatMap((name) => fields.list(name).filter(({ kind }) => kind === "map"));
+  const parts = partsOf(fields, listedIn).flatMap((name) => fields.maps(name));
   if (parts.length === 0) return false;
-  const partsHaveFlags = parts.some((part) => hasFlag(new Fields(part, "")));
+  const partsHaveFlags = parts.some(hasFlag);
   if (listedIn === "tasks") return partsHaveFlags && !hasFlag(fields);
   if (LISTS.includes(listedIn)) return false;
   return !fields.get("passes") || (PHASE.test(listedIn) && partsHaveFlags);
@@ -68,18 +59,19 @@ function flatten(list: readonly Field[], listedIn: string, groups: Fields[]): Ne
 }
 
 /** Undefined if the JSON holds no list of tasks. */
-export function readStories(root: Field): FileContents | undefined {
+export function readStories(root: Field): FilePlans | undefined {
   if (root.kind === "list") {
-    if (!mapsIn(root).some((fields) => hasFlag(fields) || isGroup(fields, ""))) return undefined;
+    if (!mapsListedIn(root).some((fields) => hasFlag(fields) || isGroup(fields, ""))) return undefined;
     return { format: "stories", plans: [{ ...EMPTY_PLAN, items: inPhaseOrder(flatten(root.items, "", [])) }] };
   }
   const fields = new Fields(root, "The file");
   if (listName(fields) ?? fields.get(...LISTS)) {
-    const isTaskMaster = fields
-      .list("tasks")
-      .some((task) => task.kind === "map" && new Fields(task, "").get("testStrategy"));
-    return { format: isTaskMaster ? "task-master" : "stories", plans: [readPlan(fields)] };
+    return {
+      format: fields.maps("tasks").some(isFromTaskMaster) ? "task-master" : "stories",
+      plans: [readPlan(fields)],
+    };
   }
+  // The lists are one level down: under a key for each phase, under one outer key, or under Task Master's tags.
   const inner = fields.entries
     .flatMap(([name, field]) => (field.kind === "map" ? [{ name, fields: new Fields(field, name) }] : []))
     .filter((child) => listName(child.fields));
@@ -93,15 +85,8 @@ export function readStories(root: Field): FileContents | undefined {
   const hasTags = inner.every((child) => child.fields.get("tasks")) && (inner.length > 1 || fields.get("master"));
   if (!hasTags) {
     const plan = readPlan(first.fields);
-    return {
-      format: "stories",
-      plans: [
-        {
-          ...plan,
-          skipped: [...plan.skipped, ...inner.slice(1).flatMap((child) => otherLists(child.fields, child.name))],
-        },
-      ],
-    };
+    const others = inner.slice(1).flatMap((child) => otherLists(child.fields, child.name));
+    return { format: "stories", plans: [{ ...plan, skipped: [...plan.skipped, ...others] }] };
   }
   const plans = inner.map(({ name, fields }) => ({
     ...readPlan(fields),
@@ -130,8 +115,6 @@ function readPlan(root: Fields): Plan & { skipped: Skipped[] } {
     throw new MalformedFile(list.line, problem, "Make it a list, in which each task has an id.");
   }
   const tasks = flatten(root.list(name), name, []);
-  const word = root.scalar("status");
-  const isHeld = word.toLowerCase() !== "draft" && holdOfWord(word) !== undefined;
   return {
     ...EMPTY_PLAN,
     // People keep the file, and start again at US-001 with a new branch name.
@@ -139,7 +122,7 @@ function readPlan(root: Fields): Plan & { skipped: Skipped[] } {
     line: root.line,
     title: ["project", "title", "name", "projectName"].map((key) => root.scalar(key)).find(Boolean) ?? "",
     body: root.describeExcept(...LISTS, name, "branchName"),
-    status: isHeld ? "parked" : "active",
+    ...statusOfFile(root.entries.map(([key, field]) => [key, field.kind === "scalar" ? field.text.trim() : ""])),
     label: branch.slice(branch.lastIndexOf("/") + 1),
     items: withPlanFields(root, inPhaseOrder(tasks)),
     skipped: otherLists(root, "", name),
@@ -153,19 +136,15 @@ function inPhaseOrder(tasks: readonly NestedTask[]): PlanItem[] {
   const later = laterHeadings([...new Set(tasks.flatMap(({ groups }) => groups))].flatMap(namesOf));
   return items.map((item, index) => {
     const groups = tasks[index]?.groups ?? [];
-    return { ...item, ...(item.status === "todo" && holdInNames(groups, later)), phase: phases.indexOf(groups.at(-1)) };
+    const hold = groups
+      .flatMap(namesOf)
+      .map((name) => holdUnder(name, later, "phase"))
+      .find(Boolean);
+    return { ...item, ...(item.status === "todo" && hold), phase: phases.indexOf(groups.at(-1)) };
   });
 }
 
 const namesOf = (group: Fields): string[] => [group.scalar("name"), group.scalar("title")];
-
-/** A phase's name holds its tasks as a checklist's heading does. */
-function holdInNames(groups: readonly Fields[], later: readonly string[]): ItemState | undefined {
-  const name = groups.flatMap(namesOf).find((words) => later.includes(words) || holdInHeading(words));
-  if (!name) return undefined;
-  const hold = holdInHeading(name) === "blocked" ? blocked : parked;
-  return hold(`It is under "${plainHeading(name)}".`, "Move it out of that phase");
-}
 
 /** Applies the fields beside the list that name its tasks: a map of dependencies, an order, or a list of held ones. */
 function withPlanFields(root: Fields, items: PlanItem[]): PlanItem[] {
@@ -182,9 +161,9 @@ function withPlanFields(root: Fields, items: PlanItem[]): PlanItem[] {
         find(id)?.dependsOn.push(...idsIn(others).map((other) => ({ id: other, line: others.line })));
     } else if (ORDER.test(key) && named.length > 0) {
       for (const item of items) item.phase = named.includes(item) ? named.indexOf(item) : named.length;
-    } else if (holdOfWord(subjectOf(name))) {
+    } else if (isHoldWord(withoutNoun(name))) {
       for (const item of named.filter(({ status }) => status === "todo")) {
-        Object.assign(item, parked(`It is listed under ${name}.`, `Take it out of ${name}`));
+        Object.assign(item, held("parked", `It is listed under ${name}.`, `Take it out of ${name}`));
       }
     }
   }
@@ -192,17 +171,12 @@ function withPlanFields(root: Fields, items: PlanItem[]): PlanItem[] {
 }
 
 /** The unfinished entries of lists that look like tasks, and that are not the list that Ralph reads. */
-const otherLists = (root: Fields, owner: string, except = ""): Skipped[] =>
-  root.entries
-    .filter(([name]) => normalKey(name) !== normalKey(except))
-    .flatMap(([name, field]) =>
-      mapsIn(field)
-        .filter((entry) =>
-          DONE_FIELDS.some((flag) => entry.scalar(flag) === "false" || statusOfWord(entry.scalar(flag)) === "todo"),
-        )
-        .map(({ line }) => ({
-          line,
-          what: "item",
-          why: `under ${owner && `${owner}.`}${name}, since Ralph reads one list of a file`,
-        })),
-    );
+function otherLists(root: Fields, owner: string, except = ""): Skipped[] {
+  const isOpen = (entry: Fields): boolean =>
+    DONE_FIELDS.some((flag) => entry.scalar(flag) === "false" || statusOfWord(entry.scalar(flag)) === "todo");
+  return root.entries.flatMap(([name, field]) => {
+    const why = `under ${owner && `${owner}.`}${name}, since Ralph reads one list of a file`;
+    const entries = normalKey(name) === normalKey(except) ? [] : mapsListedIn(field);
+    return entries.filter(isOpen).map(({ line }) => ({ line, what: "item", why }));
+  });
+}

@@ -1,13 +1,14 @@
 /** Tasks that are written as fields, which are much the same in a PRD's front matter and in every JSON format. */
 import { fold } from "../../../text/names.ts";
 import { type Field, Fields } from "./field.ts";
-import { holdInFields } from "./field-holds.ts";
-import { idsWaitedFor, relationsOf } from "./field-relations.ts";
-import { type ItemState, type ItemStatus, MalformedFile, numberRepeats, type PlanItem } from "./plan.ts";
+import { taskWaits } from "./field-relations.ts";
+import { numberRepeats } from "./lists.ts";
+import { type ItemState, type ItemStatus, MalformedFile, type PlanItem, type WrittenStatus } from "./plan.ts";
 import { statusOfWord } from "./status-words.ts";
 
 export const FLAG: Record<string, boolean> = { true: true, false: false, yes: true, no: false, 1: true, 0: false };
 
+/** The words for the priorities 0 to 4. */
 const PRIORITIES = ["critical|highest|urgent|blocker", "high|must", "medium|normal|should", "low|could|nice", "lowest"];
 const STATUS_FIELDS = ["status", "state"];
 // prettier-ignore
@@ -45,23 +46,22 @@ export function readItems(tasks: readonly NestedTask[], usualFlag: string, { nee
   // The usual flag comes first, because beside a PRD's `status`, `completed` may well be a date.
   const flagOf = (fields: Fields): string | undefined => [usualFlag, ...DONE_FIELDS].find((name) => fields.get(name));
   const sharedFlag = all.map(flagOf).find(Boolean) ?? usualFlag;
-  const doneWord = all.map((fields) => fields.text("status")).find((word) => statusOfWord(word) === "done") ?? "done";
+  const words = statusWordsOf(all);
   const hasIds = needsIds || all.some((fields) => fields.get("id"));
   const ids = all.map((fields, index) => (hasIds ? fields.required("This task", "id") : `${index + 1}`));
   const titles = all.map((fields, index) => titleOf(fields, ids[index]));
   // A task without an id is known by its title, wherever it moves.
   const identities = hasIds ? ids.map(fold) : numberRepeats(titles.map(fold));
-  const relations = relationsOf(tasks, ids);
-  const namesTask = (note: string): boolean => idsWaitedFor(note).some((id) => ids.map(fold).includes(fold(id)));
+  const waits = taskWaits(tasks, ids);
 
   return tasks.map(({ fields, groups }, index): PlanItem => {
     const flag = flagOf(fields) ?? sharedFlag;
+    // A task without a flag is done if its phase is.
     const inherited = flagOf(fields) ? undefined : groups.findLast((group) => flagOf(group));
     const status =
       inherited && statusOf(inherited, flagOf(inherited) ?? flag) === "done" ? "done" : statusOf(fields, flag);
-    const { dependsOn, hold } = relations(index, status === "todo");
-    const state: ItemState =
-      status === "todo" ? (holdInFields(fields, groups, namesTask) ?? hold ?? { status }) : { status };
+    const { dependsOn, hold } = waits(index, status === "todo");
+    const state: ItemState = status === "todo" ? (hold ?? { status }) : { status };
     if (!flagOf(fields)) refuseUnknownFlag(fields);
     return {
       id: ids[index] ?? "",
@@ -75,14 +75,24 @@ export function readItems(tasks: readonly NestedTask[], usualFlag: string, { nee
       dependsOn,
       specFile: fields.text("specFile") || undefined,
       mark(status) {
-        if (STATUS_FIELDS.includes(flag))
-          return [fields.setWord(flag, status === "done" ? doneWord.toLowerCase() : status)];
+        if (STATUS_FIELDS.includes(flag)) return [fields.setWord(flag, words[status])];
         if (status === "todo" && state.status === "done") return [fields.set(flag, false)];
         return status === "done" ? [fields.set(flag, true)] : undefined;
       },
     };
   });
 }
+
+/** The words that Ralph writes. It takes the file's own, because the tool that made the file may know no others. */
+function statusWordsOf(tasks: readonly Fields[]): Record<WrittenStatus, string> {
+  const used = tasks.map((fields) => fields.text("status").toLowerCase());
+  const todo =
+    used.find((word) => ["todo", "pending", "open"].includes(word)) ??
+    (tasks.some(isFromTaskMaster) ? "pending" : "todo");
+  return { todo, done: used.find((word) => statusOfWord(word) === "done") ?? "done", blocked: "blocked" };
+}
+
+export const isFromTaskMaster = (task: Fields): boolean => task.get("testStrategy") !== undefined;
 
 const describeGroup = (group: Fields): string =>
   ["id", "name", "title", "description", "goal"]
@@ -112,7 +122,7 @@ function wordIn(fields: Fields, name: string): ItemStatus | undefined {
   throw new MalformedFile(fields.lineOf(name), `"${word}" is not a known value for ${name}.`, fix);
 }
 
-/** Without this, a finished task would be done again. */
+/** Refuses a field such as `shipped: true` on a task with no known done flag, which would be done again. */
 function refuseUnknownFlag(fields: Fields): void {
   const saysDone = (name: string): boolean =>
     statusOfWord(fields.scalar(name)) === "done" || (fields.scalar(name) === "true" && statusOfWord(name) === "done");

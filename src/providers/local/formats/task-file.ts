@@ -7,11 +7,11 @@ import { appendHistory, type HistoryEntry } from "./history.ts";
 import { readJson } from "./json.ts";
 import { newlineOf } from "../../../text/parse.ts";
 import { lookalikeFormat } from "./other-formats.ts";
-import { type FileContents, type PlanItem, tooDeep, type WrittenStatus } from "./plan.ts";
+import { type FilePlans, type PlanItem, tooDeep, type WrittenStatus } from "./plan.ts";
 import { readPrd } from "./prd.ts";
 import { readStories } from "./stories.ts";
 
-export interface TaskFile extends FileContents {
+export interface TaskFile extends FilePlans {
   /** Without its byte order mark. Edits count from the start of this. */
   text: string;
   /** The whole file after the edits, which get its line endings. */
@@ -34,7 +34,7 @@ export function parseTaskFile(whole: string, path = ""): TaskFile | undefined {
   return contents && { ...contents, text, edited };
 }
 
-function readContents(text: string, path: string): FileContents | undefined {
+function readContents(text: string, path: string): FilePlans | undefined {
   if (lookalikeFormat(text)) return undefined;
   try {
     if (!LOOKS_LIKE_JSON.test(text)) return readPrd(text) ?? readChecklist(text, path);

@@ -106,8 +106,9 @@ describe("holds", () => {
   );
 
   test("front matter can put the whole file on hold", () => {
-    const statusOf = (word: string) => parseTaskFile(`---\nstatus: ${word}\n---\n- [ ] Dig\n`)!.plans[0]!.status;
-    expect(["on-hold", "draft"].map(statusOf)).toEqual(["parked", "active"]);
+    const statusOf = (field: string) => parseTaskFile(`---\n${field}\n---\n- [ ] Dig\n`)!.plans[0]!.status;
+    expect(["status: on-hold", "active: false"].map(statusOf)).toEqual(["parked", "parked"]);
+    expect(["status: draft", "draft: true"].map(statusOf)).toEqual(["active", "active"]);
   });
 });
 

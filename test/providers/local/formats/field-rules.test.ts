@@ -141,6 +141,7 @@ test.each([
   [{ status: "inactive" }, "parked"],
   [{ active: true, started: false, tested: false }, "todo"],
   [{ notes: "Blocked: no permit" }, "blocked"],
+  [{ notes: "Blocked:\n- no permit" }, "blocked"],
   [{ notes: "Waiting on the permit" }, "blocked"],
   [{ notes: "Deferred to spring" }, "parked"],
   [{ description: "On hold: no permit" }, "blocked"],
@@ -153,6 +154,24 @@ test.each([
   [{ passes: true, blocked: true }, "done"],
 ])("a task with %j is %s", (fields, status) => {
   expect(statuses(withFields(fields))).toEqual(["A-1 todo", `A-2 ${status}`]);
+});
+
+test.each([
+  [{ active: false }, "parked"],
+  [{ status: "on hold" }, "parked"],
+  [{ active: true, status: "draft", draft: true, blocked: 2, needsApproval: true }, "active"],
+])("a file with %j at its top is %s", (root, status) => {
+  expect(parseTaskFile(withFields({}, root))!.plans[0]!.status).toBe(status);
+});
+
+test.each([
+  [[{ status: "pending" }], "pending"],
+  [[{ status: "in-progress", testStrategy: "" }], "pending"],
+  [[{ status: "in-progress" }], "todo"],
+])("beside %j, a resumed task gets the status %s, which the file's own tool knows", (others, word) => {
+  const file = (status: string) =>
+    JSON.stringify({ tasks: [{ status }, ...others].map((task, at) => ({ id: at + 1, title: "Dig", ...task })) });
+  expect(mark(file("blocked"), "1", "todo")).toBe(file(word));
 });
 
 test("a hold's reason names its field", () => {

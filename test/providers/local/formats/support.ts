@@ -7,7 +7,7 @@ export const itemsOf = (text: string) => parseTaskFile(text)!.plans.flatMap(({ i
 export const statuses = (text: string) => itemsOf(text).map(({ id, status }) => `${id} ${status}`);
 
 /** The file with one task's status changed, and no History. */
-export function mark(text: string, id: string, status: "done" | "blocked" = "done") {
+export function mark(text: string, id: string, status: "done" | "blocked" | "todo" = "done") {
   const item = itemsOf(text).find((item) => item.id === id)!;
   return withStatus(parseTaskFile(text)!, item, status, []);
 }

@@ -2,27 +2,27 @@
 import { oneLine } from "../../../../text/bound.ts";
 import { fold } from "../../../../text/names.ts";
 import { withLineFeeds } from "../../../../text/parse.ts";
+import { statusOfFile } from "../field-holds.ts";
 import { refuseInvisibleInMarkdown } from "../invisible.ts";
-import { addTo } from "../lists.ts";
+import { addTo, numberRepeats } from "../lists.ts";
 import { Lines } from "../lines.ts";
 import { contains, type Heading, type LineRange, scanMarkdown, splitFrontMatter } from "../markdown.ts";
-import { type FileContents, type FileFormat, isUnfinished, numberRepeats, type Plan, type PlanItem } from "../plan.ts";
-import { holdOfWord } from "../status-words.ts";
+import { type FilePlans, type FileFormat, isUnfinished, type Plan, type PlanItem } from "../plan.ts";
 import { TaskIndex } from "./dependencies.ts";
 import { addDependencies, addSentences, addStages, kiroWaves, specKitStages } from "./order.ts";
-import { findTasks } from "./sections.ts";
-import { plainHeading, type TaskSection, TITLE_LIMIT } from "./task-section.ts";
+import { findTasks } from "./find-tasks.ts";
+import { type TaskSection, TITLE_LIMIT } from "./task-section.ts";
 import { isTicked, markDone, markUndone, stateOf, tick } from "./status.ts";
-import { laterHeadings, priorityOf } from "./wording.ts";
+import { laterHeadings, plainHeading, priorityOf } from "./keywords.ts";
 
 /** Undefined if the text has no task box. */
-export function readChecklist(text: string, path: string): FileContents | undefined {
+export function readChecklist(text: string, path: string): FilePlans | undefined {
   const { yaml = "", markdown } = splitFrontMatter(text);
   refuseInvisibleInMarkdown(markdown);
   const scan = scanMarkdown(markdown);
   if (scan.boxes.length === 0 && !scan.headings.some(({ box }) => box)) return undefined;
-  const lines = new Lines(text);
-  const slice = ({ line, end }: LineRange): string => markdown.slice(lines.start(line), lines.start(end));
+  const lines = new Lines(markdown);
+  const slice = ({ line, end }: LineRange): string => lines.slice(line, end);
   const title = titleOf(scan.headings);
   const { sections, skipped } = findTasks(scan, title, markdown.split(/\r?\n/));
   // A short Kiro plan reads like any checklist, in which `[-]` would mean cancelled and not begun.
@@ -72,6 +72,7 @@ export function readChecklist(text: string, path: string): FileContents | undefi
     });
   }
 
+  // The plan's own text is all that lies between its tasks and groups.
   const taken = [...sections, ...new Set(sections.flatMap(({ groups }) => groups))].sort((a, b) => a.line - b.line);
   const prose = [{ end: 1 }, ...taken].map(({ end }, at) => slice({ line: end, end: taken[at]?.line ?? Infinity }));
   const body = withLineFeeds(prose.join("")).trim();
@@ -83,7 +84,7 @@ export function readChecklist(text: string, path: string): FileContents | undefi
     line: 1,
     title: title?.text ?? "",
     body,
-    status: isOnHold(yaml) ? "parked" : "active",
+    ...statusOfFile([...yaml.matchAll(/^([\w-]+):(.*)/gm)].map(([, name = "", value = ""]) => [name, value.trim()])),
     tags: [],
     dependsOn: [],
     items: [...items.values()],
@@ -94,12 +95,6 @@ export function readChecklist(text: string, path: string): FileContents | undefi
 
 const titleOf = ([first, ...others]: Heading[]): Heading | undefined =>
   first?.level === 1 && !others.some(({ level }) => level === 1) ? first : undefined;
-
-/** Editors' templates put `status: draft` on every note, so that word alone holds nothing. */
-function isOnHold(frontMatter: string): boolean {
-  const word = /^status:(?!\W*draft)(.*)/im.exec(frontMatter)?.[1] ?? "";
-  return holdOfWord(word) !== undefined;
-}
 
 function formatOf(sections: readonly TaskSection[], title: Heading | undefined, markdown: string): FileFormat {
   const boxes = sections.filter(({ heading }) => !heading);

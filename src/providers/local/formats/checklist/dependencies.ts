@@ -7,6 +7,7 @@ import { meansNothing } from "../status-words.ts";
 import { seriesOf } from "./ids.ts";
 import type { TaskSection } from "./task-section.ts";
 
+/** These always state a dependency. After those of `MAY_WAIT`, only a task of the file does. */
 const WAITS = "depends?[ _-]?(?:up)?on|dependent on|depends|blocked[ _-]?(?:by|on)";
 const MAY_WAIT = "dependenc(?:y|ies)|deps|prerequisites?|requires|needs|after|wait(?:s|ing)? (?:for|on)|blockers?";
 const PHRASE = new RegExp(
@@ -34,11 +35,11 @@ export class TaskIndex {
     this.#series = new Set([...ids].map(seriesOf));
     for (const section of sections) {
       const parts = section.above.flatMap(
-        (heading) => /^\W*([a-z]+-\d[\w.]*\b|\d+(?=\. ))/i.exec(normalise(heading))?.[1] ?? [],
+        (heading) => /^\W*([a-z]+-\d[\w.]*\b|\d+(?=\. ))/i.exec(normalize(heading))?.[1] ?? [],
       );
       const shared = [...section.groups.map(({ id }) => id), ...parts].map(fold).filter((name) => !ids.has(name));
       const own = section.id
-        ? [fold(section.id), ...(/^\w+-\d\w*/.exec(fold(normalise(section.heading?.text ?? ""))) ?? [])]
+        ? [fold(section.id), ...(/^\w+-\d\w*/.exec(fold(normalize(section.heading?.text ?? ""))) ?? [])]
         : [];
       for (const name of new Set([...own, ...shared])) addTo(this.#byName, name, section);
     }
@@ -58,20 +59,20 @@ export class TaskIndex {
   /** Reads `(depends on T012, T013)`, `**Blocked by:** Task 2`, `Blocks: US-003` and the like. */
   read(text: string): StatedDependencies {
     const stated: StatedDependencies = { waitsFor: [], blocks: [] };
-    for (const [, firm, reverse, colon, rest = ""] of normalise(text).matchAll(PHRASE)) {
+    for (const [, isCertain, isReverse, colon, rest = ""] of normalize(text).matchAll(PHRASE)) {
       if (meansNothing(rest)) continue;
       const references = referencesAtStart(rest);
-      const endsRemark = (firm ? /^([\d\s,&]|and)+(\)|\.?$)/ : /^([\d\s,&]|and)+\)/).test(rest);
+      const endsRemark = (isCertain ? /^([\d\s,&]|and)+(\)|\.?$)/ : /^([\d\s,&]|and)+\)/).test(rest);
       for (const { name, prefixed } of references) {
         // In a sentence, a bare number is more often a count: "after 3 retries".
-        if (!colon && !prefixed && !endsRemark && /^\d/.test(name) && !(firm && name.includes("."))) break;
+        if (!colon && !prefixed && !endsRemark && /^\d/.test(name) && !(isCertain && name.includes("."))) break;
         const found = this.find(name);
-        (reverse ? stated.blocks : stated.waitsFor).push(...found);
+        (isReverse ? stated.blocks : stated.waitsFor).push(...found);
         const looksLikeTask = prefixed || this.#series.has(seriesOf(name));
-        if (found.length === 0 && !reverse && (firm ? colon || looksLikeTask : colon && looksLikeTask))
+        if (found.length === 0 && !isReverse && (isCertain ? colon || looksLikeTask : colon && looksLikeTask))
           stated.unknown ??= name;
       }
-      if (firm && colon && references.length === 0) {
+      if (isCertain && colon && references.length === 0) {
         const titled = this.sections.filter(({ title }) => fold(rest).includes(fold(title)));
         stated.waitsFor.push(...titled);
         if (titled.length === 0) stated.unknown ??= oneLine(rest.replace(/[).]+$/, ""), 60);
@@ -82,7 +83,7 @@ export class TaskIndex {
 
   /** Reads a line outside any task, such as `Task 5 depends on Task 3`. Its first ids are the subject. */
   readSentence(line: string): StatedDependencies & { subjects: TaskSection[] } {
-    const words = normalise(line).replace(/^\W+/, "");
+    const words = normalize(line).replace(/^\W+/, "");
     const subjects = referencesAtStart(words).flatMap(({ name, prefixed }) =>
       prefixed || /^\D|\./.test(name) ? this.find(name) : [],
     );
@@ -92,7 +93,7 @@ export class TaskIndex {
 }
 
 /** Drops code and emphasis, joins a field with the list below it, and makes one word of `Phase 2` and of `T1 to T4`. */
-export const normalise = (text: string): string =>
+export const normalize = (text: string): string =>
   text
     .replace(/^[ \t]*(```|~~~)[^]*?^[ \t]*\1/gm, "")
     .replace(/[*`]|\b_|_\b/g, "")

@@ -3,7 +3,7 @@ import { oneLine } from "../../../../text/bound.ts";
 import type { Box, Heading, MarkdownScan } from "../markdown.ts";
 import { type LeadingId, leadingId } from "./ids.ts";
 import { type TaskSection, TITLE_LIMIT } from "./task-section.ts";
-import { listsCriteria } from "./wording.ts";
+import { listsCriteria } from "./keywords.ts";
 
 const TASK_HEADING =
   /^[^\p{L}\d]*(?:(?:task|story)\s+#?(\d+(?:\.\d+)*)|(?!prd-)([a-z]+-\d+))[*_\s]*[:.–—-][*_]*\s+(.+)/iu;
@@ -21,7 +21,7 @@ export function headingTasks(
   const hasOnlyCriteria = (heading: Heading): boolean =>
     heading.boxes.every((box) => criteria.has(box)) && ![heading.text, ...above(heading)].some(listsCriteria);
   const specified = headings.filter((heading) => heading.boxes.length > 0 && hasOnlyCriteria(heading));
-  // Where most of the work has boxes of its own, numbered headings with criteria are the specification of that work.
+  // Numbered headings with only criteria are tasks, unless most of the work has boxes elsewhere and they only specify it.
   const numbered = specified.filter(({ text }) => leadingId(text));
   const areTasks = numbered.length > Math.max(1, boxes.length - criteria.size);
 

@@ -2,13 +2,13 @@
 import * as z from "zod";
 import { parseJson } from "../../../../text/parse.ts";
 import { contains, type Heading } from "../markdown.ts";
-import { blocked, isUnfinished, type PlanItem } from "../plan.ts";
+import { held, isUnfinished, type PlanItem } from "../plan.ts";
 import type { StatedDependencies, TaskIndex } from "./dependencies.ts";
 import type { TaskSection } from "./task-section.ts";
 
 type Items = ReadonlyMap<TaskSection, PlanItem>;
 
-/** A line under a heading that speaks for the whole section. */
+/** A heading, or a field below it, whose dependencies apply to every task of its section. */
 const SECTION_FIELD = /^(#.*|\W*(depends on|dependencies|blocked by|requires|prerequisites?)\W*:.*)$/gim;
 
 const Waves = z.object({ waves: z.array(z.object({ tasks: z.array(z.coerce.string()) })) });
@@ -22,7 +22,7 @@ function waitFor(items: Items, section: TaskSection, others: readonly TaskSectio
 }
 
 function apply(items: Items, subjects: readonly TaskSection[], { waitsFor, blocks }: StatedDependencies): void {
-  // A phase or a range may take in the subjects themselves, and parked tasks that will never be done.
+  // A phase or a range may include the subjects themselves, or parked tasks. Waiting for those would never end.
   const overlaps = waitsFor.some((other) => subjects.includes(other));
   const others = waitsFor
     .filter(({ line }) => !overlaps || line < (subjects[0]?.line ?? 0))
@@ -32,27 +32,25 @@ function apply(items: Items, subjects: readonly TaskSection[], { waitsFor, block
   if (!blocks.some((other) => subjects.includes(other))) for (const other of blocks) waitFor(items, other, blockers);
 }
 
-/** What each task says, and what the headings above it say. A heading's `text` runs up to the first task under it. */
+/** Adds what each task's text states, and what the headings above it do. A heading's `text` runs up to the first task under it. */
 export function addDependencies(items: Items, index: TaskIndex, headings: readonly Heading[]): void {
   for (const [section, item] of items) {
     const stated = index.read([...section.groups.map(({ box }) => box.text), item.body].join("\n\n"));
     apply(items, [section], stated);
     if (stated.unknown && item.status === "todo") {
       const why = `It waits for "${stated.unknown}", which is no task of this file.`;
-      Object.assign(item, blocked(why, "Name a task's id there, or remove the dependency,"));
+      Object.assign(item, held("blocked", why, "Name a task's id there, or remove the dependency,"));
     }
   }
   for (const heading of headings) {
     const stated = index.read(heading.text.match(SECTION_FIELD)?.join("\n") ?? "");
     if (stated.waitsFor.length + stated.blocks.length === 0) continue;
-    apply(
-      items,
-      [...items.keys()].filter(({ line }) => contains(heading, line)),
-      stated,
-    );
+    const under = [...items.keys()].filter(({ line }) => contains(heading, line));
+    apply(items, under, stated);
   }
 }
 
+/** Adds what sentences outside the tasks state, such as "Task 5 depends on Task 3". */
 export function addSentences(items: Items, index: TaskIndex, prose: string): void {
   for (const line of prose.split("\n")) {
     const stated = index.readSentence(line);

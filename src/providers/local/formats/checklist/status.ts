@@ -3,11 +3,11 @@ import type { Edit } from "jsonc-parser";
 import { oneLine } from "../../../../text/bound.ts";
 import { withLineFeeds } from "../../../../text/parse.ts";
 import type { Box } from "../markdown.ts";
-import { blocked, type ItemState, type ItemStatus, parked } from "../plan.ts";
+import { held, type ItemState, type ItemStatus } from "../plan.ts";
 import { holdInNote, statusOfWord } from "../status-words.ts";
-import { normalise } from "./dependencies.ts";
-import { plainHeading, type TaskSection } from "./task-section.ts";
-import { holdInHeading, holdInRemark, saysDone, startsWithCheckMark, statusOfMark } from "./wording.ts";
+import { normalize } from "./dependencies.ts";
+import type { TaskSection } from "./task-section.ts";
+import { holdInRemark, holdUnder, saysDone, startsWithCheckMark, statusOfMark } from "./keywords.ts";
 
 /** A line such as `**Status:** In progress (since May)`. The first group is all that precedes the word. */
 const STATUS_LINE = /^([ \t>*_+-]*(?:Status|STATUS)[*_]*:[^\p{L}\d\n]*)(\p{L}+(?:[ _-]\p{L}+)?)/mu;
@@ -51,46 +51,42 @@ function isDone(section: TaskSection, text: string): boolean {
   return startsWithCheckMark(section.text) || above.some(saysDone);
 }
 
-const hold = (status: ItemStatus | undefined, why: string, remedy: string): ItemState | undefined =>
-  status === "parked" || status === "blocked" ? { status, cause: { why, remedy } } : undefined;
-
 function holdFromAbove({ above }: TaskSection, { namesTask, later }: Surroundings): ItemState | undefined {
-  const heading = above.findLast((words) => later.includes(words) || (holdInHeading(words) && !namesTask(words)));
-  if (!heading) return undefined;
-  return hold(
-    holdInHeading(heading) ?? "parked",
-    `It is under "${plainHeading(heading)}".`,
-    "Move it out of that section",
-  );
+  const heading = above.findLast((words) => holdUnder(words, later, "section") && !namesTask(words));
+  return heading ? holdUnder(heading, later, "section") : undefined;
 }
 
 function holdFromBox(section: TaskSection, { isKiro }: Surroundings): ItemState | undefined {
   const box = ownBox(section);
   if (!box) return undefined;
   if (box.starred || section.groups.some((group) => group.box.starred))
-    return parked("A star marks it as optional.", "Remove the star");
-  return hold(statusOfMark(box.mark, isKiro) ?? "blocked", `Its box is marked [${box.mark}].`, "Give it an empty box");
+    return held("parked", "A star marks it as optional.", "Remove the star");
+  return held(statusOfMark(box.mark, isKiro) ?? "blocked", `Its box is marked [${box.mark}].`, "Give it an empty box");
 }
 
 function holdFromWords(section: TaskSection, text: string, { namesTask }: Surroundings): ItemState | undefined {
-  if (section.title.startsWith("~~")) return parked("It is struck out.", "Remove the ~~ around it");
+  if (section.title.startsWith("~~")) return held("parked", "It is struck out.", "Remove the ~~ around it");
   // Some plans put a check mark before every heading as a bullet, and others only before finished ones.
   if (section.heading && startsWithCheckMark(section.text)) {
-    return blocked("Its heading has a check mark, and its boxes are not ticked.", "Tick them, or remove the mark,");
+    return held(
+      "blocked",
+      "Its heading has a check mark, and its boxes are not ticked.",
+      "Tick them, or remove the mark,",
+    );
   }
   if (!section.heading && saysDone(section.title)) {
-    return blocked("Its text says that it is done, and its box is not ticked.", "Tick it, or reword it,");
+    return held("blocked", "Its text says that it is done, and its box is not ticked.", "Tick it, or reword it,");
   }
   const found = [section.text, ...section.groups.map(({ box }) => box.text)].map(holdInRemark).find(Boolean);
   if (found && !namesTask(found.remark))
-    return hold(found.status, `It says "${oneLine(found.remark, 60)}".`, "Remove that remark");
+    return held(found.status, `It says "${oneLine(found.remark, 60)}".`, "Remove that remark");
   const word = statusLine(text);
-  return word && hold(word.status, `Its status is "${word.written}".`, "Set its status to todo");
+  return word && held(word.status, `Its status is "${word.written}".`, "Set its status to todo");
 }
 
 /** A line such as `- Blocked: no permit` below the task, below its group, or below a heading above it. */
 function holdFromNotes(text: string, { groupTexts, introductions, namesTask }: Surroundings): ItemState | undefined {
-  const linesBelow = (part: string): string[] => normalise(withLineFeeds(part)).split("\n").slice(1);
+  const linesBelow = (part: string): string[] => normalize(withLineFeeds(part)).split("\n").slice(1);
   // A line that starts in lower case and is no field continues a wrapped sentence.
   const own = [text, ...groupTexts].flatMap(linesBelow).filter((line) => !/^\s*\p{Ll}[^:]*$/u.test(line));
   // Below a heading, a list item or a label speaks only of itself and its own list.
@@ -100,7 +96,7 @@ function holdFromNotes(text: string, { groupTexts, introductions, namesTask }: S
     (line) => holdInNote(line) && !/blocked (by|on):/i.test(line) && !namesTask(line),
   );
   return note
-    ? hold(holdInNote(note), `It has the note "${oneLine(note.replace(/^[\s>+-]+/, ""), 60)}".`, "Remove that note")
+    ? held(holdInNote(note), `It has the note "${oneLine(note.replace(/^[\s>+-]+/, ""), 60)}".`, "Remove that note")
     : undefined;
 }
 
@@ -112,7 +108,7 @@ function statusLine(text: string): { written: string; offset: number; status: It
   return match && status ? { written, status, offset: match.index + before.length } : undefined;
 }
 
-/** Ticks the task's boxes. A heading without any gets its status line set, or else a ticked box. */
+/** Ticks the task's boxes. A heading without any gets its status line set, or else a ticked box. `text` begins at `start`. */
 export function markDone({ boxes }: TaskSection, text: string, start: number): Edit[] {
   if (boxes.length > 0) return boxes.filter((box) => !isTicked(box)).map(tick);
   const word = statusLine(text);

@@ -1,4 +1,3 @@
-import { oneLine } from "../../../../text/bound.ts";
 import type { Box, Heading, LineRange } from "../markdown.ts";
 
 export const TITLE_LIMIT = 200;
@@ -24,6 +23,3 @@ export interface TaskGroup extends LineRange {
   id: string;
   box: Box;
 }
-
-/** A heading or a label as it is quoted in a message. */
-export const plainHeading = (heading: string): string => oneLine(heading.replace(/\*|[:：]\**$/g, ""), 60);

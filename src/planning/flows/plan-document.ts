@@ -8,8 +8,8 @@ import type { PlanningContext } from "../context.ts";
 import { type DraftingContext, openDraft, type SavedDraft } from "../draft-store.ts";
 import type { Prd, PrdChange } from "../../model/prd.ts";
 import { filingFaults } from "../prd/check.ts";
-import { prdFrom, revise } from "../prd/revise.ts";
-import { outlineOf, countPrdsAndTasks } from "../prd/text.ts";
+import { prdFrom, revise } from "../prd/from-answer.ts";
+import { outlineOf, countPrdsAndTasks } from "../prd/outline.ts";
 import { PROMPT_LIMIT, quoteInFull } from "../prompt-limit.ts";
 import { confirmAndWrite } from "../confirm-and-write.ts";
 import { type ExistingPlans, readExistingPlans } from "../existing-plans.ts";
@@ -42,10 +42,11 @@ export async function planDocument(
   text: string,
   maxIterations: number,
 ): Promise<boolean> {
-  const DOCUMENT = quoteInFull(path, text, "markdown");
+  const DOCUMENT = quoteInFull(path, text);
   const context = await openDraft(planning, ["plan", path], text);
   const { draftStore } = context;
   const hasMoreToPlan = (): boolean => !draftStore.saved.covered && draftStore.saved.iterations < maxIterations;
+  // A proposal that was saved at a lower --max is dropped, so that planning goes on.
   if (hasMoreToPlan() && !draftStore.saved.agreed && draftStore.saved.proposal)
     await draftStore.write({ proposal: undefined });
 

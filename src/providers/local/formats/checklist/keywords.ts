@@ -1,23 +1,24 @@
-/** What a checklist's headings and remarks say about its tasks. */
+/** The words by which a checklist's headings, remarks and boxes park, block, finish or rank its tasks. */
 import { oneLine } from "../../../../text/bound.ts";
-import type { ItemStatus } from "../plan.ts";
-import { type Hold, statusOfWord } from "../status-words.ts";
+import { held, type HoldStatus, type ItemState, type ItemStatus } from "../plan.ts";
+import { statusOfWord } from "../status-words.ts";
 
-const pattern = (...parts: string[]): RegExp => new RegExp(parts.join("|"), "iu");
+const anyOf = (...parts: string[]): RegExp => new RegExp(parts.join("|"), "iu");
 
 /** A heading that starts like this parks its tasks, however it goes on. */
 const PARKING_START =
   /^[^\p{L}]*(optional|future(?![\s-]proof)|nice[\s-]to[\s-]haves?|out[\s-]of[\s-]scope|non[\s-]?goals?)\b/iu;
 const NOT_NOW = String.raw`optional|future|nice.to.haves?|stretch|bonus|later|someday|maybe|ideas|wish.?list|icebox|parking lot|post.(mvp|launch|v\d)|deferred|postponed|parked|skip(ped)?|cancell?ed|dropped|descoped|rejected|abandoned|obsolete|archived?|won['’]?t.?(do|fix|have)|out.of.scope|shelved|frozen|excluded|superseded|if time (permits|allows)|not (now|yet|doing|planned|scheduled|needed|in scope|required)|not (in|for|part of) (this|the current|the|v\d) ?(sprint|release|version|milestone|phase|iteration|round|mvp)?`;
+/** Words that may follow without changing the meaning, as in "Deferred tasks". */
 const FILLER = String.raw`tasks?|items?|work|features?|goals?|ideas|enhancements?|improvements?|backlog|phases?|scope|stories|issues|bugs|fixes|tech(nical)? debt|for now|for later|indefinitely`;
-const PARKED = pattern(
+const PARKED = anyOf(
   String.raw`^((explicitly|intentionally|for|possible|potential) )?(${NOT_NOW})( (${FILLER}|${NOT_NOW}))*$`,
   String.raw`^(deferred|postponed|skipped|cancell?ed|superseded) (to|until|for|by|from|per|because)\b`,
   String.raw`^(do not|don['’]t) (pick|start|do|work|implement|build|touch)( up| on)?( these| this| yet| now)*( (until|unless|without|before) .*)?$`,
   "^(可[选選]|延[后後]|暂缓|暂不|未[来來]|后续|将来|今後|オプション|任意|보류|향후).{0,4}$",
   "^(opcional|optionnel|opzionale|futuro|adiado|aplazado|später|plus tard|отложено|опционально)$",
 );
-const BLOCKED = pattern(
+const BLOCKED = anyOf(
   String.raw`^(blocked|on.hold|paused|suspended|waiting|hitl|(human|manual).only|human|for (a )?humans?)( (${FILLER}))?$`,
   String.raw`^(blocked (by|on|until)|waiting (on|for)|awaiting)\b`,
   String.raw`^(needs?|requires?|pending) (a )?(human|decision|discussion|clarification|approval|user (input|action))\b`,
@@ -31,14 +32,14 @@ const DONE = [
 ];
 
 /** These sections list what must be true when the work is done. */
-const CRITERIA = pattern(
+const CRITERIA = anyOf(
   String.raw`^(\S+ ){0,3}(success|acceptance|exit|completion|done|verification|validation|quality|launch|release) criteria( (for|checklist)\b.*)?$`,
   String.raw`^(definition of done|dod|done when|acceptance|success (metrics|indicators)|quality gates?|constitution check|(status )?legend)$`,
   "^([验驗]收|完成|成功)(标准|標準|指标|指標|条件|條件)$|^(受け入れ|受入|完了|成功)(基準|条件)$|^(완료|성공|수용) ?(기준|조건)$|^检查点",
   "^(crit[eéè]r(ios|es) d[e'’] ?(aceptación|aceitação|aceite|éxito|sucesso|acceptation|succès)|akzeptanzkriterien|критерии (при[её]мки|успеха|готовности))$",
 );
 /** Beside tasks that have ids, these sections check the plan. In a plain checklist they may well be work. */
-const CHECKS = pattern(
+const CHECKS = anyOf(
   String.raw`^((final|manual|automated|overall|task) )?(verification|validation)( (steps|gates?|plan))?$`,
   String.raw`^((?!task|implementation)\S+ ){1,3}checklist$`,
   "^(checkpoints?|prerequisites|open questions|(final )?checks|criteria|acceptance tests|test plan|how to (verify|test))$",
@@ -49,7 +50,7 @@ const WORK_TO_DO =
 
 const PRIORITIES: Record<string, number> = { critical: 0, highest: 0, high: 1, medium: 2, low: 3, lower: 3, lowest: 3 };
 const LEVEL = Object.keys(PRIORITIES).join("|");
-const PRIORITY = pattern(String.raw`\b(${LEVEL})[\s-]+priority\b`, String.raw`\bpriority\W+(${LEVEL})\b`);
+const PRIORITY = anyOf(String.raw`\b(${LEVEL})[\s-]+priority\b`, String.raw`\bpriority\W+(${LEVEL})\b`);
 
 /** The parts of a heading or a line, without numbers, emphasis and emoji: `3. **Later** (v2)` has `Later` and `v2`. */
 function phrasesOf(text: string, separators = /[()[\]（）:：;,，/&—–]|\s-+\s|\*\*/): string[] {
@@ -73,7 +74,7 @@ export const listsWork = (heading: string): boolean => says(WORK_TO_DO, heading)
 export const startsWithCheckMark = (heading: string): boolean => /^[\s*]*[✅✔☑]/u.test(heading);
 export const saysDone = (heading: string): boolean => DONE.some((form) => form.test(heading));
 
-export function holdInHeading(heading: string): Hold | undefined {
+export function holdInHeading(heading: string): HoldStatus | undefined {
   // spec-kit leaves this note on its test sections, which it writes only if tests were requested.
   if (/\bif (tests )?requested/i.test(heading)) return undefined;
   // Beside a priority, "post-launch" only says when the work is due.
@@ -81,6 +82,21 @@ export function holdInHeading(heading: string): Hold | undefined {
   if (PARKING_START.test(words) || says(PARKED, words)) return "parked";
   return says(BLOCKED, heading) ? "blocked" : undefined;
 }
+
+/** A heading or a label as it is quoted in a message. */
+export const plainHeading = (heading: string): string => oneLine(heading.replace(/\*|[:：]\**$/g, ""), 60);
+
+/** The hold that a heading, or the name of a phase, puts on the tasks under it. `later` comes from `laterHeadings`. */
+export const holdUnder = (
+  heading: string,
+  later: readonly string[],
+  noun: "section" | "phase",
+): ItemState | undefined =>
+  held(
+    later.includes(heading) ? "parked" : holdInHeading(heading),
+    `It is under "${plainHeading(heading)}".`,
+    `Move it out of that ${noun}`,
+  );
 
 const TIME_BOX = /^(this|current|next) (release|version|sprint|iteration|milestone)\b/i;
 
@@ -95,10 +111,10 @@ export function laterHeadings(headings: readonly string[]): string[] {
 }
 
 /** A remark before or after a task's words, such as `BLOCKED: …` or `… (stretch goal)`. */
-export function holdInRemark(text: string): { status: Hold; remark: string } | undefined {
+export function holdInRemark(text: string): { status: HoldStatus; remark: string } | undefined {
   const phrases = phrasesOf(text, /[()[\]（）;—–]|:\s|\s-+\s|\*\*/);
-  const ends = phrases.length > 1 ? [phrases[0] ?? "", phrases.at(-1) ?? ""] : [];
   // In the middle of a line, a lone word such as "optional" more often describes a parameter than the task.
+  const ends = phrases.length > 1 ? [phrases[0] ?? "", phrases.at(-1) ?? ""] : [];
   const tags = text.match(/(?<=\s[#@])(blocked|deferred|someday|on.hold|hitl)$/i)?.slice(0, 1) ?? [];
   const remarks = [
     ...ends,

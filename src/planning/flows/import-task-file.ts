@@ -11,10 +11,15 @@ import { confirmAndWrite } from "../confirm-and-write.ts";
 import { readExistingPlans } from "../existing-plans.ts";
 import type { Proposal } from "../proposal.ts";
 
-/** Compares titles in their inert form, since filing defuses mentions and closing keywords. */
+/** Filing escapes mentions and closing keywords, so titles are compared in their escaped form. */
 const sameTitle = (one: string, other: string): boolean => fold(inertText(one)) === fold(inertText(other));
 
-export async function fileTasks(planning: PlanningContext, path: string, prds: Prd[], label?: string): Promise<void> {
+export async function importTaskFile(
+  planning: PlanningContext,
+  path: string,
+  prds: Prd[],
+  label?: string,
+): Promise<void> {
   if (label && prds.length > 1) {
     throw new UserError(`${path} holds several features, and each has a label of its own.`, "Drop --label.");
   }

@@ -4,8 +4,8 @@ import { type Box, contains, type Heading, type MarkdownScan } from "../markdown
 import type { Skipped } from "../plan.ts";
 import { headingTasks } from "./heading-tasks.ts";
 import { idsOf } from "./ids.ts";
-import { plainHeading, type TaskGroup, type TaskSection, TITLE_LIMIT } from "./task-section.ts";
-import { holdInHeading, listsChecks, listsCriteria, listsWork } from "./wording.ts";
+import { type TaskGroup, type TaskSection, TITLE_LIMIT } from "./task-section.ts";
+import { holdInHeading, listsChecks, listsCriteria, listsWork, plainHeading } from "./keywords.ts";
 
 const PLACEHOLDER =
   /^\W*(none|n\/a|nothing|tbd|no (open )?(tasks|items|blockers|issues))( (yet|currently|remaining|so far))?(\W*$|\s+[-–—(])/i;
@@ -63,13 +63,14 @@ function labelsOf(lines: readonly string[]): Map<number, string[]> {
   return labels;
 }
 
-/** Words that hold a list need no colon or emphasis: `- Deferred`, `<summary>Later</summary>`, `Do not start these.` */
+/** A label ends in a colon or is bold. One that parks or blocks its list needs neither: `- Deferred`, `Do not start these.` */
 function labelIn(line: string): string | undefined {
   const words = line.replace(/^\s*[-*+] +|<\/?(details|summary|b)>/g, "").trim();
   const isWholeLine = words.length <= 30 && /^[\p{L} '’]+[.!]?$/u.test(words) && !/^(optional|future) /i.test(words);
   return LABEL.exec(line)?.[1] ?? (isWholeLine && holdInHeading(words) ? words : undefined);
 }
 
+/** Sorts boxes into tasks and groups. A group is a numbered box such as `2.` with parts such as `2.1` below it. */
 function boxTasks(boxes: Box[], above: (box: Box) => string[]): { tasks: TaskSection[]; groups: TaskGroup[] } {
   const topLevel = boxes.filter(({ parent }) => !parent);
   const ids = idsOf(boxes.filter(({ parent, text }) => !parent || /^\W*\d+\.\d/.test(text)));
@@ -86,23 +87,15 @@ function boxTasks(boxes: Box[], above: (box: Box) => string[]): { tasks: TaskSec
     // Any other nested box is a step of its task.
     if (parent && !outer.some((group) => group.box === parent)) continue;
     for (const group of outer) group.end = Math.min(group.end, line);
-    // A numbered box with only optional parts holds the work itself.
+    // A numbered box whose parts are all optional stays a task.
     if (!box.starred) for (const group of outer) groups.add(group);
     // Kiro sometimes writes a group's line twice.
     const repeated = open.filter((group) => group.box.text === text);
     open = id ? [...outer, ...repeated, { id, box, line, end }] : [];
     const previous = sections.at(-1);
     if (previous) previous.end = Math.min(previous.end, line);
-    sections.push({
-      id,
-      title: oneLine(title, TITLE_LIMIT),
-      text,
-      line,
-      end,
-      boxes: [box],
-      above: above(box),
-      groups: outer,
-    });
+    const place = { line, end, above: above(box), groups: outer };
+    sections.push({ ...place, id, title: oneLine(title, TITLE_LIMIT), text, boxes: [box] });
   }
   const groupLines = new Set([...groups].map(({ line }) => line));
   const tasks = sections
