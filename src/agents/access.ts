@@ -13,7 +13,7 @@ import { inputsOf } from "./temporary-profile.ts";
 const UNPACK_TIMEOUT_MS = 5 * 60_000;
 
 /** A reviewer starts in an empty home, so that no other call can leave anything for it. */
-export const homeOf = (role: AgentCall["role"], folder: string): Pick<AgentAccess, "freshHome"> =>
+export const freshHomeFor = (role: AgentCall["role"], folder: string): Pick<AgentAccess, "freshHome"> =>
   role === "reviewer" ? { freshHome: join(folder, "home") } : {};
 
 /**
@@ -34,8 +34,8 @@ export async function providerAccess(
 }
 
 /**
- * Has a CLI unpack its program in a job of its own, without a prompt, and returns what a call needs to use the result. A
- * call can only read it, so reviewers share it safely, where each would otherwise unpack it into its empty home.
+ * Some CLIs unpack their program as they start, which every reviewer would repeat in its empty home. So a job with no
+ * prompt unpacks it into a shared folder that calls can only read. Returns what a call needs to use that folder.
  */
 export async function unpackProgram(
   { project, sandbox }: { project: Project; sandbox: Sandbox },

@@ -12,10 +12,10 @@ import type { AgentResult } from "./transcript.ts";
 export function createAgent(context: AgentContext & { clock: Clock; emit: Emit }): Agent {
   const { clock, emit } = context;
   const { config, secrets } = context.project;
-  const unable = configuredAgents(config).find(({ adapter }) => adapter?.replacesSystemPrompt === false);
-  if (unable && context.systemPrompt?.mode === "replace") {
+  const cannotReplace = configuredAgents(config).find(({ adapter }) => adapter?.replacesSystemPrompt === false);
+  if (cannotReplace && context.systemPrompt?.mode === "replace") {
     throw new UserError(
-      `The agent "${unable.name}" cannot replace its system prompt.`,
+      `The agent "${cannotReplace.name}" cannot replace its system prompt.`,
       "Use --system-prompt-mode append, or choose another agent.",
     );
   }

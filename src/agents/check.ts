@@ -23,10 +23,10 @@ export const installedAgents = (env: NodeJS.ProcessEnv): string[] =>
 export function requireAgents(project: Project, { needsCost }: { needsCost: boolean }): void {
   for (const agent of configuredAgents(project.config)) {
     if (needsCost && !agent.adapter?.reportsDollars) {
-      const able = [...ADAPTERS].filter(([, adapter]) => adapter.reportsDollars).map(([name]) => name);
+      const reportingCost = [...ADAPTERS].filter(([, adapter]) => adapter.reportsDollars).map(([name]) => name);
       throw new UserError(
         `--max-cost cannot be kept to: the agent "${agent.name}" reports no cost in dollars.`,
-        `Bound the run with --max-iterations or --timeout, or use only ${able.join(", ")}.`,
+        `Bound the run with --max-iterations or --timeout, or use only ${reportingCost.join(", ")}.`,
       );
     }
     commandOf(agent, project);

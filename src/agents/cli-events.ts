@@ -1,7 +1,7 @@
 /** What the CLIs' own events mean to Ralph. */
 import * as z from "zod";
-import { isTable } from "../config/toml.ts";
 import type { Usage } from "../events.ts";
+import { isTable } from "../text/parse.ts";
 import type { AgentFailure } from "./failure.ts";
 
 /** What a line of a CLI's output says. */
@@ -38,6 +38,7 @@ export function on<Shape extends z.ZodRawShape>(
 
 export const totalUsage = (usage: Usage): CliEvent => ({ kind: "usage", usage, total: true });
 
+/** The arguments that say what a tool works on, the most telling first. */
 const SUBJECTS = ["command", "pattern", "path", "file_path", "filePath", "url", "query", "description"];
 
 /** A tool's name with what it works on: `bash npm test`. */

@@ -31,9 +31,9 @@ interface Pause {
 
 /** If the CLI names no reset time, or keeps naming one that proves wrong, the pause doubles up to an hour. */
 function pauseAfter(failure: AgentFailure & { kind: "limit" }, limitsInARow: number, wallTime: number): number {
-  const named = failure.resetsAt === undefined ? failure.resetsIn : failure.resetsAt - wallTime;
-  const least = (named === undefined ? MINUTE : SHORTEST_PAUSE) * 2 ** limitsInARow;
-  return Math.max(named ?? 0, Math.min(least, HOUR));
+  const untilReset = failure.resetsAt === undefined ? failure.resetsIn : failure.resetsAt - wallTime;
+  const backoff = (untilReset === undefined ? MINUTE : SHORTEST_PAUSE) * 2 ** limitsInARow;
+  return Math.max(untilReset ?? 0, Math.min(backoff, HOUR));
 }
 
 /** One instance serves every lane and both roles, so that a rate limit hit in one lane pauses the agent in all. */
@@ -50,9 +50,9 @@ export class FallbackChain {
     const deadline = this.clock.now() + LONGEST_WAIT;
     const failures = new Map<string, number>();
     const lastFailure = ({ name }: ConfiguredAgent): number => call.failedAgents?.lastIndexOf(name) ?? -1;
-    const inTurn = chain.toSorted((a, b) => lastFailure(a) - lastFailure(b));
+    const leastRecentlyFailedFirst = chain.toSorted((a, b) => lastFailure(a) - lastFailure(b));
     const available = (): ConfiguredAgent[] =>
-      inTurn.filter(({ name }) => (failures.get(name) ?? 0) <= RETRY_WAITS.length);
+      leastRecentlyFailedFirst.filter(({ name }) => (failures.get(name) ?? 0) <= RETRY_WAITS.length);
     let { maxDollars } = call;
     const onUsage: AgentCall["onUsage"] = (name, usage) => {
       if (maxDollars !== undefined) maxDollars -= usage.dollars ?? 0;

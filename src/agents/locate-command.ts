@@ -30,7 +30,7 @@ function isScript(path: string): boolean {
 }
 
 /** The file itself and, if it is part of an npm package, the node_modules that it loads from. */
-function installation(path: string): string[] {
+function filesToRun(path: string): string[] {
   const real = realpathSync(path);
   return [/^.*?\/node_modules(?=\/)/.exec(real)?.[0] ?? real, path];
 }
@@ -42,11 +42,11 @@ export function locateCommand(
 ): LocatedCommand | undefined {
   const scripts = new Set(args.filter((arg) => isScript(resolve(root, arg))));
   const rest = args.map((arg) => (scripts.has(arg) ? resolve(root, arg) : arg));
-  const read = [...scripts].flatMap((path) => installation(resolve(root, path)));
+  const read = [...scripts].flatMap((path) => filesToRun(resolve(root, path)));
   // A container has programs of its own, and this machine's may not run there.
   if (config.sandbox === "container" && (isAbsolute(name) || !name.includes("/")))
     return { argv: [name, ...rest], read };
   const program = name.includes("/") ? resolve(root, name) : findOnPath(name, env);
   if (program === undefined || !isProgram(program)) return undefined;
-  return { argv: [program, ...rest], read: [...installation(program), ...read] };
+  return { argv: [program, ...rest], read: [...filesToRun(program), ...read] };
 }

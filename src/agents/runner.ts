@@ -8,7 +8,7 @@ import type { ProcessResult, Supervision } from "../process/command.ts";
 import type { JobResult, Sandbox } from "../sandbox/sandbox.ts";
 import { describeRefusal } from "../text/refused-hosts.ts";
 import { formatDuration } from "../text/units.ts";
-import { homeOf, providerAccess, unpackProgram } from "./access.ts";
+import { freshHomeFor, providerAccess, unpackProgram } from "./access.ts";
 import type { Adapter, Launch, CliRequest, SystemPrompt } from "./adapter.ts";
 import { type PreparedCall, withAttachmentFiles } from "./attachments.ts";
 import { totalUsage } from "./cli-events.ts";
@@ -27,8 +27,8 @@ export interface AgentContext {
 
 export type BuiltInAgent = ConfiguredAgent & { adapter: Adapter };
 
-/** Some CLIs run a prompt that starts with a slash as a command of their own. */
-const OPENING = "Your instructions follow.\n\n";
+/** Goes before every prompt, since some CLIs run a prompt that starts with a slash as a command of their own. */
+const PROMPT_PREFIX = "Your instructions follow.\n\n";
 /** Copilot loads every file that is named like this from a folder. The other CLIs take any path. */
 const SYSTEM_PROMPT_FILE = "instructions/ralph.instructions.md";
 /** A shell's exit codes for a program that it cannot run or find. */
@@ -62,7 +62,7 @@ export async function runCli(
   const command = commandOf(agent, project);
   const unpacked = sandboxed ? await unpackProgram(context, adapter, command, folder, supervision.signal) : undefined;
   const read = [...command.read, ...(unpacked?.read ?? [])];
-  const access = { read, write: [folder], ...homeOf(role, folder), ...(await providerAccess(project, adapter)) };
+  const access = { read, write: [folder], ...freshHomeFor(role, folder), ...(await providerAccess(project, adapter)) };
   if (systemPrompt) await writePrivateFile(systemPrompt.file, systemPrompt.text);
   const profile = sandboxed ? await createProfile(adapter, project, join(folder, "profile")) : undefined;
   const env = { ...profile?.env, ...unpacked?.env, ...launch.env };
@@ -87,9 +87,10 @@ function withRefusals(result: AgentResult, hosts: string[], call: PreparedCall, 
 
 /** The failure of a process that never ran, or that did not end by itself. */
 export function processFailure(ended: ProcessResult, { config }: Project): AgentFailure | undefined {
-  const [inAll, inSilence] = [config.agentTimeout, config.silenceTimeout].map(formatDuration);
-  if (ended.how === "timed-out") return { kind: "timeout", why: `it timed out after ${inAll} (agent_timeout)` };
-  if (ended.how === "silent") return { kind: "timeout", why: `it printed nothing for ${inSilence} (silence_timeout)` };
+  const [timeLimit, silenceLimit] = [config.agentTimeout, config.silenceTimeout].map(formatDuration);
+  if (ended.how === "timed-out") return { kind: "timeout", why: `it timed out after ${timeLimit} (agent_timeout)` };
+  if (ended.how === "silent")
+    return { kind: "timeout", why: `it printed nothing for ${silenceLimit} (silence_timeout)` };
   if (ended.how === "not-started") return { kind: "start", why: ended.output.trim() };
   return CANNOT_START.includes(ended.exitCode ?? 0) ? { kind: "start", why: crash(ended).why } : undefined;
 }
@@ -107,7 +108,7 @@ async function runBuiltIn(
   const env = { ...launch.env, ...callEnv(call) };
   const transcript = new Transcript(adapter, call);
   const supervision: Omit<Supervision, "signal"> = {
-    input: OPENING + (adapter.input?.(call.prompt, request) ?? call.prompt),
+    input: PROMPT_PREFIX + (adapter.input?.(call.prompt, request) ?? call.prompt),
     timeoutMs: config.agentTimeout,
     silenceMs: config.silenceTimeout,
     onLine: (line) => transcript.readLine(line),
@@ -120,14 +121,14 @@ async function runBuiltIn(
   if (usage) transcript.record(totalUsage(usage));
   if (ended.how !== "not-started") call.onUsage(agent.name, transcript.usage);
   const result = transcript.result(ended, processFailure(ended, context.project));
-  // A refresh token works once, so of two lanes that renew a login together, one is refused. It is tried again.
+  // A refresh token works once, so of two lanes that renew a login together, one is refused and must try again.
   if (result.kind === "login" && ended.loginRenewedElsewhere)
     return { kind: "transient", why: "another call had just renewed its login" };
   return withRefusals(result, ended.refusedHosts, call, context);
 }
 
 /** A custom command may print nothing until it is done, so silence_timeout does not apply to it. */
-async function runCommand(
+async function runCustomCommand(
   context: AgentContext,
   agent: ConfiguredAgent,
   call: PreparedCall,
@@ -137,7 +138,7 @@ async function runCommand(
   const { argv, read: ownFiles } = commandOf(agent, project);
   const read = [...ownFiles, ...(call.attachmentFolder ? [call.attachmentFolder] : [])];
   const env = { ...callEnv(call), ...(agent.model && { RALPH_MODEL: agent.model }) };
-  const access = { read, write: [], ...homeOf(call.role, folder), ...(await providerAccess(project)) };
+  const access = { read, write: [], ...freshHomeFor(call.role, folder), ...(await providerAccess(project)) };
   const ended = await sandbox.run(
     { argv, cwd: call.cwd, env, agent: access },
     {
@@ -158,6 +159,6 @@ export function runAgent(context: AgentContext, agent: ConfiguredAgent, call: Ag
     const prepared = await withAttachmentFiles(call, folder);
     return adapter
       ? runBuiltIn(context, { ...agent, adapter }, prepared, folder)
-      : runCommand(context, agent, prepared, folder);
+      : runCustomCommand(context, agent, prepared, folder);
   });
 }

@@ -7,15 +7,14 @@ import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
-import { isTable, type Table } from "../config/toml.ts";
 import { readOrEmpty } from "../process/process-list.ts";
 import { secretsIn } from "../text/find-secrets.ts";
-import { parseJson } from "../text/parse.ts";
+import { isTable, parseJson, type Table } from "../text/parse.ts";
 import type { Secrets } from "../text/secrets.ts";
 import { readUntrustedJson } from "./call-folder.ts";
 
-const RENEWABLE = /token|access|refresh|expir/i;
-const DATED = /expir|last_refresh/i;
+const TOKEN_FIELD = /token|access|refresh|expir/i;
+const DATE_FIELD = /expir|last_refresh/i;
 const SYNC_MS = 500;
 
 const timeOf = (value: unknown): number => (typeof value === "string" ? Date.parse(value) : Number(value));
@@ -25,17 +24,18 @@ function isRenewal(current: Table, returned: Table, fields: readonly string[]): 
   return fields.every((field) => {
     if (!current[field]) return true;
     if (!returned[field] || typeof returned[field] !== typeof current[field]) return false;
-    return !(DATED.test(field) && timeOf(returned[field]) < timeOf(current[field]));
+    return !(DATE_FIELD.test(field) && timeOf(returned[field]) < timeOf(current[field]));
   });
 }
 
 /**
- * `current`, with the tokens that a process has renewed since it was given `original`. The tokens of one table are taken
- * all or none, and never over those that someone else has changed meanwhile. Nothing is added, and nothing else changes.
+ * The user's `current` login, with the tokens that a process renewed: it was given `original`, and left `returned`. The
+ * tokens of one table are taken all or none, and never over those that someone else has changed meanwhile. Nothing is
+ * added, and nothing else changes.
  */
 export function withRenewedTokens(current: unknown, original: unknown, returned: unknown): unknown {
   if (!isTable(current) || !isTable(original) || !isTable(returned)) return current;
-  const fields = Object.keys(current).filter((name) => RENEWABLE.test(name) && typeof current[name] !== "object");
+  const fields = Object.keys(current).filter((name) => TOKEN_FIELD.test(name) && typeof current[name] !== "object");
   if (!fields.every((name) => current[name] === original[name]) || !isRenewal(current, returned, fields))
     return current;
   return Object.fromEntries(
@@ -55,8 +55,8 @@ export class LoginCopy {
   /** Stays open, so that later writes cannot be led elsewhere by a link that the agent makes. */
   readonly #descriptor: number;
   readonly #timer: NodeJS.Timeout;
-  /** The user's login as this copy last got it. */
-  #given: unknown;
+  /** The login that the user's file and this copy last had in common. A renewal is a difference from it. */
+  #baseline: unknown;
   #renewedElsewhere = false;
 
   constructor(
@@ -66,7 +66,7 @@ export class LoginCopy {
   ) {
     mkdirSync(dirname(copy), { recursive: true });
     this.#descriptor = openSync(copy, "wx", 0o600);
-    this.#give(readOrEmpty(userFile));
+    this.#overwriteCopy(readOrEmpty(userFile));
     openCopies.add(this);
     // A failure here is met again, and reported, by `close`.
     this.#timer = setInterval(() => void oneSyncAtATime(() => this.#sync()).catch(() => {}), SYNC_MS).unref();
@@ -91,24 +91,24 @@ export class LoginCopy {
     const returned = await readUntrustedJson(this.copy);
     const text = readOrEmpty(this.userFile);
     const current = parseJson(text);
-    const renewed = withRenewedTokens(current, this.#given, returned);
+    const renewed = withRenewedTokens(current, this.#baseline, returned);
     if (!isDeepStrictEqual(renewed, current)) {
       const saved = JSON.stringify(renewed, undefined, 2);
       writeFileAtomic.sync(this.userFile, saved);
-      this.#noteGiven(saved);
-    } else if (current !== undefined && !isDeepStrictEqual(current, this.#given)) {
+      this.#rememberBaseline(saved);
+    } else if (current !== undefined && !isDeepStrictEqual(current, this.#baseline)) {
       this.#renewedElsewhere = true;
-      this.#give(text);
+      this.#overwriteCopy(text);
     }
   }
 
-  #give(text: string): void {
+  #overwriteCopy(text: string): void {
     ftruncateSync(this.#descriptor, writeSync(this.#descriptor, text, 0));
-    this.#noteGiven(text);
+    this.#rememberBaseline(text);
   }
 
-  #noteGiven(text: string): void {
-    this.#given = parseJson(text);
+  #rememberBaseline(text: string): void {
+    this.#baseline = parseJson(text);
     for (const secret of secretsIn(text)) this.secrets.add(secret);
   }
 }

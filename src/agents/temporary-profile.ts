@@ -9,10 +9,10 @@ import { parse as parseJsonc } from "jsonc-parser";
 import * as toml from "smol-toml";
 import { homeOf } from "../config/folders.ts";
 import type { Project } from "../config/project.ts";
-import { isTable, type Table } from "../config/toml.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { readOrEmpty } from "../process/process-list.ts";
 import { secretsIn } from "../text/find-secrets.ts";
+import { isTable, type Table } from "../text/parse.ts";
 import type { Adapter, CliInputs } from "./adapter.ts";
 import { writePrivateFile } from "./call-folder.ts";
 import { LoginCopy } from "./stored-login.ts";
@@ -25,12 +25,12 @@ export interface TemporaryProfile {
 
 type ProfileFile = { from: string; to: string; omit: readonly string[] };
 
-function without(settings: unknown, omit: readonly string[]): Table {
+function withoutKeys(settings: unknown, omit: readonly string[]): Table {
   const kept = Object.entries(isTable(settings) ? settings : {}).filter(([key]) => !omit.includes(key));
   return Object.fromEntries(
     kept.map(([key, value]) => {
       const within = omit.filter((path) => path.startsWith(`${key}.`)).map((path) => path.slice(key.length + 1));
-      return [key, within.length > 0 ? without(value, within) : value];
+      return [key, within.length > 0 ? withoutKeys(value, within) : value];
     }),
   );
 }
@@ -77,7 +77,7 @@ export async function createProfile(
 ): Promise<TemporaryProfile> {
   await mkdir(folder);
   for (const { from, to, omit } of filesOf(adapter, env, "settings")) {
-    await writePrivateFile(join(folder, to), formatOf(from).stringify(without(await parseFile(from), omit)));
+    await writePrivateFile(join(folder, to), formatOf(from).stringify(withoutKeys(await parseFile(from), omit)));
   }
   const logins = filesOf(adapter, env, "login").map(({ from, to }) => new LoginCopy(from, join(folder, to), secrets));
   return {

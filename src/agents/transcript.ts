@@ -13,7 +13,7 @@ const LONGEST_MESSAGE = 1_000_000;
 const LONGEST_TOOL_USE = 500;
 /** How long a CLI gets to exit after its final answer. A server or a plugin can keep it up for ever. */
 const EXIT_GRACE_MS = 5000;
-const STAYED_UP: AgentFailure = { kind: "timeout", why: "it did not exit" };
+const DID_NOT_EXIT: AgentFailure = { kind: "timeout", why: "it did not exit" };
 /** A CLI's complaint about its arguments, or the help text that some print instead. */
 const BAD_ARGUMENTS = /^(.*(?:unknown (?:option|argument)|unexpected argument|invalid values?\b).*)|^Options:$/im;
 
@@ -57,8 +57,8 @@ export class Transcript {
   result(ended: ProcessResult, processFailure: AgentFailure | undefined): AgentResult {
     this.#emitMessage();
     const stall = this.#endStall();
-    const stayedUp = this.#cancelExitTimer() && ended.how !== "exited" && !this.#cutShort;
-    const result: AgentResult = stayedUp
+    const answeredWithoutExiting = this.#cancelExitTimer() && ended.how !== "exited" && !this.#cutShort;
+    const result: AgentResult = answeredWithoutExiting
       ? { kind: "answered", message: this.#message }
       : ((ended.how === "silent" ? stall : undefined) ?? processFailure ?? this.#outcome(ended));
     const worked = this.#acted || Boolean(this.usage.outputTokens);
@@ -100,7 +100,7 @@ export class Transcript {
         this.#message = event.message ?? this.#message;
         this.#finished = true;
         if (this.signal.aborted) return;
-        this.#exitTimer = setTimeout(() => this.#stop.abort(STAYED_UP), EXIT_GRACE_MS).unref();
+        this.#exitTimer = setTimeout(() => this.#stop.abort(DID_NOT_EXIT), EXIT_GRACE_MS).unref();
         return;
       case "cut-short":
         this.#cutShort = event.failure;
@@ -139,7 +139,7 @@ export class Transcript {
     this.#stop.abort({ kind: "crash", why: "it has spent what was left of --max-cost" } satisfies AgentFailure);
   }
 
-  /** True if the CLI's last word was its final answer. */
+  /** Returns whether the timer was set, which it is while the CLI's latest event is its final answer. */
   #cancelExitTimer(): boolean {
     const timer = this.#exitTimer;
     clearTimeout(timer);

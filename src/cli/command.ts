@@ -25,7 +25,7 @@ export abstract class CheckoutCommand extends Command<CliContext> {
     return { ...this.context, cwd: resolve(this.context.cwd, this.workingDir ?? ".") };
   }
 
-  /** Opens the project while the command's `code` loads. `flags` beat every other source of settings. */
+  /** Opens the project while `code`, the pending import of the command's implementation, loads. `flags` beat every other source of settings. */
   async open<Code>(code: Promise<Code>, flags: Partial<Config> = {}): Promise<[Code, CommandContext]> {
     const { io } = this;
     const opening = import("../config/open.ts").then(({ openProject }) => openProject(io.cwd, io.env, flags));

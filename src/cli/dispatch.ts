@@ -46,7 +46,8 @@ function findCommand(argv: string[]): RalphCommand | undefined {
 
 function parse(argv: string[], context: CliContext): Command<CliContext> {
   const command = findCommand(argv) ?? StatusCommand;
-  // Compiling every command's grammar is slow. It is needed only after a leading flag, whose value may be "run".
+  // Compiling every command's grammar is slow. Only a line that starts with a flag needs it: in `--label run`, the
+  // word "run" is no command.
   const candidates = argv[0]?.startsWith("-") ? commands : command;
   try {
     return cliOf(candidates).process(argv, context);

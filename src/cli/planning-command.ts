@@ -2,7 +2,7 @@ import { Option } from "clipanion";
 import type { Config } from "../config/config.ts";
 import type { PlanningContext } from "../planning/context.ts";
 import { CheckoutCommand } from "./command.ts";
-import { chain } from "./flags.ts";
+import { agentChain } from "./flags.ts";
 
 /** A command that has the agent read the project, shows the result, and changes something only after a yes. */
 export abstract class PlanningCommand extends CheckoutCommand {
@@ -11,11 +11,11 @@ export abstract class PlanningCommand extends CheckoutCommand {
   dryRun = Option.Boolean("--dry-run", false, { description: "Show the result, and change nothing" });
   agent = Option.String("--agent", { description: "The agent, or several with commas as a fallback chain" });
   model = Option.String("--model", { description: "The agent's model" });
-  /** A flag only where the command keeps a draft. */
+  /** The commands that keep a draft override this with the flag --fresh. */
   fresh = false;
 
   protected settings(): Partial<Config> {
-    return { agent: chain(this.agent), model: this.model };
+    return { agent: agentChain(this.agent), model: this.model };
   }
 
   protected async withPlanningContext<T>(work: (context: PlanningContext) => Promise<T>): Promise<T> {

@@ -6,7 +6,7 @@ import { oneLine } from "../text/bound.ts";
 import { nearest } from "../text/nearest.ts";
 import { definitionOf, type RalphCommand } from "./help.ts";
 
-/** A question to put before the general advice. Empty where no known name is close. */
+/** "Did you mean …? ", or nothing where no known name is close to what was typed. */
 function suggestion(typed: string, known: string[], spell: (name: string) => string): string {
   const word = typed.toLowerCase().slice(0, 100);
   const guess = nearest(word, known) ?? "";
@@ -46,7 +46,7 @@ function flagMistake(word: string, next: string | undefined, { path, options }: 
   return new UserError(`${flag} needs a value.`, `Write ${flag} VALUE, or ${flag}=VALUE if it starts with a dash.`);
 }
 
-/** For a command line that clipanion has refused. If no flag is wrong, the number of other arguments is. */
+/** Explains a command line that clipanion has refused. If every flag is right, the fault is in the number of arguments. */
 export function usageError(argv: string[], command: RalphCommand): UserError {
   const definition = definitionOf(command);
   const { path, usage } = definition;

@@ -2,8 +2,8 @@
 import { UserError } from "../errors.ts";
 import { oneLine } from "../text/bound.ts";
 import { nearest } from "../text/nearest.ts";
+import { isTable, type Table } from "../text/parse.ts";
 import { AGENT_SETTINGS, type Layer, type SettingDefinition, SETTINGS } from "./settings.ts";
-import { isTable, type Table } from "./toml.ts";
 
 /** Names the place where the key at this path was written. */
 export type Locate = (path: string[]) => string;
@@ -20,7 +20,7 @@ const KNOWN = new Map<string, SettingDefinition>([
 
 const isUnset = (value: unknown): boolean => typeof value === "string" && value.trim() === "";
 
-/** The key as the table of settings spells it. */
+/** The key in `KNOWN` for a path: in lower case, and with `*` for an agent's name, which may itself hold a dot. */
 const keyOf = (path: string[]): string =>
   path
     .join("\0")

@@ -4,7 +4,7 @@ import { Checkout } from "./checkout.ts";
 import type { Config } from "./config.ts";
 import { PROJECT_FILE, readSettings, type SettingsFile } from "./file.ts";
 import { stateDirOf, userFileOf } from "./folders.ts";
-import { guardTracked } from "./tracked-file-limits.ts";
+import { enforceTrackedFileLimits } from "./tracked-file-limits.ts";
 import { detectToolchains } from "./detect-toolchains.ts";
 import type { Project } from "./project.ts";
 import { mergeLayers, resolveConfig } from "./resolve.ts";
@@ -31,7 +31,7 @@ export async function readLayers(checkout: Checkout): Promise<Layer[]> {
   const { user, project } = await readFiles(checkout);
   const variables = readVariables(checkout.env);
   const layers = [user.layer, project.layer, ...variables];
-  await guardTracked(project, checkout, {
+  await enforceTrackedFileLimits(project, checkout, {
     own: mergeLayers([user.layer, ...variables]).values.sandbox,
     inForce: mergeLayers(layers).values.sandbox,
   });

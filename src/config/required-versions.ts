@@ -15,14 +15,14 @@ export interface RequiredVersion {
   range: string;
 }
 
-/** A pinned version is met by any release of the same line, which this many numbers name. */
-const LINE_LENGTH: Record<Language, number> = { node: 1, java: 1, python: 2, go: 2, rust: 2 };
+/** How many leading numbers of a pinned version must match: Node 22.1 is met by any 22, and Python 3.12.1 by any 3.12. */
+const SIGNIFICANT_PARTS: Record<Language, number> = { node: 1, java: 1, python: 2, go: 2, rust: 2 };
 
 const pinned = (language: Language) => (written: string) =>
-  /^(?:[a-z]+-|v)?(\d+(?:\.\d+)*)/.exec(written)?.[1]?.split(".").slice(0, LINE_LENGTH[language]).join(".");
+  /^(?:[a-z]+-|v)?(\d+(?:\.\d+)*)/.exec(written)?.[1]?.split(".").slice(0, SIGNIFICANT_PARTS[language]).join(".");
 const atLeast = (written: string): string => `>=${written}`;
 
-/** Python's specifiers. Exclusions are dropped, since they only name old releases. */
+/** Turns Python's version specifiers into a range of npm's. Exclusions are dropped, since they only name old releases. */
 const fromPython = (written: string): string =>
   written
     .replace(/!=\s*[\d.*]+/g, "")

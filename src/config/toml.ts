@@ -1,7 +1,6 @@
 import { parse, TomlError } from "smol-toml";
 import { UserError } from "../errors.ts";
-
-export type Table = Record<string, unknown>;
+import { isTable, type Table } from "../text/parse.ts";
 
 /** A `[heading]` or a `key = value`, which may take several lines. */
 export interface Statement {
@@ -12,9 +11,6 @@ export interface Statement {
   start: number;
   end: number;
 }
-
-export const isTable = (value: unknown): value is Table =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
 
 export function parseToml(text: string, name: string): Table {
   try {
@@ -41,9 +37,10 @@ export function tryToml(text: string): Table | undefined {
   }
 }
 
-function soleKeys(value: unknown): string[] {
+/** The keys that lead through tables of one key each, as a single statement makes them: `a.b = 1` gives a, b. */
+function keyPathOf(value: unknown): string[] {
   const [entry, other] = isTable(value) ? Object.entries(value) : [];
-  return entry && !other ? [entry[0].toLowerCase(), ...soleKeys(entry[1])] : [];
+  return entry && !other ? [entry[0].toLowerCase(), ...keyPathOf(entry[1])] : [];
 }
 
 /** The parser keeps no positions, so this finds them: a statement is the fewest lines that parse by themselves. */
@@ -54,7 +51,7 @@ export function statementsOf(lines: string[]): Statement[] {
     const text = `${lines.slice(start, end).join("\n")}\n`;
     const parsed = tryToml(text);
     if (!parsed) continue;
-    const keys = soleKeys(parsed);
+    const keys = keyPathOf(parsed);
     const heading = text.trimStart().startsWith("[");
     if (heading) table = keys;
     if (keys.length > 0) statements.push({ path: heading ? keys : [...table, ...keys], heading, start, end });
@@ -66,13 +63,13 @@ export function statementsOf(lines: string[]): Statement[] {
 /** The number of the line that comes closest to setting the key at this path. */
 export function lineOf(text: string, path: string[]): number {
   // A quoted "a.b" counts as the key b of the table a.
-  const steps = (keys: string[]): string[] => keys.flatMap((key) => key.toLowerCase().split("."));
-  const wanted = steps(path);
-  const shared = (statement: Statement): number => {
-    const written = steps(statement.path);
+  const splitKeys = (keys: string[]): string[] => keys.flatMap((key) => key.toLowerCase().split("."));
+  const wanted = splitKeys(path);
+  const matchingDepth = (statement: Statement): number => {
+    const written = splitKeys(statement.path);
     const differs = wanted.findIndex((key, index) => key !== written[index]);
     return differs === -1 ? wanted.length : differs;
   };
-  const [closest] = statementsOf(text.split(/\r?\n/)).toSorted((a, b) => shared(b) - shared(a));
+  const [closest] = statementsOf(text.split(/\r?\n/)).toSorted((a, b) => matchingDepth(b) - matchingDepth(a));
   return (closest?.start ?? 0) + 1;
 }

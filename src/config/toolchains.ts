@@ -107,8 +107,9 @@ function python({ names, texts }: TopLevel): Toolchain | undefined {
   if (names.includes("poetry.lock") || manifest?.includes("[tool.poetry]")) {
     return { tool: "poetry", setup: "poetry install", test: test("poetry run pytest") };
   }
-  const itself = project || names.includes("setup.py") ? [extras.length ? `-e '.[${extras.join(",")}]'` : "-e ."] : [];
-  const packages = [...requirements.map((name) => `-r ${name}`), ...itself, "pytest"].join(" ");
+  const ownPackage =
+    project || names.includes("setup.py") ? [extras.length ? `-e '.[${extras.join(",")}]'` : "-e ."] : [];
+  const packages = [...requirements.map((name) => `-r ${name}`), ...ownPackage, "pytest"].join(" ");
   return {
     tool: "pip",
     setup: `python3 -m venv .venv && echo '*' > .venv/.gitignore && .venv/bin/pip install ${packages}`,

@@ -44,8 +44,11 @@ function outsideScript({ agents }: Layer, checkout: Checkout): string[] | undefi
   return undefined;
 }
 
-/** `own` is the sandbox that the user's own file and variables ask for, and `inForce` the one that would apply. */
-export async function guardTracked(
+/**
+ * Throws if git tracks `file` and it sets what only the user may. `own` is the sandbox that the user's own file and
+ * variables ask for, and `inForce` is the one that would apply.
+ */
+export async function enforceTrackedFileLimits(
   file: SettingsFile,
   checkout: Checkout,
   { own, inForce }: Record<"own" | "inForce", SettingValues["sandbox"]>,

@@ -12,11 +12,11 @@ const LONGEST_WAIT = 7 * DAY;
 /** A comma within brackets belongs to its item: `*.{js,ts}`, `test (ubuntu, 20)`. */
 const SEPARATOR = /,(?![^({]*[)}])|\n/;
 
-const words = z.string().trim();
-const none = z.literal(false);
+const trimmed = z.string().trim();
+const cleared = z.literal(false);
 
 export const text = (expects: string, pattern = /^[^\0]+$/): ValueType<string | false> => ({
-  schema: z.union([none, words.regex(pattern)]),
+  schema: z.union([cleared, trimmed.regex(pattern)]),
   expects,
 });
 
@@ -25,27 +25,27 @@ export const shellCommand = text("a shell command in quotes, or false for none")
 export const repository = text('"owner/name"', /^[\w-][\w.-]*\/(?!\.+$)[\w.-]+$/);
 
 export const yesOrNo: ValueType<boolean> = {
-  schema: z.union([z.boolean(), words.pipe(z.stringbool())]),
+  schema: z.union([z.boolean(), trimmed.pipe(z.stringbool())]),
   expects: "true or false",
 };
 
 export const wholeNumber = (least: number, most: number): ValueType<number> => ({
-  schema: z.union([z.number(), words.regex(/^\d+$/).transform(Number)]).pipe(z.int().min(least).max(most)),
+  schema: z.union([z.number(), trimmed.regex(/^\d+$/).transform(Number)]).pipe(z.int().min(least).max(most)),
   expects: `a whole number from ${least} to ${most}`,
 });
 
 export const duration: ValueType<number> = {
-  schema: words.transform(parseDuration).pipe(z.number().min(1).max(LONGEST_WAIT)).transform(Math.round),
+  schema: trimmed.transform(parseDuration).pipe(z.number().min(1).max(LONGEST_WAIT)).transform(Math.round),
   expects: 'a length of time with its unit, such as "90s" or "1h30m", above zero and at most "7d"',
 };
 
 export const oneOf = <const T extends string>(...choices: T[]): ValueType<T> => ({
-  schema: words.toLowerCase().pipe(z.enum(choices)),
+  schema: trimmed.toLowerCase().pipe(z.enum(choices)),
   expects: `one of ${choices.map((choice) => `"${choice}"`).join(", ")}`,
 });
 
 export function list(expects: string, item: z.ZodType<string, string> = z.string(), least = 0): ValueType<string[]> {
-  const written = z.union([z.array(z.string()), words.transform((line) => line.split(SEPARATOR)), none]);
+  const written = z.union([z.array(z.string()), trimmed.transform((line) => line.split(SEPARATOR)), cleared]);
   return {
     schema: written
       .transform((items) => (items || []).map((each) => each.trim()).filter(Boolean))

@@ -13,7 +13,7 @@ export class GateCache {
   constructor(
     private readonly folder: string,
     private readonly commands: { setup?: string; build?: string; test?: string },
-    /** Gives the same for trees that differ only in files that no gate depends on. */
+    /** Identifies a tree by the files that a gate may depend on, so trees that differ only in others share an entry. */
     private readonly contentOf: (tree: Tree) => Promise<string>,
   ) {}
 
@@ -32,7 +32,7 @@ export class GateCache {
 
   async #file(tree: Tree): Promise<string> {
     const { setup, build, test } = this.commands;
-    // Under version 1, a gate could pass thanks to an earlier build's output.
+    // Entries of version 1 must not be found, since those gates could pass thanks to an earlier build's output.
     const key = JSON.stringify({ version: 2, setup, build, test, content: await this.contentOf(tree) });
     return join(this.folder, createHash("sha256").update(key).digest("hex"));
   }

@@ -5,7 +5,7 @@ import type { GateRun, Workspace } from "../model/ports/workspace.ts";
 import type { Commit, Task } from "../model/task.ts";
 import { flakyCaveat, withSecondTry } from "./flaky.ts";
 
-/** A step on a task, or on the bare target. */
+/** What the gate needs from a step. `task` may also stand for the target alone. */
 export interface GateContext {
   ports: { repository: Repository; workspace: Workspace; emit: Emit };
   task: Pick<Task, "key" | "target">;
@@ -25,14 +25,14 @@ export async function gate(
   const { repository, workspace } = context.ports;
   const { tree } = await repository.read(commit);
   if (await workspace.hasPassed(tree)) return { passed: true };
-  const run = await runAndReport(context, commit, targets.includes(commit));
+  const run = await runWithSecondTry(context, commit, targets.includes(commit));
   if (!run.passed || !run.rewritten) return run;
 
   const dirtied = await repository.differingPaths(tree, run.rewritten);
   let rewritten = dirtied;
   for (const target of targets) {
     const isTarget = tree === (await repository.read(target)).tree;
-    const dirtiedAnyway = new Set(isTarget ? dirtied : await dirtiedOn(context, target));
+    const dirtiedAnyway = new Set(isTarget ? dirtied : await pathsDirtiedOn(context, target));
     rewritten = rewritten.filter((path) => !dirtiedAnyway.has(path));
   }
   if (rewritten.length > 0) return { ...run, rewritten: await repository.takeFiles(tree, run.rewritten, rewritten) };
@@ -41,27 +41,27 @@ export async function gate(
 }
 
 /** The tracked files that the gate rewrites on the target. A target that Ralph's own merge made needs no run for this. */
-async function dirtiedOn(context: GateContext, target: Commit): Promise<string[]> {
+async function pathsDirtiedOn(context: GateContext, target: Commit): Promise<string[]> {
   const { repository, workspace } = context.ports;
   const { tree } = await repository.read(target);
   const known = await workspace.dirtiedByGate(tree);
   if (known) return known;
-  const run = await runAndReport(context, target, true);
+  const run = await runWithSecondTry(context, target, true);
   const dirtied = await repository.differingPaths(tree, run.rewritten ?? tree);
   if (run.passed) await workspace.markPassed(tree, dirtied);
   return dirtied;
 }
 
-async function runAndReport(context: GateContext, commit: Commit, isTarget: boolean): Promise<GateRun> {
+async function runWithSecondTry(context: GateContext, commit: Commit, isTarget: boolean): Promise<GateRun> {
   const { repository, emit } = context.ports;
   const { tree } = await repository.read(commit);
-  const run = await withSecondTry((mayRetry) => runReported(context, { tree, parents: [commit] }, { mayRetry }));
+  const run = await withSecondTry((mayRetry) => runWithEvents(context, { tree, parents: [commit] }, { mayRetry }));
   if (run.flaky && isTarget) emit({ type: "caveats", caveats: [flakyCaveat("The gate", commit, run.flaky)] });
   return run;
 }
 
-/** Runs the gate once, between its two events. `check` names the check on tests that it runs for. */
-export async function runReported(
+/** Runs the gate once, between the events `gate-started` and `gate-ended`. `check` names the check on tests that it runs for. */
+export async function runWithEvents(
   context: GateContext,
   draft: Draft,
   { check, mayRetry }: { check?: TestCheckName; mayRetry: boolean },

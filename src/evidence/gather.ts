@@ -6,7 +6,7 @@ import type { Commit, Tree } from "../model/task.ts";
 import { judgeChecks } from "./doubts.ts";
 import { fileRoles } from "./file-roles.ts";
 import { withSecondTry } from "./flaky.ts";
-import { type GateContext, runReported } from "./gate.ts";
+import { type GateContext, runWithEvents } from "./gate.ts";
 import { type ChangedFile, type ChangeFacts, mayConcernTests, type Mix, needsText, planChecks } from "./plan.ts";
 import { expandTestCommand, usesTaskRunner } from "./runner-settings.ts";
 
@@ -27,8 +27,8 @@ export async function gatherEvidence(
   const base = (await repository.mergeBase(commit, target)) ?? target;
   const trees = { base: (await repository.read(base)).tree, change: (await repository.read(commit)).tree };
   const commands = [settings.build, settings.test].filter((command) => command !== undefined);
-  const ofGate = { commit, base, commands, gated: await workspace.hasPassed(trees.change) };
-  if (settings.test === undefined) return { evidence: { ...ofGate, checks: [] } };
+  const gateEvidence = { commit, base, commands, gated: await workspace.hasPassed(trees.change) };
+  if (settings.test === undefined) return { evidence: { ...gateEvidence, checks: [] } };
 
   const paths = await repository.changedPaths(target, commit);
   const plan = planChecks(await readFacts(repository, trees, paths, settings));
@@ -37,7 +37,7 @@ export async function gatherEvidence(
   const oldTests = await run("old-tests", plan.oldTests.mix);
   const newTests = await run("new-tests", plan.newTests.mix);
   const checks = judgeChecks(plan, { "old-tests": oldTests, "new-tests": newTests });
-  return { evidence: { ...ofGate, checks }, flaky: oldTests?.flaky };
+  return { evidence: { ...gateEvidence, checks }, flaky: oldTests?.flaky };
 }
 
 async function readFacts(
@@ -82,7 +82,7 @@ async function runMixed(context: GateContext, check: TestCheckName, tree: Tree, 
   if (output !== undefined) return { passed: false, output };
 
   const attempt = (mayRetry: boolean): Promise<GateRun> =>
-    runReported(context, { tree, parents: [commit] }, { check, mayRetry });
+    runWithEvents(context, { tree, parents: [commit] }, { check, mayRetry });
   const run = await (check === "old-tests" ? withSecondTry(attempt) : attempt(false));
   // Setup often fails for a reason that passes, such as the network.
   if (!run.passed && !run.setupFailed) await workspace.markFailed(tree, run.output);

@@ -19,7 +19,7 @@ export interface ChangeFacts {
   targetFiles: { path: string; role: FileRole }[];
 }
 
-/** How to make a check's tree from the change's. */
+/** A check runs on a mix of the change's files and the target's. This says how to make it from the change's tree. */
 export interface Mix {
   /** These paths become as the target has them, and are removed if it lacks them. */
   fromTarget: string[];
@@ -77,21 +77,22 @@ export function planChecks(facts: ChangeFacts): Plan {
   const { files } = facts;
   const source = files.filter(({ role }) => role === "source");
   const shared = source.filter(({ before, after }) => inlineTests(before) !== inlineTests(after));
-  const sharedBefore = source.filter(
+  const withOldInlineTests = source.filter(
     (file) => (shared.includes(file) && inlineTests(file.before)) || dropsTestModule(file),
   );
-  const sharedNow = pathsOf(shared.filter(({ after }) => inlineTests(after)));
+  const withNewInlineTests = pathsOf(shared.filter(({ after }) => inlineTests(after)));
   const tests = files.filter((file) => isTest(file) && file.status !== "removed");
   const isTested = source.length > 0 && tests.length > 0;
   return {
-    oldTests: { ...planOldTests(facts), shared: pathsOf(sharedBefore) },
+    oldTests: { ...planOldTests(facts), shared: pathsOf(withOldInlineTests) },
     newTests: {
-      // Where tests share a file with source, the very tests that would fail on the target cannot be taken there.
-      mix: isTested && sharedNow.length === 0 ? { fromTarget: pathsOf(source), rewritten: new Map() } : undefined,
+      // Taking the target's version of a source file would also take away the new tests that are written inside it.
+      mix:
+        isTested && withNewInlineTests.length === 0 ? { fromTarget: pathsOf(source), rewritten: new Map() } : undefined,
       causes: isTested ? pathsOf(tests) : [],
-      shared: sharedNow,
+      shared: withNewInlineTests,
     },
-    untested: source.length > 0 && tests.length === 0 && sharedNow.length === 0,
+    untested: source.length > 0 && tests.length === 0 && withNewInlineTests.length === 0,
   };
 }
 

@@ -1,15 +1,13 @@
 /** Puts the runner's earlier settings back into a manifest, and leaves the rest of it, such as dependencies, as it is. */
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify } from "smol-toml";
-import { parseJson } from "../text/parse.ts";
+import { isTable, parseJson, type Table } from "../text/parse.ts";
 import { commandWords, isBuildStep } from "./file-roles.ts";
 
 /** Returns `after` with the runner's settings as `before` has them. `test` is the gate's test command. */
 type Restore = (before: string, after: string, test: string) => string;
 
-type Table = Record<string, unknown>;
-
-const asTable = (value: unknown): Table => (typeof value === "object" && value !== null ? (value as Table) : {});
+const asTable = (value: unknown): Table => (isTable(value) ? value : {});
 const valueAt = (table: Table, path: string[]): unknown => path.reduce<unknown>((at, key) => asTable(at)[key], table);
 
 function withValueAt(table: Table, [key = "", ...rest]: string[], value: unknown): Table {
@@ -18,7 +16,7 @@ function withValueAt(table: Table, [key = "", ...rest]: string[], value: unknown
   return value === undefined ? others : { ...table, [key]: value };
 }
 
-/** For a format with a parser. `keysOf` gives the paths of the keys that are the runner's settings. */
+/** Restores settings in a format that has a parser. `keysOf` gives the paths of the keys that are the runner's settings. */
 const restoreKeys =
   (
     format: { parse(text: string): unknown; stringify(table: Table): string },
@@ -33,7 +31,7 @@ const restoreKeys =
     return format.stringify(changed.reduce((table, path) => withValueAt(table, path, valueAt(before, path)), after));
   };
 
-/** For a format without one. `insert` adds the settings to a text that has none left. */
+/** Restores the settings that `section` matches, in a format that has no parser. `insert` adds the settings to a text that has none left. */
 const restoreSections =
   (section: RegExp, insert = (text: string, settings: string): string => `${text}\n${settings}\n`): Restore =>
   (before, after) => {

@@ -12,13 +12,18 @@ const TIMEOUT_MS = 30_000;
 export function channelsOf(project: Project): Map<string, Channel> {
   const { command, webhook } = project.config.notify;
   const channels = new Map<string, Channel>();
-  if (command) channels.set("command", (message, signal) => run(command, project, message, signal));
-  if (webhook) channels.set("webhook", (message, signal) => post(webhook, message, signal));
+  if (command) channels.set("command", (message, signal) => runCommand(command, project, message, signal));
+  if (webhook) channels.set("webhook", (message, signal) => postToWebhook(webhook, message, signal));
   return channels;
 }
 
 /** The message goes on standard input only, so none of it can become a shell word. */
-async function run(command: string, project: Project, message: Notification, signal: AbortSignal): Promise<void> {
+async function runCommand(
+  command: string,
+  project: Project,
+  message: Notification,
+  signal: AbortSignal,
+): Promise<void> {
   const env = Object.fromEntries(
     Object.entries(project.env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value] as const])),
   );
@@ -30,7 +35,7 @@ async function run(command: string, project: Project, message: Notification, sig
   if (exitCode !== 0) throw new Error(oneLine(output, 200) || `exit code ${exitCode ?? "unknown"}`);
 }
 
-async function post(address: string, message: Notification, signal: AbortSignal): Promise<void> {
+async function postToWebhook(address: string, message: Notification, signal: AbortSignal): Promise<void> {
   const request = {
     method: "POST",
     headers: { "content-type": "application/json" },

@@ -19,7 +19,7 @@ export interface Notification {
   slack: string;
 }
 
-/** A phrase is cut to one short line, unless it is `whole`. */
+/** A piece of a line, perhaps a link. It is cut to one short line, unless `whole` is set. */
 type Phrase = string | { text: string; url?: string; whole?: true };
 
 const TASKS_NAMED = 10;
@@ -42,7 +42,7 @@ export const targetChanged = (target: TargetView, state: RunState): Notification
     ...(target.next ? [[`Next: ${target.next}`]] : []),
   ]);
 
-export function reversed(entry: JournalEntryOf<"reverted" | "restored">, state: RunState): Notification {
+export function revertedOrRestored(entry: JournalEntryOf<"reverted" | "restored">, state: RunState): Notification {
   const { type, commit, target, why, url } = entry;
   const task = state.tasks.get(entry.task)?.view;
   const text = joined(taskName(state, entry.task), task?.title);
@@ -55,18 +55,18 @@ export function reversed(entry: JournalEntryOf<"reverted" | "restored">, state: 
 export function runEnded({ outcome, why, next }: JournalEntryOf<"run-ended">, state: RunState): Notification {
   const groups = groupTasks(state);
   const { done, total } = groups;
-  const needy = groups.tasks["needs-person"].map(({ view }) => view);
+  const waiting = groups.tasks["needs-person"].map(({ view }) => view);
   const withCaveats = groups.tasks.done.filter(({ caveats }) => caveats?.some((caveat) => !isNoticed(caveat)));
   const { cost, startedAt, proposal, target, reverts = [] } = state.totals;
   return notification(
     "run-ended",
     state,
-    { outcome, why, next, done, total, needsPerson: needy, cost, target, reverts },
+    { outcome, why, next, done, total, needsPerson: waiting, cost, target, reverts },
     [
       [joined(RUN_STATUS_LABELS[outcome], tally(groups), formatDuration(state.at - startedAt), spent(cost))],
       [why],
       ...(next ? [[`Next: ${next}`]] : []),
-      ...needy.slice(0, TASKS_NAMED).map((task) => ["• ", link(task), `: ${task.why}`]),
+      ...waiting.slice(0, TASKS_NAMED).map((task) => ["• ", link(task), `: ${task.why}`]),
       ...reverts
         .slice(0, TASKS_NAMED)
         .map(({ task, url, restored }) => [

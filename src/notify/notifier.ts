@@ -4,7 +4,7 @@ import { messageOf } from "../errors.ts";
 import type { JournalEntry, TargetView } from "../events.ts";
 import type { RunState } from "../journal/state.ts";
 import { type Channel, channelsOf } from "./channels.ts";
-import { type Notification, needsPerson, reversed, runEnded, targetChanged } from "./messages.ts";
+import { type Notification, needsPerson, revertedOrRestored, runEnded, targetChanged } from "./messages.ts";
 
 /** How long the end of a run waits for what is still being sent. */
 const GRACE_MS = 10_000;
@@ -28,7 +28,7 @@ export class Notifier {
   /** Sends the notification that the entry calls for, if any. `state` already includes the entry. */
   take(entry: JournalEntry, state: RunState): void {
     if (entry.type === "run-ended") this.#send(runEnded(entry, state));
-    if (entry.type === "reverted" || entry.type === "restored") this.#send(reversed(entry, state));
+    if (entry.type === "reverted" || entry.type === "restored") this.#send(revertedOrRestored(entry, state));
     if (entry.type === "target-changed") this.#takeTarget(entry.target, state);
     if (entry.type === "step-started" && this.#lastReasons.has(entry.task)) this.#lastReasons.set(entry.task, "");
     if (entry.type !== "task-changed") return;

@@ -4,7 +4,7 @@ import { doubtsIn, type Evidence, type TestCheckName } from "../model/evidence.t
 import { PROPOSED } from "../model/instruction-files.ts";
 import { quote } from "./variables.ts";
 
-const WHEN_SETTLED: Record<TestCheckName, string> = {
+const HOW_TO_JUDGE: Record<TestCheckName, string> = {
   "old-tests":
     "Either the task calls for the expectations that changed, or the change breaks something and hides it behind an edited test or setting. Compare each failure with the task.",
   "new-tests":
@@ -22,7 +22,7 @@ export function evidenceSection(evidence: Evidence, replaced: readonly string[] 
   );
   const doubts = doubtsIn(evidence).map(
     (doubt) =>
-      `${quote(describeCheck(doubt), Infinity)}\n\n${WHEN_SETTLED[doubt.name]} If the change is right, give your reason on a line of its own above the verdict, in the form \`<settled>${doubt.name}: your reason</settled>\`.`,
+      `${quote(describeCheck(doubt), Infinity)}\n\n${HOW_TO_JUDGE[doubt.name]} If the change is right, give your reason on a line of its own above the verdict, in the form \`<settled>${doubt.name}: your reason</settled>\`.`,
   );
   const howToAnswer = [
     "### Doubts that you must settle",

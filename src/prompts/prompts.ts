@@ -28,7 +28,7 @@ export async function openPrompts({
   promise = COMPLETE,
 }: PromptsOptions): Promise<Prompts> {
   const { root, config, secrets } = project;
-  const fixed: PromptValues = {
+  const runValues: PromptValues = {
     ...projectValues(config),
     FEATURE_BRANCH: source.feature?.branch,
     FEATURE_LABEL: source.feature && `prd/${source.feature.label}`,
@@ -36,13 +36,13 @@ export async function openPrompts({
     CONSTITUTION: await constitutionOf(root),
   };
 
-  async function learnings({ task, brief }: PromptFacts): Promise<PromptValues> {
+  async function learningValues({ task, brief }: PromptFacts): Promise<PromptValues> {
     if (!existsSync(join(root, LEARNINGS))) return {};
     const notes = selectLearnings(await readLearnings(root, git, task.target.head), `${task.title} ${brief.body}`);
     return { LEARNINGS: quote(notes, Infinity, "markdown"), LEARNINGS_FILE: `${LEARNINGS}/${task.key}.md` };
   }
 
-  async function customs(mode: LoopMode, { task }: PromptFacts): Promise<PromptValues> {
+  async function conventionValues(mode: LoopMode, { task }: PromptFacts): Promise<PromptValues> {
     const opensPull = mode === "feature-pr" || (mode === "implement" && source.ci !== undefined);
     return {
       PR_TEMPLATE: opensPull ? quoteEach(await readPullTemplates(git, task.target.head), 12_000) : undefined,
@@ -51,19 +51,19 @@ export async function openPrompts({
   }
 
   /** Only `feature-pr` runs late enough for the feature to have a pull request, so other modes skip the lookup. */
-  const featurePull = async (mode: LoopMode): Promise<PromptValues> =>
+  const featurePullValues = async (mode: LoopMode): Promise<PromptValues> =>
     mode === "feature-pr" ? { FEATURE_PR_NUMBER: (await source.proposal?.find())?.number } : {};
 
   return {
     async render(mode, facts) {
       const REVIEW_BACKEND = mode === "fix-bot" || config.review === "copilot" ? "copilot" : "comments";
       const values = {
-        ...fixed,
+        ...runValues,
         REVIEW_BACKEND,
         ...taskValues(facts),
-        ...(await learnings(facts)),
-        ...(await customs(mode, facts)),
-        ...(await featurePull(mode)),
+        ...(await learningValues(facts)),
+        ...(await conventionValues(mode, facts)),
+        ...(await featurePullValues(mode)),
       };
       const prompt = modes.render(mode, values);
       return secrets.redact(

@@ -2,8 +2,8 @@ import Handlebars from "handlebars";
 import { messageOf, UserError } from "../errors.ts";
 
 const BLOCKS = ["if", "unless", "each"];
-const SHELL_RALPH = /\b(gh\s+pr|git\s+push)\b/;
-const FORBIDDING = /\b(never|not|no|don['’]t|avoid|without)\b/i;
+const PUBLISHING_COMMAND = /\b(gh\s+pr|git\s+push)\b/;
+const NEGATION = /\b(never|not|no|don['’]t|avoid|without)\b/i;
 
 /** Handlebars parses the text when it is first rendered, so a mode that a run does not use costs nothing. */
 export const compileTemplate = (text: string): ((values: object) => string) =>
@@ -48,14 +48,14 @@ export function variablesIn(file: string, text: string): Map<string, number> {
 export function refuseShellMode(file: string, text: string): void {
   const lines = text.split("\n");
   const index = lines.findIndex((line, at) => {
-    const command = SHELL_RALPH.exec(line);
+    const command = PUBLISHING_COMMAND.exec(line);
     // A sentence such as "Never run git push" is fine, and may have begun on the line before.
-    const lead = `${lines[at - 1] ?? ""} ${line.slice(0, command?.index)}`.split(/[.!?]\s/).at(-1) ?? "";
-    return command !== null && !FORBIDDING.test(lead);
+    const sentenceStart = `${lines[at - 1] ?? ""} ${line.slice(0, command?.index)}`.split(/[.!?]\s/).at(-1) ?? "";
+    return command !== null && !NEGATION.test(sentenceStart);
   });
   if (index === -1) return;
   throw new UserError(
-    `${file}:${index + 1} tells the agent to run "${SHELL_RALPH.exec(lines[index] ?? "")?.[0]}", as the shell-script Ralph's modes did.`,
+    `${file}:${index + 1} tells the agent to run "${PUBLISHING_COMMAND.exec(lines[index] ?? "")?.[0]}", as the shell-script Ralph's modes did.`,
     "Ralph now commits, pushes and opens pull requests itself. Move the file away, run `ralph init --modes`, and carry your own instructions over to the new copy.",
   );
 }

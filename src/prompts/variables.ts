@@ -67,7 +67,7 @@ export function projectValues({ repo, upstream = repo, build, test }: Config): P
   return { REPO: repo, UPSTREAM_REPO: upstream, FORK_OWNER, BUILD_CMD: build, TEST_CMD: test };
 }
 
-/** The limits are in characters. That of TASK leaves room for a description beside the longest specFile. */
+/** The values about one task. Limits are in characters. TASK has room for a description beside the longest specFile. */
 export function taskValues({
   task,
   brief,
@@ -82,7 +82,7 @@ export function taskValues({
   tasks,
 }: PromptFacts): PromptValues {
   const { change } = task;
-  // The notes on a revert or restore are about that, and not about the work.
+  // The notes on a revert or a restore say nothing about the task's own work, so they are left out.
   const notes = change && !change.basis?.reversal ? change.notes : [];
   return {
     ISSUE_NUMBER: task.id,

@@ -66,7 +66,7 @@ export const forPromptsOnly = (flag: string): UserError =>
   new UserError(`${flag} is for a single prompt.`, `Drop it, or give a prompt: ralph run "Add a search box" ${flag} …`);
 
 /** Accepts `prd/NAME` and `feat/NAME` too, since people copy the name from the label or the branch. */
-function readLabel(written: string | undefined): string | undefined {
+export function readLabel(written: string | undefined): string | undefined {
   const label = written?.trim().replace(/^(prd|feat)\//i, "");
   // An unset variable in a script must not widen the run to the whole backlog.
   if (label === "") throw new UserError("--label is empty.", "Name a feature, as in --label search, or drop the flag.");

@@ -6,7 +6,7 @@ export const SHORTEST_SECRET = 12;
 const SETTING = /(?<![\w.-])([\w.-]{1,100})["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"',{[]+))/g;
 const SECRET_NAME =
   /(token|secret|passw(or)?d|pass|pwd|key|key_?base|auth|authorization|access|refresh|credentials?|salt)$/i;
-/** A name such as `SECRET_KEY_PROD` or `TOKEN_SLACK`, unless its last word says that the value is about a secret. */
+/** A name such as `SECRET_KEY_PROD` or `TOKEN_SLACK`, unless its last word says that the value only describes a secret. */
 const QUALIFIED_SECRET_NAME =
   /(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY)_(?!(\w*_)?(FILE|PATH|DIR|NAME|ID|TYPE|HEADER|TTL|EXPIR\w+|ALGORITHM|ISSUER|AUDIENCE)$)/;
 const PUBLIC_NAME = /public|publishable/i;
@@ -14,7 +14,7 @@ const PUBLIC_NAME = /public|publishable/i;
 const REFERENCE = /^([~.]{0,2}\/[\w./-]+$|\w+:\/\/|[A-Z]+(_[A-Z\d]+)+$|\$|\{|[\w.]+\(|process\.env|os\.environ)/;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----([^-]+)/g;
-/** Keys that announce themselves, under whatever name. */
+/** Keys that are recognised by their prefix, whatever name they are stored under. */
 export const TOKEN_SHAPE = /\b(gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,}|sk-[\w-]{32,})/g;
 const OTHER_KEY_SHAPES =
   /\b([sr]k_(?:live|test)_\w+|whsec_\w+|xox[a-z]-[\w-]+|AKIA[A-Z\d]{16}|AIza[\w-]{35}|npm_\w{36}|glpat-[\w-]+)/g;

@@ -11,3 +11,9 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** An object of parsed JSON, or a table of parsed TOML. */
+export type Table = Record<string, unknown>;
+
+export const isTable = (value: unknown): value is Table =>
+  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);

@@ -21,8 +21,8 @@ export class Secrets {
   }
 
   /**
-   * Replaces the known secrets, and anything shaped like a token. Colour codes can split a secret, and the views remove
-   * them later. So a text that holds a secret without them loses them here.
+   * Replaces the known secrets, and anything shaped like a token. Colour codes can split a secret, which would show
+   * whole once a view removes them. So if removing the codes reveals a secret, the text is returned without them.
    */
   redact(text: string): string {
     const asWritten = this.#replaceKnown(text);

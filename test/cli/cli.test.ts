@@ -45,6 +45,7 @@ test.each([
   ["init --language --yes", "--language needs a value"],
   ["init --yes=no", "--yes takes no value"],
   ["init rust", '"ralph init rust" has the wrong number of arguments'],
+  ["review --label=", "--label is empty."],
   ["edit 12", "Usage: ralph edit <ID> <REQUEST>."],
 ])("ralph %s gets two lines", async (line, hint) => {
   const { code, stdout, stderr } = await ralph(line.split(" "));

@@ -1,5 +1,4 @@
-import type { CommandClass } from "clipanion";
-import type { CliContext } from "../command.ts";
+import type { RalphCommand } from "../help.ts";
 import { CleanCommand } from "./clean.ts";
 import { HoldCommand, ResumeCommand, RevertCommand, StopCommand } from "./control.ts";
 import { DoctorCommand } from "./doctor.ts";
@@ -15,7 +14,7 @@ import { UiCommand } from "./ui.ts";
 import { VersionCommand } from "./version.ts";
 
 /** Each command also has a line in ../overview.ts. */
-export const commands: CommandClass<CliContext>[] = [
+export const commands: RalphCommand[] = [
   RunCommand,
   StatusCommand,
   HoldCommand,

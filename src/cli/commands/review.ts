@@ -1,6 +1,7 @@
 import { Command, Option } from "clipanion";
 import type { Config } from "../../config/config.ts";
 import { UserError } from "../../errors.ts";
+import { readLabel } from "../../providers/scope.ts";
 import { PlanningCommand } from "../planning-command.ts";
 
 export class ReviewCommand extends PlanningCommand {
@@ -35,7 +36,7 @@ export class ReviewCommand extends PlanningCommand {
       throw new UserError("--commit takes the id of a commit.", "Give at least its first seven characters.");
     }
     const { review } = await import("../../commands/review/review.ts");
-    const label = this.label?.trim().replace(/^(prd|feat)\//, "");
+    const label = readLabel(this.label);
     return this.withPlanningContext((context) => review(context, label, commit));
   }
 }

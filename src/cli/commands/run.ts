@@ -5,7 +5,7 @@ import type { RunRequest } from "../../commands/run/run.ts";
 import { type Preset, PRESETS, roundsOf } from "../../commands/run/rounds.ts";
 import { chooseScope } from "../../providers/scope.ts";
 import { CheckoutCommand } from "../command.ts";
-import { chain, dollars, duration, issueNumber, oneOf, several, wholeNumber } from "../flags.ts";
+import { agentChain, dollars, duration, issueNumber, oneOf, valueList, wholeNumber } from "../flags.ts";
 
 const text = (names: string, description: string): string | undefined => Option.String(names, { description });
 const toggle = (names: string, description: string): boolean => Option.Boolean(names, false, { description });
@@ -69,8 +69,8 @@ export class RunCommand extends CheckoutCommand {
 
   async execute(): Promise<number> {
     const { argument, local, label, pr, fresh, json } = this;
-    const issues = several("--issue", this.issues)?.flatMap((text) => issueNumber(text) ?? []);
-    const tasks = several("--task", this.tasks);
+    const issues = valueList("--issue", this.issues)?.flatMap((text) => issueNumber(text) ?? []);
+    const tasks = valueList("--task", this.tasks);
     const mode = oneOf("--system-prompt-mode", this.systemPromptMode, ["append", "replace"]);
     const options = this.#options();
     const code = Promise.all([import("../../commands/run/policy.ts"), import("../../commands/run/system-prompt.ts")]);
@@ -93,9 +93,9 @@ export class RunCommand extends CheckoutCommand {
 
   #settings(): Partial<Config> {
     return {
-      agent: chain(this.agent),
+      agent: agentChain(this.agent),
       model: this.model,
-      reviewer: chain(this.reviewer),
+      reviewer: agentChain(this.reviewer),
       reviewerModel: this.reviewerModel,
       merge: this.noMerge ? false : undefined,
       parallel: wholeNumber("--parallel", this.parallel, 1, MOST_LANES),

@@ -16,7 +16,7 @@ export async function mergedBranches(context: CleanContext): Promise<CleanItem[]
   const { git, repository, project } = context;
   const records = new TaskRecords(project.gitDir);
   const targets = await targetsOf(context);
-  const list = async (format: string): Promise<Map<string, string>> =>
+  const listBranches = async (format: string): Promise<Map<string, string>> =>
     parseRefs(
       await git.run([
         "for-each-ref",
@@ -24,14 +24,14 @@ export async function mergedBranches(context: CleanContext): Promise<CleanItem[]
         ...PREFIXES.map((prefix) => `refs/heads/${prefix}`),
       ]),
     );
-  const checkouts = await list("%(if)%(worktreepath)%(then)in-use%(end)");
+  const checkouts = await listBranches("%(if)%(worktreepath)%(then)in-use%(end)");
 
   async function deleteOrKeep(name: string, head: Commit): Promise<CleanItem> {
     if (checkouts.get(name)) return { what: name, why: "It is checked out." };
     const merged = await Promise.all(targets.map((target) => isMerged(repository, head, target.head)));
     const target = targets[merged.indexOf(true)];
     if (!target) return { what: name, why: "It holds work that is not merged." };
-    // Deleting the branch of an open change is how a person throws that change away.
+    // A run would take the missing branch of an open change to mean that a person has thrown the change away.
     if ((await records.load(name.replace(/^ralph\//, ""))).change?.state === "open") {
       return { what: name, why: "The next `ralph run` closes its task and deletes it." };
     }
@@ -45,16 +45,16 @@ export async function mergedBranches(context: CleanContext): Promise<CleanItem[]
   }
 
   const items: CleanItem[] = [];
-  for (const [name, head] of await list("%(objectname)")) items.push(await deleteOrKeep(name, head));
+  for (const [name, head] of await listBranches("%(objectname)")) items.push(await deleteOrKeep(name, head));
   return items;
 }
 
 /** The branches that work may be merged into: the checked-out one, the local base and the fetched base. */
 async function targetsOf({ git, project }: CleanContext): Promise<{ name: string; head: Commit }[]> {
   const { base } = project.config;
-  const own = [await checkedOutBranch(git), base].filter((name) => name !== undefined && !isWorkBranch(name));
+  const local = [await checkedOutBranch(git), base].filter((name) => name !== undefined && !isWorkBranch(name));
   const targets = [];
-  for (const ref of [...own.map((name) => `heads/${name}`), `remotes/origin/${base ?? "HEAD"}`]) {
+  for (const ref of [...local.map((name) => `heads/${name}`), `remotes/origin/${base ?? "HEAD"}`]) {
     const head = await resolveCommit(git, `refs/${ref}`);
     if (head) targets.push({ name: ref.replace(/^\w+\//, ""), head });
   }

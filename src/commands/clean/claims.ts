@@ -13,8 +13,11 @@ const PATIENCE_MS = 30_000;
 /** The claims of local runs. `held` is true if a live run has one, perhaps in another of the user's worktrees. */
 export async function localClaims(context: CleanContext): Promise<{ dead: CleanAction[]; held: boolean }> {
   const claims = context.claims(new LocalRefs(context.git));
-  const views = await claims.list();
-  return { dead: await releaseActions(context, claims, views, ""), held: views.some(({ state }) => state === "held") };
+  const listed = await claims.list();
+  return {
+    dead: await releaseActions(context, claims, listed, ""),
+    held: listed.some(({ state }) => state === "held"),
+  };
 }
 
 /** An error from GitHub is only listed, since everything else can be cleaned without it. */
@@ -39,25 +42,25 @@ export async function claimsOnGitHub(context: CleanContext): Promise<CleanItem[]
 async function releaseActions(
   context: CleanContext,
   claims: RefClaims,
-  views: ListedClaim[],
+  listed: ListedClaim[],
   where: string,
 ): Promise<CleanAction[]> {
   const { clock, signal } = context;
   const listedAt = clock.now();
   const actions: CleanAction[] = [];
-  for (const view of views) {
-    const { state, name, by } = view;
+  for (const claim of listed) {
+    const { state, name, by } = claim;
     if (state === "abandoned") {
       actions.push({
         what: `Release the dead claim on ${name}${where}, left by ${by}`,
-        act: () => release(claims, view),
+        act: () => release(claims, claim),
       });
-    } else if (state === "held" && (await looksExpired(context, view))) {
+    } else if (state === "held" && (await looksExpired(context, claim))) {
       actions.push({
         what: `Wait ${formatDuration(LEASE_MS)}, and release the claim on ${name}${where} unless ${by} renews it`,
         async act() {
           while (clock.now() - listedAt <= LEASE_MS) await clock.sleep(listedAt + LEASE_MS + 1 - clock.now(), signal);
-          await release(claims, view);
+          await release(claims, claim);
         },
       });
     }
@@ -65,7 +68,10 @@ async function releaseActions(
   return actions;
 }
 
-/** The claim's date comes from its owner's clock, which may be wrong. So it only tells which claims are worth watching. */
+/**
+ * The claim's date comes from its owner's clock, which may be wrong. So a claim that looks expired is still watched for
+ * a whole lease before it is released.
+ */
 async function looksExpired({ git, clock }: CleanContext, { commit }: ListedClaim): Promise<boolean> {
   const claim = parseClaim((await readCommit(git, commit)).message);
   return claim !== undefined && clock.wallTime() - claim.at > LEASE_MS;

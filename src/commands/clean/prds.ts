@@ -24,27 +24,25 @@ const isFinished = ({ file, plan: { status, items } }: CatalogPlan): boolean =>
   file.format === "prd" &&
   (status === "done" || (status === "active" && items.length > 0 && items.every((item) => item.status === "done")));
 
-/** Other PRDs can still depend on one that is in the archive. */
+/** Finished PRDs are archived and not deleted, since other PRDs may still depend on them. */
 export async function finishedPrds(context: CleanContext): Promise<CleanItem[]> {
-  const {
-    project: { root },
-  } = context;
+  const { root } = context.project;
   const { folder } = await locate(root);
   const { plans } = await readCatalog(root, { folder });
   const items = await Promise.all(plans.filter(isFinished).map((listed) => archiveOrKeep(context, listed)));
-  return items.some(isAction) ? [...items, ...(await relink(context, folder))] : items;
+  return items.some(isAction) ? [...items, ...(await updateIndexes(context, folder))] : items;
 }
 
-/** Ralph's lists of PRDs would lead to files that have moved. */
-async function relink({ git, project: { root } }: CleanContext, folder: string): Promise<CleanItem[]> {
-  async function lists(): Promise<IndexFile[]> {
+/** Updates the indexes of PRDs, whose links would otherwise lead to files that have moved. */
+async function updateIndexes({ git, project: { root } }: CleanContext, folder: string): Promise<CleanItem[]> {
+  async function existingIndexes(): Promise<IndexFile[]> {
     const prds = await indexedPrds(git, root, folder);
     return [await readmeIndex(root, folder, prds), await agentsIndex(root, folder, prds)].filter(({ isNew }) => !isNew);
   }
   try {
-    const paths = (await lists()).map(({ path }) => path);
+    const paths = (await existingIndexes()).map(({ path }) => path);
     const act = async (): Promise<void> => {
-      await saveIndexes({ git, root }, await lists(), { message: "Link to the archived PRDs" });
+      await saveIndexes({ git, root }, await existingIndexes(), { message: "Link to the archived PRDs" });
     };
     return paths.length > 0 ? [{ what: `Update the links to PRDs in ${paths.join(" and ")}`, act }] : [];
   } catch (error) {

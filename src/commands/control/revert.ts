@@ -34,7 +34,7 @@ export function revertTask(context: CommandContext, name: TaskName, { yes }: { y
     const ports = await enginePorts(session, opened, policyOf(project.config, scope, source, {}));
     const about = { scope: `the revert of ${task.name}`, target: source.target, lanes: 1 };
     // A revert has no agent call to wait for, so either kind of `ralph stop` ends it at once.
-    const { outcome } = await session.record(about, () =>
+    const { outcome } = await session.withJournal(about, () =>
       withSignals([signal, finish], (stop) => revertOnRequest(ports, orders, stop)).catch(endingAtLimit),
     );
     return EXIT_CODES[outcome];

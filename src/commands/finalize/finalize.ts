@@ -29,21 +29,21 @@ export async function finalize(context: CommandContext, name: string, consent: A
     return print(`${found.name} is done already.\n${await save(project, git, found, found.file.edited([]))}`.trim());
   }
   requireTasksDone(found);
-  // Fails now, and not after the slow commands, if an index cannot be written.
-  await indexesWith(found, project.root, git);
+  // This throws if an index cannot be written, which is better known before the slow commands run.
+  await indexesAfterFinalizing(found, project.root, git);
   const passed = await agreedCommands(found.tests, consent, terminalAsker(io, signal));
   await runAcceptance(context, passed, commit);
 
-  // The user may have edited the file meanwhile.
+  // The file is read again, since the user may have edited it while the commands ran.
   const prd = await readPrdFile(project.root, io.cwd, name);
   requireTasksDone(prd);
-  const closing = { at: clock.wallTime(), commit, passed };
-  const saved = await save(project, git, prd, finalizedText(prd, closing));
-  print(`${prd.name} is done: ${oneLine(prd.plan.title, 200)}\n\n${summaryOf(prd, closing)}\n\n${saved}`.trim());
+  const finalization = { at: clock.wallTime(), commit, passed };
+  const saved = await save(project, git, prd, finalizedText(prd, finalization));
+  print(`${prd.name} is done: ${oneLine(prd.plan.title, 200)}\n\n${summaryOf(prd, finalization)}\n\n${saved}`.trim());
 }
 
 /** The indexes with this PRD marked as done. Only a `prds` folder has them: any other README.md is not Ralph's. */
-async function indexesWith({ path }: PrdFile, root: string, git: Git): Promise<IndexFile[]> {
+async function indexesAfterFinalizing({ path }: PrdFile, root: string, git: Git): Promise<IndexFile[]> {
   const folder = dirname(path);
   const onDisk = isPrdFolder(folder) ? await indexedPrds(git, root, folder) : [];
   if (!onDisk.some((prd) => prd.path === path)) return [];
@@ -52,8 +52,8 @@ async function indexesWith({ path }: PrdFile, root: string, git: Git): Promise<I
 }
 
 async function save({ root }: Project, git: Git, prd: PrdFile, text: string): Promise<string> {
-  const lists = await indexesWith(prd, root, git);
+  const indexes = await indexesAfterFinalizing(prd, root, git);
   await writeFileAtomic(resolve(root, prd.path), text);
   const message = inertText(`Finalize ${oneLine(prd.name, 100)}`);
-  return saveIndexes({ git, root }, lists, { message, beside: isAbsolute(prd.path) ? [] : [prd.path] });
+  return saveIndexes({ git, root }, indexes, { message, beside: isAbsolute(prd.path) ? [] : [prd.path] });
 }

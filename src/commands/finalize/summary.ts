@@ -16,12 +16,12 @@ export interface Finalization {
 const hasPassed = ({ command, skipped }: AcceptanceTest, { passed }: Finalization): boolean =>
   !skipped && passed.includes(command);
 
-export function summaryOf({ plan: { items: tasks }, tests }: PrdFile, closing: Finalization): string {
+export function summaryOf({ plan: { items: tasks }, tests }: PrdFile, finalization: Finalization): string {
   const parked = tasks.filter(({ status }) => status === "parked").length;
   const outcome = (test: AcceptanceTest): string =>
-    hasPassed(test, closing) ? "passed" : test.skipped ? "skipped" : "not run";
+    hasPassed(test, finalization) ? "passed" : test.skipped ? "skipped" : "not run";
   return [
-    `${count(tasks.length - parked, "task")} done${parked ? `, ${parked} parked` : ""}, as of ${shortCommit(closing.commit)}.`,
+    `${count(tasks.length - parked, "task")} done${parked ? `, ${parked} parked` : ""}, as of ${shortCommit(finalization.commit)}.`,
     tasks.map(({ id, title, status }) => `- ${oneLine(`${id} ${title}`, 120)}: ${status}`).join("\n"),
     tests.length > 0 ? "Acceptance tests:" : "It has no acceptance tests.",
     tests.map((test) => `- ${oneLine(test.name, 120)}: ${outcome(test)}`).join("\n"),
@@ -31,13 +31,13 @@ export function summaryOf({ plan: { items: tasks }, tests }: PrdFile, closing: F
 }
 
 /** The whole file, marked as done. */
-export function finalizedText(prd: PrdFile, closing: Finalization): string {
+export function finalizedText(prd: PrdFile, finalization: Finalization): string {
   const { file, fields, tests, name } = prd;
-  const entry = { at: closing.at, subject: name, outcome: "Finalized", text: summaryOf(prd, closing) };
+  const entry = { at: finalization.at, subject: name, outcome: "Finalized", text: summaryOf(prd, finalization) };
   return file.edited([
     fields.setWord("status", "done"),
-    ...(fields.get("updated")?.kind === "scalar" ? [fields.set("updated", dateOf(closing.at))] : []),
-    ...tests.filter((test) => hasPassed(test, closing)).map((test) => test.markVerified()),
+    ...(fields.get("updated")?.kind === "scalar" ? [fields.set("updated", dateOf(finalization.at))] : []),
+    ...tests.filter((test) => hasPassed(test, finalization)).map((test) => test.markVerified()),
     ...appendHistory(file.text, [entry]),
   ]);
 }

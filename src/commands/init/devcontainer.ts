@@ -1,6 +1,6 @@
 import type { Config } from "../../config/config.ts";
 import type { Tool } from "../../config/toolchains.ts";
-import { agentNeeds, installCommand, keysOf } from "./agents.ts";
+import { agentNeeds, installCommand, keysOf } from "./agent-needs.ts";
 
 export const DEVCONTAINER_FILE = ".devcontainer/devcontainer.json";
 

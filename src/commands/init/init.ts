@@ -17,7 +17,7 @@ import { printable } from "../../text/inert.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import { offerGate } from "./ci/offer.ts";
 import { insideDevcontainer } from "./devcontainer.ts";
-import { copyModes, writeDevcontainer, writeWorkflow } from "./extras.ts";
+import { copyModes, writeDevcontainer, writeWorkflow } from "./optional-files.ts";
 import { acceptDefaults } from "./interview.ts";
 import { toolchainFor } from "./languages.ts";
 import { type SettingsOptions, writeSettings } from "./settings.ts";

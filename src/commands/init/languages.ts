@@ -3,15 +3,16 @@ import { UserError } from "../../errors.ts";
 import { oneLine } from "../../text/bound.ts";
 
 /** Setup runs before the first task has written a manifest, and must not fail for want of one. */
-const onceThereIs = (manifest: string, command: string): string => `test ! -f ${manifest} || ${command}`;
+const ifExists = (manifest: string, command: string): string => `test ! -f ${manifest} || ${command}`;
 
 const node = (tool: Tool, build?: string): Toolchain => ({
   tool,
-  setup: onceThereIs("package.json", `${tool} install`),
+  setup: ifExists("package.json", `${tool} install`),
   build,
   test: `${tool} test`,
 });
 
+/** `names` are what --language accepts. A detected tool of the `family` is preferred to the `starter`. */
 const STARTERS: { names: string[]; family: Tool[]; starter: Toolchain }[] = [
   {
     names: ["node", "javascript", "typescript", "js", "ts"],
@@ -31,8 +32,8 @@ const STARTERS: { names: string[]; family: Tool[]; starter: Toolchain }[] = [
       // The install of pytest comes last, because the packages that CI's checks need are appended to this command.
       setup: [
         "python3 -m venv .venv && echo '*' > .venv/.gitignore",
-        `(${onceThereIs("requirements.txt", ".venv/bin/pip install -r requirements.txt")})`,
-        `(${onceThereIs("pyproject.toml", ".venv/bin/pip install -e .")})`,
+        `(${ifExists("requirements.txt", ".venv/bin/pip install -r requirements.txt")})`,
+        `(${ifExists("pyproject.toml", ".venv/bin/pip install -e .")})`,
         ".venv/bin/pip install pytest",
       ].join(" && "),
       test: ".venv/bin/python -m pytest",
@@ -61,8 +62,8 @@ export function toolchainFor(language: string, detected: Toolchain[]): Toolchain
       `It must be one of ${STARTERS.map(({ names }) => names[0]).join(", ")}.`,
     );
   }
-  const own = detected.find(({ tool }) => match.family.includes(tool));
-  return own
-    ? { ...own, test: own.test ?? (own.tool === match.starter.tool ? match.starter.test : undefined) }
+  const inUse = detected.find(({ tool }) => match.family.includes(tool));
+  return inUse
+    ? { ...inUse, test: inUse.test ?? (inUse.tool === match.starter.tool ? match.starter.test : undefined) }
     : match.starter;
 }

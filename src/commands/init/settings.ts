@@ -74,8 +74,8 @@ export async function writeSettings(
       flag: "--yes",
       initial: !toCommit || personalKey(project.layer) !== undefined,
     }));
-  const own = !tracked && (ignored || toIgnore);
-  if (own && asker.interactive && insideDevcontainer(env) && !(written.sandbox ?? suggested.sandbox)) {
+  const isUsersOwn = !tracked && (ignored || toIgnore);
+  if (isUsersOwn && asker.interactive && insideDevcontainer(env) && !(written.sandbox ?? suggested.sandbox)) {
     const message = 'This is a dev container, where Ralph\'s own sandbox often cannot start. Set sandbox = "off"?';
     if (await asker.confirm({ message, flag: "--yes", initial: true })) changes.sandbox = "off";
   }
@@ -90,10 +90,10 @@ export async function writeSettings(
   }
   if (toIgnore) await addToGitignore(root);
   // A user at a terminal has seen the preview, so only --yes lists the new keys.
-  const unseen = asker.interactive ? [] : setKeys("", changes).split("\n").filter(Boolean);
+  const newKeys = asker.interactive ? [] : setKeys("", changes).split("\n").filter(Boolean);
   return [
-    changed ? `Wrote ${PROJECT_FILE}${unseen.length > 0 ? ":" : "."}` : `Kept ${PROJECT_FILE} as it is.`,
-    ...unseen.map((line) => `  ${line}`),
+    changed ? `Wrote ${PROJECT_FILE}${newKeys.length > 0 ? ":" : "."}` : `Kept ${PROJECT_FILE} as it is.`,
+    ...newKeys.map((line) => `  ${line}`),
     ...(toIgnore ? [`Added ${PROJECT_FILE} to .gitignore.`] : []),
   ];
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Config } from "../../config/config.ts";
 import type { Tool } from "../../config/toolchains.ts";
-import { agentNeeds, installCommand, keysOf } from "./agents.ts";
+import { agentNeeds, installCommand, keysOf } from "./agent-needs.ts";
 import { packageFile } from "../../package-file.ts";
 
 export const WORKFLOW_FILE = ".github/workflows/ralph.yml";
@@ -31,15 +31,15 @@ const quoted = (text: string): string => JSON.stringify(text.replaceAll("${{", "
 
 export function workflow(config: Config, tools: Tool[], { hasSettings }: { hasSettings: boolean }): string {
   const needs = agentNeeds(config);
-  const has = (name: string): string => `HAS_${name.toUpperCase()}_KEY`;
+  const hasKeyVariable = (name: string): string => `HAS_${name.toUpperCase()}_KEY`;
   return fill(template("workflow.yml"), {
     agents: [`RALPH_AGENT: ${quoted(config.agent.join(","))}`, `RALPH_REVIEWER: ${quoted(config.reviewer.join(","))}`],
     "has-agent-secret": needs.map(
-      ({ name, keys }) => `${has(name)}: \${{ ${keys.map((key) => `secrets.${key} != ''`).join(" || ")} }}`,
+      ({ name, keys }) => `${hasKeyVariable(name)}: \${{ ${keys.map((key) => `secrets.${key} != ''`).join(" || ")} }}`,
     ),
     "check-agent-secret": needs.map(
       ({ name, keys }) =>
-        `[ "$${has(name)}" = true ] ||\n  missing "Set the secret ${keys.join(" or ")}, for ${name}."`,
+        `[ "$${hasKeyVariable(name)}" = true ] ||\n  missing "Set the secret ${keys.join(" or ")}, for ${name}."`,
     ),
     prepare: [template("workflow-prepare.yml")],
     "check-settings": hasSettings ? [template("workflow-settings.yml")] : [],

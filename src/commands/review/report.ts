@@ -9,7 +9,7 @@ export interface FeatureFacts {
   /** `git diff --stat`. */
   size: string;
   conflicts: string[];
-  /** On the merged files. Missing where there are conflicts, or nothing to run. */
+  /** The gate's run on the merged files. Missing where there are conflicts, or nothing to run. */
   gate?: GateRun;
   /** The merged files that the gate rewrote. */
   rewritten: string[];
@@ -28,7 +28,7 @@ export const section = (title: string, ...texts: string[]): OutputLine[] => [
   { text: "" },
 ];
 
-export function factsOf(
+export function factLines(
   { name, url, title, tasks, head, base, checks }: FinishedFeature,
   { size, gate, rewritten }: FeatureFacts,
 ): OutputLine[] {

@@ -13,42 +13,42 @@ import { type PlanningContext, requireConsent } from "../../planning/context.ts"
 import { readFeaturePrd } from "../../providers/local/provider.ts";
 import type { FinishedFeature } from "../../model/prd.ts";
 import { mergeFeature } from "./merge.ts";
-import { type FeatureFacts, factsOf, type Opinion, opinionLines, section } from "./report.ts";
+import { type FeatureFacts, factLines, type Opinion, opinionLines, section } from "./report.ts";
 
 const WAITS_FOR_A_PERSON = 3;
 
-const Review = z.object({
+const ReviewAnswer = z.object({
   text: markdown(20_000).describe("The review, in Markdown"),
   approved: z.boolean().describe("Nothing in it should stop the merge"),
 });
 
-/** Returns the exit code. `expected` is the start of the only commit that may be merged. */
+/** Returns the exit code. With `expectedCommit`, which may be abbreviated, it stops if the feature is at another commit. */
 export async function review(
   context: PlanningContext,
-  typed: string | undefined,
-  expected: string | undefined,
+  givenLabel: string | undefined,
+  expectedCommit: string | undefined,
 ): Promise<number> {
   requireConsent(context);
   const { output, asker } = context;
-  const label = typed ?? (await chooseFeature(context));
+  const label = givenLabel ?? (await chooseFeature(context));
   const feature = await readFeature(context, label);
   const { head, base } = feature;
-  if (expected && !head.startsWith(expected)) {
+  if (expectedCommit && !head.startsWith(expectedCommit)) {
     throw new UserError(
-      `${featureBranch(label)} is at ${shortCommit(head)}, not ${expected}.`,
+      `${featureBranch(label)} is at ${shortCommit(head)}, not ${expectedCommit}.`,
       "Review it again as it is now.",
     );
   }
 
-  const { evidence, merged } = await examine(context, feature);
-  output.print(...factsOf(feature, evidence));
-  if (evidence.conflicts.length > 0) {
+  const { facts, merged } = await mergeAndGate(context, feature);
+  output.print(...factLines(feature, facts));
+  if (facts.conflicts.length > 0) {
     const run = `ralph run ${context.local ? "--local " : ""}--label ${label}`;
-    output.print(`It conflicts with ${base.name} in ${evidence.conflicts.join(", ")}. \`${run}\` resolves that.`);
+    output.print(`It conflicts with ${base.name} in ${facts.conflicts.join(", ")}. \`${run}\` resolves that.`);
     return WAITS_FOR_A_PERSON;
   }
   const opinion = await askForReview(context, label, feature, merged);
-  const situation = { feature, gate: evidence.gate, approved: opinion.approved };
+  const situation = { feature, gate: facts.gate, approved: opinion.approved };
   const concerns = concernsOf(situation);
   const isDoubtful = concerns.length > 0;
   output.print(...opinionLines(opinion), ...(isDoubtful ? section("Against merging", ...concerns) : []));
@@ -99,24 +99,24 @@ async function chooseFeature(context: PlanningContext): Promise<string> {
 }
 
 /** `merged` is a commit, on no branch, of the files as a merge would leave them. */
-async function examine(
+async function mergeAndGate(
   { git, project, runtime, output }: PlanningContext,
   { head, base }: FinishedFeature,
-): Promise<{ evidence: FeatureFacts; merged: Commit }> {
+): Promise<{ facts: FeatureFacts; merged: Commit }> {
   const { build, test } = project.config;
   const { repository } = runtime;
   const { tree, conflicts } = await repository.merge(base.head, head);
   const merged = await repository.commit({ tree, parents: [base.head, head] }, "Merge for review");
   const stat = await git.run([...DIFF_TREE, "--find-renames", "--stat=76,,20", base.head, merged]);
-  const gates = conflicts.length === 0 && (build || test);
-  const gate = gates ? await output.during("Building and testing", () => runtime.gate(merged, base)) : undefined;
-  const evidence = {
+  const needsGate = conflicts.length === 0 && (build || test);
+  const gate = needsGate ? await output.during("Building and testing", () => runtime.gate(merged, base)) : undefined;
+  const facts = {
     size: stat.replace(/^ /gm, "") || "No file changes.",
     conflicts: conflicts.map(({ path }) => path),
     gate,
     rewritten: gate?.rewritten ? await repository.differingPaths(tree, gate.rewritten) : [],
   };
-  return { evidence, merged };
+  return { facts, merged };
 }
 
 async function askForReview(
@@ -138,5 +138,5 @@ async function askForReview(
     DIFF: quote(await runtime.repository.diff(base.head, merged, DIFF_LIMIT), Infinity, "diff"),
   };
   const call = { mode: "review-feature", activity: "Reviewing the whole", subject: label, values, commit: merged };
-  return agent.ask({ ...call, role: "reviewer" }, Review, (opinion) => opinion);
+  return agent.ask({ ...call, role: "reviewer" }, ReviewAnswer, (opinion) => opinion);
 }

@@ -37,9 +37,9 @@ async function askAndRun(session: Session, request: RunRequest): Promise<RunEndi
   const { project, io, emit, signal, finish } = session;
   const { scope, promptOptions, watch, yes } = request;
   const asker = terminalAsker(io, signal);
-  // --yes was given without seeing the list, so it agrees to no file.
+  // With --yes nothing is asked, and the files that need consent are not copied, since the user has not seen them.
   if (!yes) await confirmCopies(session.runtime, asker);
-  const { ports, overview } = await assemble(session, request);
+  const { ports, overview } = await openPorts(session, request);
   const { source, policy } = ports;
   if (scope.kind === "issues" && !scope.label && !scope.issues && !yes) {
     await confirmFirstRun({ project, source, asker, observeAll: () => new Observer(ports).observeAll() });
@@ -47,23 +47,23 @@ async function askAndRun(session: Session, request: RunRequest): Promise<RunEndi
   if (overview && asker.interactive && !isQuiet(request)) await showFirstReading(project, await overview(), asker);
 
   const limits = limitsOf(scope, promptOptions, request.limits);
-  // Flags that only change the output, the agents or the lanes leave it the same command.
+  // Two commands share a budget if these are the same. They may differ in their output, agents and lanes.
   const spending =
     limits.dollars === undefined ? undefined : new SpendingFile(project.stateDir, [scope, limits.dollars, watch]);
   const options = { limits, watch, spending, keepAwake: () => keepAwake(project.env, emit), finish, signal };
   let endedByItself = false;
-  const recorded = session.record({ scope: source.scope, target: source.target, lanes: policy.lanes }, async () => {
+  const running = session.withJournal({ scope: source.scope, target: source.target, lanes: policy.lanes }, async () => {
     if (spending?.before) emit({ type: "notice", level: "info", text: describeEarlierSpending(spending.before) });
     const ending = await runBacklog(ports, options);
     const explained = overview ? withOmissions(ending, await overview()) : ending;
     endedByItself = true;
     return explained;
   });
-  return recorded.finally(() => spending?.close({ endedByItself }));
+  return running.finally(() => spending?.close({ endedByItself }));
 }
 
 /** Checks the agent, the modes and git first, because opening the backlog may commit task files. */
-async function assemble(
+async function openPorts(
   session: Session,
   { scope, promptOptions }: RunRequest,
 ): Promise<{ ports: RunPorts } & Pick<ScopePorts, "overview">> {

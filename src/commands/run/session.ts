@@ -21,13 +21,16 @@ export interface SessionOptions extends Pick<RuntimeOptions, "systemPrompt" | "n
   timeout?: number;
 }
 
-/** Its `signal` also aborts at the time limit, and on `ralph stop --now`. */
+/** A session's `signal` also aborts at the time limit, and on `ralph stop --now`. */
 export interface Session extends CommandContext, ProviderOptions {
   runtime: Runtime;
   /** Aborts on `ralph stop`, which lets the calls under way answer first. */
   finish: AbortSignal;
-  /** Keeps a journal of `work`. It opens only now, so that a command that cannot start just prints its error. */
-  record(about: { scope: string; target: string; lanes: number }, work: () => Promise<RunEnding>): Promise<RunEnding>;
+  /** Records `work` as a run. Call it last, so that a command that cannot start leaves no journal, and just prints its error. */
+  withJournal(
+    about: { scope: string; target: string; lanes: number },
+    work: () => Promise<RunEnding>,
+  ): Promise<RunEnding>;
 }
 
 export const EXIT_CODES: Record<RunEnding["outcome"], number> = { complete: 0, limit: 2, "needs-person": 3 };
@@ -49,12 +52,12 @@ export function withSession<T>(
   };
   const emit: Emit = (event) => listener(event);
 
-  const record: Session["record"] = async (about, work) => {
+  const withJournal: Session["withJournal"] = async (about, work) => {
     const report = await openReporter(project, io, { ...options.report, clock });
     listener = report.emit;
     emit({ type: "run-started", project: project.config.repo ?? basename(project.root), ...about });
     const timer = timeout === undefined ? undefined : abortAfter(timeout, stop);
-    const stopLooking = onStopRequest(report.folder, {
+    const stopListening = onStopRequest(report.folder, {
       "after-calls"() {
         emit({ type: "notice", level: "info", text: "Stopping once the calls under way have answered." });
         finish.abort(new LimitReached(STOPPED));
@@ -63,7 +66,7 @@ export function withSession<T>(
     });
     const [result] = await Promise.allSettled([work()]);
     timer?.cancel();
-    stopLooking();
+    stopListening();
     emit({ type: "run-ended", ...(result.status === "fulfilled" ? result.value : endingOfError(result.reason)) });
     await report.close();
     if (result.status === "rejected") throw result.reason;
@@ -72,7 +75,7 @@ export function withSession<T>(
 
   return withSignals([context.signal, stop.signal], (signal) =>
     withRuntime(project, { ...options, clock, emit, signal }, (runtime) =>
-      use({ ...context, emit, signal, finish: finish.signal, runtime, git: runtime.git, write: true, record }),
+      use({ ...context, emit, signal, finish: finish.signal, runtime, git: runtime.git, write: true, withJournal }),
     ),
   );
 }

@@ -19,7 +19,7 @@ export class SpendingFile implements Spending {
   readonly #file: string;
   readonly #stopHeartbeat: () => void;
 
-  /** `command` holds what makes two commands the same. */
+  /** Runs with an equal `command`, compared as JSON, continue one budget. */
   constructor(stateDir: string, command: unknown) {
     const digest = createHash("sha256").update(JSON.stringify(command)).digest("hex").slice(0, 16);
     this.#folder = join(stateDir, "spending", digest);

@@ -56,7 +56,7 @@ function describeTask({ name, title, status, waitsFor }: PlanOverview["tasks"][n
   return `${name} ${oneLine(title, 60)}${remark ? ` (${remark})` : ""}`;
 }
 
-/** So that "Everything is done." never stands alone where work was parked or passed over. */
+/** Adds what was parked or skipped to the ending, since "Everything is done." alone would mislead. */
 export const withOmissions = (ending: RunEnding, { parked, skipped }: Overview): RunEnding => ({
   ...ending,
   why: [ending.why, ...describeOmissions([...parked, ...skipped])].join("\n"),

@@ -82,11 +82,11 @@ function healthLines({ health }: StatusReport): string[] {
   ].flatMap((line) => (line ? `  ${inline(line, 2000)}` : []));
 }
 
-function taskLines(task: TaskStatus, following: TaskStatus | undefined, paint: Paint): string[] {
+function taskLines(task: TaskStatus, nextTask: TaskStatus | undefined, paint: Paint): string[] {
   const { name, title, state, step, why, next, change, question, omissions = [] } = task;
   const heading = `  ${paint("cyan", inline(name))} ${inline(title, 100)}`;
   // All tasks of a draft PRD are left out for the same reason, so only the last of them shows it.
-  if (state === "ignored" && next && following?.next === next && following.why === why) return [heading];
+  if (state === "ignored" && next && nextTask?.next === next && nextTask.why === why) return [heading];
   const reason = inline(state === "ready" ? `${step}: ${why}` : why);
   if (!change && !next && omissions.length === 0) return [`${heading}${paint("dim", ` · ${reason}`)}`];
   const details = [
@@ -125,8 +125,8 @@ function planLines({ name, title, status, done, total, tasks }: PlanOverview, pa
 function featureLines({ feature }: StatusReport, open: number): string[] {
   if (!feature) return [];
   const { branch, exists, pull } = feature;
-  const unproposed = exists ? `no pull request yet, ${count(open, "task")} open` : "not started";
-  return ["", inline(`${branch}: ${pull ? joined(`PR #${pull.number}`, pull.state, pull.url) : unproposed}`)];
+  const withoutPull = exists ? `no pull request yet, ${count(open, "task")} open` : "not started";
+  return ["", inline(`${branch}: ${pull ? joined(`PR #${pull.number}`, pull.state, pull.url) : withoutPull}`)];
 }
 
 /** The settings that a dry run shows. */

@@ -36,7 +36,7 @@ export interface StatusReport extends Partial<Pick<Overview, "plans" | "problems
 
 const WORST_FIRST = ["cannot-run", "failed", "pending", "passed"] as const;
 
-/** `holder` is the live runner that has claimed the task. */
+/** `holder` is the live runner that has claimed the task. With `trustBot`, Copilot's approval counts as a review. */
 export function taskStatus(observation: Observation, holder: string | undefined, trustBot: boolean): TaskStatus {
   const { task, step } = observation;
   const { changeUrl: _, ...view } = viewOf(observation);

@@ -29,7 +29,7 @@ const NO_CHECK = [
   /[\s:](install|uninstall|sync|add|get|download|publish|deploy|release|upload|report|xml|combine|version|fix|watch|docs?)(\s|$)/,
   /\s--(fix|write|watch|version)(\s|$)|^\S+ (ci|i|rm)(\s|$)|\b(coveralls|codecov)\b/,
 ];
-const NEEDS_MORE = /(\b|_)(e2e|integration|browser|playwright|cypress|fuzz|bench\w*|codspeed|smoke)\b/i;
+const NO_UNIT_TEST = /(\b|_)(e2e|integration|browser|playwright|cypress|fuzz|bench\w*|codspeed|smoke)\b/i;
 const PURPOSES: [Purpose, RegExp][] = [
   ["types", /\b(type-?check|check[-:]types?|types?|tsc|tsd|mypy|pyright)\b/],
   [
@@ -56,7 +56,7 @@ function scriptsWithin(line: string, scripts: Record<string, string>): Set<strin
 }
 
 /** CI installs Python's tools for the whole machine. Under Ralph they are in the project's own environment. */
-function localised(line: string, tool: Tool | undefined): { line: string; pipPackage?: string } {
+function inProjectEnvironment(line: string, tool: Tool | undefined): { line: string; pipPackage?: string } {
   const [call, name] = PYTHON_TOOLS.exec(line) ?? [];
   if (!call || !name) return { line };
   const asModule = `python -m ${name}${line.slice(call.length)}`;
@@ -66,18 +66,18 @@ function localised(line: string, tool: Tool | undefined): { line: string; pipPac
 
 function obstacleTo({ line, folder, obstacle }: CiCommand, facts: ProjectFacts): string | undefined {
   if (obstacle) return obstacle;
-  if (NEEDS_MORE.test(line)) return "it is no unit test";
+  if (NO_UNIT_TEST.test(line)) return "it is no unit test";
   if (/\b(tox|nox)\b/.test(line)) return "it sets up environments of its own";
   if (folder && !/^\.\/?$/.test(folder)) return `it runs in ${folder}, which setup may not prepare`;
-  const own = programsIn(Object.values(facts.inferred).join("\n"));
-  const missing = programsIn(localised(line, facts.tool).line).find(
-    (program) => !program.includes("/") && !own.includes(program) && !facts.isInstalled(program),
+  const inferredPrograms = programsIn(Object.values(facts.inferred).join("\n"));
+  const missing = programsIn(inProjectEnvironment(line, facts.tool).line).find(
+    (program) => !program.includes("/") && !inferredPrograms.includes(program) && !facts.isInstalled(program),
   );
   return missing && `${missing} is not installed`;
 }
 
-/** Is the same for the variants of one command that CI runs with and without coverage, or with other output. */
-const stemOf = (line: string): string =>
+/** CI often runs one command twice, with and without coverage or with other output. This makes the two equal. */
+const withoutReportOptions = (line: string): string =>
   line
     .replace(/^(\w+=\S* )*/, "")
     .replace(/ (run(-script)?|exec|--|-v+|-race|--?(cov|verbose|report|color|ci)\S*)(?= |$)/g, "")
@@ -89,19 +89,23 @@ export function gateFromCi(ci: readonly CiCommand[], facts: ProjectFacts): Offer
   const checks = ci.flatMap((command) => {
     const purpose = purposeOf(command.line);
     return purpose
-      ? { ...localised(command.line, tool), purpose, why: obstacleTo(command, facts), written: command.line }
+      ? { ...inProjectEnvironment(command.line, tool), purpose, why: obstacleTo(command, facts), written: command.line }
       : [];
   });
   const runnable = checks
     .filter(({ why }) => !why)
-    .filter(({ line }, index, all) => all.findIndex((other) => stemOf(other.line) === stemOf(line)) === index)
+    .filter(
+      ({ line }, index, all) =>
+        all.findIndex((other) => withoutReportOptions(other.line) === withoutReportOptions(line)) === index,
+    )
     .sort((a, b) => ORDER.indexOf(a.purpose) - ORDER.indexOf(b.purpose));
-  const ownTest = runnable.some(({ purpose }) => purpose === "test") ? [] : [inferred.test ?? []].flat();
-  const lines = [...runnable.map(({ line }) => line), ...ownTest];
+  const ciHasTest = runnable.some(({ purpose }) => purpose === "test");
+  const inferredTest = ciHasTest ? [] : [inferred.test ?? []].flat();
+  const lines = [...runnable.map(({ line }) => line), ...inferredTest];
   const repeated = new Set(lines.flatMap((line) => [...scriptsWithin(line, scripts)]));
   const needed = lines.filter((line) => !scriptsCalledBy(line).some((name) => repeated.has(name)));
 
-  const hasTest = needed.length > 0 && (ownTest.length > 0 || runnable.some(({ purpose }) => purpose === "test"));
+  const hasTest = needed.length > 0 && (inferredTest.length > 0 || ciHasTest);
   const packages = runnable.flatMap(({ pipPackage }) => (pipPackage && pipPackage !== "pytest" ? pipPackage : []));
   const setup = inferred.setup && [inferred.setup, ...new Set(packages)].join(" ");
   const leftOut = new Map(checks.flatMap(({ written, why }) => (why ? [[written, why] as const] : [])));
@@ -110,7 +114,7 @@ export function gateFromCi(ci: readonly CiCommand[], facts: ProjectFacts): Offer
     commands: hasTest
       ? { ...inferred, setup, test: needed.join(" && ") }
       : { ...inferred, setup, build: [inferred.build ?? [], needed].flat().join(" && ") || undefined },
-    taken: needed.filter((line) => !ownTest.includes(line)),
+    taken: needed.filter((line) => !inferredTest.includes(line)),
     leftOut: [...leftOut].map(([line, why]) => ({ line, why })),
   };
 }

@@ -40,10 +40,11 @@ const SHELL_LOGIC = /^\s*(if|for|while|case|until)\s|<<|\(\)\s*\{/m;
 const HIDES_FAILURE = /[|;]|&$/;
 const MAY_FAIL = /\|\|\s*(true|:|exit 0|echo)/;
 
-/** The command without its comment, and without a copy of its output for CI's artifacts. */
-const bare = (line: string): string => line.replace(/(^|\s)#.*|(2>&1\s*)?\|\s*tee\b.*/, "").trim();
+/** `tee` only copies the output for CI's artifacts, and its pipe would hide a failure. */
+const withoutCommentOrTee = (line: string): string => line.replace(/(^|\s)#.*|(2>&1\s*)?\|\s*tee\b.*/, "").trim();
 
-const counts = (item: Pick<Job, "if" | "continue-on-error">): boolean =>
+/** Whether a job or a step runs for a pull request, and fails it when it fails. */
+const mustPass = (item: Pick<Job, "if" | "continue-on-error">): boolean =>
   item["continue-on-error"] !== true &&
   (item.if ?? "").split("||").some((alternative) => !NOT_FOR_PULL_REQUESTS.test(alternative));
 
@@ -76,7 +77,7 @@ function stepCommands(step: z.infer<typeof Step>, job: Job, defaultFolder: strin
     .filter((assignment) => /^\w+=[\w./:,=-]+ $/.test(assignment));
   let folder = step["working-directory"] ?? job.defaults?.run["working-directory"] ?? defaultFolder;
   const commands: CiCommand[] = [];
-  for (const line of script.split(/\n|&&/).flatMap((part) => expandMatrix(bare(part), job))) {
+  for (const line of script.split(/\n|&&/).flatMap((part) => expandMatrix(withoutCommentOrTee(part), job))) {
     const entered = /^cd\s+(\S+)$/.exec(line)?.[1];
     if (entered) folder = folder ? `${folder}/${entered}` : entered;
     if (entered || !line || MAY_FAIL.test(line)) continue;
@@ -96,11 +97,11 @@ export function pullRequestCommands(workflows: ReadonlyMap<string, string>): CiC
   // The set grows by each reusable workflow that a job calls.
   for (const path of paths) {
     const { defaults, jobs } = readDocument(workflows.get(path));
-    for (const job of Object.values(jobs).filter(counts)) {
+    for (const job of Object.values(jobs).filter(mustPass)) {
       if (job.uses?.startsWith("./")) paths.add(job.uses.slice(2));
       if (typeof job["runs-on"] === "string" && /^(windows|macos)/i.test(job["runs-on"])) continue;
       const folder = defaults?.run["working-directory"];
-      commands.push(...job.steps.filter(counts).flatMap((step) => stepCommands(step, job, folder)));
+      commands.push(...job.steps.filter(mustPass).flatMap((step) => stepCommands(step, job, folder)));
     }
   }
   return commands;

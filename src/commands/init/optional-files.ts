@@ -9,7 +9,7 @@ import type { Project } from "../../config/project.ts";
 import type { Tool } from "../../config/toolchains.ts";
 import { UserError } from "../../errors.ts";
 import { BUNDLED_MODES, PROJECT_MODES } from "../../prompts/modes.ts";
-import { agentNeeds } from "./agents.ts";
+import { agentNeeds } from "./agent-needs.ts";
 import { devcontainer, DEVCONTAINER_FILE } from "./devcontainer.ts";
 import { workflow, WORKFLOW_FILE } from "./workflow.ts";
 
@@ -43,12 +43,14 @@ export async function writeWorkflow({ root, config, env }: Project, tools: Tool[
   const hasSettings = text !== "";
   const personal = personalKey(layer);
   const needs = agentNeeds(config);
-  const own = [...new Set([...config.agent, ...config.reviewer])].filter((name) => config.agents[name]?.command);
+  const customAgents = [...new Set([...config.agent, ...config.reviewer])].filter(
+    (name) => config.agents[name]?.command,
+  );
   const steps = [
     "Set the repository variable RALPH_SOURCE to the git URL that Ralph is installed from.",
     "Set the secret RALPH_TOKEN to a personal access token that may write contents, issues, pull requests and actions. For a GitHub App, set the variable RALPH_APP_ID and the secret RALPH_APP_PRIVATE_KEY instead.",
     ...needs.map(({ name, keys }) => `Set the secret ${keys.join(" or ")}, for ${name}.`),
-    ...own.map((name) => `Add a step to the workflow that installs your agent "${name}".`),
+    ...customAgents.map((name) => `Add a step to the workflow that installs your agent "${name}".`),
     ...(personal
       ? [`Move ${personal} from ${PROJECT_FILE} to ${userFileOf(env)}: a committed file cannot set it.`]
       : []),
