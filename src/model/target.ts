@@ -71,15 +71,19 @@ export const isCulprit = ({ commit, cause }: Reversal): boolean => commit === ca
 export const reversalTitle = ({ kind }: Reversal, title: string): string =>
   `${kind === "revert" ? "Revert" : "Reapply"} "${title}"`;
 
-/** Why the change is made, for its description and its commit. */
-export function describeReversal(reversal: Reversal, target: string): string {
-  const { kind, commit, cause } = reversal;
-  const checks = cause.checks.join(", ");
-  if (kind === "restore") {
-    return `This reapplies commit ${commit}. These checks still failed on ${target} once ${cause.name} was reverted, so it was not the cause: ${checks}.`;
+/** Why a merge is reverted or restored. */
+export function reasonForReversal(reversal: Reversal, target: string): string {
+  const { name } = reversal.cause;
+  const checks = reversal.cause.checks.join(", ");
+  if (reversal.kind === "restore") {
+    return `These checks still failed on ${target} once ${name} was reverted, so it was not the cause: ${checks}.`;
   }
   const why = isRequested(reversal)
-    ? `A maintainer asked for the revert of ${cause.name}.`
-    : `These checks passed on ${target} before ${cause.name} was merged, and have failed since: ${checks}.`;
-  return `This reverts commit ${commit}${isCulprit(reversal) ? "" : `, which depends on ${cause.name}`}. ${why}`;
+    ? `A maintainer asked for the revert of ${name}.`
+    : `These checks passed on ${target} before ${name} was merged, and have failed since: ${checks}.`;
+  return isCulprit(reversal) ? why : `It depends on ${name}. ${why}`;
 }
+
+/** The reason after git's usual sentence, for the change's description and its commit. */
+export const describeReversal = (reversal: Reversal, target: string): string =>
+  `This ${reversal.kind === "revert" ? "reverts" : "reapplies"} commit ${reversal.commit}. ${reasonForReversal(reversal, target)}`;

@@ -1,6 +1,6 @@
 /** Routes the reverting of a task's merge, and what becomes of the task afterwards. No agent works on a revert. */
 import { MAX_REVERTS, type Policy } from "../../model/policy.ts";
-import { describeReversal, isCulprit, isRequested, type Reversal } from "../../model/target.ts";
+import { describeReversal, isCulprit, isRequested, reasonForReversal, type Reversal } from "../../model/target.ts";
 import { type Change, closedNoteId, hasNote, openChange, publishedHead, type Task } from "../../model/task.ts";
 import { routeChange } from "./change.ts";
 import type { Situation } from "./situation.ts";
@@ -60,7 +60,7 @@ function startRevert({ task, reversal: facts }: Situation, reversal: Reversal): 
   if (publishedHead(task) && !facts?.exact) {
     return forPerson(`Its revert needs the branch ${branch.name}, which holds other work.`, "Rename or delete it.");
   }
-  return { kind: "reverse", reverses: true, reversal, why: describeReversal(reversal, task.target.name) };
+  return { kind: "reverse", reverses: true, reversal, why: reasonForReversal(reversal, task.target.name) };
 }
 
 /** An open revert or restore lands like any change. It needs no review, since git shows that it does nothing else. */
@@ -128,7 +128,7 @@ export function bringBack({ task, progress, health, reversal: facts }: Situation
   if (!reverted || progress.work) return undefined;
   const restore = currentReversal(task, health);
   if (restore && !facts?.conflicts && (!publishedHead(task) || facts?.exact)) {
-    return { kind: "reverse", reverses: true, reversal: restore, why: describeReversal(restore, task.target.name) };
+    return { kind: "reverse", reverses: true, reversal: restore, why: reasonForReversal(restore, task.target.name) };
   }
   return publishedHead(task)
     ? undefined

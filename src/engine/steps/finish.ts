@@ -1,4 +1,4 @@
-import { describeReversal } from "../../model/target.ts";
+import { reasonForReversal } from "../../model/target.ts";
 import type { Change } from "../../model/task.ts";
 import type { StepContext } from "./context.ts";
 import { announceCaveats } from "./evidence.ts";
@@ -22,6 +22,6 @@ export async function finish(
   breaker.reset();
   const landed = { task: task.key, commit: change.landed ?? change.head, target: change.base };
   const { reversal } = change.basis ?? {};
-  if (reversal) emit({ type: "restored", ...landed, why: describeReversal(reversal, change.base), url: change.url });
+  if (reversal) emit({ type: "restored", ...landed, why: reasonForReversal(reversal, change.base), url: change.url });
   emit({ type: "landed", ...landed });
 }

@@ -1,6 +1,13 @@
 /** The steps that take a task's merge back, and that bring its work back afterwards. */
 import { type Attempt, withAttempt, type Work } from "../../model/progress.ts";
-import { describeReversal, isCulprit, isRequested, type Reversal, reversalTitle } from "../../model/target.ts";
+import {
+  describeReversal,
+  isCulprit,
+  isRequested,
+  reasonForReversal,
+  type Reversal,
+  reversalTitle,
+} from "../../model/target.ts";
 import { type Change, hasNote, publishedHead } from "../../model/task.ts";
 import { bound, oneLine } from "../../text/bound.ts";
 import { commitMessage } from "../../text/commit-message.ts";
@@ -54,9 +61,8 @@ export async function reopen(
 ): Promise<void> {
   const { ports, task } = context;
   const { backlog, forge, store, emit } = ports;
-  const why = describeReversal(reversal, change.base);
   const isNew = !hasNote(change, REOPENED);
-  if (isNew && task.closed) await context.write(() => backlog.reopen(task, why));
+  if (isNew && task.closed) await context.write(() => backlog.reopen(task, describeReversal(reversal, change.base)));
   if (task.branch.head === change.head) await context.write(() => forge.deleteBranch(task));
   await context.write(() => forge.post(task, { kind: "notice", id: REOPENED, text: `${task.name} is open again.` }));
   await context.shelveWork("the task's merge was reverted");
@@ -66,7 +72,7 @@ export async function reopen(
     task: task.key,
     commit: change.landed ?? change.head,
     target: change.base,
-    why,
+    why: reasonForReversal(reversal, change.base),
     url: change.url,
   });
 }
