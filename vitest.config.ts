@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 /** What a test file mentions if it starts the built command, loads a built module or renders the page's script. */
-const USES_BUILD = /support\/world(\/run)?\.ts|startScript|\.\/dist\/|ui\/page\/renderer/;
+const USES_BUILD = /support\/world(\/run)?\.ts|startScript|\.\/dist\/|ui\/page\/renderer|\.\/reader\.ts/;
 
 const files = readdirSync("test", { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".test.ts"))

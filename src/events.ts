@@ -40,12 +40,16 @@ export type TaskView = z.infer<typeof TaskView>;
 export const TestCheckName = z.enum(["old-tests", "new-tests"]);
 export type TestCheckName = z.infer<typeof TestCheckName>;
 
-/** A reason to read a change although it may merge. A doubt that the reviewer settled has the name of its check. `noticed` is about other code, and casts no doubt on the change. */
+/**
+ * A reason to read a change although it may merge. A doubt that the reviewer settled has the name of its check.
+ * `noticed` is about other code, and casts no doubt on the change.
+ */
 export const Caveat = z.object({
   kind: z.enum([...TestCheckName.options, "flaky", "unverified", "noticed"]),
   text: z.string(),
 });
 export type Caveat = z.infer<typeof Caveat>;
+
 /** The branch that changes merge into, as every view shows it. */
 export const TargetView = z.object({
   name: z.string(),

@@ -18,9 +18,7 @@ export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): v
   state.at = Math.max(state.at, entry.at);
   switch (entry.type) {
     case "checkpoint":
-      state.totals = { ...entry.totals };
-      state.tasks = new Map(entry.tasks.map((task) => [task.view.key, { ...task }]));
-      return;
+      return restoreCheckpoint(state, entry);
     case "run-started": {
       const { project, scope, target, lanes } = entry;
       state.totals = { ...state.totals, startedAt: entry.at, about: { project, scope, target, lanes } };
@@ -65,7 +63,7 @@ export function applyEntry(state: RunState, entry: JournalEntry | Checkpoint): v
     case "work-saved":
       return updateView(state, entry.task, { branch: entry.branch });
     case "merged":
-      countMerge(state, entry.task);
+      countMerge(state, entry.task, entry.isRevert);
       return updateTask(state, entry.task, entry.isRevert ? { merge: undefined } : { landed: entry.commit });
     case "landed":
       return updateTask(state, entry.task, { landed: entry.commit });
@@ -122,16 +120,27 @@ export function closeOpenWork(state: RunState): void {
   }
 }
 
+/** In a checkpoint of the first release, the only sign of a merge is the commit that a task landed as. */
+function restoreCheckpoint(state: RunState, { totals, tasks }: Checkpoint): void {
+  const landed = tasks.filter((task) => task.landed !== undefined);
+  state.totals = { ...totals, merges: totals.merges ?? landed.length + totals.forgotten };
+  state.tasks = new Map(tasks.map((task) => [task.view.key, { ...task }]));
+  for (const { view } of landed) updateTask(state, view.key, { merge: "made" });
+}
+
 function startStep(state: RunState, { task, step }: JournalEntryOf<"step-started">): void {
-  // Of a merge by the forge's queue, the first sign is the step that tidies up after it.
-  if (step === "finish" || step === "reopen") countMerge(state, task);
+  // A merge by the forge's queue sends no `merged` event, so the step that tidies up after it counts too.
+  if (step === "finish" || step === "reopen") countMerge(state, task, step === "reopen");
   if (step === "finish") return updateTask(state, task, { escalation: undefined, merge: "made" });
   updateTask(state, task, { escalation: undefined, landed: undefined, merge: step === "land" ? "begun" : undefined });
 }
 
 /** A merge that a person or an earlier run made is not counted. */
-function countMerge(state: RunState, key: string): void {
-  if (state.tasks.get(key)?.merge === "begun") state.totals.merges += 1;
+function countMerge(state: RunState, key: string, isRevert: boolean): void {
+  if (state.tasks.get(key)?.merge === "begun") {
+    state.totals.merges += 1;
+    if (isRevert) state.totals.revertMerges += 1;
+  }
   updateTask(state, key, { merge: "made" });
 }
 

@@ -11,8 +11,9 @@ const TaskState = z.object({
   fixRounds: z.number(),
   /** The task was already done when the run first saw it, so it is not this run's work. */
   doneBefore: z.boolean(),
+  /** The task's commit on the target. */
   landed: z.string().optional(),
-  /** How far the task's latest steps have taken its merge. */
+  /** `begun` while the task is landing, and `made` once the forge has merged it. */
   merge: z.enum(["begun", "made"]).optional(),
   /** The details of the task's current escalation: a question whole, and a failure in short. */
   escalation: z.string().optional(),
@@ -22,20 +23,20 @@ export type TaskState = z.infer<typeof TaskState>;
 
 /** A merge that the run took back. */
 const Revert = z.object({ task: z.string(), why: z.string(), url: z.string().optional(), restored: z.boolean() });
-export type Revert = z.infer<typeof Revert>;
 
 const Totals = z.object({
   startedAt: z.number(),
   about: z.object({ project: z.string(), scope: z.string(), target: z.string(), lanes: z.number() }).optional(),
   cost: Cost,
   /** The merges that the run made into the target, including those that revert another. */
-  merges: z.number().default(0),
-  /** Tasks that this run finished and has since forgotten. */
+  merges: z.number(),
+  revertMerges: z.number().default(0),
+  /** How many tasks this run finished and then dropped from its state, to save memory. */
   forgotten: z.number(),
   target: TargetView.optional(),
   reverts: z.array(Revert).optional(),
   proposal: z.object({ branch: z.string(), url: z.string() }).optional(),
-  /** The latest caveats of the bare target. */
+  /** The latest caveats about the target itself, such as a flaky test. */
   targetCaveats: z.array(Caveat).optional(),
   /** What the sandbox has refused, as entries for `sandbox_allow.hosts`. */
   refusedHosts: z.array(z.string()).optional(),
@@ -46,7 +47,8 @@ const Totals = z.object({
 /** Opens each later part of a long journal, so that the earlier parts can be removed. */
 export const Checkpoint = z.object({
   type: z.literal("checkpoint"),
-  totals: Totals,
+  /** The first release did not count merges. */
+  totals: Totals.partial({ merges: true }),
   tasks: z.array(TaskState),
 });
 export type Checkpoint = z.infer<typeof Checkpoint> & { version: 1; at: number };
@@ -84,7 +86,7 @@ export interface RunState {
 }
 
 export const emptyState = (at: number): RunState => ({
-  totals: { startedAt: at, cost: noCost, merges: 0, forgotten: 0 },
+  totals: { startedAt: at, cost: noCost, merges: 0, revertMerges: 0, forgotten: 0 },
   at,
   tasks: new Map(),
   running: [],

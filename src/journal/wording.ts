@@ -3,7 +3,7 @@ import { count } from "../text/units.ts";
 import type { Cost } from "./cost.ts";
 import type { RunOutcome, TargetView, TaskView } from "../events.ts";
 import type { TaskGroups } from "./task-groups.ts";
-import type { RunState } from "./state.ts";
+import type { RunState, TaskState } from "./state.ts";
 
 export type RunStatus = RunOutcome | "running" | "killed";
 
@@ -80,16 +80,20 @@ export const spentInFull = (cost: Cost): string => (cost.calls === 0 ? spent(cos
 
 /** `3 of 5 tasks done · 1 needs you`. */
 export function tally({ tasks, done, total }: TaskGroups): string {
-  const needy = tasks["needs-person"].length;
+  const needs = tasks["needs-person"].length;
   return joined(
     total === 0 ? "no tasks to do" : `${done} of ${count(total, "task")} done`,
-    needy > 0 && `${needy} ${needy === 1 ? "needs" : "need"} you`,
+    needs > 0 && `${needs} ${needs === 1 ? "needs" : "need"} you`,
   );
 }
 
 /** `3 merges into main`. Commits are not counted, since how many a merge adds depends on the forge's method. */
-export const mergesMade = ({ totals: { merges, about } }: RunState): string =>
-  merges > 0 && about ? `${count(merges, "merge")} into ${about.target}` : count(merges, "merge");
+export function mergesMade({ totals: { merges, revertMerges, about } }: RunState): string {
+  const all = merges > 0 && about ? `${count(merges, "merge")} into ${about.target}` : count(merges, "merge");
+  return revertMerges > 0 ? `${all}, with ${count(revertMerges, "revert")}` : all;
+}
+
+export const fixRoundsOf = ({ fixRounds }: TaskState): string => (fixRounds > 0 ? count(fixRounds, "fix round") : "");
 
 export const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
 

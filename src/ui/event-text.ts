@@ -12,6 +12,8 @@ export interface EventText {
   level: LogLevel;
   tone: "step" | "plain" | "good" | "attention" | "bad";
   headline: string;
+  /** The task's title, for a list of entries on several tasks. */
+  title?: string;
   detail?: string;
   /** A long text that belongs to the entry, such as a prompt or the gate's output. */
   body?: Body;
@@ -51,8 +53,9 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
     case "task-changed":
       return describeTaskChange(entry.task, before.tasks.get(entry.task.key));
     case "step-started": {
-      const detail = joined(entry.step === "implement" && before.tasks.get(entry.task)?.view.title, entry.why);
-      return { level: ROUTINE_STEPS.has(entry.step) ? "debug" : "info", tone: "step", headline: entry.step, detail };
+      const { task, step, why } = entry;
+      const title = step === "implement" ? before.tasks.get(task)?.view.title : undefined;
+      return { level: ROUTINE_STEPS.has(step) ? "debug" : "info", tone: "step", headline: step, title, detail: why };
     }
     case "call-started": {
       const body = { label: "Prompt", text: entry.prompt };
@@ -71,7 +74,7 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       return { level: "warn", tone: "attention", headline, detail: entry.why };
     }
     case "hosts-refused": {
-      // An agent may be refused the same host in every call.
+      // Only a new host is a warning, since an agent may be refused the same one in every call.
       const known = before.totals.refusedHosts ?? [];
       const level = entry.hosts.every((host) => known.includes(host)) ? "debug" : "warn";
       const headline = `The sandbox refused ${entry.hosts.join(", ")} to ${entry.by}`;
@@ -124,9 +127,8 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
       return { tone: "attention", headline: `Changes requested on ${commit}`, body };
     }
     case "caveats": {
-      const added = newCaveats(entry.caveats, before.tasks.get(entry.task ?? "")?.caveats).filter(
-        (caveat) => !isNoticed(caveat),
-      );
+      const known = before.tasks.get(entry.task ?? "")?.caveats;
+      const added = newCaveats(entry.caveats, known).filter((caveat) => !isNoticed(caveat));
       if (added.length === 0) return undefined;
       return { tone: "attention", headline: "Caveat", detail: added.map(describeCaveat).join(" · ") };
     }
@@ -139,18 +141,16 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
     }
     case "merged":
     case "landed": {
-      const isTold = before.tasks.get(entry.task)?.landed === entry.commit;
-      if (isTold || (entry.type === "merged" && entry.isRevert)) return undefined;
+      // One merge sends both events, and a revert is reported by its own `reverted` event.
+      const isRepeat = before.tasks.get(entry.task)?.landed === entry.commit;
+      if (isRepeat || (entry.type === "merged" && entry.isRevert)) return undefined;
       const headline = `Landed on ${entry.target} as ${shortCommit(entry.commit)}`;
-      return { tone: "good", headline, detail: before.tasks.get(entry.task)?.view.title };
+      return { tone: "good", headline, title: before.tasks.get(entry.task)?.view.title };
     }
-    case "reverted":
-      return {
-        level: "warn",
-        tone: "attention",
-        headline: `Reverted on ${entry.target} by ${shortCommit(entry.commit)}`,
-        detail: joined(entry.why, entry.url),
-      };
+    case "reverted": {
+      const headline = `Reverted on ${entry.target} by ${shortCommit(entry.commit)}`;
+      return { level: "warn", tone: "attention", headline, detail: joined(entry.why, entry.url) };
+    }
     case "restored":
       return { tone: "good", headline: `Restored on ${entry.target}`, detail: joined(entry.why, entry.url) };
     case "target-changed":
@@ -188,9 +188,9 @@ const NOTICE_TONES = { debug: "plain", info: "plain", warn: "attention", error: 
 
 function describeTargetChange(target: TargetView, before: TargetView | undefined): PartialText | undefined {
   const { name, state, why, failingAlready } = target;
-  const untold = failingAlready.filter((check) => !before?.failingAlready.includes(check));
-  if (untold.length > 0) {
-    const headline = `Checks were already failing on ${name}, and stop nothing: ${untold.join(", ")}`;
+  const newlyNamed = failingAlready.filter((check) => !before?.failingAlready.includes(check));
+  if (newlyNamed.length > 0) {
+    const headline = `Checks were already failing on ${name}, and stop nothing: ${newlyNamed.join(", ")}`;
     return { level: "warn", tone: "attention", headline, detail: state === "green" ? undefined : why };
   }
   const headline = targetHeadline(target);
@@ -201,15 +201,15 @@ function describeTargetChange(target: TargetView, before: TargetView | undefined
 function describeTaskChange(task: TaskView, before: TaskState | undefined): PartialText | undefined {
   if (task.state === before?.view.state && task.why === before.view.why) return undefined;
   // The `landed` or `escalated` entry just before this one has already said the same.
-  const told = task.state === "done" ? before?.landed : task.state === "needs-person" ? before?.escalation : undefined;
-  if (told !== undefined) return undefined;
+  if (task.state === "done" && before?.landed !== undefined) return undefined;
+  if (task.state === "needs-person" && before?.escalation !== undefined) return undefined;
   // A backlog may hold thousands, so a task's first state is shown only with --verbose.
   const level = before ? "info" : "debug";
   switch (task.state) {
     case "needs-person":
       return { level: before ? "warn" : level, tone: "attention", headline: "Needs you", detail: task.why };
     case "done":
-      return { level, tone: "good", headline: "Done", detail: task.title };
+      return { level, tone: "good", headline: "Done", title: task.title };
     case "waiting":
       return { level: "info", headline: "Waiting", detail: task.why };
     case "blocked":

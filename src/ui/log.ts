@@ -6,8 +6,8 @@ import { taskName, groupTasks, wasIdle } from "../journal/task-groups.ts";
 import { chooseRun, RunReader, type TaskFilter } from "../journal/run-reader.ts";
 import { dateAndTime, joined, spent, RUN_STATUS_LABELS, tally } from "../journal/wording.ts";
 import { count, formatDuration } from "../text/units.ts";
-import { matchesTask, readChapters, readStoryItems, storyOf, type TaskStory } from "./story.ts";
-import { linesFor } from "./terminal/lines.ts";
+import { readChapters, readStoryItems, storyOf, type TaskStory } from "./story.ts";
+import { linesFor } from "./terminal/event-lines.ts";
 import { printLines } from "./terminal/output.ts";
 import { inline, type Paint, paintFor } from "./terminal/style.ts";
 import { fullItemLines, fullStory, shortItemLines, shortStory } from "./terminal/story.ts";
@@ -115,6 +115,12 @@ async function showTask(stateDir: string, query: string, options: LogOptions, ou
       }
     }
   }
+}
+
+/** Whether `12`, `#12`, `issue-12`, `T-002` or `PRD-0001/T-002` means this task. */
+function matchesTask(query: string, key: string, name: string): boolean {
+  const plain = (text: string): string => text.trim().replace(/^#/, "").normalize().toLowerCase();
+  return [key, name, name.slice(name.lastIndexOf("/") + 1)].some((known) => plain(known) === plain(query));
 }
 
 /** Of tasks with one name, as from two editions of a `prd.json`, the one that a run saw last is meant. */

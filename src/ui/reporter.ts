@@ -10,7 +10,7 @@ import { applyEntry } from "../journal/apply-entry.ts";
 import { emptyState } from "../journal/state.ts";
 import { JournalWriter } from "../journal/writer.ts";
 import { openDisplay } from "./terminal/display.ts";
-import { linesFor, type Verbosity } from "./terminal/lines.ts";
+import { linesFor, type Verbosity } from "./terminal/event-lines.ts";
 import { printLines } from "./terminal/output.ts";
 import { paintFor } from "./terminal/style.ts";
 import { summary } from "./terminal/summary.ts";

@@ -1,36 +1,32 @@
+/** A task's story: what the journals of all runs say about it, for `ralph log TASK` and the page. */
 import type { AgentAction, JournalEntry, TaskView } from "../events.ts";
 import { addCost, type Cost, noCost } from "../journal/cost.ts";
 import type { RunReader, TaskFilter } from "../journal/run-reader.ts";
 import type { RunState } from "../journal/state.ts";
 import { escalationDetails } from "../journal/task-groups.ts";
-import { dateAndTime } from "../journal/wording.ts";
-import { shortCommit } from "../text/units.ts";
+import { dateAndTime, joined, spentInFull } from "../journal/wording.ts";
+import { count, formatDuration, shortCommit } from "../text/units.ts";
 import { describeEntry, type EventText, taskKeyOf } from "./event-text.ts";
 
-export interface StoryEvent {
+export interface StoryEntry {
   at: number;
   task: string;
   type: JournalEntry["type"];
   event: EventText;
+  /** The start of a call holds what the agent did in it. */
+  actions: AgentAction[];
+  /** The actions that a saved page has taken out of `actions`: how many, and from which index. */
+  cut?: { index: number; size: number };
 }
 
-export interface StoryAction {
-  at: number;
-  task: string;
-  action: AgentAction;
-  /** Set where this is only the mark of a cut: the number of actions that were left out. */
-  standsFor?: number;
-}
+export type StoryItem = StoryEntry | { task: string; action: AgentAction };
 
-export type StoryItem = StoryEvent | StoryAction;
-export type StoryEntry = StoryEvent & { actions: StoryAction[] };
-
-/** What one run holds on one key. A run that only listed the task has no items. */
+/** What one run's journal holds on one task. A run that only listed the task has no entries. */
 export interface Chapter {
   run: string;
   startedAt: number;
   lacksStart: boolean;
-  items: StoryItem[];
+  entries: StoryEntry[];
   cost: Cost;
   busy: number;
   /** The task as the run left it. Work on the target or on a feature branch as a whole has no view. */
@@ -43,12 +39,12 @@ export interface TaskStory {
   key: string;
   lastRun: string;
   view?: TaskView;
-  cost: Cost;
-  busy: number;
   /** The runs that worked on the task, oldest first. */
   chapters: Chapter[];
   /** The last of the later runs that worked on the task, or saw it done. */
   later?: Chapter;
+  /** The last run in which the key belonged to an unfinished task with another title, whose work may live on. */
+  underOldTitle?: Chapter;
 }
 
 /** What has happened to the wanted tasks since the run was last read. */
@@ -57,37 +53,39 @@ export async function* readStoryItems(run: RunReader, wanted: TaskFilter): Async
     const { at, type } = entry;
     const task = taskKeyOf(entry) ?? (type === "hosts-refused" ? onlyRunningTask(run.state) : undefined);
     if (task === undefined || !wanted(task, run.state)) continue;
-    if (entry.type === "agent-acted") yield { at, task, action: entry.action };
+    // The state in which a run finds a task is no event of that run.
+    if (type === "task-changed" && !run.state.tasks.has(task)) continue;
+    if (type === "agent-acted") yield { task, action: entry.action };
     const event = describeEntry(entry, run.state);
-    if (event && (event.level !== "debug" || event.tone !== "plain" || event.body) && !isFirstSight(entry, run.state)) {
-      yield { at, task, type, event };
-    }
+    if (!event || (event.level === "debug" && event.tone === "plain" && !event.body)) continue;
+    yield { at, task, type, event, actions: [] };
   }
 }
 
-/** A project's command does not know its task. Where several are under way, a failed command's output names the hosts. */
+/** A refusal to the project's own commands names no task. With several under way, only a failure's output shows it. */
 const onlyRunningTask = ({ running }: RunState): string | undefined =>
   running.every(({ task }) => task === running[0]?.task) ? running[0]?.task : undefined;
-
-/** The state in which a run finds a task is no news. */
-const isFirstSight = (entry: JournalEntry, before: RunState): boolean =>
-  entry.type === "task-changed" && !before.tasks.has(entry.task.key);
 
 /** The chapters of the wanted tasks, by key. `runs` must be new readers, oldest first. */
 export async function readChapters(runs: Iterable<RunReader>, wanted: TaskFilter): Promise<Map<string, Chapter[]>> {
   const chapters = new Map<string, Chapter[]>();
   for (const run of runs) {
-    const itemsOf = new Map<string, StoryItem[]>();
-    for await (const item of readStoryItems(run, wanted)) listAt(itemsOf, item.task).push(item);
+    const entriesOf = new Map<string, StoryEntry[]>();
+    for await (const item of readStoryItems(run, wanted)) {
+      const entries = listAt(entriesOf, item.task);
+      if ("action" in item) entries.findLast(({ type }) => type === "call-started")?.actions.push(item.action);
+      else entries.push(item);
+    }
     const { id, lacksStart, state } = run;
-    for (const key of new Set([...itemsOf.keys(), ...state.tasks.keys()])) {
+    const { startedAt } = state.totals;
+    for (const key of new Set([...entriesOf.keys(), ...state.tasks.keys()])) {
       if (!wanted(key, state)) continue;
       const task = state.tasks.get(key);
       const { cost = noCost, busy = 0, landed } = task ?? {};
       const question = task?.view.state === "needs-person" ? escalationDetails(task) : undefined;
       const view = task && { ...task.view, question };
-      const [items, { startedAt }] = [itemsOf.get(key) ?? [], state.totals];
-      listAt(chapters, key).push({ run: id, startedAt, lacksStart, items, cost, busy, view, landed });
+      const entries = entriesOf.get(key) ?? [];
+      listAt(chapters, key).push({ run: id, startedAt, lacksStart, entries, cost, busy, view, landed });
     }
   }
   return chapters;
@@ -107,56 +105,66 @@ export function storyOf(key: string, all: readonly Chapter[], upTo = all.at(-1)?
   const startsTask = all.map((chapter, position) => isAnotherTask(all[position - 1], chapter));
   const start = Math.max(0, startsTask.lastIndexOf(true, index));
   const end = startsTask.indexOf(true, index + 1);
-  const own = all.slice(start, index + 1);
   const afterwards = all.slice(index + 1, end === -1 ? undefined : end);
+  const before = all[start - 1];
   return {
     key,
     lastRun: last.run,
     view: last.view,
-    cost: own.reduce((sum, { cost }) => addCost(sum, cost), noCost),
-    busy: own.reduce((sum, { busy }) => sum + busy, 0),
-    chapters: withoutRepeatedReviews(own).filter(({ items }) => items.length > 0),
+    chapters: withoutRepeatedReviews(all.slice(start, index + 1)).filter(({ entries }) => entries.length > 0),
     later: afterwards.findLast((chapter) => firstStepIn(chapter) !== undefined || chapter.view?.state === "done"),
+    underOldTitle: before?.view?.state === "done" ? undefined : before,
   };
 }
 
-/** An issue's number is never reused. A task file's id may be: the task then has a new title, or starts anew once done. */
+/** An issue's number is never reused, but a new task file may reuse an id, and so a key. */
 function isAnotherTask(earlier: Chapter | undefined, chapter: Chapter): boolean {
-  const [before, { view }] = [earlier?.view, chapter];
-  if (!before || !view || view.url !== undefined) return false;
-  if (before.title !== view.title) return true;
+  const [before, now] = [earlier?.view, chapter.view];
+  if (!before || !now || now.url !== undefined) return false;
+  if (before.state !== "done") return !isRewording(before.title, now.title);
+  // A finished task goes on only to be tidied up or reverted.
   const step = firstStepIn(chapter);
-  return before.state === "done" && (step === undefined ? view.state !== "done" : step === "implement");
+  return before.title !== now.title || (step === undefined ? now.state !== "done" : step === "implement");
+}
+
+/** Words were only added, or only taken out. Titles of different tasks are often alike but for one word. */
+function isRewording(oldTitle: string, newTitle: string): boolean {
+  const wordsOf = (title: string): string[] => title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [title];
+  const isWithin = (part: string, whole: string): boolean =>
+    wordsOf(part).every((word) => wordsOf(whole).includes(word));
+  return isWithin(oldTitle, newTitle) || isWithin(newTitle, oldTitle);
 }
 
 const firstStepIn = (chapter: Chapter): string | undefined =>
-  eventsIn([chapter]).find(({ type }) => type === "step-started")?.event.headline;
+  entriesOfType("step-started", [chapter])[0]?.event.headline;
 
-export const eventsIn = (chapters: readonly Chapter[]): StoryEvent[] =>
-  chapters.flatMap(({ items }) => items.filter((item) => "event" in item));
-
-/** Puts what an agent did under the start of its call. */
-export function withActions(items: readonly StoryItem[]): StoryEntry[] {
-  const entries: StoryEntry[] = [];
-  for (const item of items) {
-    if ("event" in item) entries.push({ ...item, actions: [] });
-    else entries.at(-1)?.actions.push(item);
-  }
-  return entries;
-}
+export const entriesOfType = (wanted: StoryEntry["type"], chapters: readonly Chapter[]): StoryEntry[] =>
+  chapters.flatMap(({ entries }) => entries.filter(({ type }) => type === wanted));
 
 /** Each run that sees Copilot's review records it. */
 function withoutRepeatedReviews(chapters: readonly Chapter[]): Chapter[] {
-  const reviews = eventsIn(chapters).filter(({ type }) => type === "bot-reviewed");
-  const repeats = new Set<StoryItem>(
-    reviews.filter(({ event }, index) => event.headline === reviews[index - 1]?.event.headline),
-  );
-  return chapters.map((chapter) => ({ ...chapter, items: chapter.items.filter((item) => !repeats.has(item)) }));
+  const reviews = entriesOfType("bot-reviewed", chapters);
+  const repeats = new Set(reviews.filter(({ event }, index) => event.headline === reviews[index - 1]?.event.headline));
+  return chapters.map((chapter) => ({ ...chapter, entries: chapter.entries.filter((entry) => !repeats.has(entry)) }));
 }
 
 /** What the task's work changed when it was last saved. */
-export const latestDiff = ({ chapters }: TaskStory): string | undefined =>
-  eventsIn(chapters).findLast(({ type }) => type === "work-saved")?.event.body?.text;
+export const latestDiff = ({ chapters }: TaskStory): string =>
+  entriesOfType("work-saved", chapters).at(-1)?.event.body?.text ?? "";
+
+/** Whether the entry holds the question that the story's heading shows. */
+export const repeatsQuestion = ({ event }: StoryEntry, { view }: TaskStory): boolean =>
+  event.body !== undefined && event.body.text.trim() === view?.question?.trim();
+
+/** `3 calls · 22s · $0.75 · 36K tokens in, 2.4K out`, or nothing if there was no call. */
+export function describeEffort({ chapters }: TaskStory): string {
+  const cost = chapters.reduce((sum, chapter) => addCost(sum, chapter.cost), noCost);
+  const busy = chapters.reduce((sum, chapter) => sum + chapter.busy, 0);
+  return cost.calls > 0 ? joined(count(cost.calls, "call"), formatDuration(busy), spentInFull(cost)) : "";
+}
+
+export const chapterTitle = ({ startedAt, lacksStart }: Chapter): string =>
+  joined(`Run of ${dateAndTime(startedAt)}`, lacksStart && "the log no longer holds its start");
 
 /** How a later run left the task, as sentences. */
 export function describeLater({ startedAt, view, landed }: Chapter): string {
@@ -165,8 +173,5 @@ export function describeLater({ startedAt, view, landed }: Chapter): string {
   return landed ? `Later, ${run} landed it as ${shortCommit(landed)}.` : `Later, ${run} found it done. ${view.why}`;
 }
 
-/** Whether `12`, `#12`, `issue-12`, `T-002` or `PRD-0001/T-002` means this task. */
-export function matchesTask(query: string, key: string, name = key): boolean {
-  const plain = (text: string): string => text.trim().replace(/^#/, "").normalize().toLowerCase();
-  return [key, name, name.slice(name.lastIndexOf("/") + 1)].some((known) => plain(known) === plain(query));
-}
+export const describeOldTitle = ({ startedAt }: Chapter): string =>
+  `Up to the run of ${dateAndTime(startedAt)}, this id belonged to an unfinished task with another title.`;

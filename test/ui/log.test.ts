@@ -53,7 +53,7 @@ test("with --full, a task's story has its prompts, actions, answers, gate output
       3 calls · 22s · $0.75 · 36K tokens in, 2.4K out
 
     Run of 
-    › implement · Task 1 · It is time to implement.
+    › implement · It is time to implement.
       Call 1 started · implement
                │ Prompt 1
                │ in two lines
@@ -80,7 +80,7 @@ test("with --full, a task's story has its prompts, actions, answers, gate output
       Call 3 answered · claude · 3s · $0.25 · 12K tokens in, 800 out
                │ Answer 3
     › land · Nothing stands in its way.
-    ✓ Landed on main as bbbbbbb · Task 1
+    ✓ Landed on main as bbbbbbb
     › finish · Merged into main.
     "
   `);
@@ -114,6 +114,9 @@ test.each([
   ["another title", { title: "Print a receipt" }, "needs-person", false],
   ["the same title, after the first was done", {}, "done", false],
   ["another key, as its branch is another", { key: "issue-2" }, "needs-person", false],
+  ["a title that differs in one word", { title: "Task 2" }, "needs-person", false],
+  ["a longer title, after the first was done", { title: "Task 1, again" }, "done", false],
+  ["a longer title, while the first is open", { title: "Do task 1 well" }, "needs-person", true],
   ["the same title, while the first is open", {}, "needs-person", true],
 ] as const)("a later US-001 with %s", async (_, differences, state, isSameTask) => {
   const stateDir = scratch();
@@ -128,6 +131,14 @@ test.each([
 
   expect([story.includes("Answer 1"), story.includes("Answer 2")]).toEqual([isSameTask, true]);
   expect((await logOf(stateDir, { task: "US-001", run: first })).includes("Later, ")).toBe(isSameTask);
+});
+
+test("a transcript stays under its call, although a refused host came between", async () => {
+  const stateDir = scratch();
+  const refused: Event = { type: "hosts-refused", task: "issue-1", hosts: ["docs.example.com"], by: "the agent" };
+  await reported(stateDir, [started, changed(1), ...step(1, "implement", 1).toSpliced(3, 0, refused), ended]);
+
+  expect(await logOf(stateDir, { task: "1", full: true })).toMatch(/Call 1 started[^]*Read file-1[^]*sandbox refused/);
 });
 
 test("idle runs do not crowd the list, and --full reaches every run", async () => {

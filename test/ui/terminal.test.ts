@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import type { Event } from "../../src/events.ts";
 import { applyEntry } from "../../src/journal/apply-entry.ts";
 import { emptyState } from "../../src/journal/state.ts";
-import { frame } from "../../src/ui/terminal/frame.ts";
+import { frame } from "../../src/ui/terminal/live-frame.ts";
 import { noPaint } from "../../src/ui/terminal/style.ts";
 import { scratch } from "../support/scratch.ts";
 import { changed, ended, night, reported, reporting, START, started, step, USAGE } from "./night.ts";

@@ -76,7 +76,7 @@ export const Document = ({ assets, title, view, stories = [], isLive }: Props): 
       </dialog>
       {stories.map((story) => (
         <template data-task={story.key}>
-          <StoryView name={story.key} story={story} />
+          <StoryView story={story} />
         </template>
       ))}
       <script dangerouslySetInnerHTML={{ __html: assets.library }} />

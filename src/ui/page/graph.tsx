@@ -4,8 +4,8 @@ import type { RunState } from "../../journal/state.ts";
 import { TASK_STATE_LABELS } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
-import { type Drawing, type LayoutCache, NODE, type Point } from "./layout.ts";
-import { Section, storyLink, TaskName } from "./parts.tsx";
+import { type Drawing, type LayoutCache, NODE, type Point } from "./graph-layout.ts";
+import { Section, storyLink, TaskName } from "./components.tsx";
 
 interface GraphProps {
   state: RunState;

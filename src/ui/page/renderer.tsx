@@ -1,14 +1,13 @@
 import pLimit from "p-limit";
 import type { VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
-import type { TaskView } from "../../events.ts";
 import { runIds } from "../../journal/layout.ts";
 import { RunReader } from "../../journal/run-reader.ts";
 import { readChapters, storyOf, type TaskStory } from "../story.ts";
 import { Document, loadAssets } from "./document.tsx";
-import { LayoutCache } from "./layout.ts";
+import { LayoutCache } from "./graph-layout.ts";
 import { RunDigests } from "./run-digests.ts";
-import { fitStories } from "./saved-text.ts";
+import { shortenStories } from "./shorten-stories.ts";
 import { StoryView } from "./story.tsx";
 import { AllRuns, MissingRun, NoRuns, RunView, titleOf } from "./view.tsx";
 
@@ -20,8 +19,8 @@ const SAVED_TEXT = 12_000_000;
 export class PageRenderer {
   readonly #assets = loadAssets();
   readonly #layouts = new LayoutCache();
-  /** Renders take turns, since they share the readers in `#runs`. */
-  readonly #inTurn = pLimit(1);
+  /** Only one render runs at a time, since they share the readers in `#runs`. */
+  readonly #oneAtATime = pLimit(1);
   readonly #runs: RunDigests;
 
   constructor(private readonly stateDir: string) {
@@ -43,9 +42,10 @@ export class PageRenderer {
   }
 
   story(key: string, id?: string): Promise<string> {
-    return this.#render(id, async (run) => (
-      <StoryView name={key} story={run && (await this.#stories(run, [key]))[0]} />
-    ));
+    return this.#render(id, async (run) => {
+      const [story] = run ? await this.#stories(run, [key]) : [];
+      return <StoryView story={story ?? { key, lastRun: "", chapters: [] }} />;
+    });
   }
 
   allRuns(): Promise<string> {
@@ -69,17 +69,17 @@ export class PageRenderer {
       const keys = [
         ...new Set([...tasks.keys(), ...dependencies, ...[...running, ...finished].map(({ task }) => task)]),
       ];
-      const stories = fitStories(await this.#stories(run, keys), savedText);
-      const view = await this.#view(run, { savedAt: Date.now() });
+      const stories = shortenStories(await this.#stories(run, keys), savedText);
+      const view = await this.#view(run, Date.now());
       return <Document assets={this.#assets} title={titleOf(run)} view={view} stories={stories} />;
     });
   }
 
   #render(id: string | undefined, draw: (run: RunReader | undefined) => Promise<VNode>): Promise<string> {
-    return this.#inTurn(async () => toHtml(await draw(await this.#runs.show(id))));
+    return this.#oneAtATime(async () => toHtml(await draw(await this.#runs.show(id))));
   }
 
-  async #view(run: RunReader | undefined, { savedAt }: { savedAt?: number } = {}): Promise<VNode> {
+  async #view(run: RunReader | undefined, savedAt?: number): Promise<VNode> {
     if (!run) return <NoRuns />;
     const ids = await runIds(this.stateDir);
     const runs = await this.#runs.list(
@@ -92,7 +92,7 @@ export class PageRenderer {
         menu={savedAt === undefined ? { runs, total: ids.length } : undefined}
         now={run.status === "running" ? Math.max(Date.now(), run.state.at) : run.state.at}
         savedAt={savedAt}
-        doneEarlier={runs.flatMap(({ id, done }): TaskView[] => (id < run.id ? done : []))}
+        doneEarlier={runs.flatMap(({ id, done }) => (id < run.id ? done : []))}
         layouts={this.#layouts}
       />
     );
@@ -100,11 +100,11 @@ export class PageRenderer {
 
   /** Reads this run afresh, and the other runs that have anything to tell of these tasks. */
   async #stories(run: RunReader, keys: string[]): Promise<TaskStory[]> {
-    const runs = await this.#runs.list(({ id, touched }) => id === run.id || keys.some((key) => touched.has(key)));
+    const runs = await this.#runs.list(({ id, workedOn }) => id === run.id || keys.some((key) => workedOn.has(key)));
     const readers = runs.toReversed().map(({ id }) => new RunReader(this.stateDir, id));
     const wanted = new Set(keys);
     const chapters = await readChapters(readers, (key) => wanted.has(key));
-    // The graph also leads to dependencies that only an earlier run holds.
+    // A dependency in the graph may be missing from this run, and its story then ends with an earlier one.
     return [...chapters].flatMap(
       ([key, all]) => storyOf(key, all, all.findLast((chapter) => chapter.run <= run.id)?.run ?? run.id) ?? [],
     );

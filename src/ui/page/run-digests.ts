@@ -4,7 +4,7 @@ import { chooseRun, RunReader } from "../../journal/run-reader.ts";
 import { groupTasks, wasIdle } from "../../journal/task-groups.ts";
 import { type RunStatus, tally } from "../../journal/wording.ts";
 
-/** The little that the page needs of the runs that it does not show. */
+/** What the page needs to know of a run that it does not show: for the menu, the graph and the stories. */
 export interface RunDigest {
   id: string;
   status: RunStatus;
@@ -13,7 +13,7 @@ export interface RunDigest {
   wasIdle: boolean;
   done: TaskView[];
   /** The keys that the run worked on or saw done. */
-  touched: Set<string>;
+  workedOn: Set<string>;
 }
 
 /** Reads each ended run once, and follows the shown run and those that are going. Calls must not overlap. */
@@ -55,10 +55,10 @@ export class RunDigests {
     const { status, state } = run;
     const groups = groupTasks(state);
     const done = groups.tasks.done.map(({ view }) => view);
-    const worked = [...state.finished, ...state.running].map(({ task }) => task);
-    const touched = new Set([...worked, ...done.map(({ key }) => key)]);
+    const withSteps = [...state.finished, ...state.running].map(({ task }) => task);
+    const workedOn = new Set([...withSteps, ...done.map(({ key }) => key)]);
     const { startedAt } = state.totals;
-    const digest = { id, status, startedAt, tally: tally(groups), wasIdle: wasIdle(state), done, touched };
+    const digest = { id, status, startedAt, tally: tally(groups), wasIdle: wasIdle(state), done, workedOn };
     if (status === "running") this.#followed.set(id, run);
     // A run with no entries is not cached: it looks killed, but may only just have started.
     else if (state.at > 0) this.#ended.set(id, digest);

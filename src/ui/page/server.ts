@@ -53,7 +53,7 @@ async function answer(renderer: PageRenderer, token: string, request: IncomingMe
   if (request.method !== "GET" && request.method !== "HEAD") return [405, "This page is read-only."];
 
   const run = searchParams.get("run") ?? undefined;
-  const found = (html: Promise<string>, part: "page" | "view"): Promise<Reply> =>
+  const orMissingRun = (html: Promise<string>, part: "page" | "view"): Promise<Reply> =>
     html.then(
       (body) => [200, body, "html"],
       (error: unknown) => {
@@ -63,13 +63,13 @@ async function answer(renderer: PageRenderer, token: string, request: IncomingMe
     );
   switch (rest[0]) {
     case "":
-      return found(renderer.page(run), "page");
+      return orMissingRun(renderer.page(run), "page");
     case "runs":
-      return found(renderer.allRuns(), "page");
+      return orMissingRun(renderer.allRuns(), "page");
     case "view":
-      return found(renderer.view(run), "view");
+      return orMissingRun(renderer.view(run), "view");
     case "story":
-      return found(renderer.story(searchParams.get("task") ?? "", run), "view");
+      return orMissingRun(renderer.story(searchParams.get("task") ?? "", run), "view");
     default:
       return [404, "There is no such page."];
   }

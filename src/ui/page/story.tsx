@@ -1,90 +1,83 @@
 import type { VNode } from "preact";
-import { dateAndTime, joined, spentInFull, timeOfDay } from "../../journal/wording.ts";
+import { timeOfDay } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
-import { count, formatDuration } from "../../text/units.ts";
+import { count } from "../../text/units.ts";
 import { readDiff } from "../diff.ts";
 import { type Body, isTurningPoint } from "../event-text.ts";
-import { describeLater, latestDiff, type StoryAction, type StoryEntry, type TaskStory, withActions } from "../story.ts";
-import { Badge, Branch, Links, NextAction, Prose, Quote, TaskName } from "./parts.tsx";
+import {
+  chapterTitle,
+  describeEffort,
+  describeLater,
+  describeOldTitle,
+  latestDiff,
+  repeatsQuestion,
+  type StoryEntry,
+  type TaskStory,
+} from "../story.ts";
+import { Badge, Links, NextAction, Paragraph, Prose, Quote, RunNotice, TaskName } from "./components.tsx";
 import { stepGroupOf } from "./timeline.tsx";
 
 /** A longer patch starts folded, so that it does not push the story out of sight. */
 const UNFOLDED_LINES = 14;
 const FILES_LISTED = 8;
 
-export function StoryView({ name, story }: { name: string; story: TaskStory | undefined }): VNode {
-  const { view, chapters = [] } = story ?? {};
-  const diff = story && latestDiff(story);
+export function StoryView({ story }: { story: TaskStory }): VNode {
+  const { key, view, chapters } = story;
+  const diff = latestDiff(story);
   return (
-    <article id={`story-of-${name}`}>
+    <article id={`story-of-${key}`}>
       <header class={view?.state}>
         {view && <Badge state={view.state} />}
-        <h2 id="story-title">{view ? <TaskName view={view} /> : printable(name)}</h2>
-        {story && <Facts story={story} />}
+        <h2 id="story-title">{view ? <TaskName view={view} /> : printable(key)}</h2>
+        <Facts story={story} />
       </header>
       {diff && <Changes diff={diff} />}
       {chapters.length === 0 && <p class="idle">The logs hold no work on this task.</p>}
-      {chapters.map(({ run, startedAt, lacksStart, items }) => (
-        <section id={`chapter-${run}`}>
-          <h3>{joined(`Run of ${dateAndTime(startedAt)}`, lacksStart && "the log no longer holds its start")}</h3>
-          <ol class="story-items">{withActions(items).map(Entry)}</ol>
+      {chapters.map((chapter) => (
+        <section id={`chapter-${chapter.run}`}>
+          <h3>{chapterTitle(chapter)}</h3>
+          <ol class="story-items">
+            {chapter.entries.map((entry) => (
+              <Entry entry={entry} isOpen={isTurningPoint(entry.event) && !repeatsQuestion(entry, story)} />
+            ))}
+          </ol>
         </section>
       ))}
     </article>
   );
 }
 
-function Facts({ story: { view, later, cost, busy } }: { story: TaskStory }): VNode | null {
+function Facts({ story }: { story: TaskStory }): VNode | null {
+  const { view, later, underOldTitle } = story;
   if (!view) return null;
   return (
     <>
-      {later && (
-        <p class={`later ending ${later.view?.state}`}>
-          <span>
-            <Prose text={describeLater(later)} />{" "}
-            <a class="served" href={`./?run=${later.run}`}>
-              See that run
-            </a>
-          </span>
-        </p>
-      )}
-      <p>
-        <Prose text={view.why} />
-      </p>
+      {later && <RunNotice run={later.run} tone={later.view?.state} text={describeLater(later)} />}
+      {underOldTitle && <RunNotice run={underOldTitle.run} text={describeOldTitle(underOldTitle)} />}
+      <Paragraph text={view.why} />
       <Quote text={view.question} />
       {!later && <NextAction text={view.next} />}
       {view.omissions?.map((text) => (
-        <p class="idle">
-          <Prose text={text} />
-        </p>
+        <Paragraph text={text} />
       ))}
-      <p class="links">
-        <Links view={view} />
-        {!later && <Branch view={view} />}
-        {cost.calls > 0 && <small>{joined(count(cost.calls, "call"), formatDuration(busy), spentInFull(cost))}</small>}
-      </p>
+      <Links view={later ? { ...view, branch: undefined } : view}>
+        <small>{describeEffort(story)}</small>
+      </Links>
     </>
   );
 }
 
 function Changes({ diff }: { diff: string }): VNode {
   const { files, lines } = readDiff(diff);
-  const listed = files.length > FILES_LISTED ? files.slice(0, FILES_LISTED) : files;
-  const list = (some: string[]): VNode => (
-    <ul class="files">
-      {some.map((file) => (
-        <li>{printable(file)}</li>
-      ))}
-    </ul>
-  );
+  const items = files.map((file) => <li>{printable(file)}</li>);
   return (
     <section id="changes">
       <h3>Changed {count(files.length, "file")}</h3>
-      {list(listed)}
-      {listed !== files && (
+      <ul class="files">{items.slice(0, FILES_LISTED)}</ul>
+      {files.length > FILES_LISTED && (
         <details>
-          <summary>and {files.length - listed.length} more</summary>
-          {list(files.slice(FILES_LISTED))}
+          <summary>and {files.length - FILES_LISTED} more</summary>
+          <ul class="files">{items.slice(FILES_LISTED)}</ul>
         </details>
       )}
       <details open={lines.length <= UNFOLDED_LINES}>
@@ -103,25 +96,28 @@ const Patch = ({ diff }: { diff: string }): VNode => (
   </pre>
 );
 
-const Entry = ({ at, type, event, actions }: StoryEntry): VNode => (
-  <li class={type === "step-started" ? `step ${stepGroupOf(event.headline)}` : event.tone}>
-    <time>{timeOfDay(at)}</time>
-    <div>
-      <p>
-        <b>{printable(event.headline)}</b> {event.detail && <Prose text={event.detail} />}
-      </p>
-      {event.body?.text.trim() && (
-        <details open={isTurningPoint(event)}>
-          <summary>{event.body.label}</summary>
-          <BodyText body={event.body} />
-        </details>
-      )}
-      {actions.length > 0 && <Transcript actions={actions} />}
-    </div>
-  </li>
-);
+function Entry({ entry, isOpen }: { entry: StoryEntry; isOpen: boolean }): VNode {
+  const { at, type, event } = entry;
+  return (
+    <li class={type === "step-started" ? `step ${stepGroupOf(event.headline)}` : event.tone}>
+      <time>{timeOfDay(at)}</time>
+      <div>
+        <p>
+          <b>{printable(event.headline)}</b> {event.detail && <Prose text={event.detail} />}
+        </p>
+        {event.body?.text.trim() && (
+          <details open={isOpen}>
+            <summary>{event.body.label}</summary>
+            <BodyText {...event.body} />
+          </details>
+        )}
+        <Transcript {...entry} />
+      </div>
+    </li>
+  );
+}
 
-function BodyText({ body: { kind, text, label } }: { body: Body }): VNode {
+function BodyText({ kind, text, label }: Body): VNode {
   if (kind === "diff") return <Patch diff={text} />;
   if (kind === "question" || kind === "explanation") return <Quote text={text} />;
   return (
@@ -131,20 +127,18 @@ function BodyText({ body: { kind, text, label } }: { body: Body }): VNode {
   );
 }
 
-function Transcript({ actions }: { actions: StoryAction[] }): VNode {
-  const total = actions.reduce((sum, { standsFor = 1 }) => sum + standsFor, 0);
-  const omitted = actions.find(({ standsFor }) => standsFor)?.standsFor;
+function Transcript({ actions, cut }: StoryEntry): VNode | null {
+  const total = actions.length + (cut?.size ?? 0);
+  if (total === 0) return null;
+  const lines = actions.map(({ kind, text }) => <span class={kind}>{printable(text).trim()}</span>);
+  if (cut) lines.splice(cut.index, 0, <span class="hunk">[… {count(cut.size, "action")} left out …]</span>);
   return (
     <details>
       <summary>
         Transcript, {count(total, "action")}
-        {omitted && `, ${omitted} of them left out of this saved page`}
+        {cut && `, ${cut.size} of them left out of this saved page`}
       </summary>
-      <pre tabindex={0}>
-        {actions.map(({ action: { kind, text }, standsFor }) => (
-          <span class={standsFor ? "hunk" : kind}>{printable(text).trim()}</span>
-        ))}
-      </pre>
+      <pre tabindex={0}>{lines}</pre>
     </details>
   );
 }

@@ -4,7 +4,7 @@ import type { RunState, StepRecord } from "../../journal/state.ts";
 import { dateAndTime, joined, timeOfDay } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { DAY, formatDuration, MINUTE } from "../../text/units.ts";
-import { percent, Section, storyLink } from "./parts.tsx";
+import { percent, Section, storyLink } from "./components.tsx";
 import { timelineRows } from "./timeline-rows.ts";
 
 const STEP_GROUPS = {

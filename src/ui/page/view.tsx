@@ -8,13 +8,13 @@ import { oneLine } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";
 import { formatDuration } from "../../text/units.ts";
 import { Graph } from "./graph.tsx";
-import { RunSummary } from "./header.tsx";
-import type { LayoutCache } from "./layout.ts";
+import { RunSummary } from "./run-summary.tsx";
+import type { LayoutCache } from "./graph-layout.ts";
 import { Notes } from "./notes.tsx";
 import { Outcomes } from "./outcomes.tsx";
-import { Branch, KeyLink, Links, NextAction, Prose, Quote, Section, storyLink, TaskLink } from "./parts.tsx";
+import { Links, NextAction, Paragraph, Quote, RunNotice, Section, storyLink, TaskLink } from "./components.tsx";
 import type { RunDigest } from "./run-digests.ts";
-import { Tasks } from "./tasks.tsx";
+import { TaskTable } from "./task-table.tsx";
 import { stepGroupOf, Timeline } from "./timeline.tsx";
 import { RunLinks, type RunMenu, TopBar } from "./top-bar.tsx";
 
@@ -44,24 +44,22 @@ export function RunView({ run, menu, now, savedAt, doneEarlier, layouts }: RunVi
       <TopBar run={run} menu={menu} />
       <main data-title={titleOf(run)}>
         {saved && status === "running" && (
-          <p class="ending attention">{saved}, while the run was going. This page does not show what happened since.</p>
+          <p class="notice attention">{saved}, while the run was going. This page does not show what happened since.</p>
         )}
         {lastWithWork && (
-          <p class="ending other">
-            <span>
-              This run had nothing to work on.{" "}
-              <a href={`./?run=${lastWithWork.id}`}>See the run of {dateAndTime(lastWithWork.startedAt)}</a>
-            </span>
-          </p>
+          <RunNotice
+            run={lastWithWork.id}
+            text={`This run had nothing to work on. The last with work was on ${dateAndTime(lastWithWork.startedAt)}.`}
+          />
         )}
         <RunSummary run={run} groups={groups} now={now} />
         <Outcomes state={state} groups={groups} />
         {status === "running" && <CurrentActivity state={state} groups={groups} now={now} />}
-        <NeedsPersonSection tasks={groups.tasks["needs-person"]} />
+        <WhatToDo state={state} tasks={groups.tasks["needs-person"]} />
         <Notes state={state} />
         <Timeline state={state} now={now} />
         <Graph state={state} doneEarlier={doneEarlier} layouts={layouts} />
-        <Tasks state={state} groups={groups} />
+        <TaskTable state={state} groups={groups} />
       </main>
       <footer>
         <span class="wide">
@@ -114,34 +112,26 @@ export const NoRuns = (): VNode => (
   </>
 );
 
-const NeedsPersonSection = ({ tasks }: { tasks: TaskState[] }): VNode | null =>
+const WhatToDo = ({ state, tasks }: { state: RunState; tasks: TaskState[] }): VNode | null =>
   tasks.length === 0 ? null : (
     <Section id="needs" title="What to do">
       <div class="needs">
         {tasks.map((task) => (
-          <NeedsPersonCard view={task.view} details={escalationDetails(task)} />
+          <article class="need" id={`need-${task.view.key}`}>
+            <h3>
+              <TaskLink state={state} task={task.view.key} />
+            </h3>
+            <Paragraph text={task.view.why} />
+            <Quote text={escalationDetails(task)} />
+            <NextAction text={task.view.next} />
+            <Links view={task.view}>
+              <a href={storyLink(task.view.key)}>What was tried</a>
+            </Links>
+          </article>
         ))}
       </div>
     </Section>
   );
-
-const NeedsPersonCard = ({ view, details }: { view: TaskState["view"]; details: string | undefined }): VNode => (
-  <article class="need" id={`need-${view.key}`}>
-    <h3>
-      <TaskLink view={view} />
-    </h3>
-    <p>
-      <Prose text={view.why} />
-    </p>
-    <Quote text={details} />
-    <NextAction text={view.next} />
-    <p class="links">
-      <Links view={view} />
-      <a href={storyLink(view.key)}>What was tried</a>
-      <Branch view={view} />
-    </p>
-  </article>
-);
 
 function CurrentActivity({ state, groups, now }: { state: RunState; groups: TaskGroups; now: number }): VNode {
   const waits = groups.tasks.waiting.slice(0, WAITS_SHOWN);
@@ -153,7 +143,7 @@ function CurrentActivity({ state, groups, now }: { state: RunState; groups: Task
         {steps.map(({ task, step, why, doing, from }) => (
           <li>
             <span class={`badge running ${stepGroupOf(step)}`}>{step}</span>
-            <KeyLink state={state} task={task} />
+            <TaskLink state={state} task={task} />
             <span class="doing">{oneLine(printable(doing ?? why), 200)}</span>
             <time>{formatDuration(now - from)}</time>
           </li>
@@ -161,7 +151,7 @@ function CurrentActivity({ state, groups, now }: { state: RunState; groups: Task
         {waits.map(({ view }) => (
           <li>
             <span class="badge waiting">waiting</span>
-            <TaskLink view={view} />
+            <TaskLink state={state} task={view.key} />
             <span class="doing">{printable(view.why)}</span>
           </li>
         ))}

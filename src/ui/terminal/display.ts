@@ -23,7 +23,7 @@ export async function openDisplay(
   // JSON that reaches the same terminal, directly or through a filter, would tear the frame.
   if (!stderr.isTTY || env.TERM === "dumb" || inCi || quiet || json) return { print, close() {} };
 
-  const [{ showLive }, { frame }] = await Promise.all([import("./live.ts"), import("./frame.ts")]);
+  const [{ showLive }, { frame }] = await Promise.all([import("./live.ts"), import("./live-frame.ts")]);
   const live = showLive(stderr, () => {
     // Until the run starts, Ralph may be asking a question on this terminal.
     if (!state.totals.about || state.ended) return undefined;

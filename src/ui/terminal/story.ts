@@ -1,22 +1,26 @@
 /** A task's story as lines: in full, or on about one screen. */
-import { dateAndTime, joined, spentInFull, TASK_STATE_LABELS } from "../../journal/wording.ts";
+import { joined, TASK_STATE_LABELS } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
-import { count, formatDuration } from "../../text/units.ts";
+import { count } from "../../text/units.ts";
 import { readDiff } from "../diff.ts";
 import { type Body, isTurningPoint } from "../event-text.ts";
 import {
   type Chapter,
+  chapterTitle,
+  describeEffort,
   describeLater,
-  eventsIn,
+  describeOldTitle,
+  entriesOfType,
   latestDiff,
-  type StoryEvent,
+  repeatsQuestion,
+  type StoryEntry,
   type StoryItem,
   type TaskStory,
 } from "../story.ts";
-import { actionLines, eventLine, margin } from "./lines.ts";
-import { block, inline, type Paint, questionLines } from "./style.ts";
+import { actionLines, eventLine, margin } from "./event-lines.ts";
+import { block, inline, inlineEach, isolated, type Paint, questionLines } from "./style.ts";
 
-/** In lines. The heading comes on top of this, since a question is never cut. */
+/** The most lines of entries. The heading is not counted, since it holds the question, which is never cut. */
 const SCREEN = 36;
 const LONGEST_EXCERPT = 6;
 const FILES_LISTED = 6;
@@ -29,32 +33,30 @@ export const fullStory = (story: TaskStory, paint: Paint): string[] => [
   ...heading(story, paint),
   ...story.chapters.flatMap((chapter) => [
     ...chapterHeading(chapter, paint),
-    ...chapter.items.flatMap((item) => fullItemLines(item, paint)),
+    ...chapter.entries.flatMap((entry) => fullItemLines(entry, paint)),
   ]),
 ];
 
 export function fullItemLines(item: StoryItem, paint: Paint): string[] {
   if ("action" in item) return actionLines(item.action, undefined, paint);
   const { body } = item.event;
-  return [eventLine(item.at, undefined, item.event, paint), ...(body?.text ? block(body.text, margin(paint)) : [])];
+  return [
+    eventLine(item.at, undefined, item.event, paint),
+    ...(body?.text ? block(body.text, margin(paint)) : []),
+    ...item.actions.flatMap((action) => actionLines(action, undefined, paint)),
+  ];
 }
 
 /** A story that is too long first gets shorter excerpts, and then loses its earliest entries. */
 export function shortStory(story: TaskStory, paint: Paint): string[] {
-  const question = story.view?.question?.trim();
-  const isInHeading = (item: StoryItem): boolean => "event" in item && item.event.body?.text.trim() === question;
-  const outdated = new Set<StoryItem>(
-    eventsIn(story.chapters)
-      .filter(({ type }) => type === "evidence")
-      .slice(0, -1),
-  );
+  const outdatedEvidence = new Set(entriesOfType("evidence", story.chapters).slice(0, -1));
   const entriesWith = (size: number): string[][] =>
     story.chapters
       .flatMap((chapter) => [
         chapterHeading(chapter, paint),
-        ...chapter.items
-          .filter((item) => !outdated.has(item))
-          .map((item) => shortItemLines(item, paint, isInHeading(item) ? 0 : size)),
+        ...chapter.entries
+          .filter((entry) => !outdatedEvidence.has(entry))
+          .map((entry) => shortItemLines(entry, paint, repeatsQuestion(entry, story) ? 0 : size)),
       ])
       .filter((lines) => lines.length > 0);
   const fits = (entries: string[][]): boolean => entries.flat().length <= SCREEN;
@@ -76,10 +78,10 @@ export function shortItemLines(item: StoryItem, paint: Paint, size = LONGEST_EXC
   if ("action" in item || isRoutine(item)) return [];
   const { at, event } = item;
   const lines = event.body && size > 0 && isTurningPoint(event) ? excerpt(event.body, size) : [];
-  return [eventLine(at, undefined, event, paint), ...lines.map((line) => margin(paint) + line)];
+  return [eventLine(at, undefined, event, paint), ...lines.map((line) => (margin(paint) + line).trimEnd())];
 }
 
-const isRoutine = ({ type, event }: StoryEvent): boolean =>
+const isRoutine = ({ type, event }: StoryEntry): boolean =>
   !isTurningPoint(event) && (event.level === "debug" || type === "call-ended" || event.headline === "Waiting");
 
 function excerpt({ text, kind }: Body, size: number): string[] {
@@ -96,30 +98,28 @@ function excerpt({ text, kind }: Body, size: number): string[] {
   return shown.with(-1, `${shown.at(-1)} [… ${count(lines.length - size, "more line")}]`);
 }
 
-function heading({ key, view, cost, busy, later }: TaskStory, paint: Paint): string[] {
+function heading(story: TaskStory, paint: Paint): string[] {
+  const { key, view, later, underOldTitle } = story;
   if (!view) return [paint("bold", inline(key))];
-  const inlined = (...texts: (string | false | undefined)[]): string[] =>
-    texts.flatMap((text) => (text ? inline(text) : []));
   const facts = [
     inline(joined(TASK_STATE_LABELS[view.state], view.why)),
     ...questionLines(view.question),
-    ...inlined(
+    ...inlineEach(
       later ? describeLater(later) : view.next && `Next: ${view.next}`,
+      underOldTitle && `${describeOldTitle(underOldTitle)} For its story, add --run ${underOldTitle.run}`,
       ...(view.omissions ?? []),
       !later && view.branch && view.state !== "done" && `Its unmerged work is on ${view.branch}.`,
       joined(view.url, view.changeUrl),
-      cost.calls > 0 && joined(count(cost.calls, "call"), formatDuration(busy), spentInFull(cost)),
+      describeEffort(story),
     ),
   ];
-  return [
-    `${paint("cyan", inline(view.name))} ${paint("bold", inline(view.title))}`,
-    ...facts.map((fact) => `  ${fact}`),
-  ];
+  const title = `${paint("cyan", isolated(view.name))} ${paint("bold", isolated(view.title))}`;
+  return [title, ...facts.map((fact) => `  ${fact}`)];
 }
 
 /** The changed files, and the changed lines too if they are few. */
 function changeLines(story: TaskStory, paint: Paint): string[] {
-  const { files, lines } = readDiff(latestDiff(story) ?? "");
+  const { files, lines } = readDiff(latestDiff(story));
   if (files.length === 0) return [];
   const edits = lines.filter(({ kind }) => kind === "added" || kind === "removed");
   const patch = files.length === 1 && edits.length <= LONGEST_PATCH ? edits : [];
@@ -132,8 +132,7 @@ function changeLines(story: TaskStory, paint: Paint): string[] {
   ];
 }
 
-const chapterHeading = ({ run, startedAt, lacksStart }: Chapter, paint: Paint): string[] => [
+const chapterHeading = (chapter: Chapter, paint: Paint): string[] => [
   "",
-  paint("bold", `Run of ${dateAndTime(startedAt)}`) +
-    paint("dim", ` · ${joined(run, lacksStart && "the log no longer holds its start")}`),
+  paint("bold", chapterTitle(chapter)) + paint("dim", ` · ${chapter.run}`),
 ];

@@ -19,6 +19,21 @@ export const withoutPromiseTags = (text: string): string => printable(text).repl
 /** Makes untrusted text safe as part of one line. */
 export const inline = (text: string, limit = 500): string => oneLine(withoutPromiseTags(text), limit);
 
+/** Like `inline`, for each text that is given. */
+export const inlineEach = (...texts: (string | false | undefined)[]): string[] =>
+  texts.flatMap((text) => (text ? inline(text) : []));
+
+const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+
+/**
+ * Like `inline`, for a name or a title. Unicode's isolate marks give a right-to-left one its own direction, and keep it
+ * from drawing in the numbers beside it. They are invisible, so they must not end up in a command that people copy.
+ */
+export function isolated(text: string, limit?: number): string {
+  const line = inline(text, limit);
+  return RIGHT_TO_LEFT.test(line) ? `\u2068${line}\u2069` : line;
+}
+
 /** Puts each line of untrusted text behind a margin, so that it cannot be mistaken for Ralph's own output. */
 export const block = (text: string, margin: string): string[] =>
   printable(text)

@@ -1,22 +1,23 @@
-import { escalationDetails, groupTasks, taskName } from "../../journal/task-groups.ts";
-import type { Revert, RunState, TaskState } from "../../journal/state.ts";
-import { howToAllow } from "../../text/refused-hosts.ts";
-import { count, formatDuration, shortCommit } from "../../text/units.ts";
+import type { RunState, TaskState } from "../../journal/state.ts";
+import { escalationDetails, groupTasks } from "../../journal/task-groups.ts";
 import {
   endingOf,
+  fixRoundsOf,
   joined,
   mergesMade,
   price,
-  spentInFull,
-  type RunStatus,
   RUN_STATUS_LABELS,
+  type RunStatus,
+  spentInFull,
   tally,
   targetHeadline,
 } from "../../journal/wording.ts";
-import { block, type TextStyle, inline, type Paint, questionLines } from "./style.ts";
-import { type Caveat, describeCaveat, isNoticed } from "../../model/evidence.ts";
+import { howToAllow } from "../../text/refused-hosts.ts";
+import { count, formatDuration, shortCommit } from "../../text/units.ts";
+import { type Note, notesOf } from "../notes.ts";
+import { block, inline, inlineEach, isolated, type Paint, questionLines, type TextStyle } from "./style.ts";
 
-const LISTED = 15;
+const MOST_LISTED = 15;
 
 export const RUN_STATUS_STYLES: Record<RunStatus, TextStyle> = {
   running: "cyan",
@@ -31,68 +32,50 @@ export const RUN_STATUS_STYLES: Record<RunStatus, TextStyle> = {
 /** What needs the user, what landed, what is left, and what it cost. */
 export function summary(state: RunState, status: RunStatus, paint: Paint, { explain = true } = {}): string[] {
   const groups = groupTasks(state);
-  const { done, working, waiting, ready, blocked, "needs-person": needy } = groups.tasks;
-  const left = [...working, ...waiting, ...ready, ...blocked];
-  const withOmissions = [...needy, ...done, ...working, ...waiting].filter(({ view }) => view.omissions);
-  const { cost, startedAt, target, reverts = [], proposal, refusedHosts = [] } = state.totals;
+  const { done, working, waiting, ready, blocked, "needs-person": needPerson } = groups.tasks;
+  const { reverted, caveat, noticed, withheld } = notesOf(state);
+  const { cost, startedAt, target, proposal, refusedHosts = [] } = state.totals;
 
-  const heading = ({ view }: TaskState): string => `  ${paint("cyan", inline(view.name))} ${inline(view.title, 100)}`;
-  const needs = (task: TaskState): string[] => {
-    const { why, next, changeUrl, url, branch } = task.view;
-    const inlined = (...texts: (string | undefined)[]): string[] => texts.flatMap((text) => (text ? inline(text) : []));
-    const where = joined(changeUrl ?? url, !changeUrl && branch && `Its work is on ${branch}.`);
-    const lines = [inline(why), ...questionLines(escalationDetails(task)), ...inlined(next && `Next: ${next}`, where)];
-    return [heading(task), ...lines.map((line) => `    ${line}`)];
+  const heading = (key: string, note = ""): string => {
+    const { name = key, title = "" } = state.tasks.get(key)?.view ?? {};
+    const label = `  ${paint("cyan", isolated(name))} ${isolated(title, 100)}`.trimEnd();
+    return label + paint("dim", note && ` · ${inline(note)}`);
   };
-  const revertLines = ({ task, why, url, restored }: Revert): string[] => [
-    `  ${joined(paint("cyan", inline(taskName(state, task))), restored && "restored", url && inline(url))}`,
-    `    ${inline(why, 2000)}`,
+  const needEntry = (task: TaskState): string[] => {
+    const { key, why, next, changeUrl, url, branch } = task.view;
+    const where = joined(changeUrl ?? url, !changeUrl && branch && `Its work is on ${branch}.`);
+    const lines = [
+      inline(why),
+      ...questionLines(escalationDetails(task)),
+      ...inlineEach(next && `Next: ${next}`, where),
+    ];
+    return [heading(key), ...lines.map((line) => `    ${line}`)];
+  };
+  const noteEntry = ({ subject, texts, url, since }: Note): string[] => [
+    heading(subject, joined(since, url)),
+    ...texts.map((text) => `    ${inline(text, 2000)}`),
   ];
-  const noted = (task: TaskState, note: string): string => heading(task) + paint("dim", note && ` · ${inline(note)}`);
-  const section = (format: TextStyle, title: string, size: number, lines: string[]): string[] =>
-    size === 0 ? [] : [paint("bold", paint(format, `${title} (${size})`)), ...lines, ""];
-  const some = (tasks: TaskState[], size: number, note: (task: TaskState) => string): string[] => [
-    ...tasks.slice(0, LISTED).map((task) => noted(task, note(task))),
-    ...(size > LISTED ? [paint("dim", `  and ${size - LISTED} more: see ralph ui`)] : []),
-  ];
+  const doneEntries = done.map((task) => [heading(task.view.key, doneNote(task))]);
+  const leftEntries = [...working, ...waiting, ...ready, ...blocked].map(({ view }) => [heading(view.key, view.why)]);
+  const refusal = [refusedHosts.join(", "), howToAllow(refusedHosts)].filter(Boolean).map(paragraph);
 
-  const entry = (title: string, texts: string[]): string[][] =>
-    texts.length > 0 ? [[title, ...texts.map((text) => `    ${inline(text, 600)}`)]] : [];
-  const withCaveats = (title: string, all: Caveat[] = []): string[][] =>
-    entry(title, all.filter((caveat) => !isNoticed(caveat)).map(describeCaveat));
-  const noticed = [...state.tasks.values()].flatMap((task) =>
-    entry(heading(task), task.caveats?.filter(isNoticed).map(({ text }) => text) ?? []),
-  );
-  const caveats = [
-    ...[...state.tasks.values()].flatMap((task) => withCaveats(noted(task, task.view.changeUrl ?? ""), task.caveats)),
-    ...withCaveats(`  ${paint("cyan", inline(state.totals.about?.target ?? ""))}`, state.totals.targetCaveats),
-  ];
+  const section = (style: TextStyle, title: string, entries: string[][], size = entries.length): string[] =>
+    size === 0 ? [] : [paint("bold", paint(style, `${title} (${size})`)), ...entries.flat(), ""];
+  const shortSection: typeof section = (style, title, entries, size = entries.length) => {
+    const more = size > MOST_LISTED ? [paint("dim", `  and ${size - MOST_LISTED} more: see ralph ui`)] : [];
+    return section(style, title, [...entries.slice(0, MOST_LISTED), more], size);
+  };
 
   const { why = "", next } = (explain && endingOf(state, status)) || {};
   return [
-    ...section("yellow", "Needs you", needy.length, needy.flatMap(needs)),
-    ...section("yellow", "Reverted", reverts.length, reverts.flatMap(revertLines)),
-    ...section("yellow", "Caveats", caveats.length, caveats.flat()),
-    ...section("green", "Done", groups.done, some(done, groups.done, doneNote)),
-    ...section("dim", "Noticed and left alone", noticed.length, noticed.flat()),
-    ...section(
-      "dim",
-      "Left",
-      left.length,
-      some(left, left.length, ({ view }) => view.why),
-    ),
-    ...section(
-      "yellow",
-      "Not given to the agent",
-      withOmissions.length,
-      some(withOmissions, withOmissions.length, ({ view }) => view.omissions?.join(" ") ?? ""),
-    ),
-    ...section(
-      "yellow",
-      "Refused by the sandbox",
-      refusedHosts.length,
-      [refusedHosts.join(", "), howToAllow(refusedHosts)].filter(Boolean).flatMap(paragraph),
-    ),
+    ...section("yellow", "Needs you", needPerson.map(needEntry)),
+    ...section("yellow", "Reverted", reverted.map(noteEntry)),
+    ...section("yellow", "Caveats", caveat.map(noteEntry)),
+    ...shortSection("green", "Done", doneEntries, groups.done),
+    ...section("dim", "Noticed and left alone", noticed.map(noteEntry)),
+    ...shortSection("dim", "Left", leftEntries),
+    ...shortSection("yellow", "Not given to the agent", withheld.map(noteEntry)),
+    ...section("yellow", "Refused by the sandbox", refusal, refusedHosts.length),
     ...(target
       ? [inline(joined(targetHeadline(target), target.state !== "green" && target.why !== why && target.why), 2000), ""]
       : []),
@@ -105,9 +88,5 @@ export function summary(state: RunState, status: RunStatus, paint: Paint, { expl
 
 const paragraph = (text: string): string[] => block(text, "").map((line) => `  ${inline(line, 2000)}`);
 
-const doneNote = ({ view, landed, fixRounds, cost }: TaskState): string =>
-  joined(
-    view.changeUrl ?? (landed && shortCommit(landed)),
-    fixRounds > 0 && count(fixRounds, "fix round"),
-    price(cost),
-  );
+const doneNote = (task: TaskState): string =>
+  joined(task.view.changeUrl ?? (task.landed && shortCommit(task.landed)), fixRoundsOf(task), price(task.cost));

@@ -1,7 +1,7 @@
 import { layout } from "@dagrejs/dagre";
 import { alg, Graph } from "@dagrejs/graphlib";
 import type { TaskView } from "../../events.ts";
-import { type Edge, edgesOf, edgesToDraw } from "./edges.ts";
+import { type Edge, edgesOf, edgesToDraw } from "./graph-edges.ts";
 
 export const NODE = { width: 224, height: 46 };
 const SPACING = { rankdir: "LR", nodesep: 10, edgesep: 8, ranksep: 56, marginx: 4, marginy: 4 };
@@ -28,12 +28,12 @@ interface GraphLayout {
 
 /** Remembers the last layout, since the page is rendered far more often than dependencies change. */
 export class LayoutCache {
-  #last?: { of: string; layout: GraphLayout };
+  #last?: { edges: string; layout: GraphLayout };
 
   of(tasks: readonly TaskView[]): GraphLayout {
     const edges = edgesOf(tasks);
-    const of = JSON.stringify(edges);
-    if (this.#last?.of !== of) this.#last = { of, layout: layOutGraph(edges) };
+    const key = JSON.stringify(edges);
+    if (this.#last?.edges !== key) this.#last = { edges: key, layout: layOutGraph(edges) };
     return this.#last.layout;
   }
 }

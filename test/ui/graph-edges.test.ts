@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { edgesOf, edgesToDraw } from "../../src/ui/page/edges.ts";
+import { edgesOf, edgesToDraw } from "../../src/ui/page/graph-edges.ts";
 import { issue } from "./night.ts";
 
 function drawn(needs: number[][], done = 0) {

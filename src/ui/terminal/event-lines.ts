@@ -4,7 +4,7 @@ import type { RunState } from "../../journal/state.ts";
 import { bound } from "../../text/bound.ts";
 import { type EventText, describeEntry, taskKeyOf } from "../event-text.ts";
 import { timeOfDay } from "../../journal/wording.ts";
-import { block, type TextStyle, inline, type Paint } from "./style.ts";
+import { block, type TextStyle, inline, isolated, type Paint } from "./style.ts";
 
 export interface Verbosity {
   level: LogLevel;
@@ -39,12 +39,13 @@ function excerptOf({ body, level, tone }: EventText, asked: LogLevel): string | 
   return tone === "bad" || tone === "attention" ? bound(body.text.trim(), 600) : undefined;
 }
 
+/** Without a `name`, the line is one of a task's own story, and leaves out the task's title too. */
 export function eventLine(at: number, name: string | undefined, event: EventText, paint: Paint): string {
   const [mark, format] = TONES[event.tone];
   const tinted = (text: string): string => (format ? paint(format, text) : text);
-  const detail = event.detail ? paint("dim", ` · ${inline(event.detail)}`) : "";
-  const subject = name ? `${paint("cyan", inline(name))} ` : "";
-  return `${paint("dim", timeOfDay(at))} ${tinted(mark)} ${subject}${tinted(inline(event.headline, 2000))}${detail}`;
+  const details = [name && event.title, event.detail].map((text) => (text ? ` · ${isolated(text)}` : "")).join("");
+  const subject = name ? `${paint("cyan", isolated(name))} ` : "";
+  return `${paint("dim", timeOfDay(at))} ${tinted(mark)} ${subject}${tinted(inline(event.headline, 2000))}${details && paint("dim", details)}`;
 }
 
 /** The indent and rule of a quoted block, aligned with the text of the event's line above it. */

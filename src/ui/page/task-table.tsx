@@ -3,15 +3,15 @@ import type { Cost } from "../../journal/cost.ts";
 import type { Usage } from "../../events.ts";
 import type { TaskGroups } from "../../journal/task-groups.ts";
 import type { RunState, TaskState } from "../../journal/state.ts";
-import { joined, price, TASK_STATE_LABELS, tokens } from "../../journal/wording.ts";
+import { fixRoundsOf, joined, price, TASK_STATE_LABELS, tokens } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
-import { count, formatDuration, shortCommit } from "../../text/units.ts";
-import { Badge, ExternalLink, percent, Prose, Section, TaskLink } from "./parts.tsx";
+import { formatDuration, shortCommit } from "../../text/units.ts";
+import { Badge, ExternalLink, percent, Prose, Section, TaskLink } from "./components.tsx";
 
-export function Tasks({ state, groups }: { state: RunState; groups: TaskGroups }): VNode | null {
-  const { working, waiting, done, ready, blocked, "needs-person": needy } = groups.tasks;
+export function TaskTable({ state, groups }: { state: RunState; groups: TaskGroups }): VNode | null {
+  const { working, waiting, done, ready, blocked, "needs-person": needPerson } = groups.tasks;
   const ignored = [...state.tasks.values()].filter(({ view }) => view.state === "ignored");
-  const tasks = [...needy, ...working, ...waiting, ...done, ...ready, ...blocked, ...ignored];
+  const tasks = [...needPerson, ...working, ...waiting, ...done, ...ready, ...blocked, ...ignored];
   if (tasks.length === 0) return null;
 
   // The bars compare tasks in the best unit that any agent reported.
@@ -34,7 +34,7 @@ export function Tasks({ state, groups }: { state: RunState; groups: TaskGroups }
         </thead>
         <tbody>
           {tasks.map((task) => (
-            <Row task={task} share={shareOf(task.cost)} />
+            <Row state={state} task={task} share={shareOf(task.cost)} />
           ))}
         </tbody>
       </table>
@@ -42,10 +42,11 @@ export function Tasks({ state, groups }: { state: RunState; groups: TaskGroups }
   );
 }
 
-function Row({ task: { view, cost, busy, landed, fixRounds }, share }: { task: TaskState; share: number }): VNode {
+function Row({ state, task, share }: { state: RunState; task: TaskState; share: number }): VNode {
+  const { view, cost, busy, landed } = task;
   const outcome = joined(
     landed && view.state === "done" ? `Landed as \`${shortCommit(landed)}\`` : view.why,
-    fixRounds > 0 && count(fixRounds, "fix round"),
+    fixRoundsOf(task),
   );
   return (
     <tr id={`task-${view.key}`} data-words={printable(`${view.name} ${view.title} ${TASK_STATE_LABELS[view.state]}`)}>
@@ -53,7 +54,7 @@ function Row({ task: { view, cost, busy, landed, fixRounds }, share }: { task: T
         <Badge state={view.state} />
       </td>
       <td>
-        <TaskLink view={view} />
+        <TaskLink state={state} task={view.key} />
         <small>
           <Prose text={outcome} /> <ExternalLink url={view.changeUrl}>Pull request</ExternalLink>
         </small>

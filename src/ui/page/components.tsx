@@ -19,6 +19,12 @@ export const Prose = ({ text }: { text: string }): VNode => (
   </bdi>
 );
 
+export const Paragraph = ({ text }: { text: string }): VNode => (
+  <p>
+    <Prose text={text} />
+  </p>
+);
+
 /** An agent's words, whole and with their line breaks. */
 export const Quote = ({ text }: { text: string | undefined }): VNode | null =>
   text ? (
@@ -37,30 +43,15 @@ export const TaskName = ({ view }: { view: TaskView }): VNode => (
   </>
 );
 
-export const TaskLink = ({ view }: { view: TaskView }): VNode => (
-  <a class="task" href={storyLink(view.key)} title={printable(view.title)}>
-    <TaskName view={view} />
-  </a>
-);
-
 /** Work on the target or on a feature branch as a whole has only its key for a name. */
-export function KeyLink({ state, task }: { state: RunState; task: string }): VNode {
+export function TaskLink({ state, task }: { state: RunState; task: string }): VNode {
   const view = state.tasks.get(task)?.view;
-  return view ? (
-    <TaskLink view={view} />
-  ) : (
-    <a class="task" href={storyLink(task)}>
-      {printable(task)}
+  return (
+    <a class="task" href={storyLink(task)} title={view && printable(view.title)}>
+      {view ? <TaskName view={view} /> : printable(task)}
     </a>
   );
 }
-
-export const Branch = ({ view }: { view: TaskView }): VNode | null =>
-  view.branch && view.state !== "done" ? (
-    <small>
-      Unmerged work on <code>{printable(view.branch)}</code>
-    </small>
-  ) : null;
 
 /** Renders nothing unless the address is http or https, so that a `javascript:` address cannot become a link. */
 export const ExternalLink = ({ url, children }: { url: string | undefined; children: string }): VNode | null =>
@@ -70,11 +61,28 @@ export const ExternalLink = ({ url, children }: { url: string | undefined; child
     </a>
   ) : null;
 
-export const Links = ({ view }: { view: TaskView }): VNode => (
-  <>
+/** Where the task and its work are. */
+export const Links = ({ view, children }: { view: TaskView; children: VNode }): VNode => (
+  <p class="links">
     <ExternalLink url={view.changeUrl}>Pull request</ExternalLink>
     <ExternalLink url={view.url}>Issue</ExternalLink>
-  </>
+    {children}
+    {view.branch && view.state !== "done" && (
+      <small>
+        Unmerged work on <code>{printable(view.branch)}</code>
+      </small>
+    )}
+  </p>
+);
+
+/** A sentence about another run, and a link to that run. */
+export const RunNotice = ({ run, text, tone = "other" }: { run: string; text: string; tone?: string }): VNode => (
+  <p class={`notice ${tone}`}>
+    <Prose text={text} />{" "}
+    <a class="served" href={`./?run=${run}`}>
+      See that run
+    </a>
+  </p>
 );
 
 /** A command that ends a sentence has no backticks, so that it can be copied from a terminal. */

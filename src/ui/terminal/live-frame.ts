@@ -5,7 +5,7 @@ import type { RunState, StepRecord } from "../../journal/state.ts";
 import { formatDuration } from "../../text/units.ts";
 import { dateAndTime, joined, price, tally } from "../../journal/wording.ts";
 import { spinnerAt } from "./live.ts";
-import { inline, type Paint } from "./style.ts";
+import { inline, isolated, type Paint } from "./style.ts";
 
 export interface FrameOptions {
   columns: number;
@@ -49,7 +49,7 @@ function stepLine(step: StepRecord, name: string, title: string, { columns, now,
 }
 
 function cell(text: string, width: number): string {
-  const cut = truncate(inline(text), width);
+  const cut = isolated(truncate(inline(text), width));
   return cut + " ".repeat(Math.max(0, width - stringWidth(cut)));
 }
 

@@ -15,13 +15,14 @@ import {
 } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count, formatDuration } from "../../text/units.ts";
-import { NextAction, ExternalLink, percent, Prose } from "./parts.tsx";
+import { NextAction, ExternalLink, Paragraph, percent, Prose } from "./components.tsx";
 
 /** The top of the page: how far the run came, what it cost, and why it ended. */
 export function RunSummary({ run, groups, now }: { run: RunReader; groups: TaskGroups; now: number }): VNode {
   const { status, state } = run;
-  const { about, cost, merges, startedAt, proposal, target } = state.totals;
+  const { about, cost, merges, revertMerges, startedAt, proposal, target } = state.totals;
   const fixRounds = [...state.tasks.values()].reduce((sum, task) => sum + task.fixRounds, 0);
+  const mergesNote = revertMerges > 0 ? `with ${count(revertMerges, "revert")}` : count(fixRounds, "fix round");
   return (
     <section class="run-summary" aria-label="At a glance">
       <div class="lead">
@@ -45,7 +46,7 @@ export function RunSummary({ run, groups, now }: { run: RunReader; groups: TaskG
         </p>
       </div>
       <dl>
-        <Figure label="Merges" value={String(merges)} note={count(fixRounds, "fix round")} />
+        <Figure label="Merges" value={String(merges)} note={mergesNote} />
         <CostFigure cost={cost} />
         <Figure label="Time" value={formatDuration(now - startedAt)} note={count(cost.calls, "agent call")} />
       </dl>
@@ -62,16 +63,15 @@ const TARGET_TONES = { green: "done", pending: "waiting", red: "error", "needs-p
 function Ending({ run: { state, status } }: { run: RunReader }): VNode | null {
   const { why = "", next } = endingOf(state, status) ?? {};
   const [first, ...rest] = why.split("\n");
-  const isTold = status === "complete" || (status === "needs-person" && !next) || first === state.totals.target?.why;
-  if (!isTold) return why ? <Reason tone={status} why={why} next={next} /> : null;
+  const isShownAbove =
+    status === "complete" || (status === "needs-person" && !next) || first === state.totals.target?.why;
+  if (!isShownAbove) return why ? <Reason tone={status} why={why} next={next} /> : null;
   return rest.length > 0 ? <Reason tone="attention" why={rest.join("\n")} /> : null;
 }
 
 const Reason = ({ tone, why, next }: { tone: string; why: string; next?: string }): VNode => (
-  <div class={`ending ${tone}`}>
-    <p>
-      <Prose text={why} />
-    </p>
+  <div class={`notice ${tone}`}>
+    <Paragraph text={why} />
     <NextAction text={next} />
   </div>
 );
