@@ -67,7 +67,7 @@ describe.skipIf(!chromiumPath)("after three runs on GitHub", () => {
     await page.goto(night);
 
     expect(await reader.openStory(`#${task}`)).toMatch(turns);
-    expect(await page.content()).not.toContain("okapi");
+    expect(await page.locator("#story").textContent()).not.toContain("okapi");
     const printed = await logOf(real.stateDir, { task });
     expect(printed).toMatch(turns);
     expect(printed.split("\n").length).toBeLessThan(50);

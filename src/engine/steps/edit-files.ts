@@ -2,13 +2,13 @@ import { LeaseLost, SetupFailed } from "../../errors.ts";
 import { type CurrentDescription, toDescription } from "../../model/description.ts";
 import type { Worktree } from "../../model/ports/workspace.ts";
 import type { Work, WritingMode } from "../../model/progress.ts";
-import { DIFF_LIMIT, LEARNINGS } from "../../model/prompt.ts";
+import { LEARNINGS } from "../../model/prompt.ts";
 import { bound } from "../../text/bound.ts";
 import { type Brief, openChange, publishedHead } from "../../model/task.ts";
 import { isResponse } from "../route/verdicts.ts";
 import type { StepContext } from "./context.ts";
 import { type AgentPorts, asAttempt, callAgent } from "./agent-call.ts";
-import { announceWork } from "./announce-work.ts";
+import { announceWork, diffUnlessLeaking } from "./announce-work.ts";
 import { progressAfterCall, type CallResult } from "./call-result.ts";
 import { collectWork } from "./collect-work.ts";
 import { type CommitPorts, finalizeCommit } from "./finalize-commit.ts";
@@ -49,7 +49,7 @@ export async function editFiles(
   const round = mode === "fix" || mode === "fix-bot" ? task.change?.notes.filter(isResponse).length : undefined;
   const { summary = "", description } = saved ?? {};
   const unfinished = { mode, onto, round, finished: false, summary, description, answers, conflicts };
-  const diff = start.tip === target ? undefined : await repository.diff(target, start.tip, DIFF_LIMIT);
+  const diff = start.tip === target ? undefined : await diffUnlessLeaking(context, saved, start.tip);
   const facts = {
     brief,
     history,

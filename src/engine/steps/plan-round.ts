@@ -1,6 +1,6 @@
 import { bound } from "../../text/bound.ts";
 import { readReport } from "../../model/answer.ts";
-import { DIFF_LIMIT } from "../../model/prompt.ts";
+import { diffUnlessLeaking } from "./announce-work.ts";
 import type { StepContext, WorktreePorts } from "./context.ts";
 import { type AgentPorts, asAttempt, askAgent, MESSAGE_LIMIT, recordFailure } from "./agent-call.ts";
 
@@ -10,7 +10,7 @@ export async function planRound(context: StepContext<AgentPorts | WorktreePorts 
   const { work, history, attempts } = context.progress;
   const facts = {
     brief: await ports.backlog.brief(task),
-    diff: work && (await ports.repository.diff(task.target.head, work.commit, DIFF_LIMIT)),
+    diff: work && (await diffUnlessLeaking(context, work, work.commit)),
     history,
   };
   const answer = await asAttempt(context, "plan", () =>
