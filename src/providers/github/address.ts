@@ -8,7 +8,7 @@ export interface ServerAddress {
   /** As `gh` and git know it: `github.com`, `acme.ghe.com`, `git.example.com`. */
   host: string;
   apiUrl: string;
-  /** The user's environment names the host. Otherwise only a git remote does, which anybody may have written. */
+  /** True for github.com and a host that the user's environment names. Any other comes from a git remote: untrusted. */
   chosen: boolean;
 }
 

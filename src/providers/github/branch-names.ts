@@ -9,9 +9,7 @@ export function numberOfKey(key: string): number | undefined {
   return isIssueNumber(number) ? number : undefined;
 }
 
-/**
- * The issue that one of Ralph's pull requests is for. A fork's branch never counts, as anyone can give it that name.
- */
+/** The issue that one of Ralph's pull requests is for. A fork's branch never counts, as anyone can name one so. */
 export const issueOfHead = (pull: { headRefName: string; isCrossRepository: boolean }): number | undefined =>
   pull.isCrossRepository || !pull.headRefName.startsWith("ralph/")
     ? undefined

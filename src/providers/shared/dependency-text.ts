@@ -26,8 +26,8 @@ const OTHER_RELATION =
 const NOTHING = /^\W*((none|nothing|n\/a|not blocked|no (response|blockers?|dependenc\w+))\b|(no\W*)?$)/i;
 
 /** Prose under "Blocked by" is a dependency. Under "Requires" it may just name a tool, so only links count there. */
-const FIRM_TITLE = new RegExp(`^(${WAITS}|blockers?|dependenc(y|ies))$`, "i");
-const LOOSE_TITLE = /^(requires|prerequisites?)$/i;
+const BLOCKER_TITLE = new RegExp(`^(${WAITS}|blockers?|dependenc(y|ies))$`, "i");
+const REQUIREMENT_TITLE = /^(requires|prerequisites?)$/i;
 const PARENT_TITLE = /^parent( prd| issue)?$/i;
 
 /** A body without any of these words need not be parsed. */
@@ -36,11 +36,11 @@ const WORTH_READING = /block|depend|require|prerequisite|parent|part of/i;
 /** Takes a known word before a colon as the line's title even if it is not bold, as in `Blocked by: #8`. */
 function withPlainTitle(line: VisibleLine): VisibleLine {
   const [title = "", ...rest] = line.text.split(":");
-  const known = [FIRM_TITLE, LOOSE_TITLE, PARENT_TITLE].some((pattern) => pattern.test(title));
+  const known = [BLOCKER_TITLE, REQUIREMENT_TITLE, PARENT_TITLE].some((pattern) => pattern.test(title));
   return known && line.title === undefined ? { ...line, title, text: rest.join(":").trim() } : line;
 }
 
-/** The texts under the title of `first`. If the title's own line has an answer, only a list can continue it. */
+/** The texts that belong to the title of `first`. If text follows the title on its line, only a list continues it. */
 function textsUnder(first: VisibleLine, later: VisibleLine[]): string[] {
   const isItem = ({ listed }: VisibleLine): boolean => listed && !first.listed;
   const belongs = (line: VisibleLine): boolean =>
@@ -70,12 +70,12 @@ export function readRelations(body: string, home: Home): Relations {
     const { title = "", text } = line;
     const under = (): string[] => textsUnder(line, lines.slice(index + 1));
     if (PARENT_TITLE.test(title)) relations.parent ??= under().flatMap(linksIn)[0];
-    if ((FIRM_TITLE.test(title) || LOOSE_TITLE.test(title)) && !NOTHING.test(under()[0] ?? "")) {
+    if ((BLOCKER_TITLE.test(title) || REQUIREMENT_TITLE.test(title)) && !NOTHING.test(under()[0] ?? "")) {
       const texts = under().map((each) => each.replace(OTHER_RELATION, ""));
       const links = texts.flatMap(linksIn);
       const prose = texts.find((each) => !NOTHING.test(each));
       relations.dependencies.push(...links);
-      if (prose && links.length === 0 && FIRM_TITLE.test(title)) relations.prose ??= oneLine(prose, 120);
+      if (prose && links.length === 0 && BLOCKER_TITLE.test(title)) relations.prose ??= oneLine(prose, 120);
     }
     const sentence = NOTHING.test(text) ? "" : `${title} ${text}`;
     for (const [, run] of sentence.matchAll(WAITS_FOR)) relations.dependencies.push(...linksIn(run));

@@ -27,7 +27,7 @@ const TAGS = [
   // Add export - WIP
   /(?<=\s[-–—|]\s)[^-–—|]*$/g,
 ];
-/** `WIP` with nothing to set it apart, together with the word beside it. */
+/** An unbracketed `WIP` at either end of a title, together with the word beside it. */
 const BARE = /^(?:wip|dnm) \S+|\S+ (?:wip|dnm)$/;
 
 /**

@@ -53,6 +53,21 @@ test("a fork's feature is merged by someone who can write upstream", async () =>
   expect(upstream.read("widget.txt")).toBe("Round\n");
 });
 
+test("a feature that is squashed with a sign-off keeps those of its commits", async () => {
+  const { repo, provider } = await setUp({ mergeMethods: ["squash"], settings: { signoff: true } });
+  const theirs = "Signed-off-by: Maintainer <maintainer@example.com>";
+  repo.openIssue({ title: "Widgets", labels: ["prd", "prd/x"] });
+  repo.commit({ "widget.txt": "Round\n" }, { branch: "feat/x", message: `Add a widget\n\n${theirs}` });
+  repo.openPull({ head: "feat/x", by: "owner" });
+
+  await (await (await provider()).planning().features.read("x")).merge();
+
+  expect(repo.git.run(["log", "-1", "--format=%(trailers)"]).trim().split("\n")).toEqual([
+    theirs,
+    expect.stringMatching(/^Signed-off-by: /),
+  ]);
+});
+
 test.for<[string, string[]]>([
   ["neither GraphQL nor REST has", []],
   ["only GraphQL has", ["parent", "blockedBy"]],

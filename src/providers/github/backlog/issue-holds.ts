@@ -28,7 +28,7 @@ const CHILDREN_NAMED = 5;
 const ignored = (why: string, next?: string): Hold => ({ kind: "ignored", why, next });
 const person = (why: string, next: string): Hold => ({ kind: "person", why, next });
 
-/** An issue that the user named with `--issue` waits for a person in place of being ignored, so the run ends unfinished. */
+/** An issue named with `--issue` is never ignored. It waits for a person, so that the run ends as unfinished. */
 const heldIfNamed = (scope: IssueScope, hold: Hold): Hold =>
   hold.kind === "ignored" && scope.issues ? person(hold.why, hold.next ?? "Name another issue.") : hold;
 

@@ -22,7 +22,7 @@ export function covers(scope: IssueScope, issue: Pick<Issue, "number" | "labels"
   return label === undefined || hasLabel(issue, label);
 }
 
-/** The feature that an issue belongs to, if the run covers the whole backlog and so leaves features alone. */
+/** The feature that an issue belongs to, but only in a run over the whole backlog, which leaves such issues alone. */
 export const otherFeature = (scope: IssueScope, issue: Issue): string | undefined =>
   scope.label === undefined && !scope.issues ? featuresOf(issue)[0] : undefined;
 

@@ -50,7 +50,7 @@ export class TrustedIssues {
   async read(numbers: readonly number[], alreadyRead: readonly IssueDetails[] = []): Promise<CheckedIssue[]> {
     const known = alreadyRead.filter(({ issue }) => numbers.includes(issue.number));
     const unread = [...new Set(numbers)].filter((number) => !known.some(({ issue }) => issue.number === number));
-    // The query always names a branch, though none is needed here.
+    // The query also reads a target branch. Any will do, since it is not used here.
     const branch = this.connection.repository.defaultBranch ?? "main";
     if (unread.length > 0) known.push(...(await readIssueDetails(this.connection, branch, unread)).details);
     const trust = await this.connection.maintainers.among(known.flatMap(peopleIn));

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Change } from "../../../model/task.ts";
 import { ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
+import { readCheckedCommit } from "../read/checked-commit.ts";
 import type { CheckedCommit, Pull } from "../read/types.ts";
 import { ACTIONS_BOT } from "../trust/maintainers.ts";
 import {
@@ -13,7 +14,6 @@ import {
   runsWithoutJobs,
   type WorkflowRun,
 } from "./checks.ts";
-import { readCheckedCommit } from "./ci.ts";
 import { type MissingRun, missingRuns, missingServices, withEditTriggers } from "./missing-checks.ts";
 import { readJobs, readRuns, readStatuses } from "./runs.ts";
 import { TargetOnlyServices } from "./target-only-services.ts";
@@ -63,15 +63,17 @@ export class CheckReader {
     // A check that ran on the target may yet report here. That guess is needless for workflows whose triggers are known.
     const onTarget = (target?.contexts ?? []).map(attemptOf);
     const services = onTarget.filter(({ event }) => event === undefined);
-    const unexplained = hasWorkflows || checks.length > 0 ? [] : onTarget.filter(({ event }) => event !== "dynamic");
+    const ofUnknownWorkflows =
+      hasWorkflows || checks.length > 0 ? [] : onTarget.filter(({ event }) => event !== "dynamic");
     for (const name of this.#namesOf(services)) this.#seenOnTarget.add(name);
+    // Without the Checks API, a required check that is unseen may be what blocks the pull request.
     const mayBlock = !tip.contexts && pull.mergeStateStatus === "BLOCKED" ? required : [];
     this.#targetOnly.sawOnPull(attempts.map(({ name }) => name));
-    const silent = await this.#targetOnly.mayReportOnPull(
-      missingServices([...this.#seenOnTarget, ...this.#namesOf(unexplained)], attempts),
+    const unreported = await this.#targetOnly.mayReportOnPull(
+      missingServices([...this.#seenOnTarget, ...this.#namesOf(ofUnknownWorkflows)], attempts),
       { name: pull.baseRefName, head: target?.commit, reports: onTarget.length },
     );
-    const others = [...new Set([...silent, ...missingServices(mayBlock, attempts)])];
+    const others = [...new Set([...unreported, ...missingServices(mayBlock, attempts)])];
     const uncertainChecks = [
       ...missing.filter((run) => !isAwaited(run)).map(({ name }) => name),
       ...others.filter((name) => !byRules.includes(name)).map((name) => `the check "${name}"`),
@@ -87,7 +89,7 @@ export class CheckReader {
     return contexts?.map(attemptOf) ?? this.#withoutChecksApi(commit);
   }
 
-  /** Once no job is pending, adds the workflow runs that no job accounts for, and finds those that have not started. */
+  /** Once no job is pending, adds the workflow runs that show no job, and finds the workflows that have not started. */
   async #withWorkflows(
     pull: Pull,
     listed: CheckAttempt[],
@@ -112,7 +114,7 @@ export class CheckReader {
     return { attempts: [...withEditTriggers(reported), ...jobless], missing, hasWorkflows };
   }
 
-  /** A fine-grained token may read jobs and statuses, but no check runs. A refusal is thrown, or it would read as no CI. */
+  /** A fine-grained token may read jobs and statuses, but no check runs. A refusal throws, since it is not "no CI". */
   async #withoutChecksApi(commit: string): Promise<CheckAttempt[]> {
     const attempts = await readStatuses(this.connection, commit);
     for (const run of await readRuns(this.connection, commit, this.home)) {

@@ -1,14 +1,11 @@
 import { UserError } from "../../../errors.ts";
 import type { CheckFailure, Ci } from "../../../model/ports/source.ts";
 import type { TargetCommit } from "../../../model/target.ts";
-import type { Check, Commit } from "../../../model/task.ts";
+import type { Check } from "../../../model/task.ts";
 import { bound } from "../../../text/bound.ts";
 import { isRefusal, ignoreStatus } from "../client/faults.ts";
 import type { Connection } from "../connect.ts";
-import { isDenial } from "../graphql/denials.ts";
-import { Checks, StatusText } from "../graphql/operations.ts";
-import type { CheckedCommit } from "../read/types.ts";
-import { checkedCommitOf } from "../read/from-graphql.ts";
+import { StatusText } from "../graphql/operations.ts";
 import { originOf } from "./checks.ts";
 import { distinctErrors, sampleOf } from "./distinct-errors.ts";
 import { excerpt, tailOf } from "./job-log.ts";
@@ -21,16 +18,6 @@ const LOG_TRIES = 3;
 const PART_LIMIT = 4000;
 /** Logs expire, and some tokens may not read them. */
 const unlessUnreadable = ignoreStatus(403, 404, 410);
-
-/** Undefined if GitHub does not have the commit. */
-export async function readCheckedCommit(connection: Connection, commit: Commit): Promise<CheckedCommit | undefined> {
-  const { client, repository } = connection;
-  const { data, errors } = await client.queryAllowingErrors(Checks, { ...repository.at, commit }, isDenial);
-  const object = data.repository?.object;
-  return object?.__typename === "Commit"
-    ? checkedCommitOf(connection, { ...object, oid: commit }, errors.length > 0)
-    : undefined;
-}
 
 export class GitHubCi implements Ci {
   constructor(

@@ -4,7 +4,7 @@ import type { Check } from "../../../model/task.ts";
 import { originOf, withoutMatrix } from "./checks.ts";
 
 /** Each check that is read costs two requests and a download. */
-export const MAX_CHECKS_READ = 30;
+const MAX_CHECKS_READ = 30;
 /** More errors than this would leave each too little room in a prompt. The next fix round gets the rest. */
 const MAX_ERRORS = 10;
 const LAST_LINES = 20;
@@ -44,7 +44,7 @@ function signatureOf({ name }: Check, text: string): string {
     .replace(/\b[\d.]+ ?(ms|s|seconds?|m|min)\b|\d\d:\d\d:[\d.]+|\b(0x)?[\da-f-]{7,}\b/gi, "");
 }
 
-/** One failure for each distinct error among the checks that were read, and then one without text for all other checks. */
+/** One failure for each distinct error among the checks that were read, and one without text for all other checks. */
 export function distinctErrors(
   failed: readonly Check[],
   read: readonly { check: Check; text: string }[],

@@ -1,10 +1,10 @@
-import { readSignOff } from "../../../git/sign-off.ts";
-import { inertText } from "../../../text/inert.ts";
 import { isDeepStrictEqual } from "node:util";
+import { creditsIn, readSignOff } from "../../../git/sign-off.ts";
+import { withTrailers } from "../../../text/commit-message.ts";
+import { inertText } from "../../../text/inert.ts";
 import { UserError } from "../../../errors.ts";
 import type { Merged } from "../../../model/ports/source.ts";
 import type { FinishedFeature, Features } from "../../../model/prd.ts";
-import { readCheckedCommit } from "../ci/ci.ts";
 import { CheckReader } from "../ci/check-reader.ts";
 import type { Connection, MergeMethod } from "../connect.ts";
 import { findProposal } from "./proposal.ts";
@@ -15,6 +15,7 @@ import { readRuleset, rulesOf } from "../forge/branch-rules.ts";
 import type * as Types from "../graphql/generated/types.ts";
 import { featureBranch } from "../../../model/feature-branch.ts";
 import { queryRepository } from "../read/batch.ts";
+import { readCheckedCommit } from "../read/checked-commit.ts";
 import { readIssueDetails } from "../read/issues.ts";
 import type { Pull } from "../read/types.ts";
 import { pullOf } from "../read/from-graphql.ts";
@@ -116,7 +117,9 @@ async function merge(
     return isUnchanged ? undefined : { kind: "moved" };
   }
   const signOff = await readSignOff(upstream.git);
-  const commit_message = signOff.length > 0 ? [inertText(pull.title), "", ...signOff].join("\n") : undefined;
+  // To sign off, Ralph replaces GitHub's own message, so it must repeat the credits of the commits that a squash drops.
+  const credits = method === "squash" ? await creditsIn(upstream.git, base.head, pull.headRefOid) : [];
+  const commit_message = signOff.length > 0 ? withTrailers(inertText(pull.title), [...credits, ...signOff]) : undefined;
   const send = mergeRequest(repository, pull, { sha: pull.headRefOid, merge_method: method, commit_message });
   return (await settled()) ?? client.write(send, settled).catch((error: unknown) => refusalOfMerge(error, pull));
 }

@@ -36,7 +36,7 @@ const Ruleset = z.array(
 );
 export type Ruleset = z.infer<typeof Ruleset>;
 
-/** The types of rule that Ralph applies itself, or that no pull request can break. Any other, or any new one, is opaque. */
+/** The types of rule that Ralph applies itself, or that no pull request can break. It cannot judge any other. */
 const UNDERSTOOD = [
   ["required_status_checks", "pull_request", "required_linear_history", "merge_queue"],
   ["creation", "update", "deletion", "non_fast_forward", "copilot_code_review"],

@@ -16,7 +16,7 @@ export interface PullFacts extends Pick<Change, "checks" | "uncertainChecks"> {
   head?: string;
   trust: Trust;
   rules?: BranchRules;
-  /** GitHub has just refused to merge this head, so its block is real. */
+  /** GitHub has just refused to merge this head, so its state BLOCKED is not stale. */
   refusedLately?: boolean;
   /** The title and text of what the pull request is for. */
   subject: string;
@@ -30,7 +30,7 @@ export interface PullFacts extends Pick<Change, "checks" | "uncertainChecks"> {
 function isBlockStale(pull: Pull, { rules, checks, refusedLately }: PullFacts): boolean {
   if (!rules || rules.hasOpaqueRule || refusedLately) return false;
   const { requiredChecks, approvals, resolvedThreads } = rules;
-  // With no rule in sight that could have caused the block, the cause is one that Ralph cannot see.
+  // No visible rule explains the block. Trying is safe only if GitHub would hold this token to a hidden one.
   if (requiredChecks.length === 0 && approvals === 0 && !resolvedThreads) return !pull.viewerCanMergeAsAdmin;
   return (
     requiredChecks.every((required) => checks.some(({ name, state }) => name === required && state === "passed")) &&

@@ -1,22 +1,20 @@
 /** Converts GraphQL replies to the types in `types.ts`, reading the remaining pages of any nested list. */
 import type { Connection } from "../connect.ts";
 import type * as Types from "../graphql/generated/types.ts";
-import { Checks } from "../graphql/operations.ts";
-import { allPages, type ItemOf, itemsOf, listsOf } from "../graphql/paging.ts";
+import { type ItemOf, itemsOf, listsOf } from "../graphql/paging.ts";
 import { readClosedIssues } from "../../shared/dependency-text.ts";
 import { issueOfHead } from "../branch-names.ts";
 import { type IssueLink, linkTo } from "../../shared/issue-links.ts";
 import { withoutTagCharacters } from "../../shared/hidden-text.ts";
 import {
-  type IssueHistory,
+  type Comment,
   isDropped,
   type Issue,
+  type IssueHistory,
   loginOf,
   type Pull,
   type Referrer,
   type Thread,
-  type CheckedCommit,
-  type Comment,
 } from "./types.ts";
 
 // These filters repeat those with which the fragments `History` and `Pull` read the first page.
@@ -167,21 +165,4 @@ export async function pullOf(connection: Connection, node: Types.PullFragment): 
     })),
     threads: await Promise.all(threads.map((thread) => threadOf(connection, thread))),
   };
-}
-
-type GitObject = NonNullable<Types.TipFragment["target"]>;
-
-/** `forbidden` says that GitHub denied the token the commit's checks. */
-export async function checkedCommitOf(
-  { client, repository }: Connection,
-  node: GitObject,
-  forbidden: boolean,
-): Promise<CheckedCommit> {
-  const commit = node.oid;
-  if (forbidden || node.__typename !== "Commit") return { commit };
-  const contexts = await allPages(node.statusCheckRollup?.contexts, async (after) => {
-    const object = (await client.query(Checks, { ...repository.at, commit, after })).repository?.object;
-    return object?.__typename === "Commit" ? object.statusCheckRollup?.contexts : undefined;
-  });
-  return { commit, contexts };
 }

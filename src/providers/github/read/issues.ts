@@ -9,7 +9,8 @@ import { allPages, itemsOf, listsOf } from "../graphql/paging.ts";
 import { branchOf, issueOfHead, numberOfKey } from "../branch-names.ts";
 import { queryInBatches } from "./batch.ts";
 import { type IssueDetails, type Issue, loginOf, type Referrer, type TargetBranch } from "./types.ts";
-import { historyOf, issueOf, pullOf, referrerOf, checkedCommitOf } from "./from-graphql.ts";
+import { historyOf, issueOf, pullOf, referrerOf } from "./from-graphql.ts";
+import { checkedCommitOf } from "./checked-commit.ts";
 import { protectionOf } from "./protection.ts";
 
 /** The number of issues read in full per query. GitHub ends a query after ten seconds, and mergeability is slow. */
@@ -82,9 +83,7 @@ type DetailFields = Types.TargetFragment &
   Record<`tip${number}`, Types.TipFragment | null> &
   Record<`pulls${number}`, Types.PullPageFragment>;
 
-/**
- * Reads issues in full, leaving out numbers that are no issue. The target is read last, so it is never the older fact.
- */
+/** Reads issues in full, leaving out numbers that are no issue. The target is read last, so it is at least as fresh. */
 export async function readIssueDetails(
   connection: Connection,
   branch: string,
@@ -134,9 +133,7 @@ export async function readIssueDetails(
   return { target, details };
 }
 
-/**
- * Finds Ralph's pull requests for an issue. All pages are read, so that forks with the same branch name cannot hide them.
- */
+/** Finds Ralph's pull requests for an issue. All pages are read, so that forks' branches of that name hide none. */
 async function ownPulls(
   connection: Connection,
   number: number,

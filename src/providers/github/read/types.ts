@@ -1,4 +1,4 @@
-/** What Ralph has read from GitHub: every list in full, times in milliseconds, and nobody trusted yet. */
+/** What Ralph has read from GitHub. Lists are complete, times are in milliseconds, and strangers' text is still in. */
 import type * as Types from "../graphql/generated/types.ts";
 import type { ItemOf } from "../graphql/paging.ts";
 import type { IssueLink } from "../../shared/issue-links.ts";
@@ -58,7 +58,7 @@ export interface IssueHistory {
   unlabelled: (Authorship & { label: string })[];
   /** The issues that mention this one. */
   referrers: Referrer[];
-  /** Pull requests whose text closes the issue. `Issue.closingPulls` lacks those that go to another than the default branch. */
+  /** Pull requests whose text closes the issue. `Issue.closingPulls` has only those into the default branch. */
   closingPulls: Issue["closingPulls"];
   lastReopened?: Authorship;
   comments: Comment[];

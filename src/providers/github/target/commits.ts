@@ -11,7 +11,7 @@ import { checksDenied } from "../graphql/denials.ts";
 import type { LandedFragment, LandedPullFragment } from "../graphql/generated/types.ts";
 import { itemsOf } from "../graphql/paging.ts";
 import { queryInBatches } from "../read/batch.ts";
-import { checkedCommitOf } from "../read/from-graphql.ts";
+import { checkedCommitOf } from "../read/checked-commit.ts";
 import { type CheckedCommit, loginOf } from "../read/types.ts";
 import type { Maintainers } from "../trust/maintainers.ts";
 
@@ -111,7 +111,7 @@ async function taskMergeOf(
   return { ...task, number: pull.number, url: pull.url, commit, before, reversal };
 }
 
-/** A rebase puts a copy of each commit on the target, with its message and the author's date. Other merges add one commit. */
+/** A rebase copies each commit to the target, with its message and the author's date. Other merges add one commit. */
 function firstCommitOf(pull: LandedPullFragment, log: readonly LoggedCommit[]): LoggedCommit | undefined {
   let originals = itemsOf(pull.commits).map(({ commit }) => commit);
   let first = log[0];

@@ -76,7 +76,7 @@ export class TargetHistory {
     return hasChecks ? commits : [];
   }
 
-  /** GitHub can take a moment to tie a commit to its pull request. Until then, it would look like a person's. */
+  /** Records Ralph's own merge. GitHub is slow to tie a commit to its pull request, and it would look like a person's. */
   expectMerge(merge: TaskMerge): void {
     this.#ownMerges.set(merge.commit, merge);
     this.#ciStartedAt.set(merge.commit, this.connection.options.clock.now());
@@ -165,7 +165,7 @@ export class TargetHistory {
     const runs =
       this.#runs.get(key) ??
       (await readRuns(connection, commit, connection.repository.name).catch(ignoreStatus(403, 404)));
-    // While a job is pending, its run cannot change without the job changing too.
+    // The list can be cached under its jobs while one is pending, since a run cannot change unless a job does too.
     const isFinal = !mayGetRuns && runs?.every(({ conclusion }) => conclusion !== null);
     if (isFinal || listed.some((job) => job.state === "pending" && runOf(job))) this.#runs.set(key, runs);
     return runs;

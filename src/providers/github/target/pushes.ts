@@ -16,7 +16,7 @@ interface PushContext {
   connection: Connection;
   workflows: WorkflowReader;
   branch: string;
-  /** When this run began. */
+  /** When this run of Ralph began. */
   openedAt: number;
 }
 
@@ -70,7 +70,7 @@ async function withoutRemovedJobs(
 async function missingOnHead(context: PushContext, head: Push, services: readonly string[]): Promise<Partial<Missing>> {
   const { connection, workflows, branch } = context;
   const { checksTimeout, ignoreChecks } = connection.project.config;
-  // What has not started on an old commit never will, and must not make every run wait for it.
+  // CI that has not started on an old commit never will, so Ralph must not wait for it each time it starts.
   const age = context.openedAt - head.committedAt;
   if (age > checksTimeout) return {};
 

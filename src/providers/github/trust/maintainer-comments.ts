@@ -25,7 +25,7 @@ export interface ActiveEscalation {
   answeredBy?: Login;
 }
 
-/** Ralph's latest escalation in these threads, unless `label` has been removed since. `time` looks at an earlier moment. */
+/** Ralph's latest escalation in these threads, as of `time`, unless `label` has been removed since. */
 export function activeEscalation(
   { threads, unlabelled }: { threads: Comment[][]; unlabelled: Pull["unlabelled"] },
   label: string,

@@ -29,7 +29,7 @@ export function withHeader({ mark, held, parent, blockers = [] }: Header, text: 
 }
 
 /** Escapes the lines of `text` that are not in `body` already. Existing lines keep their mentions and images. */
-export function escapeNewLines(body: string, text: string): string {
+export function escapeAddedLines(body: string, text: string): string {
   const own = new Set(withLineFeeds(body).split("\n"));
   return text.replace(/^.+$/gm, (line) => (own.has(line) ? line : inertMarkdown(line)));
 }

@@ -25,7 +25,7 @@ const fromRest = ({ id, number, body, html_url }: RestIssue): FiledIssue => ({
   url: html_url,
 });
 
-/** GitHub refuses a link that exists already, or is one too many. That is harmless: the issue's header has the link too. */
+/** GitHub refuses a link that exists already, or is one too many. That is harmless: the header has the link too. */
 const ignoreRefusedLink = ignoreStatus(404, 422);
 
 /** Writes to issues, each safe to repeat. It reads them by REST, since GraphQL may not show a write at once. */

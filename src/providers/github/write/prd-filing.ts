@@ -9,13 +9,14 @@ import type { Connection } from "../connect.ts";
 import { featureLabel, HIGH_PRIORITY, PRD } from "../../shared/labels.ts";
 import { nameOf } from "../../shared/issue-links.ts";
 import { type FiledIssue, IssueWriter } from "./issue-writer.ts";
-import { escapeNewLines, markOf, withoutHold, textOf, withHeader } from "./issue-header.ts";
+import { escapeAddedLines, markOf, withoutHold, textOf, withHeader } from "./issue-header.ts";
 
 const FOR_A_PERSON = "ready-for-human";
 
 /** Undefined for an issue of another repository, and for a feature that has no PRD issue. */
 const numberOf = (id: string): number | undefined => Number(/^#(\d+)$/.exec(id)?.[1]) || undefined;
 
+/** Identifies an issue by what it is filed from, so that a repeated command finds it again. */
 const markFor = (...parts: string[]): string =>
   createHash("sha256").update(parts.join("\n")).digest("hex").slice(0, 12);
 
@@ -61,7 +62,7 @@ export class PrdFiling {
   async #createPrd(): Promise<number> {
     const { slug, title, body } = this.change.prd;
     const mark = markFor(slug, title);
-    const issue = await this.#create(mark, title, withHeader({ mark }, escapeNewLines("", body)), [PRD]);
+    const issue = await this.#create(mark, title, withHeader({ mark }, escapeAddedLines("", body)), [PRD]);
     this.#report.push(`Filed ${nameOf(issue)} ${title}  ${issue.url}`);
     return issue.number;
   }
@@ -74,7 +75,7 @@ export class PrdFiling {
     if (slug !== old.slug) for (const label of [PRD, featureLabel(slug)]) await this.#writer.label(number, label);
     if (title === old.title && body === old.body) return number;
     const now = await this.#writer.read(number);
-    const [mark, text] = [markOf(now.body), escapeNewLines(now.body, body)];
+    const [mark, text] = [markOf(now.body), escapeAddedLines(now.body, body)];
     await this.#writer.update(number, {
       title: title === old.title ? undefined : this.connection.wording.title(title),
       body: body === old.body ? undefined : mark ? withHeader({ mark }, text) : text,
@@ -89,7 +90,7 @@ export class PrdFiling {
     const mark = markFor(prd.slug, task.id, task.title);
     const blockers = this.#blockersOf(task, prd);
     const held = !task.dependsOn.some((id) => this.#created.has(id));
-    const body = withHeader({ mark, held, parent: this.#parent, blockers }, escapeNewLines("", task.body));
+    const body = withHeader({ mark, held, parent: this.#parent, blockers }, escapeAddedLines("", task.body));
     const wanted = [task.urgent && HIGH_PRIORITY, task.state === "held" && FOR_A_PERSON, requireLabel];
     const labels = wanted.filter((label) => typeof label === "string");
     const issue = await this.#create(mark, task.title, body, labels);
@@ -107,7 +108,7 @@ export class PrdFiling {
     if (!relinked && isDeepStrictEqual(before, task)) return;
 
     const now = await this.#writer.read(number);
-    const text = task.body === before.body ? textOf(now.body) : escapeNewLines(now.body, task.body);
+    const text = task.body === before.body ? textOf(now.body) : escapeAddedLines(now.body, task.body);
     const header = { mark: markOf(now.body) ?? markFor(task.id), parent: this.#parent, blockers };
     const title = task.title === before.title ? undefined : this.connection.wording.title(task.title);
     const body = relinked || task.body !== before.body ? withHeader(header, text) : undefined;
