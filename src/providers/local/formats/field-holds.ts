@@ -1,6 +1,7 @@
 /** The fields that make a task wait for a person, or for another time. */
 import { oneLine } from "../../../text/bound.ts";
 import { type Field, type Fields, normalKey, textsIn, withMetadata } from "./field.ts";
+import { withPlainSpaces } from "./invisible.ts";
 import { held, isHold, type ItemState, type ItemStatus, type Plan } from "./plan.ts";
 import { holdInNote, meansNothing, statusOfWord } from "./status-words.ts";
 
@@ -36,7 +37,7 @@ export function holdInFields(
   for (const owner of fields ? [fields, ...groups] : groups) {
     for (const [name, field] of withMetadata(owner)) {
       const key = normalKey(name);
-      for (const value of valuesFor(key, field)) {
+      for (const value of valuesFor(key, field).map(withPlainSpaces)) {
         const isText = TEXT_FIELD.test(key);
         const status = isText
           ? statusInText(key, value, namesTask)

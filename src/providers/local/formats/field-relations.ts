@@ -4,6 +4,7 @@ import { fold } from "../../../text/names.ts";
 import { type Field, type Fields, normalKey, textsIn, withMetadata } from "./field.ts";
 import { held, type DependencyId, type ItemState, MalformedFile } from "./plan.ts";
 import { holdInFields } from "./field-holds.ts";
+import { withPlainSpaces } from "./invisible.ts";
 import { addTo } from "./lists.ts";
 import { referencesAtStart } from "./references.ts";
 import { meansNothing } from "./status-words.ts";
@@ -137,7 +138,7 @@ export function taskWaits(
 
 /** The ids that follow "Depends on" or "Blocked by" at the start of a sentence. */
 const idsWaitedFor = (text: string): string[] =>
-  [...text.matchAll(STATED)]
+  [...withPlainSpaces(text).matchAll(STATED)]
     .flatMap(([, rest = ""]) => referencesAtStart(rest))
     .filter(({ name, prefixed }) => prefixed || /^\D/.test(name))
     .map(({ name }) => name);

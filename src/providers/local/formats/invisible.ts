@@ -9,6 +9,9 @@ const IN_STRUCTURE = new RegExp(String.raw`(?<=^[ \t"'\w-]{0,80}:?)${INVISIBLE}`
 /** Before a box or a heading. An escape character starts a terminal's colour code. */
 const IN_MARKUP = new RegExp(String.raw`(?<=^[ \t]{0,40}(?:[-*+] )?)[\p{Cf}\x1b](?=.{0,20}?(\[[ xX]\]|# ))`, "mu");
 
+/** Text that is copied from a web page has no-break spaces where its writer sees plain ones. Offsets stay the same. */
+export const withPlainSpaces = (text: string): string => text.replaceAll("\u00a0", " ");
+
 export function invisibleCharacter(character: string, line: number): MalformedFile {
   const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
   const kind = /\p{Zs}/u.test(character) ? "a special space" : "a zero-width or control character";

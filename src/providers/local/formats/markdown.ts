@@ -1,4 +1,5 @@
 import MarkdownIt from "markdown-it";
+import { withPlainSpaces } from "./invisible.ts";
 import { Lines } from "./lines.ts";
 import { tooDeep } from "./plan.ts";
 import { statusOfWord } from "./status-words.ts";
@@ -68,8 +69,7 @@ export const contains = (outer: LineRange, line: number): boolean => outer.line 
 
 /** The headings and task boxes that a reader sees: none from code blocks, comments or quotations. */
 export function scanMarkdown(written: string): MarkdownScan {
-  // Text that is copied from a web page has no-break spaces where its writer sees plain ones.
-  const text = written.replaceAll("\u00a0", " ");
+  const text = withPlainSpaces(written);
   const tokens = markdown.parse(text, {});
   const lines = new Lines(text);
   const offsetOf = (mark: string, line: number): number => text.indexOf(`[${mark}]`, lines.start(line)) + 1;

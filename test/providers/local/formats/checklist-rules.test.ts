@@ -247,6 +247,13 @@ describe("dependencies", () => {
     expect(statuses(plan(words))).toContain("3 todo");
   });
 
+  test("no-break spaces hide no dependency and no status", () => {
+    const pasted = (words: string) => words.replaceAll(" ", "\u00a0");
+    expect(waits(plan(pasted("(depends on Task 4)")))["3"]).toBe("4");
+    expect(waits(plan("").replace("Water\n", pasted("Water\nDepends on: Phase 1\n")))["3"]).toBe("1 2");
+    expect(statuses(plan(`\n  ${pasted("Status: In review")}`))).toContain("3 blocked");
+  });
+
   test("a task that blocks another is waited for", () => {
     expect(waits(plan("\n  - Blocks: 1"))).toMatchObject({ 1: "3", 3: "" });
   });

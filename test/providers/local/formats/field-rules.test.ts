@@ -82,6 +82,7 @@ describe("a field that names other tasks", () => {
     { metadata: { dependsOn: ["A-1"] } },
     { notes: "Use rain. Depends on A-1 (the hole) and B-7." },
     { notes: "Waiting on A-1" },
+    { notes: "Depends\u00a0on\u00a0A-1" },
     { dependencies: [], deps: [{ id: "A-1" }] },
   ])("%j is obeyed", (fields) => expect(waits(withFields(fields))).toEqual({ "A-1": "", "A-2": "A-1" }));
 
@@ -124,6 +125,7 @@ test.each([
   [{ state: "blocked" }, "blocked"],
   [{ notes: "BLOCKED: no permit" }, "blocked"],
   [{ title: "[Deferred] Fill" }, "parked"],
+  [{ title: "ON\u00a0HOLD: Fill" }, "blocked"],
   [{ doNotStart: true }, "parked"],
   [{ title: "Blocked drains", blocker: true, skip: 0, links: [{ type: "related", id: "A-1" }] }, "todo"],
   [{ requires_human: true }, "blocked"],

@@ -1,6 +1,7 @@
 /** Reads what a checklist's tasks wait for from sentences and fields such as `Depends on: Task 2`. */
 import { oneLine } from "../../../../text/bound.ts";
 import { fold } from "../../../../text/names.ts";
+import { withPlainSpaces } from "../invisible.ts";
 import { addTo } from "../lists.ts";
 import { referencesAtStart } from "../references.ts";
 import { meansNothing } from "../status-words.ts";
@@ -94,7 +95,7 @@ export class TaskIndex {
 
 /** Drops code and emphasis, joins a field with the list below it, and makes one word of `Phase 2` and of `T1 to T4`. */
 export const normalize = (text: string): string =>
-  text
+  withPlainSpaces(text)
     .replace(/^[ \t]*(```|~~~)[^]*?^[ \t]*\1/gm, "")
     .replace(/[*`]|\b_|_\b/g, "")
     .replace(/^#+ +(dependencies|depends on|blocked by)[ \t]*$/gim, "$1:")

@@ -1,6 +1,7 @@
 /** Gives a checklist's tasks their dependencies: those that it states, spec-kit's order, and Kiro's waves. */
 import * as z from "zod";
 import { parseJson } from "../../../../text/parse.ts";
+import { withPlainSpaces } from "../invisible.ts";
 import { contains, type Heading } from "../markdown.ts";
 import { held, isUnfinished, type PlanItem } from "../plan.ts";
 import type { StatedDependencies, TaskIndex } from "./dependencies.ts";
@@ -43,7 +44,7 @@ export function addDependencies(items: Items, index: TaskIndex, headings: readon
     }
   }
   for (const heading of headings) {
-    const stated = index.read(heading.text.match(SECTION_FIELD)?.join("\n") ?? "");
+    const stated = index.read(withPlainSpaces(heading.text).match(SECTION_FIELD)?.join("\n") ?? "");
     if (stated.waitsFor.length + stated.blocks.length === 0) continue;
     const under = [...items.keys()].filter(({ line }) => contains(heading, line));
     apply(items, under, stated);

@@ -2,6 +2,7 @@
 import type { Edit } from "jsonc-parser";
 import { oneLine } from "../../../../text/bound.ts";
 import { withLineFeeds } from "../../../../text/parse.ts";
+import { withPlainSpaces } from "../invisible.ts";
 import type { Box } from "../markdown.ts";
 import { held, type ItemState, type ItemStatus } from "../plan.ts";
 import { holdInNote, statusOfWord } from "../status-words.ts";
@@ -101,7 +102,11 @@ function holdFromNotes(text: string, { groupTexts, introductions, namesTask }: S
 }
 
 function statusLine(text: string): { written: string; offset: number; status: ItemStatus } | undefined {
-  const match = STATUS_LINE.exec(text.split(/```|~~~/, 1).join());
+  const match = STATUS_LINE.exec(
+    withPlainSpaces(text)
+      .split(/```|~~~/, 1)
+      .join(),
+  );
   const [, before = "", words = ""] = match ?? [];
   const written = statusOfWord(words) ? words : words.replace(/[ _-].*/, "");
   const status = statusOfWord(written);
