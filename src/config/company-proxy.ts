@@ -26,7 +26,8 @@ export function companyProxyOf(env: NodeJS.ProcessEnv): CompanyProxy {
 export async function fetchThroughCompanyProxy(env: NodeJS.ProcessEnv): Promise<void> {
   const proxy = companyProxyOf(env);
   if (!proxy.httpsProxy) return;
-  const { EnvHttpProxyAgent, setGlobalDispatcher } = await import("undici");
+  // In the bundle, a CommonJS package that is imported on demand has only a default export.
+  const { EnvHttpProxyAgent, setGlobalDispatcher } = (await import("undici")).default;
   // Most proxies refuse to open a tunnel for plain HTTP.
   setGlobalDispatcher(new EnvHttpProxyAgent({ ...proxy, proxyTunnel: false }));
 }
