@@ -135,8 +135,9 @@ function textFor(entry: JournalEntry, before: RunState): PartialText | undefined
     case "review-bought":
       return { level: "debug", headline: `Asked Copilot to review ${shortCommit(entry.commit)}` };
     case "escalated": {
-      const text = entry.details;
-      const body: Body = entry.isQuestion ? { label: "Question", text, kind: "question" } : { label: "Details", text };
+      // Older journals do not say whether the details are a question, so theirs stay whole too.
+      const kind = entry.isQuestion === false ? undefined : "question";
+      const body: Body = { label: entry.isQuestion ? "Question" : "Details", text: entry.details, kind };
       return { level: "warn", tone: "attention", headline: "Needs you", detail: entry.why, body };
     }
     case "merged":

@@ -2,10 +2,11 @@ import type { Io } from "../io.ts";
 import type { Clock } from "../clock.ts";
 import { UserError } from "../errors.ts";
 import { runIds } from "../journal/layout.ts";
-import { taskName, groupTasks, wasIdle } from "../journal/task-groups.ts";
+import { taskName } from "../journal/task-groups.ts";
 import { chooseRun, RunReader, type TaskFilter } from "../journal/run-reader.ts";
-import { dateAndTime, joined, spent, RUN_STATUS_LABELS, tally } from "../journal/wording.ts";
-import { count, formatDuration } from "../text/units.ts";
+import { dateAndTime, joined, RUN_STATUS_LABELS } from "../journal/wording.ts";
+import { count } from "../text/units.ts";
+import { type RunDigest, RunDigests } from "./run-digests.ts";
 import { readChapters, readStoryItems, storyOf, type TaskStory } from "./story.ts";
 import { linesFor } from "./terminal/event-lines.ts";
 import { printLines } from "./terminal/output.ts";
@@ -29,7 +30,6 @@ interface LogOutput {
   waitForMore(runs: readonly RunReader[]): Promise<boolean>;
 }
 
-const RUNS_LISTED = 20;
 const FOLLOW_MS = 300;
 
 export async function showLog(stateDir: string, io: Io, options: LogOptions): Promise<void> {
@@ -47,35 +47,26 @@ export async function showLog(stateDir: string, io: Io, options: LogOptions): Pr
   if (task !== undefined) return showTask(stateDir, task, options, out);
   if (chosen === undefined) return out.print(["No runs yet. Start one with `ralph run`."]);
   if (follow || options.run !== undefined) return showRun(new RunReader(stateDir, chosen), out);
-  return showRuns(stateDir, await runIds(stateDir), options.full, out);
+  return showRuns(stateDir, options.full, out);
 }
 
-async function showRuns(stateDir: string, ids: string[], full: boolean, { print, paint }: LogOutput): Promise<void> {
-  const listed: string[][] = [];
-  const unread = [...ids];
-  let latest: RunReader | undefined;
-  let idle = 0;
-  while (full || listed.length < RUNS_LISTED) {
-    const id = unread.pop();
-    if (id === undefined) break;
-    const run = await new RunReader(stateDir, id).refresh();
-    if (latest && !full && wasIdle(run.state)) idle += 1;
-    else listed.unshift(runLines(run, paint));
-    latest ??= run;
-  }
-  const hidden = joined(unread.length > 0 && count(unread.length, "earlier run"), idle > 0 && count(idle, "idle run"));
-  if (hidden) print([paint("dim", `Not shown: ${hidden}. \`ralph log --full\` lists every run.`)]);
-  print(listed.flat());
+async function showRuns(stateDir: string, full: boolean, { print, paint }: LogOutput): Promise<void> {
+  const digests = new RunDigests(stateDir);
+  const { runs, total } = full ? { runs: await digests.list(), total: 0 } : await digests.recent();
+  const hidden = total - runs.length;
+  if (hidden > 0)
+    print([paint("dim", `Not shown: ${count(hidden, "earlier or idle run")}. Add --full for every run.`)]);
+  print(runs.toReversed().flatMap((run) => runLines(run, paint)));
+  const latest = await digests.show(runs[0]?.id);
   if (latest) print(["", ...summary(latest.state, latest.status, paint)]);
   print(["", paint("dim", "See one task's story with `ralph log TASK`, and one run with `ralph log --run ID`.")]);
 }
 
-function runLines({ id, state, status }: RunReader, paint: Paint): string[] {
-  const { startedAt, about, cost } = state.totals;
-  const facts = joined(tally(groupTasks(state)), formatDuration(state.at - startedAt), spent(cost));
+function runLines({ id, status, startedAt, scope, tally, timeAndCost }: RunDigest, paint: Paint): string[] {
+  const outcome = paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status]);
   return [
-    `${paint("bold", dateAndTime(startedAt))}  ${paint(RUN_STATUS_STYLES[status], RUN_STATUS_LABELS[status])} · ${facts}`,
-    paint("dim", `  ${joined(id, about && inline(about.scope, 100))}`),
+    `${paint("bold", dateAndTime(startedAt))}  ${joined(outcome, tally, timeAndCost)}`,
+    paint("dim", `  ${joined(id, scope && inline(scope, 100))}`),
   ];
 }
 

@@ -148,7 +148,7 @@ test("idle runs do not crowd the list, and --full reaches every run", async () =
 
   const listed = await logOf(stateDir);
 
-  expect(listed).toContain("Not shown: 3 earlier runs · 23 idle runs");
+  expect(listed).toContain("Not shown: 26 earlier or idle runs");
   expect(listed.match(/1 of 3 tasks done/g)).toHaveLength(19);
   expect(await logOf(stateDir, { full: true })).toContain(first);
 });

@@ -79,7 +79,7 @@ describe.skipIf(!chromiumPath)("the page", () => {
 
       expect(await reader.text("#story-title")).toBe(`#2 ${title}`);
       expect(await reader.text("#story")).toContain(`Which rate applies to ${title}?`);
-      expect(await page.locator("img, #made, a[href^=javascript]").count()).toBe(0);
+      expect(await page.locator("img[onerror], #made, a[href^=javascript]").count()).toBe(0);
       expect(reader.problems).toEqual([]);
       expect(reader.requests.filter((url) => !url.startsWith(reader.requests[0]!))).toEqual([]);
     },

@@ -39,7 +39,7 @@ test("another user of the machine, who can find the port but not the address, re
   const [url, other] = [await served(), await served()];
 
   expect(url.hostname).toBe("127.0.0.1");
-  for (const path of ["/", "/view", "/story?task=issue-1", other.pathname, `${other.pathname}view`]) {
+  for (const path of ["/", "/runs", "/story?task=issue-1", other.pathname, `${other.pathname}runs`]) {
     expect(await ask(new URL(path, url))).toEqual({ status: 403, tells: false });
   }
 });

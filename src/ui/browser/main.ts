@@ -36,20 +36,20 @@ function show(part: HTMLElement, html: string): void {
   });
 }
 
-async function load(path: string, task?: string): Promise<string | undefined> {
+/** Also returns the page for a run that has been cleaned away, which says so. */
+async function load(path: string, task?: string): Promise<Document | undefined> {
   const query = new URLSearchParams(location.search);
   if (task !== undefined) query.set("task", task);
   const response = await fetch(`${path}?${query.toString()}`).catch(() => undefined);
-  // The reply for a run that has been cleaned away says so, and is shown like any other.
   const html = response?.ok || response?.status === 404 ? await response.text().catch(() => undefined) : undefined;
   document.body.toggleAttribute("data-offline", html === undefined);
-  return html;
+  return html === undefined ? undefined : new DOMParser().parseFromString(html, "text/html");
 }
 
 /** Does nothing if the reader has moved on while the story was loading. */
 async function showStory(task: string): Promise<boolean> {
   const saved = document.querySelector(`template[data-task="${CSS.escape(task)}"]`);
-  const html = served ? await load("story", task) : saved?.innerHTML;
+  const html = served ? (await load("story", task))?.querySelector("article")?.outerHTML : saved?.innerHTML;
   if (html === undefined || task !== openTask()) return false;
   show(story, html);
   return true;
@@ -107,13 +107,13 @@ const FILTER_KEYS: typeof KEYS = { Enter: () => view.querySelector<HTMLElement>(
 async function keepFresh(): Promise<void> {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
-    const html = document.hidden ? undefined : await load("view");
-    if (html === undefined) continue;
+    const fresh = document.hidden ? undefined : await load("./");
+    if (!fresh) continue;
     const hadFocus = view.contains(document.activeElement);
-    show(view, html);
+    show(view, fresh.getElementById("view")?.innerHTML ?? "");
     filter();
     if (hadFocus) restoreFocus();
-    document.title = view.querySelector<HTMLElement>("[data-title]")?.dataset.title ?? document.title;
+    document.title = fresh.title;
     const task = openTask();
     if (drawer.open && task !== undefined) await showStory(task);
   }

@@ -1,73 +1,32 @@
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { TaskStory } from "../story.ts";
+import { CONTENT_SECURITY_POLICY, ICON, MORPHDOM, SCRIPT, STYLE } from "./assets.ts";
 import { StoryView } from "./story.tsx";
-import { packageFile } from "../../package-file.ts";
 
-export interface Assets {
-  style: string;
-  library: string;
-  script: string;
-  icon: string;
-  /** A content security policy that admits these and nothing else. */
-  policy: string;
-}
-
-/** Reads the style, scripts and icon. They are put inside the page, so that it works offline and as one file. */
-export function loadAssets(): Assets {
-  // A browser hashes the text after it has made all line ends alike.
-  const read = (path: string): string => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
-  const packaged = (path: string): string => read(packageFile(path));
-  const allow = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-
-  const style = packaged("assets/page.css");
-  const library = read(createRequire(import.meta.url).resolve("morphdom/dist/morphdom-umd.min.js"));
-  const script = packaged("dist/ui/browser/main.js");
-  const policy = [
-    "default-src 'none'",
-    `style-src ${allow(style)}`,
-    `script-src ${allow(library)} ${allow(script)}`,
-    "img-src data:",
-    "connect-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-  ].join("; ");
-  return {
-    style,
-    library,
-    script,
-    policy,
-    icon: `data:image/svg+xml,${encodeURIComponent(packaged("assets/icon.svg"))}`,
-  };
-}
-
-interface Props {
-  assets: Assets;
+interface DocumentProps {
   title: string;
-  view: VNode;
+  children: ComponentChildren;
   /** Only a saved page holds the stories. A served page fetches each story when the reader opens it. */
   stories?: TaskStory[];
-  /** The page keeps its view up to date. */
+  /** The page keeps itself up to date. */
   isLive?: boolean;
 }
 
-export const Document = ({ assets, title, view, stories = [], isLive }: Props): VNode => (
+export const Document = ({ title, children, stories = [], isLive }: DocumentProps): VNode => (
   <html lang="en">
     <head>
       <meta charset="utf-8" />
-      <meta http-equiv="content-security-policy" content={assets.policy} />
+      <meta http-equiv="content-security-policy" content={CONTENT_SECURITY_POLICY} />
       <meta name="viewport" content="width=device-width, initial-scale=1" />
-      <title>{title}</title>
-      <link rel="icon" href={assets.icon} />
-      <style dangerouslySetInnerHTML={{ __html: assets.style }} />
+      <title>{title} · Ralph</title>
+      <link rel="icon" href={ICON} />
+      <style dangerouslySetInnerHTML={{ __html: STYLE }} />
     </head>
     <body data-served={isLive ? "" : undefined}>
       <p class="offline" role="status">
         This page is no longer updated. Start <code>ralph ui</code> again, and open its new address.
       </p>
-      <div id="view">{view}</div>
+      <div id="view">{children}</div>
       <dialog id="drawer" aria-labelledby="story-title">
         <form method="dialog">
           <button aria-label="Close">✕</button>
@@ -79,8 +38,8 @@ export const Document = ({ assets, title, view, stories = [], isLive }: Props): 
           <StoryView story={story} />
         </template>
       ))}
-      <script dangerouslySetInnerHTML={{ __html: assets.library }} />
-      <script type="module" dangerouslySetInnerHTML={{ __html: assets.script }} />
+      <script dangerouslySetInnerHTML={{ __html: MORPHDOM }} />
+      <script type="module" dangerouslySetInnerHTML={{ __html: SCRIPT }} />
     </body>
   </html>
 );

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { layout } from "@dagrejs/dagre";
 import { alg, Graph } from "@dagrejs/graphlib";
 import type { TaskView } from "../../events.ts";
@@ -26,16 +27,13 @@ interface GraphLayout {
   omitted: number;
 }
 
-/** Remembers the last layout, since the page is rendered far more often than dependencies change. */
-export class LayoutCache {
-  #last?: { edges: string; layout: GraphLayout };
+/** The page is rendered far more often than dependencies change. */
+let last: { edges: Edge[]; layout: GraphLayout } | undefined;
 
-  of(tasks: readonly TaskView[]): GraphLayout {
-    const edges = edgesOf(tasks);
-    const key = JSON.stringify(edges);
-    if (this.#last?.edges !== key) this.#last = { edges: key, layout: layOutGraph(edges) };
-    return this.#last.layout;
-  }
+export function layoutOf(tasks: readonly TaskView[]): GraphLayout {
+  const edges = edgesOf(tasks);
+  if (!last || !isDeepStrictEqual(last.edges, edges)) last = { edges, layout: layOutGraph(edges) };
+  return last.layout;
 }
 
 function layOutGraph(all: readonly Edge[]): GraphLayout {

@@ -4,20 +4,14 @@ import type { RunState } from "../../journal/state.ts";
 import { TASK_STATE_LABELS } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
-import { type Drawing, type LayoutCache, NODE, type Point } from "./graph-layout.ts";
+import { type Drawing, layoutOf, NODE, type Point } from "./graph-layout.ts";
 import { Section, storyLink, TaskName } from "./components.tsx";
 
-interface GraphProps {
-  state: RunState;
-  doneEarlier: TaskView[];
-  layouts: LayoutCache;
-}
-
-export function Graph({ state, doneEarlier, layouts }: GraphProps): VNode | null {
+export function Graph({ state, doneEarlier }: { state: RunState; doneEarlier: TaskView[] }): VNode | null {
   const views = new Map([...state.tasks].map(([key, { view }]) => [key, view]));
   const needed = new Set([...views.values()].flatMap(({ dependencies }) => dependencies));
   for (const view of doneEarlier) if (needed.has(view.key) && !views.has(view.key)) views.set(view.key, view);
-  const { drawings, omitted } = layouts.of([...views.values()]);
+  const { drawings, omitted } = layoutOf([...views.values()]);
   if (drawings.length === 0) return null;
   const isDone = ({ nodes }: Drawing): boolean => nodes.every(({ key }) => views.get(key)?.state === "done");
   const note = omitted > 0 ? `${count(omitted, "more task")} not drawn` : "A task waits for those that point to it";
@@ -27,20 +21,14 @@ export function Graph({ state, doneEarlier, layouts }: GraphProps): VNode | null
         {drawings
           .toSorted((a, b) => Number(isDone(a)) - Number(isDone(b)))
           .map((drawing) => (
-            <Group drawing={drawing} views={views} />
+            <Group {...drawing} views={views} />
           ))}
       </div>
     </Section>
   );
 }
 
-const Group = ({
-  drawing: { width, height, nodes, edges },
-  views,
-}: {
-  drawing: Drawing;
-  views: Map<string, TaskView>;
-}): VNode => (
+const Group = ({ width, height, nodes, edges, views }: Drawing & { views: Map<string, TaskView> }): VNode => (
   <svg width={width} height={height}>
     {edges.map(({ from, points }) => (
       <path class={views.get(from)?.state === "done" ? "met" : "unmet"} d={arrow(points)} />

@@ -9,7 +9,7 @@ import { hasLanded, notesOf } from "../notes.ts";
 import { Prose, TaskLink } from "./components.tsx";
 
 const MOST_ROWS = 12;
-/** Up to this many rows, each has its note on a second line. */
+/** Up to this many rows, each has its note below it. */
 const MOST_TALL_ROWS = 6;
 const NOTE_LENGTH = 200;
 

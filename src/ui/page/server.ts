@@ -3,13 +3,15 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf, UserError } from "../../errors.ts";
-import type { PageRenderer } from "./renderer.tsx";
+import { CONTENT_SECURITY_POLICY } from "./assets.ts";
+import { missingRunPage, type PageRenderer } from "./renderer.tsx";
 
 /** Checking the Host header stops DNS rebinding. Any port is allowed, so that an SSH tunnel works. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 const HEADERS = {
   "cache-control": "no-store",
+  "content-security-policy": `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`,
   "cross-origin-resource-policy": "same-origin",
   // The address holds the token, and the page links to GitHub.
   "referrer-policy": "no-referrer",
@@ -23,14 +25,9 @@ export async function serve(renderer: PageRenderer, port: number): Promise<{ url
   const token = randomBytes(24).toString("base64url");
   const server = createServer((request, response) => {
     void answer(renderer, token, request)
-      .catch((error: unknown): Reply => [500, messageOf(error)])
+      .catch(replyToError)
       .then(([status, body, type = "plain"]) => {
-        response.writeHead(status, {
-          ...HEADERS,
-          "content-security-policy": `${renderer.policy}; frame-ancestors 'none'`,
-          "content-type": `text/${type}; charset=utf-8`,
-        });
-        response.end(body);
+        response.writeHead(status, { ...HEADERS, "content-type": `text/${type}; charset=utf-8` }).end(body);
       });
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error: unknown) => {
@@ -53,24 +50,18 @@ async function answer(renderer: PageRenderer, token: string, request: IncomingMe
   if (request.method !== "GET" && request.method !== "HEAD") return [405, "This page is read-only."];
 
   const run = searchParams.get("run") ?? undefined;
-  const orMissingRun = (html: Promise<string>, part: "page" | "view"): Promise<Reply> =>
-    html.then(
-      (body) => [200, body, "html"],
-      (error: unknown) => {
-        if (error instanceof UserError) return [404, renderer.missingRun(part), "html"];
-        throw error;
-      },
-    );
   switch (rest[0]) {
     case "":
-      return orMissingRun(renderer.page(run), "page");
+      return [200, await renderer.page(run), "html"];
     case "runs":
-      return orMissingRun(renderer.allRuns(), "page");
-    case "view":
-      return orMissingRun(renderer.view(run), "view");
+      return [200, await renderer.allRuns(), "html"];
     case "story":
-      return orMissingRun(renderer.story(searchParams.get("task") ?? "", run), "view");
+      return [200, await renderer.story(searchParams.get("task") ?? "", run), "html"];
     default:
       return [404, "There is no such page."];
   }
 }
+
+/** The renderer's only `UserError` is that the address names a run which is not there. */
+const replyToError = (error: unknown): Reply =>
+  error instanceof UserError ? [404, missingRunPage(), "html"] : [500, messageOf(error)];

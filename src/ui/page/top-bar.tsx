@@ -3,25 +3,15 @@ import type { RunReader } from "../../journal/run-reader.ts";
 import { dateAndTime, RUN_STATUS_LABELS } from "../../journal/wording.ts";
 import { printable } from "../../text/inert.ts";
 import { count } from "../../text/units.ts";
-import type { RunDigest } from "./run-digests.ts";
+import type { RunDigest, RunList } from "../run-digests.ts";
+import { ICON } from "./assets.ts";
 
-export interface RunMenu {
-  /** Newest first. */
-  runs: RunDigest[];
-  /** How many runs there are, listed or not. */
-  total: number;
-}
-
-export function TopBar({ run, menu }: { run?: RunReader; menu?: RunMenu }): VNode {
+export function TopBar({ run, menu }: { run?: RunReader; menu?: RunList }): VNode {
   const when = run && `Run of ${dateAndTime(run.state.totals.startedAt)}`;
   return (
     <header class="bar">
-      <span class="brand">
-        <svg viewBox="0 0 32 32" aria-hidden="true">
-          <path d="M23.5 16a7.5 7.5 0 1 1-2.6-5.7M22 6v5h-5" />
-        </svg>
-        Ralph
-      </span>
+      <img src={ICON} alt="" width={24} height={24} />
+      <b class="brand">Ralph</b>
       <span class="project">{printable(run?.state.totals.about?.project ?? "")}</span>
       {run && run.state.tasks.size > 0 && (
         <input id="filter" type="search" placeholder="Find a task" aria-label="Find a task by name, title or state" />

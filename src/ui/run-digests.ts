@@ -1,19 +1,31 @@
-import type { TaskView } from "../../events.ts";
-import { runIds } from "../../journal/layout.ts";
-import { chooseRun, RunReader } from "../../journal/run-reader.ts";
-import { groupTasks, wasIdle } from "../../journal/task-groups.ts";
-import { type RunStatus, tally } from "../../journal/wording.ts";
+import type { TaskView } from "../events.ts";
+import { runIds } from "../journal/layout.ts";
+import { chooseRun, RunReader } from "../journal/run-reader.ts";
+import { groupTasks, wasIdle } from "../journal/task-groups.ts";
+import { joined, type RunStatus, spent, tally } from "../journal/wording.ts";
+import { formatDuration } from "../text/units.ts";
 
-/** What the page needs to know of a run that it does not show: for the menu, the graph and the stories. */
+const RUNS_LISTED = 20;
+
+/** The little that is kept in memory of each run, for the lists of runs, the graph and the stories. */
 export interface RunDigest {
   id: string;
   status: RunStatus;
   startedAt: number;
+  scope?: string;
   tally: string;
+  timeAndCost: string;
   wasIdle: boolean;
   done: TaskView[];
   /** The keys that the run worked on or saw done. */
   workedOn: Set<string>;
+}
+
+export interface RunList {
+  /** Newest first. */
+  runs: RunDigest[];
+  /** How many runs there are, listed or not. */
+  total: number;
 }
 
 /** Reads each ended run once, and follows the shown run and those that are going. Calls must not overlap. */
@@ -33,6 +45,13 @@ export class RunDigests {
     const run = this.#readerOf(chosen);
     this.#followed.set(chosen, run);
     return run.refresh();
+  }
+
+  /** The latest runs that did work. The very latest and the `shown` one are listed even if they were idle. */
+  async recent(shown?: string): Promise<RunList> {
+    const ids = await runIds(this.stateDir);
+    const runs = await this.list((run) => !run.wasIdle || run.id === shown || run.id === ids.at(-1), RUNS_LISTED);
+    return { runs, total: ids.length };
   }
 
   /** Newest first. It stops reading once it has `most` runs that are `wanted`. */
@@ -57,8 +76,10 @@ export class RunDigests {
     const done = groups.tasks.done.map(({ view }) => view);
     const withSteps = [...state.finished, ...state.running].map(({ task }) => task);
     const workedOn = new Set([...withSteps, ...done.map(({ key }) => key)]);
-    const { startedAt } = state.totals;
-    const digest = { id, status, startedAt, tally: tally(groups), wasIdle: wasIdle(state), done, workedOn };
+    const { startedAt, about, cost } = state.totals;
+    const timeAndCost = joined(formatDuration(state.at - startedAt), spent(cost));
+    const words = { scope: about?.scope, tally: tally(groups), timeAndCost };
+    const digest = { id, status, startedAt, ...words, wasIdle: wasIdle(state), done, workedOn };
     if (status === "running") this.#followed.set(id, run);
     // A run with no entries is not cached: it looks killed, but may only just have started.
     else if (state.at > 0) this.#ended.set(id, digest);
