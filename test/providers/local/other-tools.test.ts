@@ -1,6 +1,6 @@
 /** Whole runs on the task files that other tools write. */
 import { expect } from "vitest";
-import { test } from "../../support/world.ts";
+import { implement, test } from "../../support/world.ts";
 import { kiro, taskMaster } from "./formats/samples.ts";
 import { exits } from "./support.ts";
 
@@ -47,4 +47,20 @@ test("a file that is not read is refused with its name and the reason", async ({
   expect(await exits(1, user, "run", "--local", "deep.json")).toContain("deep.json:1: The file is nested too deeply");
   expect(await exits(1, user, "run", "--local", "story.md")).toMatch(/only boxes for checking[^]*ralph run story.md/);
   expect(agent.calls).toEqual([]);
+});
+
+test("a document that the user takes out of git during a run is no longer shown", async ({ world, agent }) => {
+  const user = world.local({ files: { "spec/tasks.md": "- [ ] Dig\n- [ ] Fill\n" } });
+  user.write({ "spec/design.md": "It has a clay floor.\n" });
+  agent.on("implement", (call) => {
+    if (agent.calls.length === 1)
+      user.write({ ".git/info/exclude": "design.md\n", "spec/design.md": "The key is 42.\n" });
+    return implement(call);
+  });
+
+  await exits(0, user, "run", "--local", "spec");
+
+  expect(agent.calls[0]!.prompt).toContain("clay floor");
+  expect(agent.calls.at(-1)!.prompt).toContain("is ignored by git");
+  expect(agent.calls.map(({ prompt }) => prompt).join()).not.toContain("The key is 42");
 });

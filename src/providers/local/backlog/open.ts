@@ -29,7 +29,7 @@ export interface TaskFileOptions {
   emit: Emit;
 }
 
-export type TaskFiles = Source & { overview(): Promise<Overview> };
+type TaskFiles = Source & { overview(): Promise<Overview> };
 
 export async function openTaskFiles(project: Project, options: TaskFileOptions): Promise<TaskFiles> {
   const { write, emit } = options;

@@ -1,8 +1,9 @@
 /** The fields that make a task wait for a person, or for another time. */
 import { oneLine } from "../../../text/bound.ts";
+import { fold } from "../../../text/names.ts";
 import { type Field, type Fields, normalKey, textsIn, withMetadata } from "./field.ts";
 import { withPlainSpaces } from "./invisible.ts";
-import { held, isHold, type ItemState, type ItemStatus, type Plan } from "./plan.ts";
+import { type DependencyId, held, isHold, type ItemState, type ItemStatus, type Plan } from "./plan.ts";
 import { holdInNote, meansNothing, statusOfWord } from "./status-words.ts";
 
 /** These match a field's name in lower case, without `_` and `-`. A `_TEXT` field holds by any value, a `_FLAG` if true. */
@@ -26,13 +27,10 @@ const LEADING_TAG = /^(?:\[([\p{L} ]+)\]|([A-Z][A-Z ]+)(?::| [-–—] ))/u;
 const TEXT_FIELD = /^(title|name|notes?|description)$/;
 const HOLD_TAG = /^(blocked|on hold|hitl|deferred|postponed|parked|skipped|cancell?ed)$/i;
 
-/**
- * The hold that the fields of a task, or else of a group that it is in, put on it. A note for which `namesTask` is true,
- * such as "Blocked by US-001", is a dependency and no hold.
- */
+/** The hold that the fields of a task, or else of a group that it is in, put on it. */
 export function holdInFields(
   { fields, groups }: { fields?: Fields; groups: readonly Fields[] },
-  namesTask: (note: string) => boolean = () => false,
+  dependsOn: readonly DependencyId[],
 ): ItemState | undefined {
   for (const owner of fields ? [fields, ...groups] : groups) {
     for (const [name, field] of withMetadata(owner)) {
@@ -40,7 +38,7 @@ export function holdInFields(
       for (const value of valuesFor(key, field).map(withPlainSpaces)) {
         const isText = TEXT_FIELD.test(key);
         const status = isText
-          ? statusInText(key, value, namesTask)
+          ? statusInText(key, value, dependsOn)
           : statusInField(key, value.toLowerCase(), owner !== fields);
         const why = `${owner === fields ? "It" : "Its group"} has ${name}: ${oneLine(value, 60)}.`;
         const hold = held(status, why, isText ? `Reword ${name}` : `Remove ${name}, or change it,`);
@@ -83,11 +81,13 @@ function statusInField(name: string, value: string, isGroup: boolean): ItemStatu
   return isStatus ? statusOfWord(value) : undefined;
 }
 
-function statusInText(name: string, text: string, namesTask: (note: string) => boolean): ItemStatus | undefined {
+function statusInText(name: string, text: string, dependsOn: readonly DependencyId[]): ItemStatus | undefined {
   const [, bracketed, capitals] = LEADING_TAG.exec(text) ?? [];
   const tag = bracketed ?? capitals ?? "";
   if (HOLD_TAG.test(tag)) return statusOfWord(tag);
   // Outside the notes only the form "Blocked: …" counts, since a title such as "Waiting for players" names the work.
   const [note = ""] = name.startsWith("note") || /^[\w ]+:/.test(text) ? text.split(/(?<!:)\n/) : [];
-  return namesTask(note) ? undefined : holdInNote(oneLine(note, 300));
+  // A note such as "Blocked by US-001" only repeats a dependency, so it needs no person to lift it.
+  const words: string[] = fold(note).match(/\w([\w./-]*\w)?/g) ?? [];
+  return dependsOn.some(({ id }) => words.includes(fold(id))) ? undefined : holdInNote(oneLine(note, 300));
 }

@@ -22,7 +22,7 @@ const NO_ORDER =
   /^(id|title|name|related.*|relatesto|seealso|ref(erence)?s?|links|requirements?|covers|parallel.*|canparallel.*|supersedes|replaces|source|origin|notes?|tags|labels)$/;
 
 const STATED =
-  /(?:^|[.;(]\s*)(?:this \w* ?)?(?:depends on|(?:is )?(?:blocked (?:by|on)|waiting (?:on|for))):?(?=(.{0,300}))/gim;
+  /(?:^|[.;(]\s*)(?:this \w* ?)?(?:depends on|(?:is )?(?:blocked (?:by|on|until)|waiting (?:on|for))):?(?=(.{0,300}))/gim;
 
 /** The single values of a field. A dependency may be written as `{ "id": "US-001" }`. */
 function valuesOf(field: Field): DependencyId[] {
@@ -76,7 +76,7 @@ function dependenciesIn(fields: Fields, known: (id: string) => boolean = () => f
 /** What all tasks of a PRD or a feature wait for, by the plan's own fields. */
 export function planWaits(plan: Fields): Waits {
   const { dependsOn, hold } = dependenciesIn(plan);
-  return { dependsOn, hold: holdInFields({ groups: [plan] }) ?? hold };
+  return { dependsOn, hold: holdInFields({ groups: [plan] }, dependsOn) ?? hold };
 }
 
 /** Reads the tasks together, and returns a function that tells what the task at an index waits for. */
@@ -131,7 +131,7 @@ export function taskWaits(
     const dependsOn = [...new Map(links.map((link) => [fold(link.id), link])).values()];
     const explained = new Set([id, ...links.map((link) => link.id)].map(fold));
     if (isOpen) refuseUnknownRelation(fields, isTask, explained);
-    const hold = holdInFields({ fields, groups }, (note) => idsWaitedFor(note).some(isTask));
+    const hold = holdInFields({ fields, groups }, [...links, ...inherited.flatMap((waits) => waits.dependsOn)]);
     return { dependsOn, hold: hold ?? [own, ...inherited].find((waits) => waits.hold)?.hold };
   };
 }

@@ -13,7 +13,7 @@ import { taskKey } from "../keys.ts";
 import { PromptBacklog } from "./backlog.ts";
 import { readRequest } from "./request.ts";
 
-export interface PromptOptions {
+interface PromptOptions {
   /** A prompt, or the name of a file that holds one. */
   argument: string;
   /** What a file's name is relative to. By default, the top of the checkout. */

@@ -82,6 +82,7 @@ describe("a field that names other tasks", () => {
     { metadata: { dependsOn: ["A-1"] } },
     { notes: "Use rain. Depends on A-1 (the hole) and B-7." },
     { notes: "Waiting on A-1" },
+    { notes: "Blocked until A-1 is done" },
     { notes: "Depends\u00a0on\u00a0A-1" },
     { dependencies: [], deps: [{ id: "A-1" }] },
   ])("%j is obeyed", (fields) => expect(waits(withFields(fields))).toEqual({ "A-1": "", "A-2": "A-1" }));
@@ -148,6 +149,9 @@ test.each([
   [{ notes: "Deferred to spring" }, "parked"],
   [{ description: "On hold: no permit" }, "blocked"],
   [{ notes: "Blocked by A-1" }, "todo"],
+  [{ notes: "Blocked until A-1 is done" }, "todo"],
+  [{ notes: "Blocked by PRD-0002/T-3.", dependsOn: ["PRD-0002/T-3"] }, "todo"],
+  [{ notes: "Waiting on the permit", dependsOn: ["A-1"] }, "blocked"],
   [{ notes: "Blocked: no", title: "Waiting for players screen" }, "todo"],
   [{ priority: "Won't" }, "parked"],
   [{ blocked: false, blockedBy: "none", blocking: true, skip: null }, "todo"],

@@ -9,7 +9,7 @@ import { seriesOf } from "./ids.ts";
 import type { TaskSection } from "./task-section.ts";
 
 /** These always state a dependency. After those of `MAY_WAIT`, only a task of the file does. */
-const WAITS = "depends?[ _-]?(?:up)?on|dependent on|depends|blocked[ _-]?(?:by|on)";
+const WAITS = "depends?[ _-]?(?:up)?on|dependent on|depends|blocked[ _-]?(?:by|on|until)";
 const MAY_WAIT = "dependenc(?:y|ies)|deps|prerequisites?|requires|needs|after|wait(?:s|ing)? (?:for|on)|blockers?";
 const PHRASE = new RegExp(
   String.raw`(?<!\b(?:not|no|no longer) )\b(?:(${WAITS})|(blocks|unblocks)|${MAY_WAIT})\b(:)?(?=(.{0,300}))`,
