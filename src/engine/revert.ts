@@ -110,7 +110,7 @@ async function workOnce(
   const { lease } = claimed;
   try {
     return await withSignals([stop, lease.lost], (signal) =>
-      workOnTask(engine, states, key, { lease, signal, lane: () => 1, leaveLane() {} }),
+      workOnTask(engine, states, key, { lease, signal, lane: () => 1, leaveLane() {}, claimNext() {} }),
     );
   } finally {
     await Promise.all([lease.release(), engine.mergeQueue.lock.released()]);

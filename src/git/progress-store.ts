@@ -23,7 +23,7 @@ export class FileProgressStore implements ProgressStore {
   /** A random id that identifies this clone. */
   readonly id = lazy(async () => {
     const file = join(this.#folder, "clone-id");
-    if (!existsSync(file)) this.#write(file, randomUUID());
+    if (!existsSync(file)) await this.#write(file, randomUUID());
     return readFileSync(file, "utf8");
   });
 
@@ -82,15 +82,15 @@ export class FileProgressStore implements ProgressStore {
   async restore(key: string, saved: SavedProgress): Promise<void> {
     const commit = saved.progress.work?.commit;
     if (commit && commit !== this.saved(key)?.progress.work?.commit) await keepWork(this.git, key, commit);
-    this.#write(this.#file(key), `${JSON.stringify(saved, undefined, 2)}\n`);
+    await this.#write(this.#file(key), `${JSON.stringify(saved, undefined, 2)}\n`);
   }
 
   #file(key: string): string {
     return join(this.#folder, `${key}.json`);
   }
 
-  #write(file: string, text: string): void {
+  async #write(file: string, text: string): Promise<void> {
     mkdirSync(this.#folder, { recursive: true });
-    writeFileAtomic.sync(file, text);
+    await writeFileAtomic(file, text);
   }
 }

@@ -45,7 +45,7 @@ export async function recoverDeadRuns(
     }
     for (const path of worktreesIn(folder).filter(hasUnsavedWork)) {
       await save(...(await readUnsavedWork(context, path)));
-      writeRecoveryMarker(path, undefined);
+      await writeRecoveryMarker(path, undefined);
     }
     await removeSavedWorktrees(folder);
   }
@@ -64,7 +64,7 @@ export async function recoverOwnWork(
   for (const path of paths) {
     try {
       await save(...(await readUnsavedWork(context, path)));
-      writeRecoveryMarker(path, undefined);
+      await writeRecoveryMarker(path, undefined);
     } catch (error) {
       if (explainShortage(error) instanceof Shortage) throw error;
     }

@@ -27,7 +27,7 @@ export const hasUnsavedWork = (worktree: string): boolean => existsSync(fileOf(w
 export const readRecoveryMarker = (worktree: string): RecoveryMarker =>
   RecoveryMarker.parse(JSON.parse(readFileSync(fileOf(worktree), "utf8")));
 
-export function writeRecoveryMarker(worktree: string, marker: RecoveryMarker | undefined): void {
-  if (marker) writeFileAtomic.sync(fileOf(worktree), JSON.stringify(RecoveryMarker.encode(marker)));
+export async function writeRecoveryMarker(worktree: string, marker: RecoveryMarker | undefined): Promise<void> {
+  if (marker) await writeFileAtomic(fileOf(worktree), JSON.stringify(RecoveryMarker.encode(marker)));
   else rmSync(fileOf(worktree), { force: true });
 }

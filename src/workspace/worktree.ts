@@ -123,7 +123,7 @@ export class GitWorktree implements Worktree {
 
   async tag(tag: WorktreeTag | undefined): Promise<void> {
     this.#tag = tag;
-    this.#writeMarker(false);
+    await this.#writeMarker(false);
   }
 
   /** Removes the new files that the gate or a hook made and git does not ignore, since a snapshot would take them for work. */
@@ -161,17 +161,17 @@ export class GitWorktree implements Worktree {
 
   /** Runs `change` so that, after a crash in the middle of it, recovery does not take its files for the agent's work. */
   async #withoutRecovery<T>(change: () => Promise<T>): Promise<T> {
-    this.#writeMarker(true);
+    await this.#writeMarker(true);
     try {
       return await change();
     } finally {
-      this.#writeMarker(false);
+      await this.#writeMarker(false);
     }
   }
 
-  #writeMarker(settled: boolean): void {
+  #writeMarker(settled: boolean): Promise<void> {
     const tag = this.#tag;
-    writeRecoveryMarker(
+    return writeRecoveryMarker(
       this.path,
       tag === undefined ? undefined : { version: 1, tag, baseline: this.#baseline(), settled },
     );

@@ -17,13 +17,12 @@ test.each([
   expect(await queueAfterOneEntry(mergedOnto).join(seen).predictedBase).toBe(base);
 });
 
-test("the queue counts as emptied, and gives up its lock, only when the last entry has left", () => {
+test("the queue counts as empty, and gives up its lock, only when the last entry has left", () => {
   const lock = { release: vi.fn() };
   const queue = new MergeQueue(lock, 1);
   const entries = [queue.join("a"), queue.join("a")];
-  const { emptied } = queue;
   entries[0].leave("a");
-  expect([emptied.aborted, lock.release.mock.calls.length]).toEqual([false, 0]);
+  expect([queue.isEmpty, lock.release.mock.calls.length]).toEqual([false, 0]);
   entries[1].leave("b");
-  expect([emptied.aborted, lock.release.mock.calls.length, queue.emptied]).toEqual([true, 1, undefined]);
+  expect([queue.isEmpty, lock.release.mock.calls.length]).toEqual([true, 1]);
 });

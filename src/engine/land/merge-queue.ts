@@ -31,7 +31,6 @@ export class MergeQueue {
   /** Bounds the gates that run outside the lanes. */
   readonly limitGates: LimitFunction;
   #length = 0;
-  #emptied?: AbortController;
   #lastLeft: Promise<void> = Promise.resolve();
   #chain: Chain = { replaced: new Set() };
 
@@ -42,9 +41,8 @@ export class MergeQueue {
     this.limitGates = pLimit(parallelGates);
   }
 
-  /** Aborted once no merge is left in the queue. Undefined if none is in it now. */
-  get emptied(): AbortSignal | undefined {
-    return this.#emptied?.signal;
+  get isEmpty(): boolean {
+    return this.#length === 0;
   }
 
   /**
@@ -53,10 +51,9 @@ export class MergeQueue {
    */
   join(target: Commit): QueueEntry {
     // A caller that has not yet seen the last merge still builds on it, or its gate and all behind it would be wasted.
-    if (this.#length === 0 && !this.#chain.replaced.has(target)) this.#chain = { replaced: new Set() };
+    if (this.isEmpty && !this.#chain.replaced.has(target)) this.#chain = { replaced: new Set() };
     const [chain, atFront] = [this.#chain, this.#lastLeft];
     const predictedBase = chain.last ?? Promise.resolve(undefined);
-    this.#emptied ??= new AbortController();
     let predict: (commit: Commit | undefined) => void;
     let markLeft: () => void;
     chain.last = new Promise((resolve) => (predict = resolve));
@@ -72,15 +69,9 @@ export class MergeQueue {
         predict(undefined);
         if (mergedOnto) chain.replaced.add(mergedOnto);
         else if (this.#chain === chain) this.#chain = { replaced: new Set() };
-        if (--this.#length === 0) this.#onEmpty();
+        if (--this.#length === 0) this.lock.release();
         markLeft();
       },
     };
-  }
-
-  #onEmpty(): void {
-    this.lock.release();
-    this.#emptied?.abort();
-    this.#emptied = undefined;
   }
 }

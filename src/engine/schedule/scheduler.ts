@@ -11,7 +11,7 @@ import { openChange } from "../../model/task.ts";
 import { holdAfterError } from "../task-errors.ts";
 import { startOrder } from "./start-order.ts";
 import type { TaskStates } from "./task-states.ts";
-import { workOnTask } from "./task-worker.ts";
+import { type LaneLock, workOnTask } from "./task-worker.ts";
 import { TaskLeases } from "./task-leases.ts";
 
 const FIRST_PAUSE = 1000;
@@ -163,6 +163,13 @@ export class Scheduler {
     return this.#freeLanes.length > 0 || !needsLane(step);
   }
 
+  #claimNext(): void {
+    const isNext = ({ task: { key }, step }: Observation): boolean =>
+      !this.#workers.has(key) && isActive(step) && !this.engine.budget.refusal(key, step);
+    const next = startOrder(this.states.observations, this.engine.policy.lanes).find(isNext);
+    if (next) this.#leases.takeEarly(next.task.key);
+  }
+
   #start(observation: Observation, signal: AbortSignal): void {
     const { key } = observation.task;
     if (isActive(observation.step)) this.engine.budget.admit(key, observation.step);
@@ -172,7 +179,7 @@ export class Scheduler {
       lane = undefined;
       this.#wake.abort();
     };
-    const worker = this.#work(observation, signal, { lane: () => lane, leaveLane })
+    const worker = this.#work(observation, signal, { lane: () => lane, leaveLane, claimNext: () => this.#claimNext() })
       .catch((error: unknown) => this.#failed.abort(error))
       .finally(() => {
         this.#workers.delete(key);
@@ -184,11 +191,7 @@ export class Scheduler {
     this.#touched.add(key);
   }
 
-  async #work(
-    first: Observation,
-    stop: AbortSignal,
-    lane: { lane(): number | undefined; leaveLane(): void },
-  ): Promise<void> {
+  async #work(first: Observation, stop: AbortSignal, lane: Omit<LaneLock, "lease" | "signal">): Promise<void> {
     const { key } = first.task;
     const claimed = await this.#leases.take(key);
     if (claimed.kind === "taken") {

@@ -4,6 +4,7 @@ import type { Claimed, Claims, Lease } from "../../model/ports/state.ts";
 export class TaskLeases {
   readonly #leases = new Map<string, Lease>();
   readonly #releases = new Map<string, Promise<void>>();
+  readonly #earlyClaims = new Map<string, Promise<unknown>>();
 
   constructor(private readonly claims: Claims) {}
 
@@ -12,6 +13,18 @@ export class TaskLeases {
   }
 
   async take(key: string): Promise<Claimed> {
+    await this.#earlyClaims.get(key);
+    return this.#take(key);
+  }
+
+  /** Claims a task in the background, before it gets a lane. If that fails, `take` tries again and reports why. */
+  takeEarly(key: string): void {
+    if (this.#earlyClaims.has(key)) return;
+    const claiming = Promise.allSettled([this.#take(key)]).then(() => this.#earlyClaims.delete(key));
+    this.#earlyClaims.set(key, claiming);
+  }
+
+  async #take(key: string): Promise<Claimed> {
     const lease = this.#leases.get(key);
     if (lease && !lease.lost.aborted) return { kind: "held", lease };
     this.release(key);
@@ -33,6 +46,7 @@ export class TaskLeases {
   }
 
   async releaseAll(): Promise<void> {
+    await Promise.all(this.#earlyClaims.values());
     for (const key of this.keys) this.release(key);
     await Promise.all(this.#releases.values());
   }

@@ -14,6 +14,8 @@ const PAUSE = 500;
 export interface LaneLock extends TaskLock {
   /** The lane that the task holds, if it does. */
   lane(): number | undefined;
+  /** Claims the task that will get the next free lane. */
+  claimNext(): void;
 }
 
 /** Observes, routes and acts on one claimed task, for as long as it can go on. Returns how it was last observed. */
@@ -41,14 +43,20 @@ export async function workOnTask(
       return { ...observation, step: { kind: "wait", why } };
     }
     states.set(observation, { working: true });
-    // Tidying up after a merge needs no lane. It keeps the lane only for a task that waits for this one.
-    if (step.kind === "finish" && !states.hasDependents(key)) lock.leaveLane();
+    if (lock.lane() !== undefined && !states.hasDependents(key)) handOverLane(lock, step);
     const actUntil = (signal: AbortSignal): Promise<void> =>
       act(new StepContext(engine, observation, { ...lock, signal }), step, lock.lane());
     await (callsAgent(step) ? engine.callWatcher.during(key, lock.signal, actUntil) : actUntil(lock.signal));
     if (step.kind === "finish") return { ...observation, step: { kind: "done", why: step.why } };
     if (repeats > 0) await clock.sleep(PAUSE * repeats, lock.signal);
   }
+}
+
+/** Readies the lane for its next task. Where a task depends on this one, it is not yet known which that will be. */
+function handOverLane(lock: LaneLock, { kind }: ActiveStep): void {
+  // The claim shares a push with the merge lock.
+  if (kind === "land") lock.claimNext();
+  if (kind === "finish") lock.leaveLane();
 }
 
 async function act(context: StepContext<keyof Engine>, step: ActiveStep, lane: number | undefined): Promise<void> {

@@ -16,8 +16,9 @@ export async function finish(
   announceCaveats(context, change.notes);
   await store.remove(task.key);
   if (task.branch.head === change.head) {
-    // Merges that follow each other share one push to delete their branches.
-    await context.write(() => ports.forge.deleteBranch(task, () => lock.lease.releaseSoon(), mergeQueue.emptied));
+    // While more merges follow, the deletion waits to share a push with theirs.
+    const hurry = mergeQueue.isEmpty ? undefined : lock.signal;
+    await context.write(() => ports.forge.deleteBranch(task, () => lock.lease.releaseSoon(), hurry));
   }
   breaker.reset();
   const landed = { task: task.key, commit: change.landed ?? change.head, target: change.base };

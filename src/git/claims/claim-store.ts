@@ -24,6 +24,9 @@ export class ClaimStore {
     return { commit, claim: parseClaim(message), seenAt: this.clock.now() };
   });
 
+  /** Resolves once the commits of claims that have been begun so far are made. */
+  #commitsMade: Promise<void> = Promise.resolve();
+
   constructor(
     private readonly refs: Refs,
     private readonly git: Git,
@@ -56,7 +59,11 @@ export class ClaimStore {
     if (!claim) return this.refs.update(ref, undefined, expected?.commit, hurry);
     const work = claim.cargo?.saved.progress.work?.commit;
     const draft = { tree: await this.#emptyTree(), parents: work ? [work] : [] };
-    const commit = await commitAsRalph(this.git, draft, JSON.stringify(claim));
+    const making = commitAsRalph(this.git, draft, JSON.stringify(claim));
+    this.#commitsMade = Promise.allSettled([this.#commitsMade, making]).then(() => {});
+    const commit = await making;
+    // Claims that are taken together wait for each other's commits, so that they share a push.
+    await this.#commitsMade;
     const result = await this.refs.update(ref, commit, expected?.commit, hurry);
     return { ...result, stored: { commit, claim, seenAt: this.clock.now() } };
   }
