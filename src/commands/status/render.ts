@@ -3,7 +3,7 @@ import { joined, targetHeadline } from "../../journal/wording.ts";
 import { placeOf } from "../../providers/local/backlog/catalog.ts";
 import type { PlanOverview } from "../../providers/local/backlog/overview.ts";
 import { count } from "../../text/units.ts";
-import { type TextStyle, inline, type Paint, questionLines } from "../../ui/terminal/style.ts";
+import { type TextStyle, inline, isolated, type Paint, questionLines } from "../../ui/terminal/style.ts";
 import type { ChangeStatus, StatusReport, TaskStatus } from "./report.ts";
 
 const BAR_WIDTH = 12;
@@ -84,7 +84,7 @@ function healthLines({ health }: StatusReport): string[] {
 
 function taskLines(task: TaskStatus, nextTask: TaskStatus | undefined, paint: Paint): string[] {
   const { name, title, state, step, why, next, change, question, omissions = [] } = task;
-  const heading = `  ${paint("cyan", inline(name))} ${inline(title, 100)}`;
+  const heading = `  ${paint("cyan", isolated(name))} ${isolated(title, 100)}`;
   // All tasks of a draft PRD are left out for the same reason, so only the last of them shows it.
   if (state === "ignored" && next && nextTask?.next === next && nextTask.why === why) return [heading];
   const reason = inline(state === "ready" ? `${step}: ${why}` : why);
@@ -118,7 +118,7 @@ function planLines({ name, title, status, done, total, tasks }: PlanOverview, pa
   const finished = status === "active" ? tasks.filter((task) => task.status === "done") : [];
   return [
     `  ${bar} ${done}/${total} ${label}`,
-    ...finished.map((task) => paint("dim", `    ✓ ${inline(task.name)} ${inline(task.title, 100)}`)),
+    ...finished.map((task) => paint("dim", `    ✓ ${isolated(task.name)} ${isolated(task.title, 100)}`)),
   ];
 }
 
