@@ -1,8 +1,7 @@
 import type { Commit, Tree } from "../../model/task.ts";
 import type { StepContext } from "./context.ts";
 import { describeRewrite, MAX_REWRITES } from "./finalize-commit.ts";
-import { recordBasis } from "./rebase.ts";
-import { saveDraft } from "./starting-point.ts";
+import { recordBasis, saveDraft } from "./starting-point.ts";
 
 /**
  * The gate rewrote the merge of an open change's `head` with the target. This makes the rewritten tree the task's

@@ -12,8 +12,7 @@ import { announceWork, diffUnlessLeaking } from "./announce-work.ts";
 import { progressAfterCall, type CallResult } from "./call-result.ts";
 import { collectWork } from "./collect-work.ts";
 import { type CommitPorts, finalizeCommit } from "./finalize-commit.ts";
-import { recordBasis } from "./rebase.ts";
-import { saveDraft, type StartingPoint, startingPoint } from "./starting-point.ts";
+import { recordBasis, saveDraft, type StartingPoint, startingPoint } from "./starting-point.ts";
 
 export type EditPorts = AgentPorts | CommitPorts | "policy";
 

@@ -1,7 +1,7 @@
 import type { Work } from "../../model/progress.ts";
 import { type Commit, openChange, publishedHead } from "../../model/task.ts";
 import { shelve, type StepContext } from "./context.ts";
-import { saveDraft } from "./starting-point.ts";
+import { recordBasis, saveDraft } from "./starting-point.ts";
 
 /**
  * After a force-push to the target, makes what `tip` adds to `fork` the task's work on top of the target as it is now.
@@ -31,16 +31,4 @@ export async function rebase(
   await shelve(ports, task, tip, `it holds commits that were removed from ${task.target.name}`);
   await context.update({ work });
   await recordBasis(context);
-}
-
-/** Notes that the task's work is about to build on the target's head, and, for an implementing call, what it read. */
-export async function recordBasis(context: StepContext<"repository">, revision?: string): Promise<void> {
-  const { ports, task, progress } = context;
-  const known = progress.basis ?? openChange(task)?.basis;
-  const targets: Commit[] = [];
-  for (const old of known?.targets ?? []) {
-    if (!(await ports.repository.contains(task.target.head, old))) targets.push(old);
-  }
-  const basis = { revision: revision ?? known?.revision ?? "", targets: [...targets, task.target.head] };
-  if (JSON.stringify(basis) !== JSON.stringify(progress.basis)) await context.update({ basis });
 }

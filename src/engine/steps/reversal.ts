@@ -17,8 +17,7 @@ import { MESSAGE_LIMIT } from "./agent-call.ts";
 import type { StepContext } from "./context.ts";
 import { explainChecks } from "./failed-checks.ts";
 import { wasPushed } from "./publish.ts";
-import { recordBasis } from "./rebase.ts";
-import { saveDraft } from "./starting-point.ts";
+import { recordBasis, saveDraft } from "./starting-point.ts";
 
 const TITLE_LIMIT = 90;
 

@@ -1,6 +1,7 @@
 import type { Conflict, Draft, Repository } from "../../model/ports/repository.ts";
 import type { Work } from "../../model/progress.ts";
-import type { Commit } from "../../model/task.ts";
+import { type Commit, openChange } from "../../model/task.ts";
+import type { StepContext } from "./context.ts";
 
 export type MergeSides = Record<"ours" | "theirs", Commit>;
 
@@ -55,4 +56,16 @@ export async function saveDraft(
   const empty = parent && merged.length === 0 && (await repository.read(parent)).tree === draft.tree;
   if (empty) return { commit: parent, sealed: true };
   return { commit: await repository.commit(draft, `Unfinished work on ${name}`), sealed: false };
+}
+
+/** Notes that the task's work is about to build on the target's head, and, for an implementing call, what it read. */
+export async function recordBasis(context: StepContext<"repository">, revision?: string): Promise<void> {
+  const { ports, task, progress } = context;
+  const known = progress.basis ?? openChange(task)?.basis;
+  const targets: Commit[] = [];
+  for (const old of known?.targets ?? []) {
+    if (!(await ports.repository.contains(task.target.head, old))) targets.push(old);
+  }
+  const basis = { revision: revision ?? known?.revision ?? "", targets: [...targets, task.target.head] };
+  if (JSON.stringify(basis) !== JSON.stringify(progress.basis)) await context.update({ basis });
 }

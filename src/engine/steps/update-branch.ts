@@ -6,7 +6,7 @@ import { caveatsOn } from "../route/caveats.ts";
 import { gateChange } from "./evidence.ts";
 import { adoptRewrite } from "./adopt-rewrite.ts";
 import { wasPushed } from "./publish.ts";
-import { recordBasis } from "./rebase.ts";
+import { recordBasis } from "./starting-point.ts";
 import { type CommitPorts, mergeSubject, sign } from "./finalize-commit.ts";
 
 /** Merges the target into a change. The merge is clean, so an approval carries over, with the doubts that it settled. */
