@@ -56,6 +56,9 @@ export async function review(
     return recordFailure(context, "review", { cause: "no-verdict", text: unsettled(open) });
   }
 
+  // Only a single lane is kept for the merge, so that its next task starts from the result.
+  if (approved && ports.policy.lanes > 1) context.lock.leaveLane();
+
   const text = bound(body, MESSAGE_LIMIT);
   const unverified = approved ? newCaveats(readUnverified(text), caveatsOn(change.notes)) : [];
   const account = describeEvidence(evidence, { authors: authorsIn(progress.history), reviewer: answer.by });
