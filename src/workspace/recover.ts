@@ -5,7 +5,7 @@ import type { Snapshot } from "../model/ports/workspace.ts";
 import type { WorktreeTag } from "../model/progress.ts";
 import { stopProcessesIn } from "../process/kill-tree.ts";
 import { explainShortage, Shortage } from "../shortage.ts";
-import { remove, retryWithAccess } from "./safe-paths.ts";
+import { retryWithAccess } from "./safe-paths.ts";
 import { belongsToDeadRun, randomSuffix, type RunLock } from "./run-lock.ts";
 import type { WorkspaceContext } from "./context.ts";
 import { takeSnapshot } from "./snapshot.ts";
@@ -21,7 +21,8 @@ export const worktreesIn = (folder: string): string[] =>
 export async function removeSavedWorktrees(folder: string): Promise<void> {
   const worktrees = worktreesIn(folder);
   const removable = worktrees.some(hasUnsavedWork) ? worktrees.filter((path) => !hasUnsavedWork(path)) : [folder];
-  await Promise.all(removable.map((path) => retryWithAccess(path, () => remove(path))));
+  // On Node 20, the asynchronous `rm` takes more than twice as long over a large worktree.
+  for (const path of removable) await retryWithAccess(path, async () => rmSync(path, { recursive: true, force: true }));
 }
 
 /** Stops the processes that dead runs left, passes their unsaved work to `save`, and removes their worktrees. */
