@@ -56,9 +56,6 @@ export async function review(
     return recordFailure(context, "review", { cause: "no-verdict", text: unsettled(open) });
   }
 
-  // Only a single lane is kept for the merge, so that its next task starts from the result.
-  if (approved && ports.policy.lanes > 1) context.lock.leaveLane();
-
   const text = bound(body, MESSAGE_LIMIT);
   const unverified = approved ? newCaveats(readUnverified(text), caveatsOn(change.notes)) : [];
   const account = describeEvidence(evidence, { authors: authorsIn(progress.history), reviewer: answer.by });
@@ -79,6 +76,8 @@ export async function review(
   announceCaveats(context, [...change.notes, note]);
   // Posting at once spares a read. After a crash, routing finds the note unsent.
   await post(context, note);
+  // A run with one lane keeps it for the merge, so that the next task starts from the result.
+  if (approved && ports.policy.lanes > 1) context.lock.leaveLane();
 }
 
 const unsettled = (doubts: TestCheck[]): string =>
