@@ -124,24 +124,34 @@ export class Git {
   }
 
   /** Returns the exit code, and leaves it to the caller to decide what counts as failure. */
-  async attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-    const pieces: Buffer[] = [];
-    const ended = await this.#launch(args, options, (piece) => pieces.push(piece));
-    return { ...ended, stdout: textOf(pieces, options.encoding ?? "utf8", options.keepNewline) };
+  attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+    return retryStart(async () => {
+      const pieces: Buffer[] = [];
+      const ended = await this.#launch(args, options, (piece) => pieces.push(piece));
+      return { ...ended, stdout: textOf(pieces, options.encoding ?? "utf8", options.keepNewline) };
+    });
   }
 
   /** Passes on standard output of any size, line by line with the line ends. Throws if git fails. */
   async eachLine(args: readonly string[], options: GitOptions, onLine: (line: string) => void): Promise<void> {
     const decoder = new StringDecoder();
     let unfinished = "";
-    const ended = await this.#launch(args, options, (piece) => {
+    let hasPrinted = false;
+    const onStdout = (piece: Buffer): void => {
+      hasPrinted ||= piece.length > 0;
       for (const part of decoder.write(piece).split(/(?<=\n)/)) {
         unfinished += part;
         if (!part.endsWith("\n")) continue;
         onLine(unfinished);
         unfinished = "";
       }
-    });
+    };
+    const ended = await retryStart(() =>
+      this.#launch(args, options, onStdout).catch((error: unknown) => {
+        // Another try would pass on the same lines again.
+        throw hasPrinted && error instanceof StartFailed ? new Error(error.message, { cause: error }) : error;
+      }),
+    );
     outputOf(args, { ...ended, stdout: "" });
     if (unfinished) onLine(unfinished);
   }
@@ -152,37 +162,35 @@ export class Git {
     return entries(stdout).map((entry) => cut(entry, "\n"));
   }
 
-  #launch(
+  async #launch(
     args: readonly string[],
     { input = "", encoding, env, cwd = this.#root, config = [], silenceMs, signal }: GitOptions,
     onStdout: (piece: Buffer) => void,
   ): Promise<Omit<GitResult, "stdout">> {
-    return retryStart(async () => {
-      const errors: Buffer[] = [];
-      const stopped = new AbortController();
-      const stop = (): void => stopped.abort();
-      const silence = silenceMs === undefined ? undefined : setTimeout(stop, silenceMs);
-      signal?.addEventListener("abort", stop);
-      const exitCode = await launch({
-        argv: ["git", "-C", cwd, ...SAFE_SETTINGS, ...args],
-        env: this.#env,
-        extraEnv: { ...this.#asVariables(config), ...env },
-        input: Buffer.from(input, encoding),
-        signal: stopped.signal,
-        onStdout: (piece) => void (silence?.refresh(), onStdout(piece)),
-        onStderr: (piece) => void (silence?.refresh(), errors.push(piece)),
-      }).finally(() => {
-        clearTimeout(silence);
-        signal?.removeEventListener("abort", stop);
-      });
-
-      const stderr = textOf(errors, "utf8");
-      if (stopped.signal.aborted) return { exitCode: STOPPED, stderr: `${stderr}\ngit timed out` };
-      if (exitCode !== 0) throwIfMachineFailed(stderr, cwd);
-      if (exitCode !== undefined && isGitsOwn(exitCode)) return { exitCode, stderr };
-      const problem = `git ${args.join(" ")} could not start, or was killed: ${stderr || `exit code ${exitCode}`}`;
-      throw mayPass(stderr) ? new StartFailed(problem) : new Error(problem);
+    const errors: Buffer[] = [];
+    const stopped = new AbortController();
+    const stop = (): void => stopped.abort();
+    const silence = silenceMs === undefined ? undefined : setTimeout(stop, silenceMs);
+    signal?.addEventListener("abort", stop);
+    const exitCode = await launch({
+      argv: ["git", "-C", cwd, ...SAFE_SETTINGS, ...args],
+      env: this.#env,
+      extraEnv: { ...this.#asVariables(config), ...env },
+      input: Buffer.from(input, encoding),
+      signal: stopped.signal,
+      onStdout: (piece) => void (silence?.refresh(), onStdout(piece)),
+      onStderr: (piece) => void (silence?.refresh(), errors.push(piece)),
+    }).finally(() => {
+      clearTimeout(silence);
+      signal?.removeEventListener("abort", stop);
     });
+
+    const stderr = textOf(errors, "utf8");
+    if (stopped.signal.aborted) return { exitCode: STOPPED, stderr: `${stderr}\ngit timed out` };
+    if (exitCode !== 0) throwIfMachineFailed(stderr, cwd);
+    if (exitCode !== undefined && isGitsOwn(exitCode)) return { exitCode, stderr };
+    const problem = `git ${args.join(" ")} could not start, or was killed: ${stderr || `exit code ${exitCode}`}`;
+    throw mayPass(stderr) ? new StartFailed(problem) : new Error(problem);
   }
 
   #asVariables(config: readonly GitSetting[]): Record<string, string> {

@@ -5,8 +5,11 @@ export interface ProcessSpec {
   env: Record<string, string>;
   /** The program is a sandbox around the real command, which is killed when the sandbox exits. */
   wrapper?: boolean;
-  /** A command that removes what the job leaves behind, such as its container, if Ralph itself is killed. */
-  ifOrphaned?: readonly string[];
+  /**
+   * A command that removes what the job leaves behind, such as its container, if Ralph itself is killed. It gets none of
+   * the job's variables, which hold keys and may have names that a shell refuses to set, such as `UID`.
+   */
+  ifOrphaned?: { argv: readonly string[]; env?: Record<string, string> };
 }
 
 export interface Supervision {

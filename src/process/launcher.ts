@@ -7,7 +7,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { isDeepStrictEqual } from "node:util";
-import { printBytes, shellLine } from "./shell-syntax.ts";
+import { lineWithSecrets } from "./shell-syntax.ts";
 
 export interface Launch {
   argv: readonly string[];
@@ -24,6 +24,10 @@ export interface Launch {
 
 const MOST_IDLE = 16;
 const EXIT_CODE_DIGITS = 3;
+/** How long the pipes of a shell that has ended are read. A daemon that any of its commands left may hold them open. */
+const PIPE_CLOSE_MS = 2000;
+/** Where `sh` is bash, these would set options such as `xtrace`, which prints secrets, or replace programs. */
+const BASH_EXPORT = /^(SHELLOPTS$|BASH_FUNC_)/;
 
 /** The shell that was used last comes last. */
 const idle: Shell[] = [];
@@ -48,13 +52,17 @@ class Shell {
     private readonly child: ChildProcessWithoutNullStreams,
   ) {
     child.stdin.on("error", () => {});
-    child.on("exit", () => idle.includes(this) && idle.splice(idle.indexOf(this), 1));
+    child.on("exit", () => {
+      if (idle.includes(this)) idle.splice(idle.indexOf(this), 1);
+      setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), PIPE_CLOSE_MS).unref();
+    });
     child.on("close", () => this.#onClose());
   }
 
   static async start(env: NodeJS.ProcessEnv): Promise<Shell> {
+    const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !BASH_EXPORT.test(name)));
     // It is detached because Ctrl-C reaches the whole process group, and must not stop the commands that save work.
-    const child = spawn("/bin/sh", { cwd: "/", env, detached: true });
+    const child = spawn("/bin/sh", { cwd: "/", env: kept, detached: true });
     // A child that failed to start may have no pipes. Waiting for it to start throws its error.
     if (child.pid === undefined) await once(child, "spawn");
     return new Shell(env, child);
@@ -62,7 +70,7 @@ class Shell {
 
   async run({ argv, extraEnv, input, onStdout, onStderr, signal }: Launch): Promise<number | undefined> {
     const { stdin, stdout, stderr } = this.child;
-    const command = shellLine(argv, extraEnv);
+    const command = lineWithSecrets(argv, extraEnv, input);
     if (command.includes("\0")) throw new Error(`An argument of ${argv[0]} holds a null byte.`);
     const end = randomUUID();
     const [out, err] = [new Reply(end, onStdout), new Reply(end, onStderr)];
@@ -73,10 +81,9 @@ class Shell {
     stdout.on("data", out.add);
     stderr.on("data", err.add);
     signal.addEventListener("abort", stop);
-    const fed = input?.length ? `${printBytes(input)} | ${command}` : `${command} < /dev/null`;
     const report = `printf ${end}%0${EXIT_CODE_DIGITS}d $?`;
     // The braces keep the shell from running half a command, should Ralph be killed while it writes this.
-    stdin.write(`{ ${fed}; ${report}; ${report} >&2; }\n`);
+    stdin.write(`{ ${command}; ${report}; ${report} >&2; set --; }\n`);
     const exitCode = await Promise.race([err.exitCode.then(() => out.exitCode), closed]);
     signal.removeEventListener("abort", stop);
     stdout.off("data", out.add);

@@ -23,15 +23,16 @@ const jobs = new Map<string, { kill: string[]; tidy: string[] }>();
 let shell: ChildProcessByStdio<Writable, null, null> | undefined;
 
 /** Call it before the job starts. It throws if the shell cannot start, since no job may run unwatched. */
-export async function watchJob(marker: string, { env, ifOrphaned }: ProcessSpec): Promise<WatchedJob> {
+export async function watchJob(marker: string, { ifOrphaned }: ProcessSpec): Promise<WatchedJob> {
   if (!shell) await startShell();
   // Repeated kills catch processes that forked meanwhile.
   const kill = [`for round in 1 2 3; do kill -s KILL $(${listMarked(marker)}); done`];
-  jobs.set(marker, { kill, tidy: ifOrphaned ? [`${shellLine(ifOrphaned, env)} &`] : [] });
+  jobs.set(marker, { kill, tidy: ifOrphaned ? [`${shellLine(ifOrphaned.argv, ifOrphaned.env)} &`] : [] });
   setTrap();
   return {
     started(leader) {
-      kill.unshift(`kill -s KILL -- -${leader}`);
+      // Only this spelling kills a process group in dash, bash and busybox alike.
+      kill.unshift(`kill -KILL -${leader}`);
       setTrap();
     },
     ended() {

@@ -76,7 +76,7 @@ export class ClosedSandbox implements Sandbox {
     try {
       network = await openJobNetwork(this.#networkSetup, job, folder);
       wrapped = await this.backend.wrap(job, { env: network.env, ports: network.ports, folder, terminal });
-      const command = { ifOrphaned: ["rm", "-rf", folder], ...wrapped.command };
+      const command = { ifOrphaned: { argv: ["rm", "-rf", folder] }, ...wrapped.command };
       return await work({ ...wrapped, command }, network);
     } finally {
       network?.close();

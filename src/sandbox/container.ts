@@ -69,7 +69,7 @@ export async function container(project: Project): Promise<SandboxBackend> {
           argv: [engine, ...runArguments({ ...job, argv: withRelay("node", { folder, ports }, job.argv) }, run)],
           cwd: job.cwd,
           env: { ...values, ...client },
-          ifOrphaned: [engine, ...removal],
+          ifOrphaned: { argv: [engine, ...removal], env: client },
         },
         failedToStart: (result) => result.exitCode === 125 || relayFailed(result),
         cleanUp: () => runEngine(engine, removal, client),

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { type Launch, launch } from "../../src/process/launcher.ts";
 import { sleeper } from "./fixture.ts";
 
@@ -67,4 +67,24 @@ test("stopping a command ends what it started, and keeps what it printed", async
 test("a shell that is killed is replaced", async () => {
   expect((await sh("kill -s KILL $PPID")).exitCode).toBeUndefined();
   expect((await sh("true")).exitCode).toBe(0);
+});
+
+test("stopping a command does not wait for a daemon that an earlier one left", async () => {
+  const options = { env: { ...env, NAME: "a shell of its own" } };
+  const daemon = `child_process.spawn("sleep", ["300"], { detached: true, stdio: "inherit" })`;
+  const started = await run([process.execPath, "-p", `const d = ${daemon}; d.unref(); String(d.pid)`], options);
+  onTestFinished(() => void process.kill(Number(started.stdout.toString())));
+
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const [stop, ended] = [new AbortController(), vi.fn()];
+  void run(["sleep", "300"], { ...options, signal: stop.signal }).then(ended);
+  stop.abort();
+  await vi.waitFor(() => (vi.runAllTimers(), expect(ended).toHaveBeenCalled()), { timeout: 10_000 });
+});
+
+test("the options and functions that a user's bash exports do not reach the shell", async () => {
+  const exported = { SHELLOPTS: "errexit:xtrace", "BASH_FUNC_sh%%": "() { echo replaced; }" };
+  const result = await sh('printf "$SHELLOPTS"; exit 1', { env: { ...env, ...exported } });
+  expect(result).toEqual({ exitCode: 1, stdout: expect.not.stringContaining("xtrace"), stderr: "" });
 });

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import type { Supervision } from "../../src/process/command.ts";
@@ -77,6 +77,27 @@ test.runIf(onLinux)("a job and its daemon end when Ralph is killed", async () =>
   await ralph.firstLine;
   await expect.poll(running, { timeout: 60_000 }).toBe(2);
   await ralph.kill();
+  await expect.poll(running, { timeout: 60_000 }).toBe(0);
+});
+
+test("when Ralph is killed, each job that is under way is killed and tidied up after, and no other", async () => {
+  const [{ command, running }, cwd] = [sleeper(), scratch()];
+  const job = (name: string, script: string) => ({
+    argv: ["sh", "-c", script],
+    cwd,
+    env,
+    ifOrphaned: { argv: ["sh", "-c", ': > "$FILE"'], env: { FILE: join(cwd, name) } },
+  });
+  const ralph = startScript(`
+    const { supervise } = await load("process/supervise");
+    const run = (job) => supervise(job, { signal: new AbortController().signal, timeoutMs: 1e6 });
+    ${JSON.stringify([job("it's first", command), job("second", command)])}.map(run);
+    await run(${JSON.stringify(job("ended", "true"))});
+    console.log("ready");`);
+  await ralph.firstLine;
+  await expect.poll(running, { timeout: 60_000 }).toBe(2);
+  await ralph.kill();
+  await expect.poll(() => readdirSync(cwd).toSorted(), { timeout: 60_000 }).toEqual(["it's first", "second"]);
   await expect.poll(running, { timeout: 60_000 }).toBe(0);
 });
 

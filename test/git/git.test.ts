@@ -1,0 +1,24 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Git } from "../../src/git/git.ts";
+import { scratch } from "../support/scratch.ts";
+
+/** A git that prints a line and then cannot start a process, the first time only. */
+function gitThatFailsOnce() {
+  const root = scratch();
+  const script = `echo line; [ -e '${root}/failed' ] && exit; : > '${root}/failed'
+    echo 'error: cannot fork() for fetch: Resource temporarily unavailable' >&2; exit 128`;
+  writeFileSync(join(root, "git"), `#!/bin/sh\n${script}`, { mode: 0o755 });
+  return new Git({ root, env: { PATH: root } });
+}
+
+test("a command that is repeated gives the output of its last try alone", async () => {
+  expect(await gitThatFailsOnce().run(["log"])).toBe("line");
+});
+
+test("a command whose lines have been passed on is not repeated", async () => {
+  const lines: string[] = [];
+  await expect(gitThatFailsOnce().eachLine(["log"], {}, (line) => lines.push(line))).rejects.toThrow(/cannot fork/);
+  expect(lines).toEqual(["line\n"]);
+});
