@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { Outage } from "../../../src/errors.ts";
 import { sharedReads } from "../../../src/providers/github/read/shared-reads.ts";
 
 test("keys that must wait share one request, and none gets an answer that was asked for before it", async () => {
@@ -28,4 +29,15 @@ test("keys that must wait share one request, and none gets an answer that was as
   await setImmediate();
   requests[3].resolve(new Map([[5, "read"]]));
   expect(await following).toBe("read");
+});
+
+test.each([
+  ["a fault of one key fails that key alone", new Error("unreadable"), ["rejected", "fulfilled"]],
+  ["an outage fails every key, and is not waited out again", new Outage("down", "Wait."), ["rejected", "rejected"]],
+])("%s", async (_name, error, outcomes) => {
+  const read = sharedReads<number, string>(async (keys) => {
+    if (keys.includes(1)) throw error;
+    return new Map();
+  });
+  expect((await Promise.allSettled([read(1), read(2)])).map(({ status }) => status)).toEqual(outcomes);
 });

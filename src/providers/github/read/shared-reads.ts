@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { UserError } from "../../../errors.ts";
 
 /**
  * Returns a function that reads one key. The keys that are asked for while a read is under way share the next
@@ -8,18 +9,27 @@ export function sharedReads<Key, Value>(
   readAll: (keys: Key[]) => Promise<Map<Key, Value>>,
 ): (key: Key) => Promise<Value | undefined> {
   const oneAtATime = pLimit(1);
-  const waiting = new Set<Key>();
-  let next: Promise<Map<Key, Value>> | undefined;
+  let next: { keys: Set<Key>; answers: Promise<Map<Key, Value>> } | undefined;
 
-  function readWaiting(): Promise<Map<Key, Value>> {
-    const keys = [...waiting];
-    waiting.clear();
-    next = undefined;
-    return readAll(keys);
+  function queueRequest(): NonNullable<typeof next> {
+    const keys = new Set<Key>();
+    const answers = oneAtATime(() => {
+      next = undefined;
+      return readAll([...keys]);
+    });
+    return { keys, answers };
   }
 
   return async (key) => {
-    waiting.add(key);
-    return (await (next ??= oneAtATime(readWaiting))).get(key);
+    const { keys, answers } = (next ??= queueRequest());
+    keys.add(key);
+    try {
+      return (await answers).get(key);
+    } catch (error) {
+      const concernsAll = error instanceof UserError && !error.concernsOneTask;
+      if (concernsAll || keys.size === 1) throw error;
+      // The fault may lie with another key, and one task's trouble must not hold the tasks that were read with it.
+      return (await readAll([key])).get(key);
+    }
   };
 }
