@@ -46,8 +46,13 @@ const UNSET_LOCATION = {
 
 /** The exit code reported for a git that was stopped. It is the one that `timeout` uses. */
 const STOPPED = 124;
-/** A shell reports 126 or 127 for a program that it cannot run, and 128 plus the number of a signal that killed one. */
-const isGitsOwn = (exitCode: number): boolean => exitCode < 126 || [128, 129, 255].includes(exitCode);
+
+/**
+ * Whether git itself gave this exit code. A shell gives 128 plus the number of a signal that killed git, and 126 or 127
+ * with a message if it cannot run git. Without a message, those two are a count of conflicts from `git merge-file`.
+ */
+const isFromGit = (exitCode: number, stderr: string): boolean =>
+  exitCode === 126 || exitCode === 127 ? stderr === "" : exitCode <= 129 || exitCode === 255;
 
 const OBJECT_ID = /^[0-9a-f]{40,64}$/;
 /** The answers that `attemptOnce` has had, for every repository of this process. The size is in characters. */
@@ -178,8 +183,14 @@ export class Git {
       extraEnv: { ...this.#asVariables(config), ...env },
       input: Buffer.from(input, encoding),
       signal: stopped.signal,
-      onStdout: (piece) => void (silence?.refresh(), onStdout(piece)),
-      onStderr: (piece) => void (silence?.refresh(), errors.push(piece)),
+      onStdout(piece) {
+        silence?.refresh();
+        onStdout(piece);
+      },
+      onStderr(piece) {
+        silence?.refresh();
+        errors.push(piece);
+      },
     }).finally(() => {
       clearTimeout(silence);
       signal?.removeEventListener("abort", stop);
@@ -188,7 +199,7 @@ export class Git {
     const stderr = textOf(errors, "utf8");
     if (stopped.signal.aborted) return { exitCode: STOPPED, stderr: `${stderr}\ngit timed out` };
     if (exitCode !== 0) throwIfMachineFailed(stderr, cwd);
-    if (exitCode !== undefined && isGitsOwn(exitCode)) return { exitCode, stderr };
+    if (exitCode !== undefined && isFromGit(exitCode, stderr)) return { exitCode, stderr };
     const problem = `git ${args.join(" ")} could not start, or was killed: ${stderr || `exit code ${exitCode}`}`;
     throw mayPass(stderr) ? new StartFailed(problem) : new Error(problem);
   }

@@ -16,8 +16,8 @@ export interface Launch {
   /** Further variables for this command. No list of processes shows them. */
   extraEnv: Record<string, string>;
   input?: Buffer;
-  onStdout(piece: Buffer): void;
-  onStderr(piece: Buffer): void;
+  onStdout: (piece: Buffer) => void;
+  onStderr: (piece: Buffer) => void;
   /** Stops the command, and all that it has started. */
   signal: AbortSignal;
 }

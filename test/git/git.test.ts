@@ -22,3 +22,15 @@ test("a command whose lines have been passed on is not repeated", async () => {
   await expect(gitThatFailsOnce().eachLine(["log"], {}, (line) => lines.push(line))).rejects.toThrow(/cannot fork/);
   expect(lines).toEqual(["line\n"]);
 });
+
+test("git's count of many conflicts is not taken for a git that could not start", async () => {
+  const root = scratch();
+  const versions = ["ours", "base", "theirs"];
+  for (const name of versions) {
+    const lines = Array.from({ length: 200 }, (_, index) => `${name} ${index}\n${`same ${index}\n`.repeat(5)}`);
+    writeFileSync(join(root, name), lines.join(""));
+  }
+  const attempt = (PATH) => new Git({ root, env: { PATH } }).attempt(["merge-file", ...versions]);
+  expect(await attempt(process.env.PATH)).toMatchObject({ exitCode: 127 });
+  await expect(attempt(root)).rejects.toThrow(/could not start/);
+});
