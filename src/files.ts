@@ -1,9 +1,11 @@
 /** Reading and writing the files that people write. */
 import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
 import { mkdir, readdir, readFile, realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { UserError } from "./errors.ts";
+import { resourceIn } from "./shortage.ts";
 import { newlineOf, withLineFeeds } from "./text/parse.ts";
 
 /** Pass this to `catch` to get undefined for a missing file. It throws any other error again. */
@@ -13,6 +15,17 @@ export function ifMissing(error: NodeJS.ErrnoException): undefined {
 }
 
 export const namesIn = async (folder: string): Promise<string[]> => (await readdir(folder).catch(ifMissing)) ?? [];
+
+/** The text of a file, or "" if it is missing or private. */
+export function readOrEmpty(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    // A file that the machine cannot open just now is not missing: a running process would be taken for dead.
+    if (resourceIn((error as NodeJS.ErrnoException).code ?? "")) throw error;
+    return "";
+  }
+}
 
 /** Makes a path within `root` relative to it, and leaves any other path as it is. */
 export function shorten(root: string, path: string): string {

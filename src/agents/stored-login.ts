@@ -7,7 +7,7 @@ import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
-import { readOrEmpty } from "../process/process-list.ts";
+import { readOrEmpty } from "../files.ts";
 import { secretsIn } from "../text/find-secrets.ts";
 import { isTable, parseJson, type Table } from "../text/parse.ts";
 import type { Secrets } from "../text/secrets.ts";

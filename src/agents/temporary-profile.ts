@@ -10,7 +10,7 @@ import * as toml from "smol-toml";
 import { homeOf } from "../config/folders.ts";
 import type { Project } from "../config/project.ts";
 import { messageOf, UserError } from "../errors.ts";
-import { readOrEmpty } from "../process/process-list.ts";
+import { readOrEmpty } from "../files.ts";
 import { secretsIn } from "../text/find-secrets.ts";
 import { isTable, type Table } from "../text/parse.ts";
 import type { Adapter, CliInputs } from "./adapter.ts";

@@ -12,7 +12,7 @@ const AS_RALPH = {
 
 /** Reads the raw object, since the user's settings can change what `git log` prints. */
 export async function readCommit(git: Git, commit: Commit): Promise<Draft & { message: string }> {
-  const [header, message] = cut(await git.runOnce([commit], ["cat-file", "commit", commit]), "\n\n");
+  const [header, message] = cut(await git.runCached([commit], ["cat-file", "commit", commit]), "\n\n");
   const fields = header.split("\n").map((line) => cut(line, " "));
   const values = (field: string): string[] => fields.filter(([name]) => name === field).map(([, value]) => value);
   return { tree: values("tree").join(), parents: values("parent"), message };
@@ -30,7 +30,7 @@ export const branchHead = (git: Git, branch: string): Promise<Commit | undefined
 export async function isOn(git: Git, head: Commit, commit: Commit): Promise<boolean> {
   return (
     head === commit ||
-    (await git.attemptOnce([commit, head], ["merge-base", "--is-ancestor", commit, head])).exitCode === 0
+    (await git.attemptCached([commit, head], ["merge-base", "--is-ancestor", commit, head])).exitCode === 0
   );
 }
 

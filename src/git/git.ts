@@ -55,7 +55,7 @@ const isFromGit = (exitCode: number, stderr: string): boolean =>
   exitCode === 126 || exitCode === 127 ? stderr === "" : exitCode <= 129 || exitCode === 255;
 
 const OBJECT_ID = /^[0-9a-f]{40,64}$/;
-/** The answers that `attemptOnce` has had, for every repository of this process. The size is in characters. */
+/** The answers that `attemptCached` has had, for every repository of this process. The size is in characters. */
 const answers = new LRUCache<string, GitResult>({
   max: 5000,
   maxSize: 5_000_000,
@@ -109,7 +109,7 @@ export class Git {
   }
 
   /** Like `attempt`, for a question about `revisions` alone. If they are object ids, the answer cannot change, so git is asked once. */
-  async attemptOnce(revisions: readonly string[], args: readonly string[]): Promise<GitResult> {
+  async attemptCached(revisions: readonly string[], args: readonly string[]): Promise<GitResult> {
     const key = [this.#root, ...args].join("\0");
     const result = answers.get(key) ?? (await this.attempt(args));
     // A complaint may be about an object that is yet to be fetched.
@@ -118,9 +118,9 @@ export class Git {
     return result;
   }
 
-  /** Like `run`, but as `attemptOnce` does. */
-  async runOnce(revisions: readonly string[], args: readonly string[]): Promise<string> {
-    return outputOf(args, await this.attemptOnce(revisions, args));
+  /** Like `run`, with the cache of `attemptCached`. */
+  async runCached(revisions: readonly string[], args: readonly string[]): Promise<string> {
+    return outputOf(args, await this.attemptCached(revisions, args));
   }
 
   /** Like `run`, for a command that exits with 1 when it finds nothing or meets a conflict. */

@@ -16,7 +16,7 @@ interface Entry {
 
 /** The files and folders directly in these folders. Links are left out. */
 async function list(git: Git, commit: Commit, folders: readonly string[]): Promise<Entry[]> {
-  const listing = await git.runOnce(
+  const listing = await git.runCached(
     [commit],
     ["ls-tree", "-z", "--full-tree", commit, ...folders.map((folder) => folder || ".")],
   );
@@ -36,7 +36,7 @@ export async function readPullTemplates(git: Git, commit: Commit): Promise<strin
   if (!first) return [];
   const files = first.isFolder ? await list(git, commit, [`${first.path}/`]) : [first];
   const chosen = files.filter(({ isFolder }) => !isFolder).slice(0, MOST_TEMPLATES);
-  const texts = await Promise.all(chosen.map(({ id }) => git.runOnce([id], ["cat-file", "blob", id])));
+  const texts = await Promise.all(chosen.map(({ id }) => git.runCached([id], ["cat-file", "blob", id])));
   return texts.map((text) => withLineFeeds(text).trim()).filter(Boolean);
 }
 

@@ -19,7 +19,7 @@ export class WaitingUpdates {
     this.#waits.delete(wait);
   }
 
-  /** Call it before a push. It resolves once the waiting updates have gone on, with any that were about to wait. */
+  /** Ends every wait, including those about to begin, so that the updates can join the push that the caller starts. */
   async join(): Promise<void> {
     await setImmediate();
     for (const wait of this.#waits) wait.abort();

@@ -25,8 +25,8 @@ async function readBranch(git: Git, key: string): Promise<{ head: Commit | undef
   const format = "--format=%(refname) %(objectname) %(if)%(worktreepath)%(then)in-use%(end)";
   const rows = (await git.run(["for-each-ref", format, branch, shown])).split("\n").map((line) => line.split(" "));
   const [, head, inUse] = rows.find(([ref]) => ref === branch) ?? [];
-  const [, left] = rows.find(([ref]) => ref === shown) ?? [];
-  return { head, ours: !head || (head === left && !inUse) };
+  const [, lastShown] = rows.find(([ref]) => ref === shown) ?? [];
+  return { head, ours: !head || (head === lastShown && !inUse) };
 }
 
 export async function keepWork(git: Git, key: string, commit: Commit): Promise<void> {

@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import * as z from "zod";
-import { findProcess, onLinux, readOrEmpty } from "./process-list.ts";
+import { readOrEmpty } from "../files.ts";
+import { findProcess, onLinux } from "./process-list.ts";
 
 /** Identifies a process even after its pid is reused, so that a later run can ask whether it is still alive. */
 export const ProcessIdentity = z.object({

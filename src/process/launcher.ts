@@ -29,7 +29,7 @@ const PIPE_CLOSE_MS = 2000;
 /** Where `sh` is bash, these would set options such as `xtrace`, which prints secrets, or replace programs. */
 const BASH_EXPORT = /^(SHELLOPTS$|BASH_FUNC_)/;
 
-/** The shell that was used last comes last. */
+/** The shells that wait for a command, with the most recently used at the end. */
 const idle: Shell[] = [];
 // Waiting for the shells leaves no process behind, and lets `time` count what they ran.
 process.on("beforeExit", () => idle.splice(0).forEach((shell) => shell.end()));

@@ -1,7 +1,7 @@
 /** The system's list of processes: from /proc on Linux, and from `ps` elsewhere. */
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { resourceIn } from "../shortage.ts";
+import { readdirSync } from "node:fs";
+import { readOrEmpty } from "../files.ts";
 
 export interface ProcessInfo {
   pid: number;
@@ -14,17 +14,6 @@ export interface ProcessInfo {
 }
 
 export const onLinux = process.platform === "linux";
-
-/** The text of a file, or "" if it is missing or private, as the /proc files of an ended or foreign process are. */
-export function readOrEmpty(path: string): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch (error) {
-    // A process whose files cannot be opened just now must not be taken for dead.
-    if (resourceIn((error as NodeJS.ErrnoException).code ?? "")) throw error;
-    return "";
-  }
-}
 
 /** Every process but the zombies, which have ended and only wait to be collected. */
 export function listProcesses(): ProcessInfo[] {

@@ -22,7 +22,7 @@ const listMarked = (marker: string): string =>
 const jobs = new Map<string, { kill: string[]; tidy: string[] }>();
 let shell: ChildProcessByStdio<Writable, null, null> | undefined;
 
-/** Call it before the job starts. It throws if the shell cannot start, since no job may run unwatched. */
+/** Adds a job that is about to start. Throws if the watchdog's shell cannot start, since no job may run unwatched. */
 export async function watchJob(marker: string, { ifOrphaned }: ProcessSpec): Promise<WatchedJob> {
   if (!shell) await startShell();
   // Repeated kills catch processes that forked meanwhile.

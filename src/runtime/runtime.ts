@@ -13,7 +13,7 @@ import type { Commit, Task } from "../model/task.ts";
 import { openSandbox } from "../sandbox/open.ts";
 import { openWorkspace } from "../workspace/open.ts";
 import { GitStorage } from "./git-storage.ts";
-import { type CommandWatcher, watched } from "./watcher.ts";
+import { type CommandWatcher, watched } from "./command-watcher.ts";
 
 export interface RuntimeOptions {
   clock: Clock;

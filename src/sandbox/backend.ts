@@ -2,7 +2,7 @@ import type { Project } from "../config/project.ts";
 import type { ProcessSpec, ProcessResult } from "../process/command.ts";
 import { findProgram } from "../process/find-program.ts";
 import { homeInside, fileViewFor } from "./layout.ts";
-import { within } from "./paths.ts";
+import { folderHolds } from "./paths.ts";
 import { registryFiles } from "./registries.ts";
 import type { Job } from "./sandbox.ts";
 import { installationOf, installedTools } from "./installed-tools.ts";
@@ -45,7 +45,7 @@ export function hostFileViews(project: Project, extra: readonly string[] = []): 
   return (job) => {
     const program = findProgram(job.argv[0] ?? "", job.env?.PATH ?? project.env.PATH, job.cwd);
     // A program in the job's folder may be a link that an agent made.
-    const needs = program && !within(job.cwd, program) ? installationOf(project, program) : [];
+    const needs = program && !folderHolds(job.cwd, program) ? installationOf(project, program) : [];
     return fileViewFor(project, job, [...tools, ...needs]);
   };
 }

@@ -8,7 +8,7 @@ import type { ProcessResult } from "../process/command.ts";
 import { oneLine } from "../text/bound.ts";
 import { matchesName } from "./environment.ts";
 import { findNetworkBreaches } from "./network/check.ts";
-import { existingPaths, homesOf, within } from "./paths.ts";
+import { existingPaths, homesOf, folderHolds } from "./paths.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 export type SandboxCheck = { ok: true; detail: string } | { ok: false; detail: string; fix: string };
@@ -40,7 +40,7 @@ async function findBreaches(
   const { root, gitDir, env, config, secrets } = project;
   const { read, write, env: variables } = config.sandboxAllow;
   const outside = (allowed: string[]) => (path: string) =>
-    !existingPaths(allowed).some((folder) => within(folder, path));
+    !existingPaths(allowed).some((folder) => folderHolds(folder, path));
 
   const readable = await sh(READ, secretFiles(project).filter(outside([...read, ...write])));
 

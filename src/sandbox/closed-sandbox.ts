@@ -12,7 +12,7 @@ import { homeFor } from "./home.ts";
 import { failedLocalPorts, listeningPorts } from "./network/direct-connections.ts";
 import { type JobNetwork, type NetworkSetup, openJobNetwork } from "./network/job-network.ts";
 import type { Job, JobResult, Sandbox } from "./sandbox.ts";
-import { writeSettings } from "./settings.ts";
+import { writePackageManagerSettings } from "./package-manager-settings.ts";
 
 /** Runs each job through a backend, with a home and a network that fit the job. */
 export class ClosedSandbox implements Sandbox {
@@ -68,7 +68,7 @@ export class ClosedSandbox implements Sandbox {
     terminal: boolean,
     work: (wrapped: WrappedJob, network: JobNetwork) => Promise<T>,
   ): Promise<T> {
-    writeSettings(this.project, homeFor(this.project, job));
+    writePackageManagerSettings(this.project, homeFor(this.project, job));
     // Not under TMPDIR, which can be long: a socket's path may have only 104 bytes.
     const folder = realpathSync(mkdtempSync("/tmp/ralph-"));
     let network: JobNetwork | undefined;

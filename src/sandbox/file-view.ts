@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { realPath, within } from "./paths.ts";
+import { realPath } from "./paths.ts";
 
 /** `hidden` is an empty folder that a job may write to. `home` is the sandbox's own home. */
 export type Mount = BindMount | { kind: "hidden" | "hidden-read-only"; path: string };
@@ -63,6 +63,3 @@ export class FileView {
 const outerFirst = (paths: readonly string[]): string[] => paths.toSorted((a, b) => a.length - b.length);
 
 export const isBindMount = (mount: Mount): mount is BindMount => "source" in mount;
-
-export const holdsAny = (folder: string, paths: readonly string[]): boolean =>
-  paths.some((path) => within(folder, path));

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Project } from "../config/project.ts";
-import { readOrEmpty } from "../process/process-list.ts";
+import { readOrEmpty } from "../files.ts";
 import { existingPaths, homesOf } from "./paths.ts";
 
 /** People's files, other disks (Windows' own, under WSL), and what running programs keep. */

@@ -4,7 +4,7 @@ import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:pa
 import type { Project } from "../config/project.ts";
 import { isProgram } from "../process/find-program.ts";
 import { TOOL_LOCATIONS } from "./environment.ts";
-import { homesOf, realPath, within } from "./paths.ts";
+import { homesOf, realPath, folderHolds } from "./paths.ts";
 
 /** Version managers, whose shims on the PATH need these folders. */
 const VERSION_MANAGERS = [
@@ -56,7 +56,7 @@ function filesNeededBy(program: string, checkout: string): string[] {
   if (!isProgram(program)) return [];
   const around = installationAround(dirname(program));
   // An agent may have written the checkout's links, so they do not get to choose what is shown.
-  const target = within(checkout, program) ? undefined : targetOf(program);
+  const target = folderHolds(checkout, program) ? undefined : targetOf(program);
   return [...(around.length > 0 ? around : [program]), ...(target ? filesNeededBy(target, checkout) : [])];
 }
 
@@ -76,7 +76,7 @@ function safeToShow({ env, root }: Project, paths: string[]): string[] {
   ]);
   return [...new Set(paths)].filter((path) => {
     const target = realPath(path);
-    return target && !shared.includes(target) && (!within(root, path) || within(root, target));
+    return target && !shared.includes(target) && (!folderHolds(root, path) || folderHolds(root, target));
   });
 }
 

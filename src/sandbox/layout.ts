@@ -2,9 +2,9 @@ import { APP_KEY_FILE } from "../config/app-variables.ts";
 import type { Project } from "../config/project.ts";
 import { listeningSockets, privatePaths, projectPaths, sharedWithWorktrees } from "./hidden-paths.ts";
 import { homeFor } from "./home.ts";
-import { existingPaths, homesOf, realPath, within } from "./paths.ts";
+import { existingPaths, homesOf, realPath, folderHolds } from "./paths.ts";
 import type { Job } from "./sandbox.ts";
-import { holdsAny, FileView } from "./file-view.ts";
+import { FileView } from "./file-view.ts";
 
 /** HOME has the same path inside as outside, so that the paths in tools and their settings stay valid. */
 export const homeInside = (env: NodeJS.ProcessEnv): string => homesOf(env)[0] ?? "/home/ralph";
@@ -22,7 +22,8 @@ export function fileViewFor(project: Project, job: Job, tools: readonly string[]
   // A PATH entry such as /tmp or the checkout is no reason to show all of it.
   const hidden = [...userPaths, ...ralphPaths];
   const closed = [gitDir, stateDir].map((path) => realPath(path) ?? path);
-  const mayShow = (path = "/"): boolean => !holdsAny(path, hidden) && !closed.some((folder) => within(folder, path));
+  const mayShow = (path = "/"): boolean =>
+    !hidden.some((inner) => folderHolds(path, inner)) && !closed.some((folder) => folderHolds(folder, path));
   view.show("read", [...tools.filter((tool) => mayShow(realPath(tool))), ...sharedWithWorktrees(gitDir)]);
   view.hide(listeningSockets().filter((socket) => view.mountAt(socket) === undefined));
 

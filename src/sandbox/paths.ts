@@ -3,7 +3,7 @@ import { homedir, userInfo } from "node:os";
 import { isAbsolute } from "node:path";
 
 /** Whether `path` is `folder` or lies in it. Both are absolute and normalized. */
-export const within = (folder: string, path: string): boolean =>
+export const folderHolds = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
 
 /** The path with its links resolved, or undefined if it is relative, missing or unreadable. */

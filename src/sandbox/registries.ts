@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
 import * as z from "zod";
 import { tryToml } from "../config/toml.ts";
-import { readOrEmpty } from "../process/process-list.ts";
+import { readOrEmpty } from "../files.ts";
 import { hasUrlCredentials } from "./environment.ts";
 
 const linesLike =

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { wrapCommandWithSandboxMacOS } from "@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js";
 import { type FileView, isBindMount } from "./file-view.ts";
-import { realPath, within } from "./paths.ts";
+import { realPath, folderHolds } from "./paths.ts";
 
 export interface SeatbeltRules {
   view: FileView;
@@ -28,7 +28,7 @@ export function seatbeltCommand(command: string, rules: SeatbeltRules): string {
   const writable = shown.filter(({ kind }) => kind !== "read").map(({ source }) => source);
   // A read-only folder that holds a writable one needs no denial, which would cover both.
   const readOnly = shown.filter(
-    ({ kind, source }) => kind === "read" && !writable.some((path) => within(source, path)),
+    ({ kind, source }) => kind === "read" && !writable.some((path) => folderHolds(source, path)),
   );
   // The library pins all that leads to a denied path. Else a job could put a link in its folder's place for the next.
   const anchors = writable.map((source) => join(source, ".ralph-anchor"));

@@ -1,4 +1,6 @@
 /**
+ * The bare target is the target branch with no change on top of it.
+ *
  * The target's own commands are the maintainers' code, so they may reach the public internet, and the sandbox then opens
  * the hosts that they used to the same commands on a change. They run like that only after a refusal, in a worktree that
  * no change has ever been in.

@@ -4,18 +4,18 @@ import { secretsIn } from "../text/find-secrets.ts";
 import type { WorkspaceContext } from "./context.ts";
 import { absolutePath } from "./safe-paths.ts";
 
-/** A larger file is data or code, where a search for settings finds only false ones. So are installed packages. */
+/** Larger files and installed packages hold data or code, in which a search for secrets finds only false ones. */
 const LARGEST_FILE = 100_000;
 const PACKAGE = /(^|\/)(node_modules|vendor|site-packages)\//;
 const MOSTLY_SECRETS = /(^|[/.])(env|envrc|vars|secrets?|credentials|key)(\.[^/]*)?$/i;
 
 export class CopiedSecrets {
-  /** When each file had last changed as it was read. */
+  /** The change time that each file had when it was last read. */
   readonly #changeTimes = new Map<string, number>();
 
   constructor(private readonly context: WorkspaceContext) {}
 
-  /** Adds the secrets of the files that have changed since the last call to the project's. */
+  /** Reads the files that have changed since the last call, and adds their secrets to `project.secrets`. */
   async refresh(): Promise<void> {
     const { project, git, copiedFiles } = this.context;
     const found = [...copiedFiles].flatMap((path) => (PACKAGE.test(path) ? [] : this.#readIfChanged(path)));

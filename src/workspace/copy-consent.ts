@@ -6,7 +6,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import type { Project } from "../config/project.ts";
-import { readOrEmpty } from "../process/process-list.ts";
+import { readOrEmpty } from "../files.ts";
 import { toText } from "../git/trees.ts";
 import { oneLine } from "../text/bound.ts";
 import { parseJson } from "../text/parse.ts";

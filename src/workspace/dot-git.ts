@@ -57,8 +57,8 @@ function filesOf(gitDir: string, settings: GitSettings, content: DotGitContent):
     MERGE_MSG: merged.length > 0 ? "Merge\n" : "",
     config: toBytes(configOf(settings, hooks?.path)),
     "objects/info/alternates": toBytes(`${join(gitDir, "objects")}\n`),
-    shallow: lines(historyEnds) + readOrEmpty(join(gitDir, "shallow")),
-    "info/exclude": `${readOrEmpty(join(gitDir, "info/exclude"))}\n${hidden.map(asPattern).join("")}`,
+    shallow: lines(historyEnds) + bytesOrEmpty(join(gitDir, "shallow")),
+    "info/exclude": `${bytesOrEmpty(join(gitDir, "info/exclude"))}\n${hidden.map(asPattern).join("")}`,
   };
   return new Map(Object.entries(files).filter((file): file is [string, string] => Boolean(file[1])));
 }
@@ -91,4 +91,4 @@ function emptyFolders(dotGit: string, folder = ""): void {
   }
 }
 
-const readOrEmpty = (file: string): string => (fs.existsSync(file) ? fs.readFileSync(file, "latin1") : "");
+const bytesOrEmpty = (file: string): string => (fs.existsSync(file) ? fs.readFileSync(file, "latin1") : "");

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Git } from "../git/git.ts";
 import type { Commit } from "../model/task.ts";
-import { within } from "../sandbox/paths.ts";
+import { folderHolds } from "../sandbox/paths.ts";
 import { toText } from "../git/trees.ts";
 import { statWithoutLinks, clearPathForWrite } from "./safe-paths.ts";
 import { writeDotGit } from "./dot-git.ts";
@@ -36,7 +36,7 @@ export async function fillSubmodules(
     const files = new WorkingFiles(context, join(parent.root, toText(path)), gitDir, index);
     await files.reset(commit);
     // The sandbox hides a repository that lies among the user's files, and a `.git` whose objects are hidden breaks git.
-    if (within(context.project.gitDir, gitDir))
+    if (folderHolds(context.project.gitDir, gitDir))
       await writeDotGit(files, { ...context.settings, tags: "" }, { parents: [commit], index });
 
     const inner = await summarizeTree(new Git({ root: usersCheckout, env: context.project.env }), commit, {

@@ -28,7 +28,7 @@ export class GitWorktree implements Worktree {
   #copies: string[] = [];
   #tag: WorktreeTag | undefined;
   #attributesDigest: string | undefined;
-  /** The worktree was last readied for hooks and had none, so its files are still those of a checkout. */
+  /** `runHooks` found no hook to run, so the files are still as the last checkout left them. */
   #isUntouched = false;
 
   constructor(

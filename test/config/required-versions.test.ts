@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { isMet, requiredVersions, versionIn } from "../../src/config/required-versions.ts";
-import { toolsNeeded } from "../../src/runtime/tools.ts";
+import { toolsNeeded } from "../../src/runtime/tool-check.ts";
 
 test.each([
   [".nvmrc", "v22.1.0\r\n", "v22.14.0", "v20.20.2"],

@@ -7,7 +7,7 @@ import { scratchCheckout } from "../support/scratch.ts";
 test("an answer about an object id is remembered, but not one about a name, nor a failure", async () => {
   const checkout = scratchCheckout();
   const git = new Git(checkout);
-  const subjectOf = (revision: string) => git.runOnce([revision], ["log", "-1", "--format=%s", revision]);
+  const subjectOf = (revision: string) => git.runCached([revision], ["log", "-1", "--format=%s", revision]);
   const [objects, away] = [join(checkout.root, ".git/objects"), join(checkout.root, "away")];
   const commitSaying = (subject: string) => {
     checkout.git("commit", "--allow-empty", "--message", subject);

@@ -8,11 +8,11 @@ import { showsThatTestsRan } from "../../evidence/test-output.ts";
 import { resolveCommit } from "../../git/commits.ts";
 import type { Commit } from "../../model/task.ts";
 import { type Runtime, withRuntime } from "../../runtime/runtime.ts";
-import { findToolProblems } from "../../runtime/tools.ts";
+import { findToolProblems } from "../../runtime/tool-check.ts";
 import { bound } from "../../text/bound.ts";
 import { printable } from "../../text/inert.ts";
 import { count, formatDuration, shortCommit } from "../../text/units.ts";
-import type { CommandWatcher } from "../../runtime/watcher.ts";
+import type { CommandWatcher } from "../../runtime/command-watcher.ts";
 import { type Diagnosis, failed, needs, ofProblems, ok, skipped, warning } from "./check.ts";
 
 const OUTPUT_LIMIT = 3000;

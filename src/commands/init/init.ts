@@ -12,7 +12,7 @@ import { UserError } from "../../errors.ts";
 import type { Io } from "../../io.ts";
 import { PRD_FOLDER } from "../../providers/local/backlog/location.ts";
 import { withRuntime } from "../../runtime/runtime.ts";
-import { findToolProblems } from "../../runtime/tools.ts";
+import { findToolProblems } from "../../runtime/tool-check.ts";
 import { printable } from "../../text/inert.ts";
 import { terminalAsker } from "../../ui/ask.ts";
 import { offerGate } from "./ci/offer.ts";

@@ -1,6 +1,7 @@
 /** A client that ignores the proxy is stopped by the system and not by Ralph, so only its output tells where it went. */
 import { execFileSync } from "node:child_process";
-import { onLinux, readOrEmpty } from "../../process/process-list.ts";
+import { readOrEmpty } from "../../files.ts";
+import { onLinux } from "../../process/process-list.ts";
 
 const FAILED_CONNECTION =
   /refused|error sending request|(failed|unable|could not|couldn't|can't|cannot) (to )?connect|EPERM|not permitted/i;

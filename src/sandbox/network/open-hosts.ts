@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Project } from "../../config/project.ts";
-import { readOrEmpty } from "../../process/process-list.ts";
+import { readOrEmpty } from "../../files.ts";
 import { homeInside } from "../layout.ts";
 import { registryUrls } from "../registries.ts";
 import type { CommandRole, Job } from "../sandbox.ts";

@@ -1,6 +1,6 @@
 /** Chooses, from the commands that CI runs, those that belong in the gate. */
 import type { GateCommands, Tool } from "../../../config/toolchains.ts";
-import { programsIn } from "../../../runtime/tools.ts";
+import { programsIn } from "../../../runtime/tool-check.ts";
 import type { CiCommand } from "./workflow-commands.ts";
 
 export interface ProjectFacts {

@@ -5,7 +5,7 @@ import { isAbsolute } from "node:path";
 import { APP_ID, APP_KEY, APP_KEY_FILE } from "../../../config/app-variables.ts";
 import type { Project } from "../../../config/project.ts";
 import { messageOf, UserError } from "../../../errors.ts";
-import { realPath, within } from "../../../sandbox/paths.ts";
+import { realPath, folderHolds } from "../../../sandbox/paths.ts";
 
 export interface AppKey {
   /** The App's id or its client id. GitHub accepts either. */
@@ -42,7 +42,7 @@ async function readKeyFile(path: string, checkout: string): Promise<string> {
   const fix = `Set ${APP_KEY_FILE} to the absolute path of the App's .pem file.`;
   // The value is not repeated, since it may be the key itself. The sandbox hides only absolute paths.
   if (!isAbsolute(path)) throw new UserError(`${APP_KEY_FILE} is not an absolute path.`, fix);
-  if (within(checkout, realPath(path) ?? path)) {
+  if (folderHolds(checkout, realPath(path) ?? path)) {
     throw new UserError(
       "The App's private key is in the checkout, from where it could be committed or copied to an agent.",
       `Move ${path} out of it, and set ${APP_KEY_FILE} to the new path.`,

@@ -41,7 +41,7 @@ export async function readFromDisk(root: string, path: string): Promise<FileCont
 
 /** The ordinary files at these paths. A path that ends in a slash stands for those in that folder. */
 export async function listBlobs(git: Git, commit: Commit, paths: readonly string[]): Promise<CommittedFile[]> {
-  const listing = await git.runOnce(
+  const listing = await git.runCached(
     [commit],
     ["--literal-pathspecs", "ls-tree", "-z", "--long", commit, "--", ...paths],
   );

@@ -76,7 +76,7 @@ export async function uncommitted(git: Git, paths: readonly string[]): Promise<{
 /** A rebase detaches HEAD, and cannot finish if its branch has moved meanwhile. */
 async function isBeingRebased(git: Git, ref: string): Promise<boolean> {
   const files = ["rebase-merge", "rebase-apply"].flatMap((folder) => ["--git-path", `${folder}/head-name`]);
-  const paths = (await git.runOnce([], ["rev-parse", "--path-format=absolute", ...files])).split("\n");
+  const paths = (await git.runCached([], ["rev-parse", "--path-format=absolute", ...files])).split("\n");
   const rebased = await Promise.all(paths.map((path) => readFile(path, "utf8").catch(() => "")));
   return rebased.some((name) => name.trim() === ref);
 }

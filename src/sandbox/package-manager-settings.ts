@@ -1,14 +1,14 @@
 /** The package managers' settings in the sandbox's homes. */
 import { lstatSync } from "node:fs";
 import type { Project } from "../config/project.ts";
-import { readOrEmpty } from "../process/process-list.ts";
+import { readOrEmpty } from "../files.ts";
 import { makeParents, replaceFile } from "./home.ts";
 import { homeInside } from "./layout.ts";
 import { registrySettings } from "./registries.ts";
 
 const HEADER = "# Written by Ralph for its sandbox. Remove this line to keep your own changes.";
 
-export function writeSettings(project: Project, home: string): void {
+export function writePackageManagerSettings(project: Project, home: string): void {
   const files: [string, string[]][] = [
     ...registrySettings(homeInside(project.env)),
     // pnpm cannot link from one mount to another, and would answer that by putting its store into the worktree.
