@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { systemClock } from "../../src/clock.ts";
 import { WaitingUpdates } from "../../src/git/waiting-updates.ts";
 
-const stoppedClock = { ...systemClock, sleep: async (_ms, signal) => void (await once(signal, "abort")) };
+const stoppedClock = { ...systemClock, sleep: (_ms, signal) => once(signal, "abort") };
 
 async function collectGarbage() {
   setFlagsFromString("--expose-gc");

@@ -62,11 +62,7 @@ export async function land(ports: LandPorts, pending: PendingMerge): Promise<Lan
   }
 }
 
-async function landFromQueue(
-  ports: LandPorts,
-  pending: PendingMerge,
-  entry: QueueEntry,
-): Promise<QueueResult> {
+async function landFromQueue(ports: LandPorts, pending: PendingMerge, entry: QueueEntry): Promise<QueueResult> {
   const { repository, mergeQueue, clock } = ports;
   const { head, gate, signal } = pending;
   const runs = new Map<Tree, GateRun | undefined>();

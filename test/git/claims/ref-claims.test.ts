@@ -216,7 +216,7 @@ test("a runner's claims are renewed in one push, whenever each was taken", async
   const update = vi.spyOn(refs, "update");
   vi.advanceTimersByTime(RENEW_MS / 4);
   await vi.waitUntil(() => update.mock.calls.length === 3, 60_000);
-  await clock.until(clock.sleep(RENEW_MS / 2), 2);
+  await clock.until(clock.sleep(RENEW_MS / 2), 4);
   const results = await Promise.all(update.mock.results.map(({ value }) => value));
   expect([results.map(({ kind }) => kind), pushes()]).toEqual([["done", "done", "done"], 4]);
 });
