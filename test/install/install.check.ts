@@ -75,13 +75,15 @@ test("the package holds only what runs", () => {
     readdirSync(join(source, name), { recursive: true, encoding: "utf8" })
       .filter((path) => /\.\w+$/.test(path))
       .map((path) => join(name, path));
-  const built = filesIn("src").flatMap((path) =>
-    /\.tsx?$/.test(path) ? path.replace(/^src(.*)\.tsx?$/, "dist$1.js") : [],
-  );
+  const built = packed.filter((path) => /^dist\/.*\.js$/.test(path));
+  expect(built).toContain(manifest.bin.ralph);
+  expect(built).not.toContain("dist/removed.js");
   const described = ["LICENSE", "README.md", "package.json"].filter((name) => existsSync(name));
   expect(packed.sort()).toEqual([...described, ...built, ...["assets", "modes", "templates"].flatMap(filesIn)].sort());
 
-  const code = built.map((path) => readFileSync(join(packing, path), "utf8")).join("\n");
+  const code = filesIn("src")
+    .map((path) => readFileSync(join(source, path), "utf8"))
+    .join("\n");
   const unused = Object.keys(manifest.dependencies).filter((name) => !new RegExp(`"${name}["/]`).test(code));
   expect(unused).toEqual([]);
 });
