@@ -56,6 +56,7 @@ test.concurrent("a stale fork starts its feature from upstream, and proposes it 
   upstream.commit({ "src/newer.txt": "After the fork\n" });
   fork.openIssue({ title: "Widgets", labels: ["prd", "prd/widget"] });
   const task = fork.openIssue({ labels: ["prd/widget"] });
+  world.agent.on("feature-pr", () => "Does #2.\n\n```css\na { color: #222 }\n```");
 
   await world.clone(fork, { upstream: "acme/app" }).ralph("run", "--label=widget").exits(0);
 
@@ -65,4 +66,5 @@ test.concurrent("a stale fork starts its feature from upstream, and proposes it 
     "owner:feat/widget open",
   ]);
   expect(upstream.pulls[0]?.body).toMatch(/^Closes owner\/app#1$/m);
+  expect(upstream.pulls[0]?.body).toContain("Does owner/app#2.\n\n```css\na { color: #222 }");
 });

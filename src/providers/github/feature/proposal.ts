@@ -11,6 +11,7 @@ import { hasLabel, PRD } from "../../shared/labels.ts";
 import { nameOf } from "../../shared/issue-links.ts";
 import { Maintainers, mayOpenPull } from "../trust/maintainers.ts";
 import { BODY_LIMIT, paragraphs } from "../../shared/comment-wording.ts";
+import { outsideCode } from "../../../text/code-blocks.ts";
 import { baseIn } from "../base-branch.ts";
 
 /** What a person wrote above this line in a draft stays when Ralph writes the description. */
@@ -48,7 +49,9 @@ async function propose(
   const draft = existing && isOpen(existing) ? existing : undefined;
   const kept = draft?.body.split(DESCRIPTION)[0]?.trim() ?? "";
   // Upstream, a bare number would name one of upstream's issues.
-  const described = withoutMarkup(text.description).replace(/(?<![\w/&`])#(?=\d+\b)/g, `${home}#`);
+  const described = outsideCode(withoutMarkup(text.description), (prose) =>
+    prose.replace(/(?<![\w/&`])#(?=\d+\b)/g, `${home}#`),
+  );
   const description = wording.markdown(described, Math.max(0, BODY_LIMIT - kept.length));
   const body = paragraphs(kept, DESCRIPTION, description, text.prd ? `Closes ${home}#${text.prd}` : "");
 
