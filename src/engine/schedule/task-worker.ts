@@ -43,20 +43,17 @@ export async function workOnTask(
       return { ...observation, step: { kind: "wait", why } };
     }
     states.set(observation, { working: true });
-    if (lock.lane() !== undefined && !states.hasDependents(key)) handOverLane(lock, step);
+    // Where a task depends on this one, it is not yet known which task gets the lane next.
+    const canHandOver = (): boolean => lock.lane() !== undefined && !states.hasDependents(key);
+    // The next task's claim shares a push with the merge lock.
+    if (step.kind === "land" && canHandOver()) lock.claimNext();
+    if (step.kind === "finish" && canHandOver()) lock.leaveLane();
     const actUntil = (signal: AbortSignal): Promise<void> =>
       act(new StepContext(engine, observation, { ...lock, signal }), step, lock.lane());
     await (callsAgent(step) ? engine.callWatcher.during(key, lock.signal, actUntil) : actUntil(lock.signal));
     if (step.kind === "finish") return { ...observation, step: { kind: "done", why: step.why } };
     if (repeats > 0) await clock.sleep(PAUSE * repeats, lock.signal);
   }
-}
-
-/** Readies the lane for its next task. Where a task depends on this one, it is not yet known which that will be. */
-function handOverLane(lock: LaneLock, { kind }: ActiveStep): void {
-  // The claim shares a push with the merge lock.
-  if (kind === "land") lock.claimNext();
-  if (kind === "finish") lock.leaveLane();
 }
 
 async function act(context: StepContext<keyof Engine>, step: ActiveStep, lane: number | undefined): Promise<void> {
